@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(libsave VERSION 0.1.0 LANGUAGES CXX)
+
+option(SAVE_BUILD_TOOL "Build savetool" ${PROJECT_IS_TOP_LEVEL})
+option(SAVE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SAVE_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# g++ 12 reports overlaps that cannot happen in std::string at -O3.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
+  -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wcast-qual -Wformat=2
+  $<$<BOOL:${SAVE_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(libsave)
+if(SAVE_BUILD_TOOL)
+  add_subdirectory(commands)
+  add_subdirectory(apps)
+endif()
+if(SAVE_BUILD_TOOL AND SAVE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

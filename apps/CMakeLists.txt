@@ -1,0 +1,2 @@
+add_executable(savetool savetool.cpp)
+target_link_libraries(savetool PRIVATE savetool_commands)

@@ -1,0 +1,100 @@
+// The commands: for each, its options and the function that runs it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "context.hpp"
+
+namespace savetool {
+
+struct InspectOptions {
+  std::vector<std::string> saves;
+};
+Outcome run_inspect(Context& context, const InspectOptions& options);
+
+struct ValidateOptions {
+  std::vector<std::string> saves;
+};
+Outcome run_validate(Context& context, const ValidateOptions& options);
+
+struct DiffOptions {
+  std::string before;
+  std::string after;
+  bool all = false;
+  std::vector<std::string> keys;  ///< Each PATH=MEMBER.
+  save::DiffOptions rules;
+};
+Outcome run_diff(Context& context, const DiffOptions& options);
+
+/// Exactly one of these is given.
+struct Destination {
+  std::optional<std::string> output;
+  bool in_place = false;
+  bool dry_run = false;
+};
+
+struct MigrateOptions {
+  std::string save;
+  Destination destination;
+  std::vector<std::string> targets;  ///< Each OWNER=VERSION.
+  std::optional<std::string> report;
+};
+Outcome run_migrate(Context& context, const MigrateOptions& options);
+
+struct ReplayOptions {
+  std::vector<std::string> paths;
+  std::optional<std::string> report;
+  bool strict = false;
+};
+Outcome run_replay(Context& context, const ReplayOptions& options);
+
+struct ConvertOptions {
+  std::string from;
+  std::string to;
+  bool move = false;
+  bool unchecked = false;
+};
+Outcome run_convert_backend(Context& context, const ConvertOptions& options);
+
+struct WipeOptions {
+  std::string save;
+  bool yes = false;
+};
+Outcome run_wipe(Context& context, const WipeOptions& options);
+
+struct GetOptions {
+  std::string save;
+  save::Address address;
+  bool raw = false;
+};
+Outcome run_get(Context& context, const GetOptions& options);
+
+struct SetOptions {
+  std::string save;
+  save::Address address;
+  std::string value;
+  Destination destination;
+};
+Outcome run_set(Context& context, const SetOptions& options);
+
+struct CompactOptions {
+  std::string save;
+  Destination destination;
+};
+Outcome run_compact(Context& context, const CompactOptions& options);
+
+struct RetireOptions {
+  std::string save;
+  std::vector<std::string> ids;
+  bool undo = false;
+};
+Outcome run_retire(Context& context, const RetireOptions& options);
+
+struct RestoreOptions {
+  std::string save;
+};
+Outcome run_restore(Context& context, const RestoreOptions& options);
+
+}  // namespace savetool

@@ -1,0 +1,137 @@
+#include "context.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <utility>
+
+#include "render/json.hpp"
+#include "render/status_text.hpp"
+#include "terminal.hpp"
+
+namespace savetool {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+Context::Context(CommonOptions options, std::string verdict)
+    : options_(std::move(options)), verdict_(std::move(verdict)), results_(&std::cout) {}
+
+save::Result<void> Context::load_project() {
+  SAVE_TRY(found,
+           options_.project ? save::Project::load(*options_.project) : save::Project::find("."));
+  project_ = found;
+  for (const std::string& warning : project_.warnings()) {
+    warn(warning);
+  }
+  return {};
+}
+
+bool Context::has_colour(const std::ostream* stream) const {
+  if (options_.color != "auto") {
+    return options_.color == "always";
+  }
+  return environment("NO_COLOR").empty() && environment("TERM") != "dumb" &&
+         (stream == &std::cout ? output_is_terminal() : errors_are_terminal());
+}
+
+Console Context::out() const {
+  return {options_.json || options_.quiet ? nullptr : results_, has_colour(results_)};
+}
+
+Console Context::err() const {
+  return {&std::cerr, has_colour(&std::cerr)};
+}
+
+void Context::report(const std::function<std::string()>& line) {
+  if (!options_.json && !keeping_) {
+    return;
+  }
+  std::string text = line();
+  if (options_.json) {
+    *results_ << text << '\n';
+  }
+  if (keeping_) {
+    kept_.push_back(std::move(text));
+  }
+}
+
+void Context::note(const std::string& message) const {
+  if (!options_.quiet) {
+    err().print({{"note: ", Style::Dim}, {message}});
+  }
+}
+
+void Context::warn(const std::string& message) const {
+  err().print({{"warning: ", Style::Changed}, {message}});
+}
+
+Exit Context::complain(const save::Error& error) const {
+  const char* state = error.storage == save::StorageState::Changed   ? " (the change was made)"
+                      : error.storage == save::StorageState::Unknown ? " (check what it holds now)"
+                                                                     : "";
+  err().print({{"error: ", Style::Bad}, {error.message + state}});
+  return error.code == save::ErrorCode::Refused ? Exit::No : Exit::Trouble;
+}
+
+Exit Context::fail(std::string_view location, const save::Error& error) {
+  report([&] { return error_json(save::redact(location), error, verdict_); });
+  return complain(error);
+}
+
+void Context::yield_stdout() {
+  results_ = &std::cerr;
+}
+
+save::Result<save::Store> Context::open(std::string_view location, bool expect_store) {
+  return save::Store::open(location, project_, {options_.max_size, expect_store});
+}
+
+save::Result<save::Document> Context::parse(const save::Slot& slot,
+                                            const save::Bundle& bundle) const {
+  SAVE_TRY(document, save::Document::parse(bundle, read_options(slot)));
+  announce(slot.location(), document.findings());
+  return document;
+}
+
+void Context::announce(const std::string& location, std::span<const save::Finding> findings) const {
+  for (const save::Finding& finding : findings) {
+    const std::string text = (location.empty() ? "" : location + ": ") + finding_text(finding);
+    if (finding.severity == save::Severity::Info) {
+      note(text);
+    } else if (finding.severity == save::Severity::Warning) {
+      warn(text);
+    }
+  }
+}
+
+save::Result<save::Document> Context::load(std::string_view location) {
+  SAVE_TRY(store, open(location));
+  SAVE_TRY(slot, store.slot());
+  SAVE_TRY(bundle, slot.read());
+  return parse(slot, bundle);
+}
+
+save::Result<std::vector<save::Slot>> Context::select(const save::Store& store) const {
+  SAVE_TRY(selection, store.select(options_.match));
+  for (const std::string& skipped : selection.skipped) {
+    note(skipped + (skipped.ends_with('/') ? ": passed over, as subfolders are not entered"
+                                           : ": passed over, as it is not a save"));
+  }
+  return std::move(selection.slots);
+}
+
+Exit Context::for_each(const std::vector<save::Slot>& slots, const Visitor& visit) {
+  Exit worst = Exit::Done;
+  for (const save::Slot& slot : slots) {
+    worst = std::max(worst, settle(slot.location(), visit(slot)));
+  }
+  return worst;
+}
+
+}  // namespace savetool

@@ -1,0 +1,106 @@
+// What every command shares: the common options, the project, and where output and errors go.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/console.hpp"
+#include "save/save.hpp"
+
+namespace savetool {
+
+/// In rising order of trouble, so the worst of several is their maximum.
+enum class Exit : std::uint8_t { Done = 0, No = 1, Trouble = 2 };
+
+struct CommonOptions {
+  std::optional<std::string> project;
+  bool json = false;
+  std::string format;
+  std::optional<std::int32_t> tick;
+  bool overwrite = false;
+  std::vector<std::string> match;
+  std::size_t max_size = save::kDefaultMaxSize;
+  bool quiet = false;
+  std::string color = "auto";
+};
+
+inline constexpr std::string_view kMayBeSettings =
+    "it may be settings and no save; --match selects it";
+
+/// A command returns an Error for a failure that stops it, and reports any other itself.
+using Outcome = save::Result<Exit>;
+
+class Context {
+ public:
+  /// `verdict` is the field that this command's JSON report sets to false on a failure.
+  Context(CommonOptions options, std::string verdict);
+
+  save::Result<void> load_project();
+  const CommonOptions& options() const { return options_; }
+  const save::Project& project() const { return project_; }
+  bool has_project() const { return !project_.file().empty(); }
+
+  /// Results for people. Silent under --json and --quiet.
+  Console out() const;
+  /// out(), but for a result that is bad news, which --quiet sends to standard error.
+  Console out(bool bad) const { return bad && options_.quiet ? err() : out(); }
+  /// Standard error, whatever the options.
+  Console err() const;
+  /// A result for scripts. `line` is only made if something will use it.
+  void report(const std::function<std::string()>& line);
+  void note(const std::string& message) const;
+  void warn(const std::string& message) const;
+  /// Tells the user, and returns the exit code.
+  Exit complain(const save::Error& error) const;
+  /// complain(), and the error's JSON report.
+  Exit fail(std::string_view location, const save::Error& error);
+
+  /// The outcome's exit code, after fail() if it is an error.
+  Exit settle(std::string_view location, const Outcome& outcome) {
+    return outcome ? *outcome : fail(location, outcome.error());
+  }
+
+  /// From now on results go to standard error, because a save is going to standard output.
+  void yield_stdout();
+  void keep_reports() { keeping_ = true; }
+  const std::vector<std::string>& kept_reports() const { return kept_; }
+
+  save::Result<save::Store> open(std::string_view location, bool expect_store = false);
+  save::ReadOptions read_options(const save::Slot& slot) const {
+    return {slot.location(), options_.format, options_.tick, project_};
+  }
+  /// Passes on the warnings and notes among these, such as that a backup or a log was read.
+  void announce(const std::string& location, std::span<const save::Finding> findings) const;
+  /// These two announce the document's findings.
+  save::Result<save::Document> parse(const save::Slot& slot, const save::Bundle& bundle) const;
+  save::Result<save::Document> load(std::string_view location);
+  /// The slots that --match selects. Says which files it passed over.
+  save::Result<std::vector<save::Slot>> select(const save::Store& store) const;
+  /// Whether a slot must not be deleted or rewritten, because it may be settings.
+  bool spares(const save::Store& store, const save::Bundle& bundle) const {
+    return options_.match.empty() && store.may_be_settings(bundle);
+  }
+
+  using Visitor = std::function<Outcome(const save::Slot&)>;
+  /// One slot's failure is reported, and stops no other.
+  Exit for_each(const std::vector<save::Slot>& slots, const Visitor& visit);
+
+ private:
+  bool has_colour(const std::ostream* stream) const;
+
+  CommonOptions options_;
+  std::string verdict_;
+  save::Project project_;
+  std::ostream* results_;
+  bool keeping_ = false;
+  std::vector<std::string> kept_;
+};
+
+}  // namespace savetool

@@ -1,0 +1,48 @@
+// Text for people. Everything that goes through a Console is made printable first, so no save can
+// send escape sequences to a terminal.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace savetool {
+
+enum class Style : std::uint8_t { Plain, Bold, Dim, Good, Bad, Changed };
+
+struct Span {
+  std::string text;
+  Style style = Style::Plain;
+};
+
+using Line = std::vector<Span>;
+
+class Console {
+ public:
+  /// With no stream, nothing is printed.
+  Console(std::ostream* stream, bool colour) : stream_(stream), colour_(colour) {}
+
+  void print(const Line& line) const;
+  void print(std::string text, Style style = Style::Plain) const {
+    print(Line{{std::move(text), style}});
+  }
+  /// Indented, with the columns lined up.
+  void print_table(std::vector<Line> rows) const;
+
+ private:
+  std::ostream* stream_;
+  bool colour_;
+};
+
+/// In characters, as printed.
+std::size_t width_of(std::string_view text);
+std::string padded(std::string text, std::size_t width);
+/// "1 change", "2 changes".
+std::string plural(std::size_t count, std::string_view noun);
+/// "103 B", "2.3 KB", "50.1 MB".
+std::string size_text(std::size_t bytes);
+
+}  // namespace savetool

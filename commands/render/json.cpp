@@ -1,0 +1,361 @@
+#include "render/json.hpp"
+#include "render/status_text.hpp"
+#include "render/world_text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace savetool {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json text(std::string_view value) {
+  return save::valid_utf8(value);
+}
+
+Json text_unless_empty(std::string_view value) {
+  return value.empty() ? Json() : text(value);
+}
+
+Json text_or_null(const std::optional<std::string>& value) {
+  return value ? text(*value) : Json();
+}
+
+Json text_or_null(const std::optional<save::Bytes>& value) {
+  return value ? text(value->view()) : Json();
+}
+
+// A number where every reader can hold it exactly, and otherwise its text.
+Json version_json(const std::optional<save::Version>& version) {
+  constexpr std::int64_t kLargestExact = std::int64_t{1} << 53U;
+  if (!version) {
+    return {};
+  }
+  const std::optional<std::int64_t> number = version->number();
+  return number && *number < kLargestExact && *number > -kLargestExact ? Json(*number)
+                                                                       : Json(version->text());
+}
+
+template <class Range, class Convert>
+Json array_of(const Range& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
+Json report_for(std::string_view location) {
+  return {{"reportVersion", 1}, {"location", text_unless_empty(location)}};
+}
+
+// ASCII only, so that a report shown on a terminal cannot control it.
+std::string line_of(const Json& report) {
+  return report.dump(-1, ' ', true);
+}
+
+void add_position(Json& object, const std::optional<save::Position>& position) {
+  if (position) {
+    object["offset"] = position->offset;
+  }
+  if (position && position->line != 0) {
+    object["line"] = position->line;
+    object["column"] = position->column;
+  }
+}
+
+Json error_object(const save::Error& error) {
+  Json object{{"code", to_string(error.code)},
+              {"message", text(error.message)},
+              {"section", text_unless_empty(error.section)},
+              {"storage", error.storage == save::StorageState::Unchanged ? "unchanged"
+                          : error.storage == save::StorageState::Changed ? "changed"
+                                                                         : "unknown"}};
+  add_position(object, error.position);
+  return object;
+}
+
+Json finding_json(const save::Finding& finding) {
+  Json object{{"code", finding.code},
+              {"severity", to_string(finding.severity)},
+              {"section", text_unless_empty(finding.section)},
+              {"path", text_unless_empty(finding.path)},
+              {"message", text(finding.message)},
+              {"savedVersion", version_json(finding.saved_version)},
+              {"currentVersion", version_json(finding.current_version)}};
+  add_position(object, finding.position);
+  return object;
+}
+
+Json status_json(const save::PackageSectionRestoreResult& result) {
+  return {{"section", text_unless_empty(result.section)},
+          {"status", to_string(result.status)},
+          {"detail", text(result.detail)},
+          {"savedVersion", version_json(result.saved_version)},
+          {"currentVersion", version_json(result.current_version)}};
+}
+
+Json step_json(const save::MigrationReplayStep& step) {
+  return {{"fromVersion", version_json(step.from_version)},
+          {"toVersion", version_json(step.to_version)},
+          {"inputPayload", text(step.input_payload.view())},
+          {"outputPayload", text_or_null(step.output_payload)},
+          {"success", step.success},
+          {"durationMs", step.duration_ms}};
+}
+
+Json result_json(const save::MigrationReplayResult& result) {
+  return {{"packageId", text_or_null(result.package_id)},
+          {"startVersion", version_json(result.start_version)},
+          {"endVersion", version_json(result.end_version)},
+          {"success", result.success},
+          {"errorMessage", text_or_null(result.error_message)},
+          {"steps", array_of(result.steps, step_json)}};
+}
+
+Json migration_object(std::string_view location, const save::MigrationReport& report,
+                      bool success) {
+  Json object = report_for(location);
+  object["success"] = success;
+  object["root"] = report.root ? status_json(*report.root) : Json();
+  object["sections"] = array_of(report.sections, status_json);
+  object["results"] = array_of(report.results, result_json);
+  object["findings"] = array_of(report.findings, finding_json);
+  return object;
+}
+
+Json change_json(const save::Change& change) {
+  Json object{{"operation", to_string(change.operation)},
+              {"path", text(change.path)},
+              {"oldValue", text_or_null(change.old_value)},
+              {"newValue", text_or_null(change.new_value)},
+              {"noise", change.noise ? Json(to_string(*change.noise)) : Json()}};
+  if (!change.old_label.empty() || !change.new_label.empty()) {
+    object["oldLabel"] = text_unless_empty(change.old_label);
+    object["newLabel"] = text_unless_empty(change.new_label);
+  }
+  if (!change.old_value && !change.new_value) {
+    object["detail"] = text(change.summary);
+  }
+  return object;
+}
+
+Json entry_json(const save::SaveDiffEntry& entry) {
+  Json object{{"operation", to_string(entry.operation)},
+              {"path", text(entry.path)},
+              {"section", text_or_null(entry.section)},
+              {"oldVersion", version_json(entry.old_version)},
+              {"newVersion", version_json(entry.new_version)},
+              {"changes", array_of(entry.changes, change_json)}};
+  object["matches"] = array_of(entry.matches, [](const save::ListMatch& match) {
+    return Json{{"path", text(match.path)}, {"key", text(match.key)}, {"inferred", match.inferred}};
+  });
+  if (!entry.entity.empty()) {
+    object["entity"] = entry.entity;
+  }
+  if (entry.old_section) {
+    object["oldSection"] = text(*entry.old_section);
+  }
+  if (entry.old_value) {
+    object["oldValue"] = text_or_null(entry.old_value);
+  }
+  if (entry.new_value) {
+    object["newValue"] = text_or_null(entry.new_value);
+  }
+  return object;
+}
+
+Json diff_object(const save::SaveDiffReport& report) {
+  return {{"hasChanges", report.has_changes()},
+          {"addedCount", report.count(save::SaveDiffOperation::Added)},
+          {"removedCount", report.count(save::SaveDiffOperation::Removed)},
+          {"modifiedCount", report.count(save::SaveDiffOperation::Modified)},
+          {"ignoredCount", report.ignored_count},
+          {"entries", array_of(report.entries, entry_json)},
+          {"findings", array_of(report.findings, finding_json)}};
+}
+
+Json companions_json(const save::Bundle& bundle) {
+  Json names = Json::array();
+  for (const auto& part : bundle.parts) {
+    if (!part.first.empty()) {
+      names.push_back(text(part.first));
+    }
+  }
+  return names;
+}
+
+void add_world(Json& report, const save::World& world) {
+  report["checkpointTick"] = world.checkpoint_tick;
+  report["tick"] = world.tick;
+  report["segments"] = array_of(world.segments, [](const save::LogSegment& segment) {
+    return Json{{"part", segment.part},
+                {"bytes", segment.bytes},
+                {"records", segment.records},
+                {"applied", segment.applied},
+                {"tornBytes", segment.torn_bytes},
+                {"merged", segment.merged}};
+  });
+}
+
+void add_written(Json& report, const std::optional<Written>& written) {
+  report["destination"] = written ? text(written->location) : Json();
+  report["outcome"] = written ? Json(to_string(written->outcome)) : Json();
+}
+
+}  // namespace
+
+std::string error_json(std::string_view location, const save::Error& error,
+                       std::string_view verdict) {
+  Json report = report_for(location);
+  if (!verdict.empty()) {
+    report[std::string(verdict)] = false;
+  }
+  report["error"] = error_object(error);
+  return line_of(report);
+}
+
+std::string inspect_json(const save::Document& document,
+                         const save::SaveCompatibilityReport& report, bool has_project) {
+  Json object = report_for(document.name());
+  object["format"] = document.format();
+  object["version"] = version_json(report.root ? report.root->saved_version : document.version());
+  object["bytes"] = document.bytes().size();
+  object["status"] = report.root ? Json(to_string(report.root->status)) : Json();
+  object["findings"] = array_of(report.findings, finding_json);
+  object["companions"] = companions_json(document.bundle());
+  if (document.world()) {
+    add_world(object, *document.world());
+    object["entities"] = count_entities(document);
+    object["types"] = array_of(count_types(document), [](const TypeCount& type) {
+      return Json{{"type", text(type.first->owner)},
+                  {"kind", type.first->note},
+                  {"version", version_json(type.first->version)},
+                  {"count", type.count},
+                  {"bytes", type.bytes}};
+    });
+  }
+  const StatusIndex statuses(report, has_project);
+  Json& sections = object["sections"] = Json::array();
+  for (const save::Section& section : document.sections()) {
+    const auto* result = statuses.find(section.id);
+    sections.push_back({{"section", text(section.id)},
+                        {"owner", text(section.owner)},
+                        {"version", version_json(section.version)},
+                        {"bytes", document.payload_size(section)},
+                        {"status", result != nullptr ? Json(to_string(result->status)) : Json()}});
+  }
+  return line_of(object);
+}
+
+std::string validate_json(std::string_view location, const save::SaveCompatibilityReport& report) {
+  Json object = report_for(location);
+  object["valid"] = report.valid();
+  object["findings"] = array_of(report.findings, finding_json);
+  return line_of(object);
+}
+
+std::string diff_json(std::string_view before, std::string_view after,
+                      const save::SaveDiffReport& report) {
+  Json object{{"reportVersion", 1}, {"before", text(before)}, {"after", text(after)}};
+  object.update(diff_object(report));
+  return line_of(object);
+}
+
+std::string migrate_json(std::string_view location, const save::MigrationReport& report,
+                         const std::optional<Written>& written,
+                         const std::optional<save::Error>& error) {
+  Json object = migration_object(location, report, !error);
+  add_written(object, written);
+  if (error) {
+    object["error"] = error_object(*error);
+  }
+  return line_of(object);
+}
+
+std::string replay_json(const save::FixtureReport& report) {
+  Json object = migration_object(report.file, report.migration, !report.failure);
+  object["pinned"] = report.pinned;
+  object["expectedRefusal"] = text_or_null(report.expected_refusal);
+  if (report.failure) {
+    object["error"] = {{"code", "replay-failed"}, {"message", text(*report.failure)}};
+  }
+  if (report.difference) {
+    object["difference"] = diff_object(*report.difference);
+  }
+  return line_of(object);
+}
+
+std::string report_document(bool success, std::span<const std::string> saves) {
+  std::string document =
+      R"({"reportVersion":1,"success":)" + Json(success).dump() + R"(,"saves":[)";
+  for (const std::string& line : saves) {
+    document += (&line == saves.data() ? "\n" : ",\n") + line;
+  }
+  return document + "\n]}\n";
+}
+
+std::string get_json(std::string_view location, std::span<const save::FoundValue> values) {
+  Json report = report_for(location);
+  report["values"] = array_of(values, [](const save::FoundValue& found) {
+    return Json{{"path", text(found.path)}, {"value", text(found.json)}};
+  });
+  return line_of(report);
+}
+
+std::string set_json(std::string_view location, std::span<const save::Assignment> assignments,
+                     const std::optional<Written>& written) {
+  Json report = report_for(location);
+  report["success"] = true;
+  report["changes"] = array_of(assignments, [](const save::Assignment& assignment) {
+    return Json{{"path", text(assignment.path)},
+                {"oldValue", text_or_null(assignment.old_value)},
+                {"newValue", text(assignment.new_value)}};
+  });
+  add_written(report, written);
+  return line_of(report);
+}
+
+std::string convert_json(std::string_view location, const Written& written,
+                         const save::Bundle& bundle, bool moved) {
+  Json report = report_for(location);
+  report["success"] = true;
+  add_written(report, written);
+  report["bytes"] = bundle.size();
+  report["companions"] = companions_json(bundle);
+  report["moved"] = moved;
+  return line_of(report);
+}
+
+std::string wipe_json(std::string_view location, std::span<const std::string> items, bool deleted) {
+  Json report = report_for(location);
+  report["deleted"] = deleted;
+  report["items"] = array_of(items, text);
+  return line_of(report);
+}
+
+std::string compact_json(std::string_view location, const save::wyrd::Compaction& compaction,
+                         const std::optional<Written>& written) {
+  Json report = report_for(location);
+  report["success"] = true;
+  add_world(report, compaction.world);
+  report["findings"] = array_of(compaction.findings, finding_json);
+  add_written(report, written);
+  return line_of(report);
+}
+
+std::string retire_json(const Written& written, std::span<const std::string> ids) {
+  Json report = report_for(written.location);
+  report["success"] = true;
+  report["retired"] = array_of(ids, text);
+  report["outcome"] = to_string(written.outcome);
+  return line_of(report);
+}
+
+std::string restore_json(std::string_view location) {
+  Json report = report_for(location);
+  report["success"] = true;
+  return line_of(report);
+}
+
+}  // namespace savetool

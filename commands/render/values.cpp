@@ -1,0 +1,80 @@
+#include "render/values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace savetool {
+namespace {
+
+constexpr std::size_t kShown = 60;
+constexpr std::size_t kContext = 20;
+
+// JSON has raw line ends only between tokens, so they and their indentation can go.
+std::string on_one_line(std::string_view json) {
+  std::string line;
+  bool indenting = false;
+  for (const char c : json) {
+    indenting = c == '\n' || c == '\r' || (indenting && (c == ' ' || c == '\t'));
+    if (!indenting) {
+      line += c;
+    }
+  }
+  return line;
+}
+
+// "ë" as one character and as "e" with an accent look the same, so the accent is spelled out.
+std::string with_accents_shown(std::string_view text) {
+  std::string out;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto lead = static_cast<unsigned char>(text[i]);
+    const unsigned next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0U;
+    const unsigned code = ((lead & 0x1FU) << 6U) | (next & 0x3FU);
+    if ((lead == 0xCC || lead == 0xCD) && (next & 0xC0U) == 0x80U && code < 0x370) {
+      out += fmt::format("\\u{:04x}", code);
+      ++i;
+    } else {
+      out += text[i];
+    }
+  }
+  return out;
+}
+
+std::size_t character_start(std::string_view text, std::size_t at) {
+  at = std::min(at, text.size());
+  while (at > 0 && at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) {
+    --at;
+  }
+  return at;
+}
+
+std::string window(const std::string& line, std::size_t from, Length length) {
+  const bool can_cut = line.find_first_not_of("0123456789+-.eE") != std::string::npos;
+  if (length == Length::Full || line.size() <= kShown || !can_cut) {
+    return line;
+  }
+  const std::size_t begin = character_start(line, from);
+  const std::size_t end = character_start(line, begin + kShown);
+  return (begin > 0 ? "…" : "") + line.substr(begin, end - begin) + (end < line.size() ? "…" : "");
+}
+
+}  // namespace
+
+std::string value_text(std::string_view json, Length length) {
+  return window(on_one_line(json), 0, length);
+}
+
+std::string transition_text(std::string_view old_json, std::string_view new_json, Length length) {
+  const std::string before = with_accents_shown(on_one_line(old_json));
+  const std::string after = with_accents_shown(on_one_line(new_json));
+  const auto common =
+      static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+  const std::size_t from = common + kContext > kShown ? common - kContext : 0;
+  return window(before, from, length) + " -> " + window(after, from, length);
+}
+
+std::string path_text(const std::string& path) {
+  return path.empty() ? "\"\"" : path;
+}
+
+}  // namespace savetool

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <iostream>
+
+#include "commands.hpp"
+#include "render/json.hpp"
+#include "terminal.hpp"
+
+namespace savetool {
+namespace {
+
+struct Doomed {
+  save::Slot slot;
+  save::Bundle bundle;  // As listed: a slot that changes before the answer is not deleted.
+  std::vector<std::string> items;
+};
+
+save::Result<std::optional<Doomed>> condemn(Context& context, const save::Store& store,
+                                            const save::Slot& slot) {
+  SAVE_TRY(items, slot.belongings());
+  SAVE_TRY(bundle, slot.read());
+  if (context.spares(store, bundle)) {
+    context.warn(slot.location() + ": left in place, as " + std::string(kMayBeSettings));
+    context.report([&] { return wipe_json(slot.location(), {}, false); });
+    return std::optional<Doomed>();
+  }
+  if (!store.may_be_save(slot, bundle)) {
+    return save::Error{save::ErrorCode::Usage,
+                       slot.location() + ": it does not look like a save, so wipe leaves it alone"};
+  }
+  return std::optional(Doomed{slot, bundle, items});
+}
+
+void list(const Console& out, const std::vector<Doomed>& doomed) {
+  for (const Doomed& each : doomed) {
+    for (const std::string& item : each.items) {
+      out.print("  " + item);
+    }
+  }
+}
+
+bool confirmed(const Context& context, const std::vector<Doomed>& doomed) {
+  if (!input_is_terminal() || !errors_are_terminal()) {
+    context.out().print("Would delete:");
+    list(context.out(), doomed);
+    return false;
+  }
+  context.err().print("This deletes, for good:");
+  list(context.err(), doomed);
+  std::cerr << "Go ahead? [y/N] ";
+  std::string answer;
+  std::getline(std::cin, answer);
+  return answer == "y" || answer == "Y" || answer == "yes";
+}
+
+}  // namespace
+
+Outcome run_wipe(Context& context, const WipeOptions& options) {
+  SAVE_TRY(store, context.open(options.save));
+  SAVE_TRY(slots, context.select(store));
+  std::vector<Doomed> doomed;
+  Exit worst = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
+    SAVE_TRY(condemned, condemn(context, store, slot));
+    if (condemned) {
+      doomed.push_back(std::move(*condemned));
+    }
+    return Exit::Done;
+  });
+  if (doomed.empty()) {
+    return worst != Exit::Done
+               ? Outcome(worst)
+               : save::Error{save::ErrorCode::Usage,
+                             options.save + ": nothing was selected; name its saves with --match"};
+  }
+  if (!options.yes && !confirmed(context, doomed)) {
+    for (const Doomed& each : doomed) {
+      context.report([&] { return wipe_json(each.slot.location(), each.items, false); });
+    }
+    context.warn("nothing was deleted; --yes deletes without asking");
+    return std::max(worst, Exit::No);
+  }
+  for (const Doomed& each : doomed) {
+    if (const save::Result<void> wiped = each.slot.wipe(each.bundle); !wiped) {
+      worst = std::max(worst, context.fail(each.slot.location(), wiped.error()));
+      continue;
+    }
+    context.report([&] { return wipe_json(each.slot.location(), each.items, true); });
+    for (const std::string& item : each.items) {
+      context.out().print("Deleted " + item);
+    }
+  }
+  return worst;
+}
+
+}  // namespace savetool

@@ -1,0 +1,134 @@
+// The extension point for storage. A backend moves bytes and knows nothing of what they mean.
+// Programs use backends through save/store.hpp, which adds the checks that all of them share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bundle.hpp"
+#include "save/bytes.hpp"
+#include "save/export.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+/// `SCHEME:TARGET?NAME=VALUE&…`, percent-decoded.
+struct Location {
+  std::string scheme;
+  std::string target;
+  std::map<std::string, std::string> options{};
+};
+
+struct SlotId {
+  std::string name;
+  std::string file_name{};  ///< The file that the slot is or came from. May be empty.
+};
+
+struct Listing {
+  std::vector<SlotId> slots;           ///< In name order.
+  std::vector<std::string> skipped{};  ///< What lies in the store and is not a slot.
+};
+
+enum class Backup : std::uint8_t { Keep, Skip };
+
+/// One opened location, for one thread at a time. Only write() may create anything.
+class SAVE_API SaveBackend {
+ public:
+  struct Traits {
+    bool stream = false;  ///< A pipe: read once or written once, and never read back.
+    /// write() reads back by itself, while it still holds off other writers. Otherwise Slot does,
+    /// and may then meet a later write.
+    bool reads_back = false;
+    bool holds_settings = false;  ///< Things that are not saves lie among the slots.
+  };
+
+  SaveBackend() = default;
+  SaveBackend(const SaveBackend&) = delete;
+  SaveBackend& operator=(const SaveBackend&) = delete;
+  virtual ~SaveBackend() = default;
+
+  virtual Traits traits() const { return {}; }
+  /// The slot that the location names. None for a whole store.
+  virtual std::optional<SlotId> named_slot() const = 0;
+  /// A location that leads back to the slot, with no password in it.
+  virtual std::string describe(const SlotId& slot) const = 0;
+  /// Names the slot however it was reached, outermost container first. If one identity starts
+  /// with another, writing to either changes the other. Empty where nothing is stored yet.
+  virtual std::vector<std::string> identity(const SlotId& slot) const = 0;
+
+  virtual Result<Listing> list() = 0;
+  /// Where a slot that arrives under this id belongs. Fails if the store cannot hold the name.
+  virtual Result<SlotId> place(const SlotId& incoming) { return incoming; }
+  /// Fills in what the store knows of the slot's file name.
+  virtual Result<SlotId> complete(const SlotId& slot) { return slot; }
+  /// None if no part of the slot, or the whole store, exists.
+  virtual Result<std::optional<Bundle>> read(const SlotId& slot) = 0;
+
+  /// Stores `next` whole or not at all, and only if the slot still holds `previous`; else fails
+  /// with Conflict. With Backup::Keep, `previous` becomes the slot's one backup.
+  virtual Result<void> write(const SlotId& slot, const Bundle& next,
+                             const std::optional<Bundle>& previous, Backup backup) = 0;
+  /// What the write of `current` replaced. None if there is no backup; Refused if there is one,
+  /// but the slot has changed since.
+  virtual Result<std::optional<Bundle>> backup(const SlotId& slot, const Bundle& current) = 0;
+
+  /// Everything that remove() would delete, for people to read.
+  virtual Result<std::vector<std::string>> belongings(const SlotId& slot) = 0;
+  /// Refused if remove() would delete data that a copy of the slot does not hold.
+  virtual Result<void> check_movable(const SlotId& /*slot*/) { return {}; }
+  /// Deletes the slot's backups and then the slot, if it still holds `current`.
+  virtual Result<void> remove(const SlotId& slot, const Bundle& current) = 0;
+};
+
+/// What a file's name and first bytes say about it. It lets a folder find slots and their
+/// companions without knowing any format.
+struct FileTraits {
+  bool is_save = false;  ///< Sound or damaged.
+  bool has_log = false;
+  bool has_screenshot = false;
+  bool read_from_backup = false;  ///< Its game reads the .bak where the file itself is missing.
+};
+
+using FileJudge = std::function<FileTraits(std::string_view file_name, std::string_view head)>;
+
+struct BackendOptions {
+  std::size_t max_size = kDefaultMaxSize;
+  bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
+  FileJudge judge = [](std::string_view, std::string_view) { return FileTraits{.is_save = true}; };
+};
+
+struct SaveBackendProvider {
+  std::string id;                    ///< Such as "local-file".
+  std::string scheme;                ///< Such as "file".
+  std::vector<std::string> options;  ///< Those that a location may give. Any other is an error.
+  /// Must not create or change anything in storage.
+  std::function<Result<std::unique_ptr<SaveBackend>>(const Location&, const BackendOptions&)> open;
+  /// Why the backend cannot run here. Empty if it can.
+  std::string unavailable_reason{};
+};
+
+class SAVE_API SaveBackendRegistry {
+ public:
+  /// Starts with the built-in providers.
+  SaveBackendRegistry();
+
+  /// Fails, and changes nothing, if the id or the scheme is taken.
+  Result<void> add(SaveBackendProvider provider);
+  std::span<const SaveBackendProvider> providers() const { return providers_; }
+  /// An unknown or unavailable backend is an error, never a fall-back to another.
+  Result<std::unique_ptr<SaveBackend>> open(const Location& location,
+                                            const BackendOptions& options) const;
+
+ private:
+  std::vector<SaveBackendProvider> providers_;
+};
+
+}  // namespace save

@@ -1,0 +1,109 @@
+// What differs between two saves, as data. Every difference in data is reported unless a rule
+// asks to leave it out; white space, escapes, member order and section order are no difference.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bytes.hpp"
+#include "save/document.hpp"
+#include "save/export.hpp"
+#include "save/finding.hpp"
+#include "save/project.hpp"
+#include "save/result.hpp"
+#include "save/version.hpp"
+
+namespace save {
+
+enum class SaveDiffOperation : std::uint8_t { Added, Removed, Modified, Unchanged };
+
+/// A real difference that is rarely the one sought.
+enum class Noise : std::uint8_t {
+  Reorder,    ///< A keyed list in another order.
+  Float,      ///< Two non-integers at most one float32 step apart.
+  Timestamp,  ///< Two clock readings.
+  Spelling,   ///< One number written in two ways.
+};
+
+SAVE_API std::string_view to_string(SaveDiffOperation operation);
+SAVE_API std::string_view to_string(Noise noise);
+
+struct Change {
+  SaveDiffOperation operation = SaveDiffOperation::Modified;
+  std::string path{};  ///< Valid in the second save, or in the first for a removal.
+  /// Exact text. Both are absent where only a place changed, as in a reorder.
+  std::optional<std::string> old_value{};
+  std::optional<std::string> new_value{};
+  std::optional<Noise> noise{};
+  /// For people: the gist of an added or removed object or list, or what moved. May be empty.
+  std::string summary{};
+  /// For people: what the values mean, such as the names of an enum. May be empty.
+  std::string old_label{};
+  std::string new_label{};
+};
+
+/// Says which member paired the items of a list in which something changed.
+struct ListMatch {
+  std::string path;
+  std::string key;
+  bool inferred = false;
+};
+
+struct SaveDiffEntry {
+  SaveDiffOperation operation = SaveDiffOperation::Unchanged;
+  std::string path{};                    ///< "root", or "section:" and the id.
+  std::optional<std::string> section{};  ///< None for the root: all that is outside the payloads.
+  std::string owner{};
+  /// The section's id in the first save, where that differs because entity ids do.
+  std::optional<std::string> old_section{};
+  std::string entity{};  ///< For a Wyrd.Ecs record: its id, and for people its name.
+  std::string entity_label{};
+  std::string summary{};  ///< For people: the gist of an added or removed section.
+  std::optional<Version> old_version{};
+  std::optional<Version> new_version{};
+  /// Set for an added or removed section, and for every entry with DiffOptions::payloads.
+  std::optional<Bytes> old_value{};
+  std::optional<Bytes> new_value{};
+  std::vector<Change> changes{};
+  std::vector<ListMatch> matches{};
+};
+
+struct SAVE_API SaveDiffReport {
+  std::vector<SaveDiffEntry> entries;  ///< The root, then the sections by id.
+  std::vector<Finding> findings;
+  std::size_t ignored_count = 0;  ///< Changes that a rule, a tolerance or ignore_noise left out.
+
+  bool has_changes() const;
+  /// How many sections, not counting the root, had this done to them.
+  std::size_t count(SaveDiffOperation operation) const;
+  /// The pointers are into `entries`.
+  std::vector<const SaveDiffEntry*> entries_for_package(std::string_view owner) const;
+  std::vector<const SaveDiffEntry*> entries_by_operation(SaveDiffOperation operation) const;
+};
+
+/// These rules apply to the root and to every payload, ahead of the project's.
+struct DiffOptions {
+  struct Key {
+    std::string path;
+    std::string member;
+  };
+
+  std::vector<std::string> sections{};  ///< Globs of ids; "root" selects the root. Empty: all.
+  std::vector<Key> keys{};
+  std::vector<std::string> ignore{};
+  std::optional<double> tolerance{};  ///< Never applies between two integers.
+  /// The component by which entities are matched when two saves share no entity id.
+  std::string entity_key{};
+  bool ignore_noise = false;
+  bool project_filters = true;  ///< Whether the project's `ignore` and `tolerance` apply.
+  bool payloads = false;
+};
+
+SAVE_API Result<SaveDiffReport> diff(const Document& before, const Document& after,
+                                     const Project& project = {}, const DiffOptions& options = {});
+
+}  // namespace save

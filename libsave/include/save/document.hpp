@@ -1,0 +1,136 @@
+// A save in memory: its exact bytes, and an index of its root and sections.
+//
+// Three laws hold for every format. Untouched means the same bytes. An edit changes only its own
+// span. What was written reads back equal.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bundle.hpp"
+#include "save/bytes.hpp"
+#include "save/export.hpp"
+#include "save/finding.hpp"
+#include "save/project.hpp"
+#include "save/result.hpp"
+#include "save/version.hpp"
+
+namespace save {
+
+class Model;
+
+struct Section {
+  std::string id;
+  std::string owner;               ///< The package whose ladder and rules apply.
+  std::optional<Version> version;  ///< None where only the root has one, or a record has no hash.
+  std::string note{};              ///< For people: a kind or a state, such as "tag" or "Active".
+};
+
+struct LogSegment {
+  std::string part;  ///< Its name in the Bundle.
+  std::size_t bytes = 0;
+  std::size_t records = 0;
+  std::size_t applied = 0;  ///< Those between the checkpoint's tick and the world's.
+  std::size_t torn_bytes = 0;
+  bool merged = false;  ///< It has no record after the world's tick.
+};
+
+/// What a Wyrd.Ecs slot's state was made from.
+struct World {
+  std::int32_t checkpoint_tick = 0;
+  std::int32_t tick = 0;
+  std::vector<LogSegment> segments{};
+};
+
+struct ReadOptions {
+  std::string name = "save";  ///< What messages call the save.
+  std::string format{};       ///< An id from docs/formats.md. Empty: tell it from the content.
+  /// For a save with a log: the state to see. By default, the latest.
+  std::optional<std::int32_t> tick{};
+  Project project{};  ///< Supplies the layouts of binary payloads.
+};
+
+/// A value inside the root, or inside a section's payload. docs/paths.md has the syntax.
+struct Address {
+  std::string path;
+  std::optional<std::string> section{};
+};
+
+struct FoundValue {
+  std::string path;  ///< With each wildcard filled in.
+  std::string json;  ///< As the save spells it, which in an XML save is XML.
+  std::string raw;   ///< A string without its quotes and escapes; otherwise the same as `json`.
+};
+
+struct Assignment {
+  std::string path;
+  std::optional<std::string> old_value;  ///< None where the member or item is new.
+  std::string new_value;
+};
+
+struct EditedDocument;
+
+/// Immutable: copies are cheap, and any number of threads may read one.
+class SAVE_API Document {
+ public:
+  /// Reads the root. Payloads are parsed only when something looks inside them.
+  static Result<Document> parse(const Bundle& bundle, const ReadOptions& options = {});
+
+  const std::string& name() const;
+  std::string_view format() const;
+  /// What a slot must hold to be this document. After an edit it no longer has the log segments
+  /// that went into the new checkpoint.
+  const Bundle& bundle() const;
+  /// The save's own file: the backup where that stood in, and a checkpoint with its log merged.
+  const Bytes& bytes() const;
+  /// Only for a save that is a checkpoint and a log.
+  const std::optional<World>& world() const;
+  /// The root's version, in a format that has one of its own.
+  const std::optional<Version>& version() const;
+  /// In the order of the save. Valid while any copy of the document lives.
+  std::span<const Section> sections() const;
+  /// What reading the root turned up, such as two sections with one id.
+  std::span<const Finding> findings() const;
+  /// The text of a payload, whether or not it parses. `section` must be an element of sections().
+  Bytes payload(const Section& section) const;
+  /// In bytes; for a binary payload, as stored.
+  std::size_t payload_size(const Section& section) const;
+
+  /// Every value at `address`. Finding none is an error, unless a wildcard met an empty list.
+  Result<std::vector<FoundValue>> get(const Address& address) const;
+  /// A new document with `json` at `address` and every other byte the same. A missing member is
+  /// added last in its object.
+  Result<EditedDocument> set(const Address& address, std::string_view json) const;
+
+  /// For libsave's own use.
+  const Model& model() const { return *model_; }
+
+ private:
+  explicit Document(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
+
+  std::shared_ptr<const Model> model_;
+};
+
+struct EditedDocument {
+  Document document;
+  std::vector<Assignment> assignments;
+};
+
+/// A save as it was at one moment.
+struct SAVE_API SaveSnapshot {
+  static SaveSnapshot of(const Document& document);
+
+  std::string id;  ///< A digest of the bytes: equal saves have equal ids.
+  std::chrono::system_clock::time_point captured_at;
+  SaveSchemaVersionMap schema_versions;
+  Document document;  ///< Holds the root's version and the payloads.
+};
+
+}  // namespace save

@@ -1,0 +1,34 @@
+// What is wrong or notable in a save is data in a report, not a failure of the call.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "save/export.hpp"
+#include "save/result.hpp"
+#include "save/version.hpp"
+
+namespace save {
+
+enum class Severity : std::uint8_t { Info, Warning, Error };
+
+SAVE_API std::string_view to_string(Severity severity);
+
+struct Finding {
+  std::string code{};  ///< Stable; docs/reports.md lists them.
+  Severity severity = Severity::Info;
+  std::string section{};  ///< Empty for the root.
+  std::string path{};
+  std::string message{};
+  std::optional<Version> saved_version{};
+  std::optional<Version> current_version{};
+  std::optional<Position> position{};  ///< In the save's own bytes.
+};
+
+/// The first finding of severity Error, or null.
+SAVE_API const Finding* first_error(std::span<const Finding> findings);
+
+}  // namespace save

@@ -1,0 +1,84 @@
+// Brings a save up to a project's versions, in memory: the root first, then each section.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bytes.hpp"
+#include "save/document.hpp"
+#include "save/export.hpp"
+#include "save/finding.hpp"
+#include "save/project.hpp"
+#include "save/result.hpp"
+#include "save/version.hpp"
+
+namespace save {
+
+enum class PackageSectionRestoreStatus : std::uint8_t {
+  Restored,                ///< Already at its owner's version.
+  RestoredAfterMigration,  ///< Older, and every step succeeded.
+  PreservedNoOwner,        ///< No package claims it, so it is kept as it is. A success.
+  FailedMigration,         ///< Older, with a gap in the ladder or a step that failed.
+  FailedNewerThanOwner,    ///< From a later build.
+  FailedRestore,           ///< Its owner could not read it.
+};
+
+SAVE_API std::string_view to_string(PackageSectionRestoreStatus status);
+SAVE_API bool is_failure(PackageSectionRestoreStatus status);
+
+struct PackageSectionRestoreResult {
+  std::string section{};  ///< Empty for the root.
+  PackageSectionRestoreStatus status = PackageSectionRestoreStatus::Restored;
+  std::string detail{};
+  std::optional<Version> saved_version{};
+  std::optional<Version> current_version{};
+};
+
+struct MigrationReplayStep {
+  Version from_version;
+  Version to_version;
+  Bytes input_payload{};
+  std::optional<Bytes> output_payload{};  ///< None where the step failed.
+  bool success = false;
+  double duration_ms = 0;
+};
+
+/// The record of one climb of one ladder.
+struct MigrationReplayResult {
+  std::optional<std::string> package_id;  ///< None for the root's ladder.
+  Version start_version;
+  Version end_version;  ///< The version reached, which after a failure is short of the goal.
+  bool success = false;
+  std::optional<std::string> error_message{};
+  std::vector<MigrationReplayStep> steps{};
+};
+
+struct MigrateOptions {
+  /// Versions to stop at, by owner, with "root" for the root. Others go to the project's version.
+  std::map<std::string, Version> targets;
+};
+
+struct MigrationReport {
+  /// The migrated save. None if anything was refused or failed: there is no partial result.
+  std::optional<Document> document;
+  /// None for a save with no version on its root.
+  std::optional<PackageSectionRestoreResult> root;
+  /// Empty if the root failed, since its steps may change what the sections are.
+  std::vector<PackageSectionRestoreResult> sections;
+  std::vector<MigrationReplayResult> results;
+  /// Holds an error for each reason that there is no document.
+  std::vector<Finding> findings;
+
+  bool success() const { return document.has_value(); }
+};
+
+/// A refused migration is a report. An Error means that it could not be tried: wrong options, a
+/// project that does not fit the format, or a save past a limit. Storage is never touched.
+SAVE_API Result<MigrationReport> migrate(const Document& document, const Project& project,
+                                         const MigrateOptions& options = {});
+
+}  // namespace save

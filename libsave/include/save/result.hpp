@@ -1,0 +1,104 @@
+// The one error style of libsave: a function that can fail returns Result<T>, and throws nothing
+// but std::bad_alloc.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "save/export.hpp"
+
+namespace save {
+
+enum class ErrorCode : std::uint8_t {
+  Usage,        ///< A location, path, value or option that makes no sense.
+  NotFound,     ///< No such file, table, slot, section or path.
+  Unavailable,  ///< An unknown backend, or one that cannot run here.
+  Io,           ///< The storage failed.
+  Damaged,      ///< The bytes are not a save that can be read.
+  Limit,        ///< The save is too large or too deep.
+  Project,      ///< The project file is wrong.
+  Ambiguous,    ///< A name or path fits more than one thing.
+  Conflict,     ///< The slot changed between our read and our write.
+  Refused,      ///< Going on would lose or misread data.
+};
+
+/// The stable spelling used in reports, such as "not-found".
+SAVE_API std::string_view to_string(ErrorCode code);
+
+/// What a failure left in storage.
+enum class StorageState : std::uint8_t { Unchanged, Changed, Unknown };
+
+/// A place in a text. `offset` counts bytes from 0; `line` and `column` count characters from 1,
+/// and are 0 in binary data.
+struct Position {
+  std::size_t offset = 0;
+  std::size_t line = 1;
+  std::size_t column = 1;
+};
+
+struct Error {
+  ErrorCode code = ErrorCode::Usage;
+  /// Names the place and the cause. It may quote a save: show it through printable().
+  std::string message{};
+  std::string section{};  ///< Empty where no section applies.
+  std::optional<Position> position{};
+  StorageState storage = StorageState::Unchanged;
+};
+
+/// A value or an Error. Test it before use: the accessors of the other state throw.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : state_(std::in_place_index<0>, std::move(value)) {}
+  Result(Error error) : state_(std::in_place_index<1>, std::move(error)) {}
+
+  explicit operator bool() const { return state_.index() == 0; }
+  T& operator*() & { return std::get<0>(state_); }
+  const T& operator*() const& { return std::get<0>(state_); }
+  T operator*() && { return std::get<0>(std::move(state_)); }
+  T* operator->() { return &std::get<0>(state_); }
+  const T* operator->() const { return &std::get<0>(state_); }
+  const Error& error() const { return std::get<1>(state_); }
+
+ private:
+  std::variant<T, Error> state_;
+};
+
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return !error_.has_value(); }
+  const Error& error() const { return error_.value(); }
+
+ private:
+  std::optional<Error> error_;
+};
+
+}  // namespace save
+
+/// Returns the error of `expression`, if it has one, from the calling function.
+#define SAVE_CHECK(expression) SAVE_CHECK_NUMBERED(expression, __COUNTER__)
+// Each use has a variable of its own, so that one inside another's lambda shadows nothing.
+#define SAVE_CHECK_NUMBERED(expression, number) SAVE_CHECK_AS(expression, number)
+#define SAVE_CHECK_AS(expression, number)                                           \
+  do {                                                                              \
+    if (const auto& save_checked_##number = (expression); !save_checked_##number) { \
+      return save_checked_##number.error();                                         \
+    }                                                                               \
+  } while (false)
+
+/// As SAVE_CHECK, and on success declares the variable `name` with the value.
+#define SAVE_TRY(name, expression)   \
+  auto name##_result = (expression); \
+  if (!name##_result) {              \
+    return name##_result.error();    \
+  }                                  \
+  auto& name = *name##_result  // NOLINT(bugprone-macro-parentheses): a declarator

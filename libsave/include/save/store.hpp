@@ -1,0 +1,129 @@
+// Loads, writes, copies and deletes saves, on any backend.
+//
+// A write is whole or absent, happens only if the slot still holds what was read, and is read
+// back. After a failure, Error::storage says whether the slot changed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/backend.hpp"
+#include "save/bytes.hpp"
+#include "save/document.hpp"
+#include "save/export.hpp"
+#include "save/project.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+enum class WriteOutcome : std::uint8_t {
+  Created,
+  Replaced,
+  Unchanged,  ///< The slot held these bytes already, so nothing was written.
+};
+
+SAVE_API std::string_view to_string(WriteOutcome outcome);
+
+struct PutOptions {
+  bool overwrite = false;  ///< Without it, a slot that holds other data is refused.
+  Backup backup = Backup::Keep;
+};
+
+/// One save's place in a store. It shares its Store's backend, so both stay on one thread.
+class SAVE_API Slot {
+ public:
+  Slot(std::shared_ptr<SaveBackend> backend, SlotId id);
+
+  const SlotId& id() const { return id_; }
+  /// Can be given to Store::open.
+  std::string location() const;
+  bool is_stream() const { return backend_->traits().stream; }
+  /// See SaveBackend::identity.
+  std::vector<std::string> identity() const { return backend_->identity(id_); }
+  /// Whether writing to one of the two would change the other.
+  bool overlaps(const Slot& other) const;
+
+  /// A missing slot is an error that names the slots that exist.
+  Result<Bundle> read() const;
+  /// read(), then Document::parse under the slot's location as its name.
+  Result<Document> load(ReadOptions options = {}) const;
+
+  /// Replaces `previous`, which the caller read from this slot, and keeps it as the backup.
+  Result<WriteOutcome> replace(const Bundle& previous, const Bundle& next) const;
+  /// Writes to a slot that the caller has not read. Companions that `next` lacks are removed.
+  Result<WriteOutcome> put(const Bundle& next, const PutOptions& options = {}) const;
+  /// Swaps the slot with its backup. Refused if the slot has changed since we wrote it.
+  Result<void> restore() const;
+
+  /// Everything that wipe() would delete.
+  Result<std::vector<std::string>> belongings() const;
+  /// Refused if wipe() would delete data that a copy of the slot does not hold.
+  Result<void> check_movable() const { return backend_->check_movable(id_); }
+  /// Deletes the slot and its backups, if it still holds `current`.
+  Result<void> wipe(const Bundle& current) const;
+
+ private:
+  Result<WriteOutcome> commit(const std::optional<Bundle>& previous, const Bundle& next,
+                              Backup backup) const;
+  Error missing(const std::optional<Bundle>& leftovers) const;
+
+  friend class Store;
+
+  std::shared_ptr<SaveBackend> backend_;
+  SlotId id_;
+  bool copied_from_own_backup_ = false;  // Then put() must not count the .bak as stale.
+};
+
+struct OpenOptions {
+  std::size_t max_size = kDefaultMaxSize;
+  bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
+};
+
+struct Selection {
+  std::vector<Slot> slots;
+  std::vector<std::string> skipped;  ///< Files in a folder that are not saves.
+};
+
+/// An opened location: one slot, or a store of many. docs/storage.md has the syntax.
+class SAVE_API Store {
+ public:
+  /// Creates nothing. `project` supplies the locations that start with `@`.
+  static Result<Store> open(std::string_view location, const Project& project = {},
+                            const OpenOptions& options = {},
+                            const SaveBackendRegistry& registry = {});
+
+  bool names_one_slot() const { return backend_->named_slot().has_value(); }
+  /// The slot that the location names. For a store, an error that lists its slots.
+  Result<Slot> slot() const;
+  /// The named slot, or those of the store whose name or file name fits one of the globs (all, if
+  /// there is none). Selecting nothing is an error.
+  Result<Selection> select(const std::vector<std::string>& globs = {}) const;
+  /// Where each of `sources` belongs in this location. Fails if two would share a slot, or if any
+  /// would overwrite a source.
+  Result<std::vector<Slot>> place(const std::vector<Slot>& sources) const;
+
+  /// Whether something met while going through this store may be a game's settings and no save.
+  /// It is deleted or rewritten only when the user has selected it by name.
+  bool may_be_settings(const Bundle& bundle) const;
+  /// False for a file that is plainly no save, sound or damaged: a log, a database, a program.
+  bool may_be_save(const Slot& slot, const Bundle& bundle) const;
+
+ private:
+  Store(std::shared_ptr<SaveBackend> backend, std::string name);
+
+  std::shared_ptr<SaveBackend> backend_;
+  std::string name_;
+};
+
+/// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold it too.
+SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
+
+/// `location` with any password masked.
+SAVE_API std::string redact(std::string_view location);
+
+}  // namespace save

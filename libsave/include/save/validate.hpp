@@ -1,0 +1,30 @@
+// Can this build load a save?
+#pragma once
+
+#include <optional>
+
+#include <vector>
+
+#include "save/document.hpp"
+#include "save/export.hpp"
+#include "save/finding.hpp"
+#include "save/migrate.hpp"
+#include "save/project.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+struct SaveCompatibilityReport {
+  std::vector<Finding> findings;
+  /// What a load would do, as in MigrationReport.
+  std::optional<PackageSectionRestoreResult> root;
+  std::vector<PackageSectionRestoreResult> sections;
+
+  bool valid() const { return first_error(findings) == nullptr; }
+};
+
+/// Parses every payload, runs every step in memory, and checks the result against what the game's
+/// own load needs and the project's identity rules. Fails only where migrate() does.
+SAVE_API Result<SaveCompatibilityReport> validate(const Document& document, const Project& project);
+
+}  // namespace save

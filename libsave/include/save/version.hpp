@@ -1,0 +1,57 @@
+// Versions of roots and sections.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/export.hpp"
+
+namespace save {
+
+/// An integer (`3`), a dotted version (`2.0.4`) or a schema hash (`0xA1B2C3D4`). Parts compare as
+/// numbers, and `2.0` equals `2`. The order of two hashes means nothing.
+class SAVE_API Version {
+ public:
+  Version(std::int64_t number);
+  static std::optional<Version> parse(std::string_view text);
+
+  static Version hash(std::uint32_t value);
+
+  bool is_hash() const { return text_.starts_with("0x"); }
+  const std::string& text() const { return text_; }
+  /// The value of a version with one part.
+  std::optional<std::int64_t> number() const;
+
+  std::weak_ordering operator<=>(const Version& other) const;
+  bool operator==(const Version& other) const { return std::is_eq(*this <=> other); }
+
+ private:
+  std::vector<std::int64_t> parts_;
+  std::string text_;
+};
+
+/// The version of each package, by id.
+class SAVE_API SaveSchemaVersionMap {
+ public:
+  using Entries = std::map<std::string, Version, std::less<>>;
+
+  void set_version(std::string package_id, Version version);
+  /// -1 for a package that is not in the map.
+  Version get_version(std::string_view package_id) const;
+  bool contains(std::string_view package_id) const { return entries_.contains(package_id); }
+  const Entries& all() const { return entries_; }
+
+ private:
+  Entries entries_;
+};
+
+/// The release of libsave that the program runs against.
+SAVE_API std::string_view library_version();
+
+}  // namespace save

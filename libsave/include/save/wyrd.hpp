@@ -1,0 +1,91 @@
+// The files of Wyrd.Ecs, record by record. Payloads are bytes here, so both its binary and its JSON
+// flavour are covered. For anything above records, read the slot as a Document.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bundle.hpp"
+#include "save/document.hpp"
+#include "save/export.hpp"
+#include "save/finding.hpp"
+#include "save/result.hpp"
+
+namespace save::wyrd {
+
+struct SAVE_API EntityId {
+  /// 32 hex digits, as in a section's id.
+  std::string text() const;
+  friend auto operator<=>(const EntityId&, const EntityId&) = default;
+
+  std::uint64_t high = 0;
+  std::uint64_t low = 0;
+};
+
+enum class RecordKind : std::uint8_t { Component, Relation, Tag };
+
+/// The views are not owned: after a read, they point into the bytes that were read.
+struct Record {
+  friend bool operator==(const Record&, const Record&) = default;
+
+  RecordKind kind = RecordKind::Component;
+  EntityId entity{};
+  EntityId target{};  ///< Of a relation.
+  std::string_view type{};
+  std::optional<std::uint32_t> hash{};
+  std::string_view payload{};
+};
+
+enum class EventKind : std::uint8_t {
+  ComponentChanged,
+  EntityCreated,
+  EntityDestroyed,
+  ComponentAdded,
+  ComponentRemoved,
+  RelationLinked,
+  RelationUnlinked,
+  TagAdded,
+  TagRemoved,
+};
+
+struct Event {
+  EventKind kind = EventKind::ComponentChanged;
+  std::int32_t tick = 0;
+  Record record{};  ///< Its kind follows from the event's, and is ignored in writing.
+};
+
+struct Checkpoint {
+  std::int32_t tick = 1;
+  std::vector<Record> records{};
+};
+
+struct Segment {
+  std::vector<Event> events;
+  std::size_t sound_size = 0;  ///< Less than the segment's size where its tail is torn.
+};
+
+/// Unlike the game's reader, it fails for a cut or damaged checkpoint.
+SAVE_API Result<Checkpoint> read_checkpoint(std::string_view bytes);
+SAVE_API std::string write_checkpoint(const Checkpoint& checkpoint);
+
+/// A torn tail is passed over. Damage with a sound record after it is an error.
+SAVE_API Result<Segment> read_segment(std::string_view bytes);
+SAVE_API std::string write_segment(std::span<const Event> events);
+
+struct Compaction {
+  Bundle bundle;  ///< The new checkpoint, and the segments that are not wholly in it.
+  World world;
+  std::vector<Finding> findings;
+};
+
+/// Merges a slot's log into its checkpoint, up to `options.tick`, in memory. Fails with Usage for a
+/// slot of another format.
+SAVE_API Result<Compaction> compact(const Bundle& bundle, const ReadOptions& options = {});
+
+}  // namespace save::wyrd

@@ -1,0 +1,34 @@
+// The backup of a slot's files: `.savetool/<file name>~/<digest><part>.old` in their folder.
+//
+// The digest is of the bundle that replaced them. So the backup for a slot is found from the slot's
+// content alone, and a crash between writing the backup and the slot leaves the older one in force.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "save/bundle.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+class FileBackups {
+ public:
+  explicit FileBackups(const std::string& file);
+
+  Result<void> keep(const Bundle& previous, const Bundle& next) const;
+  Result<std::optional<Bundle>> find(const Bundle& current, std::size_t max_size) const;
+  Result<std::vector<std::string>> files() const;
+  /// Deletes every backup but the one that `current` replaced.
+  Result<void> prune(const std::optional<Bundle>& current) const;
+
+ private:
+  std::string prefix_for(const Bundle& replacement) const;
+
+  std::string file_;
+  std::string folder_;
+};
+
+}  // namespace save

@@ -1,0 +1,19 @@
+// The text form of locations. docs/storage.md has the syntax.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "save/backend.hpp"
+
+namespace save {
+
+/// Whether `text` starts like `sqlite:` or `redis://`, and so is not a plain path.
+bool has_scheme(std::string_view text);
+/// A plain path is taken as it is, with no options and no percent-decoding.
+Result<Location> parse_location(std::string_view text);
+/// Adds the options of `NAME=VALUE&…`, in place of any that `location` has by those names.
+Result<void> add_options(Location& location, std::string_view query);
+std::string format_location(const Location& location);
+
+}  // namespace save

@@ -1,0 +1,49 @@
+#include <algorithm>
+#include <utility>
+
+#include "backends/providers.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "save/backend.hpp"
+
+namespace save {
+
+SaveBackendRegistry::SaveBackendRegistry() : providers_{local_file_provider(), sqlite_provider()} {}
+
+Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
+  for (const SaveBackendProvider& known : providers_) {
+    if (known.id == provider.id || known.scheme == provider.scheme) {
+      return fail(ErrorCode::Usage, "cannot add the backend {} for {}: since {} has {}: already",
+                  provider.id, provider.scheme, known.id, known.scheme);
+    }
+  }
+  providers_.push_back(std::move(provider));
+  return {};
+}
+
+Result<std::unique_ptr<SaveBackend>> SaveBackendRegistry::open(
+    const Location& location, const BackendOptions& options) const {
+  const auto provider =
+      std::ranges::find(providers_, location.scheme, &SaveBackendProvider::scheme);
+  if (provider == providers_.end()) {
+    std::vector<std::string> schemes(providers_.size());
+    std::ranges::transform(providers_, schemes.begin(), &SaveBackendProvider::scheme);
+    return fail(ErrorCode::Unavailable,
+                "unknown backend \"{}\"{}; the backends are {}. For a file of this name, put ./ "
+                "before it",
+                location.scheme, suggestion(location.scheme, schemes), listed(schemes));
+  }
+  if (!provider->unavailable_reason.empty()) {
+    return fail(ErrorCode::Unavailable, "the backend {} is unavailable: {}", provider->id,
+                provider->unavailable_reason);
+  }
+  for (const auto& [name, value] : location.options) {
+    if (std::ranges::count(provider->options, name) == 0) {
+      return fail(ErrorCode::Usage, "unknown option \"{}\"{}; {} takes {}", name,
+                  suggestion(name, provider->options), provider->id, listed(provider->options));
+    }
+  }
+  return provider->open(location, options);
+}
+
+}  // namespace save

@@ -1,0 +1,59 @@
+// The files of one slot, and changing them as a whole.
+//
+// One file changes by one rename. For several, an intent file first records each change: the digest
+// of what the part held, and the bytes it is to hold. While that file exists, a read gives the
+// intended state and says that it is unfinished, and the next write carries it out. If a part holds
+// neither its old nor its new bytes, the game has saved since, and nothing is assumed.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bundle.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+/// The part names that screenshots may have.
+const std::vector<std::string>& screenshot_parts();
+
+/// Where savetool keeps its own files for this save.
+std::string own_folder(const std::string& file);
+
+class SlotFiles {
+ public:
+  SlotFiles(std::string file, std::size_t max_size);
+
+  std::string path_of(std::string_view part) const;
+  /// Adds those of `parts` that exist.
+  Result<void> read_into(Bundle& bundle, const std::vector<std::string>& parts) const;
+  /// Lays an interrupted write, if there is one, over what was read.
+  Result<void> add_intended(Bundle& bundle) const;
+
+  /// The caller holds the folder's lock for these two.
+  Result<void> finish_interrupted() const;
+  /// `last_check` runs when all is prepared, just before the slot starts to change.
+  Result<void> change(const Bundle& previous, const Bundle& next,
+                      const std::function<Result<void>()>& last_check) const;
+
+ private:
+  struct Change {
+    std::string part;
+    std::string old_digest;  // "-" if the part did not exist.
+    std::optional<Bytes> bytes;
+  };
+
+  Result<std::vector<Change>> plan(const Bundle& previous, const Bundle& next) const;
+  Result<std::vector<Change>> read_intent() const;
+  Result<void> carry_out(const std::vector<Change>& changes) const;
+
+  std::string file_;
+  std::string intent_;
+  std::size_t max_size_;
+};
+
+}  // namespace save

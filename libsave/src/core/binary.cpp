@@ -1,0 +1,125 @@
+#include "core/binary.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include "core/strings.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::string_view kBase64 =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr std::string_view kOddNan = "NaN:";
+
+std::uint64_t usual_nan(std::size_t size) {
+  return size == 4 ? 0xFFC00000U : 0xFFF8000000000000U;
+}
+
+template <class Float, class Bits>
+std::optional<std::uint64_t> parse_float(std::string_view text) {
+  Float value{};
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size()) {
+    return std::nullopt;
+  }
+  return std::bit_cast<Bits>(value);
+}
+
+}  // namespace
+
+void append_number(std::string& out, std::uint64_t value, std::size_t size) {
+  for (; size > 0; --size, value >>= 8U) {
+    out += static_cast<char>(value);
+  }
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  text.reserve(2 * bytes.size());
+  for (const char c : bytes) {
+    text += kDigits[static_cast<unsigned char>(c) / 16U];
+    text += kDigits[static_cast<unsigned char>(c) % 16U];
+  }
+  return text;
+}
+
+std::optional<std::string> from_hex(std::string_view text) {
+  std::string bytes;
+  for (; text.size() >= 2; text.remove_prefix(2)) {
+    const auto byte = parse_integer<unsigned>(text.substr(0, 2), 16);
+    if (!byte) {
+      return std::nullopt;
+    }
+    bytes += static_cast<char>(*byte);
+  }
+  return text.empty() ? std::optional(bytes) : std::nullopt;
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+      bits = (bits << 8U) | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+      text += i <= group.size() ? kBase64[(bits >> (18 - 6 * i)) % 64] : '=';
+    }
+  }
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  std::string bytes;
+  std::uint32_t bits = 0;
+  std::size_t digits = 0;
+  std::size_t padding = 0;
+  for (const char c : text) {
+    if (c == '=' || is_space(c)) {
+      padding += c == '=' ? 1 : 0;
+      continue;
+    }
+    const std::size_t value = kBase64.find(c);
+    if (value == std::string_view::npos || padding > 0) {
+      return std::nullopt;
+    }
+    bits = (bits << 6U) | static_cast<std::uint32_t>(value);
+    if (const std::size_t place = digits++ % 4; place > 0) {
+      bytes += static_cast<char>(bits >> (6 - 2 * place));
+    }
+  }
+  return padding <= 2 && (digits + padding) % 4 == 0 ? std::optional(bytes) : std::nullopt;
+}
+
+std::string float_json(std::uint64_t bits, std::size_t size) {
+  const auto single = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  const double value = size == 4 ? static_cast<double>(single) : std::bit_cast<double>(bits);
+  if (std::isnan(value)) {
+    return bits == usual_nan(size) ? "NaN" : fmt::format("\"{}{:x}\"", kOddNan, bits);
+  }
+  if (std::isinf(value)) {
+    return value < 0 ? "-Infinity" : "Infinity";
+  }
+  const std::string text = size == 4 ? fmt::format("{}", single) : fmt::format("{}", value);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::optional<std::uint64_t> float_bits(std::string_view text, std::size_t size) {
+  if (text == "NaN") {
+    return usual_nan(size);
+  }
+  if (text.starts_with(kOddNan)) {
+    const auto bits = parse_integer<std::uint64_t>(text.substr(kOddNan.size()), 16);
+    return text.size() == kOddNan.size() + 2 * size ? bits : std::nullopt;
+  }
+  return size == 4 ? parse_float<float, std::uint32_t>(text)
+                   : parse_float<double, std::uint64_t>(text);
+}
+
+}  // namespace save

@@ -1,0 +1,32 @@
+// The escapes of JSON strings. A "body" is what stands between the quotes, and has been checked
+// by the reader.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace save {
+
+/// Stray bytes are kept, and a lone surrogate becomes its three-byte form.
+std::string unescape(std::string_view body);
+/// The inverse of unescape(), with as few escapes as JSON allows.
+std::string escape(std::string_view text);
+/// escape() between quotes.
+std::string quote(std::string_view text);
+
+/// Finds, in one pass over a body, the places that offsets into its unescaped text came from.
+class BodyOffsets {
+ public:
+  explicit BodyOffsets(std::string_view body) : body_(body) {}
+
+  /// `text_offset` must not be less than in the call before.
+  std::size_t operator()(std::size_t text_offset);
+
+ private:
+  std::string_view body_;
+  std::size_t in_body_ = 0;
+  std::size_t in_text_ = 0;
+};
+
+}  // namespace save

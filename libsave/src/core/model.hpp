@@ -1,0 +1,96 @@
+// The Format interface: what each save format makes of its bytes. A Document is a handle to one.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/part.hpp"
+#include "core/tree.hpp"
+#include "save/document.hpp"
+#include "save/wyrd.hpp"
+
+namespace save {
+
+/// Where a section lies in the root's tree.
+struct SectionPlace {
+  Value list;     ///< What holds it and its like.
+  Value record;   ///< All of it.
+  Value payload;  ///< The part that belongs to its owner.
+};
+
+struct SectionChange {
+  std::size_t index;
+  PartPtr payload;  ///< Made by editing Model::payload(index).
+  std::optional<Version> version{};
+};
+
+class Model {
+ public:
+  Model() = default;
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  virtual ~Model() = default;
+
+  /// What the format itself knows of its root, written like "root" in a project file.
+  virtual std::string builtin_root() const { return "{}"; }
+  /// Likewise the diff rules for every payload.
+  virtual std::string_view builtin_package() const { return "{}"; }
+
+  /// Parses a payload anew. An error names the place in the save, but not the save or section.
+  virtual Result<PartPtr> payload(std::size_t index) const = 0;
+  /// Two payloads with the same stored bytes are the same.
+  virtual std::string_view stored_payload(std::size_t index) const {
+    return places[index].payload.json();
+  }
+  virtual Bytes payload_text(std::size_t index) const { return bytes.share(stored_payload(index)); }
+  virtual std::size_t payload_size(std::size_t index) const { return payload_text(index).size(); }
+  /// The save's bytes with these sections changed, in order of index.
+  virtual Result<Bytes> rewrite(std::span<const SectionChange> changes) const = 0;
+
+  /// What the game's own loader would drop or refuse, beyond `findings`.
+  virtual std::vector<Finding> check() const { return {}; }
+  /// What a member's value means, such as an enum's name, or nothing. `above` names the nearest
+  /// member that it lies in.
+  virtual std::string label(std::size_t /*section*/, std::string_view /*above*/,
+                            Value /*member*/) const {
+    return {};
+  }
+  /// For a section that belongs to an entity whose id is handed out anew by each load.
+  virtual const wyrd::Record* record(std::size_t /*section*/) const { return nullptr; }
+
+  /// Why the game could not load this save, if it has more such faults than `before` had.
+  std::optional<std::string> new_fault(const Model& before) const;
+
+  const std::string& name() const { return options.name; }
+  /// The one section with this id. An error names the save.
+  Result<std::size_t> find_section(std::string_view id) const;
+  /// The same slot with other bytes for the save, in the same format.
+  Result<Document> reread(Bytes next) const;
+  /// Names the save and, if there is one, the section before the message.
+  Error locate(std::optional<std::size_t> section, Error error) const;
+
+  ReadOptions options;
+  std::string_view format;
+  Bundle bundle;
+  Bytes bytes;
+  std::optional<World> world;  ///< With one, `root` only describes the save, and cannot be edited.
+  PartPtr root;
+  std::string root_name;  ///< Of the root element, which XML has and paths leave out.
+  std::optional<Version> version;
+  bool version_on_root = false;  ///< Sections then have none, and only root steps apply.
+  std::vector<Section> sections;
+  std::vector<SectionPlace> places;  ///< One for each section, unless they lie outside the root.
+  std::vector<Finding> findings;
+};
+
+/// `bundle` with `checkpoint` as its save, and without the segments that went into it.
+Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world);
+
+inline constexpr std::string_view kDuplicateSection = "duplicate-section";
+inline constexpr std::string_view kDamagedPayload = "damaged-payload";
+
+}  // namespace save

@@ -1,0 +1,49 @@
+// Small operations on ASCII text and names. None of them depends on the locale.
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace save {
+
+inline bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+inline bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+inline bool is_space(char c) {
+  return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+/// All of `text` as an integer that fits T.
+template <class T>
+std::optional<T> parse_integer(std::string_view text, int base = 10) {
+  T value{};
+
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  return error == std::errc{} && stop == text.data() + text.size() ? std::optional(value)
+                                                                   : std::nullopt;
+}
+
+std::string_view trimmed(std::string_view text);
+std::string lowercase(std::string_view text);
+
+/// `*` is any run of characters and `?` is any one; all else stands for itself.
+bool matches_glob(std::string_view glob, std::string_view text);
+bool matches_any_glob(std::span<const std::string> globs, std::string_view text);
+
+/// ` (did you mean "x"?)` for the nearest of `known`, or nothing if none is near.
+std::string suggestion(std::string_view word, std::span<const std::string> known);
+/// "a, b, c and 17 more".
+std::string listed(std::span<const std::string> names, std::size_t most = 20);
+/// "1 item", "2 items".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace save

@@ -1,0 +1,33 @@
+// Pairs the items of two lists by a member that identifies them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/tree.hpp"
+#include "diff/pairing.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+struct KeyedPairing {
+  std::string member;
+  std::vector<Value> keys_a;  ///< The member's value in each item.
+  std::vector<Value> keys_b;
+  Pairing pairing{};
+  std::size_t matched = 0;
+};
+
+/// Keys are compared by their text, as a path's `[member=value]` does. An error says why the
+/// member is no key: an item lacks it, or two items on one side share a value.
+Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value> b,
+                                 std::string_view member);
+
+/// Among the text and integer members that are unique on both sides: the one that matches most
+/// items, then the first with an id-like name. One that matches nothing must have such a name.
+std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const Value> b);
+
+}  // namespace save

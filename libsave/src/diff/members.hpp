@@ -1,0 +1,25 @@
+// Pairs the members of two objects by name.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/tree.hpp"
+#include "diff/pairing.hpp"
+
+namespace save {
+
+/// The n-th member of a name goes with the n-th of that name on the other side.
+Pairing pair_members(std::span<const Value> a, std::span<const Value> b);
+
+/// For each member whose name is repeated, which occurrence it is.
+std::vector<std::optional<std::size_t>> occurrences(std::span<const Value> members);
+
+/// Serializers heed `$id` and `$type` only at the start of an object. These are the indexes in `b`
+/// of those that have left or entered that place.
+std::vector<std::size_t> displaced_metadata(std::span<const Value> a, std::span<const Value> b,
+                                            const Pairing& pairing);
+
+}  // namespace save

@@ -1,0 +1,33 @@
+// What the user has said about comparing one root or payload. The first rule that fits counts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/decimal.hpp"
+#include "core/path.hpp"
+
+namespace save {
+
+struct DiffRules {
+  struct Key {
+    Path list;
+    std::string member;
+  };
+  struct Tolerance {
+    Path path;
+    Decimal amount;
+  };
+
+  void append(const DiffRules& other) {
+    keys.insert(keys.end(), other.keys.begin(), other.keys.end());
+    ignore.insert(ignore.end(), other.ignore.begin(), other.ignore.end());
+    tolerances.insert(tolerances.end(), other.tolerances.begin(), other.tolerances.end());
+  }
+
+  std::vector<Key> keys;
+  std::vector<Path> ignore;
+  std::vector<Tolerance> tolerances;
+};
+
+}  // namespace save

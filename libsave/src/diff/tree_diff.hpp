@@ -1,0 +1,35 @@
+// Compares two trees field by field.
+#pragma once
+
+#include <cstddef>
+#include <unordered_set>
+#include <vector>
+
+#include "core/tree.hpp"
+#include "diff/rules.hpp"
+#include "diff/summary.hpp"
+#include "save/diff.hpp"
+
+namespace save {
+
+struct DiffSide {
+  Value root;
+  /// Nodes of the root's tree that are compared elsewhere, and passed over here.
+  std::unordered_set<NodeId> hidden{};
+  /// Lists of sections, whose order means nothing.
+  std::unordered_set<NodeId> unordered{};
+  Labeller label{};
+};
+
+struct TreeDifference {
+  std::vector<Change> changes;
+  std::vector<ListMatch> matches;
+  std::vector<Finding> findings;
+  std::size_t ignored = 0;
+};
+
+/// Fails only past the limit on JSON inside strings.
+Result<TreeDifference> diff_trees(const DiffSide& a, const DiffSide& b, const DiffRules& rules,
+                                  bool ignore_noise);
+
+}  // namespace save

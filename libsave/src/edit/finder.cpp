@@ -1,0 +1,229 @@
+#include "edit/finder.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+
+namespace save {
+namespace {
+
+using Type = Segment::Type;
+
+Result<Value> find_member(Value object, const Segment& segment) {
+  Value found;
+  std::size_t count = 0;
+  for (const Value member : object) {
+    if (member.name() == segment.name && count++ == segment.number.value_or(0)) {
+      found = member;
+    }
+  }
+  if (count > 1 && !segment.number) {
+    const Path first{Segment::member(segment.name, 0)};
+    return fail(ErrorCode::Ambiguous, "has {} members named \"{}\"; choose one, as in {}", count,
+                segment.name, format_path(first));
+  }
+  return found;
+}
+
+Result<Value> find_selected(NestedJson& nested, Value list, const Segment& selector) {
+  Value found;
+  for (const Value item : list.items()) {
+    SAVE_TRY(object, nested.open(item));
+    const Value key = object.member(selector.name);
+    if (!key || key.is_container() || key.text() != selector.value) {
+      continue;
+    }
+    if (found) {
+      return fail(ErrorCode::Ambiguous, "has several items whose {} is {}; choose one by its index",
+                  selector.name, selector.value);
+    }
+    found = item;
+  }
+  return found;
+}
+
+class Walk {
+ public:
+  Walk(NestedJson& nested, PathView path, Path start, KeepPaths keep)
+      : nested_(nested),
+        path_(path),
+        trail_(std::move(start)),
+        keep_(keep == KeepPaths::Yes),
+        may_revisit_(std::ranges::count(path, Type::AnyDepth, &Segment::type) > 1) {
+    for (std::size_t i = 0; i < path.size(); ++i) {
+      after_wildcards_ = path[i].is_wildcard() ? i + 1 : after_wildcards_;
+    }
+  }
+
+  Result<Matches> run(const Match& start) {
+    SAVE_CHECK(visit(start.value, start.parent, 0));
+    out_.only_empty_lists = met_empty_ && !passed_wildcards_;
+    return std::move(out_);
+  }
+
+ private:
+  Result<void> visit(Value value, Value parent, std::size_t step) {
+    if (may_revisit_ && !visited_.emplace(&value.tree(), value.id(), step).second) {
+      return {};
+    }
+    passed_wildcards_ = passed_wildcards_ || step == after_wildcards_;
+    if (step == path_.size()) {
+      out_.found.push_back({value, parent, keep_ ? trail_ : Path{},
+                            value == parent && !path_.empty() && path_.back().name == "#text"});
+      return {};
+    }
+    const Segment& segment = path_[step];
+    SAVE_TRY(container, nested_.open(value));
+    if (segment.type == Type::AnyDepth) {
+      SAVE_CHECK(visit(value, parent, step + 1));
+      return visit_children(container, step);
+    }
+    if (segment.type == Type::AnyItem && container.is_lone_element()) {
+      return descend(container, parent, Segment::item(0), step + 1);
+    }
+    if (segment.is_wildcard()) {
+      if (segment.type == Type::AnyItem
+              ? !container.is(Kind::Array)
+              : !container.is(Kind::Array) && !container.takes_members()) {
+        return note_miss(container, segment);
+      }
+      met_empty_ = met_empty_ || container.empty();
+      return visit_children(container, step + 1);
+    }
+    // `**` goes on to the items of a list by itself.
+    if (step > 0 && path_[step - 1].type == Type::AnyDepth && container.is(Kind::Array) &&
+        segment.type == Type::Member) {
+      return note_miss(container, segment);
+    }
+    const Result<Value> child = find_child(nested_, container, segment);
+    if (!child) {
+      return fail(child.error().code, "{} {}", describe(trail_), child.error().message);
+    }
+    // XML writes an empty list as an element with no elements in it.
+    met_empty_ = met_empty_ || (step + 1 < path_.size() && path_[step + 1].type == Type::AnyItem &&
+                                container.tree().is_xml && container.takes_members() &&
+                                std::ranges::all_of(container.children(), [](Value member) {
+                                  return member.name().starts_with('@');
+                                }));
+    return *child ? descend(*child, container, segment, step + 1) : note_miss(container, segment);
+  }
+
+  Result<void> visit_children(Value container, std::size_t step) {
+    // For each name: how often it occurs, and how many of those have been visited.
+    std::unordered_map<std::string_view, std::pair<std::size_t, std::size_t>> names;
+    const bool object = container.is(Kind::Object);
+    if (object && keep_) {
+      for (const Value member : container) {
+        ++names[member.name()].first;
+      }
+    }
+    std::size_t index = 0;
+    for (const Value child : container) {
+      Segment segment = object ? Segment::member(child.name()) : Segment::item(index++);
+      if (object && keep_ && names[child.name()].first > 1) {
+        segment.number = names[child.name()].second++;
+      }
+      SAVE_CHECK(descend(child, container, std::move(segment), step));
+    }
+    return {};
+  }
+
+  Result<void> descend(Value child, Value container, Segment segment, std::size_t step) {
+    trail_.push_back(std::move(segment));
+    Result<void> result = visit(child, container, step);
+    trail_.pop_back();
+    return result;
+  }
+
+  Result<void> note_miss(Value container, const Segment& segment) {
+    if (out_.miss.empty()) {
+      out_.miss = describe(trail_) + ' ' + explain_miss(container, segment);
+    }
+    return {};
+  }
+
+  NestedJson& nested_;
+  PathView path_;
+  Path trail_;
+  bool keep_;
+  bool may_revisit_;  // Two `**` can reach one value in many ways.
+  std::set<std::tuple<const Tree*, NodeId, std::size_t>> visited_;
+  std::size_t after_wildcards_ = 0;
+  bool met_empty_ = false;
+  bool passed_wildcards_ = false;
+  Matches out_;
+};
+
+}  // namespace
+
+Result<Matches> find(NestedJson& nested, const Match& start, PathView path, KeepPaths keep) {
+  return Walk(nested, path, start.path, keep).run(start);
+}
+
+Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment) {
+  // A miss here would let a wildcard leave out just those items in which the element repeats.
+  if (container.tree().is_xml && container.is(Kind::Array) && segment.type == Type::Member) {
+    return fail(ErrorCode::Ambiguous, "is repeated; choose one with [0], or all with [*]");
+  }
+  if (container.is(Kind::Object) && segment.names_member() &&
+      !(container.is_lone_element() && segment.index())) {
+    return find_member(container, segment);
+  }
+  if (segment.names_member() && segment.name == "#text" && container.is_element()) {
+    return container;
+  }
+  if (!container.is_list()) {
+    return Value();
+  }
+  if (container.is_lone_element() && segment.type != Type::Selector) {
+    return segment.index() == 0 ? container : Value();
+  }
+  if (segment.type == Type::Selector) {
+    return find_selected(nested, container, segment);
+  }
+  if (auto left = segment.index()) {
+    for (const Value item : container) {
+      if ((*left)-- == 0) {
+        return item;
+      }
+    }
+  }
+  return Value();
+}
+
+std::string explain_miss(Value container, const Segment& segment) {
+  if (may_hold_json(container)) {
+    if (const Result<PartPtr> inside = read_nested(container); !inside) {
+      return fmt::format("is text that cannot be looked into ({})", inside.error().message);
+    }
+  }
+  if (container.takes_members() && segment.names_member()) {
+    const std::vector<std::string> names = container.names();
+    if (segment.number) {
+      return fmt::format("has fewer than {} members named \"{}\"", *segment.number + 1,
+                         segment.name);
+    }
+    const std::string hint = suggestion(segment.name, names);
+    return fmt::format("has no member \"{}\"{}", segment.name,
+                       hint.empty() && !names.empty() ? "; it has " + listed(names, 8) : hint);
+  }
+
+  if (!container.is_list() || segment.type == Type::Member) {
+    return fmt::format("is {}, not {}", describe(container.kind()),
+                       segment.type == Type::Member ? "an object"
+                       : segment.type == Type::Token || segment.type == Type::AnyChild
+                           ? "an object or a list"
+                           : "a list");
+  }
+  if (segment.type == Type::Selector) {
+    return fmt::format("has no item whose {} is {}", segment.name, segment.value);
+  }
+  return fmt::format("has {}, so there is no {}", counted(container.items().size(), "item"),
+                     format_path({&segment, 1}));
+}
+
+}  // namespace save

@@ -1,0 +1,44 @@
+// Follows a path through a tree, and on into any string that holds JSON.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/path.hpp"
+#include "core/tree.hpp"
+#include "save/result.hpp"
+#include "syntax/nested_json.hpp"
+
+namespace save {
+
+struct Match {
+  Value value;
+  Value parent{};  ///< Nothing for the top level.
+  Path path{};     ///< With the wildcards filled in. Only kept on request.
+  bool is_own_text =
+      false;  ///< The path ended in "#text", and `value` is the XML element that is nothing else.
+};
+
+struct Matches {
+  /// Nothing was found, and not merely because the wildcards met only empty lists.
+  bool missed() const { return found.empty() && !only_empty_lists; }
+
+  std::vector<Match> found;  ///< In document order.
+  bool only_empty_lists = false;
+  std::string miss;  ///< Why the first branch that led nowhere did so.
+};
+
+enum class KeepPaths : bool { No, Yes };
+
+/// A repeated member or a selector that fits several items is an error, never a guess.
+Result<Matches> find(NestedJson& nested, const Match& start, PathView path,
+                     KeepPaths keep = KeepPaths::No);
+
+/// The child of `container` that a segment other than a wildcard names, or nothing.
+Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment);
+
+/// Why find_child() found nothing, to follow the container's path: `has no member "x"`.
+std::string explain_miss(Value container, const Segment& segment);
+
+}  // namespace save

@@ -1,0 +1,64 @@
+#include "save/document.hpp"
+
+#include "core/hash.hpp"
+#include "formats/formats.hpp"
+
+namespace save {
+
+Result<Document> Document::parse(const Bundle& bundle, const ReadOptions& options) {
+  SAVE_TRY(model, read_model(bundle, options));
+  return Document(std::move(model));
+}
+
+const std::string& Document::name() const {
+  return model_->name();
+}
+
+std::string_view Document::format() const {
+  return model_->format;
+}
+
+const Bytes& Document::bytes() const {
+  return model_->bytes;
+}
+
+const Bundle& Document::bundle() const {
+  return model_->bundle;
+}
+
+const std::optional<World>& Document::world() const {
+  return model_->world;
+}
+
+const std::optional<Version>& Document::version() const {
+  return model_->version;
+}
+
+std::span<const Section> Document::sections() const {
+  return model_->sections;
+}
+
+std::span<const Finding> Document::findings() const {
+  return model_->findings;
+}
+
+Bytes Document::payload(const Section& section) const {
+  return model_->payload_text(static_cast<std::size_t>(&section - model_->sections.data()));
+}
+
+std::size_t Document::payload_size(const Section& section) const {
+  return model_->payload_size(static_cast<std::size_t>(&section - model_->sections.data()));
+}
+
+SaveSnapshot SaveSnapshot::of(const Document& document) {
+  SaveSnapshot snapshot{
+      digest(document.bytes().view()), std::chrono::system_clock::now(), {}, document};
+  for (const Section& section : document.sections()) {
+    if (section.version) {
+      snapshot.schema_versions.set_version(section.owner, *section.version);
+    }
+  }
+  return snapshot;
+}
+
+}  // namespace save

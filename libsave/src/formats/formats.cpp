@@ -1,0 +1,198 @@
+#include "formats/formats.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "core/utf8.hpp"
+#include "formats/bksavegame.hpp"
+#include "formats/cocoflow/cocoflow.hpp"
+#include "formats/plain.hpp"
+#include "formats/wyrd/merge.hpp"
+#include "formats/wyrd/world.hpp"
+#include "formats/zoa.hpp"
+#include "syntax/json_part.hpp"
+#include "syntax/xml_part.hpp"
+
+namespace save {
+namespace {
+
+using namespace std::string_view_literals;
+
+using ModelPtr = std::unique_ptr<Model>;
+
+enum class Syntax : std::uint8_t { Json, Xml, Binary };
+
+// A slot, and its save as far as it can be parsed before the format is known.
+struct Input {
+  const Bundle& bundle;
+  const ReadOptions& options;
+  PartPtr json{};
+  std::shared_ptr<const XmlPart> xml{};
+};
+
+struct Format {
+  std::string_view id;
+  Syntax syntax;
+  bool (*recognises)(const Input&);
+  Result<ModelPtr> (*read)(const Input&);
+};
+
+constexpr auto kAny = [](const Input&) { return true; };
+
+// Of those with the save's syntax, the first that recognises it reads it.
+constexpr std::array kFormats{
+    Format{"zoa", Syntax::Json, [](const Input& in) { return is_zoa(in.json->root()); },
+           [](const Input& in) { return read_zoa(in.json); }},
+    Format{"cocoflow", Syntax::Json, [](const Input& in) { return is_cocoflow(in.json->root()); },
+           [](const Input& in) { return read_cocoflow(in.json); }},
+    Format{"json", Syntax::Json, kAny, [](const Input& in) { return read_plain(in.json); }},
+    Format{"bksavegame", Syntax::Xml,
+           [](const Input& in) { return in.xml->element().name == "bksavegame"; },
+           [](const Input& in) { return read_bksavegame(in.xml); }},
+    Format{"xml", Syntax::Xml, kAny, [](const Input& in) { return read_plain(in.xml); }},
+    Format{"wyrd", Syntax::Binary, kAny,
+           [](const Input& in) { return wyrd::read_world(in.bundle, in.options); }},
+};
+
+// What bytes that do not parse seem to be, where that says more than the reader's complaint.
+std::string_view what_else(std::string_view bytes) {
+  if (!bytes.empty() && bytes.find_first_not_of('\0') == std::string_view::npos) {
+    return "every byte is zero, as after a power cut, so it holds nothing to recover";
+  }
+  if (bytes.starts_with("SQLite format 3\0"sv)) {
+    return "it is an SQLite database; name a save in it as sqlite:PATH?slot=NAME";
+  }
+  if (bytes.starts_with("\x1F\x8B")) {
+    return "it is compressed with gzip; unpack it first";
+  }
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
+      (bytes.size() > 3 && ((bytes[0] == '\0') != (bytes[1] == '\0')) &&
+       (bytes[0] == '\0' ? bytes[2] : bytes[3]) == '\0')) {
+    return "it looks like UTF-16, and only UTF-8 is read";
+  }
+  return {};
+}
+
+void find_duplicates(Model& model) {
+  std::unordered_map<std::string_view, std::size_t> seen;
+  for (std::size_t i = 0; i < model.sections.size(); ++i) {
+    const std::string& id = model.sections[i].id;
+    const auto [first, fresh] = seen.emplace(id, i);
+    if (fresh) {
+      continue;
+    }
+    model.findings.push_back(
+        {.code = std::string(kDuplicateSection),
+         .severity = Severity::Error,
+         .section = id,
+         .message = fmt::format("two sections have the id {} (numbers {} and {} of {}), and "
+                                "nothing says which one counts",
+                                id, first->second + 1, i + 1, model.sections.size())});
+  }
+}
+
+Result<void> parse_syntax(Syntax syntax, const Bytes& bytes, Input& input) {
+  if (syntax == Syntax::Json) {
+    SAVE_TRY(part, read_json_part(bytes, zoa_section_around));
+    input.json = part;
+  } else if (syntax == Syntax::Xml) {
+    SAVE_TRY(part, XmlPart::read(bytes));
+    input.xml = part;
+  }
+  return {};
+}
+
+// `format` is null to tell it from the content.
+Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& bytes, const Format* format,
+                           const ReadOptions& options) {
+  const Syntax syntax = format != nullptr       ? format->syntax
+                        : wyrd::is_wyrd(bundle) ? Syntax::Binary
+                        : is_xml(bytes.view())  ? Syntax::Xml
+                                                : Syntax::Json;
+  Input input{bundle, options};
+  if (const Result<void> parsed = parse_syntax(syntax, bytes, input); !parsed) {
+    const std::string_view other = what_else(bytes.view());
+    return other.empty()
+               ? parsed.error()
+               : Error{ErrorCode::Damaged,
+                       fmt::format("line 1, column 1: not a save that can be read: {}", other),
+                       {},
+                       Position{}};
+  }
+  if (format == nullptr) {
+    format = std::ranges::find_if(kFormats, [&](const Format& each) {
+      return each.syntax == syntax && each.recognises(input);
+    });
+  }
+  if (options.tick && syntax != Syntax::Binary) {
+    return fail(ErrorCode::Usage, "it is a {} save, which has no ticks to choose from", format->id);
+  }
+  SAVE_TRY(model, format->read(input));
+  model->format = format->id;
+  model->options = options;
+  model->bundle = bundle;
+  if (!model->world) {
+    model->bytes = bytes;
+  }
+  if (input.xml) {
+    model->root_name = input.xml->element().name;
+  }
+  find_duplicates(*model);
+  return std::move(model);
+}
+
+// The game reads a backup only where the save is missing, so one beside a damaged save is only
+// named.
+Error with_pointer_to_backup(Error error, const Bundle& bundle) {
+  const Bytes* backup = bundle.find(Bundle::kGameBackup);
+  if (error.code == ErrorCode::Damaged && backup != nullptr &&
+      bundle.find(Bundle::kMain) != nullptr) {
+    error.message += read_save(*backup, *backup, nullptr, {})
+                         ? ". The .bak beside it is sound; copy that over it to go back"
+                         : ". The .bak beside it cannot be read either";
+  }
+  return error;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options) {
+  const auto* format = std::ranges::find(kFormats, options.format, &Format::id);
+  if (!options.format.empty() && format == kFormats.end()) {
+    std::vector<std::string> ids(kFormats.size());
+    std::ranges::transform(kFormats, ids.begin(), &Format::id);
+    return fail(ErrorCode::Usage, "unknown format {}; the formats are {}", options.format,
+                listed(ids));
+  }
+  const Bytes* backup = bundle.find(Bundle::kGameBackup);
+  const bool stands_in =
+      backup != nullptr && bundle.find(Bundle::kMain) == nullptr && !bundle.has_log();
+  Result<ModelPtr> model = read_save(bundle, stands_in ? *backup : bundle.data(),
+                                     options.format.empty() ? nullptr : format, options);
+  if (!model) {
+    return within(options.name + (stands_in ? ": it is missing, and its .bak" : ""),
+                  with_pointer_to_backup(model.error(), bundle));
+  }
+  std::vector<Finding>& findings = (*model)->findings;
+  if (stands_in) {
+    findings.push_back({"read-from-backup",
+                        Severity::Warning,
+                        {},
+                        {},
+                        "the save is missing, so its .bak was read, as the game would"});
+  }
+  if (bundle.interrupted) {
+    findings.push_back({"interrupted-write",
+                        Severity::Warning,
+                        {},
+                        {},
+                        "a write to its files was interrupted; this is the state that it was to "
+                        "leave, and the next write finishes it"});
+  }
+  return model;
+}
+
+}  // namespace save

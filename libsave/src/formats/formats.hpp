@@ -1,0 +1,13 @@
+// The table of formats, and telling them apart by content.
+#pragma once
+
+#include <memory>
+
+#include "core/model.hpp"
+
+namespace save {
+
+/// An error names the save.
+Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options);
+
+}  // namespace save

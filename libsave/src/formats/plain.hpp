@@ -1,0 +1,12 @@
+// Any other save: all of it is root, and it has no sections.
+#pragma once
+
+#include <memory>
+
+#include "core/model.hpp"
+
+namespace save {
+
+Result<std::unique_ptr<Model>> read_plain(const PartPtr& root);
+
+}  // namespace save

@@ -1,0 +1,35 @@
+// The frames that checkpoints and log segments are made of: a length, a body, and the body's
+// CRC-32.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "save/wyrd.hpp"
+
+namespace save::wyrd {
+
+bool is_checkpoint(std::string_view bytes);
+bool is_segment(std::string_view bytes);
+
+/// Calls `visit` with each record and its whole frame, and returns the checkpoint's tick.
+Result<std::int32_t> walk_checkpoint(
+    std::string_view bytes,
+    const std::function<void(const Record&, std::string_view frame)>& visit);
+
+std::string checkpoint_header(std::int32_t tick);
+void append_record(std::string& out, const Record& record);
+
+/// As much of a segment as is sound, and what is wrong after that if it is more than a torn tail.
+struct SegmentScan {
+  Segment segment;
+  std::optional<Error> damage;
+};
+
+SegmentScan scan_segment(std::string_view bytes);
+
+}  // namespace save::wyrd

@@ -1,0 +1,42 @@
+// Applies a slot's log to its checkpoint, by the rules of the game's own merger.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "save/wyrd.hpp"
+
+namespace save::wyrd {
+
+/// What makes a record the same record.
+struct Key {
+  explicit Key(const Record& record)
+      : kind(record.kind), entity(record.entity), target(record.target), type(record.type) {}
+  friend bool operator==(const Key&, const Key&) = default;
+
+  RecordKind kind;
+  EntityId entity;
+  EntityId target;
+  std::string_view type;
+};
+
+struct Hash {
+  std::size_t operator()(const EntityId& id) const;
+  std::size_t operator()(const Key& key) const;
+};
+
+struct Merged {
+  Bytes checkpoint;  ///< The slot's own bytes, if the log changes nothing.
+  World world;
+  std::vector<Finding> findings;
+};
+
+/// Whether the slot is a checkpoint, a log, or both, sound or not.
+bool is_wyrd(const Bundle& bundle);
+
+/// Checks every frame. An error does not name the save.
+Result<Merged> merge(const Bundle& bundle, std::optional<std::int32_t> tick);
+
+}  // namespace save::wyrd

@@ -1,0 +1,173 @@
+#include "os/durable.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <random>
+#include <thread>
+#include <utility>
+
+#include "core/error.hpp"
+#include "os/files.hpp"
+
+namespace save::os {
+namespace {
+
+// `storage` is what a failure says of the save.
+Result<void> sync_directory(const std::string& path, StorageState storage = StorageState::Changed) {
+  const Descriptor directory(path, O_RDONLY | O_DIRECTORY);
+  // EINVAL: a file system that has no such thing as syncing a folder.
+  if (!directory || (::fsync(directory.get()) != 0 && errno != EINVAL)) {
+    Error error = system_error(path, "sync the folder");
+    error.storage = storage;
+    return error;
+  }
+  return {};
+}
+
+// Only root may give a file away, and for anyone else the new file is rightly their own.
+void copy_owner(const std::string& path, const struct stat& like) {
+  if (::chown(path.c_str(), like.st_uid, like.st_gid) != 0) {
+    [[maybe_unused]] const int group_only = ::chown(path.c_str(), ::geteuid(), like.st_gid);
+  }
+}
+
+}  // namespace
+
+PendingFile::PendingFile(std::string temporary, std::string destination)
+    : temporary_(std::move(temporary)), destination_(std::move(destination)) {}
+
+PendingFile::PendingFile(PendingFile&& other) noexcept
+    : temporary_(std::exchange(other.temporary_, {})),
+      destination_(std::move(other.destination_)) {}
+
+PendingFile::~PendingFile() {
+  if (!temporary_.empty()) {
+    ::unlink(temporary_.c_str());
+  }
+}
+
+Result<PendingFile> PendingFile::write(const std::string& path, std::string_view bytes,
+                                       const std::string& like) {
+  SAVE_TRY(destination, follow_links(path));
+  struct stat model{};
+  const bool has_model = ::stat(like.c_str(), &model) == 0;
+  const std::string temporary =
+      join(parent_of(destination),
+           fmt::format(".savetool-{}-{:08x}.pending", ::getpid(), std::random_device()()));
+  const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL, has_model ? 0600 : 0666);
+  if (!file) {
+    return system_error(path, "write");
+  }
+  PendingFile pending(temporary, destination);
+  SAVE_CHECK(write_all(file.get(), bytes, path));
+  if (has_model) {
+    copy_owner(temporary, model);
+    // FAT and some shares have no modes, and say so with these.
+    if (::fchmod(file.get(), model.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP) {
+      return system_error(path, "set the file's mode");
+    }
+  }
+  if (::fsync(file.get()) != 0) {
+    return system_error(path, "sync");
+  }
+  return pending;
+}
+
+Result<void> PendingFile::finish() {
+  temporary_.clear();
+  return sync_directory(parent_of(destination_));
+}
+
+Result<void> PendingFile::replace() {
+  if (::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+    return system_error(destination_, "replace");
+  }
+  return finish();
+}
+
+Result<void> PendingFile::create() {
+  if (::renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD, destination_.c_str(), RENAME_NOREPLACE) ==
+      0) {
+    return finish();
+  }
+  if (errno == EEXIST) {
+    return within(destination_, conflict());
+  }
+  // A file system without RENAME_NOREPLACE has only the caller's check under the folder's lock.
+  return errno == EINVAL || errno == ENOSYS ? replace() : system_error(destination_, "create");
+}
+
+Result<Descriptor> lock_directory(const std::string& path) {
+  constexpr std::chrono::seconds kPatience(30);
+  Descriptor directory(path, O_RDONLY | O_DIRECTORY);
+  if (!directory) {
+    return system_error(path, "open the folder");
+  }
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  // Any other failure is a file system without locks, where the check before the rename remains.
+  while (::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      return fail(ErrorCode::Io, "{}: another program has kept the folder locked for {} seconds",
+                  path.empty() ? "." : path, kPatience.count());
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return directory;
+}
+
+Result<void> make_directories(const std::string& path) {
+  SAVE_TRY(type, file_type(path));
+  if (type == FileType::Directory) {
+    return {};
+  }
+  const std::string parent = parent_of(path);
+  SAVE_CHECK(make_directories(parent));
+  if (::mkdir(path.c_str(), 0777) != 0) {
+    return errno == EEXIST && type == FileType::Missing ? Result<void>()
+                                                        : system_error(path, "make the folder");
+  }
+  if (struct stat above{}; ::stat(parent.empty() ? "." : parent.c_str(), &above) == 0) {
+    copy_owner(path, above);
+  }
+  return sync_directory(parent, StorageState::Unchanged);
+}
+
+Result<void> remove_file(const std::string& path) {
+  if (::unlink(path.c_str()) != 0) {
+    return errno == ENOENT ? Result<void>() : system_error(path, "delete");
+  }
+  return sync_directory(parent_of(path));
+}
+
+void remove_directory_if_empty(const std::string& path) {
+  ::rmdir(path.c_str());
+}
+
+Result<void> check_writable(const std::string& path) {
+  if (::access(path.c_str(), W_OK) != 0 && errno != ENOENT) {
+    return system_error(path, "write");
+  }
+  return {};
+}
+
+Result<std::string> follow_links(std::string path) {
+  constexpr int kMostLinks = 40;
+  for (int followed = 0; is_link(path); ++followed) {
+    std::error_code error;
+    const std::string target = std::filesystem::read_symlink(path, error);
+    if (error || followed == kMostLinks) {
+      return fail(ErrorCode::Io, "{}: cannot follow the link", path);
+    }
+    path = target.starts_with('/') ? target : join(parent_of(path), target);
+  }
+  return path;
+}
+
+}  // namespace save::os

@@ -1,0 +1,50 @@
+// Changing files so that a crash at any moment leaves the old state or the new one.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "os/descriptor.hpp"
+#include "save/result.hpp"
+
+namespace save::os {
+
+/// Bytes that are written and synced beside their destination, and not yet in its place. Unless
+/// committed, they are removed again.
+class PendingFile {
+ public:
+  /// `path` may be a link, whose target is then the destination. The new file takes the mode and
+  /// owner of `like`, if that exists.
+  static Result<PendingFile> write(const std::string& path, std::string_view bytes,
+                                   const std::string& like);
+  PendingFile(PendingFile&& other) noexcept;
+  PendingFile& operator=(PendingFile&&) = delete;
+  ~PendingFile();
+
+  /// Renames it into place and syncs the folder.
+  Result<void> replace();
+  /// As replace(), but a Conflict if the destination has come to exist.
+  Result<void> create();
+
+ private:
+  PendingFile(std::string temporary, std::string destination);
+  Result<void> finish();
+
+  std::string temporary_;  // Empty once it is gone.
+  std::string destination_;
+};
+
+/// Holds off other libsave writers to a folder for as long as the descriptor lives.
+Result<Descriptor> lock_directory(const std::string& path);
+
+/// Makes the folder and any missing parents. A new one takes the owner of the folder above.
+Result<void> make_directories(const std::string& path);
+/// A file that is already gone is no error.
+Result<void> remove_file(const std::string& path);
+void remove_directory_if_empty(const std::string& path);
+/// An error if the file's mode forbids changing it. Renaming over it would not ask.
+Result<void> check_writable(const std::string& path);
+/// Where a chain of links ends, whether or not a file is there.
+Result<std::string> follow_links(std::string path);
+
+}  // namespace save::os

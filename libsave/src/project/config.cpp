@@ -1,0 +1,156 @@
+#include "project/config.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "syntax/json_reader.hpp"
+
+namespace save {
+namespace {
+
+// Comments become spaces, so that lines and columns stay true. One left open stays, and the reader
+// then points at it.
+std::string without_comments(std::string_view source) {
+  std::string text(source);
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view two = source.substr(i, 2);
+    std::size_t end = i;
+    if (in_string || text[i] == '"') {
+      in_string = in_string != (text[i] == '"');
+      i += text[i] == '\\' ? 1U : 0U;
+    } else if (two == "//") {
+      end = std::min(source.find('\n', i), source.size());
+    } else if (const auto close = two == "/*" ? source.find("*/", i + 2) : std::string::npos;
+               close != std::string::npos) {
+      end = close + 2;
+    }
+    if (end > i) {
+      for (; i < end; ++i) {
+        text[i] = text[i] == '\n' ? '\n' : ' ';
+      }
+      --i;
+    }
+  }
+  return text;
+}
+
+std::string subject(Value value) {
+  return value.node().name_end != 0 ? fmt::format("\"{}\"", value.name()) : "this";
+}
+
+}  // namespace
+
+Config::Config(std::shared_ptr<const Tree> tree, std::string file)
+    : tree_(std::move(tree)), file_(std::move(file)) {}
+
+Result<Config> Config::parse(std::string_view text, const std::string& file) {
+  Result<Tree> tree = read_json(without_comments(text));
+  if (!tree) {
+    Error error = within(file, tree.error());
+    error.code = ErrorCode::Project;
+    return error;
+  }
+  return Config(std::make_shared<const Tree>(std::move(*tree)), file);
+}
+
+Error Config::error(Value at, std::string_view problem) const {
+  const Node& node = at.node();
+  const Position position =
+      position_in(tree_->text.view(), node.name_end != 0 ? node.name_begin : node.begin);
+  return {ErrorCode::Project,
+          fmt::format("{}: {}: {}", file_, to_string(position), problem),
+          {},
+          position};
+}
+
+void Config::warn(Value at, std::string_view problem) {
+  warnings_.push_back(error(at, problem).message);
+}
+
+Result<void> Config::expect(Value value, Kind kind) const {
+  if (value.is(kind)) {
+    return {};
+  }
+  return error(value, fmt::format("{} must be {}, but is {}", subject(value), describe(kind),
+                                  describe(value.kind())));
+}
+
+Result<void> Config::expect_map(Value value) const {
+  SAVE_CHECK(expect(value, Kind::Object));
+  std::set<std::string_view> seen;
+  for (const Value member : value) {
+    if (!seen.insert(member.name()).second) {
+      return error(member, subject(member) + " appears twice");
+    }
+  }
+  return {};
+}
+
+Result<void> Config::expect_object(Value value, const std::vector<std::string>& known) const {
+  SAVE_CHECK(expect_map(value));
+  for (const Value member : value) {
+    if (std::ranges::count(known, member.name()) == 0) {
+      const std::string hint = suggestion(member.name(), known);
+      return error(member, fmt::format("unknown key {}{}", subject(member),
+                                       hint.empty() ? "; here go " + listed(known) : hint));
+    }
+  }
+  return {};
+}
+
+Result<Value> Config::required(Value object, std::string_view name) const {
+  if (const Value member = object.member(name)) {
+    return member;
+  }
+  return error(object, fmt::format("{} needs \"{}\"", subject(object), name));
+}
+
+Result<std::vector<Value>> Config::children(Value object, std::string_view name, Kind kind) const {
+  const Value container = object.member(name);
+  if (!container) {
+    return std::vector<Value>{};
+  }
+  SAVE_CHECK(kind == Kind::Object ? expect_map(container) : expect(container, kind));
+  return container.children();
+}
+
+Result<std::string> Config::text(Value value) const {
+  SAVE_CHECK(expect(value, Kind::String));
+  return value.text();
+}
+
+Result<bool> Config::flag(Value object, std::string_view name) const {
+  const Value value = object.member(name);
+  if (value) {
+    SAVE_CHECK(expect(value, Kind::Bool));
+  }
+  return value && value.json() == "true";
+}
+
+Result<Version> Config::version(Value value) const {
+  std::string spelled = value.text();
+  if (value.is(Kind::Number) && spelled.ends_with(".0")) {
+    spelled.resize(spelled.size() - 2);  // A tool that went through doubles wrote the integer so.
+  }
+  if (const auto parsed = Version::parse(spelled)) {
+    return *parsed;
+  }
+  return error(value, subject(value) + " must be a version, such as 3 or \"2.0.4\"");
+}
+
+Result<Path> Config::path(Value value) const {
+  SAVE_TRY(spelled, text(value));
+  Result<Path> parsed = parse_path(spelled);
+  return parsed ? std::move(parsed) : error(value, parsed.error().message);
+}
+
+Result<Path> Config::name_as_path(Value member) const {
+  Result<Path> parsed = parse_path(member.name());
+  return parsed ? std::move(parsed) : error(member, parsed.error().message);
+}
+
+}  // namespace save

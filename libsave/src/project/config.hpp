@@ -1,0 +1,54 @@
+// Typed access to the project file's tree. Each complaint names the file, line and column.
+//
+// The file goes through the span tree and not nlohmann_json, because a `value` in a step must
+// reach the save with its own digits.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/path.hpp"
+#include "core/tree.hpp"
+#include "save/result.hpp"
+#include "save/version.hpp"
+
+namespace save {
+
+class Config {
+ public:
+  /// Accepts `//` and `/* */` comments.
+  static Result<Config> parse(std::string_view text, const std::string& file);
+
+  const std::shared_ptr<const Tree>& tree() const { return tree_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  Error error(Value at, std::string_view problem) const;
+  void warn(Value at, std::string_view problem);
+
+  Result<void> expect(Value value, Kind kind) const;
+  /// An object in which no name is repeated.
+  Result<void> expect_map(Value value) const;
+  /// As expect_map(), and with no names but `known`.
+  Result<void> expect_object(Value value, const std::vector<std::string>& known) const;
+  Result<Value> required(Value object, std::string_view name) const;
+  /// The members of the map, or items of the list, called `name`. None if it is absent.
+  Result<std::vector<Value>> children(Value object, std::string_view name, Kind kind) const;
+
+  Result<std::string> text(Value value) const;
+  Result<bool> flag(Value object, std::string_view name) const;
+  Result<Version> version(Value value) const;
+  Result<Path> path(Value value) const;
+  /// The path that a member's name spells.
+  Result<Path> name_as_path(Value member) const;
+
+ private:
+  Config(std::shared_ptr<const Tree> tree, std::string file);
+
+  std::shared_ptr<const Tree> tree_;
+  std::string file_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace save

@@ -1,0 +1,240 @@
+#include "save/project.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "os/files.hpp"
+#include "project/config.hpp"
+#include "project/project_data.hpp"
+#include "project/read_layout.hpp"
+#include "project/read_steps.hpp"
+
+namespace save {
+namespace {
+
+Result<std::vector<Path>> read_paths(const Config& config, Value package, std::string_view name) {
+  SAVE_TRY(items, config.children(package, name, Kind::Array));
+  std::vector<Path> paths;
+  for (const Value item : items) {
+    SAVE_TRY(path, config.path(item));
+    paths.push_back(path);
+  }
+  return paths;
+}
+
+Result<DiffRules> read_rules(const Config& config, Value package) {
+  DiffRules rules;
+  SAVE_TRY(keys, config.children(package, "keys", Kind::Object));
+  for (const Value key : keys) {
+    SAVE_TRY(path, config.name_as_path(key));
+    SAVE_TRY(member, config.text(key));
+    rules.keys.push_back({path, member});
+  }
+  SAVE_TRY(ignored, read_paths(config, package, "ignore"));
+  rules.ignore = ignored;
+  SAVE_TRY(tolerances, config.children(package, "tolerance", Kind::Object));
+  for (const Value tolerance : tolerances) {
+    SAVE_TRY(path, config.name_as_path(tolerance));
+    const auto amount = Decimal::parse(tolerance.json());
+    if (!amount || amount->negative) {
+      return config.error(tolerance, "a tolerance must be a number that is not negative");
+    }
+    rules.tolerances.push_back({path, *amount});
+  }
+  return rules;
+}
+
+Result<Package> read_package(Config& config, Value object, bool is_root) {
+  std::vector<std::string> known{"version",   "steps",      "keys",      "ignore",
+                                 "tolerance", "identities", "references"};
+  known.insert(known.end(),
+               {is_root ? "versionPath" : "layout", is_root ? "entityKey" : "layouts"});
+  SAVE_CHECK(config.expect_object(object, known));
+  SAVE_TRY(ladder, read_ladder(config, object));
+  SAVE_TRY(rules, read_rules(config, object));
+  SAVE_TRY(identities, read_paths(config, object, "identities"));
+  SAVE_TRY(references, read_paths(config, object, "references"));
+  SAVE_TRY(layouts, read_layouts(config, object));
+  Package package{std::move(ladder), std::move(rules), identities, references, std::move(layouts)};
+  if (const Value member = object.member("entityKey")) {
+    SAVE_TRY(type, config.text(member));
+    package.entity_key = type;
+  }
+  if (const Value member = object.member("versionPath")) {
+    SAVE_TRY(path, config.path(member));
+    if (std::ranges::any_of(path, std::mem_fn(&Segment::is_wildcard))) {
+      return config.error(member, "\"versionPath\" must name one value, with no wildcard");
+    }
+
+    package.version_path = path;
+  }
+  return package;
+}
+
+Result<ProjectData> read_project(Config& config) {
+  const Value top = config.tree()->root();
+  SAVE_CHECK(config.expect_object(top, {"root", "packages", "locations", "$schema"}));
+  ProjectData data;
+  if (const Value member = top.member("root")) {
+    SAVE_TRY(root, read_package(config, member, true));
+    if (root.version_path) {
+      SAVE_CHECK(config.required(member, "version"));
+    }
+    data.root = std::move(root);
+  }
+  SAVE_TRY(packages, config.children(top, "packages", Kind::Object));
+  for (const Value member : packages) {
+    Result<Package> package = read_package(config, member, false);
+    if (!package) {
+      Error error = package.error();
+      error.section = member.name();
+      error.message += fmt::format(" [package {}]", error.section);
+      return error;
+    }
+    data.packages.emplace(member.name(), std::move(*package));
+  }
+  SAVE_TRY(locations, config.children(top, "locations", Kind::Object));
+  for (const Value member : locations) {
+    SAVE_TRY(location, config.text(member));
+    data.locations.emplace(member.name(), location);
+  }
+  data.warnings = config.warnings();
+  return data;
+}
+
+Result<Package> read_builtin(std::string_view text, const Model& model) {
+  SAVE_TRY(config, Config::parse(text, std::string(model.format)));
+  return read_package(config, config.tree()->root(), true);
+}
+
+// Without regard to case, as some formats read their names.
+bool same_members(PathView a, PathView b) {
+  const auto name = [](const Segment& segment) { return lowercase(segment.name); };
+  return std::ranges::equal(a, b, {}, name, name);
+}
+
+}  // namespace
+
+std::vector<std::string> ProjectData::owners() const {
+  std::vector<std::string> names;
+  names.reserve(packages.size());
+  for (const auto& entry : packages) {
+    names.push_back(entry.first);
+  }
+  return names;
+}
+
+const Package* ProjectData::package_of(const std::string& owner) const {
+  auto found = packages.find(owner);
+  if (found == packages.end() && owner.find(',') != std::string::npos) {
+    found = packages.find(owner.substr(0, owner.find(',')));
+  }
+  return found == packages.end() ? nullptr : &found->second;
+}
+
+Result<Package> root_package(const ProjectData& project, const Model& model) {
+  SAVE_TRY(root, read_builtin(model.builtin_root(), model));
+  const Package& declared = project.root;
+  if (model.world) {
+    return std::move(root);
+  }
+  if (!root.version_path) {
+    root.version_path = declared.version_path;
+  } else if (declared.version_path && !same_members(*declared.version_path, *root.version_path)) {
+    return std::move(root);  // The project's root ladder is for saves of another shape.
+  }
+  if (!declared.ladder.version) {
+    return std::move(root);
+  }
+  if (!root.version_path) {
+    return fail(ErrorCode::Project,
+                "{}: \"root\" has a version, but {} is a {} save, which needs \"versionPath\" to "
+                "say where its own is",
+                project.file, model.name(), model.format);
+  }
+  root.ladder.version = declared.ladder.version;
+  for (const Rung& rung : declared.ladder.rungs) {
+    if (root.ladder.rung_from(rung.from) != nullptr) {
+      return fail(ErrorCode::Project,
+                  "{}: two steps of the root start from version {}: the project's, and the one "
+                  "built in for {} saves. If the project's is for saves of another format, give "
+                  "those a project file of their own",
+                  project.file, rung.from.text(), model.format);
+    }
+    root.ladder.rungs.push_back(rung);
+  }
+  return std::move(root);
+}
+
+Result<DiffRules> root_rules(const ProjectData& project, const Model& model) {
+  SAVE_TRY(root, read_builtin(model.builtin_root(), model));
+  root.rules.append(project.root.rules);
+  return std::move(root.rules);
+}
+
+Result<DiffRules> builtin_payload_rules(const Model& model) {
+  SAVE_TRY(package, read_builtin(model.builtin_package(), model));
+  return std::move(package.rules);
+}
+
+Project::Project() : data_(std::make_shared<const ProjectData>()) {}
+
+Result<Project> Project::parse(std::string_view text, const std::string& file) {
+  SAVE_TRY(config, Config::parse(text, file));
+  SAVE_TRY(data, read_project(config));
+  data.file = file;
+  Project project;
+  project.data_ = std::make_shared<const ProjectData>(std::move(data));
+  return project;
+}
+
+Result<Project> Project::load(const std::string& file) {
+  SAVE_TRY(text, os::read_file(file, kDefaultMaxSize));
+  if (!text) {
+    return fail(ErrorCode::NotFound, "{}: no such project file", file);
+  }
+  return parse(text->view(), file);
+}
+
+Result<Project> Project::find(const std::string& directory) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::path real = fs::canonical(directory, error);
+  if (error) {
+    return fail(ErrorCode::Io, "{}: {}", directory, error.message());
+  }
+  // Climbs by "..", so that messages name the file as the user would.
+  for (fs::path shown = directory;; shown /= "..", real = real.parent_path()) {
+    if (fs::exists(fs::symlink_status(real / "savetool.json", error))) {
+      const std::string file = shown / "savetool.json";
+      return load(file.starts_with("./") ? file.substr(2) : file);
+    }
+    if (!real.has_relative_path()) {
+      return Project();
+    }
+  }
+}
+
+const std::string& Project::file() const {
+  return data_->file;
+}
+
+std::span<const std::string> Project::warnings() const {
+  return data_->warnings;
+}
+
+SaveSchemaVersionMap Project::versions() const {
+  SaveSchemaVersionMap map;
+  for (const auto& [owner, package] : data_->packages) {
+    if (package.ladder.version) {
+      map.set_version(owner, *package.ladder.version);
+    }
+  }
+  return map;
+}
+
+}  // namespace save

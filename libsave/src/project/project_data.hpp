@@ -1,0 +1,48 @@
+// What a project file says, checked and with its paths parsed.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/layout.hpp"
+#include "core/model.hpp"
+#include "core/path.hpp"
+#include "diff/rules.hpp"
+#include "migrate/ladder.hpp"
+
+namespace save {
+
+struct Package {
+  Ladder ladder;
+  DiffRules rules;
+  std::vector<Path> identities{};
+  std::vector<Path> references{};
+  /// By schema hash. The one under no hash serves for any other.
+  std::map<std::optional<std::uint32_t>, Layout> layouts{};
+  std::optional<Path> version_path{};  ///< These two are the root's only.
+  std::string entity_key{};
+};
+
+struct ProjectData {
+  std::vector<std::string> owners() const;
+  /// Null if there is none. A .NET type is also found without the assembly after its comma.
+  const Package* package_of(const std::string& owner) const;
+
+  std::string file;
+  Package root;
+  std::map<std::string, Package> packages;
+  std::map<std::string, std::string> locations;
+  std::vector<std::string> warnings;
+};
+
+/// The root's ladder and version path for this save: the format's own, with the project's added.
+Result<Package> root_package(const ProjectData& project, const Model& model);
+/// Likewise the rules for comparing its root.
+Result<DiffRules> root_rules(const ProjectData& project, const Model& model);
+/// The format's own rules for comparing any payload.
+Result<DiffRules> builtin_payload_rules(const Model& model);
+
+}  // namespace save

@@ -1,0 +1,49 @@
+#include "store/recognise.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/strings.hpp"
+#include "core/utf8.hpp"
+#include "formats/cocoflow/cocoflow.hpp"
+#include "formats/wyrd/frames.hpp"
+#include "syntax/xml_reader.hpp"
+
+namespace save {
+namespace {
+
+bool looks_like_save(std::string_view file_name, std::string_view head) {
+  // Logs often start with a bracket, and a game's own .bak and .tmp are not slots.
+  constexpr std::array<std::string_view, 7> kNever{".log", ".bak", ".tmp", ".md",
+                                                   ".ini", ".cfg", "~"};
+  // These count whatever they hold, so that a damaged save is reported and not passed over.
+  constexpr std::array<std::string_view, 7> kAlways{".json", ".sav", ".save", ".dat",
+                                                    ".es3",  ".bin", ".xml"};
+  const std::string name = lowercase(file_name);
+  const auto ends_with = [&](std::string_view ending) { return name.ends_with(ending); };
+  if (std::ranges::any_of(kNever, ends_with) || name.find(".tmp-") != std::string::npos ||
+      head.starts_with("SQLite format 3")) {
+    return false;
+  }
+  const std::string_view start = trimmed(without_bom(head));
+  const bool zeroed = head.find_first_not_of('\0') == std::string_view::npos &&
+                      (!head.empty() || name.find('.') == std::string::npos);
+  const bool packed = head.starts_with("\x1F\x8B") && name.find('.') == std::string::npos;
+  const bool list = start.starts_with('[') && (start.size() == 1 || !is_letter(start[1]));
+  return std::ranges::any_of(kAlways, ends_with) || start.starts_with('{') || list || zeroed ||
+         packed || wyrd::is_checkpoint(head) ||
+         (is_xml(head) && !name.ends_with(".html") && !name.ends_with(".svg"));
+}
+
+}  // namespace
+
+FileTraits judge_file(std::string_view file_name, std::string_view head) {
+  constexpr std::size_t kHeadSize = 256;
+  head = head.substr(0, kHeadSize);
+  return {.is_save = looks_like_save(file_name, head),
+          .has_log = wyrd::is_checkpoint(head),
+          .has_screenshot = is_xml(head),
+          .read_from_backup = starts_like_cocoflow(head)};
+}
+
+}  // namespace save

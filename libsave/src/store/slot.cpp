@@ -1,0 +1,191 @@
+// The one path that every write takes.
+#include <algorithm>
+#include <utility>
+
+#include "backends/read_back.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "save/store.hpp"
+#include "store/recognise.hpp"
+
+namespace save {
+namespace {
+
+std::string companions_of(const Bundle& bundle) {
+  std::string names;
+  for (const auto& part : bundle.parts) {
+    names += part.first.empty() ? "" : (names.empty() ? " " : ", ") + part.first;
+  }
+  return names;
+}
+
+// A retired list or a stray .bak with no save beside it is no slot.
+bool holds_save(const Bundle& bundle) {
+  const Bytes* backup = bundle.find(Bundle::kGameBackup);
+  return bundle.find(Bundle::kMain) != nullptr || bundle.has_log() ||
+         (backup != nullptr && judge_file({}, backup->view()).read_from_backup);
+}
+
+}  // namespace
+
+std::string_view to_string(WriteOutcome outcome) {
+  switch (outcome) {
+    case WriteOutcome::Created: return "created";
+    case WriteOutcome::Replaced: return "replaced";
+    case WriteOutcome::Unchanged: return "unchanged";
+  }
+  return {};
+}
+
+Slot::Slot(std::shared_ptr<SaveBackend> backend, SlotId id)
+    : backend_(std::move(backend)), id_(std::move(id)) {}
+
+std::string Slot::location() const {
+  return backend_->describe(id_);
+}
+
+bool Slot::overlaps(const Slot& other) const {
+  const std::vector<std::string> mine = identity();
+  const std::vector<std::string> theirs = other.identity();
+  const auto [end_mine, end_theirs] = std::ranges::mismatch(mine, theirs);
+  return end_mine != mine.begin() && (end_mine == mine.end() || end_theirs == theirs.end());
+}
+
+Error Slot::missing(const std::optional<Bundle>& leftovers) const {
+  if (leftovers && leftovers->find(Bundle::kGameBackup) != nullptr) {
+    return fail(ErrorCode::NotFound, "{0}: no such file, but there is a backup, {0}.bak",
+                location());
+  }
+  const Result<Listing> listing = backend_->list();
+  if (!listing) {
+    return listing.error().code == ErrorCode::NotFound && id_.file_name.empty()
+               ? listing.error()
+               : within(location() + ": no such save", listing.error());
+  }
+  const bool files = backend_->traits().holds_settings && !id_.file_name.empty();
+  std::vector<std::string> names;
+  for (const SlotId& slot : listing->slots) {
+    names.push_back(files ? slot.file_name : slot.name);
+  }
+  const std::string hint = suggestion(files ? id_.file_name : id_.name, names);
+  if (files) {
+    return fail(ErrorCode::NotFound, "{}: no such file{}{}", location(), hint,
+                names.empty() ? "" : "; the saves beside it are " + listed(names, 8));
+  }
+  return fail(ErrorCode::NotFound, "{}: no slot \"{}\"{}; {}", location(), id_.name, hint,
+              names.empty() ? "there are no slots" : "the slots are " + listed(names));
+}
+
+Result<Bundle> Slot::read() const {
+  SAVE_TRY(bundle, backend_->read(id_));
+  return bundle && holds_save(*bundle) ? Result<Bundle>(std::move(*bundle)) : missing(bundle);
+}
+
+Result<Document> Slot::load(ReadOptions options) const {
+  SAVE_TRY(bundle, read());
+  options.name = location();
+  return Document::parse(bundle, options);
+}
+
+Result<WriteOutcome> Slot::commit(const std::optional<Bundle>& previous, const Bundle& next,
+                                  Backup backup) const {
+  if (previous == next && !previous->interrupted) {
+    return WriteOutcome::Unchanged;
+  }
+  SAVE_CHECK(backend_->write(id_, next, previous, backup));
+  if (!is_stream() && !backend_->traits().reads_back) {
+    SAVE_CHECK(read_back(*backend_, id_, next));
+  }
+  return previous ? WriteOutcome::Replaced : WriteOutcome::Created;
+}
+
+Result<WriteOutcome> Slot::replace(const Bundle& previous, const Bundle& next) const {
+  if (is_stream()) {
+    return fail(ErrorCode::Usage, "{}: a stream cannot be changed in place; use -o", location());
+  }
+  return commit(previous, next, Backup::Keep);
+}
+
+Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) const {
+  if (is_stream()) {
+    if (next.has_log() || next.find(Bundle::kRetired) != nullptr ||
+        next.find(Bundle::kMain) == nullptr) {
+      return fail(ErrorCode::Refused,
+                  "{}: a stream takes one file, and this save is also its{}; write it to a file or "
+                  "a database",
+                  location(), companions_of(next));
+    }
+    return commit(std::nullopt, next, Backup::Skip);
+  }
+  SAVE_TRY(previous, backend_->read(id_));
+  Bundle other = previous.value_or(Bundle());
+  if (backend_->traits().holds_settings && other.data().view().starts_with("SQLite format 3")) {
+    return fail(ErrorCode::Usage, "{0}: it is an SQLite database; write into it as sqlite:{0}",
+                location());
+  }
+  Bundle whole = next;
+  if (copied_from_own_backup_) {
+    // It is still the same slot, so its companions stay, but for the log of the save that goes.
+    for (const auto& [part, bytes] : other.parts) {
+      if (!part.empty() && !Bundle::log_start(part)) {
+        whole.parts.emplace(part, bytes);
+      }
+    }
+  }
+  // What is empty, such as a file from mktemp, or is there already, is nothing to lose.
+  std::erase_if(other.parts, [&](const auto& part) {
+    const Bytes* same = whole.find(part.first);
+    return part.second.empty() || (same != nullptr && *same == part.second);
+  });
+  if (!other.parts.empty() && !options.overwrite) {
+    return fail(ErrorCode::Refused, "{}: it holds other data{}; --overwrite replaces it",
+                location(),
+                other.find(Bundle::kMain) != nullptr ? "" : " in its" + companions_of(other));
+  }
+  return commit(previous, whole, other.parts.empty() ? Backup::Skip : options.backup);
+}
+
+Result<void> Slot::restore() const {
+  SAVE_TRY(current, read());
+  SAVE_TRY(backup, backend_->backup(id_, current));
+  if (!backup) {
+    return fail(ErrorCode::NotFound,
+                "{}: it has no backup; only --in-place and --overwrite keep one", location());
+  }
+  SAVE_CHECK(replace(current, *backup));
+  return {};
+}
+
+Result<std::vector<std::string>> Slot::belongings() const {
+  return backend_->belongings(id_);
+}
+
+Result<void> Slot::wipe(const Bundle& current) const {
+  return backend_->remove(id_, current);
+}
+
+Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle) {
+  if (to.is_stream()) {
+    return fail(ErrorCode::Usage, "{}: a stream cannot be read back, so {} was not deleted",
+                to.location(), from.location());
+  }
+  const auto arrived = [&] {
+    const Result<Bundle> stored = to.read();
+    return stored && *stored == bundle;
+  };
+  if (from.overlaps(to) || !arrived()) {
+    return fail(ErrorCode::Conflict, "{}: it holds no separate copy, so {} was not deleted",
+                to.location(), from.location());
+  }
+  SAVE_CHECK(from.check_movable());
+  SAVE_CHECK(from.wipe(bundle));
+  if (arrived()) {
+    return {};
+  }
+  // Two locations can be one row in ways that no backend sees, such as through a view.
+  SAVE_CHECK(from.put(bundle));
+  return fail(ErrorCode::Conflict, "{}: deleting {} took this copy too, so the save was put back",
+              to.location(), from.location());
+}
+
+}  // namespace save

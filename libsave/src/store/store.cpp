@@ -1,0 +1,234 @@
+// Opens locations, and chooses slots in them.
+#include "save/store.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "backends/folder.hpp"
+#include "backends/location.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "os/files.hpp"
+#include "project/project_data.hpp"
+#include "store/recognise.hpp"
+
+namespace save {
+namespace {
+
+Result<Location> named_location(std::string_view text, const ProjectData& project) {
+  const std::size_t question = std::min(text.find('?'), text.size());
+  const std::string name(text.substr(1, question - 1));
+  const auto found = project.locations.find(name);
+  if (found == project.locations.end()) {
+    std::vector<std::string> names;
+    names.reserve(project.locations.size());
+    for (const auto& entry : project.locations) {
+      names.push_back(entry.first);
+    }
+    return fail(ErrorCode::NotFound, "no location \"{}\"{}; {}", name, suggestion(name, names),
+                project.file.empty() ? "there is no project file"
+                : names.empty()      ? project.file + " names none"
+                                     : project.file + " names " + listed(names));
+  }
+  SAVE_TRY(location, parse_location(found->second));
+  if (!location.target.starts_with('/') && location.target != "-") {
+    location.target = os::join(os::parent_of(project.file), location.target);
+  }
+  SAVE_CHECK(add_options(location, text.substr(std::min(question + 1, text.size()))));
+  return std::move(location);
+}
+
+Result<Location> resolve(std::string_view text, const ProjectData& project,
+                         const SaveBackendRegistry& registry) {
+  if (text.starts_with('@')) {
+    return named_location(text, project);
+  }
+  // A file that exists may have a colon in its name, unless a backend's scheme stands before it.
+  if (has_scheme(text) &&
+      std::ranges::count(registry.providers(), text.substr(0, text.find(':')),
+                         &SaveBackendProvider::scheme) == 0 &&
+      !os::file_identity(std::string(text)).empty()) {
+    return Location{"file", std::string(text)};
+  }
+  if (!has_scheme(text) && text.find("?slot=") != std::string::npos &&
+      os::file_identity(std::string(text)).empty()) {
+    return fail(ErrorCode::Usage, "a plain path has no slots; put sqlite: or file: before it");
+  }
+  SAVE_TRY(location, parse_location(text));
+  const std::string& path = location.target;
+  if (has_scheme(text) && path.starts_with("//") &&
+      (location.scheme == "sqlite" || (location.scheme == "file" && !path.starts_with("///")))) {
+    return fail(ErrorCode::Usage, "write {0}:relative/path or {0}:/absolute/path, with no //",
+                location.scheme);
+  }
+  return std::move(location);
+}
+
+std::string names_of(const std::vector<SlotId>& slots) {
+  std::vector<std::string> names(slots.size());
+  std::ranges::transform(slots, names.begin(), &SlotId::name);
+  return names.empty() ? "it has no slots" : "its slots are " + listed(names);
+}
+
+// Slots that came from files of one name cannot all go back to it, and so keep their slot names.
+std::vector<SlotId> distinct_ids(const std::vector<Slot>& sources) {
+  const auto stem = [](const std::string& file) { return file.substr(0, file.rfind('.')); };
+  const auto wish = [&](const SlotId& id) {
+    return id.file_name.empty() ? id.name : stem(id.file_name);
+  };
+  std::set<std::string> wishes;
+  std::vector<SlotId> ids;
+  for (const Slot& source : sources) {
+    ids.push_back(source.id());
+    wishes.insert(wish(source.id()));
+  }
+  for (SlotId& id : ids) {
+    if (wishes.size() < ids.size() && !id.file_name.empty()) {
+      id.file_name.replace(0, stem(id.file_name).size(), id.name);
+    }
+  }
+  return ids;
+}
+
+Result<void> check_apart(const std::vector<Slot>& sources, const std::vector<Slot>& places) {
+  std::set<std::vector<std::string>> read;
+  std::set<std::vector<std::string>> containers;
+  for (const Slot& source : sources) {
+    std::vector<std::string> identity = source.identity();
+    read.insert(identity);
+    for (; !identity.empty(); identity.pop_back()) {
+      containers.insert(identity);
+    }
+  }
+  std::set<std::string> taken;
+  for (const Slot& place : places) {
+    std::vector<std::string> identity = place.identity();
+    bool overlaps = containers.contains(identity);
+    for (; !identity.empty(); identity.pop_back()) {
+      overlaps = overlaps || read.contains(identity);
+    }
+    if (overlaps) {
+      return fail(ErrorCode::Usage,
+                  "{}: the destination is the source, which is only changed by --in-place",
+                  place.location());
+    }
+    if (!taken.insert(place.location()).second) {
+      return fail(ErrorCode::Ambiguous, "{}: two slots would both be written here",
+                  place.location());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Store::Store(std::shared_ptr<SaveBackend> backend, std::string name)
+    : backend_(std::move(backend)), name_(std::move(name)) {}
+
+Result<Store> Store::open(std::string_view location, const Project& project,
+                          const OpenOptions& options, const SaveBackendRegistry& registry) {
+  const std::string name = redact(location);
+  const auto located = [&](const Error& error) {
+    return name.empty() || error.message.starts_with(name) ? error : within(name, error);
+  };
+  const Result<Location> resolved = resolve(location, project.data(), registry);
+  if (!resolved) {
+    return located(resolved.error());
+  }
+  auto backend = registry.open(*resolved, {options.max_size, options.expect_store, judge_file});
+  if (!backend) {
+    return located(backend.error());
+  }
+  return Store(std::move(*backend), name);
+}
+
+Result<Slot> Store::slot() const {
+  if (const std::optional<SlotId> named = backend_->named_slot()) {
+    SAVE_TRY(id, backend_->complete(*named));
+    return Slot(backend_, id);
+  }
+  SAVE_TRY(listing, backend_->list());
+  return fail(ErrorCode::Usage, "{}: this is a whole store, and one save is needed{}; {}", name_,
+              listing.slots.empty() ? "" : ", such as " + backend_->describe(listing.slots[0]),
+              names_of(listing.slots));
+}
+
+Result<Selection> Store::select(const std::vector<std::string>& globs) const {
+  if (names_one_slot()) {
+    SAVE_TRY(named, slot());
+    if (!globs.empty() && !matches_any_glob(globs, named.id().name) &&
+        !matches_any_glob(globs, named.id().file_name)) {
+      return fail(ErrorCode::NotFound, "{}: its name does not fit {}", name_, listed(globs));
+    }
+    return Selection{{named}, {}};
+  }
+  SAVE_TRY(listing, backend_->list());
+  Selection selection{{}, globs.empty() ? listing.skipped : std::vector<std::string>{}};
+  // A file name that a slot merely remembers is not what the user sees in the store.
+  const bool files = backend_->traits().holds_settings;
+  for (const SlotId& id : listing.slots) {
+    if (globs.empty() || matches_any_glob(globs, id.name) ||
+        (files && matches_any_glob(globs, id.file_name))) {
+      selection.slots.emplace_back(backend_, id);
+    }
+  }
+  if (listing.slots.empty()) {
+    return fail(ErrorCode::NotFound, "{}: it holds no saves{}", name_,
+                listing.skipped.empty() ? "" : ", only " + listed(listing.skipped, 8));
+  }
+  if (selection.slots.empty()) {
+    return fail(ErrorCode::NotFound, "{}: no slot fits {}; {}", name_, listed(globs),
+                names_of(listing.slots));
+  }
+  return selection;
+}
+
+Result<std::vector<Slot>> Store::place(const std::vector<Slot>& sources) const {
+  const std::optional<SlotId> named = backend_->named_slot();
+  if (named && sources.size() > 1) {
+    return fail(ErrorCode::Usage, "{}: this is one slot, but there are {} saves to write", name_,
+                sources.size());
+  }
+  std::vector<Slot> places;
+  for (SlotId& incoming : distinct_ids(sources)) {
+    if (named) {
+      incoming.name = named->name;
+    } else if (incoming.name.empty()) {
+      return fail(ErrorCode::Usage, "{}: the save has no name of its own, so name its slot or file",
+                  name_);
+    }
+    SAVE_TRY(id, backend_->place(incoming));
+    places.emplace_back(backend_, id);
+    const std::vector<std::string> source = sources[places.size() - 1].identity();
+    const std::string owner =
+        id.file_name.substr(0, id.file_name.size() - suffix_part(id.file_name).size());
+    if (source.size() == 1 && owner != id.file_name &&
+        source == backend_->identity({id.name, owner})) {
+      return fail(ErrorCode::Usage,
+                  "{}: that name is for a companion of the source itself; choose another",
+                  places.back().location());
+    }
+    places.back().copied_from_own_backup_ =
+        source.size() == 1 &&
+        source == backend_->identity({id.name, id.file_name + Bundle::kGameBackup});
+  }
+  SAVE_CHECK(check_apart(sources, places));
+  return places;
+}
+
+bool Store::may_be_save(const Slot& slot, const Bundle& bundle) const {
+  return !backend_->traits().holds_settings || bundle.data().empty() ||
+         judge_file(slot.id().file_name, bundle.data().view()).is_save;
+}
+
+bool Store::may_be_settings(const Bundle& bundle) const {
+  if (names_one_slot() || !backend_->traits().holds_settings) {
+    return false;
+  }
+  const Result<Document> document = Document::parse(bundle);
+  return !document || document->format() == "json" || document->format() == "xml";
+}
+
+}  // namespace save

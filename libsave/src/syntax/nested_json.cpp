@@ -1,0 +1,51 @@
+#include "syntax/nested_json.hpp"
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "core/utf8.hpp"
+#include "syntax/json_part.hpp"
+#include "syntax/state_graph.hpp"
+
+namespace save {
+namespace {
+
+bool starts_container(std::string_view text) {
+  text = trimmed(without_bom(text));
+  return text.starts_with('{') || text.starts_with('[');
+}
+
+}  // namespace
+
+bool may_hold_json(Value value) {
+  if (!value.is(Kind::String)) {
+    return false;
+  }
+  const std::string_view body = trimmed(without_bom(value.body()));
+  return starts_container(body) || starts_like_state_graph(body) ||
+         (body.starts_with('\\') && starts_container(value.text()));
+}
+
+Result<PartPtr> read_nested(Value host) {
+  return starts_like_state_graph(host.body()) ? read_state_graph(host) : read_quoted_json(host);
+}
+
+Result<Value> NestedJson::open(Value value) {
+  if (!may_hold_json(value)) {
+    return value;
+  }
+  const std::pair key(&value.tree(), value.id());
+  if (const auto found = known_.find(key); found != known_.end()) {
+    return found->second;
+  }
+  const Result<PartPtr> part = read_nested(value);
+  if (part) {
+    if (value.tree().string_depth >= kMaxStringNesting) {
+      return fail(ErrorCode::Limit, "JSON inside strings goes deeper than the limit of {} levels",
+                  kMaxStringNesting);
+    }
+    opened_.push_back({value, *part});
+  }
+  return known_[key] = part ? (*part)->root() : value;
+}
+
+}  // namespace save

@@ -1,0 +1,29 @@
+// Character data in XML: references, CDATA and line ends.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/result.hpp"
+
+namespace save {
+
+enum class XmlPlace : std::uint8_t { Content, DoubleQuoted, SingleQuoted, CData };
+
+/// The next '<' that starts no comment, CDATA section or processing instruction, or the end.
+std::size_t find_tag(std::string_view source, std::size_t from);
+
+/// The text that `source`, which holds no tags, stands for. `offsets`, if given, receives where
+/// each byte of it came from. An error's position holds only an offset into `source`.
+Result<std::string> decode_xml(std::string_view source, XmlPlace place,
+                               std::vector<std::size_t>* offsets = nullptr);
+
+/// Fails for a character that XML cannot hold there.
+Result<std::string> encode_xml(std::string_view text, XmlPlace place);
+
+bool is_xml_name(std::string_view name);
+
+}  // namespace save

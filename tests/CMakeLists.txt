@@ -1,0 +1,21 @@
+find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(SQLite3 REQUIRED)
+include(doctest)
+
+add_library(fail_calls MODULE fault/fail_calls.cpp)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+add_executable(save_tests ${sources})
+add_dependencies(save_tests savetool fail_calls)
+target_include_directories(save_tests PRIVATE .)
+target_compile_options(save_tests PRIVATE -O0)  # They spend their time in libsave, not here.
+target_compile_definitions(save_tests PRIVATE
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS FAIL_CALLS="$<TARGET_FILE:fail_calls>"
+  SAVETOOL_PROGRAM="$<TARGET_FILE:savetool>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(save_tests PRIVATE
+  save::save doctest::doctest nlohmann_json::nlohmann_json rapidcheck SQLite::SQLite3)
+doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
+
+add_test(NAME demo COMMAND ${PROJECT_SOURCE_DIR}/apps/demo.sh $<TARGET_FILE:savetool>)

@@ -1,0 +1,99 @@
+// replay as a CI gate: each way in which it must fail.
+#include "support/saves.hpp"
+#include "support/scratch.hpp"
+
+namespace {
+
+void write_trace(const Scratch& scratch, const std::string& output) {
+  scratch.write(
+      "after.trace.json",
+      R"([{"packageId":"com.zoa.crafting","steps":[{"fromVersion":1,"toVersion":2,"outputPayload":)" +
+          in_quotes(R"({"unlockedRecipeIds":)" + output +
+                    R"(,"workbenchTier":2,"crafterSteamId":76561198012345677,"speed":1.0})") +
+          "}]}]");
+}
+
+}  // namespace
+
+TEST_CASE("the fixtures of the demo game replay strictly and stay as they are") {
+  const Scratch scratch("demo");
+  const auto files = scratch.files();
+  const Run run = scratch.savetool("replay . --strict");
+  CHECK(run.exit == 0);
+  CHECK_CONTAINS(run.out, "5 fixtures: 5 passed, 0 failed.");
+  CHECK(scratch.files() == files);
+}
+
+TEST_CASE("a wrong result fails and shows the field even if it is noise or ignored") {
+  const Scratch scratch("demo");
+  const Run run = scratch.shell(
+      R"(sed -i 's/100.0/100/; s/"demo.player": {/&"ignore":["**"],/' savetool.json; savetool replay .)");
+  CHECK(run.exit == 1);
+  CHECK_CONTAINS(run.out, "FAIL  ./v1/harbour.json: the result differs");
+  CHECK_CONTAINS(run.out, "vitals.oil   100.0 -> 100");
+}
+
+TEST_CASE("a refusal must be the expected one") {
+  const Scratch scratch("demo");
+  scratch.write("refused/from-a-later-build.refused", "FailedMigration");
+  CHECK_CONTAINS(scratch.savetool("replay refused").out,
+                 "but it is refused with FailedNewerThanOwner");
+  CHECK(scratch.shell("rm refused/*.refused; savetool replay refused").exit == 1);
+  CHECK_CONTAINS(
+      scratch
+          .shell("rm v1/*.expected.*; echo FailedMigration >v1/harbour.refused; savetool replay v1")
+          .out,
+      "but it migrates");
+}
+
+TEST_CASE("a trace pins each step") {
+  const Scratch scratch("zoa");
+  write_trace(scratch, R"(["recipe.bandage"])");
+  CHECK(scratch.savetool("replay after.json --strict").exit == 0);
+  write_trace(scratch, "[]");
+  CHECK_CONTAINS(scratch.savetool("replay after.json").out,
+                 "the step of com.zoa.crafting from version 1 to 2 gives another result");
+  scratch.write("after.trace.json", "[]");
+  CHECK_CONTAINS(scratch.savetool("replay after.json").out, "is not in the trace");
+  scratch.write("after.trace.json", "[{");
+  CHECK(scratch.savetool("replay after.json").exit == 1);
+}
+
+TEST_CASE("an unpinned fixture passes unless the replay is strict") {
+  const Scratch scratch("zoa");
+  const Run run = scratch.savetool("replay .");
+  CHECK(run.exit == 0);
+  CHECK_CONTAINS(run.out, "3 passed (3 unpinned)");
+  CHECK(scratch.savetool("replay . --strict").exit == 1);
+  scratch.write("cut.json", "{");
+  CHECK(scratch.savetool("replay .").exit == 1);
+}
+
+TEST_CASE("a report among the fixtures is not replayed the next time") {
+  const Scratch scratch("demo");
+  CHECK(scratch.savetool("replay . --strict --report report.json").exit == 0);
+  CHECK(scratch.savetool("replay . --strict --report report.json").exit == 0);
+}
+
+TEST_CASE("replay with nothing to check is not a pass") {
+  const Scratch scratch("zoa");
+  CHECK(scratch.shell("mkdir none; savetool replay none").exit == 2);
+  CHECK(scratch.savetool("replay typo").exit == 2);
+  CHECK(scratch.shell("rm savetool.json; savetool replay .").exit == 2);
+}
+
+TEST_CASE("an expectation whose fixture is gone fails a strict replay") {
+  const Scratch scratch("demo");
+  CHECK_CONTAINS(scratch.shell("rm v1/harbour.json; savetool replay .").err,
+                 "harbour.expected.json: it has no fixture");
+  CHECK(scratch.savetool("replay . --strict").exit == 1);
+}
+
+TEST_CASE("a failure shows under quiet and replaces an earlier passing report") {
+  const Scratch scratch("demo");
+  REQUIRE(scratch.savetool("replay . --report r.json").exit == 0);
+  CHECK_CONTAINS(scratch.shell("rm refused/*.refused; savetool replay . --quiet").err, "FAIL");
+  scratch.write("savetool.json", "{");
+  CHECK(scratch.savetool("replay . --report r.json").exit == 2);
+  CHECK(scratch.read("r.json").starts_with(R"({"reportVersion":1,"success":false,)"));
+}

@@ -1,0 +1,108 @@
+// A write is whole or absent: each call that changes a file is failed in turn, or is where the
+// process dies, and the slot must then hold the old save or the new one.
+#include <functional>
+
+#include "support/saves.hpp"
+#include "support/scratch.hpp"
+
+namespace {
+
+using State = std::optional<save::Bundle>;
+
+State state_of(const Scratch& scratch, const std::string& location) {
+  const std::size_t colon = location.find(':') + 1;
+  const auto slot =
+      must(save::Store::open(location.substr(0, colon) + scratch.path(location.substr(colon))))
+          .slot();
+  const save::Result<save::Bundle> bundle = must(slot).read();
+  if (!bundle) {
+    CHECK_CONTAINS(error_of(bundle), "not-found");
+  }
+  return bundle ? State(*bundle) : std::nullopt;
+}
+
+// A world with a log and a retired list, also in SQLite, and a CoCoFlow save with a backup.
+void prepare(const Scratch& scratch) {
+  scratch.write("w.bin", fixture("wyrd/binary/wal/save.bin"));
+  scratch.write("w.bin.wal.2", fixture("wyrd/binary/wal/save.bin.wal.2"));
+  scratch.write("w.bin.retired", "crate\n");
+  scratch.write("c.json", fixture("cocoflow/v1-after/savegame_slot_0.json"));
+  scratch.write("c.json.bak", fixture("cocoflow/v1-before/savegame_slot_0.json"));
+  scratch.write("c.json.retired", "crate\n");
+  REQUIRE(scratch.savetool("convert-backend w.bin sqlite:s.db").exit == 0);
+}
+
+void at_each_call(const std::string& command,
+                  const std::function<void(const Scratch&, const Run&)>& check) {
+  for (const std::string fault : {"error", "full", "kill"}) {
+    int at = 1;
+    for (;; ++at) {
+      INFO(command, " with ", fault, " at call ", at);
+      const Scratch scratch;
+      prepare(scratch);
+      const Run run = scratch.shell("FAULT=" + fault + " FAULT_AT=" + std::to_string(at) +
+                                    " LD_PRELOAD='" FAIL_CALLS "' savetool --json " + command);
+      if (run.err.find("struck") == std::string::npos) {
+        break;
+      }
+      check(scratch, run);
+    }
+    CHECK(at > 3);
+  }
+}
+
+void check_whole_or_absent(const std::string& command, const std::string& location) {
+  const Scratch clean;
+  prepare(clean);
+  const State before = state_of(clean, location);
+  REQUIRE(clean.savetool(command).exit == 0);
+  const State after = state_of(clean, location);
+  REQUIRE(before != after);
+  at_each_call(command, [&](const Scratch& scratch, const Run& run) {
+    const State now = state_of(scratch, location);
+    const bool unchanged = run.out.find(R"("storage":"unchanged")") != std::string::npos;
+    const bool changed =
+        run.exit == 0 || run.out.find(R"("storage":"changed")") != std::string::npos;
+    CHECK(((now == before && !changed) || (now == after && !unchanged)));
+    CHECK(scratch.savetool(command).exit == 0);
+    CHECK(state_of(scratch, location) == after);
+    if (before) {
+      CHECK(scratch.savetool("restore '" + location + "'").exit == 0);
+      CHECK(state_of(scratch, location) == before);
+    }
+  });
+}
+
+}  // namespace
+
+TEST_CASE("a fault in the write of one file leaves the old save or the new one") {
+  check_whole_or_absent("migrate c.json --in-place", "c.json");
+}
+
+TEST_CASE("a fault in the write of several files leaves the old slot or the new one") {
+  check_whole_or_absent("compact w.bin --in-place", "w.bin");
+  check_whole_or_absent("convert-backend w.bin new.bin", "new.bin");
+}
+
+TEST_CASE("a fault in a write to SQLite leaves the old slot or the new one") {
+  check_whole_or_absent("compact 'sqlite:s.db?slot=w' --in-place", "sqlite:s.db?slot=w");
+}
+
+TEST_CASE("a fault in a move leaves the whole slot in at least one place") {
+  const Scratch clean;
+  prepare(clean);
+  const State whole = state_of(clean, "w.bin");
+  at_each_call("convert-backend w.bin moved.bin --move", [&](const Scratch& scratch, const Run&) {
+    CHECK((state_of(scratch, "w.bin") == whole || state_of(scratch, "moved.bin") == whole));
+  });
+}
+
+TEST_CASE("a fault in a wipe revives neither a backup nor a retired id") {
+  at_each_call("wipe c.json --yes", [](const Scratch& scratch, const Run& run) {
+    if (const State left = state_of(scratch, "c.json")) {
+      CHECK(run.exit != 0);
+      CHECK(left->data().view() == fixture("cocoflow/v1-after/savegame_slot_0.json"));
+      CHECK(left->find(save::Bundle::kRetired) != nullptr);
+    }
+  });
+}

@@ -1,0 +1,115 @@
+// The ops of a step, each on the exact text of a payload.
+#include "support/saves.hpp"
+
+namespace {
+
+// The payload after the ops, or why they failed.
+std::string stepped(const std::string& payload, const std::string& ops) {
+  const auto steps = save::Project::parse(
+      R"({"packages":{"p":{"version":2,"steps":[{"from":1,"to":2,"ops":[)" + ops + "]}]}}}");
+  if (!steps) {
+    return error_of(steps);
+  }
+  const auto report = must(save::migrate(document(zoa({{"p", 1, payload}})), *steps));
+  if (!report.document) {
+    return "failed: " + report.sections.at(0).detail;
+  }
+  return std::string(report.document->payload(report.document->sections()[0]).view());
+}
+
+}  // namespace
+
+TEST_CASE("rename keeps the place and the digits of a member") {
+  const std::string op = R"({"op":"rename","path":"items[*].qty","to":"count"})";
+  CHECK(stepped(R"({"items":[{"qty":2.50, "id":18446744073709551615},{"id":1}]})", op) ==
+        R"({"items":[{"count":2.50, "id":18446744073709551615},{"id":1}]})");
+  CHECK_CONTAINS(stepped(R"({"items":[{"qty":1,"count":9}]})", op), "value 9 would be lost");
+}
+
+TEST_CASE("a value from the project file keeps its digits") {
+  CHECK(stepped("{}", R"({"op":"add","path":"v","value":[ 18446744073709551616, 2.50, "a b" ]})") ==
+        R"({"v":[18446744073709551616,2.50,"a b"]})");
+}
+
+TEST_CASE("add inserts before an item and replaces a member") {
+  CHECK(stepped("[1, 3]", R"({"op":"add","path":"/1","value":2})") == "[1, 2, 3]");
+  CHECK(stepped("[1]", R"({"op":"add","path":"/-","value":2})") == "[1,2]");
+  CHECK(stepped(R"({"a":1,"b":1})", R"({"op":"add","path":"a","value":2})") == R"({"a":2,"b":1})");
+}
+
+TEST_CASE("default fills only what is missing") {
+  CHECK(stepped(R"([{"n":null},{}])", R"({"op":"default","path":"[*].n","value":1.0})") ==
+        R"([{"n":null},{"n":1.0}])");
+}
+
+TEST_CASE("remove takes one comma along") {
+  const std::string object = R"({ "a":1, "b":2, "c":3 })";
+  CHECK(stepped(object, R"({"op":"remove","path":"a"})") == R"({ "b":2, "c":3 })");
+  CHECK(stepped(object, R"({"op":"remove","path":"b"})") == R"({ "a":1, "c":3 })");
+  CHECK(stepped(object, R"({"op":"remove","path":"c"})") == R"({ "a":1, "b":2 })");
+  CHECK(stepped(object, R"({"op":"remove","path":"*"})") == "{}");
+  CHECK(stepped(R"({"t":{"t":1},"u":[{"t":2,"k":3}],"s":"{\"t\":4}"})",
+                R"({"op":"remove","path":"**.t"})") == R"({"u":[{"k":3}],"s":"{}"})");
+}
+
+TEST_CASE("wrap makes a list and an empty one for an empty value") {
+  CHECK(stepped(R"(["x","",null,0.0])", R"({"op":"wrap","path":"[*]","emptyIf":["",null]})") ==
+        R"([["x"],[],[],[0.0]])");
+}
+
+TEST_CASE("map replaces the values it knows and keeps the rest") {
+  CHECK(stepped(R"([0,"Cold","Frostbite"])",
+                R"({"op":"map","path":"[*]","values":{"0":"none","Cold":1}})") ==
+        R"(["none",1,"Frostbite"])");
+}
+
+TEST_CASE("move and copy stay within each item of a wildcard") {
+  CHECK(stepped(R"([{"x":1.0,"p":{}},{"p":{}},{"x":2,"p":{}}])",
+                R"({"op":"move","from":"[*].x","path":"[*].p.x"})") ==
+        R"([{"p":{"x":1.0}},{"p":{}},{"p":{"x":2}}])");
+  CHECK(stepped(R"({"o":7,"l":[{},{}]})", R"({"op":"copy","from":"o","path":"l[*].o"})") ==
+        R"({"o":7,"l":[{"o":7},{"o":7}]})");
+  CHECK(stepped("[1,2,3]", R"({"op":"move","from":"/0","path":"/2"})") == "[2,3,1]");
+}
+
+TEST_CASE("a move with nowhere to go fails even when optional") {
+  CHECK_CONTAINS(
+      stepped(R"([{"q":1,"p":{}},{"q":2}])", R"({"op":"move","from":"[*].q","path":"[*].p.q"})"),
+      "[1] has no member \"p\"");
+  CHECK_CONTAINS(stepped(R"({"a":1})", R"({"op":"move","from":"a","path":"b.c","optional":true})"),
+                 "failed");
+  CHECK_CONTAINS(stepped(R"({"a":1,"l":[]})", R"({"op":"move","from":"a","path":"l[*].a"})"),
+                 "would be lost");
+}
+
+TEST_CASE("test compares exactly") {
+  CHECK(stepped(R"({"b":1,"a":2.0})", R"({"op":"test","path":"","value":{"a":2,"b":1}})") ==
+        R"({"b":1,"a":2.0})");
+  CHECK_CONTAINS(
+      stepped("[9007199254740993]", R"({"op":"test","path":"/0","value":9007199254740992})"),
+      "the value is 9007199254740993, not 9007199254740992");
+}
+
+TEST_CASE("a typo never stamps a new version") {
+  const std::string typo = R"({"op":"rename","path":"bags[*].items[*].qyt","to":"n"})";
+  CHECK(stepped(R"({"bags":[{"items":[]},{"items":[{"qty":1}]}]})", typo) ==
+        "failed: the step from version 1 to 2 failed: op 1 (rename bags[*].items[*].qyt): nothing "
+        R"(at bags[*].items[*].qyt: bags[1].items[0] has no member "qyt" (did you mean "qty"?))");
+  CHECK_CONTAINS(stepped("{}", typo), "failed");
+  CHECK_CONTAINS(stepped("{}", R"({"op":"default","path":"a.b","value":1})"), "failed");
+  CHECK(stepped(R"({"bags":[{"items":[]}]})", typo) == R"({"bags":[{"items":[]}]})");
+  CHECK(stepped("{}", R"({"op":"remove","path":"a","optional":true})") == "{}");
+  CHECK(stepped("{ }", "") == "{ }");
+}
+
+TEST_CASE("an op that no save could satisfy is an error in the project file") {
+  for (const std::string op :
+       {R"({"op":"remove","path":""})", R"({"op":"remove","path":"**"})",
+        R"({"op":"rename","path":"a[0]","to":"b"})", R"({"op":"move","from":"a","path":"a.b"})",
+        R"({"op":"copy","from":"a[*].x","path":"b[*].x"})",
+        R"({"op":"default","path":"**.x","value":1})", R"({"op":"add","path":"a"})",
+        R"({"op":"wrap","path":"a[","emptyIf":[]})"}) {
+    CAPTURE(op);
+    CHECK(stepped("{}", op).starts_with("project: savetool.json: line 1, column "));
+  }
+}
