@@ -13,9 +13,10 @@ namespace savetool {
 namespace {
 
 constexpr const char* kLocations =
-    "A SAVE is a file, - for standard input, sqlite:PATH?slot=NAME, or @NAME from the project "
-    "file.\n"
-    "A folder, or sqlite:PATH with no slot, is a store: the command runs on each save in it.";
+    "A SAVE is a file, - for standard input, @NAME from the project file, or one of\n"
+    "  prefs:PATH?slot=NAME     mysql://USER@HOST:PORT/DB?slot=NAME\n"
+    "  sqlite:PATH?slot=NAME    redis://HOST:PORT/DB?slot=NAME\n"
+    "A folder, or a location with no slot, is a store: the command runs on each save in it.";
 
 // The common options that a command takes beyond those that all take.
 enum Takes : std::uint8_t {
@@ -48,6 +49,7 @@ class CommandLine {
     add_compact();
     add_retire();
     add_restore();
+    add_backends();
   }
 
   Exit run(const std::vector<std::string>& arguments) {
@@ -83,7 +85,11 @@ class CommandLine {
       const char* what = extras[0].starts_with('-') ? "unknown option "
                          : command.empty()          ? "unknown command "
                                                     : "one argument too many: ";
-      message = what + save::redact(extras[0]);
+      // What is attached to an unknown option, as in -pSECRET, may be a password.
+      const std::size_t shown = extras[0].starts_with("--")  ? extras[0].find('=')
+                                : extras[0].starts_with('-') ? 2
+                                                             : std::string::npos;
+      message = what + save::redact(extras[0].substr(0, shown));
     }
     return Context(common_, "")
         .fail("", {save::ErrorCode::Usage, message + "; see savetool " + command + "--help"});
@@ -98,7 +104,7 @@ class CommandLine {
     app.add_flag("--json", common_.json, "Print one JSON object for each save")->group(group);
     if ((takes & Format) != 0) {
       app.add_option("--as", common_.format,
-                     "zoa, cocoflow, json, bksavegame, xml or wyrd; default: detect")
+                     "zoa, cocoflow, json, bksavegame, xml, prefs or wyrd; default: detect")
           ->type_name("FORMAT")
           ->group(group);
     }
@@ -291,12 +297,19 @@ class CommandLine {
 
   void add_wipe() {
     add({"wipe", "Delete a save and its backups",
-         "  savetool wipe 'sqlite:saves.db?slot=auto' --yes\n\n"
+         "  savetool wipe 'sqlite:saves.db?slot=auto' --yes\n"
+         "  savetool wipe ~/.config/unity3d/Company/Game --all-local\n\n"
          "Without --yes it asks on a terminal; elsewhere it lists, deletes nothing and exits 1.",
          "deleted", Match},
         run_wipe, [](CLI::App& app, WipeOptions& options) {
           positional(app, "SAVE", options.save, "A save or a store");
           app.add_flag("-y,--yes", options.yes, "Do not ask");
+          CLI::Option* all_local =
+              app.add_flag("--all-local", options.all_local,
+                           "Every save in this folder, and those in its PlayerPrefs");
+          repeatable(app, "--prefs", options.prefs, "LOCATION",
+                     "PlayerPrefs that lie outside the folder")
+              ->needs(all_local);
           return &options.save;
         });
   }
@@ -364,6 +377,12 @@ class CommandLine {
           positional(app, "SAVE", options.save, "One save");
           return &options.save;
         });
+  }
+
+  void add_backends() {
+    add({"backends", "List the places that saves can be kept in, and whether each works here",
+         "  savetool backends", "", Nothing},
+        run_backends, [](CLI::App& /*app*/, BackendsOptions& /*options*/) { return nullptr; });
   }
 
   CLI::App app_{"Inspects, compares, migrates and moves game saves without changing a digit.",

@@ -61,6 +61,8 @@ Outcome run_convert_backend(Context& context, const ConvertOptions& options);
 struct WipeOptions {
   std::string save;
   bool yes = false;
+  bool all_local = false;
+  std::vector<std::string> prefs;
 };
 Outcome run_wipe(Context& context, const WipeOptions& options);
 
@@ -96,5 +98,8 @@ struct RestoreOptions {
   std::string save;
 };
 Outcome run_restore(Context& context, const RestoreOptions& options);
+
+struct BackendsOptions {};
+Outcome run_backends(Context& context, const BackendsOptions& options);
 
 }  // namespace savetool

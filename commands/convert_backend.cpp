@@ -27,8 +27,8 @@ save::Result<void> check_sound(const Context& context, const save::Slot& slot,
 
 std::string companions_text(const save::Bundle& bundle) {
   std::string text;
-  for (const auto& part : bundle.parts) {
-    text += part.first.empty() ? "" : (text.empty() ? ", with " : ", ") + part.first;
+  for (const std::string& companion : bundle.companions()) {
+    text += (text.empty() ? ", with " : ", ") + companion;
   }
   return text;
 }

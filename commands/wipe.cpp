@@ -14,16 +14,41 @@ struct Doomed {
   std::vector<std::string> items;
 };
 
+void spare(Context& context, const save::Slot& slot) {
+  context.warn(slot.location() + ": left in place, as " + std::string(kMayBeSettings));
+  context.report([&] { return wipe_json(slot.location(), {}, false); });
+}
+
+save::Result<std::vector<save::Slot>> local_saves(Context& context, const save::Store& folder,
+                                                  const WipeOptions& options) {
+  std::vector<save::Store> prefs;
+  for (const std::string& location : options.prefs) {
+    SAVE_TRY(store, context.open(location));
+    prefs.push_back(store);
+  }
+  SAVE_TRY(found, folder.local_saves(context.options().match, prefs));
+  for (const save::Slot& slot : found.doubtful) {
+    spare(context, slot);
+  }
+  if (found.saves.empty() && found.doubtful.empty()) {
+    return save::Error{
+        save::ErrorCode::NotFound,
+        options.save + (context.options().match.empty() ? ": it holds no saves"
+                                                        : ": none of its saves fits --match")};
+  }
+  return found.saves;
+}
+
+// `chosen` says that the slot is known to be no settings.
 save::Result<std::optional<Doomed>> condemn(Context& context, const save::Store& store,
-                                            const save::Slot& slot) {
+                                            const save::Slot& slot, bool chosen) {
   SAVE_TRY(items, slot.belongings());
   SAVE_TRY(bundle, slot.read());
-  if (context.spares(store, bundle)) {
-    context.warn(slot.location() + ": left in place, as " + std::string(kMayBeSettings));
-    context.report([&] { return wipe_json(slot.location(), {}, false); });
+  if (!chosen && context.spares(store, bundle)) {
+    spare(context, slot);
     return std::optional<Doomed>();
   }
-  if (!store.may_be_save(slot, bundle)) {
+  if (!chosen && !store.may_be_save(slot, bundle)) {
     return save::Error{save::ErrorCode::Usage,
                        slot.location() + ": it does not look like a save, so wipe leaves it alone"};
   }
@@ -56,10 +81,10 @@ bool confirmed(const Context& context, const std::vector<Doomed>& doomed) {
 
 Outcome run_wipe(Context& context, const WipeOptions& options) {
   SAVE_TRY(store, context.open(options.save));
-  SAVE_TRY(slots, context.select(store));
+  SAVE_TRY(slots, options.all_local ? local_saves(context, store, options) : context.select(store));
   std::vector<Doomed> doomed;
   Exit worst = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
-    SAVE_TRY(condemned, condemn(context, store, slot));
+    SAVE_TRY(condemned, condemn(context, store, slot, options.all_local));
     if (condemned) {
       doomed.push_back(std::move(*condemned));
     }

@@ -175,16 +175,6 @@ Json diff_object(const save::SaveDiffReport& report) {
           {"findings", array_of(report.findings, finding_json)}};
 }
 
-Json companions_json(const save::Bundle& bundle) {
-  Json names = Json::array();
-  for (const auto& part : bundle.parts) {
-    if (!part.first.empty()) {
-      names.push_back(text(part.first));
-    }
-  }
-  return names;
-}
-
 void add_world(Json& report, const save::World& world) {
   report["checkpointTick"] = world.checkpoint_tick;
   report["tick"] = world.tick;
@@ -223,7 +213,7 @@ std::string inspect_json(const save::Document& document,
   object["bytes"] = document.bytes().size();
   object["status"] = report.root ? Json(to_string(report.root->status)) : Json();
   object["findings"] = array_of(report.findings, finding_json);
-  object["companions"] = companions_json(document.bundle());
+  object["companions"] = array_of(document.bundle().companions(), text);
   if (document.world()) {
     add_world(object, *document.world());
     object["entities"] = count_entities(document);
@@ -322,7 +312,7 @@ std::string convert_json(std::string_view location, const Written& written,
   report["success"] = true;
   add_written(report, written);
   report["bytes"] = bundle.size();
-  report["companions"] = companions_json(bundle);
+  report["companions"] = array_of(bundle.companions(), text);
   report["moved"] = moved;
   return line_of(report);
 }
@@ -350,6 +340,16 @@ std::string retire_json(const Written& written, std::span<const std::string> ids
   report["retired"] = array_of(ids, text);
   report["outcome"] = to_string(written.outcome);
   return line_of(report);
+}
+
+std::string backend_json(const save::SaveBackendProvider& provider,
+                         std::string_view unavailable_reason) {
+  return line_of({{"reportVersion", 1},
+                  {"id", provider.id},
+                  {"scheme", provider.scheme},
+                  {"available", unavailable_reason.empty()},
+                  {"reason", text_unless_empty(unavailable_reason)},
+                  {"options", provider.options}});
 }
 
 std::string restore_json(std::string_view location) {

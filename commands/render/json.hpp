@@ -45,5 +45,7 @@ std::string compact_json(std::string_view location, const save::wyrd::Compaction
                          const std::optional<Written>& written);
 std::string retire_json(const Written& written, std::span<const std::string> ids);
 std::string restore_json(std::string_view location);
+std::string backend_json(const save::SaveBackendProvider& provider,
+                         std::string_view unavailable_reason);
 
 }  // namespace savetool

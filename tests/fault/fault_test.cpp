@@ -21,15 +21,29 @@ State state_of(const Scratch& scratch, const std::string& location) {
   return bundle ? State(*bundle) : std::nullopt;
 }
 
-// A world with a log and a retired list, also in SQLite, and a CoCoFlow save with a backup.
-void prepare(const Scratch& scratch) {
+// A world with a log and a retired list, also in SQLite, and a CoCoFlow save with a backup, also in
+// PlayerPrefs.
+std::map<std::string, std::string> starting_files() {
+  const Scratch scratch;
   scratch.write("w.bin", fixture("wyrd/binary/wal/save.bin"));
   scratch.write("w.bin.wal.2", fixture("wyrd/binary/wal/save.bin.wal.2"));
   scratch.write("w.bin.retired", "crate\n");
   scratch.write("c.json", fixture("cocoflow/v1-after/savegame_slot_0.json"));
   scratch.write("c.json.bak", fixture("cocoflow/v1-before/savegame_slot_0.json"));
   scratch.write("c.json.retired", "crate\n");
-  REQUIRE(scratch.savetool("convert-backend w.bin sqlite:s.db").exit == 0);
+  scratch.write("prefs", fixture("prefs/prefs"));
+  REQUIRE(scratch
+              .shell("savetool convert-backend w.bin sqlite:s.db && "
+                     "savetool convert-backend c.json 'prefs:prefs?slot=main'")
+              .exit == 0);
+  return scratch.files();
+}
+
+void prepare(const Scratch& scratch) {
+  static const std::map<std::string, std::string> files = starting_files();
+  for (const auto& [name, bytes] : files) {
+    scratch.write(name, bytes);
+  }
 }
 
 void at_each_call(const std::string& command,
@@ -86,6 +100,36 @@ TEST_CASE("a fault in the write of several files leaves the old slot or the new 
 
 TEST_CASE("a fault in a write to SQLite leaves the old slot or the new one") {
   check_whole_or_absent("compact 'sqlite:s.db?slot=w' --in-place", "sqlite:s.db?slot=w");
+}
+
+TEST_CASE("a fault in a write to PlayerPrefs leaves the old slot or the new one") {
+  check_whole_or_absent("migrate 'prefs:prefs?slot=main' --in-place", "prefs:prefs?slot=main");
+  check_whole_or_absent("retire 'prefs:prefs?slot=main' barrel", "prefs:prefs?slot=main");
+  check_whole_or_absent("convert-backend c.json 'prefs:prefs?slot=new'", "prefs:prefs?slot=new");
+}
+
+TEST_CASE("a fault in the wipe of a record leaves all of it or nothing") {
+  const Scratch clean;
+  prepare(clean);
+  for (const std::string location : {"prefs:prefs?slot=main", "sqlite:s.db?slot=w"}) {
+    at_each_call("wipe '" + location + "' --yes", [&](const Scratch& scratch, const Run& run) {
+      const State left = state_of(scratch, location);
+      CHECK((!left || (run.exit != 0 && left == state_of(clean, location))));
+    });
+  }
+}
+
+TEST_CASE("a wipe takes what a killed write left behind") {
+  const Scratch scratch;
+  scratch.write("a.json", "[1]");
+  scratch.write("b.json", "[1]");
+  for (const std::string name : {"a", "b"}) {
+    scratch.shell("FAULT=kill FAULT_AT=2 LD_PRELOAD='" FAIL_CALLS "' savetool set " + name +
+                  ".json /0 2 --in-place");
+  }
+  REQUIRE(scratch.files().size() == 4);
+  CHECK_CONTAINS(scratch.savetool("wipe a.json --yes").out, ".pending");
+  CHECK(scratch.files().size() == 2);
 }
 
 TEST_CASE("a fault in a move leaves the whole slot in at least one place") {

@@ -48,6 +48,7 @@ class SAVE_API SaveBackend {
     /// and may then meet a later write.
     bool reads_back = false;
     bool holds_settings = false;  ///< Things that are not saves lie among the slots.
+    bool is_folder = false;       ///< Its slots are files, which users know by their file names.
   };
 
   SaveBackend() = default;
@@ -62,7 +63,7 @@ class SAVE_API SaveBackend {
   virtual std::string describe(const SlotId& slot) const = 0;
   /// Names the slot however it was reached, outermost container first. If one identity starts
   /// with another, writing to either changes the other. Empty where nothing is stored yet.
-  virtual std::vector<std::string> identity(const SlotId& slot) const = 0;
+  virtual std::vector<std::string> identity(const SlotId& slot) = 0;
 
   virtual Result<Listing> list() = 0;
   /// Where a slot that arrives under this id belongs. Fails if the store cannot hold the name.
@@ -97,6 +98,8 @@ struct FileTraits {
   bool read_from_backup = false;  ///< Its game reads the .bak where the file itself is missing.
 };
 
+/// How much of a file's start a judge needs.
+inline constexpr std::size_t kJudgedBytes = 512;
 using FileJudge = std::function<FileTraits(std::string_view file_name, std::string_view head)>;
 
 struct BackendOptions {
@@ -111,8 +114,9 @@ struct SaveBackendProvider {
   std::vector<std::string> options;  ///< Those that a location may give. Any other is an error.
   /// Must not create or change anything in storage.
   std::function<Result<std::unique_ptr<SaveBackend>>(const Location&, const BackendOptions&)> open;
-  /// Why the backend cannot run here. Empty if it can.
-  std::string unavailable_reason{};
+  /// Why the backend cannot run here, or nothing if it can. Asking may load a library.
+  std::function<std::string()> unavailable_reason = [] { return std::string(); };
+  std::string example{};  ///< A location, for people.
 };
 
 class SAVE_API SaveBackendRegistry {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "save/bytes.hpp"
 #include "save/export.hpp"
@@ -37,6 +38,8 @@ struct SAVE_API Bundle {
   /// Of all parts together.
   std::size_t size() const;
   bool has_log() const;
+  /// The names of all parts but the main one.
+  std::vector<std::string> companions() const;
 
   friend bool operator==(const Bundle& a, const Bundle& b) { return a.parts == b.parts; }
 

@@ -86,7 +86,12 @@ struct OpenOptions {
 
 struct Selection {
   std::vector<Slot> slots;
-  std::vector<std::string> skipped;  ///< Files in a folder that are not saves.
+  std::vector<std::string> skipped;  ///< What lies in the store and is not a save.
+};
+
+struct LocalSaves {
+  std::vector<Slot> saves;
+  std::vector<Slot> doubtful;  ///< Plain JSON or XML, or damaged: they may be settings.
 };
 
 /// An opened location: one slot, or a store of many. docs/storage.md has the syntax.
@@ -106,6 +111,11 @@ class SAVE_API Store {
   /// Where each of `sources` belongs in this location. Fails if two would share a slot, or if any
   /// would overwrite a source.
   Result<std::vector<Slot>> place(const std::vector<Slot>& sources) const;
+
+  /// For a game's folder: its saves, and those among the keys of its prefs files and of `prefs`.
+  /// With globs, all that fit one and no others. A prefs file itself is never among them.
+  Result<LocalSaves> local_saves(const std::vector<std::string>& globs = {},
+                                 const std::vector<Store>& prefs = {}) const;
 
   /// Whether something met while going through this store may be a game's settings and no save.
   /// It is deleted or rewritten only when the user has selected it by name.

@@ -9,8 +9,6 @@
 namespace save {
 namespace {
 
-constexpr std::size_t kHeadSize = 256;
-
 class Scan {
  public:
   Scan(const std::string& folder, const FileJudge& judge) : folder_(folder), judge_(judge) {}
@@ -23,7 +21,7 @@ class Scan {
     }
     const std::string part = suffix_part(name);
     const std::string owner = name.substr(0, name.size() - part.size());
-    const Result<std::string> head = os::read_head(path, kHeadSize);
+    const Result<std::string> head = os::read_head(path, kJudgedBytes);
     const FileTraits traits = head ? judge_(owner, *head) : FileTraits{.is_save = true};
     const bool stands_in =
         Bundle::log_start(part) || (part == Bundle::kGameBackup && traits.read_from_backup);

@@ -23,11 +23,6 @@ bool is_safe_file_name(const std::string& name) {
          name.find_first_of("/\\") == std::string::npos && printable(name) == name;
 }
 
-Error with_storage(Error error, StorageState storage) {
-  error.storage = storage;
-  return error;
-}
-
 class FileBackend final : public SaveBackend {
  public:
   FileBackend(std::string folder, bool is_store, BackendOptions options)
@@ -35,14 +30,16 @@ class FileBackend final : public SaveBackend {
 
   void name_slot(SlotId slot) { named_ = std::move(slot); }
 
-  Traits traits() const override { return {.reads_back = true, .holds_settings = true}; }
+  Traits traits() const override {
+    return {.reads_back = true, .holds_settings = true, .is_folder = true};
+  }
   std::optional<SlotId> named_slot() const override { return named_; }
 
   std::string describe(const SlotId& slot) const override {
     return os::join(folder_, slot.file_name.empty() ? slot.name : slot.file_name);
   }
 
-  std::vector<std::string> identity(const SlotId& slot) const override {
+  std::vector<std::string> identity(const SlotId& slot) override {
     const std::string file = os::file_identity(describe(slot));
     return file.empty() ? std::vector<std::string>{} : std::vector{file};
   }
@@ -110,9 +107,7 @@ class FileBackend final : public SaveBackend {
       if (keep) {
         // Checked before as well, or the loser of a race would replace the winner's backup.
         SAVE_CHECK(expect(slot, previous));
-        if (const Result<void> kept = backups.keep(*previous, next); !kept) {
-          return with_storage(kept.error(), StorageState::Unchanged);
-        }
+        SAVE_CHECK(with_storage(backups.keep(*previous, next), StorageState::Unchanged));
       }
       // A game takes no lock, so this check comes as late as it can.
       return expect(slot, previous);
@@ -121,8 +116,7 @@ class FileBackend final : public SaveBackend {
       logs_.reset();
     }
     SAVE_CHECK(read_back(*this, slot, next));
-    const Result<void> pruned = keep ? backups.prune(next) : Result<void>();
-    return pruned ? pruned : with_storage(pruned.error(), StorageState::Changed);
+    return keep ? with_storage(backups.prune(next), StorageState::Changed) : Result<void>();
   }
 
   Result<std::optional<Bundle>> backup(const SlotId& slot, const Bundle& current) override {
@@ -138,6 +132,8 @@ class FileBackend final : public SaveBackend {
     }
     SAVE_TRY(backups, FileBackups(describe(slot)).files());
     things.insert(things.end(), backups.begin(), backups.end());
+    SAVE_TRY(unfinished, leftovers_of(slot, bundle.value_or(Bundle())));
+    things.insert(things.end(), unfinished.begin(), unfinished.end());
     return things;
   }
 
@@ -153,15 +149,18 @@ class FileBackend final : public SaveBackend {
     }
     SAVE_CHECK(expect(slot, current));
     SAVE_CHECK(files.finish_interrupted());
-    SAVE_CHECK(FileBackups(path).prune(std::nullopt));
+    SAVE_TRY(unfinished, leftovers_of(slot, current));
+    for (const std::string& leftover : unfinished) {
+      SAVE_CHECK(with_storage(os::remove_file(leftover), StorageState::Unchanged));
+    }
+    SAVE_CHECK(with_storage(FileBackups(path).prune(std::nullopt), StorageState::Unchanged));
     // Backups first and the retired list last, so that a wipe that is cut off revives nothing.
     std::ranges::stable_sort(parts, {}, [](const std::string& part) {
       return part == Bundle::kGameBackup ? 0 : part == Bundle::kRetired ? 2 : 1;
     });
     for (const std::string& part : parts) {
       if (const Result<void> removed = os::remove_file(files.path_of(part)); !removed) {
-        return part == parts.front() ? removed
-                                     : with_storage(removed.error(), StorageState::Changed);
+        return part == parts.front() ? removed : with_storage(removed, StorageState::Changed);
       }
     }
     return {};
@@ -224,6 +223,19 @@ class FileBackend final : public SaveBackend {
     return found == logs_->end() ? std::vector<std::string>{} : found->second;
   }
 
+  Result<std::vector<std::string>> leftovers_of(const SlotId& slot, const Bundle& bundle) {
+    if (!leftovers_) {
+      SAVE_TRY(found, os::Leftovers::in(folder_));
+      leftovers_ = std::move(found);
+    }
+    std::vector<std::string> paths;
+    for (const auto& part : bundle.parts) {
+      std::ranges::move(leftovers_->of(files_of(slot).path_of(part.first)),
+                        std::back_inserter(paths));
+    }
+    return paths;
+  }
+
   SlotFiles files_of(const SlotId& slot) const { return {describe(slot), options_.max_size}; }
 
   // The folder is scanned once, however many slots arrive.
@@ -245,6 +257,7 @@ class FileBackend final : public SaveBackend {
   std::optional<SlotId> named_;
   std::optional<std::vector<SlotId>> scanned_;
   std::optional<std::map<std::string, std::vector<std::string>>> logs_;
+  std::optional<os::Leftovers> leftovers_;
 };
 
 Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
@@ -277,7 +290,11 @@ Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
 }  // namespace
 
 SaveBackendProvider local_file_provider() {
-  return {"local-file", "file", {"slot"}, open_file};
+  return {.id = "local-file",
+          .scheme = "file",
+          .options = {"slot"},
+          .open = open_file,
+          .example = "PATH"};
 }
 
 }  // namespace save

@@ -3,39 +3,19 @@
 #include <algorithm>
 #include <set>
 
+#include "core/binary.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
-#include "save/store.hpp"
 #include "save/text.hpp"
 
 namespace save {
 namespace {
 
-// A % that starts no escape stands for itself, as in "100%.db".
-std::string percent_decoded(std::string_view text) {
-  std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = text[i] == '%' && i + 2 < text.size()
-                          ? parse_integer<unsigned>(text.substr(i + 1, 2), 16)
-                          : std::nullopt;
-    out += byte ? static_cast<char>(*byte) : text[i];
-    i += byte ? 2U : 0U;
-  }
-  return out;
-}
-
-std::string percent_encoded(std::string_view text, std::string_view special) {
+std::string encoded(std::string_view text, std::string_view special) {
   const bool unusual = printable(text) != text;
-  std::string out;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (special.find(c) != std::string_view::npos || (unusual && (byte < 0x20 || byte >= 0x7F))) {
-      out += fmt::format("%{:02X}", byte);
-    } else {
-      out += c;
-    }
-  }
-  return out;
+  return percent_encoded(text, [&](char c) {
+    return special.find(c) != std::string_view::npos || (unusual && !is_printable_ascii(c));
+  });
 }
 
 }  // namespace
@@ -76,7 +56,7 @@ Result<void> add_options(Location& location, std::string_view query) {
     const std::size_t equals = option.find('=');
     const std::string name(option.substr(0, equals));
     // An empty `slot=` is an unset shell variable far more often than a wish for the whole store.
-    if (equals == std::string_view::npos || equals + 1 == option.size()) {
+    if (equals == std::string_view::npos || (equals + 1 == option.size() && name != "prefix")) {
       return fail(ErrorCode::Usage, "the option \"{}\" needs a value, as in {}=NAME", name, name);
     }
     if (!given.insert(name).second) {
@@ -88,31 +68,19 @@ Result<void> add_options(Location& location, std::string_view query) {
 }
 
 std::string format_location(const Location& location) {
-  std::string text = location.scheme + ':' + percent_encoded(location.target, "%?");
+  std::string text = location.scheme + ':' + encoded(location.target, "%?");
   char separator = '?';
   for (const auto& [name, value] : location.options) {
-    text += separator + name + '=' + percent_encoded(value, "%&?# ");
+    text += separator + name + '=' + encoded(value, "%&?# ");
     separator = '&';
   }
   return text;
 }
 
-std::string redact(std::string_view location) {
-  std::string text(location);
-  if (const std::size_t start = text.find("://"); start != std::string::npos) {
-    const std::size_t colon = text.find(':', start + 3);
-    const std::size_t at = text.rfind('@');
-    if (at != std::string::npos && colon < at) {
-      text.replace(colon + 1, at - colon - 1, "***");
-    }
-  }
-  for (const std::string_view option : {"?password=", "&password="}) {
-    if (const std::size_t found = text.find(option); found != std::string::npos) {
-      const std::size_t value = found + option.size();
-      text.replace(value, text.find('&', value) - value, "***");
-    }
-  }
-  return text;
+std::string option_of(const Location& location, const std::string& name,
+                      std::string_view fallback) {
+  const auto found = location.options.find(name);
+  return found == location.options.end() ? std::string(fallback) : found->second;
 }
 
 }  // namespace save

@@ -15,5 +15,7 @@ Result<Location> parse_location(std::string_view text);
 /// Adds the options of `NAME=VALUE&…`, in place of any that `location` has by those names.
 Result<void> add_options(Location& location, std::string_view query);
 std::string format_location(const Location& location);
+std::string option_of(const Location& location, const std::string& name,
+                      std::string_view fallback = {});
 
 }  // namespace save

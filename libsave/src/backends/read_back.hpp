@@ -11,11 +11,7 @@ inline Result<void> read_back(SaveBackend& backend, const SlotId& slot, const Bu
   if (stored && *stored == written) {
     return {};
   }
-  Error error = fail(ErrorCode::Io, "{}: it was written, but {}", backend.describe(slot),
-                     stored ? "reading it back gave other bytes"
-                            : "could not be read back: " + stored.error().message);
-  error.storage = StorageState::Unknown;
-  return error;
+  return within(backend.describe(slot), not_read_back(stored ? nullptr : &stored.error()));
 }
 
 }  // namespace save

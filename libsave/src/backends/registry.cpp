@@ -8,7 +8,9 @@
 
 namespace save {
 
-SaveBackendRegistry::SaveBackendRegistry() : providers_{local_file_provider(), sqlite_provider()} {}
+SaveBackendRegistry::SaveBackendRegistry()
+    : providers_{local_file_provider(), player_prefs_provider(), sqlite_provider(),
+                 mysql_provider(), redis_provider()} {}
 
 Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
   for (const SaveBackendProvider& known : providers_) {
@@ -33,9 +35,8 @@ Result<std::unique_ptr<SaveBackend>> SaveBackendRegistry::open(
                 "before it",
                 location.scheme, suggestion(location.scheme, schemes), listed(schemes));
   }
-  if (!provider->unavailable_reason.empty()) {
-    return fail(ErrorCode::Unavailable, "the backend {} is unavailable: {}", provider->id,
-                provider->unavailable_reason);
+  if (const std::string reason = provider->unavailable_reason(); !reason.empty()) {
+    return fail(ErrorCode::Unavailable, "the backend {} is unavailable: {}", provider->id, reason);
   }
   for (const auto& [name, value] : location.options) {
     if (std::ranges::count(provider->options, name) == 0) {

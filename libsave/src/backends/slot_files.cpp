@@ -25,12 +25,6 @@ std::string digest_or_dash(const Bytes* bytes) {
   return bytes == nullptr ? "-" : digest(bytes->view());
 }
 
-std::string_view take_until(std::string_view& text, char stop) {
-  const std::string_view word = text.substr(0, text.find(stop));
-  text.remove_prefix(std::min(word.size() + 1, text.size()));
-  return word;
-}
-
 }  // namespace
 
 const std::vector<std::string>& screenshot_parts() {

@@ -16,7 +16,7 @@ class StreamBackend final : public SaveBackend {
   Traits traits() const override { return {.stream = true}; }
   std::optional<SlotId> named_slot() const override { return SlotId{}; }
   std::string describe(const SlotId& /*slot*/) const override { return path_; }
-  std::vector<std::string> identity(const SlotId& /*slot*/) const override { return {}; }
+  std::vector<std::string> identity(const SlotId& /*slot*/) override { return {}; }
   Result<Listing> list() override { return Listing{}; }
   Result<SlotId> place(const SlotId& /*incoming*/) override { return SlotId{}; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -13,6 +14,14 @@ namespace {
 
 constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+// For each byte, one more than its value as a base64 digit, or 0.
+constexpr auto kBase64Ranks = [] {
+  std::array<std::uint8_t, 256> ranks{};
+  for (std::size_t i = 0; i < kBase64.size(); ++i) {
+    ranks[static_cast<unsigned char>(kBase64[i])] = static_cast<std::uint8_t>(i + 1);
+  }
+  return ranks;
+}();
 constexpr std::string_view kOddNan = "NaN:";
 
 std::uint64_t usual_nan(std::size_t size) {
@@ -85,16 +94,41 @@ std::optional<std::string> from_base64(std::string_view text) {
       padding += c == '=' ? 1 : 0;
       continue;
     }
-    const std::size_t value = kBase64.find(c);
-    if (value == std::string_view::npos || padding > 0) {
+    const std::uint32_t rank = kBase64Ranks[static_cast<unsigned char>(c)];
+    if (rank == 0 || padding > 0) {
       return std::nullopt;
     }
-    bits = (bits << 6U) | static_cast<std::uint32_t>(value);
+    bits = (bits << 6U) | (rank - 1);
     if (const std::size_t place = digits++ % 4; place > 0) {
       bytes += static_cast<char>(bits >> (6 - 2 * place));
     }
   }
   return padding <= 2 && (digits + padding) % 4 == 0 ? std::optional(bytes) : std::nullopt;
+}
+
+std::string percent_encoded(std::string_view bytes, const std::function<bool(char)>& is_special) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string text;
+  for (const char c : bytes) {
+    if (const auto byte = static_cast<unsigned char>(c); is_special(c)) {
+      text += {'%', kDigits[byte / 16U], kDigits[byte % 16U]};
+    } else {
+      text += c;
+    }
+  }
+  return text;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = text[i] == '%' && i + 2 < text.size()
+                          ? parse_integer<unsigned>(text.substr(i + 1, 2), 16)
+                          : std::nullopt;
+    bytes += byte ? static_cast<char>(*byte) : text[i];
+    i += byte ? 2U : 0U;
+  }
+  return bytes;
 }
 
 std::string float_json(std::uint64_t bits, std::size_t size) {

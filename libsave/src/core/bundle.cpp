@@ -37,6 +37,16 @@ std::size_t Bundle::size() const {
   return total;
 }
 
+std::vector<std::string> Bundle::companions() const {
+  std::vector<std::string> names;
+  for (const auto& part : parts) {
+    if (!part.first.empty()) {
+      names.push_back(part.first);
+    }
+  }
+  return names;
+}
+
 bool Bundle::has_log() const {
   return std::ranges::any_of(parts,
                              [](const auto& part) { return log_start(part.first).has_value(); });

@@ -51,6 +51,29 @@ Error conflict() {
               "another program changed it after it was read, so it was left alone; run again");
 }
 
+Error not_read_back(const Error* why) {
+  Error error = fail(ErrorCode::Io, "it was written, but {}",
+                     why == nullptr ? "reading it back gave other bytes"
+                                    : "could not be read back: " + why->message);
+  error.storage = StorageState::Unknown;
+  return error;
+}
+
+Result<void> with_storage(const Result<void>& result, StorageState storage) {
+  if (result) {
+    return {};
+  }
+  Error error = result.error();
+  error.storage = storage;
+  return error;
+}
+
+Error damage_at(std::string_view text, std::size_t offset, std::string_view problem,
+                ErrorCode code) {
+  const Position position = position_in(text, offset);
+  return {code, fmt::format("{}: {}", to_string(position), problem), {}, position};
+}
+
 Error stale_backup() {
   return fail(ErrorCode::Refused,
               "it has changed since savetool wrote it, and restoring would undo that change");

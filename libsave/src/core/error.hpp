@@ -24,6 +24,10 @@ Error within(std::string_view context, Error error);
 Error too_large(std::size_t max_size);
 Error conflict();
 Error stale_backup();
+/// For a write that did not read back. `why` is null if it gave other bytes.
+Error not_read_back(const Error* why);
+/// `result`, with this state in its error, if it has one.
+Result<void> with_storage(const Result<void>& result, StorageState storage);
 
 /// An error met inside a save's content, as a finding about `section`.
 Finding to_finding(std::string code, Severity severity, std::string section, const Error& error);
@@ -42,5 +46,8 @@ class Positions {
 
 Position position_in(std::string_view text, std::size_t offset);
 std::string to_string(const Position& position);
+/// An error whose message starts with the line and column.
+Error damage_at(std::string_view text, std::size_t offset, std::string_view problem,
+                ErrorCode code = ErrorCode::Damaged);
 
 }  // namespace save

@@ -43,6 +43,12 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string_view take_until(std::string_view& text, char stop) {
+  const std::string_view word = text.substr(0, text.find(stop));
+  text.remove_prefix(std::min(word.size() + 1, text.size()));
+  return word;
+}
+
 std::string lowercase(std::string_view text) {
   std::string out(text);
   for (char& c : out) {

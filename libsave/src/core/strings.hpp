@@ -18,6 +18,10 @@ inline bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+inline bool is_printable_ascii(char c) {
+  return c >= ' ' && c <= '~';
+}
+
 inline bool is_space(char c) {
   return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
@@ -34,6 +38,8 @@ std::optional<T> parse_integer(std::string_view text, int base = 10) {
 
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
+/// Takes from the front of `text` all that comes before `stop`, and `stop` itself.
+std::string_view take_until(std::string_view& text, char stop);
 
 /// `*` is any run of characters and `?` is any one; all else stands for itself.
 bool matches_glob(std::string_view glob, std::string_view text);

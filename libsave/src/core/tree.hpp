@@ -47,6 +47,8 @@ struct Tree {
   /// The view of an XML text, in which a repeated element is a list. XML cannot tell one element
   /// from a list of one, or empty text from an empty object, so neither do paths and the diff.
   bool is_xml = false;
+  /// The view of a prefs file, in which 5 is an int and 5.0 a float, and the game tells them apart.
+  bool is_prefs = false;
   std::size_t string_depth = 0;  ///< How many strings this text lies inside.
 };
 

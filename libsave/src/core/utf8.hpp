@@ -32,6 +32,10 @@ Character first_character(std::string_view text);
 /// Encodes a surrogate like any other code point, so that a lone one survives.
 void append_utf8(std::string& out, char32_t code);
 bool is_utf8(std::string_view text);
+/// UTF-8 with no zero byte: what any store can hold as a string.
+inline bool is_text(std::string_view bytes) {
+  return bytes.find('\0') == std::string_view::npos && is_utf8(bytes);
+}
 std::size_t count_characters(std::string_view text);
 /// `text`, or its first characters and "…" if it has more than `limit`.
 std::string shortened(std::string_view text, std::size_t limit);

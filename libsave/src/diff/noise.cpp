@@ -66,6 +66,11 @@ bool within_float_step(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
+  // Unity changes these two at every start.
+  if (a.tree().is_prefs &&
+      (name == "unity.player_session_count" || name == "unity.player_sessionid")) {
+    return Noise::Timestamp;
+  }
   if (a.is(Kind::String)) {
     return is_iso_time(a.text()) && is_iso_time(b.text()) ? std::optional(Noise::Timestamp)
                                                           : std::nullopt;

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "core/decimal.hpp"
 #include "core/error.hpp"
 #include "diff/align.hpp"
 #include "diff/keys.hpp"
@@ -105,7 +106,10 @@ class TreeDiff {
   }
 
   void compare_scalars(Value a, Value b) {
-    if (is_tolerated(a, b)) {
+    if (a.tree().is_prefs && b.tree().is_prefs && a.is(Kind::Number) &&
+        is_integer_text(a.json()) != is_integer_text(b.json())) {
+      modified(a, b, std::nullopt);
+    } else if (is_tolerated(a, b)) {
       ++out_.ignored;
     } else {
       modified(a, b, classify_noise(a, b, trail_.name()));

@@ -14,6 +14,7 @@
 #include "formats/wyrd/world.hpp"
 #include "formats/zoa.hpp"
 #include "syntax/json_part.hpp"
+#include "syntax/prefs/file.hpp"
 #include "syntax/xml_part.hpp"
 
 namespace save {
@@ -23,11 +24,12 @@ using namespace std::string_view_literals;
 
 using ModelPtr = std::unique_ptr<Model>;
 
-enum class Syntax : std::uint8_t { Json, Xml, Binary };
+enum class Syntax : std::uint8_t { Json, Xml, Prefs, Binary };
 
 // A slot, and its save as far as it can be parsed before the format is known.
 struct Input {
   const Bundle& bundle;
+  const Bytes& bytes;
   const ReadOptions& options;
   PartPtr json{};
   std::shared_ptr<const XmlPart> xml{};
@@ -53,6 +55,7 @@ constexpr std::array kFormats{
            [](const Input& in) { return in.xml->element().name == "bksavegame"; },
            [](const Input& in) { return read_bksavegame(in.xml); }},
     Format{"xml", Syntax::Xml, kAny, [](const Input& in) { return read_plain(in.xml); }},
+    Format{"prefs", Syntax::Prefs, kAny, [](const Input& in) { return read_prefs(in.bytes); }},
     Format{"wyrd", Syntax::Binary, kAny,
            [](const Input& in) { return wyrd::read_world(in.bundle, in.options); }},
 };
@@ -108,11 +111,12 @@ Result<void> parse_syntax(Syntax syntax, const Bytes& bytes, Input& input) {
 // `format` is null to tell it from the content.
 Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& bytes, const Format* format,
                            const ReadOptions& options) {
-  const Syntax syntax = format != nullptr       ? format->syntax
-                        : wyrd::is_wyrd(bundle) ? Syntax::Binary
-                        : is_xml(bytes.view())  ? Syntax::Xml
-                                                : Syntax::Json;
-  Input input{bundle, options};
+  const Syntax syntax = format != nullptr                 ? format->syntax
+                        : wyrd::is_wyrd(bundle)           ? Syntax::Binary
+                        : prefs::flavour_of(bytes.view()) ? Syntax::Prefs
+                        : is_xml(bytes.view())            ? Syntax::Xml
+                                                          : Syntax::Json;
+  Input input{bundle, bytes, options};
   if (const Result<void> parsed = parse_syntax(syntax, bytes, input); !parsed) {
     const std::string_view other = what_else(bytes.view());
     return other.empty()

@@ -1,6 +1,8 @@
 #include "formats/plain.hpp"
 
 #include "core/error.hpp"
+#include "core/strings.hpp"
+#include "syntax/prefs/part.hpp"
 
 namespace save {
 namespace {
@@ -22,6 +24,21 @@ Result<std::unique_ptr<Model>> read_plain(const PartPtr& root) {
   std::unique_ptr<Model> model = std::make_unique<PlainModel>();
   model->root = root;
   return model;
+}
+
+Result<std::unique_ptr<Model>> read_prefs(const Bytes& bytes) {
+  SAVE_TRY(file, prefs::File::read(bytes));
+  SAVE_TRY(root, prefs::part_of(file));
+  SAVE_TRY(model, read_plain(root));
+  model->findings = file->findings;
+  if (const std::size_t rest = file->sections.size() - prefs::sections_in_view(*file).size();
+      rest > 0) {
+    model->findings.push_back(
+        {.code = "other-registry-keys",
+         .severity = Severity::Info,
+         .message = counted(rest, "registry key") + " with no PlayerPrefs passed over"});
+  }
+  return std::move(model);
 }
 
 }  // namespace save

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/hash.hpp"
 #include "os/files.hpp"
 
 namespace save::os {
@@ -29,6 +30,10 @@ Result<void> sync_directory(const std::string& path, StorageState storage = Stor
     return error;
   }
   return {};
+}
+
+std::string pending_prefix(const std::string& destination) {
+  return fmt::format(".savetool-{:016x}-", hash_bytes(name_of(destination)));
 }
 
 // Only root may give a file away, and for anyone else the new file is rightly their own.
@@ -59,8 +64,8 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
   struct stat model{};
   const bool has_model = ::stat(like.c_str(), &model) == 0;
   const std::string temporary =
-      join(parent_of(destination),
-           fmt::format(".savetool-{}-{:08x}.pending", ::getpid(), std::random_device()()));
+      join(parent_of(destination), fmt::format("{}{}-{:08x}.pending", pending_prefix(destination),
+                                               ::getpid(), std::random_device()()));
   const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL, has_model ? 0600 : 0666);
   if (!file) {
     return system_error(path, "write");
@@ -102,6 +107,24 @@ Result<void> PendingFile::create() {
   }
   // A file system without RENAME_NOREPLACE has only the caller's check under the folder's lock.
   return errno == EINVAL || errno == ENOSYS ? replace() : system_error(destination_, "create");
+}
+
+Result<Leftovers> Leftovers::in(const std::string& folder) {
+  SAVE_TRY(names, list_directory(folder));
+  std::erase_if(names, [](const std::string& name) { return !name.ends_with(".pending"); });
+  Leftovers found;
+  found.names_ = std::move(names);
+  return found;
+}
+
+std::vector<std::string> Leftovers::of(const std::string& path) const {
+  std::vector<std::string> paths;
+  for (const std::string& name : names_) {
+    if (name.starts_with(pending_prefix(path))) {
+      paths.push_back(join(parent_of(path), name));
+    }
+  }
+  return paths;
 }
 
 Result<Descriptor> lock_directory(const std::string& path) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/descriptor.hpp"
 #include "save/result.hpp"
@@ -32,6 +33,17 @@ class PendingFile {
 
   std::string temporary_;  // Empty once it is gone.
   std::string destination_;
+};
+
+/// The pending files that killed processes left in a folder. They hold saves, so a wipe takes them.
+class Leftovers {
+ public:
+  static Result<Leftovers> in(const std::string& folder);
+  /// Those that were to become this file of the folder.
+  std::vector<std::string> of(const std::string& path) const;
+
+ private:
+  std::vector<std::string> names_;
 };
 
 /// Holds off other libsave writers to a folder for as long as the descriptor lives.

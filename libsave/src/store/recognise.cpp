@@ -7,6 +7,8 @@
 #include "core/utf8.hpp"
 #include "formats/cocoflow/cocoflow.hpp"
 #include "formats/wyrd/frames.hpp"
+#include "save/document.hpp"
+#include "syntax/prefs/file.hpp"
 #include "syntax/xml_reader.hpp"
 
 namespace save {
@@ -31,18 +33,23 @@ bool looks_like_save(std::string_view file_name, std::string_view head) {
   const bool packed = head.starts_with("\x1F\x8B") && name.find('.') == std::string::npos;
   const bool list = start.starts_with('[') && (start.size() == 1 || !is_letter(start[1]));
   return std::ranges::any_of(kAlways, ends_with) || start.starts_with('{') || list || zeroed ||
-         packed || wyrd::is_checkpoint(head) ||
+         packed || wyrd::is_checkpoint(head) || prefs::flavour_of(head) ||
          (is_xml(head) && !name.ends_with(".html") && !name.ends_with(".svg"));
 }
 
 }  // namespace
 
+bool is_game_save(const Bundle& bundle) {
+  const Result<Document> document = Document::parse(bundle);
+  return document && document->format() != "json" && document->format() != "xml" &&
+         document->format() != "prefs";
+}
+
 FileTraits judge_file(std::string_view file_name, std::string_view head) {
-  constexpr std::size_t kHeadSize = 256;
-  head = head.substr(0, kHeadSize);
+  head = head.substr(0, kJudgedBytes);
   return {.is_save = looks_like_save(file_name, head),
           .has_log = wyrd::is_checkpoint(head),
-          .has_screenshot = is_xml(head),
+          .has_screenshot = is_xml(head) && !prefs::flavour_of(head),
           .read_from_backup = starts_like_cocoflow(head)};
 }
 

@@ -9,4 +9,7 @@ namespace save {
 
 FileTraits judge_file(std::string_view file_name, std::string_view head);
 
+/// Whether it is sound and in a save system's own format, and so is certainly no settings.
+bool is_game_save(const Bundle& bundle);
+
 }  // namespace save

@@ -7,16 +7,25 @@
 #include "core/strings.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"
+#include "syntax/prefs/file.hpp"
 
 namespace save {
 namespace {
 
 std::string companions_of(const Bundle& bundle) {
-  std::string names;
-  for (const auto& part : bundle.parts) {
-    names += part.first.empty() ? "" : (names.empty() ? " " : ", ") + part.first;
+  return ' ' + listed(bundle.companions());
+}
+
+// When storage fails, the first thing that anyone asks is what became of the save.
+template <class T>
+Result<T> with_state_told(Result<T> result) {
+  if (result || result.error().code != ErrorCode::Io ||
+      result.error().storage != StorageState::Unchanged) {
+    return result;
   }
-  return names;
+  Error error = result.error();
+  error.message += " (the slot is unchanged)";
+  return error;
 }
 
 // A retired list or a stray .bak with no save beside it is no slot.
@@ -62,7 +71,7 @@ Error Slot::missing(const std::optional<Bundle>& leftovers) const {
                ? listing.error()
                : within(location() + ": no such save", listing.error());
   }
-  const bool files = backend_->traits().holds_settings && !id_.file_name.empty();
+  const bool files = backend_->traits().is_folder && !id_.file_name.empty();
   std::vector<std::string> names;
   for (const SlotId& slot : listing->slots) {
     names.push_back(files ? slot.file_name : slot.name);
@@ -92,7 +101,8 @@ Result<WriteOutcome> Slot::commit(const std::optional<Bundle>& previous, const B
   if (previous == next && !previous->interrupted) {
     return WriteOutcome::Unchanged;
   }
-  SAVE_CHECK(backend_->write(id_, next, previous, backup));
+  const Result<void> written = backend_->write(id_, next, previous, backup);
+  SAVE_CHECK(is_stream() ? written : with_state_told(written));
   if (!is_stream() && !backend_->traits().reads_back) {
     SAVE_CHECK(read_back(*backend_, id_, next));
   }
@@ -117,11 +127,16 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
     }
     return commit(std::nullopt, next, Backup::Skip);
   }
-  SAVE_TRY(previous, backend_->read(id_));
+  SAVE_TRY(previous, with_state_told(backend_->read(id_)));
   Bundle other = previous.value_or(Bundle());
-  if (backend_->traits().holds_settings && other.data().view().starts_with("SQLite format 3")) {
+  if (backend_->traits().is_folder && other.data().view().starts_with("SQLite format 3")) {
     return fail(ErrorCode::Usage, "{0}: it is an SQLite database; write into it as sqlite:{0}",
                 location());
+  }
+  if (backend_->traits().is_folder && prefs::flavour_of(other.data().view()) &&
+      !prefs::flavour_of(next.data().view())) {
+    return fail(ErrorCode::Refused,
+                "{0}: it is a PlayerPrefs file; write into it as prefs:{0}?slot=KEY", location());
   }
   Bundle whole = next;
   if (copied_from_own_backup_) {
@@ -161,7 +176,7 @@ Result<std::vector<std::string>> Slot::belongings() const {
 }
 
 Result<void> Slot::wipe(const Bundle& current) const {
-  return backend_->remove(id_, current);
+  return with_state_told(backend_->remove(id_, current));
 }
 
 Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle) {
@@ -184,7 +199,8 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
   }
   // Two locations can be one row in ways that no backend sees, such as through a view.
   SAVE_CHECK(from.put(bundle));
-  return fail(ErrorCode::Conflict, "{}: deleting {} took this copy too, so the save was put back",
+  return fail(ErrorCode::Conflict,
+              "{}: the copy could not be read once {} was deleted, so the save was put back",
               to.location(), from.location());
 }
 

@@ -17,6 +17,16 @@
 namespace save {
 namespace {
 
+// Before the location is parsed, since an error there could repeat a piece of the password.
+Result<void> check_no_password(std::string_view text) {
+  if (redact(text) == text || !os::file_identity(std::string(text)).empty()) {
+    return {};
+  }
+  return fail(ErrorCode::Usage,
+              "a location must not hold a password, where other users and logs can see it; use "
+              "password-env=VARIABLE or password-file=PATH");
+}
+
 Result<Location> named_location(std::string_view text, const ProjectData& project) {
   const std::size_t question = std::min(text.find('?'), text.size());
   const std::string name(text.substr(1, question - 1));
@@ -32,9 +42,18 @@ Result<Location> named_location(std::string_view text, const ProjectData& projec
                 : names.empty()      ? project.file + " names none"
                                      : project.file + " names " + listed(names));
   }
+  SAVE_CHECK(check_no_password(found->second));
   SAVE_TRY(location, parse_location(found->second));
-  if (!location.target.starts_with('/') && location.target != "-") {
-    location.target = os::join(os::parent_of(project.file), location.target);
+  const auto anchor = [&](std::string& path) {
+    if (!path.starts_with('/') && path != "-") {
+      path = os::join(os::parent_of(project.file), path);
+    }
+  };
+  anchor(location.target);
+  for (const char* option : {"socket", "password-file", "tls-ca", "tls-cert", "tls-key"}) {
+    if (location.options.contains(option)) {
+      anchor(location.options[option]);
+    }
   }
   SAVE_CHECK(add_options(location, text.substr(std::min(question + 1, text.size()))));
   return std::move(location);
@@ -42,6 +61,7 @@ Result<Location> named_location(std::string_view text, const ProjectData& projec
 
 Result<Location> resolve(std::string_view text, const ProjectData& project,
                          const SaveBackendRegistry& registry) {
+  SAVE_CHECK(check_no_password(text));
   if (text.starts_with('@')) {
     return named_location(text, project);
   }
@@ -54,12 +74,14 @@ Result<Location> resolve(std::string_view text, const ProjectData& project,
   }
   if (!has_scheme(text) && text.find("?slot=") != std::string::npos &&
       os::file_identity(std::string(text)).empty()) {
-    return fail(ErrorCode::Usage, "a plain path has no slots; put sqlite: or file: before it");
+    return fail(ErrorCode::Usage,
+                "a plain path has no slots; put sqlite:, prefs: or file: before it");
   }
   SAVE_TRY(location, parse_location(text));
   const std::string& path = location.target;
   if (has_scheme(text) && path.starts_with("//") &&
-      (location.scheme == "sqlite" || (location.scheme == "file" && !path.starts_with("///")))) {
+      (location.scheme == "sqlite" || location.scheme == "prefs" ||
+       (location.scheme == "file" && !path.starts_with("///")))) {
     return fail(ErrorCode::Usage, "write {0}:relative/path or {0}:/absolute/path, with no //",
                 location.scheme);
   }
@@ -167,7 +189,7 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
   SAVE_TRY(listing, backend_->list());
   Selection selection{{}, globs.empty() ? listing.skipped : std::vector<std::string>{}};
   // A file name that a slot merely remembers is not what the user sees in the store.
-  const bool files = backend_->traits().holds_settings;
+  const bool files = backend_->traits().is_folder;
   for (const SlotId& id : listing.slots) {
     if (globs.empty() || matches_any_glob(globs, id.name) ||
         (files && matches_any_glob(globs, id.file_name))) {
@@ -219,7 +241,7 @@ Result<std::vector<Slot>> Store::place(const std::vector<Slot>& sources) const {
 }
 
 bool Store::may_be_save(const Slot& slot, const Bundle& bundle) const {
-  return !backend_->traits().holds_settings || bundle.data().empty() ||
+  return !backend_->traits().is_folder || bundle.data().empty() ||
          judge_file(slot.id().file_name, bundle.data().view()).is_save;
 }
 
@@ -227,8 +249,7 @@ bool Store::may_be_settings(const Bundle& bundle) const {
   if (names_one_slot() || !backend_->traits().holds_settings) {
     return false;
   }
-  const Result<Document> document = Document::parse(bundle);
-  return !document || document->format() == "json" || document->format() == "xml";
+  return !backend_->traits().is_folder || !is_game_save(bundle);
 }
 
 }  // namespace save

@@ -18,10 +18,15 @@ class XmlReader {
  public:
   explicit XmlReader(std::string_view source) : source_(source), buffer_(source) {}
 
-  Result<XmlElement> read() {
+  Result<XmlElement> read(Doctype doctype) {
     const std::size_t first_tag = find_tag(source_, 0);
+    std::size_t prolog_end = 0;
     if (source_.substr(first_tag).starts_with("<!")) {
-      return error_at(first_tag, "it has a DTD, and those are not read");
+      const std::size_t end = source_.find_first_of("[>", first_tag);
+      if (doctype == Doctype::Refuse || (end != std::string_view::npos && source_[end] == '[')) {
+        return error_at(first_tag, "it has a DTD, and those are not read");
+      }
+      prolog_end = end + 1;
     }
     if (const std::size_t zero = source_.find('\0'); zero != std::string_view::npos) {
       return error_at(zero, "expected XML, found the byte 0x00");
@@ -38,7 +43,8 @@ class XmlReader {
                  : error_at(offset, "not well-formed XML: " + lowercase(parsed.description()));
     }
     SAVE_TRY(root, element(document.document_element(), 1));
-    SAVE_CHECK(expect_blank(without_bom(source_.substr(0, offset_of(root.whole)))));
+    SAVE_CHECK(
+        expect_blank(without_bom(source_.substr(prolog_end, offset_of(root.whole) - prolog_end))));
     SAVE_CHECK(expect_blank(source_.substr(offset_of(root.whole) + root.whole.size())));
     return std::move(root);
   }
@@ -56,8 +62,7 @@ class XmlReader {
 
   Error error_at(std::size_t offset, std::string_view problem,
                  ErrorCode code = ErrorCode::Damaged) const {
-    const Position position = position_in(source_, offset);
-    return {code, fmt::format("{}: {}", to_string(position), problem), {}, position};
+    return damage_at(source_, offset, problem, code);
   }
 
   // pugixml lets any reference through.
@@ -146,8 +151,8 @@ bool is_xml(std::string_view bytes) {
   return trimmed(without_bom(bytes)).starts_with('<');
 }
 
-Result<XmlElement> read_xml(std::string_view source) {
-  return XmlReader(source).read();
+Result<XmlElement> read_xml(std::string_view source, Doctype doctype) {
+  return XmlReader(source).read(doctype);
 }
 
 }  // namespace save

@@ -33,7 +33,10 @@ struct XmlElement {
 
 bool is_xml(std::string_view bytes);
 
+/// Skip passes over a DOCTYPE that only names a DTD, as that of a plist does.
+enum class Doctype : bool { Refuse, Skip };
+
 /// The root element. An error has a position, and its message starts with the line and column.
-Result<XmlElement> read_xml(std::string_view source);
+Result<XmlElement> read_xml(std::string_view source, Doctype doctype = Doctype::Refuse);
 
 }  // namespace save

@@ -63,6 +63,10 @@ Result<std::string> decode_xml(std::string_view source, XmlPlace place,
                                std::vector<std::size_t>* offsets) {
   constexpr std::size_t kLongestReference = 32;
   const bool attribute = place != XmlPlace::Content;
+  if (!attribute && offsets == nullptr &&
+      std::ranges::none_of(source, [](char c) { return c == '&' || c == '<' || c == '\r'; })) {
+    return std::string(source);
+  }
   std::string text;
   std::size_t cdata_end = 0;  // Of the text in the section that `at` is in.
   for (std::size_t at = 0; at < source.size();) {

@@ -1,0 +1,21 @@
+#include "commands.hpp"
+#include "render/json.hpp"
+
+namespace savetool {
+
+Outcome run_backends(Context& context, const BackendsOptions& /*options*/) {
+  const save::SaveBackendRegistry registry;
+  std::vector<Line> rows;
+  for (const save::SaveBackendProvider& provider : registry.providers()) {
+    const std::string reason = provider.unavailable_reason();
+    context.report([&] { return backend_json(provider, reason); });
+    rows.push_back(
+        {{provider.id},
+         reason.empty() ? Span{"available", Style::Good} : Span{"unavailable", Style::Bad},
+         {reason.empty() ? provider.example : reason, Style::Dim}});
+  }
+  context.out().print_table(std::move(rows));
+  return Exit::Done;
+}
+
+}  // namespace savetool

@@ -1,0 +1,65 @@
+// A connection to MySQL or MariaDB, through libmariadb.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "backends/server.hpp"
+#include "backends/sql/database.hpp"
+
+struct st_mysql;
+
+namespace save::mysql {
+
+struct Tls {
+  bool required = false;
+  bool verified = false;  ///< The certificate must be trusted, and be for this host.
+  std::string ca{};
+  std::string certificate{};
+  std::string key{};
+};
+
+/// Connects when first used. Once it is lost, every call fails at once with the same error, so that
+/// a store of many slots waits for a dead server only once.
+class Connection {
+ public:
+  Connection(Server server, Tls tls);
+
+  Result<void> connect();
+  /// For a statement with no parameters and no result.
+  Result<void> command(const std::string& sql);
+  Result<void> run(const sql::Statement& statement, const sql::EachRow& each_row);
+
+  const Server& server() const { return server_; }
+  /// The same for each address of one server.
+  const std::string& server_id() const { return server_id_; }
+  bool is_lost() const { return lost_.has_value(); }
+  /// Whether the server has undone a transaction that may succeed if it runs again. Asking resets
+  /// it.
+  bool take_deadlock();
+
+ private:
+  class Query;
+  struct Closer {
+    void operator()(st_mysql* handle) const;
+  };
+
+  Result<void> open();
+  Result<void> start_session();
+  Error error_from(unsigned number, std::string_view state, const char* message);
+  Error last_error();
+
+  Server server_;
+  Tls tls_;
+  std::unique_ptr<st_mysql, Closer> handle_;
+  std::optional<Error> lost_;
+  std::chrono::steady_clock::time_point asked_at_;
+  bool ready_ = false;
+  bool deadlocked_ = false;
+  std::string server_id_;
+  std::size_t largest_packet_ = 0;
+};
+
+}  // namespace save::mysql

@@ -1,0 +1,92 @@
+#include "backends/prefs/key_parts.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/strings.hpp"
+#include "os/durable.hpp"
+#include "os/files.hpp"
+
+namespace save::prefs {
+namespace {
+
+// Then for each part a line "SIZE PART" and its bytes. After a line "if DIGEST", the parts start
+// anew.
+constexpr std::string_view kHeader = "savetool parts 1\n";
+
+std::string condition(const std::optional<Bytes>& value) {
+  return "if " + (value ? digest(value->view()) : "-");
+}
+
+std::string text_of(const Parts& parts) {
+  std::string text;
+  for (const auto& [part, bytes] : parts) {
+    text += fmt::format("{} {}\n", bytes.size(), part);
+    text += bytes.view();
+  }
+  return text;
+}
+
+}  // namespace
+
+KeyParts::KeyParts(std::string file, const std::string& key)
+    : file_(std::move(file)),
+      path_(os::join(os::parent_of(file_), fmt::format(".savetool/{}~keys/{}", os::name_of(file_),
+                                                       digest(std::string_view(key))))) {}
+
+Result<Parts> KeyParts::read(const std::optional<Bytes>& value) const {
+  SAVE_TRY(file, os::read_file(path_, std::numeric_limits<std::size_t>::max() / 4));
+  Parts parts;
+  if (!file) {
+    return parts;
+  }
+  const Error damaged = fail(ErrorCode::Damaged,
+                             "{} holds its companions and backup, and is damaged; delete that file "
+                             "to go on without them",
+                             path_);
+  if (!file->view().starts_with(kHeader)) {
+    return damaged;
+  }
+  for (std::string_view rest = file->view().substr(kHeader.size()); !rest.empty();) {
+    std::string_view line = take_until(rest, '\n');
+    if (line.starts_with("if ")) {
+      if (line != condition(value)) {
+        break;
+      }
+      parts.clear();
+      continue;
+    }
+    const auto size = parse_integer<std::size_t>(take_until(line, ' '));
+    if (!size || *size > rest.size()) {
+      return damaged;
+    }
+    parts.emplace(line, file->share(rest.substr(0, *size)));
+    rest.remove_prefix(*size);
+  }
+  return parts;
+}
+
+Result<void> KeyParts::prepare(const Parts& now, const std::optional<Bytes>& value,
+                               const Parts& next) const {
+  return write(text_of(now) + condition(value) + '\n' + text_of(next));
+}
+
+Result<void> KeyParts::settle(const Parts& parts) const {
+  if (!parts.empty()) {
+    return write(text_of(parts));
+  }
+  SAVE_CHECK(os::remove_file(path_));
+  os::remove_directory_if_empty(os::parent_of(path_));
+  os::remove_directory_if_empty(os::parent_of(os::parent_of(path_)));
+  return {};
+}
+
+Result<void> KeyParts::write(const std::string& text) const {
+  SAVE_CHECK(os::make_directories(os::parent_of(path_)));
+  SAVE_TRY(pending, os::PendingFile::write(path_, std::string(kHeader) + text, file_));
+  return pending.replace();
+}
+
+}  // namespace save::prefs

@@ -1,0 +1,34 @@
+// The parts of one key of a prefs file: `.savetool/<file name>~keys/<digest of the key>`.
+//
+// They are kept outside the prefs file, which the game loads whole. So a change to both takes three
+// steps: this file gets the new parts too, filed under the digest of the new value; the prefs file
+// is replaced; this file drops the old parts. At each moment, the key's value says which apply.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "backends/records.hpp"
+
+namespace save::prefs {
+
+class KeyParts {
+ public:
+  /// `file` is no link. `key` names the key within it.
+  KeyParts(std::string file, const std::string& key);
+
+  /// Those that apply while the key holds `value`.
+  Result<Parts> read(const std::optional<Bytes>& value) const;
+  /// `next` applies once the key holds `value`, and `now` until then.
+  Result<void> prepare(const Parts& now, const std::optional<Bytes>& value,
+                       const Parts& next) const;
+  Result<void> settle(const Parts& parts) const;
+
+ private:
+  Result<void> write(const std::string& text) const;
+
+  std::string file_;
+  std::string path_;
+};
+
+}  // namespace save::prefs

@@ -1,0 +1,296 @@
+// Saves as the strings of a PlayerPrefs file.
+#include <algorithm>
+#include <utility>
+
+#include "backends/location.hpp"
+#include "backends/prefs/key_parts.hpp"
+#include "backends/providers.hpp"
+#include "backends/records.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "os/durable.hpp"
+#include "os/files.hpp"
+#include "syntax/prefs/part.hpp"
+
+namespace save {
+namespace prefs {
+namespace {
+
+// In the order of Flavour.
+const std::vector<std::string>& flavour_names() {
+  static const std::vector<std::string> names{"linux", "android",  "plist", "plist-xml",
+                                              "reg",   "reg-8bit", "wine"};
+  return names;
+}
+
+Flavour flavour_by_name(const std::string& path) {
+  const std::string name = lowercase(os::name_of(path));
+  return name == "user.reg"         ? Flavour::Wine
+         : name.ends_with(".reg")   ? Flavour::Reg
+         : name.ends_with(".plist") ? Flavour::Plist
+         : name.ends_with(".xml")   ? Flavour::Android
+                                    : Flavour::Linux;
+}
+
+// A key's place in the file as it is now.
+struct Found {
+  FilePtr file;
+  std::optional<std::size_t> section;
+  std::optional<std::size_t> entry;
+  std::optional<Bytes> value;
+  KeyParts parts;
+};
+
+class PrefsBackend final : public RecordBackend {
+ public:
+  PrefsBackend(const Location& where, const BackendOptions& options, std::optional<Flavour> flavour)
+      : RecordBackend(where, options.max_size),
+        path_(where.target),
+        prefix_(option_of(where, "prefix")),
+        section_(option_of(where, "section")),
+        flavour_(flavour),
+        judge_(options.judge) {}
+
+  Traits traits() const override { return {.reads_back = true, .holds_settings = prefix_.empty()}; }
+
+  std::vector<std::string> identity(const SlotId& slot) override {
+    const Result<Found> found = load() ? find(slot.name) : Error{};
+    if (!found || !found->section || !on_disk_) {
+      return {};
+    }
+    return {os::file_identity(path_), std::to_string(*found->section), prefix_ + slot.name};
+  }
+
+  Result<Listing> list() override {
+    Result<Listing> listing = list_keys();
+    return listing ? std::move(listing) : in_store(listing.error());
+  }
+
+ private:
+  Result<Listing> list_keys() {
+    SAVE_CHECK(load());
+    if (!on_disk_) {
+      return fail(ErrorCode::NotFound, "no such file");
+    }
+    SAVE_TRY(section, chosen_section());
+    if (!section && !section_.empty()) {
+      return fail(ErrorCode::NotFound, "no section {}; it has {}", section_, sections_text());
+    }
+    Listing listing;
+    std::size_t others = 0;
+    for (const Entry& entry : file_->entries) {
+      if (entry.section != section || !entry.key.starts_with(prefix_) || entry.is_foreign) {
+        continue;
+      }
+      if (entry.key == prefix_ || entry.setting.type != Type::Text ||
+          (prefix_.empty() && !judge_("key.txt", entry.setting.value).is_save)) {
+        ++others;
+        continue;
+      }
+      SAVE_TRY(id, complete({entry.key.substr(prefix_.size())}));
+      listing.slots.push_back(id);
+    }
+    std::ranges::sort(listing.slots, {}, &SlotId::name);
+    if (others > 0) {
+      listing.skipped.push_back(fmt::format("every other key of {} ({})", path_, others));
+    }
+    return listing;
+  }
+
+  // The file holds more than one save, and hex in UTF-16 takes six bytes for one.
+  Result<std::optional<Bytes>> read_file() const {
+    constexpr std::size_t kGrowth = 8;
+    return os::read_file(
+        path_, kGrowth * std::clamp(max_size(), kDefaultMaxSize / kGrowth, kDefaultMaxSize));
+  }
+
+  // Parses the file again only if it has changed.
+  Result<void> load() {
+    SAVE_TRY(bytes, read_file());
+    if (file_ && bytes == on_disk_) {
+      return {};
+    }
+    SAVE_TRY(file, bytes && !bytes->empty()
+                       ? File::read(*bytes)
+                       : File::blank(flavour_.value_or(flavour_by_name(path_))));
+    if (flavour_ && file->flavour != flavour_) {
+      return fail(ErrorCode::Usage, "the file exists, and its flavour is {}",
+                  flavour_names()[static_cast<std::size_t>(file->flavour)]);
+    }
+    if (!section_.empty() && !file->is_registry()) {
+      return fail(ErrorCode::Usage, "only a registry file has sections");
+    }
+    on_disk_ = bytes;
+    file_ = file;
+    return {};
+  }
+
+  std::string sections_text() const {
+    std::vector<std::string> names;
+    for (const std::size_t section : sections_in_view(*file_)) {
+      names.push_back(file_->sections[section].name);
+    }
+    return names.empty() ? "none" : listed(names, 8);
+  }
+
+  // None if the file does not have it yet.
+  Result<std::optional<std::size_t>> chosen_section() const {
+    if (!section_.empty()) {
+      return file_->find_section(section_);
+    }
+    // Wine's file has keys of its own, and one of those is never the game's by default.
+    const std::vector<std::size_t> shown = sections_in_view(*file_);
+    if (shown.size() == 1 &&
+        (file_->sections[shown[0]].has_prefs || file_->flavour != Flavour::Wine)) {
+      return std::optional(shown[0]);
+    }
+    if (!std::ranges::any_of(file_->sections, &Section::has_prefs)) {
+      return std::optional<std::size_t>();
+    }
+    return fail(ErrorCode::Ambiguous, "name one of its registry keys with section=; it has {}",
+                sections_text());
+  }
+
+  // In the file as it was last loaded.
+  Result<Found> find(const std::string& slot) const {
+    const std::string key = prefix_ + slot;
+    SAVE_TRY(section, chosen_section());
+    SAVE_TRY(target, os::follow_links(path_));
+    Found found{
+        file_,
+        section,
+        {},
+        {},
+        {target, section_key(section ? file_->sections[*section].name : section_) + '\n' + key}};
+    for (std::size_t i = 0; i < file_->entries.size(); ++i) {
+      const Entry& entry = file_->entries[i];
+      if (entry.section != section || entry.key != key || entry.is_foreign) {
+        continue;
+      }
+      if (found.entry) {
+        return fail(ErrorCode::Ambiguous, "the file has this key twice");
+      }
+      found.entry = i;
+      if (entry.setting.type == Type::Text) {
+        found.value = Bytes(file_, entry.setting.value);
+      } else if (!file_->is_registry() || entry.setting.value != "null") {
+        return fail(ErrorCode::Usage,
+                    "the key is {}, and so no save; savetool get {} reads any key",
+                    prefs::describe(entry.setting.type), path_);
+      }
+    }
+    return found;
+  }
+
+  Result<Record> fetch(const std::string& slot) override {
+    SAVE_CHECK(load());
+    SAVE_TRY(found, find(slot));
+    SAVE_TRY(all, found.parts.read(found.value));
+    return Record{found.value, parts_under(all, kCompanionParts)};
+  }
+
+  Result<Parts> parts(const std::string& slot, std::string_view prefix) override {
+    SAVE_CHECK(file_ && prefix == kFileNamePart ? Result<void>() : load());
+    SAVE_TRY(found, find(slot));
+    SAVE_TRY(all, found.parts.read(found.value));
+    return parts_under(all, prefix);
+  }
+
+  Result<FilePtr> file_after(const Found& found, const std::string& slot,
+                             const std::optional<Bytes>& value) const {
+    if (!found.section && section_.empty()) {
+      return fail(ErrorCode::Usage,
+                  "name the game's registry key, as in section=Software\\Company\\Product");
+    }
+    SAVE_TRY(file,
+             found.section ? Result<FilePtr>(found.file) : found.file->with_section(section_));
+    Change change{
+        found.entry, prefix_ + slot, {}, found.section.value_or(file->sections.size() - 1)};
+    if (value) {
+      change.setting = {Type::Text, std::string(value->view())};
+    }
+    return file->changed({&change, 1});
+  }
+
+  static Result<void> remove_leftovers(const std::string& file) {
+    SAVE_TRY(leftovers, os::Leftovers::in(os::parent_of(file)));
+    for (const std::string& path : leftovers.of(file)) {
+      SAVE_CHECK(os::remove_file(path));
+    }
+    return {};
+  }
+
+  Result<void> commit(const std::string& slot, const RecordChange& change) override {
+    SAVE_TRY(target, os::follow_links(path_));
+    const Result<os::Descriptor> lock = os::lock_directory(os::parent_of(target));
+    SAVE_CHECK(lock);
+    SAVE_CHECK(os::check_writable(target));
+    SAVE_CHECK(load());
+    SAVE_TRY(found, find(slot));
+    SAVE_TRY(now, found.parts.read(found.value));
+    SAVE_CHECK(expect({found.value, parts_under(now, kCompanionParts)}, change));
+    SAVE_CHECK(change.value ? Result<void>()
+                            : with_storage(remove_leftovers(target), StorageState::Unchanged));
+    Parts next = now;
+    std::erase_if(next, [&](const auto& part) { return change.drops(part.first); });
+    next.insert(change.added.begin(), change.added.end());
+    const bool new_value = found.value != change.value;
+    if (new_value) {
+      SAVE_TRY(file, file_after(found, slot, change.value));
+      SAVE_TRY(pending, os::PendingFile::write(target, file->bytes.view(), target));
+      SAVE_CHECK(with_storage(now.empty() && next.empty()
+                                  ? Result<void>()
+                                  : found.parts.prepare(now, change.value, next),
+                              StorageState::Unchanged));
+      // A game takes no lock, so this check comes as late as it can.
+      SAVE_TRY(latest, read_file());
+      SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
+      on_disk_ = file->bytes;
+      file_ = file;
+    }
+    const Result<void> settled = found.parts.settle(next);
+    SAVE_CHECK(new_value ? with_storage(settled, StorageState::Changed) : settled);
+    const Result<Record> stored = fetch(slot);
+    return stored && bundle_of(*stored) == change.after
+               ? Result<void>()
+               : not_read_back(stored ? nullptr : &stored.error());
+  }
+
+  std::string path_;
+  std::string prefix_;
+  std::string section_;
+  std::optional<Flavour> flavour_;
+  FileJudge judge_;
+  std::optional<Bytes> on_disk_;
+  FilePtr file_;  // What on_disk_ holds, or a blank one.
+};
+
+Result<std::unique_ptr<SaveBackend>> open(const Location& location, const BackendOptions& options) {
+  std::optional<Flavour> flavour;
+  if (const std::string name = option_of(location, "flavour"); !name.empty()) {
+    const auto found = std::ranges::find(flavour_names(), name);
+    if (found == flavour_names().end()) {
+      return fail(ErrorCode::Usage, "unknown flavour \"{}\"; the flavours are {}", name,
+                  listed(flavour_names()));
+    }
+    flavour = static_cast<Flavour>(found - flavour_names().begin());
+  }
+  SAVE_TRY(type, os::file_type(location.target));
+  if (type != os::FileType::Regular && type != os::FileType::Missing) {
+    return fail(ErrorCode::Usage, "{} is no file; name the prefs file itself", location.target);
+  }
+  return std::unique_ptr<SaveBackend>(std::make_unique<PrefsBackend>(location, options, flavour));
+}
+
+}  // namespace
+}  // namespace prefs
+
+SaveBackendProvider player_prefs_provider() {
+  return {.id = "player-prefs",
+          .scheme = "prefs",
+          .options = {"slot", "prefix", "section", "flavour"},
+          .open = prefs::open,
+          .example = "prefs:PATH?slot=NAME"};
+}
+
+}  // namespace save

@@ -1,0 +1,173 @@
+#include "backends/records.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "backends/location.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/strings.hpp"
+
+namespace save {
+namespace {
+
+// Then the digest of what replaced it, and the bundle's part.
+constexpr std::string_view kBackupParts = "backup:";
+// A companion that says: the empty value is no part of the slot.
+constexpr std::string_view kNoMain = "absent";
+
+void add_under(Parts& parts, std::string_view prefix, const Bundle& bundle) {
+  for (const auto& [part, bytes] : bundle.parts) {
+    parts.emplace(std::string(prefix) + part, bytes);
+  }
+}
+
+Bundle taken_from_under(const Parts& parts, std::string_view prefix) {
+  Bundle bundle;
+  for (const auto& [part, bytes] : parts) {
+    bundle.parts.emplace(part.substr(prefix.size()), bytes);
+  }
+  return bundle;
+}
+
+}  // namespace
+
+bool RecordChange::drops(std::string_view part) const {
+  return std::ranges::any_of(dropped,
+                             [&](const std::string& prefix) { return part.starts_with(prefix); });
+}
+
+Parts parts_under(const Parts& parts, std::string_view prefix) {
+  Parts found = parts;
+  std::erase_if(found, [&](const auto& part) { return !part.first.starts_with(prefix); });
+  return found;
+}
+
+RecordBackend::RecordBackend(Location location, std::size_t max_size)
+    : location_(std::move(location)), max_size_(max_size) {}
+
+template <class T>
+Result<T> RecordBackend::in_slot(const SlotId& slot, Result<T> result) const {
+  return result ? std::move(result) : within(describe(slot), result.error());
+}
+
+Error RecordBackend::in_store(Error error) const {
+  Location store = location_;
+  store.options.erase("slot");
+  return within(format_location(store), std::move(error));
+}
+
+std::optional<SlotId> RecordBackend::named_slot() const {
+  const std::string name = option_of(location_, "slot");
+  return name.empty() ? std::nullopt : std::optional(SlotId{name});
+}
+
+std::string RecordBackend::describe(const SlotId& slot) const {
+  Location one = location_;
+  one.options["slot"] = slot.name;
+  return format_location(one);
+}
+
+std::optional<Bundle> RecordBackend::bundle_of(const Record& record) {
+  if (!record.value) {
+    return std::nullopt;
+  }
+  Bundle bundle = taken_from_under(record.companions, kCompanionParts);
+  if (bundle.parts.erase(std::string(kNoMain)) == 0 || !record.value->empty()) {
+    bundle.parts[Bundle::kMain] = *record.value;
+  }
+  return bundle;
+}
+
+Result<void> RecordBackend::expect(const Record& record, const RecordChange& change) {
+  return bundle_of(record) == change.before ? Result<void>() : conflict();
+}
+
+Result<SlotId> RecordBackend::complete(const SlotId& slot) {
+  SAVE_TRY(found, in_slot(slot, parts(slot.name, kFileNamePart)));
+  return SlotId{slot.name, found.empty() ? "" : std::string(found.begin()->second.view())};
+}
+
+Result<std::optional<Bundle>> RecordBackend::read(const SlotId& slot) {
+  SAVE_TRY(record, in_slot(slot, fetch(slot.name)));
+  std::optional<Bundle> bundle = bundle_of(record);
+  if (bundle && bundle->size() > max_size_) {
+    return within(describe(slot), too_large(max_size_));
+  }
+  return bundle;
+}
+
+Result<void> RecordBackend::write(const SlotId& slot, const Bundle& next,
+                                  const std::optional<Bundle>& previous, Backup backup) {
+  RecordChange change{previous, next, next.data()};
+  // A new slot must not inherit the parts of an earlier one of its name.
+  change.dropped.emplace_back(previous ? kCompanionParts : "");
+  Bundle companions = next;
+  if (companions.parts.erase(Bundle::kMain) == 0) {
+    companions.parts.emplace(kNoMain, Bytes());
+  }
+  add_under(change.added, kCompanionParts, companions);
+  if (previous && backup == Backup::Keep) {
+    change.dropped.emplace_back(kBackupParts);
+    add_under(change.added, std::string(kBackupParts) + digest(next), *previous);
+  }
+  if (!slot.file_name.empty()) {
+    change.dropped.emplace_back(kFileNamePart);
+  }
+  // A folder gives a slot this name anyway, and most stores then need no parts at all.
+  if (!slot.file_name.empty() && slot.file_name != slot.name + ".json") {
+    change.added.emplace(kFileNamePart, slot.file_name);
+  }
+  return in_slot(slot, commit(slot.name, change));
+}
+
+Result<std::optional<Bundle>> RecordBackend::backup(const SlotId& slot, const Bundle& current) {
+  SAVE_TRY(all, in_slot(slot, parts(slot.name, kBackupParts)));
+  if (all.empty()) {
+    return std::optional<Bundle>();
+  }
+  const std::string prefix = std::string(kBackupParts) + digest(current);
+  const Parts fitting = parts_under(all, prefix);
+  if (fitting.empty()) {
+    return within(describe(slot), stale_backup());
+  }
+  return std::optional(taken_from_under(fitting, prefix));
+}
+
+Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {
+  SAVE_TRY(bundle, read(slot));
+  if (!bundle) {
+    return std::vector<std::string>{};
+  }
+  SAVE_TRY(rest, in_slot(slot, rest_of_row(slot.name)));
+  std::vector<std::string> things{describe(slot)};
+  if (!rest.columns.empty()) {
+    things[0] += (rest.can_stay ? " (its row stays, with " : " (with its row's ") +
+                 listed(rest.columns) + ')';
+  }
+  for (const std::string& companion : bundle->companions()) {
+    things.push_back(describe(slot) + " (its " + companion + ')');
+  }
+  SAVE_TRY(backups, in_slot(slot, parts(slot.name, kBackupParts)));
+  if (!backups.empty()) {
+    things.push_back(describe(slot) + " (its backup)");
+  }
+  return things;
+}
+
+Result<void> RecordBackend::check_movable(const SlotId& slot) {
+  SAVE_TRY(rest, in_slot(slot, rest_of_row(slot.name)));
+  if (rest.columns.empty() || rest.can_stay) {
+    return {};
+  }
+  return fail(ErrorCode::Refused,
+              "{}: deleting its row would lose {}, which a copy does not hold; copy it, and then "
+              "use wipe",
+              describe(slot), listed(rest.columns));
+}
+
+Result<void> RecordBackend::remove(const SlotId& slot, const Bundle& current) {
+  return in_slot(slot, commit(slot.name, {.before = current, .after = {}, .dropped = {""}}));
+}
+
+}  // namespace save

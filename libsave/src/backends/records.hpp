@@ -1,0 +1,92 @@
+// What all backends but files have in common. A slot is a record: one value, which the game may
+// own, and beside it named parts of savetool's own, for its companions, file name and backup.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/backend.hpp"
+
+namespace save {
+
+using Parts = std::map<std::string, Bytes, std::less<>>;
+
+inline constexpr std::string_view kFileNamePart = "file-name";
+inline constexpr std::string_view kCompanionParts = "companion:";  ///< Then the bundle's part.
+
+struct Record {
+  std::optional<Bytes> value;  ///< None where the slot holds no save.
+  Parts companions{};          ///< The parts under kCompanionParts.
+};
+
+struct RecordChange {
+  bool drops(std::string_view part) const;
+  /// Whether a part is added that must not be lost. A file name may be.
+  bool needs_parts() const { return added.size() > added.count(kFileNamePart); }
+
+  std::optional<Bundle> before;  ///< What the slot must hold.
+  std::optional<Bundle> after;
+  std::optional<Bytes> value{};        ///< None to delete it.
+  std::vector<std::string> dropped{};  ///< Parts that start with one of these go, and then...
+  Parts added{};                       ///< ...these come.
+};
+
+/// Whatever else goes when a record is deleted.
+struct RestOfRow {
+  std::vector<std::string> columns;
+  bool can_stay = false;  ///< The value can go alone.
+};
+
+/// Those of `parts` whose name starts with `prefix`.
+Parts parts_under(const Parts& parts, std::string_view prefix);
+
+class RecordBackend : public SaveBackend {
+ public:
+  RecordBackend(Location location, std::size_t max_size);
+
+  Traits traits() const override { return {.reads_back = true}; }
+  std::optional<SlotId> named_slot() const final;
+  std::string describe(const SlotId& slot) const final;
+  Result<SlotId> complete(const SlotId& slot) final;
+  Result<std::optional<Bundle>> read(const SlotId& slot) final;
+  Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
+                     Backup backup) final;
+  Result<std::optional<Bundle>> backup(const SlotId& slot, const Bundle& current) final;
+  Result<std::vector<std::string>> belongings(const SlotId& slot) final;
+  Result<void> check_movable(const SlotId& slot) final;
+  Result<void> remove(const SlotId& slot, const Bundle& current) final;
+
+ protected:
+  // The errors of these four need not name the slot.
+
+  /// The value and the companions as they were at one moment.
+  virtual Result<Record> fetch(const std::string& slot) = 0;
+  /// The slot's parts whose name starts with `prefix`.
+  virtual Result<Parts> parts(const std::string& slot, std::string_view prefix) = 0;
+  /// Holds off other writers, calls expect(), makes the whole change, and reads it back.
+  virtual Result<void> commit(const std::string& slot, const RecordChange& change) = 0;
+  virtual Result<RestOfRow> rest_of_row(const std::string& /*slot*/) { return RestOfRow{}; }
+
+  /// What the record stands for.
+  static std::optional<Bundle> bundle_of(const Record& record);
+  /// A Conflict unless the record is what the change starts from.
+  static Result<void> expect(const Record& record, const RecordChange& change);
+
+  const Location& location() const { return location_; }
+  std::size_t max_size() const { return max_size_; }
+  /// Names the store before the message.
+  Error in_store(Error error) const;
+
+ private:
+  template <class T>
+  Result<T> in_slot(const SlotId& slot, Result<T> result) const;
+
+  Location location_;
+  std::size_t max_size_;
+};
+
+}  // namespace save

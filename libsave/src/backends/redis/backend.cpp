@@ -1,0 +1,256 @@
+// Saves as Redis strings. A slot's other parts are the fields of one hash beside its key.
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "backends/location.hpp"
+#include "backends/records.hpp"
+#include "backends/redis/client.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+
+namespace save::redis {
+namespace {
+
+std::string pattern_for_prefix(std::string_view prefix) {
+  std::string pattern;
+  for (const char c : prefix) {
+    pattern += std::string_view("*?[]\\").find(c) == std::string_view::npos ? "" : "\\";
+    pattern += c;
+  }
+  return pattern + '*';
+}
+
+// Calls `next` with each cursor in turn, and gathers what the pages hold.
+Result<std::vector<Reply>> scan(const std::function<Result<Reply>(std::string_view)>& next) {
+  std::vector<Reply> found;
+  std::string cursor = "0";
+  do {
+    SAVE_TRY(page, next(cursor));
+    if (page.items.size() != 2) {
+      break;
+    }
+    cursor = page.items[0].text.view();
+    std::ranges::move(page.items[1].items, std::back_inserter(found));
+  } while (cursor != "0");
+  return found;
+}
+
+class RedisBackend final : public RecordBackend {
+ public:
+  RedisBackend(const Server& server, const Location& where, std::size_t most)
+      : RecordBackend(where, most),
+        client_(server),
+        database_(server.database),
+        prefix_(option_of(where, "prefix", "save:")) {}
+
+  Traits traits() const override { return {.reads_back = true, .holds_settings = prefix_.empty()}; }
+
+  std::vector<std::string> identity(const SlotId& slot) override {
+    return {"redis " + client_.identity(), database_, prefix_ + slot.name};
+  }
+
+  Result<Listing> list() override {
+    Result<Listing> listing = list_keys();
+    return listing ? std::move(listing) : in_store(listing.error());
+  }
+
+ private:
+  Result<Listing> list_keys() {
+    SAVE_TRY(nodes, client_.primaries());
+    const std::string pattern = pattern_for_prefix(prefix_);
+    std::set<std::string> keys;  // A scan may give a key twice.
+    for (Node* node : nodes) {
+      SAVE_TRY(found, scan([&](std::string_view cursor) {
+                 return node->require({"SCAN", cursor, "MATCH", pattern, "COUNT", "1000"});
+               }));
+      for (const Reply& key : found) {
+        keys.emplace(key.text.view());
+      }
+    }
+    Listing listing;
+    for (const std::string& key : keys) {
+      SAVE_TRY(type, client_.require({"TYPE", key}));
+      const std::string name = key.substr(prefix_.size());
+      if (type.text.view() == "string" && !name.empty()) {
+        SAVE_TRY(id, complete({name}));
+        listing.slots.push_back(id);
+      } else if (type.text.view() != "none" && !key.starts_with("savetool:{")) {
+        listing.skipped.push_back(fmt::format("the {} {}", type.text.view(), key));
+      }
+    }
+    return listing;
+  }
+
+  // The companions are read before and after the value. Unlike MULTI, that also works for a user
+  // who may only read, and while a cluster is moving the keys.
+  Result<Record> fetch(const std::string& slot) override {
+    const std::string key = prefix_ + slot;
+    SAVE_TRY(size, client_.require({"STRLEN", key}));
+    if (std::cmp_greater(size.number, max_size())) {
+      return too_large(max_size());
+    }
+    SAVE_TRY(companions, parts(slot, kCompanionParts));
+    for (const Client::Deadline until = client_.deadline();
+         std::chrono::steady_clock::now() < until;) {
+      SAVE_TRY(value, client_.require({"GET", key}));
+      SAVE_TRY(again, parts(slot, kCompanionParts));
+      if (again == companions) {
+        return Record{value.is_nil ? std::nullopt : std::optional(value.text), again};
+      }
+      companions = again;
+    }
+    return conflict();
+  }
+
+  // A user who may not see the hash has no parts.
+  Result<Parts> parts(const std::string& slot, std::string_view prefix) override {
+    const std::string hash = key_beside(prefix_ + slot);
+    const std::string pattern = pattern_for_prefix(prefix);
+    SAVE_TRY(fields, scan([&](std::string_view cursor) -> Result<Reply> {
+               SAVE_TRY(page, client_.call({"HSCAN", hash, cursor, "MATCH", pattern}));
+               return page.failed() && !page.failed("NOPERM") ? Result<Reply>(page.error()) : page;
+             }));
+    Parts found;
+    for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
+      found.emplace(fields[i].text.view(), fields[i + 1].text);
+    }
+    return found;
+  }
+
+  Result<void> commit(const std::string& slot, const RecordChange& change) override {
+    const std::string key = prefix_ + slot;
+    SAVE_CHECK(check_sizes(client_.node_of(key), change));
+    for (const Client::Deadline until = client_.deadline();;) {
+      Node& node = client_.node_of(key);
+      const Result<Reply> outcome = attempt(node, slot, change);
+      if (!outcome || outcome->failed()) {
+        [[maybe_unused]] const Result<Reply> or_else_lost = node.call({"UNWATCH"});
+      }
+      SAVE_CHECK(outcome);
+      if (!outcome->failed() && !outcome->is_nil) {
+        return check_done(*outcome, change);
+      }
+      // Nil: a watched key was touched, and the next attempt sees whether the slot changed.
+      if (outcome->is_nil ? std::chrono::steady_clock::now() > until
+                          : !client_.should_retry(*outcome, key, until)) {
+        return outcome->is_nil ? conflict() : outcome->error();
+      }
+    }
+  }
+
+  // Past this limit, the server only hangs up.
+  static Result<void> check_sizes(Node& node, const RecordChange& change) {
+    constexpr std::size_t kSmallestLimit = std::size_t{1} << 20U;
+    std::size_t largest = change.value.value_or(Bytes()).size();
+    for (const auto& part : change.added) {
+      largest = std::max(largest, part.second.size());
+    }
+    if (largest <= kSmallestLimit) {
+      return {};
+    }
+    SAVE_TRY(setting, node.call({"CONFIG", "GET", "proto-max-bulk-len"}));
+    const auto limit = setting.items.size() == 2
+                           ? parse_integer<std::size_t>(setting.items[1].text.view())
+                           : std::nullopt;
+    if (limit && largest > *limit) {
+      return fail(ErrorCode::Refused,
+                  "it has {} bytes, and the server's proto-max-bulk-len is {}, so nothing was "
+                  "written",
+                  largest, *limit);
+    }
+    return {};
+  }
+
+  // The answer to EXEC, or the refusal that came before it.
+  Result<Reply> attempt(Node& node, const std::string& slot, const RecordChange& change) {
+    const std::string key = prefix_ + slot;
+    const std::string hash = key_beside(key);
+    SAVE_TRY(watching, node.call({"WATCH", key}));
+    if (watching.failed()) {
+      return watching;
+    }
+    SAVE_TRY(watching_parts, node.call({"WATCH", hash}));
+    const bool has_hash = !watching_parts.failed("NOPERM");
+    if (!has_hash && change.needs_parts()) {
+      return fail(ErrorCode::Io,
+                  "its backup and companions go in the key {}, which this user may not write; the "
+                  "ACL needs ~savetool:*",
+                  hash);
+    }
+    if (has_hash && watching_parts.failed()) {
+      return watching_parts;
+    }
+    SAVE_TRY(record, fetch(slot));
+    SAVE_CHECK(expect(record, change));
+    SAVE_TRY(fields, has_hash ? client_.require({"HKEYS", hash}) : Reply{});
+    SAVE_TRY(life, client_.require({"PTTL", key}));
+    const std::string milliseconds = std::to_string(life.number);
+
+    std::vector<Command> commands;
+    commands.push_back(change.value ? Command{"SET", key, change.value->view(), "KEEPTTL"}
+                                    : Command{"DEL", key});
+    for (const Reply& field : fields.items) {
+      if (change.drops(field.text.view())) {
+        commands.push_back({"HDEL", hash, field.text.view()});
+      }
+    }
+    if (has_hash && !change.added.empty()) {
+      for (const auto& [part, bytes] : change.added) {
+        commands.push_back({"HSET", hash, part, bytes.view()});
+      }
+      // A backup goes with its key. Companions stay, since the game may lengthen the key's life.
+      const bool expires = life.number >= 0 && parts_under(change.added, kCompanionParts).empty();
+      commands.push_back(expires ? Command{"PEXPIRE", hash, milliseconds}
+                                 : Command{"PERSIST", hash});
+    }
+    commands.push_back({"GET", key});
+    return execute(node, commands);
+  }
+
+  // EXEC is sent only once all else has arrived, so a connection lost before it changes nothing.
+  static Result<Reply> execute(Node& node, const std::vector<Command>& commands) {
+    SAVE_CHECK(node.require({"MULTI"}));
+    for (const Command& command : commands) {
+      SAVE_TRY(queued, node.call(command));
+      if (queued.failed()) {
+        SAVE_CHECK(node.call({"DISCARD"}));
+        return queued;
+      }
+    }
+    Result<Reply> done = node.call({"EXEC"});
+    return done ? std::move(done) : lost_at_commit(done.error());
+  }
+
+  static Result<void> check_done(const Reply& done, const RecordChange& change) {
+    const auto refused = std::ranges::find(done.items, true, &Reply::is_error);
+    if (refused == done.items.end() && !done.items.empty() &&
+        (done.items.back().is_nil ? !change.value : done.items.back().text == change.value)) {
+      return {};
+    }
+    return refused == done.items.end()
+               ? not_read_back(nullptr)
+               : with_storage(Error{ErrorCode::Io, refused->error().message},
+                              StorageState::Unknown);
+  }
+
+  Client client_;
+  std::string database_;
+  std::string prefix_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<SaveBackend>> open(const Server& server, const Location& location,
+                                          const BackendOptions& options) {
+  const auto number = parse_integer<unsigned>(server.database.empty() ? "0" : server.database);
+  if (!number) {
+    return fail(ErrorCode::Usage, "a Redis database is a number, as in redis://HOST:PORT/0");
+  }
+  Server numbered = server;
+  numbered.database = std::to_string(*number);
+  return std::unique_ptr<SaveBackend>(
+      std::make_unique<RedisBackend>(numbered, location, options.max_size));
+}
+
+}  // namespace save::redis

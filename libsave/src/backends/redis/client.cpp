@@ -1,0 +1,145 @@
+#include "backends/redis/client.hpp"
+
+#include <algorithm>
+#include <set>
+#include <thread>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+
+namespace save::redis {
+namespace {
+
+// What a cluster hashes: the first {tag}, or the whole key if it has none.
+std::string_view hashed_part(std::string_view key) {
+  const std::size_t open = key.find('{');
+  const std::size_t close = key.find('}', open);
+  return close == std::string_view::npos || close == open + 1
+             ? key
+             : key.substr(open + 1, close - open - 1);
+}
+
+// CRC-16/XMODEM, modulo the number of hash slots.
+unsigned hash_slot(std::string_view key) {
+  constexpr unsigned kSlots = 16384;
+  unsigned crc = 0;
+  for (const char c : hashed_part(key)) {
+    crc ^= unsigned{static_cast<unsigned char>(c)} << 8U;
+    for (int bit = 0; bit < 8; ++bit) {
+      crc = (crc & 0x8000U) != 0 ? (crc << 1U) ^ 0x1021U : crc << 1U;
+    }
+  }
+  return crc % kSlots;
+}
+
+}  // namespace
+
+std::string key_beside(const std::string& key) {
+  std::string tag(hashed_part(key));
+  if (tag.find('}') != std::string::npos) {  // No tag can hold it, so a number stands in.
+    const unsigned wanted = hash_slot(key);
+    unsigned number = 0;
+    while (hash_slot(std::to_string(number)) != wanted) {
+      ++number;
+    }
+    tag = std::to_string(number);
+  }
+  return fmt::format("savetool:{{{}}}{}", tag, tag == key ? "" : key);
+}
+
+Node& Client::node_of(std::string_view key) {
+  const auto known = owners_.empty() ? owners_.end() : owners_.find(hash_slot(key));
+  return known == owners_.end() ? seed_ : *known->second;
+}
+
+// A node that does not know its own address gives none.
+Node& Client::node_at(std::string_view host, std::uint16_t port) {
+  Server server = seed_.server();
+  server.host = host.empty() ? server.host : std::string(host);
+  server.port = port;
+  server.socket.clear();
+  return server.address() == seed_.server().address()
+             ? seed_
+             : nodes_.try_emplace(server.address(), server).first->second;
+}
+
+// "MOVED SLOT HOST:PORT", or the same with ASK.
+Node& Client::node_named_in(const Reply& redirection) {
+  const std::string_view text = redirection.text.view();
+  const std::string_view address = text.substr(text.rfind(' ') + 1);
+  const std::size_t colon = address.rfind(':');
+  return node_at(address.substr(0, colon),
+                 parse_integer<std::uint16_t>(address.substr(colon + 1)).value_or(0));
+}
+
+bool Client::should_retry(const Reply& reply, std::string_view key, Deadline until) {
+  if (std::chrono::steady_clock::now() > until) {
+    return false;
+  }
+  if (reply.failed("MOVED ")) {
+    owners_[hash_slot(key)] = &node_named_in(reply);
+    return true;
+  }
+  if (reply.failed("ASK ") || reply.failed("TRYAGAIN") || reply.failed("LOADING")) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return true;
+  }
+  return false;
+}
+
+Result<Reply> Client::call(const Command& command) {
+  for (const Deadline until = deadline();;) {
+    Result<Reply> reply = node_of(command[1]).call(command);
+    if (reply && reply->failed("ASK ")) {
+      Node& importer = node_named_in(*reply);
+      SAVE_CHECK(importer.require({"ASKING"}));
+      reply = importer.call(command);
+    }
+    if (!reply || !should_retry(*reply, command[1], until)) {
+      return reply;
+    }
+  }
+}
+
+Result<Reply> Client::require(const Command& command) {
+  SAVE_TRY(reply, call(command));
+  return reply.failed() ? Result<Reply>(reply.error()) : std::move(reply);
+}
+
+Result<std::vector<Node*>> Client::primaries() {
+  SAVE_CHECK(seed_.connect());
+  if (!seed_.is_in_cluster()) {
+    return std::vector{&seed_};
+  }
+  SAVE_TRY(ranges, seed_.require({"CLUSTER", "SLOTS"}));
+  std::set<Node*> found;
+  // Each is the first and last hash slot, then the primary's host and port, then its replicas.
+  for (const Reply& range : ranges.items) {
+    if (range.items.size() < 3 || range.items[2].items.size() < 2) {
+      return fail(ErrorCode::Io, "the cluster's list of its nodes cannot be read");
+    }
+    const std::vector<Reply>& primary = range.items[2].items;
+    found.insert(&node_at(primary[0].text.view(), static_cast<std::uint16_t>(primary[1].number)));
+  }
+  return std::vector(found.begin(), found.end());
+}
+
+const std::string& Client::identity() {
+  if (!identity_.empty()) {
+    return identity_;
+  }
+  identity_ = seed_.server().address();
+  // In a cluster, any one key leads to the same node from wherever it is asked.
+  const Result<void> reached = seed_.connect();
+  const bool located = reached && (!seed_.is_in_cluster() || call({"EXISTS", "savetool:"}));
+  if (const Result<Reply> info =
+          located ? node_of("savetool:").require({"INFO", "server"}) : Error{}) {
+    const std::string_view text = info->text.view();
+    if (const std::size_t line = text.find("run_id:"); line != std::string_view::npos) {
+      identity_ = text.substr(line, text.find('\r', line) - line);
+    }
+  }
+  return identity_;
+}
+
+}  // namespace save::redis

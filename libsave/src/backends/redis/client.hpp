@@ -1,0 +1,51 @@
+// Sends each command to the server that has its key: the only one, or a node of a cluster.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "backends/redis/node.hpp"
+
+namespace save::redis {
+
+/// A name for a second key that a cluster keeps on the same node as `key`.
+std::string key_beside(const std::string& key);
+
+class Client {
+ public:
+  using Deadline = std::chrono::steady_clock::time_point;
+
+  explicit Client(const Server& server) : seed_(server) {}
+
+  Deadline deadline() const { return std::chrono::steady_clock::now() + seed_.server().timeout; }
+  /// Where the key was last heard to be.
+  Node& node_of(std::string_view key);
+  /// For a command whose second word is its key. It follows redirections.
+  Result<Reply> call(const Command& command);
+  /// As call(), with a refusal as an Error too.
+  Result<Reply> require(const Command& command);
+  /// Whether a command that got this answer should be sent again to node_of(key), which may now be
+  /// another. It waits a moment if the cluster is moving the key.
+  bool should_retry(const Reply& reply, std::string_view key, Deadline until);
+
+  /// The nodes that together have every key.
+  Result<std::vector<Node*>> primaries();
+  /// The same for each address of one server or cluster, where the user may ask for it.
+  const std::string& identity();
+
+ private:
+  Node& node_at(std::string_view host, std::uint16_t port);
+  Node& node_named_in(const Reply& redirection);
+
+  Node seed_;
+  std::map<std::string, Node> nodes_;  // By address.
+  std::unordered_map<unsigned, Node*> owners_;
+  std::string identity_;
+};
+
+}  // namespace save::redis

@@ -1,0 +1,161 @@
+#include "backends/server.hpp"
+
+#include <utility>
+
+#include "backends/location.hpp"
+#include "backends/providers.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+
+namespace save {
+namespace {
+
+struct ServerKind {
+  std::string id;
+  std::string example;
+  std::uint16_t port;
+  std::vector<std::string> password_variables;
+  std::vector<std::string> options;
+};
+
+Result<std::chrono::seconds> read_seconds(const Location& location, const std::string& option,
+                                          std::string_view fallback) {
+  const auto seconds = parse_integer<std::uint16_t>(option_of(location, option, fallback));
+  if (!seconds || *seconds == 0) {
+    return fail(ErrorCode::Usage, "{} takes whole seconds, from 1 to 65535", option);
+  }
+  return std::chrono::seconds(*seconds);
+}
+
+// The errors repeat neither option's value, since it may be the password itself by mistake.
+Result<std::string> read_password(const Location& location, const ServerKind& kind) {
+  constexpr std::size_t kLargestFile = 65536;
+  const std::string file = option_of(location, "password-file");
+  const std::string variable = option_of(location, "password-env");
+  if (!file.empty() && !variable.empty()) {
+    return fail(ErrorCode::Usage, "give only one of password-file and password-env");
+  }
+  if (!file.empty()) {
+    SAVE_TRY(bytes, os::read_file(file, kLargestFile));
+    if (!bytes) {
+      return fail(ErrorCode::NotFound, "password-file names no file");
+    }
+    return std::string(bytes->view().substr(0, bytes->view().find_first_of("\r\n")));
+  }
+  for (const std::string& name :
+       variable.empty() ? kind.password_variables : std::vector{variable}) {
+    if (std::string password = os::environment(name); !password.empty()) {
+      return password;
+    }
+  }
+  if (!variable.empty()) {
+    return fail(ErrorCode::NotFound, "password-env names no variable that is set");
+  }
+  return std::string();
+}
+
+// //[USER@][HOST][:PORT][/DATABASE]
+Result<Server> read_server(const Location& location, const ServerKind& kind) {
+  if (!location.target.starts_with("//")) {
+    return fail(ErrorCode::Usage, "write it as {}", kind.example);
+  }
+  Server server;
+  std::string_view rest = std::string_view(location.target).substr(2);
+  std::string_view address = take_until(rest, '/');
+  server.database = rest;
+  if (const std::size_t at = address.rfind('@'); at != std::string_view::npos) {
+    server.user = address.substr(0, at);
+    address.remove_prefix(at + 1);
+  }
+  const std::size_t colon = address.find(':', address.starts_with('[') ? address.find(']') : 0);
+  std::string_view host = address.substr(0, colon);
+  if (host.starts_with('[') && host.ends_with(']')) {
+    host = host.substr(1, host.size() - 2);
+  }
+  server.host = host;
+  server.port = colon == std::string_view::npos
+                    ? kind.port
+                    : parse_integer<std::uint16_t>(address.substr(colon + 1)).value_or(0);
+  server.socket = option_of(location, "socket");
+  // An empty host or port is more often an unset shell variable than a wish for a default.
+  if (server.port == 0 || (server.host.empty() && server.socket.empty())) {
+    return fail(ErrorCode::Usage, "{}; write it as {}",
+                server.port == 0 ? "the port is no number from 1 to 65535" : "it names no host",
+                kind.example);
+  }
+  SAVE_TRY(connect_timeout, read_seconds(location, "connect-timeout", "5"));
+  SAVE_TRY(timeout, read_seconds(location, "timeout", "30"));
+  SAVE_TRY(password, read_password(location, kind));
+  server.connect_timeout = connect_timeout;
+  server.timeout = timeout;
+  server.password = password;
+  return server;
+}
+
+// `open` and `unavailable_reason` are null in a build without the backend.
+SaveBackendProvider server_provider(const ServerKind& kind, decltype(&mysql::open) open,
+                                    decltype(&mysql::unavailable_reason) unavailable_reason) {
+  SaveBackendProvider provider{
+      .id = kind.id,
+      .scheme = kind.id,
+      .options = kind.options,
+      .open = [=](const Location& location,
+                  const BackendOptions& options) -> Result<std::unique_ptr<SaveBackend>> {
+        SAVE_TRY(server, read_server(location, kind));
+        return open(server, location, options);
+      },
+      .unavailable_reason =
+          [=] { return open == nullptr ? "libsave was built without it" : unavailable_reason(); },
+      .example = kind.example};
+  provider.options.insert(provider.options.end(), {"socket", "password-env", "password-file",
+                                                   "connect-timeout", "timeout"});
+  return provider;
+}
+
+}  // namespace
+
+std::string Server::address() const {
+  return socket.empty() ? fmt::format("{}:{}", host, port) : socket;
+}
+
+Error no_answer(std::chrono::seconds limit, std::string_view option) {
+  return fail(ErrorCode::Io, "the server did not answer within {} ({}= allows more)",
+              counted(static_cast<std::size_t>(limit.count()), "second"), option);
+}
+
+Error lost_at_commit(Error error) {
+  error.message += ", as the write was being made final: the slot may or may not have changed";
+  error.storage = StorageState::Unknown;
+  return error;
+}
+
+SaveBackendProvider mysql_provider() {
+  const ServerKind kind{
+      "mysql",
+      "mysql://USER@HOST:PORT/DB?slot=NAME",
+      3306,
+      {"SAVETOOL_MYSQL_PASSWORD", "MYSQL_PWD"},
+      {"slot", "table", "slot-column", "data-column", "tls", "tls-ca", "tls-cert", "tls-key"}};
+#ifdef SAVE_WITH_MYSQL
+  return server_provider(kind, mysql::open, mysql::unavailable_reason);
+#else
+  return server_provider(kind, nullptr, nullptr);
+#endif
+}
+
+SaveBackendProvider redis_provider() {
+  const ServerKind kind{"redis",
+                        "redis://HOST:PORT/DB?slot=NAME",
+                        6379,
+                        {"SAVETOOL_REDIS_PASSWORD", "REDISCLI_AUTH"},
+                        {"slot", "prefix"}};
+#ifdef SAVE_WITH_REDIS
+  return server_provider(kind, redis::open, redis::unavailable_reason);
+#else
+  return server_provider(kind, nullptr, nullptr);
+#endif
+}
+
+}  // namespace save

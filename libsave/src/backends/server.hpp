@@ -1,0 +1,46 @@
+// What a location says about reaching a database server, and the errors of not reaching it.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "save/backend.hpp"
+
+namespace save {
+
+struct Server {
+  /// HOST:PORT, or the socket's path.
+  std::string address() const;
+
+  std::string user;
+  std::string password;  ///< It goes to the server, and never into a message.
+  std::string host;
+  std::uint16_t port = 0;
+  std::string socket;  ///< If given, in place of the host and port.
+  std::string database;
+  std::chrono::seconds connect_timeout{};
+  std::chrono::seconds timeout{};
+};
+
+/// For a server that stayed silent. `option` is the one that set the limit.
+Error no_answer(std::chrono::seconds limit, std::string_view option);
+/// For a connection that was lost after the request that makes a write final.
+Error lost_at_commit(Error error);
+
+// Each pair exists only in a build with that backend. The first loads the client library.
+namespace mysql {
+std::string unavailable_reason();
+Result<std::unique_ptr<SaveBackend>> open(const Server& server, const Location& location,
+                                          const BackendOptions& options);
+}  // namespace mysql
+
+namespace redis {
+std::string unavailable_reason();
+Result<std::unique_ptr<SaveBackend>> open(const Server& server, const Location& location,
+                                          const BackendOptions& options);
+}  // namespace redis
+
+}  // namespace save

@@ -1,0 +1,106 @@
+// What the table backend needs of an SQL database. Errors do not name the database.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "save/result.hpp"
+
+namespace save::sql {
+
+struct Blob {
+  std::string_view bytes;
+};
+
+using Parameter = std::variant<std::string_view, Blob, std::int64_t>;
+
+/// SQL, and a value for each ? in it. The values' bytes belong to the caller.
+struct Statement {
+  std::string sql;
+  std::vector<Parameter> parameters{};
+};
+
+inline Statement operator+(Statement first, const Statement& second) {
+  first.sql += second.sql;
+  first.parameters.insert(first.parameters.end(), second.parameters.begin(),
+                          second.parameters.end());
+  return first;
+}
+
+/// A blob's bytes, any other value as UTF-8, or none for NULL. Valid only inside the callback.
+using Row = std::vector<std::optional<std::string_view>>;
+using EachRow = std::function<void(const Row&)>;
+using Work = std::function<Result<void>()>;
+
+struct Column {
+  std::string name;
+  bool nullable = false;
+  bool derived = false;        ///< It follows from the others, and so is no data of its own.
+  bool has_charset = false;    ///< Its text may be stored in another encoding.
+  bool stamps_itself = false;  ///< It takes the time of each update that does not set it.
+};
+
+/// The SQL that differs. In the patterns, {} stands for quoted names.
+struct Dialect {
+  char quote;
+  std::string_view create_saves;  ///< Of the table, the slot column and the data column.
+  std::string_view create_parts;
+  bool creates_in_transaction;
+  std::string_view list_tables;
+  std::string_view on_conflict;  ///< After UPDATE and INSERT: what makes a broken rule an error.
+  std::string_view lock_rows;    ///< After a SELECT in a transaction.
+  std::string_view is_blob;      ///< Of a column: whether a row wants a blob even for text.
+};
+
+enum class Access : std::uint8_t { Read, Write };
+
+class Database {
+ public:
+  Database() = default;
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  virtual ~Database() = default;
+
+  virtual const Dialect& dialect() const = 0;
+  /// See SaveBackend::identity.
+  virtual std::vector<std::string> identity() = 0;
+  /// The name under which the database knows a table, however that is spelled.
+  virtual std::string table_key(const std::string& table) const = 0;
+  /// Comes before all that follows. False if there is no database yet, and `access` is Read.
+  virtual Result<bool> connect(Access access) = 0;
+
+  virtual Result<void> run(const Statement& statement, const EachRow& each_row) = 0;
+  Result<void> run(const Statement& statement) { return run(statement, {}); }
+  /// None if there is no such table.
+  virtual Result<std::vector<Column>> columns(const std::string& table) = 0;
+  /// Whether a rollback undoes a write to the table.
+  virtual Result<bool> rolls_back(const std::string& /*table*/) { return true; }
+
+  /// The rows in which the column takes its value for `name`. This can use an index.
+  virtual Statement similar(const Column& column, const std::string& name) const = 0;
+  /// Those of them in which it is `name`, byte for byte.
+  virtual Statement exact(const Column& column, const std::string& name) const = 0;
+
+  /// Lets the reads in `work` see one state of the database.
+  virtual Result<void> snapshot(const Work& work) = 0;
+  /// Commits if `work` succeeds, and otherwise rolls back. `work` may run more than once. No other
+  /// writer gets at the rows that it reads, nor at any of the `locked` tables.
+  virtual Result<void> transaction(const std::vector<std::string>& locked, const Work& work) = 0;
+
+  /// A table or column name for use in SQL.
+  std::string quoted(std::string_view name) const {
+    const char quote = dialect().quote;
+    std::string text(1, quote);
+    for (const char c : name) {
+      text.append(c == quote ? 2 : 1, c);
+    }
+    return text + quote;
+  }
+};
+
+}  // namespace save::sql

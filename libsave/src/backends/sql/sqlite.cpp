@@ -1,0 +1,208 @@
+// SQLite as a Database.
+#include <sqlite3.h>
+
+#include <memory>
+#include <utility>
+
+#include "backends/providers.hpp"
+#include "backends/sql/table_backend.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "os/files.hpp"
+
+namespace save {
+namespace sql {
+namespace {
+
+constexpr Dialect kSqlite{
+    .quote = '"',
+    .create_saves =
+        "CREATE TABLE IF NOT EXISTS {} ({} TEXT PRIMARY KEY NOT NULL, {} BLOB NOT NULL)",
+    .create_parts =
+        "CREATE TABLE IF NOT EXISTS savetool_parts (store TEXT NOT NULL, slot TEXT NOT NULL, "
+        "part TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (store, slot, part))",
+    .creates_in_transaction = true,
+    .list_tables = "SELECT name FROM sqlite_master WHERE type = 'table'",
+    // It overrides a table's ON CONFLICT REPLACE, which would delete another row.
+    .on_conflict = " OR ABORT",
+    .lock_rows = "",
+    .is_blob = "typeof({}) = 'blob'"};
+
+int bind_parameter(sqlite3_stmt* statement, int index, const Parameter& parameter) {
+  if (const auto* number = std::get_if<std::int64_t>(&parameter)) {
+    return sqlite3_bind_int64(statement, index, *number);
+  }
+  const auto* blob = std::get_if<Blob>(&parameter);
+  const std::string_view bytes =
+      blob != nullptr ? blob->bytes : std::get<std::string_view>(parameter);
+  const char* data = bytes.empty() ? "" : bytes.data();  // A null pointer would bind NULL.
+  return blob != nullptr ? sqlite3_bind_blob64(statement, index, data, bytes.size(), SQLITE_STATIC)
+                         : sqlite3_bind_text64(statement, index, data, bytes.size(), SQLITE_STATIC,
+                                               SQLITE_UTF8);
+}
+
+std::optional<std::string_view> cell(sqlite3_stmt* statement, int column) {
+  const int type = sqlite3_column_type(statement, column);
+  if (type == SQLITE_NULL) {
+    return std::nullopt;
+  }
+  const void* data = type == SQLITE_BLOB ? sqlite3_column_blob(statement, column)
+                                         : sqlite3_column_text(statement, column);
+  const auto size = static_cast<std::size_t>(sqlite3_column_bytes(statement, column));
+  return data == nullptr ? "" : std::string_view(static_cast<const char*>(data), size);
+}
+
+class Sqlite final : public Database {
+ public:
+  explicit Sqlite(std::string path) : path_(std::move(path)) {}
+
+  using Database::run;
+
+  const Dialect& dialect() const override { return kSqlite; }
+  std::string table_key(const std::string& table) const override { return lowercase(table); }
+
+  std::vector<std::string> identity() override {
+    const std::string file = os::file_identity(path_);
+    return file.empty() ? std::vector<std::string>{} : std::vector{file};
+  }
+
+  Result<bool> connect(Access access) override {
+    if (database_ && (writable_ || access == Access::Read)) {
+      return true;
+    }
+    SAVE_TRY(type, os::file_type(path_));
+    if (type == os::FileType::Missing && access == Access::Read) {
+      return false;
+    }
+    if (const Result<void> opened = open(access); !opened) {
+      database_.reset();
+      return opened.error();
+    }
+    return true;
+  }
+
+  Result<void> run(const Statement& statement, const EachRow& each_row) override {
+    sqlite3_stmt* raw = nullptr;
+    if (sqlite3_prepare_v2(database_.get(), statement.sql.c_str(), -1, &raw, nullptr) !=
+        SQLITE_OK) {
+      return last_error();
+    }
+    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(raw, sqlite3_finalize);
+    int index = 0;
+    for (const Parameter& parameter : statement.parameters) {
+      if (const int bound = bind_parameter(raw, ++index, parameter); bound != SQLITE_OK) {
+        return Error{kind_of(bound), sqlite3_errstr(bound)};
+      }
+    }
+    Row row(static_cast<std::size_t>(sqlite3_column_count(raw)));
+    int stepped = sqlite3_step(raw);
+    for (; stepped == SQLITE_ROW && each_row; stepped = sqlite3_step(raw)) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        row[i] = cell(raw, static_cast<int>(i));
+      }
+      each_row(row);
+    }
+    return stepped == SQLITE_DONE ? Result<void>() : last_error();
+  }
+
+  Result<std::vector<Column>> columns(const std::string& table) override {
+    std::vector<Column> found;
+    SAVE_CHECK(run({R"(SELECT name, "notnull", hidden FROM pragma_table_xinfo(?))", {table}},
+                   [&](const Row& row) {
+                     found.push_back({std::string(*row[0]), row[1] == "0", row[2] != "0"});
+                   }));
+    if (!found.empty()) {
+      found.push_back({.name = "rowid", .derived = true});
+    }
+    return found;
+  }
+
+  // A game's slot column may hold text, blobs or integers, and SQLite tells the three apart.
+  Statement similar(const Column& column, const std::string& name) const override {
+    const auto number = parse_integer<std::int64_t>(name);
+    return {quoted(column.name) + " IN (?, ?, ?)",
+            {name, Blob{name}, number ? Parameter(*number) : Parameter(name)}};
+  }
+
+  Statement exact(const Column& column, const std::string& name) const override {
+    return {"CAST(" + quoted(column.name) + " AS TEXT) = ? COLLATE BINARY", {name}};
+  }
+
+  Result<void> snapshot(const Work& work) override {
+    SAVE_CHECK(run({"BEGIN"}));
+    const Result<void> worked = work();
+    const Result<void> ended = run({"COMMIT"});
+    return worked ? ended : worked;
+  }
+
+  Result<void> transaction(const std::vector<std::string>& /*locked*/, const Work& work) override {
+    SAVE_CHECK(run({"BEGIN IMMEDIATE"}));
+    const Result<void> worked = work();
+    const Result<void> committed = worked ? run({"COMMIT"}) : worked;
+    if (committed) {
+      return {};
+    }
+    Error error = committed.error();
+    if (sqlite3_get_autocommit(database_.get()) == 0) {
+      [[maybe_unused]] const Result<void> or_else_at_close = run({"ROLLBACK"});
+    } else if (worked) {
+      error.storage = StorageState::Unknown;  // COMMIT failed, and yet the transaction is over.
+    }
+    return error;
+  }
+
+ private:
+  Result<void> open(Access access) {
+    constexpr int kBusyMilliseconds = 10'000;
+    writable_ = access == Access::Write;
+    // With "./", SQLite takes ":memory:" and "file:…" for the file names that they are.
+    const std::string file = path_.starts_with('/') ? path_ : "./" + path_;
+    sqlite3* database = nullptr;
+    const int opened = sqlite3_open_v2(
+        file.c_str(), &database,
+        writable_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY, nullptr);
+    database_.reset(database);
+    if (opened != SQLITE_OK) {
+      return last_error();
+    }
+    sqlite3_busy_timeout(database, kBusyMilliseconds);
+    // Otherwise a mistyped column name in double quotes is read as a string.
+    sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+    Result<void> ready = run({"PRAGMA synchronous = EXTRA"});
+    if (!ready && sqlite3_extended_errcode(database) == SQLITE_READONLY_ROLLBACK && !writable_) {
+      return open(Access::Write);  // Only a writer can roll back what a crash left.
+    }
+    return ready;
+  }
+
+  static ErrorCode kind_of(int code) {
+    return code == SQLITE_TOOBIG || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH
+               ? ErrorCode::Refused
+               : ErrorCode::Io;
+  }
+
+  Error last_error() const {
+    return {kind_of(sqlite3_errcode(database_.get())), sqlite3_errmsg(database_.get())};
+  }
+
+  std::string path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, sqlite3_close_v2};
+  bool writable_ = false;
+};
+
+}  // namespace
+}  // namespace sql
+
+SaveBackendProvider sqlite_provider() {
+  return {.id = "sqlite",
+          .scheme = "sqlite",
+          .options = {"slot", "table", "slot-column", "data-column"},
+          .open =
+              [](const Location& location, const BackendOptions& options) {
+                return sql::open_table(std::make_unique<sql::Sqlite>(location.target), location,
+                                       options);
+              },
+          .example = "sqlite:PATH?slot=NAME"};
+}
+
+}  // namespace save

@@ -1,0 +1,45 @@
+#include "core/utf16.hpp"
+
+#include "core/utf8.hpp"
+
+namespace save {
+
+std::string utf8_from_utf16(std::string_view bytes, std::endian order) {
+  const std::size_t high = order == std::endian::big ? 0 : 1;
+  const auto unit_at = [&](std::size_t at) -> char32_t {
+    return at + 1 < bytes.size() ? static_cast<unsigned char>(bytes[at + high]) * 256U +
+                                       static_cast<unsigned char>(bytes[at + 1 - high])
+                                 : 0;
+  };
+  std::string text;
+  text.reserve(bytes.size() / 2);
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit_at(at);
+    if (code >> 10U == 0x36 && unit_at(at + 2) >> 10U == 0x37) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit_at(at) & 0x3FFU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+std::string utf16_from_utf8(std::string_view text, std::endian order) {
+  std::string bytes;
+  bytes.reserve(2 * text.size());
+  const auto append = [&](char32_t unit) {
+    bytes += static_cast<char>(order == std::endian::big ? unit >> 8U : unit);
+    bytes += static_cast<char>(order == std::endian::big ? unit : unit >> 8U);
+  };
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    text.remove_prefix(next.size);
+    if (next.code >= 0x10000) {
+      append(0xD800 + ((next.code - 0x10000) >> 10U));
+    }
+    append(next.code >= 0x10000 ? 0xDC00 + (next.code & 0x3FFU) : next.code);
+  }
+  return bytes;
+}
+
+}  // namespace save

@@ -1,0 +1,88 @@
+// Finds what a game has saved on this machine, and tells it from the game's settings.
+#include <algorithm>
+#include <set>
+
+#include "backends/location.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "os/files.hpp"
+#include "save/store.hpp"
+#include "store/recognise.hpp"
+#include "syntax/prefs/part.hpp"
+
+namespace save {
+namespace {
+
+// A registry file may hold other games too, whose keys are not for the taking.
+Result<bool> holds_one_game(const std::string& path, const Bytes& bytes) {
+  const Result<prefs::FilePtr> file = prefs::File::read(bytes);
+  if (!file) {
+    return within(path, file.error());
+  }
+  const auto games = std::ranges::count_if((*file)->sections, &prefs::Section::has_prefs);
+  if (games > 1) {
+    return fail(ErrorCode::Ambiguous,
+                "{0}: it holds the PlayerPrefs of {1} games; name one with --prefs "
+                "'prefs:{0}?section=KEY'",
+                path, games);
+  }
+  return games == 1;
+}
+
+}  // namespace
+
+Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
+                                      const std::vector<Store>& prefs) const {
+  if (!backend_->traits().is_folder || names_one_slot()) {
+    return fail(ErrorCode::Usage, "{}: --all-local takes the folder that the game saves in", name_);
+  }
+  LocalSaves found;
+  std::set<std::vector<std::string>> seen;
+  const auto add = [&](const Slot& slot, const Bundle& bundle, bool certain) {
+    const SlotId& id = slot.id();
+    if (const auto identity = slot.identity();
+        identity.size() > 1 && !seen.insert(identity).second) {
+      return;
+    }
+    if (globs.empty()) {
+      (certain || is_game_save(bundle) ? found.saves : found.doubtful).push_back(slot);
+    } else if (matches_any_glob(globs, id.name) || matches_any_glob(globs, id.file_name)) {
+      found.saves.push_back(slot);
+    }
+  };
+  std::vector<Store> stores = prefs;
+  std::set<std::string> named_files;
+  for (const Store& store : prefs) {
+    const std::vector<std::string> identity = store.backend_->identity({});
+    if (!store.backend_->describe({}).starts_with("prefs:") || store.names_one_slot()) {
+      return fail(ErrorCode::Usage, "{}: --prefs takes a prefs: location with no slot",
+                  store.name_);
+    }
+    named_files.insert(identity.empty() ? "" : identity.front());
+  }
+  SAVE_TRY(files, backend_->list());
+  for (const SlotId& id : files.slots) {
+    const Slot slot(backend_, id);
+    SAVE_TRY(bundle, slot.read());
+    if (!prefs::flavour_of(bundle.data().view())) {
+      add(slot, bundle, false);
+    } else if (!named_files.contains(os::file_identity(slot.location()))) {
+      SAVE_TRY(has_keys, holds_one_game(slot.location(), bundle.data()));
+      if (has_keys) {
+        SAVE_TRY(store, open(format_location({"prefs", slot.location()})));
+        stores.push_back(store);
+      }
+    }
+  }
+  for (const Store& store : stores) {
+    SAVE_TRY(keys, store.backend_->list());
+    for (const SlotId& id : keys.slots) {
+      const Slot slot(store.backend_, id);
+      SAVE_TRY(bundle, slot.read());
+      add(slot, bundle, !store.backend_->traits().holds_settings);
+    }
+  }
+  return found;
+}
+
+}  // namespace save

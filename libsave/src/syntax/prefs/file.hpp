@@ -1,0 +1,99 @@
+// A PlayerPrefs file of any platform, as a list of typed entries that can be changed one by one.
+// docs/player-prefs.md describes each flavour.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bytes.hpp"
+#include "save/finding.hpp"
+#include "save/result.hpp"
+
+namespace save::prefs {
+
+enum class Flavour : std::uint8_t { Linux, Android, Plist, PlistXml, Reg, Reg8Bit, Wine };
+
+/// Other is whatever else a platform's store can hold. It is shown and kept, and never written.
+enum class Type : std::uint8_t { Int, Float, Text, Other };
+
+/// "an int" and so on.
+std::string_view describe(Type type);
+
+struct Setting {
+  friend bool operator==(const Setting&, const Setting&) = default;
+
+  Type type = Type::Other;
+  std::string value{};  ///< Text as it is; anything else as JSON.
+};
+
+/// A float from its text, spelled the same on every platform. None if it is no number.
+std::optional<Setting> float_setting(std::string_view text);
+Setting float_setting(double number);
+/// A Float's value as the game holds it.
+float float_of(const Setting& setting);
+
+struct Entry {
+  std::string key;
+  Setting setting;
+  std::size_t section = 0;
+  bool is_foreign = false;  ///< A registry value that Unity did not name, and so does not see.
+};
+
+/// A key of the registry. Any other file is one section with no name.
+struct Section {
+  std::string name;
+  bool has_prefs = true;
+};
+
+/// The same for each spelling of one section's name: in any case, with or without the user's hive.
+std::string section_key(std::string_view name);
+
+struct Change {
+  std::optional<std::size_t> entry;  ///< None to add one.
+  std::string key;
+  std::optional<Setting> setting;  ///< None to remove the entry.
+  std::size_t section = 0;
+};
+
+class File;
+using FilePtr = std::shared_ptr<const File>;
+
+class File {
+ public:
+  File() = default;
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  virtual ~File() = default;
+
+  static Result<FilePtr> read(Bytes bytes);
+  /// A file with no keys.
+  static FilePtr blank(Flavour flavour);
+
+  /// The file after the changes, each to another entry. It is read again, and refused unless it
+  /// holds just what it should.
+  Result<FilePtr> changed(std::span<const Change> changes) const;
+  /// The registry with one more key, as its last section.
+  virtual Result<FilePtr> with_section(const std::string& name) const;
+  std::optional<std::size_t> find_section(std::string_view name) const;
+  bool is_registry() const { return flavour >= Flavour::Reg; }
+
+  Flavour flavour = Flavour::Linux;
+  Bytes bytes;
+  std::vector<Section> sections;
+  std::vector<Entry> entries;
+  std::vector<Finding> findings;
+
+ private:
+  virtual Result<std::string> written(std::span<const Change> changes) const = 0;
+};
+
+/// None for anything but a prefs file. The first few hundred bytes are enough.
+std::optional<Flavour> flavour_of(std::string_view head);
+
+}  // namespace save::prefs
