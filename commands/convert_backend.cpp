@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "commands.hpp"
 #include "render/json.hpp"
 #include "writer.hpp"
@@ -66,8 +66,8 @@ Outcome run_convert_backend(Context& context, const ConvertOptions& options) {
     const save::Slot& place = writer.place_of(slot);
     SAVE_TRY(outcome, place.put(bundle, {context.options().overwrite}));
     if (place.is_stream() && bundle.parts.size() > 1) {
-      context.warn(slot.location() +
-                   ": a stream takes the save alone, without its backup or screenshot");
+      context.warn(slot.location() + fmt::format(": a stream takes the save alone, without its {}",
+                                                 fmt::join(bundle.companions(), " and ")));
     }
     const bool moved = options.move;
     if (moved && context.spares(store, bundle)) {

@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 find_package(SQLite3 REQUIRED)
 include(doctest)
 
-add_library(fail_calls MODULE fault/fail_calls.cpp)
+add_library(fail_calls MODULE fault/preload/fail_calls.cpp)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(save_tests ${sources})

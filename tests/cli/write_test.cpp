@@ -212,7 +212,7 @@ TEST_CASE("a location or option that does not mean what was meant is refused") {
   const auto files = scratch.files();
   CHECK(scratch.savetool("wipe after.json --match other --yes").exit == 2);
   CHECK(scratch.savetool("convert-backend after.json 's.db?slot=x'").exit == 2);
-  CHECK(scratch.savetool("convert-backend after.json s.db --overwrite").exit == 2);
+  CHECK(scratch.savetool("convert-backend after.json s.db --overwrite").exit == 1);
   CHECK_CONTAINS(scratch.savetool("inspect sqlite://s.db").err, "with no //");
   CHECK(scratch.savetool("convert-backend after.json 'file:out?slot=savetool'").exit == 1);
   CHECK(scratch.savetool("migrate after.json -o z.json --report ./z.json").exit == 2);

@@ -18,8 +18,8 @@ std::string status_of(const ZoaSection& section) {
   return std::string(to_string(result.status)) + ": " + result.detail;
 }
 
-std::string codes_of(const std::string& text, const save::Project& steps) {
-  return ::codes_of(document(text), steps);
+std::string codes_for(const std::string& text, const save::Project& steps) {
+  return codes_of(document(text), steps);
 }
 
 std::string project_error(const std::string& text) {
@@ -63,7 +63,7 @@ TEST_CASE("a failed step leaves no document and says how far it came") {
 TEST_CASE("two sections with one id are refused everywhere") {
   const std::string text = zoa({{"x", 1, "{}"}, {"x", 1, "[]"}});
   CHECK_FALSE(migrated(text).success());
-  CHECK(codes_of(text, {}) == "error duplicate-section;");
+  CHECK(codes_for(text, {}) == "error duplicate-section;");
   CHECK_CONTAINS(error_of(save::diff(document(text), document(text))), "ambiguous");
   CHECK_CONTAINS(error_of(document(text).get({"", "x"})), "2 sections have the id x");
 }
@@ -101,8 +101,8 @@ TEST_CASE("a plain save climbs by its version path and keeps how it spells a ver
         R"({"meta":{"v":"2.10"}})");
   CHECK(text_of(migrated(R"({"meta":{"v":1.0}})", steps, {{{"root", 2}}}).document.value()) ==
         R"({"meta":{"v":2.0}})");
-  CHECK(codes_of("{}", project(steps)) == "error no-version;");
-  CHECK(codes_of(R"({"meta":{"v":"beta"}})", project(steps)) == "error no-version;");
+  CHECK(codes_for("{}", project(steps)) == "error no-version;");
+  CHECK(codes_for(R"({"meta":{"v":"beta"}})", project(steps)) == "error no-version;");
   CHECK_CONTAINS(error_of(save::migrate(document("{}"), project(R"({"root":{"version":2}})"))),
                  "needs \"versionPath\"");
 }
@@ -118,13 +118,13 @@ TEST_CASE("a target stops a ladder early and must be on it") {
 
 TEST_CASE("validate tells a reachable section from a stranded one") {
   const save::Project steps = project(kLadder);
-  CHECK(codes_of(zoa({{"p", 5, "{}"}}), steps).empty());
-  CHECK(codes_of(zoa({{"p", 4, R"({"b":1})"}}), steps) == "info needs-migration;");
-  CHECK(codes_of(zoa({{"p", 2, "{}"}}), steps) == "error migration-gap;");
-  CHECK(codes_of(zoa({{"p", 4, "{}"}}), steps) == "error step-failed;");
-  CHECK(codes_of(zoa({{"mod", 1, "{\"cut"}}), steps) == "info no-owner;error damaged-payload;");
-  CHECK(codes_of(zoa({{"mod", 1, "QUJD"}}), steps) == "info no-owner;warning damaged-payload;");
-  CHECK(codes_of(zoa({{"p", 1, "{\"cut"}}), {}) == "error damaged-payload;");
+  CHECK(codes_for(zoa({{"p", 5, "{}"}}), steps).empty());
+  CHECK(codes_for(zoa({{"p", 4, R"({"b":1})"}}), steps) == "info needs-migration;");
+  CHECK(codes_for(zoa({{"p", 2, "{}"}}), steps) == "error migration-gap;");
+  CHECK(codes_for(zoa({{"p", 4, "{}"}}), steps) == "error step-failed;");
+  CHECK(codes_for(zoa({{"mod", 1, "{\"cut"}}), steps) == "info no-owner;error damaged-payload;");
+  CHECK(codes_for(zoa({{"mod", 1, "QUJD"}}), steps) == "info no-owner;warning damaged-payload;");
+  CHECK(codes_for(zoa({{"p", 1, "{\"cut"}}), {}) == "error damaged-payload;");
   const auto newer = must(save::validate(document(zoa({{"p", 9, "{}"}})), steps));
   CHECK_FALSE(newer.valid());
   CHECK(newer.findings.at(0).saved_version->number() == 9);

@@ -7,7 +7,7 @@ std::string colony() {
   return fixture("xml/colony.xml");
 }
 
-std::string got(const std::string& text, const std::string& path) {
+std::string got_xml(const std::string& text, const std::string& path) {
   std::string out;
   for (const save::FoundValue& value : must(document(text).get({path}))) {
     out += value.json + (value.raw == value.json ? "" : '=' + value.raw) + ';';
@@ -15,13 +15,13 @@ std::string got(const std::string& text, const std::string& path) {
   return out;
 }
 
-std::string changes(const std::string& a, const std::string& b,
-                    const save::DiffOptions& options = {}) {
+std::string xml_changes(const std::string& a, const std::string& b,
+                        const save::DiffOptions& options = {}) {
   return changes_in(must(save::diff(document(a), document(b), {}, options)));
 }
 
 // The content of the root element after the ops, or why they failed.
-std::string stepped(const std::string& content, const std::string& ops) {
+std::string stepped_xml(const std::string& content, const std::string& ops) {
   const auto report = must(save::migrate(
       document("<s v='1'>" + content + "</s>"),
       project(R"({"root":{"version":2,"versionPath":"@v","steps":[{"from":1,"to":2,"ops":[)" + ops +
@@ -44,20 +44,21 @@ std::string object_codes(const std::string& children, const std::string& name = 
 
 TEST_CASE("paths reach elements and attributes and give their own spelling") {
   CHECK(document(colony()).format() == "xml");
-  CHECK(got(colony(), "player.money") == "500;");
-  CHECK(got(colony(), "player.motto") == "Salt &amp; pepper &#233;=Salt & pepper é;");
-  CHECK(got(colony(), "player.note") == "<![CDATA[a < b]]>=a < b;");
-  CHECK(got(colony(), "player.prefs.volume") == "0.50;");
-  CHECK(got(colony(), "things.li[2].@Class") == "Bed;");
-  CHECK(got(colony(), "things.li[id=d1]") == R"(<li Class="Door"><id>d1</id><hp>1E+02</hp></li>;)");
+  CHECK(got_xml(colony(), "player.money") == "500;");
+  CHECK(got_xml(colony(), "player.motto") == "Salt &amp; pepper &#233;=Salt & pepper é;");
+  CHECK(got_xml(colony(), "player.note") == "<![CDATA[a < b]]>=a < b;");
+  CHECK(got_xml(colony(), "player.prefs.volume") == "0.50;");
+  CHECK(got_xml(colony(), "things.li[2].@Class") == "Bed;");
+  CHECK(got_xml(colony(), "things.li[id=d1]") ==
+        R"(<li Class="Door"><id>d1</id><hp>1E+02</hp></li>;)");
   CHECK_CONTAINS(error_of(document(colony()).get({"things.li.hp"})), "is repeated");
 }
 
 TEST_CASE("one element or none is a list too") {
   for (const std::string path : {"l.i[0].n", "l.i[*].n", "l.i[n=1].n", "l.i.n", "/l/i/0/n"}) {
-    CHECK(got("<s><l><i><n>1</n></i></l></s>", path) == "1;");
+    CHECK(got_xml("<s><l><i><n>1</n></i></l></s>", path) == "1;");
   }
-  CHECK(got(colony(), "quests.li[*].id").empty());
+  CHECK(got_xml(colony(), "quests.li[*].id").empty());
   CHECK_CONTAINS(error_of(document(colony()).get({"things.il[*].id"})), "not-found");
 }
 
@@ -87,62 +88,64 @@ TEST_CASE("what XML cannot hold is refused") {
 }
 
 TEST_CASE("ops edit XML in place") {
-  CHECK(stepped("<i><q>1</q ></i><!--c--><i><q/></i>",
-                R"({"op":"rename","path":"i[*].q","to":"n"})") ==
+  CHECK(stepped_xml("<i><q>1</q ></i><!--c--><i><q/></i>",
+                    R"({"op":"rename","path":"i[*].q","to":"n"})") ==
         "<i><n>1</n ></i><!--c--><i><n/></i>");
   CHECK(
-      stepped(
+      stepped_xml(
           "<i a='1'/><i/>",
           R"({"op":"rename","path":"i","to":"li"},{"op":"rename","path":"li[0].@a","to":"@b"})") ==
       "<li b='1'/><li/>");
-  CHECK(stepped("\n <a/>\n <b x='1' y='2'/>\n <a/>\n",
-                R"({"op":"remove","path":"a"},{"op":"remove","path":"b.@x"})") ==
+  CHECK(stepped_xml("\n <a/>\n <b x='1' y='2'/>\n <a/>\n",
+                    R"({"op":"remove","path":"a"},{"op":"remove","path":"b.@x"})") ==
         "\n <b y='2'/>\n");
-  CHECK(stepped("<a k='&#65;'><b/></a><c></c>", R"({"op":"move","from":"a","path":"c.d"})") ==
+  CHECK(stepped_xml("<a k='&#65;'><b/></a><c></c>", R"({"op":"move","from":"a","path":"c.d"})") ==
         "<c><d k='&#65;'><b/></d></c>");
-  CHECK(stepped("<a n='2.50'/>", R"({"op":"move","from":"a.@n","path":"a.n"})") ==
+  CHECK(stepped_xml("<a n='2.50'/>", R"({"op":"move","from":"a.@n","path":"a.n"})") ==
         "<a><n>2.50</n></a>");
   CHECK(
-      stepped(
+      stepped_xml(
           "<i>2</i>",
           R"({"op":"add","path":"i[0]","value":1},{"op":"map","path":"i[*]","values":{"2":"two"}})") ==
       "<i>1</i><i>two</i>");
   CHECK(
-      stepped(
+      stepped_xml(
           "<l/>",
           R"({"op":"rename","path":"l.i[*].q","to":"n"},{"op":"default","path":"z","value":0})") ==
       "<l/><z>0</z>");
-  CHECK_CONTAINS(stepped("<a/>", R"({"op":"rename","path":"a","to":"@a"})"),
+  CHECK_CONTAINS(stepped_xml("<a/>", R"({"op":"rename","path":"a","to":"@a"})"),
                  "move changes the kind");
 }
 
 TEST_CASE("how XML is spelled is no difference") {
-  CHECK(changes("<s a='1' b=\"&#233;\"><x/><y>&lt;</y><z>\n</z></s>",
-                "<?xml version='1.0'?>\r\n<s b='é' a=\"1\">\r\n<!--c--><z/><y><![CDATA[<]]></y> "
-                "<x></x></s>")
-            .empty());
+  CHECK(
+      xml_changes("<s a='1' b=\"&#233;\"><x/><y>&lt;</y><z>\n</z></s>",
+                  "<?xml version='1.0'?>\r\n<s b='é' a=\"1\">\r\n<!--c--><z/><y><![CDATA[<]]></y> "
+                  "<x></x></s>")
+          .empty());
 }
 
 TEST_CASE("the XML diff misses nothing") {
-  CHECK(changes("<s><id>9007199254740992</id></s>", "<s><id>9007199254740993</id></s>") == "~id");
-  CHECK(changes("<s><c>007</c></s>", "<s><c>7</c></s>") == "~c");
-  CHECK(changes("<s><t> </t></s>", "<s><t/></s>") == "~t");
-  CHECK(changes("<s/>", "<t/>") == "~");
-  CHECK(changes("<s><a/><b/><a/></s>", "<s><a/><a/><b/></s>") == "-#order");
-  CHECK(changes("<s>x<b/></s>", "<s><b/>x</s>") == "~#order");
-  CHECK(changes("<s><a x='1'/></s>", "<s><a><x>1</x></a></s>") == "-a.@x +a.x");
+  CHECK(xml_changes("<s><id>9007199254740992</id></s>", "<s><id>9007199254740993</id></s>") ==
+        "~id");
+  CHECK(xml_changes("<s><c>007</c></s>", "<s><c>7</c></s>") == "~c");
+  CHECK(xml_changes("<s><t> </t></s>", "<s><t/></s>") == "~t");
+  CHECK(xml_changes("<s/>", "<t/>") == "~");
+  CHECK(xml_changes("<s><a/><b/><a/></s>", "<s><a/><a/><b/></s>") == "-#order");
+  CHECK(xml_changes("<s>x<b/></s>", "<s><b/>x</s>") == "~#order");
+  CHECK(xml_changes("<s><a x='1'/></s>", "<s><a><x>1</x></a></s>") == "-a.@x +a.x");
 }
 
 TEST_CASE("repeated elements are keyed or aligned whatever their number") {
-  CHECK(changes(colony(), replaced(colony(), "<hp>300", "<hp>250")) == "~things.li[id=w1].hp");
-  CHECK(changes("<s><l><i id='a'/></l></s>", "<s><l><i id='b'/><i id='a'/></l></s>") ==
+  CHECK(xml_changes(colony(), replaced(colony(), "<hp>300", "<hp>250")) == "~things.li[id=w1].hp");
+  CHECK(xml_changes("<s><l><i id='a'/></l></s>", "<s><l><i id='b'/><i id='a'/></l></s>") ==
         "+l.i[@id=b]");
-  CHECK(changes("<s><i>1</i><i>2</i></s>", "<s><i>2</i></s>") == "-i[0]");
-  CHECK(changes("<s><l/></s>", "<s><l><i>1</i></l></s>") == "+l.i");
-  CHECK(changes("<s><i k='a'/></s>", "<s><i k='b'/></s>", {.keys = {{"i", "@k"}}}) ==
+  CHECK(xml_changes("<s><i>1</i><i>2</i></s>", "<s><i>2</i></s>") == "-i[0]");
+  CHECK(xml_changes("<s><l/></s>", "<s><l><i>1</i></l></s>") == "+l.i");
+  CHECK(xml_changes("<s><i k='a'/></s>", "<s><i k='b'/></s>", {.keys = {{"i", "@k"}}}) ==
         "-i[@k=a] +i[@k=b]");
-  CHECK(changes("<s><i t='1' n='1'/></s>", "<s><i t='2' n='2'/></s>", {.ignore = {"i[*].@t"}}) ==
-        "~i.@n");
+  CHECK(xml_changes("<s><i t='1' n='1'/></s>", "<s><i t='2' n='2'/></s>",
+                    {.ignore = {"i[*].@t"}}) == "~i.@n");
 }
 
 TEST_CASE("XML that is damaged or has a DTD is refused with its place") {
@@ -178,7 +181,7 @@ TEST_CASE("bksavegame objects are keyed by element and name in any order") {
   CHECK_FALSE(must(save::diff(document(bk("<A name='1'/><B name='1'/><A name='2'/>")),
                               document(bk("<A name='2'/><A name='1'/><B name='1'/>"))))
                   .has_changes());
-  CHECK(changes(bk("<A name='1'/><A name='2'/><x>1</x>"), bk("<x>2</x>")) == "~x");
+  CHECK(xml_changes(bk("<A name='1'/><A name='2'/><x>1</x>"), bk("<x>2</x>")) == "~x");
   CHECK(after_set(bk("<B name='1'/> <A name='1' n='1' />"), {"@n", "A/1"}, "2") ==
         bk("<B name='1'/> <A name='1' n='2' />"));
 }
@@ -194,40 +197,43 @@ TEST_CASE("validate reports each way that a bksavegame load fails") {
   CHECK(object_codes("<state active='true' />", "a &quot;b") == "error load-failure;");
   CHECK(object_codes("<state active='true'></state><transform/>") == "error dropped-data;");
   CHECK(codes_of(document(bk("<A name='1'/><A name='1'/>"))) == "error duplicate-section;");
-  CHECK(changes(bk("<SaveGameObject name='a'><state/><transform/></SaveGameObject>"),
-                bk("<SaveGameObject name='a'><transform/><state/></SaveGameObject>")) == "+#order");
+  CHECK(xml_changes(bk("<SaveGameObject name='a'><state/><transform/></SaveGameObject>"),
+                    bk("<SaveGameObject name='a'><transform/><state/></SaveGameObject>")) ==
+        "+#order");
 }
 
 TEST_CASE("a wildcard never passes over an element because it repeats") {
   const std::string list = "<li><t><x>1</x></t></li><li><t><x>1</x></t><t><x>2</x></t></li>";
-  CHECK_CONTAINS(stepped(list, R"({"op":"rename","path":"li[*].t.x","to":"y"})"),
+  CHECK_CONTAINS(stepped_xml(list, R"({"op":"rename","path":"li[*].t.x","to":"y"})"),
                  "li[1].t is repeated");
-  CHECK_CONTAINS(stepped(list, R"({"op":"default","path":"li[*].t.y","value":1})"), "is repeated");
-  CHECK(stepped(list, R"({"op":"remove","path":"**.x"})") ==
+  CHECK_CONTAINS(stepped_xml(list, R"({"op":"default","path":"li[*].t.y","value":1})"),
+                 "is repeated");
+  CHECK(stepped_xml(list, R"({"op":"remove","path":"**.x"})") ==
         "<li><t></t></li><li><t></t><t></t></li>");
 }
 
 TEST_CASE("one op fits elements with and without attributes") {
   const std::string list = "<li>a</li><li x='1'>a</li>";
   for (const std::string path : {"li[*]", "li[*].#text"}) {
-    CHECK(stepped(list, R"({"op":"map","values":{"a":"z"},"path":")" + path + "\"}") ==
+    CHECK(stepped_xml(list, R"({"op":"map","values":{"a":"z"},"path":")" + path + "\"}") ==
           "<li>z</li><li x='1'>z</li>");
-    CHECK(stepped(list, R"({"op":"replace","value":6,"path":")" + path + "\"}") ==
+    CHECK(stepped_xml(list, R"({"op":"replace","value":6,"path":")" + path + "\"}") ==
           "<li>6</li><li x='1'>6</li>");
   }
-  CHECK(stepped(list, R"({"op":"remove","path":"li[*].#text"})") == "<li></li><li x='1'></li>");
-  CHECK(stepped(list, R"({"op":"default","path":"li[*].@x","value":2})") ==
+  CHECK(stepped_xml(list, R"({"op":"remove","path":"li[*].#text"})") == "<li></li><li x='1'></li>");
+  CHECK(stepped_xml(list, R"({"op":"default","path":"li[*].@x","value":2})") ==
         "<li x=\"2\">a</li><li x='1'>a</li>");
-  CHECK(stepped("<g>5</g>", R"({"op":"test","path":"g","value":"5"})") == "<g>5</g>");
-  CHECK(stepped("<l/><l><i/></l>", R"({"op":"add","path":"l[*].i[-]","value":1})") ==
+  CHECK(stepped_xml("<g>5</g>", R"({"op":"test","path":"g","value":"5"})") == "<g>5</g>");
+  CHECK(stepped_xml("<l/><l><i/></l>", R"({"op":"add","path":"l[*].i[-]","value":1})") ==
         "<l><i>1</i></l><l><i/><i>1</i></l>");
 }
 
 TEST_CASE("white space that is text is a difference and layout is not") {
-  CHECK(changes("<s><n a='1'> </n></s>", "<s><n a='1'/></s>") == "-n.#text");
-  CHECK(changes("<s xml:space='preserve'>\n</s>", "<s xml:space='preserve'>\n\n</s>") == "~#text");
-  CHECK_FALSE(changes("<s><b/> <i/>x</s>", "<s><b/><i/>x</s>").empty());
-  CHECK(changes("<s><l>\r </l></s>", "<s><l/></s>").empty());
+  CHECK(xml_changes("<s><n a='1'> </n></s>", "<s><n a='1'/></s>") == "-n.#text");
+  CHECK(xml_changes("<s xml:space='preserve'>\n</s>", "<s xml:space='preserve'>\n\n</s>") ==
+        "~#text");
+  CHECK_FALSE(xml_changes("<s><b/> <i/>x</s>", "<s><b/><i/>x</s>").empty());
+  CHECK(xml_changes("<s><l>\r </l></s>", "<s><l/></s>").empty());
 }
 
 TEST_CASE("nothing is written that the game would misread") {
@@ -241,5 +247,5 @@ TEST_CASE("nothing is written that the game would misread") {
       {"op":"map","path":"SaveGameObject[*].state.@active","values":{"true":1}}]}]}})")) ==
         "error step-failed;");
   const std::string object = bk("<SaveGameObject name='a'><state/><transform/></SaveGameObject>");
-  CHECK(changes(object, replaced(object, "<state/>", "<state></state>")) == "+#order");
+  CHECK(xml_changes(object, replaced(object, "<state/>", "<state></state>")) == "+#order");
 }

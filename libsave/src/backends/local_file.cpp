@@ -5,6 +5,7 @@
 
 #include "backends/file_backups.hpp"
 #include "backends/folder.hpp"
+#include "backends/prefs/key_parts.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
 #include "backends/slot_files.hpp"
@@ -134,7 +135,18 @@ class FileBackend final : public SaveBackend {
     things.insert(things.end(), backups.begin(), backups.end());
     SAVE_TRY(unfinished, leftovers_of(slot, bundle.value_or(Bundle())));
     things.insert(things.end(), unfinished.begin(), unfinished.end());
+    SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
+    things.insert(things.end(), key_parts.begin(), key_parts.end());
     return things;
+  }
+
+  Result<void> check_movable(const SlotId& slot) override {
+    SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
+    return key_parts.empty() ? Result<void>()
+                             : fail(ErrorCode::Refused,
+                                    "{0}: its keys have companions, file names or backups, which a "
+                                    "copy of the file does not hold; move the keys, from prefs:{0}",
+                                    describe(slot));
   }
 
   Result<void> remove(const SlotId& slot, const Bundle& current) override {
@@ -163,7 +175,7 @@ class FileBackend final : public SaveBackend {
         return part == parts.front() ? removed : with_storage(removed, StorageState::Changed);
       }
     }
-    return {};
+    return with_storage(prefs::KeyParts::remove_all(path), StorageState::Changed);
   }
 
  private:

@@ -152,6 +152,7 @@ Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {
   if (!backups.empty()) {
     things.push_back(describe(slot) + " (its backup)");
   }
+  things.insert(things.end(), rest.files.begin(), rest.files.end());
   return things;
 }
 

@@ -38,7 +38,8 @@ struct RecordChange {
 /// Whatever else goes when a record is deleted.
 struct RestOfRow {
   std::vector<std::string> columns;
-  bool can_stay = false;  ///< The value can go alone.
+  bool can_stay = false;             ///< The value can go alone.
+  std::vector<std::string> files{};  ///< Copies of the value that go in any case.
 };
 
 /// Those of `parts` whose name starts with `prefix`.

@@ -11,26 +11,24 @@
 namespace save {
 namespace {
 
-using Type = Op::Type;
-
 struct OpSyntax {
   std::string_view name;
-  Type type;
+  Op::Type type;
   std::string_view argument{};  // The key that it takes besides `path`.
   std::optional<Kind> kind{};   // None: any value.
 };
 
 constexpr std::array kOps{
-    OpSyntax{"add", Type::Add, "value"},
-    OpSyntax{"remove", Type::Remove},
-    OpSyntax{"replace", Type::Replace, "value"},
-    OpSyntax{"move", Type::Move, "from", Kind::String},
-    OpSyntax{"copy", Type::Copy, "from", Kind::String},
-    OpSyntax{"test", Type::Test, "value"},
-    OpSyntax{"rename", Type::Rename, "to", Kind::String},
-    OpSyntax{"default", Type::Default, "value"},
-    OpSyntax{"wrap", Type::Wrap, "emptyIf", Kind::Array},
-    OpSyntax{"map", Type::Map, "values", Kind::Object},
+    OpSyntax{"add", Op::Type::Add, "value"},
+    OpSyntax{"remove", Op::Type::Remove},
+    OpSyntax{"replace", Op::Type::Replace, "value"},
+    OpSyntax{"move", Op::Type::Move, "from", Kind::String},
+    OpSyntax{"copy", Op::Type::Copy, "from", Kind::String},
+    OpSyntax{"test", Op::Type::Test, "value"},
+    OpSyntax{"rename", Op::Type::Rename, "to", Kind::String},
+    OpSyntax{"default", Op::Type::Default, "value"},
+    OpSyntax{"wrap", Op::Type::Wrap, "emptyIf", Kind::Array},
+    OpSyntax{"map", Op::Type::Map, "values", Kind::Object},
 };
 
 bool starts_with(PathView path, PathView prefix) {
@@ -43,22 +41,22 @@ bool has_any_depth(const Path& path) {
 
 // Why no save could ever satisfy the op, or nothing.
 std::string_view fault_in(const Op& op) {
-  const bool moves = op.type == Type::Move || op.type == Type::Copy;
-  const bool creates = moves || op.type == Type::Add || op.type == Type::Default;
+  const bool moves = op.type == Op::Type::Move || op.type == Op::Type::Copy;
+  const bool creates = moves || op.type == Op::Type::Add || op.type == Op::Type::Default;
   if (creates && (has_any_depth(op.path) || has_any_depth(op.from))) {
     return "** cannot say where a new value goes; spell the path out, with * or [*]";
   }
-  if (op.type == Type::Remove &&
+  if (op.type == Op::Type::Remove &&
       (op.path.empty() || op.path.front().type == Segment::Type::AnyDepth) && op.path.size() < 2) {
     return "the top level cannot be removed";
   }
-  if (op.type == Type::Rename && (op.path.empty() || !op.path.back().names_member())) {
+  if (op.type == Op::Type::Rename && (op.path.empty() || !op.path.back().names_member())) {
     return "the path of a rename must end in a member's name";
   }
   if (moves && !starts_with(op.path, shared_scope(op.from))) {
     return R"("path" must start like "from", up to its last wildcard)";
   }
-  if (op.type == Type::Move && op.path != op.from && starts_with(op.path, op.from)) {
+  if (op.type == Op::Type::Move && op.path != op.from && starts_with(op.path, op.from)) {
     return "a value cannot be moved into itself";
   }
   return {};
@@ -83,7 +81,7 @@ Result<void> check_op_keys(Config& config, Value object, const OpSyntax& syntax)
   if (!syntax.argument.empty()) {
     known.emplace_back(syntax.argument);
   }
-  if (syntax.type > Type::Test) {
+  if (syntax.type > Op::Type::Test) {
     return config.expect_object(object, known);
   }
   for (const Value member : object) {
@@ -102,12 +100,13 @@ Result<Op> read_op(Config& config, Value object) {
   SAVE_TRY(path, config.path(path_member));
   SAVE_TRY(optional, config.flag(object, "optional"));
   Op op{.type = syntax->type, .name = syntax->name, .path = path, .optional = optional};
-  if (op.type != Type::Remove && (op.type != Type::Wrap || object.member(syntax->argument))) {
+  if (op.type != Op::Type::Remove &&
+      (op.type != Op::Type::Wrap || object.member(syntax->argument))) {
     SAVE_TRY(argument, config.required(object, syntax->argument));
     op.argument = argument;
     if (syntax->kind) {
-      SAVE_CHECK(op.type == Type::Map ? config.expect_map(argument)
-                                      : config.expect(argument, *syntax->kind));
+      SAVE_CHECK(op.type == Op::Type::Map ? config.expect_map(argument)
+                                          : config.expect(argument, *syntax->kind));
     }
   }
   if (syntax->argument == "from") {

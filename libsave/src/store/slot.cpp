@@ -130,7 +130,7 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
   SAVE_TRY(previous, with_state_told(backend_->read(id_)));
   Bundle other = previous.value_or(Bundle());
   if (backend_->traits().is_folder && other.data().view().starts_with("SQLite format 3")) {
-    return fail(ErrorCode::Usage, "{0}: it is an SQLite database; write into it as sqlite:{0}",
+    return fail(ErrorCode::Refused, "{0}: it is an SQLite database; write into it as sqlite:{0}",
                 location());
   }
   if (backend_->traits().is_folder && prefs::flavour_of(other.data().view()) &&

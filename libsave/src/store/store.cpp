@@ -161,7 +161,10 @@ Result<Store> Store::open(std::string_view location, const Project& project,
   }
   auto backend = registry.open(*resolved, {options.max_size, options.expect_store, judge_file});
   if (!backend) {
-    return located(backend.error());
+    // What password-env or password-file was given may be the password itself.
+    return backend.error().message.starts_with("password-")
+               ? within(name.substr(0, name.find('?')), backend.error())
+               : located(backend.error());
   }
   return Store(std::move(*backend), name);
 }

@@ -28,36 +28,36 @@ using Fields = std::span<const Field>;
 
 // Then the length of all the rest.
 constexpr std::array<Field, 5> kEnvelope{{
-    {"the envelope's magic number", Type::Constant, 4, 0x43534750},
-    {"the envelope's version", Type::Constant, 4, 1},
-    {"graphId", Type::Id, 16},
-    {"deltaTime", Type::Float, 8},
-    {"timelinePosition", Type::Float, 8},
+    {"the envelope's magic number", Field::Type::Constant, 4, 0x43534750},
+    {"the envelope's version", Field::Type::Constant, 4, 1},
+    {"graphId", Field::Type::Id, 16},
+    {"deltaTime", Field::Type::Float, 8},
+    {"timelinePosition", Field::Type::Float, 8},
 }};
 
 // Then the number of slots.
 constexpr std::array<Field, 13> kFrame{{
-    {"the frame's magic number", Type::Constant, 4, 0x43434650},
-    {"the frame's version", Type::Constant, 4, 2},
-    {"the projection", Type::Constant, 4, 2},
-    {"layoutId", Type::Id, 16},
-    {"layoutVersion", Type::Number, 4},
-    {"layoutHash", Type::Number, 8},
-    {"graphInstanceId", Type::Number, 8},
-    {"timelineId", Type::Id, 16},
-    {"clockDomainId", Type::Number, 8},
-    {"executionSequence", Type::Number, 8},
-    {"timelineEpoch", Type::Number, 8},
-    {"tick", Type::Number, 8},
-    {"revision", Type::Number, 8},
+    {"the frame's magic number", Field::Type::Constant, 4, 0x43434650},
+    {"the frame's version", Field::Type::Constant, 4, 2},
+    {"the projection", Field::Type::Constant, 4, 2},
+    {"layoutId", Field::Type::Id, 16},
+    {"layoutVersion", Field::Type::Number, 4},
+    {"layoutHash", Field::Type::Number, 8},
+    {"graphInstanceId", Field::Type::Number, 8},
+    {"timelineId", Field::Type::Id, 16},
+    {"clockDomainId", Field::Type::Number, 8},
+    {"executionSequence", Field::Type::Number, 8},
+    {"timelineEpoch", Field::Type::Number, 8},
+    {"tick", Field::Type::Number, 8},
+    {"revision", Field::Type::Number, 8},
 }};
 
 // Then the length of its bytes, and the bytes.
 constexpr std::array<Field, 4> kSlot{{
-    {"id", Type::Id, 16},
-    {"codecId", Type::Id, 16},
-    {"codecVersion", Type::Number, 4},
-    {"typeHash", Type::Number, 8},
+    {"id", Field::Type::Id, 16},
+    {"codecId", Field::Type::Id, 16},
+    {"codecVersion", Field::Type::Number, 4},
+    {"typeHash", Field::Type::Number, 8},
 }};
 
 Error malformed(std::string_view why) {
@@ -67,15 +67,16 @@ Error malformed(std::string_view why) {
 Result<void> decode_fields(ByteReader& in, Fields fields, std::string& json) {
   for (const Field& field : fields) {
     const std::uint64_t value = in.number(std::min<std::size_t>(field.size, 8));
-    const std::uint64_t low = field.type == Type::Id ? in.number(8) : 0;
+    const std::uint64_t low = field.type == Field::Type::Id ? in.number(8) : 0;
     if (in.overran()) {
       return malformed(fmt::format("it ends before {}", field.name));
     }
-    if (field.type != Type::Constant) {
-      json += fmt::format("\"{}\":{},", field.name,
-                          field.type == Type::Id ? fmt::format("\"{:016x}{:016x}\"", value, low)
-                          : field.type == Type::Float ? float_json(value, 8)
-                                                      : std::to_string(value));
+    if (field.type != Field::Type::Constant) {
+      json +=
+          fmt::format("\"{}\":{},", field.name,
+                      field.type == Field::Type::Id ? fmt::format("\"{:016x}{:016x}\"", value, low)
+                      : field.type == Field::Type::Float ? float_json(value, 8)
+                                                         : std::to_string(value));
     } else if (value != field.constant) {
       return malformed(
           fmt::format("{} is {}, and only {} is known", field.name, value, field.constant));
@@ -121,19 +122,20 @@ Result<std::size_t> encode_fields(Value object, Fields fields, std::string& out)
     const Value member = object.member(field.name);
     const std::string text = member ? member.text() : "";
     std::optional<std::uint64_t> value = field.constant;
-    if (field.type == Type::Id) {
+    if (field.type == Field::Type::Id) {
       const auto high = parse_integer<std::uint64_t>(text.substr(0, 16), 16);
       append_number(out, high.value_or(0), 8);
       value = high && text.size() == 32 ? parse_integer<std::uint64_t>(text.substr(16), 16)
                                         : std::nullopt;
-    } else if (field.type != Type::Constant) {
-      value = field.type == Type::Float ? float_bits(text, 8) : parse_integer<std::uint64_t>(text);
+    } else if (field.type != Field::Type::Constant) {
+      value = field.type == Field::Type::Float ? float_bits(text, 8)
+                                               : parse_integer<std::uint64_t>(text);
     }
     if (!value || (field.size == 4 && *value >> 32U != 0)) {
       return unfit(field.name);
     }
     append_number(out, *value, std::min<std::size_t>(field.size, 8));
-    used += field.type == Type::Constant ? 0 : 1;
+    used += field.type == Field::Type::Constant ? 0 : 1;
   }
   return used;
 }

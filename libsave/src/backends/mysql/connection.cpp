@@ -265,6 +265,8 @@ Error Connection::error_from(unsigned number, std::string_view state, const char
     const std::chrono::seconds limit = ready_ ? server_.timeout : server_.connect_timeout;
     lost_ = std::chrono::steady_clock::now() - asked_at_ >= limit
                 ? no_answer(limit, ready_ ? "timeout" : "connect-timeout")
+            : number == CR_CONNECTION_ERROR || number == CR_CONN_HOST_ERROR
+                ? fail(ErrorCode::Io, "nothing accepts connections at {}", server_.address())
                 : Error{ErrorCode::Io, message};
     return *lost_;
   }

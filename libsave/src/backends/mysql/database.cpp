@@ -26,6 +26,11 @@ constexpr sql::Dialect kMysql{
     .list_tables =
         "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() "
         "ORDER BY 1",
+    .list_references =
+        "SELECT CONCAT(table_schema, '.', table_name, '.', constraint_name), table_schema, "
+        "table_name, column_name, referenced_column_name FROM information_schema.key_column_usage "
+        "WHERE referenced_table_schema = DATABASE() AND referenced_table_name = ? "
+        "ORDER BY 1, ordinal_position",
     .on_conflict = "",
     .lock_rows = " FOR UPDATE",
     .is_blob = "0"};

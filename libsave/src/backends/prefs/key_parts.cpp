@@ -16,6 +16,10 @@ namespace {
 // anew.
 constexpr std::string_view kHeader = "savetool parts 1\n";
 
+std::string keys_folder(const std::string& file) {
+  return os::join(os::parent_of(file), fmt::format(".savetool/{}~keys", os::name_of(file)));
+}
+
 std::string condition(const std::optional<Bytes>& value) {
   return "if " + (value ? digest(value->view()) : "-");
 }
@@ -32,9 +36,27 @@ std::string text_of(const Parts& parts) {
 }  // namespace
 
 KeyParts::KeyParts(std::string file, const std::string& key)
-    : file_(std::move(file)),
-      path_(os::join(os::parent_of(file_), fmt::format(".savetool/{}~keys/{}", os::name_of(file_),
-                                                       digest(std::string_view(key))))) {}
+    : file_(std::move(file)), path_(os::join(keys_folder(file_), digest(std::string_view(key)))) {}
+
+Result<std::vector<std::string>> KeyParts::files_of(const std::string& file) {
+  SAVE_TRY(names, os::list_directory(keys_folder(file)));
+  for (std::string& name : names) {
+    name = os::join(keys_folder(file), name);
+  }
+  return std::move(names);
+}
+
+Result<void> KeyParts::remove_all(const std::string& file) {
+  SAVE_TRY(paths, files_of(file));
+  for (const std::string& path : paths) {
+    SAVE_CHECK(os::remove_file(path));
+  }
+  if (!paths.empty()) {
+    os::remove_directory_if_empty(keys_folder(file));
+    os::remove_directory_if_empty(os::parent_of(keys_folder(file)));
+  }
+  return {};
+}
 
 Result<Parts> KeyParts::read(const std::optional<Bytes>& value) const {
   SAVE_TRY(file, os::read_file(path_, std::numeric_limits<std::size_t>::max() / 4));

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include <vector>
 #include "backends/records.hpp"
 
 namespace save::prefs {
@@ -16,6 +17,10 @@ class KeyParts {
  public:
   /// `file` is no link. `key` names the key within it.
   KeyParts(std::string file, const std::string& key);
+
+  /// The files that hold the parts of all keys of `file`.
+  static Result<std::vector<std::string>> files_of(const std::string& file);
+  static Result<void> remove_all(const std::string& file);
 
   /// Those that apply while the key holds `value`.
   Result<Parts> read(const std::optional<Bytes>& value) const;

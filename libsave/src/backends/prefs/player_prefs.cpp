@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/file_backups.hpp"
 #include "backends/location.hpp"
 #include "backends/prefs/key_parts.hpp"
 #include "backends/providers.hpp"
@@ -196,6 +197,12 @@ class PrefsBackend final : public RecordBackend {
     return parts_under(all, prefix);
   }
 
+  // The backup of the whole file holds the key too, and could not be restored once the key is gone.
+  Result<RestOfRow> rest_of_row(const std::string& /*slot*/) override {
+    SAVE_TRY(backups, FileBackups(path_).files());
+    return RestOfRow{.columns = {}, .files = backups};
+  }
+
   Result<FilePtr> file_after(const Found& found, const std::string& slot,
                              const std::optional<Bytes>& value) const {
     if (!found.section && section_.empty()) {
@@ -212,7 +219,8 @@ class PrefsBackend final : public RecordBackend {
     return file->changed({&change, 1});
   }
 
-  static Result<void> remove_leftovers(const std::string& file) {
+  Result<void> remove_leftovers(const std::string& file) const {
+    SAVE_CHECK(FileBackups(path_).prune(std::nullopt));
     SAVE_TRY(leftovers, os::Leftovers::in(os::parent_of(file)));
     for (const std::string& path : leftovers.of(file)) {
       SAVE_CHECK(os::remove_file(path));

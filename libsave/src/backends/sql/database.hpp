@@ -52,6 +52,9 @@ struct Dialect {
   std::string_view create_parts;
   bool creates_in_transaction;
   std::string_view list_tables;
+  /// The foreign keys that point at the table ?, a row a column and in order: the key's id, the
+  /// schema and name of its table, the column, and its target.
+  std::string_view list_references;
   std::string_view on_conflict;  ///< After UPDATE and INSERT: what makes a broken rule an error.
   std::string_view lock_rows;    ///< After a SELECT in a transaction.
   std::string_view is_blob;      ///< Of a column: whether a row wants a blob even for text.

@@ -24,6 +24,11 @@ constexpr Dialect kSqlite{
     .creates_in_transaction = true,
     .list_tables = "SELECT name FROM sqlite_master WHERE type = 'table'",
     // It overrides a table's ON CONFLICT REPLACE, which would delete another row.
+    .list_references =
+        R"(SELECT t.name || '.' || k.id, 'main', t.name, k."from", coalesce(k."to", )"
+        R"((SELECT name FROM pragma_table_info(?1) WHERE pk = k.seq + 1), 'rowid') )"
+        "FROM sqlite_master t, pragma_foreign_key_list(t.name) k WHERE t.type = 'table' AND "
+        R"(k."table" = ?1 COLLATE NOCASE ORDER BY 1, k.seq)",
     .on_conflict = " OR ABORT",
     .lock_rows = "",
     .is_blob = "typeof({}) = 'blob'"};
@@ -182,6 +187,10 @@ class Sqlite final : public Database {
   }
 
   Error last_error() const {
+    if (sqlite3_errcode(database_.get()) == SQLITE_MISMATCH) {
+      return fail(ErrorCode::Refused,
+                  "the table's key holds only integers; name the slot by number, with slot=");
+    }
     return {kind_of(sqlite3_errcode(database_.get())), sqlite3_errmsg(database_.get())};
   }
 

@@ -13,11 +13,20 @@
 namespace save::sql {
 namespace {
 
+// A foreign key that points at the saves' table.
+struct Reference {
+  std::string name;  // Of the table that has it.
+  std::string from;  // The rest is SQL.
+  std::string columns{};
+  std::string targets{};
+};
+
 struct Table {
   Column slot;
   Column data;
   std::vector<Column> others;
   bool rolls_back = true;
+  std::optional<std::vector<Reference>> references{};  // Once a row is to be deleted.
 };
 
 struct FoundRow {
@@ -96,6 +105,7 @@ class TableBackend final : public RecordBackend {
   Result<RestOfRow> rest_of_row(const std::string& slot) override {
     SAVE_TRY(exists, has_table());
     RestOfRow rest{{}, exists && table_->data.nullable};
+    SAVE_CHECK(exists ? add_referring_rows(slot, rest) : Result<void>());
     if (!exists || table_->others.empty()) {
       return rest;
     }
@@ -112,6 +122,39 @@ class TableBackend final : public RecordBackend {
                           }
                         }));
     return rest;
+  }
+
+  Result<std::vector<Reference>> read_references() {
+    std::vector<Reference> found;
+    std::string key;
+    SAVE_CHECK(
+        db_->run({std::string(db_->dialect().list_references), {table_name_}}, [&](const Row& row) {
+          const bool first = std::exchange(key, std::string(*row[0])) != *row[0];
+          if (first) {
+            found.push_back(
+                {std::string(*row[2]), db_->quoted(*row[1]) + '.' + db_->quoted(*row[2])});
+          }
+          found.back().columns += (first ? "" : ", ") + db_->quoted(*row[3]);
+          found.back().targets += (first ? "" : ", ") + db_->quoted(*row[4]);
+        }));
+    return found;
+  }
+
+  // Deleting the row would delete these with it, or leave them pointing at nothing.
+  Result<void> add_referring_rows(const std::string& slot, RestOfRow& rest) {
+    if (!table_->references) {
+      SAVE_TRY(references, read_references());
+      table_->references = std::move(references);
+    }
+    for (const Reference& reference : *table_->references) {
+      const Statement select{fmt::format("SELECT 1 FROM {} WHERE ({}) IN (SELECT {} FROM {}",
+                                         reference.from, reference.columns, reference.targets,
+                                         from_)};
+      SAVE_CHECK(db_->run(select + where(slot) + Statement{") LIMIT 1"}, [&](const Row& /*row*/) {
+        rest.columns.push_back("dependent rows in " + reference.name);
+      }));
+    }
+    return {};
   }
 
   Result<void> commit(const std::string& slot, const RecordChange& change) override {

@@ -167,7 +167,7 @@ std::optional<std::size_t> File::find_section(std::string_view name) const {
 }
 
 std::string section_key(std::string_view name) {
-  const std::string lower = lowercase(name);
+  std::string lower = lowercase(name);
   for (const std::string_view hive : {"hkey_current_user\\", "hkcu\\"}) {
     if (lower.starts_with(hive)) {
       return lower.substr(hive.size());
@@ -199,7 +199,7 @@ Result<FilePtr> File::changed(std::span<const Change> changes) const {
   }
   std::erase(wanted, nullptr);
   SAVE_TRY(text, written(changes));
-  const Result<FilePtr> file = read(std::move(text));
+  Result<FilePtr> file = read(std::move(text));
   if (!file || !same_entries(wanted, pointers_to((*file)->entries))) {
     return fail(ErrorCode::Refused, "this kind of prefs file cannot hold the change");
   }
