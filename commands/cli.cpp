@@ -25,7 +25,8 @@ enum Takes : std::uint8_t {
   Match = 2,
   Overwrite = 4,
   Tick = 8,
-  Everything = 15
+  Steps = 16,
+  Everything = 31
 };
 
 class CommandLine {
@@ -42,6 +43,7 @@ class CommandLine {
     add_validate();
     add_migrate();
     add_replay();
+    add_init();
     add_convert_backend();
     add_wipe();
     add_get();
@@ -69,8 +71,9 @@ class CommandLine {
       return usage_error("a command is needed");
     }
     Context context(common_, verdict_);
-    // With a report file, a wrong project file belongs in the report.
-    const save::Result<void> project = reports_ ? save::Result<void>() : context.load_project();
+    // With a report file, a wrong project file belongs in the report. init is there to write one.
+    const save::Result<void> project =
+        reports_ || app_.got_subcommand("init") ? save::Result<void>() : context.load_project();
     return context.settle(subject_, project ? chosen_(context) : project.error());
   }
 
@@ -125,6 +128,11 @@ class CommandLine {
     }
     if ((takes & Overwrite) != 0) {
       app.add_flag("--overwrite", common_.overwrite, "Replace other data at the destination")
+          ->group(group);
+    }
+    if ((takes & Steps) != 0) {
+      app.add_flag("--allow-exec", common_.allow_exec,
+                   "Let the project's exec steps run their programs")
           ->group(group);
     }
     app.add_option("--max-size", common_.max_size, "The largest save to read (default: 1GiB)")
@@ -203,7 +211,7 @@ class CommandLine {
   void add_inspect() {
     add({"inspect", "Show a save's format, versions and sections, and what a load would do",
          "  savetool inspect slot1.json\n  savetool inspect sqlite:saves.db", "",
-         Format | Match | Tick},
+         Format | Match | Tick | Steps},
         run_inspect, [](CLI::App& app, InspectOptions& options) {
           positional(app, "SAVE", options.saves, "Saves or stores");
           return nullptr;
@@ -245,7 +253,7 @@ class CommandLine {
 
   void add_validate() {
     add({"validate", "Check that this build can load a save; exit 1 if it cannot",
-         "  savetool validate saves/", "valid", Format | Match | Tick},
+         "  savetool validate saves/", "valid", Format | Match | Tick | Steps},
         run_validate, [](CLI::App& app, ValidateOptions& options) {
           positional(app, "SAVE", options.saves, "Saves or stores");
           return nullptr;
@@ -269,14 +277,38 @@ class CommandLine {
 
   void add_replay() {
     add({"replay", "Migrate fixtures in memory and check the results; exit 1 if one fails",
-         "  savetool replay fixtures/ --strict --report replay.json\n\n"
+         "  savetool replay fixtures/ --bless\n  savetool replay fixtures/ --strict --junit "
+         "replay.xml\n\n"
          "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
-         "success", Format},
+         "success", Format | Steps},
         run_replay, [](CLI::App& app, ReplayOptions& options) {
           positional(app, "PATH", options.paths, "Fixtures, or folders of them");
           app.add_option("--report", options.report, "Write a JSON report of every step")
               ->type_name("FILE");
-          app.add_flag("--strict", options.strict, "Fail a fixture that has no expectation");
+          app.add_option("--junit", options.junit,
+                         "Write a JUnit file, with a case for each fixture")
+              ->type_name("FILE");
+          app.add_flag("--bless", options.bless,
+                       "Write the expectations that are missing or wrong");
+          app.add_flag("--strict", options.strict,
+                       "Also fail on unpinned fixtures, and on steps and ops that none exercises");
+          return nullptr;
+        });
+  }
+
+  void add_init() {
+    add({"init", "Write a first project file from sample saves",
+         "  savetool init saves/v1 saves/v3\n  savetool init old.json new.json --version-path "
+         "meta.format -o -",
+         "success", Format | Match | Overwrite},
+        run_init, [](CLI::App& app, InitOptions& options) {
+          positional(app, "SAVE", options.saves,
+                     "Saves or stores, from as many releases as you have");
+          app.add_option("-o,--output", options.output, "Write it here (default: savetool.json)")
+              ->type_name("FILE");
+          app.add_option("--version-path", options.version_path,
+                         "Where a plain JSON or XML save has its version")
+              ->type_name("PATH");
           return nullptr;
         });
   }
@@ -336,7 +368,7 @@ class CommandLine {
     add({"set", "Change one value, and leave every other byte as it is",
          "  savetool set slot1.json gold 500 --in-place\n"
          "  savetool set slot1.json name '\"Ann\"' --section com.game.player -o edited.json",
-         "success", Everything},
+         "success", Format | Match | Overwrite | Tick},
         run_set, [](CLI::App& app, SetOptions& options) {
           positional(app, "SAVE", options.save, "A save, or a store with --match");
           add_address(app, options.address);

@@ -46,9 +46,18 @@ Outcome run_migrate(Context& context, const MigrateOptions& options);
 struct ReplayOptions {
   std::vector<std::string> paths;
   std::optional<std::string> report;
+  std::optional<std::string> junit;
   bool strict = false;
+  bool bless = false;
 };
 Outcome run_replay(Context& context, const ReplayOptions& options);
+
+struct InitOptions {
+  std::vector<std::string> saves;
+  std::optional<std::string> output;
+  std::optional<std::string> version_path;
+};
+Outcome run_init(Context& context, const InitOptions& options);
 
 struct ConvertOptions {
   std::string from;

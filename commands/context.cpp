@@ -80,6 +80,7 @@ Exit Context::complain(const save::Error& error) const {
 }
 
 Exit Context::fail(std::string_view location, const save::Error& error) {
+  last_failure_ = error.message;
   report([&] { return error_json(save::redact(location), error, verdict_); });
   return complain(error);
 }

@@ -25,6 +25,7 @@ struct CommonOptions {
   std::string format;
   std::optional<std::int32_t> tick;
   bool overwrite = false;
+  bool allow_exec = false;
   std::vector<std::string> match;
   std::size_t max_size = save::kDefaultMaxSize;
   bool quiet = false;
@@ -71,11 +72,14 @@ class Context {
   void yield_stdout();
   void keep_reports() { keeping_ = true; }
   const std::vector<std::string>& kept_reports() const { return kept_; }
+  /// The message of the last fail().
+  const std::string& last_failure() const { return last_failure_; }
 
   save::Result<save::Store> open(std::string_view location, bool expect_store = false);
   save::ReadOptions read_options(const save::Slot& slot) const {
     return {slot.location(), options_.format, options_.tick, project_};
   }
+  save::MigrateOptions step_options() const { return {.allow_exec = options_.allow_exec}; }
   /// Passes on the warnings and notes among these, such as that a backup or a log was read.
   void announce(const std::string& location, std::span<const save::Finding> findings) const;
   /// These two announce the document's findings.
@@ -101,6 +105,7 @@ class Context {
   std::ostream* results_;
   bool keeping_ = false;
   std::vector<std::string> kept_;
+  std::string last_failure_;
 };
 
 }  // namespace savetool

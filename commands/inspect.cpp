@@ -138,7 +138,7 @@ Outcome inspect_location(Context& context, const std::string& location) {
   const Exit exit = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
     rows.push_back({{slot.id().name}, {"unreadable", Style::Bad}});
     SAVE_TRY(document, slot.load(context.read_options(slot)));
-    SAVE_TRY(report, save::validate(document, context.project()));
+    SAVE_TRY(report, save::validate(document, context.project(), context.step_options()));
     context.report([&] { return inspect_json(document, report, context.has_project()); });
     rows.back() = slot_row(slot, document, report);
     if (store.names_one_slot()) {

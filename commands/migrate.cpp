@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <map>
 
 #include "commands.hpp"
+#include "render/diff_text.hpp"
 #include "render/json.hpp"
 #include "render/status_text.hpp"
 #include "report_file.hpp"
@@ -56,6 +56,27 @@ void print_statuses(const Console& out, const save::Document& document,
   out.print_table(std::move(rows));
 }
 
+void print_step_changes(const Console& out, const save::MigrationReport& report) {
+  for (const save::MigrationReplayResult& result : report.results) {
+    for (const save::MigrationReplayStep& step : result.steps) {
+      if (!step.changes) {
+        continue;
+      }
+      save::SaveDiffReport one;
+      one.entries.push_back(
+          {.operation = save::SaveDiffOperation::Modified,
+           .section = result.section.empty() ? std::nullopt : std::optional(result.section),
+           .old_version = step.from_version,
+           .new_version = step.to_version,
+           .changes = *step.changes});
+      print_changes(out, one, {.list_noise = true});
+      if (step.changes->empty()) {
+        out.print("  only the version changes", Style::Dim);
+      }
+    }
+  }
+}
+
 class Migrator {
  public:
   Migrator(Context& context, const MigrateOptions& options)
@@ -64,6 +85,8 @@ class Migrator {
   Outcome run() {
     SAVE_TRY(targets, targets_of(options_));
     targets_ = targets;
+    targets_.allow_exec = context_.options().allow_exec;
+    targets_.step_changes = options_.destination.dry_run;
     SAVE_TRY(store, context_.open(options_.save));
     SAVE_TRY(slots, context_.select(store));
     SAVE_TRY(writer, Writer::prepare(context_, options_.destination, store, slots));
@@ -102,6 +125,11 @@ class Migrator {
       return Exit::Done;
     }
     print_statuses(context_.out(), document, report);
+    print_step_changes(context_.out(), report);
+    const std::span<const save::Finding> of_steps =
+        std::span(report.findings).subspan(document.findings().size());
+    context_.announce(slot.location(), of_steps);
+    print_particulars(context_.out(true), of_steps);
     if (!report.root && !document.world() && context_.has_project()) {
       context_.warn(slot.location() +
                     ": it has no ladder, as the project gives its root no version and versionPath");
@@ -138,12 +166,7 @@ class Migrator {
 }  // namespace
 
 Outcome run_migrate(Context& context, const MigrateOptions& options) {
-  const auto absolute = [](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::absolute(path, ignored).lexically_normal();
-  };
-  if (options.report && options.destination.output &&
-      absolute(*options.report) == absolute(*options.destination.output)) {
+  if (is_same_place(options.report, options.destination.output)) {
     return save::Error{save::ErrorCode::Usage, "-o and --report name the same place"};
   }
   return with_report_file(context, options.report, options.save,

@@ -1,83 +1,186 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
+#include <sstream>
 
 #include "commands.hpp"
-#include "render/diff_text.hpp"
 #include "render/json.hpp"
-#include "render/status_text.hpp"
+#include "render/junit.hpp"
+#include "render/replay_text.hpp"
 #include "report_file.hpp"
 
 namespace savetool {
 namespace {
 
-void print_fixture(const Console& out, const save::FixtureReport& report) {
-  if (report.failure) {
-    out.print(
-        {{"FAIL  ", Style::Bad},
-         {report.failure->starts_with(report.file + ": ") ? *report.failure
-                                                          : report.file + ": " + *report.failure}});
-    if (report.difference) {
-      out.print("From what was expected to what the steps made:", Style::Dim);
-      print_changes(out, *report.difference, {.list_noise = true});
-      out.print("");
-    }
-    return;
-  }
-  const std::string climbs = climbs_text(report.migration);
-  const std::string what = report.expected_refusal ? "refused with " + *report.expected_refusal
-                           : climbs.empty()        ? "up to date"
-                                                   : climbs;
-  out.print({{"ok    ", Style::Good},
-             {report.file},
-             {"  " + what, Style::Dim},
-             {report.pinned ? "" : "  (unpinned)", Style::Changed}});
+namespace fs = std::filesystem;
+
+fs::path full_path(const fs::path& path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored).lexically_normal();
 }
 
-Outcome replay_all(Context& context, const ReplayOptions& options) {
-  if (!context.has_project()) {
-    return save::Error{save::ErrorCode::Project,
-                       "replay needs a project file, and there is no savetool.json here or above; "
-                       "name one with --project"};
-  }
-  SAVE_TRY(fixtures, save::find_fixtures(options.paths));
-  const std::vector<std::string>& files = fixtures.files;
-  const save::ReplayOptions settings{options.strict, context.options().format,
-                                     context.options().max_size};
-  Exit worst = Exit::Done;
-  std::size_t passed = 0;
-  std::size_t unpinned = 0;
+// A trace goes by the name without its extension, so blessing one would unpin the other.
+save::Result<void> check_distinct(const std::vector<std::string>& files) {
+  std::map<fs::path, std::string> stems;
   for (const std::string& file : files) {
-    const auto report = save::replay(file, context.project(), settings);
-    if (!report) {
-      worst = std::max(worst, context.fail(file, report.error()));
-      continue;
-    }
-    context.report([&] { return replay_json(*report); });
-    print_fixture(context.out(report->failure.has_value()), *report);
-    worst = std::max(worst, report->failure ? Exit::No : Exit::Done);
-    passed += report->failure ? 0U : 1U;
-    unpinned += report->failure || report->pinned ? 0U : 1U;
-  }
-  for (const std::string& orphan : fixtures.orphans) {
-    const std::string message = orphan + ": it has no fixture, so it checks nothing";
-    if (options.strict) {
-      worst = std::max(worst, context.fail(orphan, {save::ErrorCode::Refused, message}));
-    } else {
-      context.warn(message);
+    if (const auto [other, fresh] = stems.emplace(fs::path(file).replace_extension(), file);
+        !fresh) {
+      return save::Error{
+          save::ErrorCode::Ambiguous,
+          fmt::format("{} and {} would share one trace; rename one", other->second, file)};
     }
   }
-  context.out().print(fmt::format(
-      "{}: {} passed{}, {} failed.", plural(files.size(), "fixture"), passed,
-      unpinned > 0 ? fmt::format(" ({} unpinned)", unpinned) : "", files.size() - passed));
-  return worst;
+  return {};
 }
+
+class Replayer {
+ public:
+  Replayer(Context& context, const ReplayOptions& options) : context_(context), options_(options) {}
+
+  Outcome run() {
+    SAVE_TRY(fixtures,
+             save::find_fixtures(options_.paths, context_.project(), !context_.options().project));
+    for (const save::FixtureSet& set : fixtures.sets) {
+      SAVE_CHECK(options_.bless ? check_distinct(set.files) : save::Result<void>());
+    }
+    std::vector<save::Unexercised> unexercised;
+    for (const save::FixtureSet& set : fixtures.sets) {
+      for (const save::Unexercised& each : replay_set(set, fixtures.sets.size() > 1)) {
+        unexercised.push_back(each);
+        object((fixtures.sets.size() > 1 ? set.project.file() + ": " : "") +
+               unexercised_text(each));
+      }
+    }
+    for (const std::string& orphan : fixtures.orphans) {
+      object(orphan + ": it has no fixture, so it checks nothing");
+    }
+    coverage = coverage_members(unexercised, fixtures.orphans);
+    const std::size_t gaps = unexercised.size() + fixtures.orphans.size();
+    context_.out().print(fmt::format(
+        "{}: {} passed{}, {} failed{}{}.", plural(cases.size(), "fixture"), passed_,
+        unpinned_ > 0 ? fmt::format(" ({} unpinned)", unpinned_) : "", cases.size() - passed_,
+        options_.bless ? "; " + plural(written_, "file") + " written" : "",
+        gaps > 0 ? "; " + plural(gaps, "gap") + " in coverage" : ""));
+    return worst_;
+  }
+
+  std::vector<JunitCase> cases;
+  std::string messages;
+  std::string coverage;
+
+ private:
+  void object(const std::string& message) {
+    messages += message + '\n';
+    if (options_.strict) {
+      worst_ = std::max(worst_, context_.complain({save::ErrorCode::Refused, message}));
+    } else {
+      context_.warn(message);
+    }
+  }
+
+  std::vector<save::Unexercised> replay_set(const save::FixtureSet& set, bool one_of_several) {
+    for (const std::string& warning : set.project.warnings()) {
+      if (set.project.file() != context_.project().file()) {
+        context_.warn(warning);
+      }
+    }
+    const CommonOptions& common = context_.options();
+    const save::ReplayOptions settings{options_.strict, common.format, common.max_size,
+                                       common.allow_exec, options_.bless};
+    // From the project's folder, so that the names are the same wherever the command is run.
+    const fs::path home = full_path(set.project.file()).parent_path();
+    const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
+    save::Coverage exercised(set.project);
+    for (const std::string& file : set.files) {
+      JunitCase& result =
+          cases.emplace_back(JunitCase{suite, full_path(file).lexically_relative(home)});
+      const auto report = save::replay(file, set.project, settings);
+      if (report) {
+        exercised.add(report->migration);
+        show(*report, rerun_command(set.project, *report), result);
+      } else {
+        worst_ = std::max(worst_, context_.fail(file, report.error()));
+        result.failure = report.error().message;
+        result.is_error = true;
+      }
+    }
+    return exercised.unexercised();
+  }
+
+  void show(const save::FixtureReport& report, const std::string& rerun, JunitCase& result) {
+    context_.report([&] { return replay_json(report); });
+    for (const save::Finding& finding : report.migration.findings) {
+      if (finding.code == "step-output" || finding.code == "schema-violation") {
+        context_.announce(report.file, {&finding, 1});
+      }
+    }
+    print_fixture(context_.out(report.failure.has_value()), report, rerun);
+    written_ += report.blessed.size();
+    if (!report.failure) {
+      ++passed_;
+      unpinned_ += report.pinned ? 0U : 1U;
+      return;
+    }
+    worst_ = std::max(worst_, Exit::No);
+    std::ostringstream details;
+    print_fixture({&details, false}, report, rerun);
+    result.failure = report.failure;
+    result.details = details.str();
+  }
+
+  // --strict would also object to all that the other fixtures exercise.
+  std::string rerun_command(const save::Project& project, const save::FixtureReport& report) const {
+    const CommonOptions& common = context_.options();
+    std::vector<std::string> words{"savetool", "replay",
+                                   (report.file.starts_with('-') ? "./" : "") + report.file,
+                                   "--project", project.file()};
+    if (!report.pinned && report.migration.document) {
+      words.emplace_back("--strict");
+    }
+    if (common.allow_exec) {
+      words.emplace_back("--allow-exec");
+    }
+    if (!common.format.empty()) {
+      words.insert(words.end(), {"--as", common.format});
+    }
+    if (common.max_size != save::kDefaultMaxSize) {
+      words.insert(words.end(), {"--max-size", std::to_string(common.max_size)});
+    }
+    return shell_command(words);
+  }
+
+  Context& context_;
+  const ReplayOptions& options_;
+  Exit worst_ = Exit::Done;
+  std::size_t passed_ = 0;
+  std::size_t unpinned_ = 0;
+  std::size_t written_ = 0;
+};
 
 }  // namespace
 
 Outcome run_replay(Context& context, const ReplayOptions& options) {
-  return with_report_file(context, options.report, options.paths.front(),
-                          [&] { return replay_all(context, options); });
+  if (is_same_place(options.report, options.junit)) {
+    return save::Error{save::ErrorCode::Usage, "--report and --junit name the same place"};
+  }
+  Replayer replayer(context, options);
+  const auto run = [&] {
+    return with_report_file(
+        context, options.report, options.paths.front(), [&] { return replayer.run(); },
+        replayer.coverage);
+  };
+  if (!options.junit) {
+    return run();
+  }
+  SAVE_TRY(junit, ReportFile::open(context, *options.junit, ReportFile::Kind::Junit));
+  const Exit exit = context.settle(options.paths.front(), run());
+  if (replayer.cases.empty()) {
+    replayer.cases.push_back({"replay", "replay", context.last_failure(), {}, true});
+  }
+  SAVE_CHECK(junit.write(junit_document(replayer.cases, replayer.messages)));
+  return exit;
 }
 
 }  // namespace savetool

@@ -19,7 +19,7 @@ save::Result<save::SaveCompatibilityReport> examine(const Context& context,
                             [](const auto& section) { return section.version.has_value(); })) {
       context.note(slot.location() + ": with no project file, its sections' versions go unchecked");
     }
-    return save::validate(*document, context.project());
+    return save::validate(*document, context.project(), context.step_options());
   }
   const save::Error& error = document.error();
   if (error.code != save::ErrorCode::Damaged) {

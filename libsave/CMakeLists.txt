@@ -1,7 +1,11 @@
 find_package(SQLite3 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(valijson REQUIRED)
 find_package(PkgConfig REQUIRED)
+# Built as C++, Lua unwinds our frames when it raises an error.
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 pkg_check_modules(PLIST REQUIRED IMPORTED_TARGET libplist-2.0)
 
@@ -13,7 +17,8 @@ target_compile_features(save PUBLIC cxx_std_20)
 target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}")
 target_include_directories(save PUBLIC include PRIVATE src ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(save PRIVATE
-  fmt::fmt PkgConfig::PLIST pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  fmt::fmt PkgConfig::LUA PkgConfig::PLIST pugixml::pugixml SQLite::SQLite3 Threads::Threads
+  valijson ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.
 foreach(client IN ITEMS "MYSQL;libmariadb" "REDIS;hiredis")

@@ -95,17 +95,38 @@ Json status_json(const save::PackageSectionRestoreResult& result) {
           {"currentVersion", version_json(result.current_version)}};
 }
 
+Json change_json(const save::Change& change) {
+  Json object{{"operation", to_string(change.operation)},
+              {"path", text(change.path)},
+              {"oldValue", text_or_null(change.old_value)},
+              {"newValue", text_or_null(change.new_value)},
+              {"noise", change.noise ? Json(to_string(*change.noise)) : Json()}};
+  if (!change.old_label.empty() || !change.new_label.empty()) {
+    object["oldLabel"] = text_unless_empty(change.old_label);
+    object["newLabel"] = text_unless_empty(change.new_label);
+  }
+  if (!change.old_value && !change.new_value) {
+    object["detail"] = text(change.summary);
+  }
+  return object;
+}
+
 Json step_json(const save::MigrationReplayStep& step) {
-  return {{"fromVersion", version_json(step.from_version)},
-          {"toVersion", version_json(step.to_version)},
-          {"inputPayload", text(step.input_payload.view())},
-          {"outputPayload", text_or_null(step.output_payload)},
-          {"success", step.success},
-          {"durationMs", step.duration_ms}};
+  Json object{{"fromVersion", version_json(step.from_version)},
+              {"toVersion", version_json(step.to_version)},
+              {"inputPayload", text(step.input_payload.view())},
+              {"outputPayload", text_or_null(step.output_payload)},
+              {"success", step.success},
+              {"durationMs", step.duration_ms}};
+  if (step.changes) {
+    object["changes"] = array_of(*step.changes, change_json);
+  }
+  return object;
 }
 
 Json result_json(const save::MigrationReplayResult& result) {
   return {{"packageId", text_or_null(result.package_id)},
+          {"section", text_unless_empty(result.section)},
           {"startVersion", version_json(result.start_version)},
           {"endVersion", version_json(result.end_version)},
           {"success", result.success},
@@ -121,22 +142,6 @@ Json migration_object(std::string_view location, const save::MigrationReport& re
   object["sections"] = array_of(report.sections, status_json);
   object["results"] = array_of(report.results, result_json);
   object["findings"] = array_of(report.findings, finding_json);
-  return object;
-}
-
-Json change_json(const save::Change& change) {
-  Json object{{"operation", to_string(change.operation)},
-              {"path", text(change.path)},
-              {"oldValue", text_or_null(change.old_value)},
-              {"newValue", text_or_null(change.new_value)},
-              {"noise", change.noise ? Json(to_string(*change.noise)) : Json()}};
-  if (!change.old_label.empty() || !change.new_label.empty()) {
-    object["oldLabel"] = text_unless_empty(change.old_label);
-    object["newLabel"] = text_unless_empty(change.new_label);
-  }
-  if (!change.old_value && !change.new_value) {
-    object["detail"] = text(change.summary);
-  }
   return object;
 }
 
@@ -267,6 +272,11 @@ std::string replay_json(const save::FixtureReport& report) {
   Json object = migration_object(report.file, report.migration, !report.failure);
   object["pinned"] = report.pinned;
   object["expectedRefusal"] = text_or_null(report.expected_refusal);
+  object["blessed"] = array_of(report.blessed, [](const save::Blessing& blessing) {
+    return Json{{"file", text(blessing.file)},
+                {"outcome", blessing.created ? "created" : "replaced"},
+                {"difference", blessing.difference ? diff_object(*blessing.difference) : Json()}};
+  });
   if (report.failure) {
     object["error"] = {{"code", "replay-failed"}, {"message", text(*report.failure)}};
   }
@@ -276,13 +286,36 @@ std::string replay_json(const save::FixtureReport& report) {
   return line_of(object);
 }
 
-std::string report_document(bool success, std::span<const std::string> saves) {
+std::string report_document(bool success, std::span<const std::string> saves,
+                            std::string_view more_members) {
   std::string document =
       R"({"reportVersion":1,"success":)" + Json(success).dump() + R"(,"saves":[)";
   for (const std::string& line : saves) {
     document += (&line == saves.data() ? "\n" : ",\n") + line;
   }
-  return document + "\n]}\n";
+  return document + "\n]" + std::string(more_members) + "}\n";
+}
+
+std::string coverage_members(std::span<const save::Unexercised> unexercised,
+                             std::span<const std::string> orphans) {
+  const Json steps = array_of(unexercised, [](const save::Unexercised& each) {
+    return Json{{"packageId", text_or_null(each.package_id)},
+                {"fromVersion", version_json(each.from_version)},
+                {"toVersion", version_json(each.to_version)},
+                {"op", text_unless_empty(each.op)}};
+  });
+  return R"(,"coverage":)" +
+         line_of({{"unexercised", steps}, {"orphans", array_of(orphans, text)}});
+}
+
+std::string init_json(const Written& written, std::size_t samples,
+                      std::span<const std::string> notes) {
+  Json report = report_for(written.location);
+  report["success"] = true;
+  report["outcome"] = to_string(written.outcome);
+  report["samples"] = samples;
+  report["notes"] = array_of(notes, text);
+  return line_of(report);
 }
 
 std::string get_json(std::string_view location, std::span<const save::FoundValue> values) {

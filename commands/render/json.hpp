@@ -33,7 +33,13 @@ std::string migrate_json(std::string_view location, const save::MigrationReport&
                          const std::optional<save::Error>& error);
 std::string replay_json(const save::FixtureReport& report);
 /// The one document of --report, from lines made here.
-std::string report_document(bool success, std::span<const std::string> saves);
+std::string report_document(bool success, std::span<const std::string> saves,
+                            std::string_view more_members = {});
+/// Those members for a replay.
+std::string coverage_members(std::span<const save::Unexercised> unexercised,
+                             std::span<const std::string> orphans);
+std::string init_json(const Written& written, std::size_t samples,
+                      std::span<const std::string> notes);
 
 std::string get_json(std::string_view location, std::span<const save::FoundValue> values);
 std::string set_json(std::string_view location, std::span<const save::Assignment> assignments,

@@ -28,6 +28,17 @@ void print_findings(const Console& out, std::span<const save::Finding> findings)
   out.print_table(std::move(rows));
 }
 
+void print_particulars(const Console& out, std::span<const save::Finding> findings) {
+  std::vector<save::Finding> particulars;
+  std::ranges::copy_if(findings, std::back_inserter(particulars), [](const save::Finding& finding) {
+    return finding.severity == save::Severity::Error && !finding.saved_version &&
+           (finding.code == "data-loss" || finding.code == "schema-violation");
+  });
+  if (particulars.size() > 1) {
+    print_findings(out, particulars);
+  }
+}
+
 StatusIndex::StatusIndex(const save::SaveCompatibilityReport& report, bool has_project) {
   for (std::size_t i = 0; has_project && i < report.sections.size(); ++i) {
     by_id_.emplace(report.sections[i].section, &report.sections[i]);

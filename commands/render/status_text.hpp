@@ -17,6 +17,9 @@ namespace savetool {
 std::string finding_text(const save::Finding& finding);
 void print_findings(const Console& out, std::span<const save::Finding> findings);
 
+/// The paths and values behind a refusal for loss or for a schema, if there are several.
+void print_particulars(const Console& out, std::span<const save::Finding> findings);
+
 /// The status of each section by its id. Without a project file there are none to show.
 class StatusIndex {
  public:

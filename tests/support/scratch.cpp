@@ -33,6 +33,11 @@ Scratch::Scratch(const std::string& fixtures)
   if (!fixtures.empty()) {
     fs::copy(SOURCE_DIR "/fixtures/" + fixtures, path(""), fs::copy_options::recursive);
   }
+  for (const auto& file : files()) {
+    if (fixtures != "demo" && fixtures != "rooms" && file.first.ends_with(".trace.json")) {
+      fs::remove(path(file.first));
+    }
+  }
 }
 
 Scratch::~Scratch() {

@@ -14,7 +14,8 @@ struct Run {
 
 class Scratch {
  public:
-  /// Starts as a copy of this folder of fixtures/, or empty.
+  /// Starts as a copy of this folder of fixtures/, or empty. A format's samples come without their
+  /// traces.
   explicit Scratch(const std::string& fixtures = "");
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;

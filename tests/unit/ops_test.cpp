@@ -23,7 +23,8 @@ TEST_CASE("rename keeps the place and the digits of a member") {
   const std::string op = R"({"op":"rename","path":"items[*].qty","to":"count"})";
   CHECK(stepped(R"({"items":[{"qty":2.50, "id":18446744073709551615},{"id":1}]})", op) ==
         R"({"items":[{"count":2.50, "id":18446744073709551615},{"id":1}]})");
-  CHECK_CONTAINS(stepped(R"({"items":[{"qty":1,"count":9}]})", op), "value 9 would be lost");
+  CHECK_CONTAINS(stepped(R"({"items":[{"qty":1,"count":9}]})", op),
+                 "would overwrite items[0].count = 9");
 }
 
 TEST_CASE("a value from the project file keeps its digits") {

@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include <cstddef>
 #include "save/bytes.hpp"
+#include "save/diff.hpp"
 #include "save/document.hpp"
 #include "save/export.hpp"
 #include "save/finding.hpp"
@@ -45,6 +47,9 @@ struct MigrationReplayStep {
   std::optional<Bytes> output_payload{};  ///< None where the step failed.
   bool success = false;
   double duration_ms = 0;
+  std::vector<std::size_t> idle_ops{};  ///< Those of its ops that found nothing to do, from 0.
+  /// With MigrateOptions::step_changes: what it did, also where that was then refused.
+  std::optional<std::vector<Change>> changes{};
 };
 
 /// The record of one climb of one ladder.
@@ -55,11 +60,14 @@ struct MigrationReplayResult {
   bool success = false;
   std::optional<std::string> error_message{};
   std::vector<MigrationReplayStep> steps{};
+  std::string section{};  ///< Empty for the root.
 };
 
 struct MigrateOptions {
   /// Versions to stop at, by owner, with "root" for the root. Others go to the project's version.
-  std::map<std::string, Version> targets;
+  std::map<std::string, Version> targets{};
+  bool allow_exec = false;  ///< Without it, a step that would run a program fails.
+  bool step_changes = false;
 };
 
 struct MigrationReport {

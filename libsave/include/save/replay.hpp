@@ -1,4 +1,4 @@
-// Replays stored saves through a project's steps and checks the results. Nothing is written.
+// Replays stored saves through a project's steps and checks the results.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <set>
+#include <utility>
 #include "save/bytes.hpp"
 #include "save/diff.hpp"
 #include "save/export.hpp"
@@ -19,6 +21,18 @@ struct ReplayOptions {
   bool strict = false;   ///< Fail a fixture that has no expectation beside it.
   std::string format{};  ///< As in ReadOptions.
   std::size_t max_size = kDefaultMaxSize;
+  bool allow_exec = false;
+  /// Write the expectations that are missing or wrong. Without it, nothing is written.
+  bool bless = false;
+};
+
+/// An expectation that was written.
+struct Blessing {
+  std::string file;
+  bool created = false;
+  /// From the old expectation, or from the fixture if there was none, to the new one.
+  std::optional<SaveDiffReport> difference{};
+  std::string detail{};
 };
 
 struct FixtureReport {
@@ -30,19 +44,49 @@ struct FixtureReport {
   /// From what was expected to what the steps made, where that is the failure.
   std::optional<SaveDiffReport> difference{};
   MigrationReport migration{};
+  std::vector<Blessing> blessed{};
+};
+
+struct FixtureSet {
+  Project project;
+  std::vector<std::string> files;
 };
 
 struct Fixtures {
-  std::vector<std::string> files;
+  std::vector<FixtureSet> sets;      ///< One for each project that has fixtures.
   std::vector<std::string> orphans;  ///< Expectations whose fixture is gone.
 };
 
-/// The saves in these files and folders, at any depth, in name order. Finding none is an error.
-SAVE_API Result<Fixtures> find_fixtures(const std::vector<std::string>& paths);
+/// The saves in these files and folders, at any depth, in name order. They belong to `project`, or
+/// with `own_projects` to the nearest savetool.json within those folders. Finding none, or one with
+/// no project file, is an error.
+SAVE_API Result<Fixtures> find_fixtures(const std::vector<std::string>& paths,
+                                        const Project& project, bool own_projects = true);
 
 /// A damaged fixture or expectation is a failed report. An Error means that storage failed, a
 /// limit was passed, or the project does not fit.
 SAVE_API Result<FixtureReport> replay(const std::string& file, const Project& project,
                                       const ReplayOptions& options = {});
+
+/// A step that succeeded for no fixture, or an op that did nothing for any.
+struct Unexercised {
+  std::optional<std::string> package_id;  ///< None for the root.
+  Version from_version;
+  Version to_version;
+  std::string op{};  ///< Such as "op 2 (remove hp)". Empty for a whole step.
+};
+
+/// Which of a project's steps and ops some migrations have put to work.
+class SAVE_API Coverage {
+ public:
+  explicit Coverage(Project project) : project_(std::move(project)) {}
+
+  void add(const MigrationReport& migration);
+  std::vector<Unexercised> unexercised() const;
+
+ private:
+  Project project_;
+  std::set<std::pair<const void*, std::size_t>> exercised_;
+};
 
 }  // namespace save

@@ -7,6 +7,7 @@
 #include "save/diff.hpp"
 #include "save/document.hpp"
 #include "save/finding.hpp"
+#include "save/init.hpp"
 #include "save/migrate.hpp"
 #include "save/project.hpp"
 #include "save/replay.hpp"

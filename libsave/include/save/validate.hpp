@@ -24,7 +24,8 @@ struct SaveCompatibilityReport {
 };
 
 /// Parses every payload, runs every step in memory, and checks the result against what the game's
-/// own load needs and the project's identity rules. Fails only where migrate() does.
-SAVE_API Result<SaveCompatibilityReport> validate(const Document& document, const Project& project);
+/// own load needs and the project's schemas and identity rules. Fails only where migrate() does.
+SAVE_API Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
+                                                  const MigrateOptions& options = {});
 
 }  // namespace save

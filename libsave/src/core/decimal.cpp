@@ -4,6 +4,8 @@
 #include <array>
 #include <vector>
 
+#include <charconv>
+#include <limits>
 #include "core/strings.hpp"
 
 namespace save {
@@ -37,6 +39,17 @@ std::optional<Decimal> Decimal::parse(std::string_view number) {
   out.digits.resize(last + 1);
   out.digits.erase(0, out.digits.find_first_not_of('0'));
   return out;
+}
+
+double to_double(std::string_view number) {
+  double value = 0;
+  if (std::from_chars(number.data(), number.data() + number.size(), value).ec == std::errc{}) {
+    return value;
+  }
+  const std::optional<Decimal> exact = Decimal::parse(number);
+  const bool tiny = exact ? exact->exponent + static_cast<std::int64_t>(exact->digits.size()) < 0
+                          : number.find('-', 1) != std::string_view::npos;
+  return (number.starts_with('-') ? -1 : 1) * (tiny ? 0 : std::numeric_limits<double>::infinity());
 }
 
 bool is_integer_text(std::string_view number) {

@@ -22,6 +22,8 @@ struct Decimal {
 
 /// Whether a number is written with digits alone, and so without a point or an exponent.
 bool is_integer_text(std::string_view number);
+/// The nearest double, also for NaN, the infinities and numbers out of range.
+double to_double(std::string_view number);
 /// Whether two numbers have one value, however they are written.
 bool same_number(std::string_view a, std::string_view b);
 /// Whether |a - b| <= tolerance.

@@ -25,6 +25,10 @@ Result<std::size_t> Model::find_section(std::string_view id) const {
               suggestion(id, ids), ids.empty() ? "no sections" : listed(ids));
 }
 
+Result<SectionForm> Model::form_of(const std::string& /*id*/) const {
+  return fail(ErrorCode::Refused, "a {} save has no sections in its root", format);
+}
+
 std::optional<std::string> Model::new_fault(const Model& before) const {
   const auto faults = [](const Model& model) {
     std::vector<Finding> all = model.check();

@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include <utility>
 #include "core/part.hpp"
+#include "core/path.hpp"
 #include "core/tree.hpp"
 #include "save/document.hpp"
 #include "save/wyrd.hpp"
@@ -20,6 +22,14 @@ struct SectionPlace {
   Value list;     ///< What holds it and its like.
   Value record;   ///< All of it.
   Value payload;  ///< The part that belongs to its owner.
+};
+
+/// How the root holds a section of some id.
+struct SectionForm {
+  Path list;
+  std::vector<std::pair<std::string, std::string>> id_members;  ///< Names, and their text.
+  std::string version_member{};
+  std::string payload_member{};  ///< A string that holds it. Empty: the record is the payload.
 };
 
 struct SectionChange {
@@ -50,6 +60,9 @@ class Model {
   virtual std::size_t payload_size(std::size_t index) const { return payload_text(index).size(); }
   /// The save's bytes with these sections changed, in order of index.
   virtual Result<Bytes> rewrite(std::span<const SectionChange> changes) const = 0;
+
+  /// Whether or not the save has that section. Fails for an id that the format cannot have.
+  virtual Result<SectionForm> form_of(const std::string& id) const;
 
   /// What the game's own loader would drop or refuse, beyond `findings`.
   virtual std::vector<Finding> check() const { return {}; }

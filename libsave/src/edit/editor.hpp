@@ -26,6 +26,7 @@ class Editor {
  public:
   explicit Editor(PartPtr part) : part_(std::move(part)) {}
 
+  NestedJson& nested() { return nested_; }
   Match top() const { return {part_->root()}; }
   Result<Matches> find(const Match& start, PathView path, KeepPaths keep = KeepPaths::No) {
     return save::find(nested_, start, path, keep);

@@ -54,6 +54,14 @@ class BkModel final : public Model {
 
   std::string builtin_root() const override { return R"({"versionPath": "@version"})"; }
 
+  Result<SectionForm> form_of(const std::string& id) const override {
+    const std::size_t slash = id.find('/');
+    if (slash == std::string::npos) {
+      return fail(ErrorCode::Refused, "{} is not like SaveGameObject/NAME", id);
+    }
+    return SectionForm{{Segment::member(id.substr(0, slash))}, {{"@name", id.substr(slash + 1)}}};
+  }
+
   std::string_view stored_payload(std::size_t index) const override { return element(index).whole; }
 
   Result<PartPtr> payload(std::size_t index) const override {

@@ -98,6 +98,11 @@ class ZoaModel final : public Model {
     return error;
   }
 
+  Result<SectionForm> form_of(const std::string& id) const override {
+    return SectionForm{
+        {Segment::member("packageSections")}, {{"packageId", id}}, "schemaVersion", "payload"};
+  }
+
   Bytes payload_text(std::size_t index) const override { return places[index].payload.text(); }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {

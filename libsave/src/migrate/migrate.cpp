@@ -7,8 +7,10 @@
 #include "core/error.hpp"
 #include "core/model.hpp"
 #include "core/strings.hpp"
+#include "migrate/objections.hpp"
 #include "migrate/root_version.hpp"
 #include "migrate/runner.hpp"
+#include "migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
 
 namespace save {
@@ -23,7 +25,8 @@ class Migration {
       : document_(std::move(document)),
         project_(project),
         root_(std::move(root)),
-        options_(options) {}
+        options_(options),
+        runner_(options) {}
 
   Result<MigrationReport> run() {
     SAVE_CHECK(check_targets());
@@ -72,9 +75,7 @@ class Migration {
     if (climb.replay) {
       report_.results.push_back(*climb.replay);
     }
-    if (climb.problem) {
-      report_.findings.push_back(*climb.problem);
-    }
+    add_findings(climb.findings);
   }
 
   void fail_root(std::string code, const std::string& message) {
@@ -95,23 +96,44 @@ class Migration {
     }
   }
 
+  // A root with a version of its own and no ladder can still have schemas.
+  Result<void> check_root_alone(const SchemaCheck& check) {
+    if (document_.version()) {
+      SAVE_TRY(violations, check(document_.model().root, *document_.version()));
+      add_findings(schema_findings(violations.value_or(Violations()), Severity::Warning));
+    }
+    return {};
+  }
+
   Result<void> climb_root() {
+    const SchemaCheck check = root_check(document_.model(), root_.ladder, project_);
     if (!root_.version_path || !root_.ladder.version) {
-      return {};
+      return check_root_alone(check);
     }
     const PartPtr root = document_.model().root;
     const Path& path = *root_.version_path;
-    const Result<Version> saved =
-        document_.version() ? *document_.version() : read_root_version(root, path);
+    const Result<Version> saved = document_.version()
+                                      ? *document_.version()
+                                      : read_root_version(root, path, root_.unversioned);
     if (!saved) {
-      fail_root("no-version", saved.error().message);
+      fail_root("no-version",
+                saved.error().message +
+                    (saved.error().code == ErrorCode::NotFound
+                         ? ". If early saves had none, root.unversioned says which version they are"
+                         : ""));
       return {};
     }
+    SAVE_TRY(rules, options_.step_changes ? root_rules(project_, document_.model()) : DiffRules());
     const Climber climber{
-        nullptr, *saved, goal_of("root", *root_.ladder.version),
+        document_.model(),
+        nullptr,
+        *saved,
+        goal_of("root", *root_.ladder.version),
+        rules,
         [&] { return Result<PartPtr>(root); },
+        check,
         [&](const PartPtr& part, const Version& to) { return stamp_root_version(part, path, to); }};
-    SAVE_TRY(climbed, climb(root_.ladder, climber));
+    SAVE_TRY(climbed, runner_.climb(root_.ladder, climber));
     record(climbed);
     report_.root = climbed.outcome;
     if (climbed.result) {
@@ -120,7 +142,7 @@ class Migration {
     return {};
   }
 
-  Result<Climb> climb_section(const Model& model, std::size_t index) const {
+  Result<Climb> climb_section(const Model& model, std::size_t index) {
     const Section& section = model.sections[index];
     if (repeated_.contains(section.id)) {
       return Climb{
@@ -142,9 +164,10 @@ class Migration {
                     section.version}};
     }
 
-    Result<Climb> climbed =
-        climb(*ladder, {&section, *section.version, goal_of(section.owner, *ladder->version),
-                        [&] { return model.payload(index); }});
+    Result<Climb> climbed = runner_.climb(
+        *ladder, {model, &section, *section.version, goal_of(section.owner, *ladder->version),
+                  project_.package_of(section.owner)->rules, [&] { return model.payload(index); },
+                  payload_check(*ladder)});
     return climbed ? std::move(climbed) : model.locate(index, climbed.error());
   }
 
@@ -190,6 +213,7 @@ class Migration {
   const ProjectData& project_;
   Package root_;
   const MigrateOptions& options_;
+  Runner runner_;
   std::set<std::string> repeated_;
   MigrationReport report_;
 };

@@ -2,54 +2,18 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/utf8.hpp"
 #include "edit/editor.hpp"
+#include "migrate/section_ops.hpp"
 
 namespace save {
 namespace {
 
 using Type = Op::Type;
-
-// RFC 6902's add: it replaces a member, but goes in before a list's item.
-// Returns how many places took the value.
-Result<std::size_t> add_at(Editor& editor, const Match& start, PathView path,
-                           const std::string& json, const std::string& stored = {}) {
-  SAVE_TRY(targets, editor.targets(start, path));
-  for (const Target& target : targets) {
-    if (target.in_list) {
-      editor.add({Edit::Type::Insert, target.existing, target.parent, json, {}, {}, stored});
-    } else {
-      editor.assign(target, json, stored);
-    }
-  }
-  return targets.size();
-}
-
-Result<void> add_defaults(Editor& editor, const Op& op) {
-  SAVE_TRY(targets, editor.targets(editor.top(), op.path));
-  for (const Target& target : targets) {
-    if (!target.existing) {
-      editor.assign(target, compact(op.argument));
-    }
-  }
-  return {};
-}
-
-Result<void> rename(Editor& editor, const Match& match, const std::string& to) {
-  if (!match.parent.is(Kind::Object)) {
-    return fail(ErrorCode::Refused, "only a member of an object has a name");
-  }
-  if (const Value taken = match.parent.member(to); taken && taken != match.value) {
-    return fail(ErrorCode::Refused,
-                "a member \"{}\" is already there, and its value {} would be lost", to,
-                shortened(compact(taken), 60));
-  }
-  editor.add({Edit::Type::Rename, match.value, {}, {}, to});
-  return {};
-}
 
 void wrap(Editor& editor, Value value, Value empty_if) {
   const bool empty = empty_if && std::ranges::any_of(empty_if.children(), [&](Value candidate) {
@@ -70,119 +34,258 @@ Result<void> map_value(Editor& editor, Value value, Value table) {
   return {};
 }
 
-Result<void> edit_match(Editor& editor, const Op& op, const Match& match) {
-  switch (op.type) {
-    case Type::Remove: editor.remove(match); break;
-    case Type::Replace:
-      editor.add({Edit::Type::Replace, match.value, {}, compact(op.argument)});
-      break;
-    case Type::Rename: return rename(editor, match, op.argument.text());
-    case Type::Wrap: wrap(editor, match.value, op.argument); break;
-    case Type::Map: return map_value(editor, match.value.own_text(), op.argument);
-    default:
-      if (!equivalent(match.value, op.argument)) {
-        return fail(ErrorCode::Refused, "the value is {}, not {}",
-                    shortened(compact(match.value), 60), shortened(compact(op.argument), 60));
-      }
-  }
-  return {};
-}
+// One pass of a step's ops over one part. An op knows what it overwrites, so no comparison is
+// needed to find the losses, and a value may be renamed and changed in one step.
+class OpRun {
+ public:
+  OpRun(const StepCall& call, KeepPaths keep) : call_(call), keep_(keep) {}
 
-// Takes the values out in one pass and puts them in in another, since RFC 6902 reads `path` in
-// the document that the removal has left.
-Result<PartPtr> move_or_copy(const Op& op, const PartPtr& input) {
-  Editor source(input);
-  if (const auto any = source.require(source.top(), op.from); !any) {
-    return op.optional && any.error().code == ErrorCode::NotFound ? Result<PartPtr>(input)
-                                                                  : any.error();
+  Result<PartPtr> apply_all(const std::vector<Op>& ops, PartPtr part) {
+    for (std::size_t i = 0; i < ops.size(); ++i) {
+      const Op& op = ops[i];
+      found_ = false;
+      const Result<PartPtr> output =
+          op.is_on_section() ? apply_on_section(op, part) : apply(op, part);
+      if (!output) {
+        return within(name_of(op, i), output.error());
+      }
+      if (op.type == Type::Test ? !found_ : (*output)->stored() == part->stored()) {
+        idle.push_back(i);
+      }
+      part = *output;
+    }
+    return part;
   }
-  if (op.type == Type::Move && op.from == op.path) {
-    return input;
+
+  static std::string name_of(const Op& op, std::size_t index) {
+    return fmt::format("op {} ({} {})", index + 1, op.name,
+                       op.is_on_section() ? op.section : describe(op.path));
   }
-  const PathView scope = shared_scope(op.from);
-  SAVE_TRY(scopes, source.find(source.top(), scope));
-  std::vector<Value> values;
-  for (const Match& each : scopes.found) {
-    SAVE_TRY(matches, source.find(each, PathView(op.from).subspan(scope.size())));
-    values.push_back(matches.found.empty() ? Value() : matches.found[0].value);
-    if (values.back() && op.type == Type::Move) {
-      source.remove(matches.found[0]);
+
+  std::vector<Loss> losses;
+  std::vector<std::size_t> idle;
+
+ private:
+  // One op's edits of one tree.
+  struct Pass {
+    Pass(const PartPtr& part, const Rung& rung)
+        : editor(part), drops(rung.drops, editor.nested(), part->root()) {}
+
+    Editor editor;
+    Drops drops;
+  };
+
+  Result<PartPtr> apply_on_section(const Op& op, PartPtr part) {
+    SAVE_TRY(document, call_.model.reread(part->stored()));
+    SAVE_TRY(ops, expand_section_op(op, document.model()));
+    for (const Op& each : ops) {
+      SAVE_TRY(output, apply(each, part));
+      part = output;
+    }
+    return part;
+  }
+
+  Result<PartPtr> apply(const Op& op, const PartPtr& input) {
+    if (op.type == Type::Move || op.type == Type::Copy) {
+      return move_or_copy(op, input);
+    }
+    Pass pass(input, call_.rung);
+    const Result<void> collected = collect_edits(pass, op);
+    if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
+      return collected.error();
+    }
+    return pass.editor.finish();
+  }
+
+  // A value that the step itself put here, or has copied elsewhere, is no loss.
+  void mark_spare(const Path& path, Value value) {
+    if (keep_ == KeepPaths::Yes) {
+      spare_.emplace(format_path(path), compact(value));
     }
   }
-  SAVE_TRY(rest, source.finish());
-  Editor destination(rest);
-  SAVE_TRY(places, destination.find(destination.top(), scope, KeepPaths::Yes));
-  if (places.found.size() != values.size()) {
-    return fail(ErrorCode::Refused, "taking the values out changes what {} matches",
-                format_path(scope));
-  }
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i]) {
-      SAVE_TRY(added, add_at(destination, places.found[i], PathView(op.path).subspan(scope.size()),
-                             std::string(values[i].json()),
-                             std::string(input->stored_form(values[i]).value_or(""))));
-      if (added == 0 && op.type == Type::Move) {
-        return fail(ErrorCode::Refused, "the path meets only empty lists, so {} would be lost",
-                    shortened(compact(values[i]), 60));
-      }
-    }
-  }
-  return destination.finish();
-}
 
-Result<void> collect_edits(Editor& editor, const Op& op) {
-  if (op.type == Type::Add) {
-    SAVE_CHECK(add_at(editor, editor.top(), op.path, compact(op.argument)));
+  // `next` is the op's own new value, which may be an edit of the old. One from elsewhere in the
+  // save never is.
+  Result<void> note_overwrite(Pass& pass, const Path& path, Value old, Value next) {
+    // RFC 6902 has no way to remove the top level, so replacing it is how that is declared.
+    if (!old ||
+        (next && (old == pass.editor.top().value || !(old.is_container() || may_hold_json(old)))) ||
+        (!spare_.empty() && spare_.contains({format_path(path), compact(old)}))) {
+      return {};
+    }
+    SAVE_TRY(found, find_losses(old, next, pass.drops, path));
+    losses.insert(losses.end(), found.begin(), found.end());
     return {};
   }
-  if (op.type == Type::Default) {
-    return add_defaults(editor, op);
-  }
-  SAVE_TRY(matches, editor.require(editor.top(), op.path));
-  for (const Match& match : matches) {
-    SAVE_CHECK(edit_match(editor, op, match));
-  }
-  return {};
-}
 
-Result<PartPtr> apply_op(const Op& op, const PartPtr& input) {
-  if (op.type == Type::Move || op.type == Type::Copy) {
-    return move_or_copy(op, input);
+  // RFC 6902's add: it replaces a member, but goes in before a list's item.
+  // Returns how many places took the value.
+  Result<std::size_t> add_at(Pass& pass, const Op& op, const Match& start, PathView path,
+                             Value value, const std::string& stored = {}) {
+    const bool own = op.type == Type::Add;
+    const std::string json = own ? compact(value) : std::string(value.json());
+    SAVE_TRY(targets, pass.editor.targets(start, path, keep_));
+    for (const Target& target : targets) {
+      if (target.in_list) {
+        pass.editor.add({Edit::Type::Insert, target.existing, target.parent, json, {}, {}, stored});
+        continue;
+      }
+      if (op.type != Type::Copy || !target.existing || !equivalent(target.existing, value)) {
+        SAVE_CHECK(note_overwrite(pass, target.path, target.existing, own ? value : Value()));
+      }
+      pass.editor.assign(target, json, stored);
+      if (op.type != Type::Move) {
+        mark_spare(target.path, value);
+      }
+    }
+    return targets.size();
   }
-  Editor editor(input);
-  const Result<void> collected = collect_edits(editor, op);
-  if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
-    return collected.error();
+
+  Result<void> add_defaults(Editor& editor, const Op& op) {
+    SAVE_TRY(targets, editor.targets(editor.top(), op.path, keep_));
+    for (const Target& target : targets) {
+      if (!target.existing) {
+        editor.assign(target, compact(op.argument));
+        mark_spare(target.path, op.argument);
+      }
+    }
+    return {};
   }
-  return editor.finish();
-}
+
+  Result<void> rename(Pass& pass, const Match& match, const std::string& to) {
+    if (!match.parent.is(Kind::Object)) {
+      return fail(ErrorCode::Refused, "only a member of an object has a name");
+    }
+    for (const Value taken : match.parent) {
+      if (taken != match.value && taken.name() == to) {
+        Path path(match.path.begin(), match.path.end() - (match.path.empty() ? 0 : 1));
+        path.push_back(Segment::member(to));
+        SAVE_CHECK(note_overwrite(pass, path, taken, {}));
+        pass.editor.remove({taken, match.parent});
+      }
+    }
+    pass.editor.add({Edit::Type::Rename, match.value, {}, {}, to});
+    return {};
+  }
+
+  Result<void> edit_match(Pass& pass, const Op& op, const Match& match) {
+    switch (op.type) {
+      case Type::Remove: pass.editor.remove(match); break;
+      case Type::Replace:
+        pass.editor.add({Edit::Type::Replace, match.value, {}, compact(op.argument)});
+        return note_overwrite(pass, match.path, match.value, op.argument);
+      case Type::Rename: return rename(pass, match, op.argument.text());
+      case Type::Wrap: wrap(pass.editor, match.value, op.argument); break;
+      case Type::Map: return map_value(pass.editor, match.value.own_text(), op.argument);
+      default:
+        if (!equivalent(match.value, op.argument)) {
+          return fail(ErrorCode::Refused, "the value is {}, not {}",
+                      shortened(compact(match.value), 60), shortened(compact(op.argument), 60));
+        }
+    }
+    return {};
+  }
+
+  Result<void> collect_edits(Pass& pass, const Op& op) {
+    if (op.type == Type::Add) {
+      SAVE_CHECK(add_at(pass, op, pass.editor.top(), op.path, op.argument));
+      return {};
+    }
+    if (op.type == Type::Default) {
+      return add_defaults(pass.editor, op);
+    }
+    SAVE_TRY(matches, pass.editor.require(pass.editor.top(), op.path, keep_));
+    found_ = !matches.empty();
+    for (const Match& match : matches) {
+      SAVE_CHECK(edit_match(pass, op, match));
+    }
+    return {};
+  }
+
+  // Takes the values out in one pass and puts them in in another, since RFC 6902 reads `path` in
+  // the document that the removal has left.
+  Result<PartPtr> move_or_copy(const Op& op, const PartPtr& input) {
+    Editor source(input);
+    if (const auto any = source.require(source.top(), op.from); !any) {
+      return op.optional && any.error().code == ErrorCode::NotFound ? Result<PartPtr>(input)
+                                                                    : any.error();
+    }
+    if (op.type == Type::Move && op.from == op.path) {
+      return input;
+    }
+    const PathView scope = shared_scope(op.from);
+    SAVE_TRY(scopes, source.find(source.top(), scope, keep_));
+    std::vector<Value> values;
+    for (const Match& each : scopes.found) {
+      SAVE_TRY(matches, source.find(each, PathView(op.from).subspan(scope.size()), keep_));
+      values.push_back(matches.found.empty() ? Value() : matches.found[0].value);
+      if (values.back() && op.type == Type::Move) {
+        source.remove(matches.found[0]);
+      } else if (values.back()) {
+        mark_spare(matches.found[0].path, values.back());
+      }
+    }
+    SAVE_TRY(rest, source.finish());
+    Pass pass(rest, call_.rung);
+    SAVE_TRY(places, pass.editor.find(pass.editor.top(), scope, KeepPaths::Yes));
+    if (places.found.size() != values.size()) {
+      return fail(ErrorCode::Refused, "taking the values out changes what {} matches",
+                  format_path(scope));
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (values[i]) {
+        SAVE_TRY(added, add_at(pass, op, places.found[i], PathView(op.path).subspan(scope.size()),
+                               values[i], std::string(input->stored_form(values[i]).value_or(""))));
+        if (added == 0 && op.type == Type::Move) {
+          return fail(ErrorCode::Refused, "the path meets only empty lists, so {} would be lost",
+                      shortened(compact(values[i]), 60));
+        }
+      }
+    }
+    return pass.editor.finish();
+  }
+
+  const StepCall& call_;
+  KeepPaths keep_;
+  bool found_ = false;
+  std::set<std::pair<std::string, std::string>> spare_;  // Paths and values.
+};
 
 class OpsStep final : public Step {
  public:
-  OpsStep(std::vector<Op> ops, std::shared_ptr<const Tree> source)
-      : ops_(std::move(ops)), source_(std::move(source)) {}
+  explicit OpsStep(std::vector<Op> ops) : ops_(std::move(ops)) {}
 
-  Result<PartPtr> apply(PartPtr input) const override {
-    for (std::size_t i = 0; i < ops_.size(); ++i) {
-      const Op& op = ops_[i];
-      Result<PartPtr> output = apply_op(op, input);
-      if (!output) {
-        return within(fmt::format("op {} ({} {})", i + 1, op.name, describe(op.path)),
-                      output.error());
-      }
-      input = std::move(*output);
+  // Keeping paths is slow, and they matter only once something seems lost.
+  Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
+    OpRun quick(call, KeepPaths::No);
+    Result<PartPtr> output = quick.apply_all(ops_, input);
+    call.idle_ops = quick.idle;
+    if (output && !quick.losses.empty()) {
+      OpRun thorough(call, KeepPaths::Yes);
+      SAVE_CHECK(thorough.apply_all(ops_, input));
+      call.losses = std::move(thorough.losses);
     }
-    return input;
+    return output;
+  }
+
+  bool knows_its_losses() const override { return true; }
+
+  std::vector<std::string> op_names() const override {
+    std::vector<std::string> names;
+    names.reserve(ops_.size());
+    for (const Op& op : ops_) {
+      names.push_back(OpRun::name_of(op, names.size()));
+    }
+    return names;
   }
 
  private:
   std::vector<Op> ops_;
-  std::shared_ptr<const Tree> source_;
 };
 
 class TodoStep final : public Step {
  public:
-  Result<PartPtr> apply(PartPtr /*input*/) const override {
+  Result<PartPtr> apply(const PartPtr& /*input*/, StepCall& /*call*/) const override {
     return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file");
   }
 };
@@ -194,8 +297,8 @@ PathView shared_scope(const Path& from) {
   return {from.begin(), last.base()};
 }
 
-std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops, std::shared_ptr<const Tree> source) {
-  return std::make_shared<OpsStep>(std::move(ops), std::move(source));
+std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops) {
+  return std::make_shared<OpsStep>(std::move(ops));
 }
 
 std::shared_ptr<const Step> make_todo_step() {

@@ -1,4 +1,5 @@
-// Steps made of `ops`: the six operations of RFC 6902, and rename, default, wrap and map.
+// Steps made of `ops`: the six operations of RFC 6902, rename, default, wrap and map, and
+// for the root those on sections.
 #pragma once
 
 #include <cstdint>
@@ -7,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "core/path.hpp"
 #include "core/tree.hpp"
-#include "migrate/ladder.hpp"
+#include "migrate/step.hpp"
 
 namespace save {
 
@@ -25,23 +27,35 @@ struct Op {
     Default,
     Wrap,
     Map,
+    AddSection,
+    RenameSection,
+    SplitSection,
+    DropSection,
   };
+
+  bool is_on_section() const { return type >= Type::AddSection; }
 
   Type type;
   std::string_view name;
-  Path path;
+  Path path{};
   Path from{};
   /// Its `value`, `to`, `emptyIf` or `values`, in the project file's own digits.
   Value argument{};
+  std::shared_ptr<const Tree> source{};  ///< Where the argument lies.
   bool optional = false;
+
+  // For those on sections.
+  std::string section{};
+  std::string to{};
+  std::optional<Version> version{};
+  std::vector<Path> paths{};
 };
 
 /// The part of `from` up to and including its last wildcard. The `path` of a move or copy starts
 /// with the same segments, and each wildcard stands for the same item in both.
 PathView shared_scope(const Path& from);
 
-/// `source` is the tree that the arguments lie in.
-std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops, std::shared_ptr<const Tree> source);
+std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops);
 /// A step that is still to be written, and so fails.
 std::shared_ptr<const Step> make_todo_step();
 

@@ -9,10 +9,14 @@
 
 namespace save {
 
-Result<Version> read_root_version(const PartPtr& root, PathView path) {
+Result<Version> read_root_version(const PartPtr& root, PathView path,
+                                  const std::optional<Version>& unversioned) {
   Editor editor(root);
   const auto matches = editor.require(editor.top(), path);
   if (!matches) {
+    if (unversioned && matches.error().code == ErrorCode::NotFound) {
+      return *unversioned;
+    }
     return within("the save's version", matches.error());
   }
   const Value value =
@@ -22,6 +26,10 @@ Result<Version> read_root_version(const PartPtr& root, PathView path) {
   }
   return fail(ErrorCode::Refused, "the save's version at {} is {}, which is not like 3 or 2.0.4",
               format_path(path), shortened(compact(value), 40));
+}
+
+std::string version_json(const Version& version) {
+  return version.number() && !version.is_hash() ? version.text() : quote(version.text());
 }
 
 Result<PartPtr> stamp_root_version(const PartPtr& root, PathView path, const Version& version) {

@@ -5,86 +5,172 @@
 
 #include "core/error.hpp"
 #include "core/model.hpp"
+#include "diff/tree_diff.hpp"
+#include "migrate/objections.hpp"
 
 namespace save {
-namespace {
 
-using Status = PackageSectionRestoreStatus;
+class Runner::Ascent {
+ public:
+  using Status = PackageSectionRestoreStatus;
 
-Climb failed(Climb climb, Status status, std::string_view code, const Error& why) {
-  climb.outcome.status = status;
-  climb.outcome.detail = why.message;
-  climb.problem = to_finding(std::string(code), Severity::Error, climb.outcome.section, why);
-  climb.problem->saved_version = climb.outcome.saved_version;
-  climb.problem->current_version = climb.outcome.current_version;
-  if (climb.replay) {
-    climb.replay->error_message = why.message;
-  }
-  return climb;
-}
+  Ascent(Runner& runner, const Climber& climber)
+      : runner_(runner),
+        climber_(climber),
+        schemas_(climber.check),
+        out_{{.section = climber.section != nullptr ? climber.section->id : "",
+              .saved_version = climber.saved,
+              .current_version = climber.goal}} {}
 
-Result<PartPtr> take_step(const Rung& rung, const Climber& climber, const PartPtr& input,
-                          MigrationReplayResult& replay) {
-  const auto started = std::chrono::steady_clock::now();
-  Result<PartPtr> output = rung.step->apply(input);
-  if (output && climber.stamp) {
-    output = climber.stamp(*output, rung.to);
-  }
-  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - started;
-  replay.steps.push_back(
-      {rung.from, rung.to, input->text(), {}, static_cast<bool>(output), took.count()});
-  if (output) {
-    replay.steps.back().output_payload = (*output)->text();
-    replay.end_version = rung.to;
-  }
-  return output;
-}
-
-}  // namespace
-
-Result<Climb> climb(const Ladder& ladder, const Climber& climber) {
-  const Section* section = climber.section;
-  Climb out{{.section = section != nullptr ? section->id : "",
-             .saved_version = climber.saved,
-             .current_version = climber.goal}};
-  if (climber.saved > climber.goal && !climber.saved.is_hash()) {
-    return failed(out, Status::FailedNewerThanOwner, "newer-than-owner",
-                  fail(ErrorCode::Refused,
-                       "saved at version {}, which is newer than {}; a save is never downgraded",
-                       climber.saved.text(), climber.goal.text()));
-  }
-  if (climber.saved != climber.goal) {
-    out.replay = {section != nullptr ? std::optional(section->owner) : std::nullopt, climber.saved,
-                  climber.saved};
-  }
-  const auto route = ladder.plan(climber.saved, climber.goal);
-  if (!route) {
-    return failed(out, Status::FailedMigration, "migration-gap", route.error());
-  }
-  Result<PartPtr> part = climber.load();
-  if (!part) {
-    if (part.error().code == ErrorCode::Limit) {
-      return part.error();
+  Result<Climb> run(const Ladder& ladder) {
+    const Version& saved = climber_.saved;
+    const Version& goal = climber_.goal;
+    if (saved > goal && !saved.is_hash()) {
+      return failed(Status::FailedNewerThanOwner, "newer-than-owner",
+                    fail(ErrorCode::Refused,
+                         "saved at version {}, which is newer than {}; a save is never downgraded",
+                         saved.text(), goal.text()));
     }
-    return failed(out, out.replay ? Status::FailedMigration : Status::FailedRestore,
-                  kDamagedPayload, part.error());
-  }
-  if (!out.replay) {
-    return out;
-  }
-  for (const Rung* rung : *route) {
-    part = take_step(*rung, climber, *part, *out.replay);
+    if (saved != goal) {
+      out_.replay = {
+          climber_.section != nullptr ? std::optional(climber_.section->owner) : std::nullopt,
+          saved, saved};
+      out_.replay->section = out_.outcome.section;
+    }
+    const auto route = ladder.plan(saved, goal);
+    if (!route) {
+      return failed(Status::FailedMigration, "migration-gap", route.error());
+    }
+    const Status on_failure = out_.replay ? Status::FailedMigration : Status::FailedRestore;
+    Result<PartPtr> part = climber_.load();
     if (!part) {
-      return failed(out, Status::FailedMigration, "step-failed",
-                    fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
-                         rung->from.text(), rung->to.text(), part.error().message));
+      return part.error().code == ErrorCode::Limit
+                 ? Result<Climb>(part.error())
+                 : failed(on_failure, kDamagedPayload, part.error());
+    }
+    if (const Result<void> checked = schemas_.start(*part, saved); !checked) {
+      return failed(on_failure, kSchemaViolation, checked.error());
+    }
+    for (const Rung* rung : *route) {
+      part = take_step(*rung, *part);
+      if (!part) {
+        return failed(on_failure, failure_code_,
+                      fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
+                           rung->from.text(), rung->to.text(), part.error().message));
+      }
+    }
+    if (out_.replay) {
+      out_.replay->success = true;
+      out_.result = *part;
+      out_.outcome.status = Status::RestoredAfterMigration;
+      out_.outcome.detail = fmt::format("version {} to {}", saved.text(), goal.text());
+    }
+    add(schema_findings(schemas_.inherited(), Severity::Warning));
+    return std::move(out_);
+  }
+
+ private:
+  void add(std::vector<Finding> findings) {
+    for (Finding& finding : findings) {
+      finding.section = finding.section.empty() ? out_.outcome.section : finding.section;
+      out_.findings.push_back(std::move(finding));
     }
   }
-  out.replay->success = true;
-  out.result = *part;
-  out.outcome.status = Status::RestoredAfterMigration;
-  out.outcome.detail = fmt::format("version {} to {}", climber.saved.text(), climber.goal.text());
-  return out;
+
+  // The failure comes first among the findings, and its particulars after it.
+  Climb failed(Status status, std::string_view code, const Error& why) {
+    out_.outcome.status = status;
+    out_.outcome.detail = why.message;
+    Finding problem = to_finding(std::string(code), Severity::Error, out_.outcome.section, why);
+    problem.saved_version = out_.outcome.saved_version;
+    problem.current_version = out_.outcome.current_version;
+    out_.findings.insert(out_.findings.begin(), std::move(problem));
+    if (out_.replay) {
+      out_.replay->error_message = why.message;
+    }
+    add(schema_findings(schemas_.inherited(), Severity::Warning));
+    return std::move(out_);
+  }
+
+  Result<PartPtr> take_step(const Rung& rung, const PartPtr& input) {
+    MigrationReplayStep& record =
+        out_.replay->steps.emplace_back(MigrationReplayStep{rung.from, rung.to, input->text()});
+    StepCall call{rung, climber_.model, climber_.section, runner_.options_.allow_exec};
+    const auto started = std::chrono::steady_clock::now();
+    const Result<PartPtr> made = apply(input, call);
+    record.duration_ms =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started)
+            .count();
+    record.idle_ops = std::move(call.idle_ops);
+    for (const std::string& line : call.printed) {
+      add({{"step-output",
+            Severity::Info,
+            {},
+            {},
+            fmt::format("the step from version {} to {} printed: {}", rung.from.text(),
+                        rung.to.text(), line)}});
+    }
+    SAVE_CHECK(made);
+    if (runner_.options_.step_changes) {
+      SAVE_TRY(difference, diff_trees({input->root()}, {(*made)->root()},
+                                      {climber_.rules.keys, {}, {}}, false));
+      record.changes = std::move(difference.changes);
+    }
+    SAVE_CHECK(guard_losses(input, *made, call));
+    SAVE_TRY(output, climber_.stamp ? climber_.stamp(*made, rung.to) : made);
+    SAVE_CHECK(guard_schema(input, output, rung.to));
+    record.success = true;
+    record.output_payload = output->text();
+    out_.replay->end_version = rung.to;
+    return output;
+  }
+
+  Result<PartPtr> apply(const PartPtr& input, StepCall& call) {
+    const Step* step = call.rung.step.get();
+    if (const auto known = runner_.exhausted_.find(step); known != runner_.exhausted_.end()) {
+      return within("on an earlier section", known->second);
+    }
+    Result<PartPtr> output = step->apply(input, call);
+    if (!output && output.error().code == ErrorCode::Limit) {
+      runner_.exhausted_.emplace(step, output.error());
+    }
+    return output;
+  }
+
+  Result<void> guard_losses(const PartPtr& input, const PartPtr& output, StepCall& call) {
+    if (!call.rung.step->knows_its_losses()) {
+      NestedJson nested;
+      Drops drops(call.rung.drops, nested, input->root());
+      SAVE_TRY(losses, find_losses(input->root(), output->root(), drops));
+      call.losses = std::move(losses);
+    }
+    if (call.losses.empty()) {
+      return {};
+    }
+    failure_code_ = kDataLoss;
+    add(loss_findings(call.losses));
+    return Error{ErrorCode::Refused, loss_summary(call.losses)};
+  }
+
+  Result<void> guard_schema(const PartPtr& input, const PartPtr& output, const Version& to) {
+    SAVE_TRY(added, schemas_.added(input, output, to));
+    if (added.empty()) {
+      return {};
+    }
+    failure_code_ = kSchemaViolation;
+    add(schema_findings(added, Severity::Error));
+    return Error{ErrorCode::Refused, schema_summary(added, to)};
+  }
+
+  Runner& runner_;
+  const Climber& climber_;
+  SchemaGuard schemas_;
+  Climb out_;
+  std::string_view failure_code_ = "step-failed";
+};
+
+Result<Climb> Runner::climb(const Ladder& ladder, const Climber& climber) {
+  return Ascent(*this, climber).run(ladder);
 }
 
 }  // namespace save

@@ -1,22 +1,29 @@
-// Climbs one ladder in memory. Roots and sections both go through here.
+// Climbs ladders in memory. Roots and sections both go through here.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/part.hpp"
+#include "diff/rules.hpp"
 #include "migrate/ladder.hpp"
+#include "migrate/schema_guard.hpp"
 #include "save/migrate.hpp"
 
 namespace save {
 
 struct Climber {
+  const Model& model;
   const Section* section;  ///< Null for the root.
   Version saved;
   Version goal;
+  const DiffRules& rules;  ///< Its keys, for showing a step's changes.
   /// Parses what is to be climbed. Not called if the versions alone refuse it.
   std::function<Result<PartPtr>()> load;
+  SchemaCheck check;
   /// Writes a new version into a part that holds its own. May be empty.
   std::function<Result<PartPtr>(PartPtr, const Version&)> stamp{};
 };
@@ -25,10 +32,23 @@ struct Climb {
   PackageSectionRestoreResult outcome;
   PartPtr result{};  ///< Set only for RestoredAfterMigration.
   std::optional<MigrationReplayResult> replay{};
-  std::optional<Finding> problem{};  ///< Set for each failure.
+  std::vector<Finding> findings{};  ///< With an error for each failure.
 };
 
-/// Fails only for a save past a limit; all else is an outcome.
-Result<Climb> climb(const Ladder& ladder, const Climber& climber);
+/// For the ladders of one save.
+class Runner {
+ public:
+  explicit Runner(const MigrateOptions& options) : options_(options) {}
+
+  /// Fails only for a save past a limit; all else is an outcome.
+  Result<Climb> climb(const Ladder& ladder, const Climber& climber);
+
+ private:
+  class Ascent;
+
+  const MigrateOptions& options_;
+  // A step that has passed a limit is not run again, or a world's many records would each wait.
+  std::map<const Step*, Error> exhausted_;
+};
 
 }  // namespace save

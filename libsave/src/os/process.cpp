@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <pthread.h>
 #include <cerrno>
 #include <cstdlib>
 
@@ -10,6 +11,24 @@ namespace save::os {
 std::string environment(const std::string& name) {
   const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): we set none
   return value == nullptr ? "" : value;
+}
+
+bool run_with_stack(std::size_t bytes, const std::function<void()>& work) {
+  constexpr std::size_t kUsualStack = std::size_t{8} << 20U;
+  const auto* job = &work;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_t thread{};
+  const bool started = pthread_attr_setstacksize(&attributes, kUsualStack + bytes) == 0 &&
+                       pthread_create(
+                           &thread, &attributes,
+                           [](void* given) -> void* {
+                             (**static_cast<decltype(job)*>(given))();
+                             return nullptr;
+                           },
+                           static_cast<void*>(&job)) == 0;
+  pthread_attr_destroy(&attributes);
+  return started && pthread_join(thread, nullptr) == 0;
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): glibc keeps the last error for each thread

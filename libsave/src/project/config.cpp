@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "os/files.hpp"
 #include "syntax/json_reader.hpp"
 
 namespace save {
@@ -151,6 +152,27 @@ Result<Path> Config::path(Value value) const {
 Result<Path> Config::name_as_path(Value member) const {
   Result<Path> parsed = parse_path(member.name());
   return parsed ? std::move(parsed) : error(member, parsed.error().message);
+}
+
+Result<std::vector<Path>> Config::paths(Value object, std::string_view name) const {
+  SAVE_TRY(items, children(object, name, Kind::Array));
+  std::vector<Path> all;
+  for (const Value item : items) {
+    SAVE_TRY(parsed, path(item));
+    all.push_back(parsed);
+  }
+  return all;
+}
+
+Result<Config::NamedFile> Config::named_file(Value value) {
+  SAVE_TRY(name, text(value));
+  const std::string where = name.starts_with('/') ? name : os::join(os::parent_of(file_), name);
+  const Result<std::optional<Bytes>> bytes = os::read_file(where, kDefaultMaxSize);
+  if (!bytes || !*bytes) {
+    return error(value, bytes ? where + ": no such file" : bytes.error().message);
+  }
+  named_files_.push_back(where);
+  return NamedFile{where, **bytes};
 }
 
 }  // namespace save

@@ -22,6 +22,7 @@ class Config {
   static Result<Config> parse(std::string_view text, const std::string& file);
 
   const std::shared_ptr<const Tree>& tree() const { return tree_; }
+  const std::string& file() const { return file_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   Error error(Value at, std::string_view problem) const;
@@ -42,6 +43,16 @@ class Config {
   Result<Path> path(Value value) const;
   /// The path that a member's name spells.
   Result<Path> name_as_path(Value member) const;
+  /// The list of paths called `name`. None if it is absent.
+  Result<std::vector<Path>> paths(Value object, std::string_view name) const;
+
+  struct NamedFile {
+    std::string path;
+    Bytes bytes;
+  };
+  /// Reads the file that `value` names, from this file's folder.
+  Result<NamedFile> named_file(Value value);
+  const std::vector<std::string>& named_files() const { return named_files_; }
 
  private:
   Config(std::shared_ptr<const Tree> tree, std::string file);
@@ -49,6 +60,7 @@ class Config {
   std::shared_ptr<const Tree> tree_;
   std::string file_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> named_files_;
 };
 
 }  // namespace save

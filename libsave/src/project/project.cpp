@@ -11,20 +11,11 @@
 #include "project/config.hpp"
 #include "project/project_data.hpp"
 #include "project/read_layout.hpp"
+#include "project/read_schema.hpp"
 #include "project/read_steps.hpp"
 
 namespace save {
 namespace {
-
-Result<std::vector<Path>> read_paths(const Config& config, Value package, std::string_view name) {
-  SAVE_TRY(items, config.children(package, name, Kind::Array));
-  std::vector<Path> paths;
-  for (const Value item : items) {
-    SAVE_TRY(path, config.path(item));
-    paths.push_back(path);
-  }
-  return paths;
-}
 
 Result<DiffRules> read_rules(const Config& config, Value package) {
   DiffRules rules;
@@ -34,7 +25,7 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
     SAVE_TRY(member, config.text(key));
     rules.keys.push_back({path, member});
   }
-  SAVE_TRY(ignored, read_paths(config, package, "ignore"));
+  SAVE_TRY(ignored, config.paths(package, "ignore"));
   rules.ignore = ignored;
   SAVE_TRY(tolerances, config.children(package, "tolerance", Kind::Object));
   for (const Value tolerance : tolerances) {
@@ -49,15 +40,20 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
 }
 
 Result<Package> read_package(Config& config, Value object, bool is_root) {
-  std::vector<std::string> known{"version",   "steps",      "keys",      "ignore",
-                                 "tolerance", "identities", "references"};
+  std::vector<std::string> known{"version",   "steps",      "keys",       "ignore",
+                                 "tolerance", "identities", "references", "schemas"};
   known.insert(known.end(),
                {is_root ? "versionPath" : "layout", is_root ? "entityKey" : "layouts"});
+  if (is_root) {
+    known.emplace_back("unversioned");
+  }
   SAVE_CHECK(config.expect_object(object, known));
-  SAVE_TRY(ladder, read_ladder(config, object));
+  SAVE_TRY(ladder, read_ladder(config, object, is_root));
+  SAVE_TRY(schemas, read_schemas(config, object));
+  ladder.schemas = std::move(schemas);
   SAVE_TRY(rules, read_rules(config, object));
-  SAVE_TRY(identities, read_paths(config, object, "identities"));
-  SAVE_TRY(references, read_paths(config, object, "references"));
+  SAVE_TRY(identities, config.paths(object, "identities"));
+  SAVE_TRY(references, config.paths(object, "references"));
   SAVE_TRY(layouts, read_layouts(config, object));
   Package package{std::move(ladder), std::move(rules), identities, references, std::move(layouts)};
   if (const Value member = object.member("entityKey")) {
@@ -71,6 +67,11 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
     }
 
     package.version_path = path;
+  }
+  if (const Value member = object.member("unversioned")) {
+    SAVE_CHECK(config.required(object, "versionPath"));
+    SAVE_TRY(version, config.version(member));
+    package.unversioned = version;
   }
   return package;
 }
@@ -103,6 +104,7 @@ Result<ProjectData> read_project(Config& config) {
     data.locations.emplace(member.name(), location);
   }
   data.warnings = config.warnings();
+  data.named_files = config.named_files();
   return data;
 }
 
@@ -147,6 +149,8 @@ Result<Package> root_package(const ProjectData& project, const Model& model) {
   } else if (declared.version_path && !same_members(*declared.version_path, *root.version_path)) {
     return std::move(root);  // The project's root ladder is for saves of another shape.
   }
+  root.unversioned = declared.unversioned;
+  root.ladder.schemas = declared.ladder.schemas;
   if (!declared.ladder.version) {
     return std::move(root);
   }

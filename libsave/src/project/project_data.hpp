@@ -22,7 +22,8 @@ struct Package {
   std::vector<Path> references{};
   /// By schema hash. The one under no hash serves for any other.
   std::map<std::optional<std::uint32_t>, Layout> layouts{};
-  std::optional<Path> version_path{};  ///< These two are the root's only.
+  std::optional<Path> version_path{};    ///< These three are the root's only.
+  std::optional<Version> unversioned{};  ///< That of a save with nothing at the path.
   std::string entity_key{};
 };
 
@@ -36,6 +37,7 @@ struct ProjectData {
   std::map<std::string, Package> packages;
   std::map<std::string, std::string> locations;
   std::vector<std::string> warnings;
+  std::vector<std::string> named_files;  ///< Its scripts and schemas.
 };
 
 /// The root's ladder and version path for this save: the format's own, with the project's added.

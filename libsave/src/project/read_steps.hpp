@@ -6,6 +6,6 @@
 
 namespace save {
 
-Result<Ladder> read_ladder(Config& config, Value package);
+Result<Ladder> read_ladder(Config& config, Value package, bool is_root);
 
 }  // namespace save

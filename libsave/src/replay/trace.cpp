@@ -4,8 +4,12 @@
 #include <utility>
 #include <vector>
 
+#include <deque>
 #include "core/error.hpp"
+#include "core/escape.hpp"
 #include "core/model.hpp"
+#include "core/strings.hpp"
+#include "migrate/root_version.hpp"
 #include "syntax/xml_reader.hpp"
 
 namespace save {
@@ -20,8 +24,19 @@ struct Taken {
   std::string ladder;
   std::string from;
   std::string to;
-  std::optional<Bytes> output;
+  std::optional<Bytes> output{};
+  std::optional<Bytes> input{};
+  std::string error{};
 };
+
+constexpr std::string_view kOwnMark = R"("recordedBy": "savetool")";
+
+// A game writes a hash as a number, and 2.0 for 2.
+bool same_version(const std::string& a, const std::string& b) {
+  const auto first = Version::parse(a);
+  const auto second = Version::parse(b);
+  return first && second ? *first == *second : a == b;
+}
 
 Result<Value> field(Value object, std::string_view name) {
   if (const Value member = object.member(name)) {
@@ -46,6 +61,9 @@ Result<std::vector<Taken>> recorded_steps(Value trace) {
       SAVE_TRY(to, field(step, "toVersion"));
       SAVE_TRY(output, field(step, "outputPayload"));
       steps.push_back({of_root ? "the root" : package.text(), from.text(), to.text(), {}});
+      if (const Value input = step.member("inputPayload"); input.is(Kind::String)) {
+        steps.back().input = input.text();
+      }
       const Value success = step.member("success");
       if (!output.is(Kind::Null) && (!success || success.json() != "false")) {
         steps.back().output = output.text();
@@ -55,21 +73,35 @@ Result<std::vector<Taken>> recorded_steps(Value trace) {
   return steps;
 }
 
+Result<SaveDiffReport> compare_payloads(const Bytes& recorded, const Bytes& made,
+                                        const std::string& what) {
+  const char* format = is_xml(made.view()) ? "xml" : "json";
+  SAVE_TRY(expected, Document::parse(recorded, {what, format}));
+  SAVE_TRY(actual, Document::parse(made, {what, format}));
+  return diff(expected, actual);
+}
+
 Result<std::optional<Mismatch>> compare_step(const Taken& recorded, const Taken& made) {
   if (recorded.output.has_value() != made.output.has_value()) {
-    return std::optional(Mismatch{fmt::format("{} {}, but in the trace it does not", made.label(),
-                                              made.output ? "succeeds" : "fails")});
+    return std::optional(Mismatch{made.output
+                                      ? made.label() + " succeeds, but in the trace it fails"
+                                      : made.ladder + ": " + made.error});
   }
   if (!recorded.output || !made.output) {
     return std::optional<Mismatch>();
   }
-  const char* format = is_xml(made.output->view()) ? "xml" : "json";
-  SAVE_TRY(expected,
-           Document::parse(*recorded.output, {"the output of " + recorded.label(), format}));
-  SAVE_TRY(actual, Document::parse(*made.output, {made.label(), format}));
-  SAVE_TRY(difference, diff(expected, actual));
+  SAVE_TRY(difference,
+           compare_payloads(*recorded.output, *made.output, "the output of " + made.label()));
   if (!difference.has_changes()) {
     return std::optional<Mismatch>();
+  }
+  if (recorded.input && made.input && !recorded.input->empty()) {
+    auto inputs = compare_payloads(*recorded.input, *made.input, made.label());
+    if (inputs && inputs->has_changes()) {
+      return std::optional(
+          Mismatch{"the trace is of another save: " + made.label() + " starts from other data",
+                   std::move(*inputs)});
+    }
   }
   return std::optional(
       Mismatch{made.label() + " gives another result than the trace", std::move(difference)});
@@ -79,17 +111,32 @@ Result<std::optional<Mismatch>> compare_step(const Taken& recorded, const Taken&
 
 Result<std::optional<Mismatch>> check_trace(const Document& trace,
                                             std::span<const MigrationReplayResult> results) {
-  SAVE_TRY(recorded, recorded_steps(trace.model().root->root()));
+  SAVE_TRY(steps, recorded_steps(trace.model().root->root()));
+  std::deque<Taken> recorded(steps.begin(), steps.end());
   for (const MigrationReplayResult& result : results) {
     for (const MigrationReplayStep& step : result.steps) {
-      const Taken made{result.package_id.value_or("the root"), step.from_version.text(),
-                       step.to_version.text(), step.output_payload};
-      const auto same = std::ranges::find(recorded, made.label(), &Taken::label);
+      const Taken made{result.package_id.value_or("the root"),
+                       step.from_version.text(),
+                       step.to_version.text(),
+                       step.output_payload,
+                       step.input_payload,
+                       result.error_message.value_or("")};
+      const auto same = std::ranges::find_if(recorded, [&](const Taken& each) {
+        return each.ladder == made.ladder && same_version(each.from, made.from) &&
+               same_version(each.to, made.to);
+      });
       if (same == recorded.end()) {
-        return std::optional(Mismatch{made.label() + " ran, but is not in the trace"});
+        return std::optional(Mismatch{made.output ? made.label() + " ran, but is not in the trace"
+                                                  : made.ladder + ": " + made.error});
       }
       SAVE_TRY(mismatch, compare_step(*same, made));
       if (mismatch) {
+        if (mismatch->difference) {
+          mismatch->difference->entries.front().section =
+              result.section.empty() ? std::nullopt : std::optional(result.section);
+          mismatch->difference->entries.front().path =
+              result.section.empty() ? "root" : "section:" + result.section;
+        }
         return std::move(mismatch);
       }
       recorded.erase(same);
@@ -99,6 +146,34 @@ Result<std::optional<Mismatch>> check_trace(const Document& trace,
     return std::optional(Mismatch{recorded.front().label() + " is in the trace, but did not run"});
   }
   return std::optional<Mismatch>();
+}
+
+std::string write_trace(std::span<const MigrationReplayResult> results) {
+  std::string text = "[";
+  for (const MigrationReplayResult& result : results) {
+    text +=
+        fmt::format(R"({}
+  {{ "packageId": {}, "startVersion": {}, "endVersion": {},
+    "success": true, "errorMessage": null, {}, "steps": [)",
+                    &result == results.data() ? "" : ",",
+                    result.package_id ? quote(*result.package_id) : "null",
+                    version_json(result.start_version), version_json(result.end_version), kOwnMark);
+    for (const MigrationReplayStep& step : result.steps) {
+      text += fmt::format(R"({}
+    {{ "fromVersion": {}, "toVersion": {}, "success": true, "durationMs": 0,
+      "inputPayload": {},
+      "outputPayload": {} }})",
+                          &step == result.steps.data() ? "" : ",", version_json(step.from_version),
+                          version_json(step.to_version), quote(step.input_payload.view()),
+                          quote(step.output_payload.value_or(Bytes()).view()));
+    }
+    text += " ] }";
+  }
+  return text + (results.empty() ? "]\n" : "\n]\n");
+}
+
+bool is_own_trace(std::string_view text) {
+  return trimmed(text) == "[]" || text.find(R"("recordedBy")") != std::string_view::npos;
 }
 
 }  // namespace save

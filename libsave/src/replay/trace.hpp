@@ -1,4 +1,4 @@
-// Checks a migration against a recorded trace: a JSON array of MigrationReplayResult.
+// Traces: JSON arrays of MigrationReplayResult, recorded by the game or by a blessing.
 #pragma once
 
 #include <optional>
@@ -19,5 +19,10 @@ struct Mismatch {
 /// be read.
 Result<std::optional<Mismatch>> check_trace(const Document& trace,
                                             std::span<const MigrationReplayResult> results);
+
+/// The same results always give the same text: every duration is 0.
+std::string write_trace(std::span<const MigrationReplayResult> results);
+/// Whether write_trace() made it. Any other is evidence of what the game does.
+bool is_own_trace(std::string_view text);
 
 }  // namespace save

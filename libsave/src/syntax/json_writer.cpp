@@ -9,25 +9,6 @@
 namespace save {
 namespace {
 
-// Where a child starts, counting its name.
-std::size_t start_of(Value child) {
-  return child.node().name_end != 0 ? child.node().name_begin : child.node().begin;
-}
-
-std::string_view space_before(Value child) {
-  const std::string_view text = child.tree().text.view().substr(0, start_of(child));
-  std::size_t from = text.size();
-  while (is_space(text[from - 1])) {
-    --from;
-  }
-  return text.substr(from);
-}
-
-std::string_view colon_of(Value member) {
-  const Node& node = member.node();
-  return member.tree().text.view().substr(node.name_end, node.begin - node.name_end);
-}
-
 Splice insertion(const Edit& edit) {
   Value last;
   for (const Value child : edit.parent) {
@@ -73,6 +54,24 @@ void add_removals(Value parent, const std::set<NodeId>& gone, std::vector<Splice
 }
 
 }  // namespace
+
+std::size_t start_of(Value child) {
+  return child.node().name_end != 0 ? child.node().name_begin : child.node().begin;
+}
+
+std::string_view space_before(Value child) {
+  const std::string_view text = child.tree().text.view().substr(0, start_of(child));
+  std::size_t from = text.size();
+  while (is_space(text[from - 1])) {
+    --from;
+  }
+  return text.substr(from);
+}
+
+std::string_view colon_of(Value member) {
+  const Node& node = member.node();
+  return member.tree().text.view().substr(node.name_end, node.begin - node.name_end);
+}
 
 std::vector<Splice> json_splices(std::span<const Edit> edits) {
   std::vector<Splice> splices;

@@ -9,6 +9,12 @@
 
 namespace save {
 
+/// Where a child starts, counting its name.
+std::size_t start_of(Value child);
+std::string_view space_before(Value child);
+/// What stands between a member's name and its value.
+std::string_view colon_of(Value member);
+
 /// The edits must all be of one tree. The result is in order.
 std::vector<Splice> json_splices(std::span<const Edit> edits);
 

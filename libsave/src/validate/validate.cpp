@@ -81,8 +81,9 @@ void add_load_checks(const Model& model, SaveCompatibilityReport& report) {
 
 }  // namespace
 
-Result<SaveCompatibilityReport> validate(const Document& document, const Project& project) {
-  SAVE_TRY(migration, migrate(document, project));
+Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
+                                         const MigrateOptions& options) {
+  SAVE_TRY(migration, migrate(document, project, options));
   SaveCompatibilityReport report{std::move(migration.findings), std::move(migration.root),
                                  std::move(migration.sections)};
   const Model& model = migration.document ? migration.document->model() : document.model();

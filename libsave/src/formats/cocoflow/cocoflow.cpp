@@ -119,6 +119,31 @@ class CocoflowModel final : public Model {
     return root->edited(edits);
   }
 
+  Result<SectionForm> form_of(const std::string& id) const override {
+    std::string_view rest = id;
+    const std::string_view kind = take_until(rest, '/');
+    const bool is_context = kind == "context";
+    const Value top = root->root();
+    const Value list = is_context ? context_records(top) : container_records(top);
+    const std::string type(!is_context && typed_ ? take_until(rest, '/') : "");
+    if ((!is_context && kind != "container") || rest.empty() || !list) {
+      return fail(ErrorCode::Refused,
+                  "it has no place for {}; its ids are like context/ID and container/{}ID", id,
+                  typed_ ? "TYPE/" : "");
+    }
+    SectionForm form{
+        {Segment::member(field(top, is_context ? "contextSection" : "containerSection").name()),
+         Segment::member(list.name())},
+        {{is_context ? "stableEntityId"
+          : typed_   ? "id"
+                     : "containerId",
+          std::string(rest)}}};
+    if (!type.empty()) {
+      form.id_members.emplace(form.id_members.begin(), "typeId", type);
+    }
+    return form;
+  }
+
   std::vector<Finding> check() const override { return check_document(root->root()); }
 
   std::string label(std::size_t section, std::string_view above, Value member) const override {

@@ -1,0 +1,91 @@
+// A Lua state that reaches nothing outside itself, and stops at its limits.
+//
+// Once a limit is passed the sandbox stays stopped: every further instruction raises the error
+// again, and pcall hands it on. Lua is built as C++ here, so its errors unwind our frames too.
+#pragma once
+
+#include <lua.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/result.hpp"
+
+namespace save::lua {
+
+struct Limits {
+  std::uint64_t instructions;
+  std::size_t memory;
+  std::chrono::milliseconds time;
+};
+
+enum class Stop : std::uint8_t {
+  Instructions,
+  Memory,
+  Time,
+  NeedsProcess,  ///< It came to a call that nothing can interrupt, and that might take too long.
+};
+
+/// What a script is told, and its user, when it is stopped.
+std::string describe(Stop stop, const Limits& limits);
+
+class Sandbox {
+ public:
+  struct Options {
+    Limits limits;
+    bool follows_lines = false;  ///< Slow, but running out of memory then has a line.
+    /// Set where another process watches the time. It is told the place before each long call.
+    std::function<void(std::string_view)> before_long_call{};
+  };
+
+  Sandbox(std::string file, Options options);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  static Sandbox& of(lua_State* state) {
+    return **static_cast<Sandbox**>(lua_getextraspace(state));
+  }
+
+  /// Runs `work`, which may raise Lua errors. The message starts with the file and line.
+  Result<void> run(const std::function<void(lua_State*)>& work);
+  const std::optional<Stop>& stopped() const { return stopped_; }
+
+  // These four raise an error if the sandbox is or must be stopped.
+  void spend(std::uint64_t instructions);
+  void charge(std::size_t bytes);
+  void check();
+  void begin_long_call();
+
+  std::vector<std::string> printed;
+
+ private:
+  static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
+  static void on_hook(lua_State* state, lua_Debug* event);
+  static int add_place(lua_State* state);
+  [[noreturn]] void stop(Stop why);
+  std::string place() const;
+
+  std::string file_;
+  Options options_;
+  std::chrono::steady_clock::time_point deadline_;
+  std::uint64_t spent_ = 0;
+  std::size_t held_ = 0;
+  std::size_t refused_ = 0;  // The size of an allocation that failed, until Lua gets it after all.
+  int line_ = 0;
+  std::optional<Stop> stopped_;
+  lua_State* state_;
+};
+
+[[noreturn]] void raise(lua_State* state, std::string_view message);
+void push_text(lua_State* state, std::string_view text);
+/// The string at `index`, which must stay on the stack.
+std::string_view text_at(lua_State* state, int index);
+
+}  // namespace save::lua

@@ -1,0 +1,16 @@
+// Writes what a script has made as JSON, copying from the save all that it left alone.
+#pragma once
+
+#include <lua.hpp>
+#include <vector>
+
+#include "core/splice.hpp"
+#include "core/tree.hpp"
+
+namespace save::lua {
+
+/// The splices that turn the JSON of `old` into that of the value at `index`. With no `old`, one
+/// splice that holds it all. Raises a Lua error for what JSON cannot hold.
+std::vector<Splice> write_value(lua_State* state, int index, Value old);
+
+}  // namespace save::lua

@@ -1,0 +1,13 @@
+// Reads the `schemas` of a package or of the root.
+#pragma once
+
+#include <map>
+
+#include "project/config.hpp"
+#include "schema/schema.hpp"
+
+namespace save {
+
+Result<std::map<Version, Schema>> read_schemas(Config& config, Value package);
+
+}  // namespace save

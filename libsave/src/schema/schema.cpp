@@ -1,0 +1,165 @@
+#include "schema/schema.hpp"
+
+#include <valijson/schema.hpp>
+#include <valijson/schema_parser.hpp>
+#include <valijson/validation_results.hpp>
+#include <valijson/validator.hpp>
+
+#include <array>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/path.hpp"
+#include "core/utf8.hpp"
+#include "os/process.hpp"
+#include "schema/tree_adapter.hpp"
+#include "syntax/json_reader.hpp"
+
+namespace save {
+namespace {
+
+using Complaint = valijson::ValidationResults::Error;
+
+// After the complaints about a value, valijson adds one for each level above it.
+bool only_sums_up(std::string_view text) {
+  constexpr std::array<std::string_view, 6> kStarts{"Failed to validate item #",
+                                                    "Failed to validate against schema associated",
+                                                    "Failed to validate against child",
+                                                    "Failed to validate against additional",
+                                                    "Failed to validate against dependent",
+                                                    "Failed to validate against a conditional"};
+  return std::ranges::any_of(kStarts, [&](auto start) { return text.starts_with(start); });
+}
+
+constexpr std::string_view kUnknownValue = "is not among the values that the schema lists";
+constexpr std::string_view kUnknownMember = "is a member that the schema does not have";
+
+std::string rule_of(const Complaint& complaint, const Complaint* next) {
+  std::string text = complaint.description;
+  if (text.starts_with("Target should not") && next != nullptr &&
+      next->description.starts_with("Failed to validate against additional prop")) {
+    return std::string(kUnknownMember);
+  }
+  if (text.starts_with("Failed to match against any enum")) {
+    return std::string(kUnknownValue);
+  }
+  if (text.starts_with("Value type not permitted")) {
+    return "has a type that the schema does not allow";
+  }
+  if (text.starts_with("Missing required property")) {
+    const std::size_t name = text.find('\'') + 1;
+    return fmt::format("lacks the required member \"{}\"",
+                       text.substr(name, text.size() - name - 2));
+  }
+  if (text.ends_with('.')) {
+    text.pop_back();
+  }
+  if (text.starts_with("Expected number")) {
+    text.erase(text.find_last_not_of('0') + 1);
+    text.erase(text.find_last_not_of('.') + 1);
+  }
+  return "breaks the schema (" + lowercase(text.substr(0, 1)) + text.substr(1) + ')';
+}
+
+class Reporter {
+ public:
+  explicit Reporter(Value root) : root_(root) {}
+
+  std::vector<Violation> read(const valijson::ValidationResults& results) {
+    std::vector<Violation> violations;
+    for (auto at = results.begin(); at != results.end(); ++at) {
+      if (at == results.begin() || !only_sums_up(at->description) ||
+          at[-1].context.size() < at->context.size() ||
+          !std::equal(at->context.begin(), at->context.end(), at[-1].context.begin())) {
+        violations.push_back(
+            violation(at->context, rule_of(*at, at + 1 == results.end() ? nullptr : &at[1])));
+      }
+    }
+    return violations;
+  }
+
+  // The context is "<root>", and then a name or an index in brackets for each level.
+  Violation violation(const std::vector<std::string>& context, std::string rule) {
+    Path path;
+    Value value = root_;
+    for (std::size_t i = 1; i < context.size(); ++i) {
+      const std::string name = context[i].substr(1, context[i].size() - 2);
+      const auto index = parse_integer<std::size_t>(name);
+      if (index && value.is_list()) {
+        path.push_back(Segment::item(*index));
+        auto [items, fresh] = items_.try_emplace(value.id());
+        if (fresh) {
+          items->second = value.items();
+        }
+        value = items->second.at(*index);
+      } else {
+        path.push_back(Segment::member(name));
+        value = value.member(name);
+      }
+    }
+    const bool is_unknown = rule == kUnknownValue || rule == kUnknownMember;
+    return {format_path(path), std::move(rule),
+            value.is_container() ? "" : shortened(value.json(), 60), hash_bytes(compact(value)),
+            is_unknown};
+  }
+
+ private:
+  Value root_;
+  std::unordered_map<NodeId, std::vector<Value>> items_;
+};
+
+// std::regex takes stack for each character that it matches.
+std::size_t stack_for_patterns(const Tree& tree) {
+  constexpr std::size_t kBytesForEach = 2048;
+  std::size_t longest = 0;
+  for (const Node& node : tree.nodes) {
+    longest = std::max<std::size_t>({longest, node.name_end - node.name_begin,
+                                     node.kind == Kind::String ? node.end - node.begin : 0});
+  }
+  return longest * kBytesForEach;
+}
+
+}  // namespace
+
+Result<Schema> Schema::compile(std::string json, bool has_patterns) {
+  SAVE_TRY(tree, read_json(std::move(json)));
+  Schema schema;
+  schema.source_ = std::make_shared<const Tree>(std::move(tree));
+  schema.has_patterns_ = has_patterns;
+  auto compiled = std::make_shared<valijson::Schema>();
+  try {
+    valijson::SchemaParser().populateSchema(schema::Adapter(schema.source_->root()), *compiled);
+  } catch (const std::runtime_error& error) {
+    return fail(ErrorCode::Project, "it is no JSON Schema of draft 7: {}", error.what());
+  }
+  schema.compiled_ = std::move(compiled);
+  return schema;
+}
+
+Result<std::vector<Violation>> Schema::check(Value value) const {
+  constexpr std::size_t kStackOfAnyThread = std::size_t{512} << 10U;
+  valijson::ValidationResults results;
+  Result<bool> valid = true;
+  const auto validate = [&] {
+    try {
+      valid = valijson::Validator().validate(*compiled_, schema::Adapter(value), &results);
+    } catch (const std::exception& error) {
+      valid = fail(ErrorCode::Refused, "it cannot be checked against its schema: {}", error.what());
+    }
+  };
+  const std::size_t stack = has_patterns_ ? stack_for_patterns(value.tree()) : 0;
+  if (stack <= kStackOfAnyThread) {
+    validate();
+  } else if (!os::run_with_stack(stack, validate)) {
+    return fail(ErrorCode::Refused, "it holds text too long to check against a schema's patterns");
+  }
+  SAVE_CHECK(valid);
+  Reporter reporter(value);
+  if (!*valid && results.numErrors() == 0) {
+    return std::vector{reporter.violation({}, "does not fit the schema")};
+  }
+  return *valid ? std::vector<Violation>{} : reporter.read(results);
+}
+
+}  // namespace save

@@ -1,0 +1,108 @@
+// JSON Schemas before and after each step.
+#include "support/steps.hpp"
+
+namespace {
+
+save::Result<save::Project> with_schemas(
+    const std::string& first, const std::string& second, const std::string& ops = "",
+    const std::string& holder = R"({"packages":{"p":{BODY}}})") {
+  const Scratch scratch;
+  scratch.write("1.json", first);
+  scratch.write("2.json", second);
+  return save::Project::parse(
+      replaced(holder, "BODY",
+               R"("version":2,"steps":[{"from":1,"to":2,"ops":[)" + ops + R"(]}],"schemas":{)" +
+                   (first.empty() ? "" : R"("1":"1.json",)") + R"("2":"2.json"})"),
+      scratch.path("savetool.json"));
+}
+
+// "severity path;" for each violation.
+std::string violations_of(const std::string& text, const save::Result<save::Project>& steps) {
+  std::string all;
+  for (const save::Finding& finding : must(save::validate(document(text), must(steps))).findings) {
+    if (finding.code == "schema-violation" && !finding.saved_version) {
+      all += std::string(to_string(finding.severity)) + ' ' + finding.path + ';';
+    }
+  }
+  return all;
+}
+
+std::string held_to(const std::string& schema, const std::string& payload) {
+  return violations_of(zoa({{"p", 2, payload}}), with_schemas("", schema));
+}
+
+std::string count_schema(const std::string& name) {
+  return R"({"required":[")" + name + R"("],"additionalProperties":false,"properties":{")" + name +
+         R"(":{"type":"integer","minimum":0}}})";
+}
+
+}  // namespace
+
+TEST_CASE("a violation that a step adds fails it and one that the save came with is a warning") {
+  const std::string rename = R"({"op":"rename","path":"qty","to":"count"})";
+  const auto check = [](const std::string& payload, const std::string& ops) {
+    return violations_of(zoa({{"p", 1, payload}}),
+                         with_schemas(count_schema("qty"), count_schema("count"), ops));
+  };
+  CHECK(check(R"({"qty":1})", rename).empty());
+  CHECK(check(R"({"qty":-1,"mod":5})", rename) == "warning qty;warning mod;");
+  CHECK(check(R"({"qty":1})", "") == "error qty;error ;");
+  CHECK(check(R"({"qty":1,"mod":5})", rename + R"(,{"op":"add","path":"typo","value":5})") ==
+        "error typo;warning mod;");
+  CHECK_CONTAINS(
+      payload_after(R"({"qty":1})",
+                    must(with_schemas("", count_schema("count"),
+                                      rename + R"(,{"op":"replace","path":"count","value":"1"})"))),
+      R"(does not fit the schema of version 2: at count, "1" has a type that the schema does not allow)");
+}
+
+TEST_CASE("values and members that a schema does not know are reported and kept") {
+  const std::string text = R"({"v":1,"ills":["Cold","Frostbite"],"pet":{"hp":2}})";
+  const std::string schema =
+      R"({"additionalProperties":false,"properties":{"v":{},"ills":{"items":{"enum":["Cold"]}}}})";
+  for (const std::string& first : {schema, std::string()}) {
+    const auto steps = with_schemas(first, schema, "", R"({"root":{"versionPath":"v",BODY}})");
+    CHECK(violations_of(text, steps) == "warning ills[1];warning pet;");
+    CHECK(save_after(text, must(steps)) == replaced(text, "1", "2"));
+  }
+}
+
+TEST_CASE("a schema sees ids exactly and takes what games write") {
+  CHECK(held_to(R"({"uniqueItems":true,"items":{"type":"integer","minimum":0}})",
+                "[18446744073709551615,18446744073709551614]")
+            .empty());
+  CHECK(held_to(R"({"items":{"const":9007199254740993}})", "[9007199254740993,9007199254740992]") ==
+        "warning [1];");
+  CHECK(held_to(R"({"items":{"type":"number"}})", "[NaN,1e999,null]") == "warning [2];");
+  CHECK(held_to(R"({"properties":{"a":false}})", R"({"a":1})") == "warning ;");
+  CHECK(held_to(R"({"items":{"pattern":"^(a|b)*$"}})",
+                "[\"" + std::string(100'000, 'a') + R"(","c"])") == "warning [1];");
+  CHECK(held_to(R"({"type":"array","items":{"$ref":"#"}})", "[[[]],[[1]]]") ==
+        "warning [1][0][0];");
+}
+
+TEST_CASE("schemas apply to XML and to the sections of a save with one version") {
+  const auto steps = with_schemas(
+      "", R"({"properties":{"li":{"type":"array","items":{"type":"string","maxLength":2}}}})", "",
+      R"({"root":{"versionPath":"@v",BODY}})");
+  CHECK(violations_of("<s v='2'><li>12</li></s>", steps).empty());
+  CHECK(violations_of("<s v='2'><li>abc</li></s>", steps) == "warning li[0];");
+  const auto owners =
+      with_schemas("", R"({"required":["gone"]})", "", R"({"packages":{"T":{BODY}}})");
+  CHECK(
+      violations_of(
+          R"({"schemaVersion":2,"contextSection":{"records":[{"stableEntityId":"a","contextType":"T"}]}})",
+          owners) == "warning ;");
+}
+
+TEST_CASE("a schema that could not be checked as written is an error in the project") {
+  const auto error = [](const std::string& schema) { return error_of(with_schemas("", schema)); };
+  CHECK_CONTAINS(error(R"({"allOf":[{"$ref":"#"}]})"), "refers to itself without end");
+  CHECK_CONTAINS(error(R"({"items":{"$ref":"other.json"}})"),
+                 "2.json: line 1, column 11: a $ref must point into its own file");
+  CHECK_CONTAINS(error(R"({"$ref":"#/definitions/gone"})"), "nothing at");
+  CHECK_CONTAINS(error(R"({"items":{"prefixItems":[]}})"), "later than draft 7");
+  CHECK_CONTAINS(error(R"({"pattern":"("})"), "pattern cannot be read");
+  CHECK_CONTAINS(error(R"({"type":"text"})"), "no JSON Schema of draft 7");
+  CHECK(error(R"({"properties":{"prefixItems":{},"pattern":{},"$ref":{}}})") == "no error");
+}
