@@ -118,8 +118,8 @@ TEST_CASE("JUnit names do not depend on where replay runs and its text stays tex
         "saves/<&\\u001b.json\nsaves/it's.json\n");
   CHECK(game.savetool("get a.xml @failures").out == "1\n");
   CHECK(game.shell("echo { >savetool.json; savetool replay saves --junit a.xml").exit == 2);
-  CHECK(game.savetool("get a.xml @errors").out == "1\n");
-  CHECK_CONTAINS(game.savetool("replay saves --junit savetool.json").err, "not an earlier report");
+  CHECK(game.shell("rm savetool.json; savetool get a.xml @errors").out == "1\n");
+  CHECK_CONTAINS(game.savetool("replay saves --junit saves/*s.json").err, "not an earlier report");
 }
 
 TEST_CASE("each folder of fixtures is replayed with its own project file") {

@@ -58,15 +58,9 @@ TEST_CASE("an exec step streams a payload larger than a pipe and takes XML as it
 TEST_CASE("one failed section leaves the others unwritten and a spent step is not run again") {
   const Scratch scratch("wyrd");
   scratch.write("s.lua", "function migrate(p) print('once') while true do end end");
-  const std::string hash = scratch
-                               .shell(
-                                   "savetool inspect binary/before-save.bin --json | savetool get "
-                                   "- 'types[type=Game.Position].version'")
-                               .out;
-  scratch.write(
-      "p.json",
-      R"({"packages":{"Game.Position":{"layout":{"X":"f32","Y":"f32"},"version":"0x00000001","steps":[{"from":)" +
-          hash + R"(,"to":"0x00000001","lua":"s.lua","timeout":0.1}]}}})");
+  scratch.write("p.json",
+                R"({"packages":{"Game.Owes":{"layout":{"Amount":"i32"},"version":"0x00000001",
+      "steps":[{"from":"0xA1B2C3D4","to":"0x00000001","lua":"s.lua","timeout":0.1}]}}})");
   const auto files = scratch.files();
   const Run run = scratch.savetool("migrate binary/before-save.bin --in-place --project p.json");
   CHECK(run.exit == 1);
@@ -133,7 +127,7 @@ TEST_CASE("init finds where a plain save keeps its version") {
 TEST_CASE("the project that init writes accepts the newest samples of each format") {
   const Scratch scratch("");
   for (const std::string sample : {"zoa/after.json", "cocoflow/v1-after", "bksavegame/before.xml",
-                                   "xml", "prefs/prefs", "wyrd/json/after-save.json"}) {
+                                   "xml/colony.xml", "prefs/prefs", "wyrd/json/after-save.json"}) {
     CAPTURE(sample);
     const std::string path = "'" SOURCE_DIR "/fixtures/" + sample + "'";
     CHECK(

@@ -70,7 +70,7 @@ TEST_CASE("an integer past 64 bits compares and prints in Lua but is never round
 }
 
 TEST_CASE("Lua edits lists and lays new members out like their neighbours") {
-  CHECK(after_lua("[ 3, 1.0, 2 ]", "table.insert(p, 1, 0) p[#p + 1] = table.remove(p, 2)") ==
+  CHECK(after_lua("[ 3, 1.0, 2 ]", "table.insert(p, 1, 0) p[#p] = table.remove(p, 2)") ==
         "[ 0, 1.0, 2, 3 ]");
   CHECK(after_lua(R"([{"k":2,"n":"a"},{"k":1},{"k":2,"n":"b"}])",
                   "table.sort(p, function(a, b) return a.k < b.k end)") ==

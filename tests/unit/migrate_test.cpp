@@ -57,7 +57,7 @@ TEST_CASE("a failed step leaves no document and says how far it came") {
   CHECK(report.results.at(0).end_version.number() == 4);
   CHECK(report.results.at(0).steps.at(0).success);
   CHECK_FALSE(report.results.at(0).steps.at(1).success);
-  CHECK_CONTAINS(report.results.at(0).error_message.value(), "would be lost");
+  CHECK_CONTAINS(report.results.at(0).error_message.value(), "would overwrite c = 2");
 }
 
 TEST_CASE("two sections with one id are refused everywhere") {

@@ -175,8 +175,9 @@ TEST_CASE("a JSON Patch from nlohmann_json is a step with the same result") {
     const Sample a = random_json(Dialect::Strict);
     const Json before = Json::parse(a.text);
     const Json patch = Json::diff(before, Json::parse(varied(a, Dialect::Strict)));
-    const auto steps = project(R"({"packages":{"p":{"version":2,"steps":[{"from":1,"to":2,"ops":)" +
-                               patch.dump() + "}]}}}");
+    const auto steps =
+        project(R"({"packages":{"p":{"version":2,"steps":[{"from":1,"to":2,"drops":["**"],"ops":)" +
+                patch.dump() + "}]}}}");
     const std::string text =
         R"({"version":2,"packageSections":[{"packageId":"p","schemaVersion":1,"payload":)" +
         randomly_quoted(a).text + "}]}";

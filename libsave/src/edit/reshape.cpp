@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <numeric>
 #include "core/error.hpp"
 #include "diff/align.hpp"
 #include "diff/members.hpp"
@@ -108,9 +109,25 @@ class Round {
     return member.json() == goal.json() && (!is_xml_ || kind(member) == kind(goal));
   }
 
+  // A list that keeps its length was edited in place, unless it was only reordered.
+  Pairing pair_items(const std::vector<Value>& items, const std::vector<Value>& goals) {
+    const auto texts = [](const std::vector<Value>& values) {
+      std::vector<std::string_view> all(values.size());
+      std::ranges::transform(values, all.begin(), &Value::json);
+      std::ranges::sort(all);
+      return all;
+    };
+    if (items.size() != goals.size() || texts(items) == texts(goals)) {
+      return align(items, goals, fingerprints_);
+    }
+    Pairing in_place(items.size());
+    std::iota(in_place.begin(), in_place.end(), 0);
+    return in_place;
+  }
+
   void approach_list(Value now, const std::vector<Value>& goals) {
     const std::vector<Value> items = now.items();
-    const Pairing pairing = align(items, goals, fingerprints_);
+    const Pairing pairing = pair_items(items, goals);
     const std::vector<Value> leaving = unpaired(items, pairing);
     std::vector<Value> arriving;
     const auto insert_before = [&](Value item) {

@@ -34,6 +34,16 @@ Result<void> map_value(Editor& editor, Value value, Value table) {
   return {};
 }
 
+// In XML, a single value replaces only the text of an element with attributes.
+bool only_changes_text(Value old, Value next) {
+  if (old.is_element() && !next.is_container() && !may_hold_json(old.own_text())) {
+    return std::ranges::all_of(old.children(), [](Value member) {
+      return member.name().starts_with('@') || member.name() == "#text";
+    });
+  }
+  return !old.is_container() && !may_hold_json(old);
+}
+
 // One pass of a step's ops over one part. An op knows what it overwrites, so no comparison is
 // needed to find the losses, and a value may be renamed and changed in one step.
 class OpRun {
@@ -108,8 +118,7 @@ class OpRun {
   // save never is.
   Result<void> note_overwrite(Pass& pass, const Path& path, Value old, Value next) {
     // RFC 6902 has no way to remove the top level, so replacing it is how that is declared.
-    if (!old ||
-        (next && (old == pass.editor.top().value || !(old.is_container() || may_hold_json(old)))) ||
+    if (!old || (next && (old == pass.editor.top().value || only_changes_text(old, next))) ||
         (!spare_.empty() && spare_.contains({format_path(path), compact(old)}))) {
       return {};
     }

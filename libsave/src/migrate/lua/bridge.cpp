@@ -108,6 +108,9 @@ void Bridge::push_single(Value value) {
     default: break;
   }
   if (!value.node().escaped && is_utf8(value.body())) {
+    if (!odd_texts_.empty()) {
+      odd_texts_.erase(value.text());
+    }
     push_text(state_, value.body());
     return;
   }

@@ -1,0 +1,134 @@
+"""Holds the manual to the built program: its schemas, and the commands of its tutorial."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from jsonschema import Draft7Validator
+
+SOURCE = Path(__file__).resolve().parents[2]
+
+# Each with the definition that its output must fit, in an order in which each can run.
+COMMANDS = [
+    ("inspect", "inspect zoa/after.json cocoflow/v1-edge wyrd/binary/wal/save.bin xml/colony.xml"),
+    ("validate", "validate zoa/after.json bksavegame/interrupted.xml cut.json"),
+    ("diff", "diff zoa/before.json zoa/after.json --payloads"),
+    ("diff", "diff wyrd/binary/before-save.bin wyrd/binary/after-save.bin"),
+    ("diff", "diff cocoflow/v1-{before,after}/savegame_slot_0.json"),
+    ("migrate", "migrate demo/v1/harbour.json --dry-run --project demo/savetool.json"),
+    ("migrate", "migrate demo/refused --in-place --project demo/savetool.json --report m.json"),
+    ("replay", "replay demo/v1 demo/v2 --project wrong.json --report r.json"),
+    ("replay", "replay demo --bless"),
+    ("init", "init zoa -o new.json"),
+    ("convert-backend", "convert-backend zoa/after.json sqlite:s.db"),
+    ("get", "get zoa/after.json 'packageSections[*].packageId'"),
+    ("set", "set zoa/after.json new 1 --in-place"),
+    ("restore", "restore zoa/after.json"),
+    ("compact", "compact wyrd/binary/wal-torn/save.bin --in-place"),
+    ("retire", "retire zoa/after.json crate"),
+    ("wipe", "wipe zoa/after.json --yes"),
+    ("backends", "backends"),
+    ("failure", "get cut.json a"),
+    ("failure", "migrate missing.json --dry-run"),
+    ("failure", "no-such-command"),
+]
+
+
+def closed(schema):
+    """The published reports may gain fields, but today's output must have none undocumented."""
+    if isinstance(schema, list):
+        return [closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    extra = {"additionalProperties": False} if schema.get("type") == "object" else {}
+    return {**{name: closed(value) for name, value in schema.items()}, **extra}
+
+
+def published(name):
+    schema = json.loads((SOURCE / "docs/schemas" / name).read_text())
+    Draft7Validator.check_schema(schema)
+    return schema
+
+
+def without_comments(text):
+    return json.loads(re.sub(r"(?m)^\s*//.*", "", text))
+
+
+class Docs(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def shell(self, command, errors=subprocess.PIPE):
+        path = os.environ["SAVETOOL_FOLDER"] + os.pathsep + os.environ["PATH"]
+        return subprocess.run(["bash", "-c", command], cwd=self.folder, text=True, check=False,
+                              env={**os.environ, "PATH": path}, stdout=subprocess.PIPE,
+                              stderr=errors)
+
+    def test_reports_fit_their_schemas(self):
+        schema = published("reports.schema.json")
+        definitions = closed(schema["definitions"])
+        shutil.copytree(SOURCE / "fixtures", self.folder, dirs_exist_ok=True)
+        (self.folder / "cut.json").write_text('{"a":')
+        demo = (self.folder / "demo/savetool.json").read_text()
+        (self.folder / "wrong.json").write_text(demo.replace("100.0", "99"))
+        outputs = []
+        for name, command in COMMANDS:
+            lines = self.shell(f"savetool {command} --json").stdout.splitlines()
+            self.assertTrue(lines, command)
+            outputs += [(name, line) for line in lines]
+        for name, file in [("report-file", "m.json"), ("report-file", "r.json"),
+                           ("trace", "demo/v1/harbour.trace.json")]:
+            outputs.append((name, (self.folder / file).read_text()))
+        for name, text in outputs:
+            with self.subTest(name):
+                Draft7Validator({"$ref": f"#/definitions/{name}", "definitions": definitions}
+                                ).validate(json.loads(text))
+        self.assertEqual({f"#/definitions/{name}" for name, _ in outputs},
+                         {entry["$ref"] for entry in schema["anyOf"]})
+
+    def test_the_project_schema_agrees_with_savetool(self):
+        validator = Draft7Validator(published("project.schema.json"))
+        for file in SOURCE.glob("fixtures/**/savetool.json"):
+            validator.validate(without_comments(file.read_text()))
+        for valid, step in [
+            (True, {"exec": ["cat"], "timeout": 1.5, "drops": ["a"]}),
+            (True, {"todo": True}),
+            (True, {"ops": [{"op": "remove", "path": "a", "note": "only a warning"}]}),
+            (True, {"ops": [{"op": "splitSection", "section": "a", "to": "b", "paths": ["x"]}]}),
+            (False, {}),
+            (False, {"ops": [], "exec": ["cat"]}),
+            (False, {"exec": []}),
+            (False, {"ops": [], "drop": ["a"]}),
+            (False, {"ops": [{"op": "rename", "path": "a"}]}),
+            (False, {"ops": [{"op": "dropSection", "path": "a"}]}),
+        ]:
+            with self.subTest(step):
+                project = {"root": {"version": 2, "steps": [{"from": 1, "to": 2, **step}]}}
+                (self.folder / "savetool.json").write_text(json.dumps(project))
+                self.assertEqual(validator.is_valid(project), valid)
+                self.assertEqual(self.shell("savetool backends").returncode == 0, valid)
+
+    def test_the_tutorial_prints_what_it_shows(self):
+        """A block after a line that ends in "`FILE`:" is that file; a console block is run."""
+        page = (SOURCE / "docs/tutorial.md").read_text()
+        codes = []
+        for file, kind, body in re.findall(r"(?ms)(?:`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```", page):
+            if kind != "console":
+                (self.folder / file).parent.mkdir(parents=True, exist_ok=True)
+                (self.folder / file).write_text(body)
+                continue
+            for command, shown in re.findall(r"(?ms)^\$ ([^\n]*)\n(.*?)(?=^\$ |\Z)", body):
+                run = self.shell(command, subprocess.STDOUT)
+                self.assertEqual(run.stdout, shown, command)
+                codes.append(run.returncode)
+        self.assertEqual(codes, [0, 1, 0, 0, 0, 0, 0, 1])
+
+
+if __name__ == "__main__":
+    unittest.main()
