@@ -3,9 +3,20 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RANG REQUIRED IMPORTED_TARGET rang)
 
+# The page of diff --format html, as a string.
+set(page render/page/diff.html render/page/diff.css render/page/diff.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ render/page/diff.html html)
+file(READ render/page/diff.css STYLE)
+file(READ render/page/diff.js SCRIPT)
+string(CONFIGURE "${html}" html @ONLY)
+file(CONFIGURE OUTPUT generated/diff_page.hpp @ONLY CONTENT
+  "#include <string_view>\ninline constexpr std::string_view kDiffPage = R\"page(@html@)page\";\n")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(savetool_commands STATIC ${sources})
 target_include_directories(savetool_commands PUBLIC .)
+target_include_directories(savetool_commands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # Only libsave's public headers are in reach here, so a program can do whatever savetool does.
 target_link_libraries(savetool_commands
   PRIVATE save::save CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt PkgConfig::RANG)

@@ -11,6 +11,10 @@ namespace savetool {
 
 struct InspectOptions {
   std::vector<std::string> saves;
+  std::optional<std::size_t> depth;
+  bool sizes = false;
+  bool flat = false;
+  bool all = false;
 };
 Outcome run_inspect(Context& context, const InspectOptions& options);
 
@@ -20,13 +24,24 @@ struct ValidateOptions {
 Outcome run_validate(Context& context, const ValidateOptions& options);
 
 struct DiffOptions {
-  std::string before;
-  std::string after;
+  std::vector<std::string> saves;  ///< Two, or with `git` what git gives an external diff.
+  std::string format = "text";
   bool all = false;
-  std::vector<std::string> keys;  ///< Each PATH=MEMBER.
+  bool stat = false;
+  bool migrate = false;
+  bool git = false;
+  std::vector<std::string> keys;        ///< Each PATH=MEMBER[,MEMBER...].
+  std::vector<std::string> tolerances;  ///< Each X or PATH=X.
   save::DiffOptions rules;
 };
 Outcome run_diff(Context& context, const DiffOptions& options);
+
+struct LogOptions {
+  save::Address address;
+  std::vector<std::string> saves;
+  bool all = false;
+};
+Outcome run_log(Context& context, const LogOptions& options);
 
 /// Exactly one of these is given.
 struct Destination {

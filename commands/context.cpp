@@ -5,6 +5,7 @@
 #include <iostream>
 #include <utility>
 
+#include <charconv>
 #include "render/json.hpp"
 #include "render/status_text.hpp"
 #include "terminal.hpp"
@@ -17,10 +18,21 @@ std::string_view environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+std::size_t line_width() {
+  constexpr std::size_t kNarrowest = 30;
+  const std::string_view asked = environment("COLUMNS");
+  std::size_t columns = output_columns();
+  std::from_chars(asked.data(), asked.data() + asked.size(), columns);
+  return columns == 0 ? 0 : std::max(columns, kNarrowest);
+}
+
 }  // namespace
 
 Context::Context(CommonOptions options, std::string verdict)
-    : options_(std::move(options)), verdict_(std::move(verdict)), results_(&std::cout) {}
+    : options_(std::move(options)),
+      verdict_(std::move(verdict)),
+      results_(&std::cout),
+      width_(line_width()) {}
 
 save::Result<void> Context::load_project() {
   SAVE_TRY(found,
@@ -37,11 +49,12 @@ bool Context::has_colour(const std::ostream* stream) const {
     return options_.color == "always";
   }
   return environment("NO_COLOR").empty() && environment("TERM") != "dumb" &&
-         (stream == &std::cout ? output_is_terminal() : errors_are_terminal());
+         (stream == &std::cout ? output_is_terminal() || !environment("GIT_PAGER_IN_USE").empty()
+                               : errors_are_terminal());
 }
 
 Console Context::out() const {
-  return {options_.json || options_.quiet ? nullptr : results_, has_colour(results_)};
+  return {options_.json || options_.quiet ? nullptr : results_, has_colour(results_), width_};
 }
 
 Console Context::err() const {

@@ -103,6 +103,7 @@ class Context {
   std::string verdict_;
   save::Project project_;
   std::ostream* results_;
+  std::size_t width_;
   bool keeping_ = false;
   std::vector<std::string> kept_;
   std::string last_failure_;

@@ -100,20 +100,22 @@ void print_members(const Console& out, const save::Document& document) {
 }
 
 void print_save(const Context& context, const save::Document& document,
-                const save::SaveCompatibilityReport& report) {
+                const save::SaveCompatibilityReport& report, const Outline& outline) {
   const Console out = context.out();
   const std::string count = count_text(document);
   out.print({{document.name(), Style::Bold},
              {fmt::format(": {}, {}{}", kind_text(document, report),
                           size_text(document.bytes().size()), count.empty() ? "" : ", " + count)}});
   print_sections(context, document, report);
-  if (document.format() == "json" || document.format() == "xml") {
+  if ((document.format() == "json" || document.format() == "xml") && outline.tree.empty() &&
+      outline.sizes.empty()) {
     print_members(out, document);
   }
   print_companions(out, document);
   std::vector<save::Finding> problems = report.findings;
   std::erase_if(problems, [](const auto& found) { return found.severity == save::Severity::Info; });
   print_findings(out, problems);
+  print_outline(out, outline);
 }
 
 Line slot_row(const save::Slot& slot, const save::Document& document,
@@ -131,22 +133,55 @@ Line slot_row(const save::Slot& slot, const save::Document& document,
           state};
 }
 
-Outcome inspect_location(Context& context, const std::string& location) {
+save::Result<Outline> outline_of(const Context& context, const InspectOptions& options,
+                                 const save::Document& document) {
+  SAVE_TRY(tree, options.depth ? tree_of(document, context.project(), *options.depth, options.all)
+                               : std::vector<TreeLine>());
+  SAVE_TRY(sizes, options.sizes ? sizes_of(document, context.project(), options.all)
+                                : std::vector<PathSize>());
+  return Outline{std::move(tree), std::move(sizes)};
+}
+
+// For git, so it neither names a single save nor judges it.
+Outcome print_flat(Context& context, const save::Slot& slot, bool is_one_of_several) {
+  SAVE_TRY(document, slot.load(context.read_options(slot)));
+  std::vector<save::FoundValue> values;
+  const Console out = context.out();
+  const std::string prefix = is_one_of_several ? slot.location() + ": " : "";
+  SAVE_CHECK(for_each_flat(document, context.project(), [&](const save::FoundValue& value) {
+    out.print(prefix + value.path + " = " + value.json);
+    if (context.options().json) {
+      values.push_back(value);
+    }
+  }));
+  context.report([&] { return get_json(slot.location(), values); });
+  return Exit::Done;
+}
+
+Outcome inspect_location(Context& context, const InspectOptions& options,
+                         const std::string& location) {
   SAVE_TRY(store, context.open(location));
   SAVE_TRY(slots, context.select(store));
+  if (options.flat) {
+    return context.for_each(slots, [&](const save::Slot& slot) {
+      return print_flat(context, slot, !store.names_one_slot() || options.saves.size() > 1);
+    });
+  }
+  const bool in_detail = store.names_one_slot() || options.depth || options.sizes;
   std::vector<Line> rows;
   const Exit exit = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
     rows.push_back({{slot.id().name}, {"unreadable", Style::Bad}});
     SAVE_TRY(document, slot.load(context.read_options(slot)));
     SAVE_TRY(report, save::validate(document, context.project(), context.step_options()));
-    context.report([&] { return inspect_json(document, report, context.has_project()); });
+    SAVE_TRY(outline, outline_of(context, options, document));
+    context.report([&] { return inspect_json(document, report, context.has_project(), outline); });
     rows.back() = slot_row(slot, document, report);
-    if (store.names_one_slot()) {
-      print_save(context, document, report);
+    if (in_detail) {
+      print_save(context, document, report, outline);
     }
     return report.valid() ? Exit::Done : Exit::No;
   });
-  if (!store.names_one_slot()) {
+  if (!in_detail) {
     context.out().print(
         {{save::redact(location), Style::Bold}, {": " + plural(slots.size(), "slot")}});
     context.out().print_table(std::move(rows));
@@ -159,7 +194,7 @@ Outcome inspect_location(Context& context, const std::string& location) {
 Outcome run_inspect(Context& context, const InspectOptions& options) {
   Exit worst = Exit::Done;
   for (const std::string& location : options.saves) {
-    worst = std::max(worst, context.settle(location, inspect_location(context, location)));
+    worst = std::max(worst, context.settle(location, inspect_location(context, options, location)));
   }
   return worst;
 }

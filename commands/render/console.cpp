@@ -6,6 +6,7 @@
 #include <ostream>
 #include <rang.hpp>
 
+#include <utility>
 #include "save/text.hpp"
 
 namespace savetool {
@@ -24,7 +25,66 @@ void begin_style(std::ostream& out, Style style) {
   }
 }
 
+// The first character of valid UTF-8.
+std::string_view first_of(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  return text.substr(0, lead < 0xC0 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4);
+}
+
+// UTF-8 sorts as its code points do. These are the blocks of East Asian scripts and of emoji.
+std::size_t columns_of(std::string_view character) {
+  const auto between = [&](std::string_view first, std::string_view last) {
+    return character >= first && character <= last;
+  };
+  return character.size() > 2 &&
+                 (between("\u2e80", "\ud7a3") || between("\uf900", "\ufaff") ||
+                  between("\uff00", "\uff60") || between("\U0001f300", "\U0003ffff"))
+             ? 2
+             : 1;
+}
+
+// How many bytes of `text` fit.
+std::size_t bytes_within(std::string_view text, std::size_t columns) {
+  std::size_t bytes = 0;
+  while (bytes < text.size() && columns_of(first_of(text.substr(bytes))) <= columns) {
+    columns -= columns_of(first_of(text.substr(bytes)));
+    bytes += first_of(text.substr(bytes)).size();
+  }
+  return bytes;
+}
+
 }  // namespace
+
+void Console::print_wrapped(const Line& line, std::size_t indent) const {
+  if (width_ == 0) {
+    print(line);
+    return;
+  }
+  Line row;
+  std::size_t used = 0;
+  for (const Span& span : line) {
+    const std::string text = save::printable(span.text);
+    for (std::string_view rest = text; !rest.empty();) {
+      std::size_t fits = bytes_within(rest, width_ - used);
+      // At a space if there is one, so that a number stays in one piece.
+      if (const std::size_t space = rest.rfind(' ', fits);
+          fits < rest.size() && space != std::string_view::npos) {
+        fits = space;
+      } else if (fits < rest.size() && used > indent) {
+        fits = 0;
+      }
+      row.push_back({std::string(rest.substr(0, fits)), span.style});
+      used += width_of(row.back().text);
+      rest.remove_prefix(fits);
+      if (!rest.empty()) {
+        print(std::exchange(row, {{std::string(indent, ' ')}}));
+        used = indent;
+        rest.remove_prefix(rest[0] == ' ' ? 1 : 0);
+      }
+    }
+  }
+  print(row);
+}
 
 void Console::print(const Line& line) const {
   if (stream_ == nullptr) {
@@ -63,9 +123,12 @@ void Console::print_table(std::vector<Line> rows) const {
 }
 
 std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(save::printable(text), [](char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-  }));
+  const std::string shown = save::printable(text);
+  std::size_t columns = 0;
+  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(first_of(rest).size())) {
+    columns += columns_of(first_of(rest));
+  }
+  return columns;
 }
 
 std::string padded(std::string text, std::size_t width) {

@@ -22,8 +22,13 @@ using Line = std::vector<Span>;
 
 class Console {
  public:
-  /// With no stream, nothing is printed.
-  Console(std::ostream* stream, bool colour) : stream_(stream), colour_(colour) {}
+  /// With no stream, nothing is printed. A width of 0 is no limit.
+  Console(std::ostream* stream, bool colour, std::size_t width = 0)
+      : stream_(stream), colour_(colour), width_(width) {}
+
+  std::size_t width() const { return width_; }
+  /// Broken into lines that fit the width, the later ones indented.
+  void print_wrapped(const Line& line, std::size_t indent) const;
 
   void print(const Line& line) const;
   void print(std::string text, Style style = Style::Plain) const {
@@ -35,9 +40,10 @@ class Console {
  private:
   std::ostream* stream_;
   bool colour_;
+  std::size_t width_;
 };
 
-/// In characters, as printed.
+/// In columns, as printed.
 std::size_t width_of(std::string_view text);
 std::string padded(std::string text, std::size_t width);
 /// "1 change", "2 changes".

@@ -1,17 +1,18 @@
 // A diff report for people.
 #pragma once
 
+#include <span>
+
 #include "render/console.hpp"
+#include "render/diff_layout.hpp"
 #include "save/diff.hpp"
 
 namespace savetool {
 
-struct DiffStyle {
-  bool list_noise = false;
-  bool full_values = false;
-};
-
+void print_blocks(const Console& out, std::span<const Block> blocks);
 void print_changes(const Console& out, const save::SaveDiffReport& report, DiffStyle style);
+/// A line of counts for each section that differs; in a world, for each type.
+void print_stat(const Console& out, const save::SaveDiffReport& report);
 /// The closing lines, which count what print_changes() showed and what it held back.
 void print_diff_summary(const Console& out, const save::SaveDiffReport& report, DiffStyle style);
 

@@ -2,67 +2,10 @@
 #include "render/status_text.hpp"
 #include "render/world_text.hpp"
 
-#include <nlohmann/json.hpp>
+#include "render/json_parts.hpp"
 
 namespace savetool {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json text(std::string_view value) {
-  return save::valid_utf8(value);
-}
-
-Json text_unless_empty(std::string_view value) {
-  return value.empty() ? Json() : text(value);
-}
-
-Json text_or_null(const std::optional<std::string>& value) {
-  return value ? text(*value) : Json();
-}
-
-Json text_or_null(const std::optional<save::Bytes>& value) {
-  return value ? text(value->view()) : Json();
-}
-
-// A number where every reader can hold it exactly, and otherwise its text.
-Json version_json(const std::optional<save::Version>& version) {
-  constexpr std::int64_t kLargestExact = std::int64_t{1} << 53U;
-  if (!version) {
-    return {};
-  }
-  const std::optional<std::int64_t> number = version->number();
-  return number && *number < kLargestExact && *number > -kLargestExact ? Json(*number)
-                                                                       : Json(version->text());
-}
-
-template <class Range, class Convert>
-Json array_of(const Range& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) {
-    array.push_back(convert(item));
-  }
-  return array;
-}
-
-Json report_for(std::string_view location) {
-  return {{"reportVersion", 1}, {"location", text_unless_empty(location)}};
-}
-
-// ASCII only, so that a report shown on a terminal cannot control it.
-std::string line_of(const Json& report) {
-  return report.dump(-1, ' ', true);
-}
-
-void add_position(Json& object, const std::optional<save::Position>& position) {
-  if (position) {
-    object["offset"] = position->offset;
-  }
-  if (position && position->line != 0) {
-    object["line"] = position->line;
-    object["column"] = position->column;
-  }
-}
 
 Json error_object(const save::Error& error) {
   Json object{{"code", to_string(error.code)},
@@ -75,40 +18,12 @@ Json error_object(const save::Error& error) {
   return object;
 }
 
-Json finding_json(const save::Finding& finding) {
-  Json object{{"code", finding.code},
-              {"severity", to_string(finding.severity)},
-              {"section", text_unless_empty(finding.section)},
-              {"path", text_unless_empty(finding.path)},
-              {"message", text(finding.message)},
-              {"savedVersion", version_json(finding.saved_version)},
-              {"currentVersion", version_json(finding.current_version)}};
-  add_position(object, finding.position);
-  return object;
-}
-
 Json status_json(const save::PackageSectionRestoreResult& result) {
   return {{"section", text_unless_empty(result.section)},
           {"status", to_string(result.status)},
           {"detail", text(result.detail)},
           {"savedVersion", version_json(result.saved_version)},
           {"currentVersion", version_json(result.current_version)}};
-}
-
-Json change_json(const save::Change& change) {
-  Json object{{"operation", to_string(change.operation)},
-              {"path", text(change.path)},
-              {"oldValue", text_or_null(change.old_value)},
-              {"newValue", text_or_null(change.new_value)},
-              {"noise", change.noise ? Json(to_string(*change.noise)) : Json()}};
-  if (!change.old_label.empty() || !change.new_label.empty()) {
-    object["oldLabel"] = text_unless_empty(change.old_label);
-    object["newLabel"] = text_unless_empty(change.new_label);
-  }
-  if (!change.old_value && !change.new_value) {
-    object["detail"] = text(change.summary);
-  }
-  return object;
 }
 
 Json step_json(const save::MigrationReplayStep& step) {
@@ -145,41 +60,6 @@ Json migration_object(std::string_view location, const save::MigrationReport& re
   return object;
 }
 
-Json entry_json(const save::SaveDiffEntry& entry) {
-  Json object{{"operation", to_string(entry.operation)},
-              {"path", text(entry.path)},
-              {"section", text_or_null(entry.section)},
-              {"oldVersion", version_json(entry.old_version)},
-              {"newVersion", version_json(entry.new_version)},
-              {"changes", array_of(entry.changes, change_json)}};
-  object["matches"] = array_of(entry.matches, [](const save::ListMatch& match) {
-    return Json{{"path", text(match.path)}, {"key", text(match.key)}, {"inferred", match.inferred}};
-  });
-  if (!entry.entity.empty()) {
-    object["entity"] = entry.entity;
-  }
-  if (entry.old_section) {
-    object["oldSection"] = text(*entry.old_section);
-  }
-  if (entry.old_value) {
-    object["oldValue"] = text_or_null(entry.old_value);
-  }
-  if (entry.new_value) {
-    object["newValue"] = text_or_null(entry.new_value);
-  }
-  return object;
-}
-
-Json diff_object(const save::SaveDiffReport& report) {
-  return {{"hasChanges", report.has_changes()},
-          {"addedCount", report.count(save::SaveDiffOperation::Added)},
-          {"removedCount", report.count(save::SaveDiffOperation::Removed)},
-          {"modifiedCount", report.count(save::SaveDiffOperation::Modified)},
-          {"ignoredCount", report.ignored_count},
-          {"entries", array_of(report.entries, entry_json)},
-          {"findings", array_of(report.findings, finding_json)}};
-}
-
 void add_world(Json& report, const save::World& world) {
   report["checkpointTick"] = world.checkpoint_tick;
   report["tick"] = world.tick;
@@ -211,7 +91,8 @@ std::string error_json(std::string_view location, const save::Error& error,
 }
 
 std::string inspect_json(const save::Document& document,
-                         const save::SaveCompatibilityReport& report, bool has_project) {
+                         const save::SaveCompatibilityReport& report, bool has_project,
+                         const Outline& outline) {
   Json object = report_for(document.name());
   object["format"] = document.format();
   object["version"] = version_json(report.root ? report.root->saved_version : document.version());
@@ -228,6 +109,24 @@ std::string inspect_json(const save::Document& document,
                   {"version", version_json(type.first->version)},
                   {"count", type.count},
                   {"bytes", type.bytes}};
+    });
+  }
+  if (!outline.tree.empty()) {
+    std::vector<TreeLine> nodes = outline.tree;
+    std::erase_if(nodes, [](const TreeLine& line) { return line.gist.empty(); });
+    object["tree"] = array_of(nodes, [](const TreeLine& line) {
+      return Json{{"section", text_unless_empty(line.section)},
+                  {"path", text(line.path)},
+                  {"depth", line.depth},
+                  {"bytes", line.bytes}};
+    });
+  }
+  if (!outline.sizes.empty()) {
+    object["sizes"] = array_of(outline.sizes, [](const PathSize& size) {
+      return Json{{"owner", text_unless_empty(size.owner)},
+                  {"path", text(size.pattern)},
+                  {"count", size.count},
+                  {"bytes", size.bytes}};
     });
   }
   const StatusIndex statuses(report, has_project);
@@ -247,13 +146,6 @@ std::string validate_json(std::string_view location, const save::SaveCompatibili
   Json object = report_for(location);
   object["valid"] = report.valid();
   object["findings"] = array_of(report.findings, finding_json);
-  return line_of(object);
-}
-
-std::string diff_json(std::string_view before, std::string_view after,
-                      const save::SaveDiffReport& report) {
-  Json object{{"reportVersion", 1}, {"before", text(before)}, {"after", text(after)}};
-  object.update(diff_object(report));
   return line_of(object);
 }
 

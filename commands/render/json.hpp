@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "render/comparison.hpp"
+#include "render/outline_text.hpp"
 #include "save/save.hpp"
 
 namespace savetool {
@@ -24,10 +26,11 @@ std::string error_json(std::string_view location, const save::Error& error,
 
 /// Statuses are null without a project file.
 std::string inspect_json(const save::Document& document,
-                         const save::SaveCompatibilityReport& report, bool has_project);
+                         const save::SaveCompatibilityReport& report, bool has_project,
+                         const Outline& outline);
 std::string validate_json(std::string_view location, const save::SaveCompatibilityReport& report);
-std::string diff_json(std::string_view before, std::string_view after,
-                      const save::SaveDiffReport& report);
+std::string diff_json(const Comparison& comparison);
+std::string log_json(std::string_view location, std::span<const save::HistoryPoint> points);
 std::string migrate_json(std::string_view location, const save::MigrationReport& report,
                          const std::optional<Written>& written,
                          const std::optional<save::Error>& error);

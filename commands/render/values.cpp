@@ -53,12 +53,16 @@ std::string window(const std::string& line, std::size_t from, Length length) {
   if (length == Length::Full || line.size() <= kShown || !can_cut) {
     return line;
   }
-  const std::size_t begin = character_start(line, from);
-  const std::size_t end = character_start(line, begin + kShown);
-  return (begin > 0 ? "…" : "") + line.substr(begin, end - begin) + (end < line.size() ? "…" : "");
+  return window_of(line, from, kShown);
 }
 
 }  // namespace
+
+std::string window_of(const std::string& line, std::size_t from, std::size_t size) {
+  const std::size_t begin = character_start(line, from);
+  const std::size_t end = character_start(line, begin + size);
+  return (begin > 0 ? "…" : "") + line.substr(begin, end - begin) + (end < line.size() ? "…" : "");
+}
 
 std::string value_text(std::string_view json, Length length) {
   return window(on_one_line(json), 0, length);
@@ -71,6 +75,23 @@ std::string transition_text(std::string_view old_json, std::string_view new_json
       static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
   const std::size_t from = common + kContext > kShown ? common - kContext : 0;
   return window(before, from, length) + " -> " + window(after, from, length);
+}
+
+std::string extent_text(std::string_view old_json, std::string_view new_json) {
+  if (!old_json.starts_with('"') || !new_json.starts_with('"') ||
+      std::max(old_json.size(), new_json.size()) <= kShown) {
+    return {};
+  }
+  const auto first =
+      static_cast<std::size_t>(std::ranges::mismatch(old_json, new_json).in1 - old_json.begin());
+  std::string_view before = old_json.substr(first);
+  std::string_view after = new_json.substr(first);
+  while (!before.empty() && !after.empty() && before.back() == after.back()) {
+    before.remove_suffix(1);
+    after.remove_suffix(1);
+  }
+  return fmt::format("  (at byte {} of {}, {} became {})", first, old_json.size() - 2,
+                     before.size(), after.size());
 }
 
 std::string path_text(const std::string& path) {

@@ -118,7 +118,8 @@ class Docs(unittest.TestCase):
         """A block after a line that ends in "`FILE`:" is that file; a console block is run."""
         page = (SOURCE / "docs/tutorial.md").read_text()
         codes = []
-        for file, kind, body in re.findall(r"(?ms)(?:`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```", page):
+        blocks = re.findall(r"(?ms)(?:`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```", page)
+        for file, kind, body in blocks:
             if kind != "console":
                 (self.folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (self.folder / file).write_text(body)

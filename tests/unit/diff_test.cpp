@@ -34,11 +34,12 @@ TEST_CASE("layout and escapes and member order are no difference") {
 }
 
 TEST_CASE("one digit of a large integer is a change whatever the tolerance") {
-  CHECK(of_member("id", "9007199254740992", "9007199254740993", {.tolerance = 5}) == "~id");
+  CHECK(of_member("id", "9007199254740992", "9007199254740993", {.tolerances = {{"", 5}}}) ==
+        "~id");
   CHECK(of_member("id", "9007199254740992.0", "9007199254740993.0", {.ignore_noise = true}) ==
         "~id");
   CHECK(of_member("id", "123456789012345678901234567890.0", "123456789012345678901234567891.0",
-                  {.tolerance = 0.5}) == "~id");
+                  {.tolerances = {{"", 0.5}}}) == "~id");
   CHECK(of_member("v", "1", "\"1\"") == "~v");
   CHECK(of_member("v", "[]", "{}") == "~v");
   CHECK(of_member("v", R"("[1]")", "[1]") == "~v");
@@ -46,11 +47,11 @@ TEST_CASE("one digit of a large integer is a change whatever the tolerance") {
 }
 
 TEST_CASE("a tolerance includes its bound exactly") {
-  CHECK(of_member("x", "0.1", "0.101", {.tolerance = 0.001}).empty());
-  CHECK(of_member("x", "0.0005", "-5e-4", {.tolerance = 0.001}).empty());
-  CHECK(of_member("x", "0.1", "0.10100000000000000001", {.tolerance = 0.001}) == "~x");
-  CHECK(of_member("x", "1.0", "NaN", {.tolerance = 1e300}) == "~x");
-  CHECK(of_member("x", "1e-999999", "1e999999", {.tolerance = 1}) == "~x");
+  CHECK(of_member("x", "0.1", "0.101", {.tolerances = {{"", 0.001}}}).empty());
+  CHECK(of_member("x", "0.0005", "-5e-4", {.tolerances = {{"", 0.001}}}).empty());
+  CHECK(of_member("x", "0.1", "0.10100000000000000001", {.tolerances = {{"", 0.001}}}) == "~x");
+  CHECK(of_member("x", "1.0", "NaN", {.tolerances = {{"", 1e300}}}) == "~x");
+  CHECK(of_member("x", "1e-999999", "1e999999", {.tolerances = {{"", 1}}}) == "~x");
 }
 
 TEST_CASE("noise is classed and still counts") {
@@ -85,7 +86,7 @@ TEST_CASE("a key is inferred and reported as such") {
   const std::string b = R"([{"id":"map","n":1},{"id":"axe","n":1},{"id":"gem","n":3}])";
   CHECK(changes(a, b) == "+[id=map] ~[id=gem].n");
   CHECK(compared(a, b).entries.at(0).matches.at(0).inferred);
-  CHECK_FALSE(compared(a, b, {.keys = {{"", "id"}}}).entries.at(0).matches.at(0).inferred);
+  CHECK_FALSE(compared(a, b, {.keys = {{"", {"id"}}}}).entries.at(0).matches.at(0).inferred);
 }
 
 TEST_CASE("of several keys the one that matches most wins and then the id-like one") {
@@ -99,7 +100,7 @@ TEST_CASE("of several keys the one that matches most wins and then the id-like o
 
 TEST_CASE("a keyed list in another order is one noisy change") {
   CHECK(changes(R"({"l":[{"k":1},{"k":2},{"k":3}]})", R"({"l":[{"k":3},{"k":1},{"k":2}]})",
-                {.keys = {{"l", "k"}}}) == "~l(reorder)");
+                {.keys = {{"l", {"k"}}}}) == "~l(reorder)");
   CHECK(changes(R"([{"sku":"a","n":1},{"sku":"b","n":1}])",
                 R"([{"sku":"b","n":1},{"sku":"a","n":1}])") == "~(reorder)");
   CHECK(changes(R"([{"job":"cook"},{"job":"mine"}])", R"([{"job":"mine"},{"job":"cook"}])") == "~");
@@ -110,8 +111,8 @@ TEST_CASE("a keyed list in another order is one noisy change") {
 
 TEST_CASE("a declared key that is not unique hides nothing") {
   const std::string a = R"([{"k":1,"n":1},{"k":1,"n":2}])";
-  CHECK(changes(a, R"([{"k":1,"n":2}])", {.keys = {{"", "k"}}}) == "-[0]");
-  CHECK(compared(a, "[]", {.keys = {{"", "k"}}}).findings.at(0).code == "unusable-key");
+  CHECK(changes(a, R"([{"k":1,"n":2}])", {.keys = {{"", {"k"}}}}) == "-[0]");
+  CHECK(compared(a, "[]", {.keys = {{"", {"k"}}}}).findings.at(0).code == "unusable-key");
 }
 
 TEST_CASE("without a key one insertion is one change") {

@@ -104,7 +104,8 @@ TEST_CASE("a rename onto a member overwrites it") {
 
 TEST_CASE("an op that replaces an object loses its members but one that removes it declares that") {
   const std::string pet = R"({"pet":{"hp":2,"name":"Rex"}})";
-  CHECK(by_ops(pet, R"({"op":"add","path":"pet","value":{}})") == "lose pet.hp = 2, and 1 more");
+  CHECK(by_ops(pet, R"({"op":"add","path":"pet","value":{}})") ==
+        R"(overwrite pet = {"hp":2,"name":"Rex"})");
   CHECK(by_ops(pet, R"({"op":"replace","path":"pet","value":{"hp":9}})") ==
         R"(lose pet.name = "Rex")");
   CHECK(by_ops(pet, R"({"op":"replace","path":"pet.hp","value":9})") == "kept");
@@ -137,4 +138,38 @@ TEST_CASE("the guard sees into XML and into the sections of a root") {
                            scratch.path("p.json")));
   CHECK(verdict(save_after(zoa({{"a", 1, "[1]"}, {"b", 1, "[2]"}}), steps))
             .starts_with("lose packageSections[packageId=b] ="));
+}
+
+TEST_CASE("an id that went through a double is a loss also as text") {
+  CHECK(by_lua(R"({"id":76561198012345677})", "p.id = ('%.0f'):format(p.id)") ==
+        "round id = 76561198012345677");
+  CHECK(by_lua(R"({"id":"76561198012345677"})", "p.id = p.id + 0.0") ==
+        R"(round id = "76561198012345677")");
+  CHECK(after_lua(R"({"id":"18446744073709551557"})", "p.id = tonumber(tonumber(p.id))") ==
+        R"({"id":18446744073709551557})");
+  CHECK(by_lua(R"({"n":NaN})", "p.n = json.null") == "round n = NaN");
+}
+
+TEST_CASE("a copy of one object in place of another loses that one") {
+  CHECK(by_lua(kBag, "for i = 1, #p.items - 1 do p.items[i + 1] = p.items[i] end")
+            .starts_with("overwrite items[1]"));
+  CHECK(by_lua(R"({"a":{"hp":5,"n":"Ann"},"b":{"hp":9,"n":"Bob"}})", "p.b = p.a") ==
+        R"(overwrite b = {"hp":9,"n":"Bob"})");
+  CHECK(by_lua(R"({"a":{"hp":5,"n":"Ann"},"b":{"hp":9,"n":"Bob"}})", "p.a, p.b = p.b, p.a") ==
+        "kept");
+  CHECK(by_lua(R"([{"door":"open"},{"door":"shut"}])", "p[1].door = 'shut'") == "kept");
+  CHECK(by_lua(R"({"l":["axe","gem"]})", "p.l = { 'bread', 'water', 'map' }") ==
+        R"(lose l[0] = "axe", and 1 more)");
+}
+
+TEST_CASE("drops allow no more than they must") {
+  CHECK(by_lua(R"({"done":true,"opt":{"music":false}})", "p.done = nil p.opt.music = true",
+               R"("opt.music")") == "lose done = true");
+  CHECK(by_lua(kBag, "table.remove(p.items)", R"("items[*]")") == "kept");
+  CHECK(by_lua(kBag, "p.items[2].n = nil", R"("items[*]")") == "lose items[id=gem].n = 2");
+  CHECK(by_lua(kBag, "p.items = { p.items[2] }", R"("items[n=1]")") == "kept");
+  CHECK(by_lua(R"({"a":5,"a":6})", "return json.object()", R"("a")") == "kept");
+  CHECK(after_root_lua(R"({"v":1,"x":1})", "v", "return { x = p.x }") == R"({"x":1,"v":2})");
+  CHECK(verdict(after_root_lua("<s v='1'><m cur='g'>5</m></s>", "@v", "p.m = 6"))
+            .starts_with("lose m"));
 }

@@ -190,3 +190,19 @@ TEST_CASE("Lua edits XML and PlayerPrefs in place") {
   const auto after = document(after_root_lua(prefs, "v", "p.tries = p.lives + 1"));
   CHECK(changes_in(must(save::diff(document(prefs), after))) == "~v +tries");
 }
+
+TEST_CASE("Lua keeps the digits of a float in text and copes with what XML leaves open") {
+  CHECK(after_lua(R"({"x":104.30000305175781,"b":1.10})",
+                  "p.x = tostring(p.x) p.b = json.text(p.b) p.f = json.float32(25 / 7)") ==
+        R"({"x":"104.30000305175781","b":"1.10","f":3.5714285})");
+  CHECK_CONTAINS(
+      after_root_lua("<s v='1'><li><hp>1</hp></li></s>", "@v", "for _ in ipairs(p.li) do end"),
+      "ipairs got an object");
+  const std::string append =
+      "if p.pets == '' then p.pets = json.object() end local pets = json.items(p.pets.li) "
+      "table.insert(pets, { name = 'Rex' }) p.pets.li = pets";
+  for (const std::string pets : {"", "<li>a</li>", "<li>a</li><li>b</li>"}) {
+    CHECK(after_root_lua("<s v='1'><pets>" + pets + "</pets></s>", "@v", append) ==
+          "<s v='2'><pets>" + pets + "<li><name>Rex</name></li></pets></s>");
+  }
+}

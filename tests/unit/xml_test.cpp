@@ -142,7 +142,7 @@ TEST_CASE("repeated elements are keyed or aligned whatever their number") {
         "+l.i[@id=b]");
   CHECK(xml_changes("<s><i>1</i><i>2</i></s>", "<s><i>2</i></s>") == "-i[0]");
   CHECK(xml_changes("<s><l/></s>", "<s><l><i>1</i></l></s>") == "+l.i");
-  CHECK(xml_changes("<s><i k='a'/></s>", "<s><i k='b'/></s>", {.keys = {{"i", "@k"}}}) ==
+  CHECK(xml_changes("<s><i k='a'/></s>", "<s><i k='b'/></s>", {.keys = {{"i", {"@k"}}}}) ==
         "-i[@k=a] +i[@k=b]");
   CHECK(xml_changes("<s><i t='1' n='1'/></s>", "<s><i t='2' n='2'/></s>",
                     {.ignore = {"i[*].@t"}}) == "~i.@n");

@@ -44,6 +44,10 @@ struct Change {
   /// For people: what the values mean, such as the names of an enum. May be empty.
   std::string old_label{};
   std::string new_label{};
+  /// `path` with a wildcard for each item. Changes that share it are alike.
+  std::string pattern{};
+  /// For a list's item that went elsewhere: its path in the first save. What changed in it follows.
+  std::optional<std::string> moved_from{};
 };
 
 /// Says which member paired the items of a list in which something changed.
@@ -89,21 +93,32 @@ struct SAVE_API SaveDiffReport {
 struct DiffOptions {
   struct Key {
     std::string path;
-    std::string member;
+    std::vector<std::string> members;
+  };
+  struct Tolerance {
+    std::string path;  ///< Empty for everywhere.
+    double amount;
   };
 
   std::vector<std::string> sections{};  ///< Globs of ids; "root" selects the root. Empty: all.
   std::vector<Key> keys{};
   std::vector<std::string> ignore{};
-  std::optional<double> tolerance{};  ///< Never applies between two integers.
+  std::vector<std::string> unordered{};  ///< Lists whose order means nothing.
+  std::vector<Tolerance>
+      tolerances{};  ///< The first that fits counts, and none between two integers.
   /// The component by which entities are matched when two saves share no entity id.
   std::string entity_key{};
   bool ignore_noise = false;
-  bool project_filters = true;  ///< Whether the project's `ignore` and `tolerance` apply.
+  bool project_filters =
+      true;  ///< Whether the project's `ignore`, `tolerance` and `unordered` apply.
   bool payloads = false;
 };
 
 SAVE_API Result<SaveDiffReport> diff(const Document& before, const Document& after,
                                      const Project& project = {}, const DiffOptions& options = {});
+
+/// An RFC 6902 patch that turns the root of `before` into that of `after`, with their own digits.
+/// It does not look into strings. Fails for a world, which is no single tree.
+SAVE_API Result<std::string> json_patch(const Document& before, const Document& after);
 
 }  // namespace save

@@ -68,6 +68,7 @@ struct MigrateOptions {
   std::map<std::string, Version> targets{};
   bool allow_exec = false;  ///< Without it, a step that would run a program fails.
   bool step_changes = false;
+  bool only_targets = false;  ///< Leave every other ladder where it is.
 };
 
 struct MigrationReport {
@@ -88,5 +89,17 @@ struct MigrationReport {
 /// project that does not fit the format, or a save past a limit. Storage is never touched.
 SAVE_API Result<MigrationReport> migrate(const Document& document, const Project& project,
                                          const MigrateOptions& options = {});
+
+struct SameVersions {
+  Document first;
+  Document second;
+  std::vector<std::string>
+      climbed;  ///< For people: a line for each ladder that one of them climbed.
+};
+
+/// Brings whichever is older up to the other, owner by owner, so that a diff shows only what play
+/// changed. Fails if a step that this needs is missing or fails.
+SAVE_API Result<SameVersions> to_same_versions(const Document& first, const Document& second,
+                                               const Project& project, bool allow_exec = false);
 
 }  // namespace save

@@ -108,14 +108,37 @@ class PathReader {
     return take("\"") ? read_quoted() : std::string(take_until(stops));
   }
 
+  // A bare value ends at a comma only if another condition follows.
+  Result<std::string> read_value() {
+    const std::string_view inside = rest_.substr(0, rest_.find(']'));
+    const std::size_t comma = inside.find(',');
+    const bool more =
+        comma != std::string_view::npos && (inside.find('=', comma) != std::string_view::npos ||
+                                            inside.substr(comma).starts_with(",\""));
+    return read_word(more ? "," : "]");
+  }
+
+  Result<void> read_selector(const std::string& first) {
+    SAVE_TRY(value, read_value());
+    path_.push_back(Segment::selector(first, value));
+    while (take(",")) {
+      SAVE_TRY(name, read_word("=]"));
+      if (!take("=")) {
+        return expected("'='");
+      }
+      SAVE_TRY(wanted, read_value());
+      path_.back().also.emplace_back(name, wanted);
+    }
+    return {};
+  }
+
   Result<void> read_bracket() {
     const bool quoted = rest_.starts_with('"');
     SAVE_TRY(word, read_word("=]"));
     const bool occurrence = word.starts_with('#');
     const auto number = parse_integer<std::size_t>(word.substr(occurrence ? 1 : 0));
     if (take("=")) {
-      SAVE_TRY(value, read_word("]"));
-      path_.push_back(Segment::selector(word, value));
+      SAVE_CHECK(read_selector(word));
     } else if (quoted) {
       path_.push_back(Segment::member(word));
     } else if (word == "*" || word == "-") {
@@ -166,8 +189,13 @@ std::string format_segment(const Segment& segment, bool first) {
       return format_name(segment.name, first) +
              (segment.number ? fmt::format("[#{}]", *segment.number) : "");
     case Type::Index: return fmt::format("[{}]", segment.number.value_or(0));
-    case Type::Selector:
-      return fmt::format("[{}={}]", bracket_word(segment.name), bracket_word(segment.value));
+    case Type::Selector: {
+      std::string text = '[' + bracket_word(segment.name) + '=' + bracket_word(segment.value);
+      for (const auto& [name, value] : segment.also) {
+        text += ',' + bracket_word(name) + '=' + bracket_word(value);
+      }
+      return text + ']';
+    }
     case Type::End: return "[-]";
     case Type::Token: {
       std::string token = "/";

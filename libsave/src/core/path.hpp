@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <utility>
 #include "save/result.hpp"
 
 namespace save {
@@ -18,7 +19,7 @@ struct Segment {
   enum class Type : std::uint8_t {
     Member,    ///< `name`, `["name"]`, or `name[#1]` where the name is repeated
     Index,     ///< `[2]`
-    Selector,  ///< `[name=value]`
+    Selector,  ///< `[name=value]`, or `[name=value,other=value]`
     End,       ///< `[-]`, the place after a list's last item
     Token,     ///< Of a JSON Pointer: a member or an index, as the container decides
     AnyItem,   ///< `[*]`
@@ -45,6 +46,7 @@ struct Segment {
   std::string name{};
   std::string value{};
   std::optional<std::size_t> number{};  ///< An index, or which occurrence of a member, from 0.
+  std::vector<std::pair<std::string, std::string>> also{};  ///< A selector's further conditions.
 };
 
 using Path = std::vector<Segment>;

@@ -10,8 +10,10 @@
 #include "core/model.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
+#include "diff/section_moves.hpp"
 #include "diff/sections.hpp"
 #include "diff/tree_diff.hpp"
+#include "migrate/same_versions.hpp"
 #include "project/project_data.hpp"
 
 namespace save {
@@ -23,7 +25,14 @@ Result<DiffRules> rules_from(const DiffOptions& options) {
   DiffRules rules;
   for (const DiffOptions::Key& key : options.keys) {
     SAVE_TRY(path, parse_path(key.path));
-    rules.keys.push_back({path, key.member});
+    if (key.members.empty()) {
+      return fail(ErrorCode::Usage, "the key of {} has no member", describe(path));
+    }
+    rules.keys.push_back({path, key.members});
+  }
+  for (const std::string& text : options.unordered) {
+    SAVE_TRY(path, parse_path(text));
+    rules.unordered.push_back(path);
   }
   for (const std::string& text : options.ignore) {
     if (text.empty()) {
@@ -32,12 +41,13 @@ Result<DiffRules> rules_from(const DiffOptions& options) {
     SAVE_TRY(path, parse_path(text));
     rules.ignore.push_back(path);
   }
-  if (options.tolerance) {
-    const auto amount = Decimal::parse(fmt::format("{}", *options.tolerance));
+  for (const DiffOptions::Tolerance& tolerance : options.tolerances) {
+    SAVE_TRY(path, parse_path(tolerance.path));
+    const auto amount = Decimal::parse(fmt::format("{}", tolerance.amount));
     if (!amount || amount->negative) {
       return fail(ErrorCode::Usage, "a tolerance must be a number that is not negative");
     }
-    rules.tolerances.push_back({{}, *amount});
+    rules.tolerances.push_back({path, *amount});
   }
   return rules;
 }
@@ -68,6 +78,7 @@ class DocumentDiff {
         SAVE_CHECK(compare_sections(pair));
       }
     }
+    note_moves_between_sections(report_);
     return std::move(report_);
   }
 
@@ -124,6 +135,14 @@ class DocumentDiff {
                                   fmt::format("{} is a {} save, but {} is a {} save", a_.name(),
                                               a_.format, b_.name(), b_.format)});
     }
+    if (const std::string versions = differing_versions(a_, b_, project_); !versions.empty()) {
+      report_.findings.push_back(
+          {"versions-differ",
+           Severity::Info,
+           {},
+           {},
+           "the versions differ (" + versions + "), so some changes may not come from play"});
+    }
     const bool bom_a = a_.bytes.view().starts_with(kBom);
     if (bom_a != b_.bytes.view().starts_with(kBom)) {
       report_.findings.push_back(
@@ -138,7 +157,7 @@ class DocumentDiff {
   Result<void> fill(SaveDiffEntry& entry, const DiffSide& a, const DiffSide& b,
                     DiffRules declared) {
     if (!options_.project_filters) {
-      declared = {declared.keys, {}, {}};
+      declared = {declared.keys};
     }
     DiffRules rules = given_;
     rules.append(declared);
@@ -158,7 +177,7 @@ class DocumentDiff {
 
   // A section that both saves have is hidden down to its payload; any other is hidden whole.
   DiffSide root_side(const Model& model) const {
-    DiffSide side{model.root->root()};
+    DiffSide side{.root = model.root->root(), .is_excerpt = model.version_on_root};
     for (std::size_t i = 0; i < model.places.size(); ++i) {
       const SectionPair& pair = pairs_.at(model.sections[i].id);
       const SectionPlace& place = model.places[i];
@@ -229,8 +248,11 @@ class DocumentDiff {
       const Package* package = project_.package_of(entry.owner);
       DiffRules rules = package == nullptr ? DiffRules{} : package->rules;
       rules.append(builtin_);
-      return fill(entry, {.root = first->root(), .label = labeller(a_, in_a)},
-                  {.root = second->root(), .label = labeller(b_, in_b)}, std::move(rules));
+      return fill(
+          entry,
+          {.root = first->root(), .label = labeller(a_, in_a), .is_excerpt = a_.version_on_root},
+          {.root = second->root(), .label = labeller(b_, in_b), .is_excerpt = b_.version_on_root},
+          std::move(rules));
     }
     const Bytes text_a = a_.payload_text(in_a);
     const Bytes text_b = b_.payload_text(in_b);

@@ -7,6 +7,7 @@
 
 #include "core/decimal.hpp"
 #include "core/error.hpp"
+#include "core/selector.hpp"
 #include "core/utf8.hpp"
 #include "diff/words.hpp"
 #include "syntax/nested_json.hpp"
@@ -14,29 +15,36 @@
 namespace save {
 namespace {
 
-// Fills in the pairing. Returns a key that two items on one side share, or nothing.
+// Fills in the pairing. Returns the first value of a key that two items on one side share, or
+// nothing.
 Value pair_keys(KeyedPairing& keyed) {
   struct Seen {
     std::size_t in_a = kUnpaired;
     bool in_b = false;
   };
-  std::deque<std::string> unescaped;
-  const auto text_of = [&](Value key) -> std::string_view {
-    if (!key.is(Kind::String)) {
-      return key.json();
+  const std::size_t width = keyed.members.size();
+  std::deque<std::string> made;
+  const auto text_of = [&](const std::vector<Value>& keys, std::size_t item) -> std::string_view {
+    const Value key = keys[item * width];
+    if (width == 1 && !key.node().escaped) {
+      return key.is(Kind::String) ? key.body() : key.json();
     }
-    return key.node().escaped ? unescaped.emplace_back(key.text()) : key.body();
+    std::string& text = made.emplace_back(key.text());
+    for (std::size_t i = 1; i < width; ++i) {
+      text = fmt::format("{} {}{}", text.size(), text, keys[item * width + i].text());
+    }
+    return text;
   };
   std::unordered_map<std::string_view, Seen> seen(keyed.keys_a.size());
-  for (std::size_t i = 0; i < keyed.keys_a.size(); ++i) {
-    if (!seen.emplace(text_of(keyed.keys_a[i]), Seen{i}).second) {
-      return keyed.keys_a[i];
+  for (std::size_t i = 0; i < keyed.keys_a.size() / width; ++i) {
+    if (!seen.emplace(text_of(keyed.keys_a, i), Seen{i}).second) {
+      return keyed.keys_a[i * width];
     }
   }
-  for (const Value key : keyed.keys_b) {
-    Seen& entry = seen[text_of(key)];
+  for (std::size_t j = 0; j < keyed.keys_b.size() / width; ++j) {
+    Seen& entry = seen[text_of(keyed.keys_b, j)];
     if (std::exchange(entry.in_b, true)) {
-      return key;
+      return keyed.keys_b[j * width];
     }
     keyed.pairing.push_back(entry.in_a);
     keyed.matched += entry.in_a == kUnpaired ? 0 : 1;
@@ -57,10 +65,11 @@ bool could_be_key(Value value) {
 // The members of one item that could be keys, each with its value in every item that has one.
 class Candidates {
  public:
-  explicit Candidates(Value first) {
+  Candidates(Value first, std::span<const std::string_view> never) {
     for (const Value member : first) {
-      if (could_be_key(member) && index_.emplace(member.name(), all_.size()).second) {
-        all_.push_back({std::string(member.name()), {}, {}});
+      if (could_be_key(member) && std::ranges::count(never, member.name()) == 0 &&
+          index_.emplace(member.name(), all_.size()).second) {
+        all_.push_back({{std::string(member.name())}, {}, {}});
       }
     }
   }
@@ -91,13 +100,17 @@ class Candidates {
   std::vector<KeyedPairing> all_;
 };
 
-Result<std::vector<Value>> declared_keys(std::span<const Value> items, std::string_view member) {
+Result<std::vector<Value>> declared_keys(std::span<const Value> items,
+                                         std::span<const std::string> members) {
   std::vector<Value> keys;
-  keys.reserve(items.size());
+  keys.reserve(items.size() * members.size());
   for (const Value item : items) {
-    keys.push_back(item.member(member));
-    if (!keys.back() || keys.back().is_container()) {
-      return fail(ErrorCode::Ambiguous, "item {} has no single value for it", keys.size() - 1);
+    for (const std::string& member : members) {
+      keys.push_back(key_in(item, member));
+      if (!keys.back()) {
+        return fail(ErrorCode::Ambiguous, "item {} has no single value for {}",
+                    (keys.size() - 1) / members.size(), member);
+      }
     }
   }
   return keys;
@@ -106,30 +119,32 @@ Result<std::vector<Value>> declared_keys(std::span<const Value> items, std::stri
 }  // namespace
 
 Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value> b,
-                                 std::string_view member) {
-  SAVE_TRY(keys_a, declared_keys(a, member));
-  SAVE_TRY(keys_b, declared_keys(b, member));
-  KeyedPairing keyed{std::string(member), std::move(keys_a), std::move(keys_b)};
+                                 std::span<const std::string> members) {
+  SAVE_TRY(keys_a, declared_keys(a, members));
+  SAVE_TRY(keys_b, declared_keys(b, members));
+  KeyedPairing keyed{{members.begin(), members.end()}, std::move(keys_a), std::move(keys_b)};
   if (const Value repeated = pair_keys(keyed)) {
-    return fail(ErrorCode::Ambiguous, "two items share {}", shortened(repeated.json(), 60));
+    return fail(ErrorCode::Ambiguous, "two items share {}{}", shortened(repeated.json(), 60),
+                members.size() > 1 ? " and the rest of it" : "");
   }
   return keyed;
 }
 
-std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const Value> b) {
+std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const Value> b,
+                                      std::span<const std::string_view> never) {
   const auto is_object = [](Value item) { return item.is(Kind::Object); };
   if ((a.empty() && b.empty()) || !std::ranges::all_of(a, is_object) ||
       !std::ranges::all_of(b, is_object)) {
     return std::nullopt;
   }
-  Candidates candidates(a.empty() ? b.front() : a.front());
+  Candidates candidates(a.empty() ? b.front() : a.front(), never);
   candidates.collect(a, &KeyedPairing::keys_a);
   candidates.collect(b, &KeyedPairing::keys_b);
 
   KeyedPairing* best = nullptr;
   std::pair<std::size_t, bool> best_score{0, false};
   for (KeyedPairing& candidate : candidates.all()) {
-    const bool id_like = is_id_like(candidate.member);
+    const bool id_like = is_id_like(candidate.members[0]);
     const bool could_win = std::pair(std::min(a.size(), b.size()), id_like) > best_score;
     if (could_win && candidate.keys_a.size() == a.size() && candidate.keys_b.size() == b.size() &&
         !pair_keys(candidate) && std::pair(candidate.matched, id_like) > best_score) {

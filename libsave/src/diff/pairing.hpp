@@ -13,4 +13,15 @@ inline constexpr std::size_t kUnpaired = std::numeric_limits<std::size_t>::max()
 /// Partners are still compared in full, so a poor pairing makes a diff longer but never wrong.
 using Pairing = std::vector<std::size_t>;
 
+/// For each of the first side's `size` children, whether it has a partner.
+inline std::vector<bool> paired_in_first(const Pairing& pairing, std::size_t size) {
+  std::vector<bool> paired(size);
+  for (const std::size_t i : pairing) {
+    if (i != kUnpaired) {
+      paired[i] = true;
+    }
+  }
+  return paired;
+}
+
 }  // namespace save

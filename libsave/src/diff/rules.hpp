@@ -12,7 +12,7 @@ namespace save {
 struct DiffRules {
   struct Key {
     Path list;
-    std::string member;
+    std::vector<std::string> members;
   };
   struct Tolerance {
     Path path;
@@ -23,11 +23,13 @@ struct DiffRules {
     keys.insert(keys.end(), other.keys.begin(), other.keys.end());
     ignore.insert(ignore.end(), other.ignore.begin(), other.ignore.end());
     tolerances.insert(tolerances.end(), other.tolerances.begin(), other.tolerances.end());
+    unordered.insert(unordered.end(), other.unordered.begin(), other.unordered.end());
   }
 
-  std::vector<Key> keys;
-  std::vector<Path> ignore;
-  std::vector<Tolerance> tolerances;
+  std::vector<Key> keys{};
+  std::vector<Path> ignore{};
+  std::vector<Tolerance> tolerances{};
+  std::vector<Path> unordered{};
 };
 
 }  // namespace save

@@ -2,88 +2,105 @@
 
 #include <algorithm>
 
+#include "core/selector.hpp"
+#include "diff/members.hpp"
+
 namespace save {
 namespace {
 
 using Type = Segment::Type;
 
-Segment segment_of(bool is_member, const Foothold& side) {
-  if (is_member) {
-    return Segment::member(side.value.name(), side.number);
-  }
-  return side.key ? Segment::selector(side.key.name(), side.key.text())
-                  : Segment::item(side.number.value_or(0));
-}
-
-bool fits(const Segment& segment, bool is_member, const Foothold& side) {
+bool fits(const Segment& segment, const Foothold& side) {
   if (segment.type == Type::AnyChild) {
     return true;
   }
-  if (is_member) {
+  if (side.is_member) {
     return segment.names_member() && segment.name == side.value.name() &&
            (!segment.number || segment.number == side.number.value_or(0));
   }
   if (segment.type == Type::Selector) {
-    const Value key =
-        side.key && side.key.name() == segment.name ? side.key : side.value.member(segment.name);
-    return key && key.text() == segment.value;
+    return is_selected_by(segment, side.object ? side.object : side.value);
   }
   return segment.type == Type::AnyItem || segment.index() == side.number;
 }
 
 }  // namespace
 
-std::string Trail::path() const {
-  Path path;
-  for (const Stride& stride : strides_) {
-    path.push_back(segment_of(stride.is_member, on_first_side() ? stride.a : stride.b));
+Segment Foothold::segment() const {
+  if (is_member) {
+    return Segment::member(value.name(), number);
   }
+  return key.empty() ? Segment::item(number.value_or(0)) : selector_for(object, key);
+}
+
+std::string path_of(std::span<const Foothold> steps) {
+  Path path(steps.size());
+  std::ranges::transform(steps, path.begin(), &Foothold::segment);
   return format_path(path);
+}
+
+std::vector<Foothold> footholds_in(Value container, bool as_list) {
+  constexpr std::size_t kMostFields = 64;
+  const std::vector<Value> children = as_list ? container.items() : container.children();
+  const auto numbers = as_list ? std::vector<std::optional<std::size_t>>() : occurrences(children);
+  std::vector<Foothold> steps;
+  steps.reserve(children.size());
+  for (std::size_t i = 0; i < children.size(); ++i) {
+    steps.push_back(
+        {children[i], !as_list, children.size() > kMostFields, as_list ? i : numbers[i]});
+  }
+  return steps;
+}
+
+std::string Trail::path() const {
+  return path_of(steps());
 }
 
 std::string Trail::general_path() const {
   Path path;
-  for (const Stride& stride : strides_) {
-    path.push_back(stride.is_member ? segment_of(true, stride.either()) : Segment{Type::AnyItem});
+  for (const Foothold& step : steps()) {
+    path.push_back(!step.is_member       ? Segment{Type::AnyItem}
+                   : step.is_one_of_many ? Segment{Type::AnyChild}
+                                         : step.segment());
   }
   return format_path(path);
 }
 
 std::string_view Trail::name(std::size_t skip) const {
+  const std::vector<Foothold>& all = steps();
   const auto member =
-      std::find_if(strides_.rbegin() + static_cast<std::ptrdiff_t>(std::min(skip, strides_.size())),
-                   strides_.rend(), [](const Stride& stride) { return stride.is_member; });
-  return member == strides_.rend() ? "" : member->either().value.name();
+      std::find_if(all.rbegin() + static_cast<std::ptrdiff_t>(std::min(skip, all.size())),
+                   all.rend(), [](const Foothold& step) { return step.is_member; });
+  return member == all.rend() ? "" : member->value.name();
 }
 
-// As a glob is matched: on a mismatch, the last `**` takes one more stride.
+// As a glob is matched: on a mismatch, the last `**` takes one more step.
 bool Trail::match(PathView pattern, bool or_below) const {
+  const std::vector<Foothold>& all = steps();
   std::size_t p = 0;
   std::size_t s = 0;
   std::optional<std::size_t> after_any;
   std::size_t retry = 0;
-  // An XML element that is not repeated has no stride for its being an item.
+  // An XML element that is not repeated has no step for its being an item.
   const auto take_lone_item = [&] {
-    if (p == pattern.size() || s == 0 || !strides_[s - 1].is_member ||
-        (s < strides_.size() && !strides_[s].is_member)) {
+    if (p == pattern.size() || s == 0 || !all[s - 1].is_member ||
+        (s < all.size() && !all[s].is_member)) {
       return false;
     }
-    const Value element = (on_first_side() ? strides_[s - 1].a : strides_[s - 1].b).value;
+    const Value element = all[s - 1].value;
     const bool taken = element.is_lone_element() && pattern[p].type != Type::AnyChild &&
-                       fits(pattern[p], false, {element, 0});
+                       fits(pattern[p], {.value = element, .number = 0});
     p += taken ? 1 : 0;
     return taken;
   };
-  while (s < strides_.size() && !(or_below && p == pattern.size())) {
-    const Stride& stride = strides_[s];
+  while (s < all.size() && !(or_below && p == pattern.size())) {
     if (take_lone_item()) {
       continue;
     }
     if (p < pattern.size() && pattern[p].type == Type::AnyDepth) {
       after_any = ++p;
       retry = s;
-    } else if (p < pattern.size() &&
-               fits(pattern[p], stride.is_member, on_first_side() ? stride.a : stride.b)) {
+    } else if (p < pattern.size() && fits(pattern[p], all[s])) {
       ++p;
       ++s;
     } else if (after_any) {

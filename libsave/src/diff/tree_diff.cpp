@@ -1,17 +1,28 @@
+// Two trees are walked together. What the walk cannot settle on the spot is put off until it has
+// seen both: list items that may have gone elsewhere, and then references, which are the same if
+// they point to objects that were paired.
 #include "diff/tree_diff.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
 #include "core/decimal.hpp"
 #include "core/error.hpp"
+#include "core/utf8.hpp"
 #include "diff/align.hpp"
 #include "diff/keys.hpp"
+#include "diff/ledger.hpp"
+#include "diff/links.hpp"
 #include "diff/members.hpp"
+#include "diff/moves.hpp"
 #include "diff/noise.hpp"
 #include "diff/summary.hpp"
 #include "diff/trail.hpp"
+#include "diff/unordered.hpp"
 #include "diff/words.hpp"
 #include "syntax/nested_json.hpp"
 
@@ -20,36 +31,30 @@ namespace {
 
 using Operation = SaveDiffOperation;
 
-// The children of one container that take part, and how a path names each.
-struct Children {
-  Foothold at(std::size_t i) const {
-    return {values[i], numbers[i], keys.empty() ? Value() : keys[i]};
-  }
-
-  std::vector<Value> values;
-  std::vector<std::optional<std::size_t>> numbers;
-  std::vector<Value> keys;
-};
-
 bool is_listed(const DiffSide& side, const std::unordered_set<NodeId>& nodes, Value value) {
   return !nodes.empty() && &value.tree() == &side.root.tree() && nodes.contains(value.id());
 }
 
-Children children_of(Value container, const DiffSide& side, bool as_list) {
-  Children children;
-  std::size_t index = 0;
-  for (const Value child : as_list ? container.items() : container.children()) {
-    if (!is_listed(side, side.hidden, child)) {
-      children.values.push_back(child);
-      children.numbers.emplace_back(index);
+// The children of one container that take part.
+struct Children {
+  Children(Value container, const DiffSide& side, bool as_list)
+      : steps(footholds_in(container, as_list)) {
+    std::erase_if(steps,
+                  [&](const Foothold& step) { return is_listed(side, side.hidden, step.value); });
+    values.resize(steps.size());
+    std::ranges::transform(steps, values.begin(), &Foothold::value);
+  }
+
+  void name_by(std::span<const std::string> key, std::span<const Value> objects) {
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      steps[i].object = objects[i];
+      steps[i].key = key;
     }
-    ++index;
   }
-  if (!as_list) {
-    children.numbers = occurrences(children.values);
-  }
-  return children;
-}
+
+  std::vector<Foothold> steps;
+  std::vector<Value> values;
+};
 
 bool is_reordered(Pairing pairing) {
   std::erase(pairing, kUnpaired);
@@ -59,16 +64,49 @@ bool is_reordered(Pairing pairing) {
 class TreeDiff {
  public:
   TreeDiff(const DiffSide& a, const DiffSide& b, const DiffRules& rules, bool ignore_noise)
-      : a_(a), b_(b), rules_(rules), ignore_noise_(ignore_noise) {}
+      : a_(a), b_(b), rules_(rules), ledger_(rules, ignore_noise) {}
 
   Result<TreeDifference> run() {
-    SAVE_CHECK(compare(a_.root, b_.root));
-    return std::move(out_);
+    SAVE_CHECK(a_.is_excerpt || b_.is_excerpt ? compare(a_.root, b_.root)
+                                              : compare_trees(a_.root, b_.root));
+    SAVE_CHECK(settle_moves(0, 0));
+    return ledger_.finish();
   }
 
  private:
+  Result<void> compare_trees(Value a, Value b) {
+    const References* in_a = a.json() == b.json() ? nullptr : fingerprints_.references_in(a.tree());
+    const References* in_b = in_a == nullptr ? nullptr : fingerprints_.references_in(b.tree());
+    std::optional<Links> links;
+    if (in_b != nullptr) {
+      links.emplace(*in_a, *in_b, trail_);
+    }
+    Links* const outer = std::exchange(links_, links ? &*links : nullptr);
+    const std::size_t removed = removed_.size();
+    const std::size_t added = added_.size();
+    SAVE_CHECK(compare(a, b));
+    if (links) {
+      SAVE_CHECK(settle_moves(removed, added));
+      SAVE_CHECK(settle_references());
+      removed_.resize(removed);
+      added_.resize(added);
+    }
+    links_ = outer;
+    return {};
+  }
+
   Result<void> compare(Value a, Value b) {
-    if (a.json() == b.json()) {
+    // Equal references may point to different things.
+    const bool linked = links_ != nullptr && links_->covers(a, b);
+    if (a.json() == b.json() && !(linked && a.is_container())) {
+      return {};
+    }
+    if (const auto verdict =
+            linked ? links_->meet(a, b, trail_, ledger_.position()) : Links::Verdict::Compare;
+        verdict != Links::Verdict::Compare) {
+      if (verdict == Links::Verdict::OtherObject) {
+        report({.summary = "is another object than before"});
+      }
       return {};
     }
     if (trail_.at_member() && a.is_list() && b.is_list() &&
@@ -98,7 +136,7 @@ class TreeDiff {
       SAVE_TRY(inside_a, nested_.open(a));
       SAVE_TRY(inside_b, nested_.open(b));
       if (inside_a.is_container() && inside_a.kind() == inside_b.kind()) {
-        return compare(inside_a, inside_b);
+        return compare_trees(inside_a, inside_b);
       }
     }
     compare_scalars(a, b);
@@ -110,7 +148,7 @@ class TreeDiff {
         is_integer_text(a.json()) != is_integer_text(b.json())) {
       modified(a, b, std::nullopt);
     } else if (is_tolerated(a, b)) {
-      ++out_.ignored;
+      ledger_.count_ignored();
     } else {
       modified(a, b, classify_noise(a, b, trail_.name()));
     }
@@ -129,49 +167,65 @@ class TreeDiff {
   }
 
   Result<void> compare_objects(Value a, Value b) {
-    const Children from = children_of(a, a_, false);
-    const Children to = children_of(b, b_, false);
+    const Children from(a, a_, false);
+    const Children to(b, b_, false);
     const Pairing pairing = pair_members(from.values, to.values);
     for (const std::size_t j : displaced_metadata(from.values, to.values, pairing)) {
-      trail_.push({true, from.at(pairing[j]), to.at(j)});
+      trail_.push(from.steps[pairing[j]], to.steps[j]);
       report({.summary = fmt::format("was member {} of its object, now member {}", pairing[j] + 1,
                                      j + 1)});
       trail_.pop();
     }
-    return compare_children(true, from, to, pairing);
+    return compare_children(from, to, pairing);
   }
 
   Result<void> compare_lists(Value a, Value b) {
-    Children from = children_of(a, a_, true);
-    Children to = children_of(b, b_, true);
+    Children from(a, a_, true);
+    Children to(b, b_, true);
     SAVE_TRY(objects_a, opened(from.values));
     SAVE_TRY(objects_b, opened(to.values));
+    const bool unordered =
+        std::ranges::any_of(rules_.unordered, [&](const Path& path) { return trail_.is_at(path); });
     const DiffRules::Key* declared = declared_key();
-    const bool inferred = declared == nullptr;
-    std::optional<KeyedPairing> keyed =
-        inferred ? infer_key(objects_a, objects_b)
-                 : by_declared_key(objects_a, objects_b, declared->member);
+    const std::optional<KeyedPairing> keyed = find_key(objects_a, objects_b, declared);
     if (!keyed) {
-      return compare_children(false, from, to, align(from.values, to.values, fingerprints_));
+      return compare_children(from, to,
+                              unordered ? pair_unordered(from.values, to.values)
+                                        : align(from.values, to.values, fingerprints_));
     }
-    const std::size_t changes_before = out_.changes.size();
+    const std::size_t changes_before = ledger_.size();
     const bool holds_sections = is_listed(b_, b_.unordered, b);
     if (!holds_sections && is_reordered(keyed->pairing)) {
       // A number that merely happens to be unique, or all that an item holds, may be what changed.
       const bool guessed =
-          inferred && !is_id_like(keyed->member) &&
+          declared == nullptr && !is_id_like(keyed->members[0]) &&
           (keyed->keys_b.front().is(Kind::Number) || objects_b.front().size() == 1);
-      report({.noise = guessed ? std::nullopt : std::optional(Noise::Reorder),
-              .summary = "items in another order"});
+      if (unordered) {
+        ledger_.count_ignored();
+      } else {
+        report({.noise = guessed ? std::nullopt : std::optional(Noise::Reorder),
+                .summary = "items in another order"});
+      }
     }
-    from.keys = std::move(keyed->keys_a);
-    to.keys = std::move(keyed->keys_b);
-    SAVE_CHECK(compare_children(false, from, to, keyed->pairing));
-    if (!holds_sections && out_.changes.size() > changes_before &&
-        noted_.emplace(trail_.general_path(), keyed->member).second) {
-      out_.matches.push_back({trail_.general_path(), keyed->member, inferred});
+    const std::vector<std::string>& key = *keys_.insert(keyed->members).first;
+    from.name_by(key, objects_a);
+    to.name_by(key, objects_b);
+    SAVE_CHECK(compare_children(from, to, keyed->pairing));
+    if (!holds_sections && ledger_.size() > changes_before) {
+      ledger_.note_key(trail_, fmt::format("{}", fmt::join(key, ",")), declared == nullptr);
     }
     return {};
+  }
+
+  Pairing pair_unordered(std::span<const Value> a, std::span<const Value> b) {
+    Pairing pairing(b.size(), kUnpaired);
+    pair_equals(a, b, fingerprints_, pairing);
+    pair_equals(a, b, orderless_, pairing);
+    pair_alikes(a, b, orderless_, 0.5, pairing);
+    if (is_reordered(pairing)) {
+      ledger_.count_ignored();
+    }
+    return pairing;
   }
 
   const DiffRules::Key* declared_key() const {
@@ -189,59 +243,144 @@ class TreeDiff {
     return items;
   }
 
-  std::optional<KeyedPairing> by_declared_key(std::span<const Value> a, std::span<const Value> b,
-                                              const std::string& member) {
-    Result<KeyedPairing> keyed = pair_by_key(a, b, member);
+  std::optional<KeyedPairing> find_key(std::span<const Value> a, std::span<const Value> b,
+                                       const DiffRules::Key* declared) {
+    constexpr std::array<std::string_view, 3> kRenumbered{"$id", "$ref", "rid"};
+    if (declared == nullptr) {
+      return infer_key(a, b,
+                       std::span(kRenumbered).first(links_ == nullptr ? 0 : kRenumbered.size()));
+    }
+    Result<KeyedPairing> keyed = pair_by_key(a, b, declared->members);
     if (keyed) {
       return std::move(*keyed);
     }
-    if (warned_.insert(trail_.general_path()).second) {
-      out_.findings.push_back(
-          {"unusable-key",
-           Severity::Warning,
-           {},
-           trail_.path(),
-           fmt::format("{} is no key here, since {}; the items were aligned in order", member,
-                       keyed.error().message)});
-    }
+    ledger_.warn_of_key(trail_, fmt::format("{}", fmt::join(declared->members, ",")),
+                        keyed.error());
     return std::nullopt;
   }
 
   // Removals first, then the rest in the second side's order.
-  Result<void> compare_children(bool members, const Children& from, const Children& to,
-                                const Pairing& pairing) {
-    std::vector<bool> kept(from.values.size());
-    for (const std::size_t i : pairing) {
-      if (i != kUnpaired) {
-        kept[i] = true;
-      }
-    }
+  Result<void> compare_children(const Children& from, const Children& to, const Pairing& pairing) {
+    const std::size_t list = ++containers_;
+    const std::vector<bool> kept = paired_in_first(pairing, from.values.size());
     for (std::size_t i = 0; i < kept.size(); ++i) {
       if (!kept[i]) {
-        one_sided({members, from.at(i), {}});
+        one_sided(from.steps[i], {}, list);
       }
     }
     for (std::size_t j = 0; j < pairing.size(); ++j) {
       if (pairing[j] == kUnpaired) {
-        one_sided({members, {}, to.at(j)});
-        continue;
+        one_sided({}, to.steps[j], list);
+      } else if (links_ != nullptr || from.values[pairing[j]].json() != to.values[j].json()) {
+        trail_.push(from.steps[pairing[j]], to.steps[j]);
+        SAVE_CHECK(compare(from.values[pairing[j]], to.values[j]));
+        trail_.pop();
       }
-      trail_.push({members, from.at(pairing[j]), to.at(j)});
-      SAVE_CHECK(compare(from.values[pairing[j]], to.values[j]));
-      trail_.pop();
     }
     return {};
   }
 
-  void one_sided(const Stride& stride) {
-    const Foothold& side = stride.either();
-    Change change{.operation = stride.b.value ? Operation::Added : Operation::Removed,
-                  .summary = summarize(side.value, side.key, (stride.b.value ? b_ : a_).label,
-                                       stride.is_member ? side.value.name() : trail_.name())};
-    (stride.b.value ? change.new_value : change.old_value) = side.value.json();
-    trail_.push(stride);
-    report(std::move(change));
+  void one_sided(const Foothold& a, const Foothold& b, std::size_t list) {
+    const Foothold& side = b.value ? b : a;
+    const Value key = side.key.size() == 1 ? side.object.member(side.key[0]) : Value();
+    Change change{.operation = b.value ? Operation::Added : Operation::Removed,
+                  .summary = summarize(side.value, key, (b.value ? b_ : a_).label,
+                                       side.is_member ? side.value.name() : trail_.name())};
+    (b.value ? change.new_value : change.old_value) = side.value.json();
+    trail_.push(a, b);
+    const std::optional<std::size_t> index = report(std::move(change));
+    // An equal number or empty value elsewhere is a coincidence.
+    const bool has_identity = side.value.is_container()
+                                  ? !side.value.empty()
+                                  : side.value.is(Kind::String) && !side.value.body().empty();
+    if (index && !side.is_member && has_identity) {
+      (b.value ? added_ : removed_).push_back({trail_.steps(), list, *index});
+    }
     trail_.pop();
+  }
+
+  // Runs `work` as if the walk were somewhere else.
+  template <class Work>
+  Result<void> elsewhere(Trail trail, std::size_t position, const Work& work) {
+    std::swap(trail_, trail);
+    const std::optional<std::size_t> before = ledger_.filed_under();
+    ledger_.file_under(position);
+    Result<void> done = work();
+    ledger_.file_under(before);
+    trail_ = std::move(trail);
+    return done;
+  }
+
+  static std::vector<Stray> take_from(std::vector<Stray>& strays, std::size_t first) {
+    std::vector<Stray> taken(
+        std::make_move_iterator(strays.begin() + static_cast<std::ptrdiff_t>(first)),
+        std::make_move_iterator(strays.end()));
+    strays.resize(first);
+    return taken;
+  }
+
+  Result<void> settle_moves(std::size_t first_removed, std::size_t first_added) {
+    const std::vector<Stray> removed = take_from(removed_, first_removed);
+    const std::vector<Stray> added = take_from(added_, first_added);
+    const Pairing pairing = find_moves(removed, added, fingerprints_);
+    for (std::size_t j = 0; j < added.size(); ++j) {
+      if (pairing[j] == kUnpaired) {
+        continue;
+      }
+      const Stray& from = removed[pairing[j]];
+      ledger_.withdraw(from.change);
+      ledger_.withdraw(added[j].change);
+      SAVE_CHECK(elsewhere({from.steps, added[j].steps}, ledger_.position_of(added[j].change), [&] {
+        const std::string old_path = path_of(from.steps);
+        const bool is_text = !from.value().is_container();
+        report({.summary = "moved from " + old_path +
+                           (is_text ? ": " + shortened(from.value().json(), 60) : ""),
+                .moved_from = old_path});
+        return compare(from.value(), added[j].value());
+      }));
+    }
+    return {};
+  }
+
+  // What is left of Unity's tables once every reference has been followed.
+  Result<void> compare_tables(Value a, Value b) {
+    Children from(a, a_, true);
+    Children to(b, b_, true);
+    for (Children* entries : {&from, &to}) {
+      std::erase_if(entries->steps,
+                    [&](const Foothold& step) { return links_->has_partner(step.value); });
+      std::erase_if(entries->values, [&](Value entry) { return links_->has_partner(entry); });
+    }
+    Pairing pairing(to.values.size(), kUnpaired);
+    pair_equals(from.values, to.values, fingerprints_, pairing);
+    return compare_children(from, to, pairing);
+  }
+
+  Result<void> follow(const Links::Pending& use) {
+    if (links_->point_alike(use)) {
+      return {};
+    }
+    if (const auto targets = links_->new_partners(use, fingerprints_)) {
+      return elsewhere(targets->trail, use.position,
+                       [&] { return compare(targets->a, targets->b); });
+    }
+    return elsewhere(use.trail, use.position, [&] {
+      report(links_->redirection(use));
+      return Result<void>();
+    });
+  }
+
+  Result<void> settle_references() {
+    for (;;) {
+      if (const auto use = links_->take_reference()) {
+        SAVE_CHECK(follow(*use));
+      } else if (const auto tables = links_->take_tables()) {
+        SAVE_CHECK(elsewhere(tables->trail, tables->position,
+                             [&] { return compare_tables(tables->a, tables->b); }));
+      } else {
+        return {};
+      }
+    }
   }
 
   void modified(Value a, Value b, std::optional<Noise> noise) {
@@ -257,26 +396,23 @@ class TreeDiff {
             .new_label = label(b_, b)});
   }
 
-  void report(Change change) {
-    if ((ignore_noise_ && change.noise) ||
-        std::ranges::any_of(rules_.ignore, [&](const Path& p) { return trail_.is_within(p); })) {
-      ++out_.ignored;
-      return;
-    }
-    change.path = trail_.path();
-    out_.changes.push_back(std::move(change));
+  std::optional<std::size_t> report(Change change) {
+    return ledger_.add(trail_, std::move(change));
   }
 
   const DiffSide& a_;
   const DiffSide& b_;
   const DiffRules& rules_;
-  bool ignore_noise_;
+  ChangeLedger ledger_;
   NestedJson nested_;
-  Fingerprints fingerprints_{nested_};
+  Fingerprints fingerprints_{nested_, {.follows_references = true}};
+  Fingerprints orderless_{nested_, {.follows_references = true, .ignores_order = true}};
   Trail trail_;
-  std::set<std::pair<std::string, std::string>> noted_;
-  std::set<std::string> warned_;
-  TreeDifference out_;
+  std::set<std::vector<std::string>> keys_;  // Footholds point into it.
+  std::size_t containers_ = 0;
+  std::vector<Stray> removed_;
+  std::vector<Stray> added_;
+  Links* links_ = nullptr;
 };
 
 }  // namespace

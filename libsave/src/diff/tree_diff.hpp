@@ -19,6 +19,8 @@ struct DiffSide {
   /// Lists of sections, whose order means nothing.
   std::unordered_set<NodeId> unordered{};
   Labeller label{};
+  /// It is only a piece of a text, and references from the rest may point into it.
+  bool is_excerpt = false;
 };
 
 struct TreeDifference {

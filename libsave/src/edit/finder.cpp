@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
+#include "core/selector.hpp"
 #include "core/strings.hpp"
 
 namespace save {
@@ -29,17 +30,24 @@ Result<Value> find_member(Value object, const Segment& segment) {
   return found;
 }
 
+std::string conditions_of(const Segment& selector) {
+  std::string text = selector.name + " is " + selector.value;
+  for (const auto& [name, value] : selector.also) {
+    text += fmt::format(" and {} is {}", name, value);
+  }
+  return text;
+}
+
 Result<Value> find_selected(NestedJson& nested, Value list, const Segment& selector) {
   Value found;
   for (const Value item : list.items()) {
     SAVE_TRY(object, nested.open(item));
-    const Value key = object.member(selector.name);
-    if (!key || key.is_container() || key.text() != selector.value) {
+    if (!is_selected_by(selector, object)) {
       continue;
     }
     if (found) {
-      return fail(ErrorCode::Ambiguous, "has several items whose {} is {}; choose one by its index",
-                  selector.name, selector.value);
+      return fail(ErrorCode::Ambiguous, "has several items whose {}; choose one by its index",
+                  conditions_of(selector));
     }
     found = item;
   }
@@ -58,6 +66,8 @@ class Walk {
       after_wildcards_ = path[i].is_wildcard() ? i + 1 : after_wildcards_;
     }
   }
+
+  bool takes_all = false;
 
   Result<Matches> run(const Match& start) {
     SAVE_CHECK(visit(start.value, start.parent, 0));
@@ -99,6 +109,12 @@ class Walk {
         segment.type == Type::Member) {
       return note_miss(container, segment);
     }
+    if (takes_all &&
+        (segment.type == Type::Selector
+             ? container.is_list()
+             : segment.type == Type::Member && !segment.number && container.is(Kind::Object))) {
+      return visit_fitting(container, segment, step + 1);
+    }
     const Result<Value> child = find_child(nested_, container, segment);
     if (!child) {
       return fail(child.error().code, "{} {}", describe(trail_), child.error().message);
@@ -110,6 +126,17 @@ class Walk {
                                   return member.name().starts_with('@');
                                 }));
     return *child ? descend(*child, container, segment, step + 1) : note_miss(container, segment);
+  }
+
+  Result<void> visit_fitting(Value container, const Segment& segment, std::size_t step) {
+    const bool selects = segment.type == Type::Selector;
+    for (const Value child : selects ? container.items() : container.children()) {
+      SAVE_TRY(object, selects ? nested_.open(child) : child);
+      if (selects ? is_selected_by(segment, object) : child.name() == segment.name) {
+        SAVE_CHECK(descend(child, container, segment, step));
+      }
+    }
+    return {};
   }
 
   Result<void> visit_children(Value container, std::size_t step) {
@@ -162,6 +189,12 @@ class Walk {
 
 Result<Matches> find(NestedJson& nested, const Match& start, PathView path, KeepPaths keep) {
   return Walk(nested, path, start.path, keep).run(start);
+}
+
+Result<Matches> find_all(NestedJson& nested, Value start, PathView path) {
+  Walk walk(nested, path, {}, KeepPaths::No);
+  walk.takes_all = true;
+  return walk.run({start});
 }
 
 Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment) {
@@ -220,7 +253,7 @@ std::string explain_miss(Value container, const Segment& segment) {
                            : "a list");
   }
   if (segment.type == Type::Selector) {
-    return fmt::format("has no item whose {} is {}", segment.name, segment.value);
+    return fmt::format("has no item whose {}", conditions_of(segment));
   }
   return fmt::format("has {}, so there is no {}", counted(container.items().size(), "item"),
                      format_path({&segment, 1}));

@@ -35,6 +35,9 @@ enum class KeepPaths : bool { No, Yes };
 Result<Matches> find(NestedJson& nested, const Match& start, PathView path,
                      KeepPaths keep = KeepPaths::No);
 
+/// As find(), but a repeated member or a selector stands for all that fit.
+Result<Matches> find_all(NestedJson& nested, Value start, PathView path);
+
 /// The child of `container` that a segment other than a wildcard names, or nothing.
 Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment);
 

@@ -44,6 +44,8 @@ class Round {
       approach_list(now, goal.is(Kind::Array) ? goal.children() : std::vector{goal});
     } else if (now.takes_members() && goal.is(Kind::Object)) {
       approach_object(now, written_members(goal, is_xml_));
+    } else if (is_xml_ && now.is(Kind::Object) && !now.empty() && !goal.is_container()) {
+      approach_object(now, {});  // Replacing it would change only its text.
     } else if (!equivalent(now, goal)) {
       editor.add({Edit::Type::Replace, now, {}, std::string(goal.json()), {}, {}, stored(goal)});
     }

@@ -24,7 +24,7 @@ void ListKeys::observe(Value root, const std::unordered_set<NodeId>& skipped) {
         entry->second = items.front().names();
       }
       std::erase_if(entry->second, [&](const std::string& name) {
-        return !is_id_like(name) || !pair_by_key(items, {}, name);
+        return !is_id_like(name) || !pair_by_key(items, {}, {&name, 1});
       });
     }
     for (const Value child : *inside) {

@@ -43,11 +43,19 @@ Counterparts find_counterparts(std::span<const Value> before, std::span<const Va
   }
   Counterparts found;
   std::optional<KeyedPairing> keyed = infer_key(before, after);
-  if (keyed && is_id_like(keyed->member)) {
+  if (keyed && is_id_like(keyed->members[0])) {
     found.keys = std::move(keyed->keys_a);
   }
-  found.pairing = !found.keys.empty() && keyed->matched > 0 ? std::move(keyed->pairing)
-                                                            : align(before, after, fingerprints);
+  found.pairing = !found.keys.empty() && (keyed->matched > 0 || !same_length)
+                      ? std::move(keyed->pairing)
+                      : align(before, after, fingerprints);
+  // In a list that grew or shrank, other text is another item.
+  for (std::size_t j = 0; j < after.size() && !same_length; ++j) {
+    const Value old = found.pairing[j] == kUnpaired ? Value() : before[found.pairing[j]];
+    if (old.is(Kind::String) && !may_hold_json(old) && !equivalent(old, after[j])) {
+      found.pairing[j] = kUnpaired;
+    }
+  }
   if (same_length && found.pairing != in_place &&
       likeness(before, after, in_place, fingerprints) >=
           likeness(before, after, found.pairing, fingerprints)) {

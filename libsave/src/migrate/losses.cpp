@@ -6,8 +6,13 @@
 #include <map>
 #include <unordered_map>
 
+#include <array>
+#include <cmath>
+#include <unordered_set>
 #include "core/decimal.hpp"
+#include "core/strings.hpp"
 #include "diff/members.hpp"
+#include "diff/words.hpp"
 #include "edit/finder.hpp"
 #include "migrate/counterparts.hpp"
 #include "migrate/new_places.hpp"
@@ -23,18 +28,41 @@ bool holds_data(Value single) {
   return !single.is(Kind::Null) && single.json() != "\"\"" && !is_order;
 }
 
-// Whether `after` is what a program prints that has kept the integer `before` in a double.
+// Whether `after` is what a program prints that has kept `before` in a double. Either may be text.
 bool is_rounded(Value before, Value after) {
   constexpr std::size_t kSafeDigits = 15;
-  if (!before.is(Kind::Number) || !after.is(Kind::Number) || before.json().size() <= kSafeDigits ||
-      !is_integer_text(before.json()) || same_number(before.json(), after.json())) {
+  if (before.is(Kind::Number) && !std::isfinite(to_double(before.json()))) {
+    return after.is(Kind::Null) || after.json().find("1.797693134862") != std::string_view::npos;
+  }
+  const std::string old = before.json().size() > kSafeDigits ? before.text() : "";
+  if (old.size() <= kSafeDigits || !is_integer_text(old) || after.is_container()) {
     return false;
   }
-  const double nearest = to_double(before.json());
-  return same_number(after.json(), fmt::format("{}", nearest)) ||
-         same_number(after.json(), fmt::format("{:.0f}", nearest)) ||
-         same_number(after.json(), fmt::format("{:.17g}", nearest)) ||
-         same_number(after.json(), fmt::format("{:.15g}", nearest));
+  const std::string now = after.text();
+  if (now.empty() || !is_digit(now.back()) ||
+      now.find_first_not_of("0123456789+-.eE") != std::string::npos || same_number(old, now)) {
+    return false;
+  }
+  const double nearest = to_double(old);
+  return std::ranges::any_of(
+      std::array{fmt::format("{}", nearest), fmt::format("{:.0f}", nearest),
+                 fmt::format("{:.17g}", nearest), fmt::format("{:.15g}", nearest),
+                 fmt::format("{:.14g}", nearest)},
+      [&](const std::string& printed) { return same_number(now, printed); });
+}
+
+// Whether an object has become so different that it may be another, and not an edit.
+bool may_be_another(Value before, Value after) {
+  std::size_t changed = 0;
+  bool text = false;
+  for (auto a = before.begin(), b = after.begin(); a != before.end() && b != after.end();
+       ++a, ++b) {
+    if ((*a).name() == (*b).name() && (*a).json() != (*b).json()) {
+      changed += is_id_like((*a).name()) ? 2U : 1U;
+      text = text || (*a).is(Kind::String) || is_id_like((*a).name());
+    }
+  }
+  return changed > 1 && text;
 }
 
 class Ledger {
@@ -42,6 +70,7 @@ class Ledger {
   Ledger(Drops& drops, Path at) : drops_(drops), trail_(std::move(at)) {}
 
   Result<std::vector<Loss>> run(Value before, Value after) {
+    before_ = before;
     if (after) {
       SAVE_CHECK(compare(before, after));
     } else {
@@ -91,6 +120,12 @@ class Ledger {
     if (from.is_list() && to.is_list() && (from.is(Kind::Array) || to.is(Kind::Array))) {
       return compare_lists(from.items(), to.items());
     }
+    if (from.is(Kind::Object) && to.is(Kind::Object) && may_be_another(from, to) &&
+        was_elsewhere(to)) {
+      gone_.push_back({a, trail_, ++scopes_, Cause::Overwritten});
+      arrivals_.push_back({b, scopes_});
+      return {};
+    }
     if (from.takes_members() && to.takes_members()) {
       return compare_objects(from.children(), to.children());
     }
@@ -107,6 +142,17 @@ class Ledger {
       changed_.push_back({a, trail_, scope_, Cause::Overwritten});
     }
     return {};
+  }
+
+  bool was_elsewhere(Value object) {
+    if (objects_.empty()) {
+      for_each_within(before_, [&](Value value) {
+        if (value.is(Kind::Object)) {
+          objects_.insert(fingerprints_.of(value));
+        }
+      });
+    }
+    return objects_.contains(fingerprints_.of(object));
   }
 
   Result<void> compare_objects(const std::vector<Value>& a, const std::vector<Value>& b) {
@@ -210,23 +256,16 @@ class Ledger {
 
   using Missing = std::vector<std::pair<Value, Likeness>>;
 
-  Result<Missing> single_values(std::span<const Gone> all) {
-    Missing values;
-    for (const Gone& gone : all) {
-      std::vector<Value> singles;
-      for_each_within(gone.value, [&](Value value) {
-        if (!value.is_container() && holds_data(value)) {
-          singles.push_back(value);
-        }
-      });
-      for (const Value single : singles) {
-        SAVE_TRY(declared, drops_.covers(single));
-        if (!declared) {
-          values.emplace_back(single, Likeness::of(single, gone.scope));
-        }
-      }
+  Result<void> add_undeclared(Value value, std::size_t scope, Missing& values) {
+    SAVE_TRY(declared, drops_.covers(value));
+    const Value inside = opened(value);
+    if (!declared && !inside.is_container() && holds_data(value)) {
+      values.emplace_back(value, Likeness::of(value, scope));
     }
-    return values;
+    for (const Value child : declared ? std::vector<Value>() : inside.children()) {
+      SAVE_CHECK(add_undeclared(child, scope, values));
+    }
+    return {};
   }
 
   Result<void> settle() {
@@ -236,8 +275,10 @@ class Ledger {
     }
     // Each round may displace further values, which the next one looks for.
     for (std::size_t done = 0; done < gone_.size();) {
-      SAVE_TRY(missing, single_values(std::span(gone_).subspan(done)));
-      done = gone_.size();
+      Missing missing;
+      for (; done < gone_.size(); ++done) {
+        SAVE_CHECK(add_undeclared(gone_[done].value, gone_[done].scope, missing));
+      }
       for (const NewPlaces::Fit fit : NewPlaces::kFits) {
         std::erase_if(missing, [&](const auto& each) { return take_place(each.second, fit); });
       }
@@ -253,6 +294,12 @@ class Ledger {
   }
 
   bool take_place(const Likeness& value, NewPlaces::Fit fit) {
+    // That some other flag or small count has just taken the same value is a coincidence.
+    if (fit == NewPlaces::Fit::Overwriting &&
+        (value.text == "true" || value.text == "false" || value.text == "0") &&
+        !value.name.empty()) {
+      return false;
+    }
     const NewPlaces::Place* place = places_.take(value, fit);
     if (place != nullptr && place->displaced && changed_[*place->displaced].value) {
       gone_.push_back(changed_[*place->displaced]);
@@ -283,6 +330,8 @@ class Ledger {
 
   Drops& drops_;
   Fingerprints fingerprints_{drops_.nested()};
+  Value before_;
+  std::unordered_set<std::uint64_t> objects_;  // The fingerprints of all in it.
   Path trail_;
   std::size_t scope_ = 0;
   std::size_t scopes_ = 0;
@@ -300,10 +349,12 @@ Result<bool> Drops::covers(Value value) {
   if (!covered_) {
     covered_.emplace();
     for (Path pattern : patterns_) {
-      if (pattern.empty() || pattern.back().type != Segment::Type::AnyDepth) {
+      // `list[*]` lets items go whole, and so still guards what is in those that stay.
+      if (pattern.back().type != Segment::Type::AnyDepth &&
+          pattern.back().type != Segment::Type::AnyItem) {
         pattern.push_back({Segment::Type::AnyDepth});
       }
-      SAVE_TRY(matches, find(nested_, {root_}, pattern));
+      SAVE_TRY(matches, find_all(nested_, root_, pattern));
       for (const Match& match : matches.found) {
         covered_->emplace(&match.value.tree(), match.value.id());
       }

@@ -29,7 +29,8 @@ struct Loss {
   std::string value;  ///< Its JSON.
 };
 
-/// The values of one tree that a step's `drops` name, with all that lies in them.
+/// The values of one tree that a step's `drops` name, with all that lies in them unless the path
+/// ends in `[*]`.
 class Drops {
  public:
   Drops(std::span<const Path> patterns, NestedJson& nested, Value root)

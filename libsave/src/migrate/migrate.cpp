@@ -105,7 +105,14 @@ class Migration {
     return {};
   }
 
+  bool is_left_alone(const std::string& owner) const {
+    return options_.only_targets && !options_.targets.contains(owner);
+  }
+
   Result<void> climb_root() {
+    if (is_left_alone("root")) {
+      return {};
+    }
     const SchemaCheck check = root_check(document_.model(), root_.ladder, project_);
     if (!root_.version_path || !root_.ladder.version) {
       return check_root_alone(check);
@@ -132,7 +139,8 @@ class Migration {
         rules,
         [&] { return Result<PartPtr>(root); },
         check,
-        [&](const PartPtr& part, const Version& to) { return stamp_root_version(part, path, to); }};
+        [&](const PartPtr& part, const Version& to) { return stamp_root_version(part, path, to); },
+        path};
     SAVE_TRY(climbed, runner_.climb(root_.ladder, climber));
     record(climbed);
     report_.root = climbed.outcome;
@@ -148,7 +156,7 @@ class Migration {
       return Climb{
           {section.id, Status::FailedRestore, "another section has the same id", section.version}};
     }
-    if (model.version_on_root) {
+    if (model.version_on_root || is_left_alone(section.owner)) {
       return Climb{{section.id, Status::Restored}};
     }
     const Ladder* ladder = ladder_of(section.owner);

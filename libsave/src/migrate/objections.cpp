@@ -46,7 +46,10 @@ std::string for_any_item(const std::string& concrete) {
     return concrete;
   }
   for (Segment& segment : *path) {
-    segment = segment.names_member() ? segment : Segment{Segment::Type::AnyItem};
+    // A section is the same in every save, and others must stay guarded.
+    segment = segment.names_member() || segment.name == "packageId"
+                  ? segment
+                  : Segment{Segment::Type::AnyItem};
   }
   return format_path(*path);
 }
@@ -64,7 +67,7 @@ std::vector<Finding> loss_findings(std::span<const Loss> losses) {
 }
 
 std::string loss_summary(std::span<const Loss> losses) {
-  constexpr std::size_t kMostPatterns = 5;
+  constexpr std::size_t kMostPatterns = 40;
   std::vector<std::string> patterns;
   for (std::size_t i = 0; i < losses.size() && patterns.size() < kMostPatterns; ++i) {
     if (const std::string pattern = quote(for_any_item(losses[i].path));

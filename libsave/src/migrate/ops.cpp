@@ -36,6 +36,9 @@ Result<void> map_value(Editor& editor, Value value, Value table) {
 
 // In XML, a single value replaces only the text of an element with attributes.
 bool only_changes_text(Value old, Value next) {
+  if (old.tree().is_xml && next.is(Kind::Array)) {
+    return false;
+  }
   if (old.is_element() && !next.is_container() && !may_hold_json(old.own_text())) {
     return std::ranges::all_of(old.children(), [](Value member) {
       return member.name().starts_with('@') || member.name() == "#text";
@@ -139,8 +142,11 @@ class OpRun {
         pass.editor.add({Edit::Type::Insert, target.existing, target.parent, json, {}, {}, stored});
         continue;
       }
-      if (op.type != Type::Copy || !target.existing || !equivalent(target.existing, value)) {
-        SAVE_CHECK(note_overwrite(pass, target.path, target.existing, own ? value : Value()));
+      if (target.existing && (op.type == Type::Move || !equivalent(target.existing, value))) {
+        // An add does not expect an object or list to be there, so it never means to edit one.
+        const bool edits = own && (target.existing == pass.editor.top().value ||
+                                   only_changes_text(target.existing, value));
+        SAVE_CHECK(note_overwrite(pass, target.path, target.existing, edits ? value : Value()));
       }
       pass.editor.assign(target, json, stored);
       if (op.type != Type::Move) {

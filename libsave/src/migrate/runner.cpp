@@ -140,7 +140,11 @@ class Runner::Ascent {
   Result<void> guard_losses(const PartPtr& input, const PartPtr& output, StepCall& call) {
     if (!call.rung.step->knows_its_losses()) {
       NestedJson nested;
-      Drops drops(call.rung.drops, nested, input->root());
+      std::vector<Path> declared = call.rung.drops;
+      if (!climber_.stamp_path.empty()) {
+        declared.push_back(climber_.stamp_path);
+      }
+      Drops drops(declared, nested, input->root());
       SAVE_TRY(losses, find_losses(input->root(), output->root(), drops));
       call.losses = std::move(losses);
     }

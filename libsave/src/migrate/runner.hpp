@@ -26,6 +26,7 @@ struct Climber {
   SchemaCheck check;
   /// Writes a new version into a part that holds its own. May be empty.
   std::function<Result<PartPtr>(PartPtr, const Version&)> stamp{};
+  Path stamp_path{};  ///< Where it does, so that a step need not keep that value.
 };
 
 struct Climb {

@@ -22,9 +22,15 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
   SAVE_TRY(keys, config.children(package, "keys", Kind::Object));
   for (const Value key : keys) {
     SAVE_TRY(path, config.name_as_path(key));
-    SAVE_TRY(member, config.text(key));
-    rules.keys.push_back({path, member});
+    rules.keys.push_back({path, {}});
+    for (const Value each :
+         key.is(Kind::Array) && !key.empty() ? key.children() : std::vector{key}) {
+      SAVE_TRY(member, config.text(each));
+      rules.keys.back().members.push_back(member);
+    }
   }
+  SAVE_TRY(unordered, config.paths(package, "unordered"));
+  rules.unordered = unordered;
   SAVE_TRY(ignored, config.paths(package, "ignore"));
   rules.ignore = ignored;
   SAVE_TRY(tolerances, config.children(package, "tolerance", Kind::Object));
@@ -40,8 +46,8 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
 }
 
 Result<Package> read_package(Config& config, Value object, bool is_root) {
-  std::vector<std::string> known{"version",   "steps",      "keys",       "ignore",
-                                 "tolerance", "identities", "references", "schemas"};
+  std::vector<std::string> known{"version",    "steps",      "keys",    "ignore",   "tolerance",
+                                 "identities", "references", "schemas", "unordered"};
   known.insert(known.end(),
                {is_root ? "versionPath" : "layout", is_root ? "entityKey" : "layouts"});
   if (is_root) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <regex>
 
+#include "core/decimal.hpp"
 #include "core/error.hpp"
 #include "core/splice.hpp"
 #include "edit/finder.hpp"
@@ -82,6 +83,12 @@ class SchemaReview {
     if (member.name() == "$ref") {
       SAVE_TRY(target, resolve(member));
       return review(target);
+    }
+    if (member.name() == "multipleOf" && member.is(Kind::Number) &&
+        !is_integer_text(member.json())) {
+      return file_.error(member,
+                         "only an integer can be checked as multipleOf, since 19.99 is no multiple "
+                         "of 0.01 in doubles");
     }
     if (member.name() == "pattern") {
       return check_pattern(member, member.text());

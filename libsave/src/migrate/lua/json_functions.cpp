@@ -1,6 +1,8 @@
 // The global `json`: what JSON can say and a Lua table cannot.
 #include <fmt/core.h>
 
+#include "core/decimal.hpp"
+#include "core/strings.hpp"
 #include "migrate/lua/bridge.hpp"
 #include "migrate/lua/containers.hpp"
 #include "migrate/lua/library.hpp"
@@ -90,6 +92,46 @@ int json_number(lua_State* state) {
   return 1;
 }
 
+int json_text(lua_State* state) {
+  lua_settop(state, 1);
+  if (lua_type(state, 1) != LUA_TSTRING) {
+    const Item item = Bridge::of(state).take(1);
+    if (item.json.empty()) {
+      raise(state, "json.text takes a single value");
+    }
+    push_text(state, item.json);
+  }
+  return 1;
+}
+
+int json_float32(lua_State* state) {
+  lua_pushnumber(state,
+                 to_double(fmt::format("{}", static_cast<float>(luaL_checknumber(state, 1)))));
+  return 1;
+}
+
+// Lua's own would round a long integer, and knows no exact number.
+int to_number(lua_State* state) {
+  const std::string_view text =
+      lua_gettop(state) == 1 && lua_type(state, 1) == LUA_TSTRING ? text_at(state, 1) : "";
+  if (!text.empty() && is_integer_text(text) && !parse_integer<lua_Integer>(text) &&
+      read_json(std::string(text))) {
+    Bridge::of(state).push_exact(text);
+    return 1;
+  }
+  return lua_gettop(state) == 1 && Bridge::of(state).exact_at(1) != nullptr ? 1
+                                                                            : call_original(state);
+}
+
+// Going through an object as a list would do nothing, and still stamp the version.
+int start_ipairs(lua_State* state) {
+  if (const Draft* draft = Bridge::of(state).draft_at(1); draft != nullptr && !draft->is_list) {
+    raise(state,
+          "ipairs got an object; use pairs, or json.items for an XML element that may repeat");
+  }
+  return call_original(state);
+}
+
 int json_decode(lua_State* state) {
   Result<Tree> tree = read_json(std::string(text_at(state, 1)));
   if (!tree) {
@@ -117,11 +159,16 @@ void open_json(lua_State* state) {
                             {"items", json_items},
                             {"rename", json_rename},
                             {"number", json_number},
+                            {"text", json_text},
+                            {"float32", json_float32},
                             {"decode", json_decode},
                             {"encode", json_encode}});
   Bridge::of(state).push_null();
   lua_setfield(state, -2, "null");
   lua_setglobal(state, "json");
+  lua_pushglobaltable(state);
+  replace_functions(state, {{"tonumber", to_number}, {"ipairs", start_ipairs}});
+  lua_pop(state, 1);
 }
 
 }  // namespace save::lua

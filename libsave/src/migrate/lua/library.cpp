@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/decimal.hpp"
 #include "core/utf8.hpp"
 #include "migrate/lua/sandbox.hpp"
 
@@ -62,7 +63,13 @@ void hide_address(lua_State* state, int index) {
 int to_text(lua_State* state) {
   luaL_checkany(state, 1);
   hide_address(state, 1);
-  luaL_tolstring(state, 1, nullptr);
+  // Lua's own keeps only 14 digits of a float.
+  if (lua_type(state, 1) == LUA_TNUMBER && lua_isinteger(state, 1) == 0) {
+    const std::string digits = fmt::format("{}", lua_tonumber(state, 1));
+    push_text(state, is_integer_text(digits) ? digits + ".0" : digits);
+  } else {
+    luaL_tolstring(state, 1, nullptr);
+  }
   return 1;
 }
 

@@ -163,7 +163,9 @@ class DraftWriter {
           "is an empty table, which could be [] or {}; make it with json.array() or json.object()");
     }
     if (!is_list && names.size() != count) {
-      refuse("is a table whose keys are neither all text nor 1, 2, 3 with no gap");
+      refuse(
+          "is a table whose keys are neither all text nor 1, 2, 3 with no gap; json.object() takes "
+          "integers as names");
     }
     std::ranges::sort(names);
     put(is_list ? "[" : "{");

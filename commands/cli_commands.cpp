@@ -1,0 +1,281 @@
+// Each command's name, help and options.
+#include "command_line.hpp"
+
+namespace savetool {
+namespace {
+
+template <class Value>
+void positional(CLI::App& app, const std::string& name, Value& value, const std::string& help) {
+  app.add_option(name, value, help)->required()->type_name("");
+}
+
+void add_destination(CLI::App& app, Destination& destination) {
+  app.add_option("-o,--output", destination.output, "Write the result here; - is standard output")
+      ->type_name("DEST");
+  app.add_flag("--in-place", destination.in_place, "Replace the save, and keep a backup");
+  app.add_flag("--dry-run", destination.dry_run, "Write nothing");
+  app.parse_complete_callback([&destination] {
+    if ((destination.output ? 1 : 0) + (destination.in_place ? 1 : 0) +
+            (destination.dry_run ? 1 : 0) !=
+        1) {
+      throw CLI::ValidationError("give one of -o DEST, --in-place and --dry-run");
+    }
+  });
+}
+
+void add_address(CLI::App& app, save::Address& address) {
+  positional(app, "PATH", address.path, "Such as items[id=axe].count, items[0] or /items/0");
+  app.add_option("--section", address.section, "Start the path at this section's payload")
+      ->type_name("ID");
+}
+
+void add_inspect(CommandLine& line) {
+  line.add(
+      {"inspect", "Show a save's format, versions and sections, and what a load would do",
+       "  savetool inspect slot1.json --depth 2 --sizes\n  savetool inspect sqlite:saves.db", "",
+       Format | Match | Tick | Steps},
+      run_inspect, [](CLI::App& app, InspectOptions& options) {
+        positional(app, "SAVE", options.saves, "Saves or stores");
+        CLI::Option* flat =
+            app.add_flag("--flat", options.flat, "Print only the values, one PATH = VALUE a line");
+        app.add_option("--depth", options.depth, "Show the tree of values down to this level")
+            ->check(CLI::Range(1, 10'000).description(""))
+            ->excludes(flat)
+            ->type_name("N");
+        app.add_flag("--sizes", options.sizes, "Show which paths take the bytes")->excludes(flat);
+        app.add_flag("--all", options.all, "Do not cut long lists of these short");
+        return nullptr;
+      });
+}
+
+void add_diff(CommandLine& line) {
+  line.add(
+      {"diff", "Show what differs between two saves or stores; exit 1 if anything does",
+       "  savetool diff before.json after.json\n"
+       "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate --format html "
+       ">bug.html",
+       "", Format | Match | Tick | Steps},
+      run_diff, [&line](CLI::App& app, DiffOptions& options) {
+        positional(app, "SAVE", options.saves, "The earlier save or store, and the later one");
+        app.add_flag("--all", options.all,
+                     "List the noise too, show whole values, and fold nothing");
+        app.add_flag("--stat", options.stat, "Only count the changes in each section");
+        app.add_flag("--migrate", options.migrate, "First bring the older side up, in memory");
+        app.add_flag("--ignore-noise", options.rules.ignore_noise,
+                     "Leave out reorders, float steps, timestamps and spellings");
+        repeatable(app, "--section", options.rules.sections, "GLOB",
+                   "Only these sections; root is the rest");
+        repeatable(app, "--ignore", options.rules.ignore, "PATH", "Leave out this path");
+        repeatable(app, "--key", options.keys, "PATH=MEMBER,...",
+                   "Match a list's items by these members");
+        repeatable(app, "--unordered", options.rules.unordered, "PATH",
+                   "Leave out the order of this list");
+        repeatable(app, "--tolerance", options.tolerances, "[PATH=]X",
+                   "Leave out non-integers that differ by at most X");
+        app.add_option("--entity-key", options.rules.entity_key,
+                       "Match the entities of two runs by this component")
+            ->type_name("TYPE");
+        app.add_flag("--payloads", options.rules.payloads, "Put every payload in the JSON report");
+        app.add_option("--format", options.format, "text, json, markdown, html or patch")
+            ->check(CLI::IsMember({"text", "json", "markdown", "html", "patch"}).description(""))
+            ->each([&line](const std::string& format) { line.common().json |= format == "json"; })
+            ->type_name("FORMAT");
+        app.add_flag("--git", options.git, "Take git's arguments for an external diff, and exit 0");
+        return nullptr;
+      });
+}
+
+void add_log(CommandLine& line) {
+  line.add({"log", "Show each save, or tick of a log, at which one value changed",
+            "  savetool log 'items[itemId=keycard]' autosaves/ --section com.game.inventory", "",
+            Format | Match | Tick},
+           run_log, [](CLI::App& app, LogOptions& options) {
+             add_address(app, options.address);
+             positional(app, "SAVE", options.saves, "Saves or stores, the earliest first");
+             app.add_flag("--all", options.all, "Show whole values, and fold nothing");
+             return nullptr;
+           });
+}
+
+void add_validate(CommandLine& line) {
+  line.add({"validate", "Check that this build can load a save; exit 1 if it cannot",
+            "  savetool validate saves/", "valid", Format | Match | Tick | Steps},
+           run_validate, [](CLI::App& app, ValidateOptions& options) {
+             positional(app, "SAVE", options.saves, "Saves or stores");
+             return nullptr;
+           });
+}
+
+void add_migrate(CommandLine& line) {
+  line.add(
+      {"migrate", "Bring a save up to the project's versions; exit 1 if that is refused",
+       "  savetool migrate old.json -o new.json\n  savetool migrate sqlite:saves.db --in-place",
+       "success", Everything},
+      run_migrate, [](CLI::App& app, MigrateOptions& options) {
+        positional(app, "SAVE", options.save, "A save or a store");
+        add_destination(app, options.destination);
+        repeatable(app, "--to", options.targets, "OWNER=VERSION",
+                   "Stop this package, or root, at an earlier version");
+        app.add_option("--report", options.report, "Write a JSON report of every step")
+            ->type_name("FILE");
+        return &options.save;
+      });
+}
+
+void add_replay(CommandLine& line) {
+  line.add(
+      {"replay", "Migrate fixtures in memory and check the results; exit 1 if one fails",
+       "  savetool replay fixtures/ --bless\n  savetool replay fixtures/ --strict --junit "
+       "replay.xml\n\n"
+       "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
+       "success", Format | Steps},
+      run_replay, [](CLI::App& app, ReplayOptions& options) {
+        positional(app, "PATH", options.paths, "Fixtures, or folders of them");
+        app.add_option("--report", options.report, "Write a JSON report of every step")
+            ->type_name("FILE");
+        app.add_option("--junit", options.junit, "Write a JUnit file, with a case for each fixture")
+            ->type_name("FILE");
+        app.add_flag("--bless", options.bless, "Write the expectations that are missing or wrong");
+        app.add_flag("--strict", options.strict,
+                     "Also fail on unpinned fixtures, and on steps and ops that none exercises");
+        return nullptr;
+      });
+}
+
+void add_init(CommandLine& line) {
+  line.add({"init", "Write a first project file from sample saves",
+            "  savetool init saves/v1 saves/v3\n  savetool init old.json new.json --version-path "
+            "meta.format -o -",
+            "success", Format | Match | Overwrite},
+           run_init, [](CLI::App& app, InitOptions& options) {
+             positional(app, "SAVE", options.saves,
+                        "Saves or stores, from as many releases as you have");
+             app.add_option("-o,--output", options.output, "Write it here (default: savetool.json)")
+                 ->type_name("FILE");
+             app.add_option("--version-path", options.version_path,
+                            "Where a plain JSON or XML save has its version")
+                 ->type_name("PATH");
+             return nullptr;
+           });
+}
+
+void add_convert_backend(CommandLine& line) {
+  line.add({"convert-backend", "Copy saves byte for byte to another place, and read them back",
+            "  savetool convert-backend slot1.json 'sqlite:saves.db?slot=main'\n"
+            "  savetool convert-backend sqlite:saves.db exported/",
+            "success", Format | Match | Overwrite},
+           run_convert_backend, [](CLI::App& app, ConvertOptions& options) {
+             positional(app, "FROM", options.from, "A save or a store");
+             positional(app, "TO", options.to, "A slot or a store");
+             app.add_flag("--move", options.move, "Delete each source once its copy reads back");
+             app.add_flag("--unchecked", options.unchecked,
+                          "Copy even what cannot be read as a save");
+             return &options.from;
+           });
+}
+
+void add_wipe(CommandLine& line) {
+  line.add({"wipe", "Delete a save and its backups",
+            "  savetool wipe 'sqlite:saves.db?slot=auto' --yes\n"
+            "  savetool wipe ~/.config/unity3d/Company/Game --all-local\n\n"
+            "Without --yes it asks on a terminal; elsewhere it lists, deletes nothing and exits 1.",
+            "deleted", Match},
+           run_wipe, [](CLI::App& app, WipeOptions& options) {
+             positional(app, "SAVE", options.save, "A save or a store");
+             app.add_flag("-y,--yes", options.yes, "Do not ask");
+             CLI::Option* all_local =
+                 app.add_flag("--all-local", options.all_local,
+                              "Every save in this folder, and those in its PlayerPrefs");
+             repeatable(app, "--prefs", options.prefs, "LOCATION",
+                        "PlayerPrefs that lie outside the folder")
+                 ->needs(all_local);
+             return &options.save;
+           });
+}
+
+void add_get(CommandLine& line) {
+  line.add({"get", "Print a value exactly as the save spells it",
+            "  savetool get slot1.json 'items[instanceId=91c4].count' --section com.game.inventory",
+            "", Format | Match | Tick},
+           run_get, [](CLI::App& app, GetOptions& options) {
+             positional(app, "SAVE", options.save, "A save or a store");
+             add_address(app, options.address);
+             app.add_flag("--raw", options.raw, "Print text without its quotes and escapes");
+             return &options.save;
+           });
+}
+
+void add_set(CommandLine& line) {
+  line.add({"set", "Change one value, and leave every other byte as it is",
+            "  savetool set slot1.json gold 500 --in-place\n"
+            "  savetool set slot1.json name '\"Ann\"' --section com.game.player -o edited.json",
+            "success", Format | Match | Overwrite | Tick},
+           run_set, [](CLI::App& app, SetOptions& options) {
+             positional(app, "SAVE", options.save, "A save, or a store with --match");
+             add_address(app, options.address);
+             positional(app, "JSON", options.value, "The new value; text needs double quotes");
+             add_destination(app, options.destination);
+             return &options.save;
+           });
+}
+
+void add_compact(CommandLine& line) {
+  line.add({"compact", "Merge a Wyrd.Ecs log into its checkpoint, which the game's load never does",
+            "  savetool compact save.bin --in-place\n  savetool compact save.bin --tick 300 -o "
+            "earlier.bin",
+            "success", Match | Overwrite | Tick},
+           run_compact, [](CLI::App& app, CompactOptions& options) {
+             positional(app, "SAVE", options.save, "A checkpoint, or a store");
+             add_destination(app, options.destination);
+             return &options.save;
+           });
+}
+
+void add_retire(CommandLine& line) {
+  line.add({"retire", "Put ids on a slot's list of objects that are gone for good",
+            "  savetool retire slot1.json crate-7\n  savetool retire slot1.json crate-7 --undo",
+            "success", Nothing},
+           run_retire, [](CLI::App& app, RetireOptions& options) {
+             positional(app, "SAVE", options.save, "One save");
+             positional(app, "ID", options.ids, "The ids");
+             app.add_flag("--undo", options.undo, "Take them off the list");
+             return &options.save;
+           });
+}
+
+void add_restore(CommandLine& line) {
+  line.add({"restore", "Bring back what the last --in-place or --overwrite replaced",
+            "  savetool restore slot1.json", "success", Nothing},
+           run_restore, [](CLI::App& app, RestoreOptions& options) {
+             positional(app, "SAVE", options.save, "One save");
+             return &options.save;
+           });
+}
+
+void add_backends(CommandLine& line) {
+  line.add({"backends", "List the places that saves can be kept in, and whether each works here",
+            "  savetool backends", "", Nothing},
+           run_backends, [](CLI::App& /*app*/, BackendsOptions& /*options*/) { return nullptr; });
+}
+
+}  // namespace
+
+void add_commands(CommandLine& line) {
+  add_inspect(line);
+  add_diff(line);
+  add_log(line);
+  add_validate(line);
+  add_migrate(line);
+  add_replay(line);
+  add_init(line);
+  add_convert_backend(line);
+  add_wipe(line);
+  add_get(line);
+  add_set(line);
+  add_compact(line);
+  add_retire(line);
+  add_restore(line);
+  add_backends(line);
+}
+
+}  // namespace savetool

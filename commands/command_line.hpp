@@ -1,0 +1,91 @@
+// The CLI11 tree. CLI11 is slow to compile, so only cli.cpp and cli_commands.cpp include this.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "commands.hpp"
+
+namespace savetool {
+
+inline constexpr const char* kLocations =
+    "A SAVE is a file, - for standard input, @NAME from the project file, or one of\n"
+    "  prefs:PATH?slot=NAME     mysql://USER@HOST:PORT/DB?slot=NAME\n"
+    "  sqlite:PATH?slot=NAME    redis://HOST:PORT/DB?slot=NAME\n"
+    "A folder, or a location with no slot, is a store: the command runs on each save in it.";
+
+// The common options that a command takes beyond those that all take.
+enum Takes : std::uint8_t {
+  Nothing = 0,
+  Format = 1,
+  Match = 2,
+  Overwrite = 4,
+  Tick = 8,
+  Steps = 16,
+  Everything = 31
+};
+
+class CommandLine {
+ public:
+  CommandLine();
+
+  Exit run(const std::vector<std::string>& arguments);
+  CommonOptions& common() { return common_; }
+
+  struct Command {
+    const char* name;
+    const char* summary;
+    const char* example;
+    const char* verdict;  // The JSON field that is false after a failure.
+    unsigned takes;
+  };
+
+  // `declare` adds the command's own options, and returns the one that errors are reported against.
+  template <class Options, class Declare>
+  void add(const Command& command, Outcome (*run_command)(Context&, const Options&),
+           Declare declare) {
+    auto options = std::make_shared<Options>();
+    CLI::App& app = *app_.add_subcommand(command.name, command.summary);
+    app.group("Commands");
+    const std::string* subject = declare(app, *options);
+    add_common(app, command.takes);
+    app.footer("Example:\n" + std::string(command.example) + "\n\n" + kLocations);
+    app.final_callback([this, command, run_command, options, subject] {
+      verdict_ = command.verdict;
+      reports_ = app_.get_subcommand(command.name)->get_option_no_throw("--report") != nullptr;
+      subject_ = subject == nullptr ? "" : *subject;
+      chosen_ = [=](Context& context) { return run_command(context, *options); };
+    });
+  }
+
+ private:
+  Exit usage_error(std::string message);
+  void add_common(CLI::App& app, unsigned takes);
+
+  CLI::App app_{"Inspects, compares, migrates and moves game saves without changing a digit.",
+                "savetool"};
+  CommonOptions common_;
+  std::function<Outcome(Context&)> chosen_;
+  std::string verdict_;
+  std::string subject_;
+  bool reports_ = false;
+};
+
+void add_commands(CommandLine& line);
+
+// One value each time, taken whole: CLI11 would otherwise split a path like [0] as a list.
+inline CLI::Option* repeatable(CLI::App& app, const std::string& name,
+                               std::vector<std::string>& values, const std::string& type,
+                               const std::string& help) {
+  return app
+      .add_option_function<std::vector<std::string>>(
+          name,
+          [&values](const std::vector<std::string>& given) {
+            values.insert(values.end(), given.begin(), given.end());
+          },
+          help)
+      ->allow_extra_args(false)
+      ->type_name(type);
+}
+
+}  // namespace savetool

@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "render/diff_text.hpp"
+#include "render/json.hpp"
+#include "render/values.hpp"
+
+namespace savetool {
+namespace {
+
+// With each run of digits as a number, so that auto9 comes before auto10.
+std::string natural_order(const save::Slot& slot) {
+  constexpr std::size_t kDigits = 20;
+  const std::string& name = slot.id().name;
+  std::string key;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+    key.append(digits == 0 ? 0 : kDigits - std::min(digits, kDigits), '0')
+        .append(name, at, std::max<std::size_t>(digits, 1));
+    at += std::max<std::size_t>(digits, 1);
+  }
+  return key;
+}
+
+void print_point(const Console& out, const std::string& location, const save::HistoryPoint& point,
+                 DiffStyle style) {
+  const Length length = style.shows_all ? Length::Full : Length::Short;
+  const Span where{location + (point.tick ? fmt::format(", tick {}", *point.tick) : "") + "  ",
+                   Style::Bold};
+  if (!point.value) {
+    out.print_wrapped(
+        {where,
+         {point.is_first ? "not there" : "gone", point.is_first ? Style::Dim : Style::Bad},
+         {point.is_first ? "" : "; it was " + value_text(*point.old_value, length)}},
+        4);
+  } else if (!point.old_value) {
+    out.print_wrapped({where,
+                       {point.is_first ? "" : "appears: ", Style::Good},
+                       {value_text(*point.value, length)}},
+                      4);
+  } else if (point.changes.size() == 1 && point.changes[0].path.empty()) {
+    const Row row = row_of(point.changes[0], style);
+    out.print_wrapped({where, {row.text}, {row.remark, Style::Dim}}, 4);
+  } else {
+    const save::SaveDiffEntry entry{.operation = save::SaveDiffOperation::Modified,
+                                    .changes = point.changes};
+    std::vector<Block> blocks = blocks_of({&entry, 1}, style);
+    blocks.front().title = where.text.substr(0, where.text.size() - 2);
+    print_blocks(out, blocks);
+  }
+}
+
+}  // namespace
+
+Outcome run_log(Context& context, const LogOptions& options) {
+  std::vector<save::Slot> slots;
+  for (const std::string& location : options.saves) {
+    SAVE_TRY(store, context.open(location));
+    SAVE_TRY(selected, context.select(store));
+    std::ranges::stable_sort(selected, {}, natural_order);
+    slots.insert(slots.end(), selected.begin(), selected.end());
+  }
+  save::History history(options.address);
+  std::size_t changes = 0;
+  const Exit exit = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
+    SAVE_TRY(document, slot.load(context.read_options(slot)));
+    for (const save::Finding& finding : document.findings()) {
+      if (finding.severity == save::Severity::Warning) {
+        context.announce(slot.location(), {&finding, 1});
+      }
+    }
+    SAVE_TRY(points, history.add(document));
+    context.report([&] { return log_json(slot.location(), points); });
+    for (const save::HistoryPoint& point : points) {
+      print_point(context.out(), slot.location(), point, {true, options.all});
+      changes += point.is_first ? 0 : 1;
+    }
+    return Exit::Done;
+  });
+  // Otherwise a mistyped path would read as a value that never changes.
+  if (const std::optional<save::Error>& miss = history.never_found()) {
+    return save::Error{miss->code, "none of the saves has it. " + miss->message};
+  }
+  context.out().print(
+      fmt::format("{} in {}.", plural(changes, "change"), plural(slots.size(), "save")));
+  return exit;
+}
+
+}  // namespace savetool

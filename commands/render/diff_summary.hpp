@@ -1,0 +1,19 @@
+// A diff report in a few sentences.
+#pragma once
+
+#include <string>
+
+#include "save/diff.hpp"
+
+namespace savetool {
+
+struct DiffSummary {
+  explicit DiffSummary(const save::SaveDiffReport& report);
+
+  bool has_real_changes;
+  std::string headline;
+  std::string ignored;  ///< These two may be empty.
+  std::string noise;    ///< Without its full stop.
+};
+
+}  // namespace savetool

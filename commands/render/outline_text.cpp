@@ -1,0 +1,125 @@
+#include "render/outline_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include <utility>
+#include "render/values.hpp"
+
+namespace savetool {
+namespace {
+
+using Shape = save::OutlineNode::Shape;
+
+std::string gist_of(const save::OutlineNode& node) {
+  return node.shape == Shape::Single
+             ? value_text(node.json, Length::Short)
+             : plural(node.children, node.shape == Shape::List ? "item" : "member");
+}
+
+}  // namespace
+
+save::Result<std::vector<TreeLine>> tree_of(const save::Document& document,
+                                            const save::Project& project, std::size_t depth,
+                                            bool all) {
+  constexpr std::size_t kMostItems = 5;
+  constexpr std::size_t kMostMembers = 40;
+  std::vector<TreeLine> lines;
+  std::vector<std::pair<std::size_t, std::size_t>>
+      above;  // For each level: how many to show, of how many.
+  SAVE_CHECK(save::outline(document, project, [&](const save::OutlineNode& node) {
+    const std::string section = node.section == nullptr ? "" : node.section->id;
+    above.resize(node.depth);
+    if (!all && node.depth > 0 && node.index >= above.back().first) {
+      if (node.index == above.back().first) {
+        lines.push_back({section, node.path, node.depth, 0,
+                         fmt::format("and {} more", above.back().second - node.index), ""});
+      }
+      return false;
+    }
+    above.emplace_back(node.shape == Shape::List ? kMostItems : kMostMembers, node.children);
+    lines.push_back({section, node.path, node.depth, node.bytes,
+                     node.depth > 0    ? node.name
+                     : section.empty() ? "root"
+                                       : section,
+                     gist_of(node)});
+    return node.depth < depth;
+  }));
+  return lines;
+}
+
+save::Result<std::vector<PathSize>> sizes_of(const save::Document& document,
+                                             const save::Project& project, bool all) {
+  constexpr std::size_t kMostPaths = 20;
+  std::map<std::pair<std::string, std::string>, PathSize> by_path;
+  SAVE_CHECK(save::outline(document, project, [&](const save::OutlineNode& node) {
+    // A list and all its items are the same bytes, and the root counts the payloads in it.
+    const std::string owner = node.section == nullptr ? "" : node.section->owner;
+    if ((node.shape != Shape::List || node.depth == 0) &&
+        (node.section != nullptr || node.depth > 0)) {
+      PathSize& size =
+          by_path.try_emplace({owner, node.pattern}, PathSize{owner, node.pattern}).first->second;
+      ++size.count;
+      size.bytes += node.bytes;
+    }
+    return true;
+  }));
+  std::vector<PathSize> sizes;
+  sizes.reserve(by_path.size());
+  for (auto& [path, size] : by_path) {
+    sizes.push_back(std::move(size));
+  }
+  std::ranges::stable_sort(sizes, std::greater(), &PathSize::bytes);
+  sizes.resize(all ? sizes.size() : std::min(sizes.size(), kMostPaths));
+  return sizes;
+}
+
+void print_outline(const Console& out, const Outline& outline) {
+  std::vector<Line> rows;
+  for (const TreeLine& line : outline.tree) {
+    rows.push_back(
+        {{std::string(2 * line.depth, ' ') + line.name, line.depth == 0     ? Style::Bold
+                                                        : line.gist.empty() ? Style::Dim
+                                                                            : Style::Plain},
+         {line.gist.empty() ? "" : size_text(line.bytes)},
+         {line.gist, Style::Dim}});
+  }
+  if (!rows.empty()) {
+    out.print("");
+    out.print_table(std::exchange(rows, {}));
+  }
+  for (const PathSize& size : outline.sizes) {
+    rows.push_back(
+        {{size_text(size.bytes)},
+         {plural(size.count, "value"), Style::Dim},
+         {size.owner + (size.owner.empty() || size.pattern.empty() ? "" : " ") + size.pattern}});
+  }
+  if (!rows.empty()) {
+    out.print("");
+    out.print_table(std::move(rows));
+  }
+}
+
+save::Result<void> for_each_flat(const save::Document& document, const save::Project& project,
+                                 const std::function<void(const save::FoundValue&)>& visit) {
+  return save::outline(document, project, [&](const save::OutlineNode& node) {
+    if (node.children == 0) {
+      const bool in_world = node.section != nullptr && node.payload_path.empty();
+      const std::string start = in_world ? node.section->id : std::string(node.payload_path);
+      const char* joint = start.empty() || node.path.empty() ? ""
+                          : in_world                         ? " "
+                          : node.path[0] == '['              ? ""
+                                                             : ".";
+      visit({path_text(start + joint + node.path),
+             node.shape == Shape::Single ? std::string(node.json)
+             : node.shape == Shape::List ? "[]"
+                                         : "{}",
+             {}});
+    }
+    return true;
+  });
+}
+
+}  // namespace savetool

@@ -1,0 +1,43 @@
+// Follows one value through a run of saves, and through the ticks of their logs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "save/diff.hpp"
+#include "save/document.hpp"
+#include "save/export.hpp"
+
+namespace save {
+
+/// A state in which the value is not what it was in the one before, or the first state.
+struct HistoryPoint {
+  std::optional<std::int32_t> tick{};
+  bool is_first = false;
+  /// As JSON, or none where nothing is at the path. A wildcard gives a list of all that it finds.
+  std::optional<std::string> old_value{};
+  std::optional<std::string> value{};
+  std::vector<Change> changes{};  ///< Where both are there. The paths start at the value.
+};
+
+class SAVE_API History {
+ public:
+  explicit History(Address address) : address_(std::move(address)) {}
+
+  /// Takes the next save. After a failure, the one after it is compared with the last good one.
+  Result<std::vector<HistoryPoint>> add(const Document& document);
+  /// Why no state so far had the value. None once one has.
+  const std::optional<Error>& never_found() const { return never_found_; }
+
+ private:
+  Result<void> add_state(const Document& state, std::vector<HistoryPoint>& points);
+
+  Address address_;
+  bool started_ = false;
+  std::optional<std::string> value_;
+  std::optional<Error> never_found_;
+};
+
+}  // namespace save

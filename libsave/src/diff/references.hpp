@@ -1,0 +1,45 @@
+// Ids that a serializer hands out anew in each save, and the references to them: `$id` and `$ref`,
+// and the `rid` of Unity's SerializeReference.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "core/tree.hpp"
+#include "diff/trail.hpp"
+
+namespace save {
+
+/// Those of one tree.
+class References {
+ public:
+  /// None unless the tree has such ids, they are numbers and unique, and every reference finds one.
+  /// Otherwise they may be the game's own data, and are compared as such.
+  static std::optional<References> of(const Tree& tree);
+
+  bool covers(Value value) const { return &value.tree() == tree_; }
+  /// What an object that is only a reference points to. Nothing for any other value.
+  Value target(Value value) const;
+  bool has_id(Value object) const { return objects_.contains(object.id()); }
+  bool is_id(Value member) const { return ids_.contains(member.id()); }
+  /// The list in which Unity keeps the objects, or nothing.
+  Value table() const { return table_; }
+  /// From the top of the tree.
+  std::vector<Foothold> steps_to(Value value) const;
+
+ private:
+  bool add_id(Value object, Value id, char scheme);
+  void find_parents();
+
+  const Tree* tree_ = nullptr;
+  Value table_;
+  std::unordered_map<std::string, NodeId> by_id_;
+  std::unordered_set<NodeId> ids_;
+  std::unordered_set<NodeId> objects_;
+  std::unordered_map<NodeId, NodeId> targets_;
+  std::vector<std::pair<NodeId, std::uint32_t>> parents_;  // With the index in each.
+};
+
+}  // namespace save

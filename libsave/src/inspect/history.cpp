@@ -1,0 +1,80 @@
+#include "save/history.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "core/error.hpp"
+#include "core/model.hpp"
+#include "diff/tree_diff.hpp"
+#include "edit/editor.hpp"
+#include "formats/wyrd/states.hpp"
+#include "syntax/json_reader.hpp"
+
+namespace save {
+namespace {
+
+Result<std::string> json_at(const Model& model, const Address& address) {
+  SAVE_TRY(path, parse_path(address.path));
+  std::optional<std::size_t> section;
+  if (address.section && (*address.section != "root" || model.find_section("root"))) {
+    SAVE_TRY(index, model.find_section(*address.section));
+    section = index;
+  }
+  const Result<PartPtr> part = section ? model.payload(*section) : model.root;
+  if (!part) {
+    return model.locate(section, part.error());
+  }
+  Editor editor(*part);
+  const auto matches = editor.require(editor.top(), path);
+  if (!matches) {
+    return model.locate(section, matches.error());
+  }
+  std::string json;
+  for (const Match& match : *matches) {
+    json += (json.empty() ? "" : ",") + compact(match.value);
+  }
+  return std::ranges::any_of(path, std::mem_fn(&Segment::is_wildcard)) ? '[' + json + ']' : json;
+}
+
+}  // namespace
+
+Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
+  Result<std::string> found = json_at(state.model(), address_);
+  if (!found && found.error().code != ErrorCode::NotFound) {
+    return found.error();
+  }
+  HistoryPoint point{state.world() ? std::optional(state.world()->tick) : std::nullopt, !started_,
+                     value_, found ? std::optional(*found) : std::nullopt};
+  if (point.old_value && point.value && point.old_value != point.value) {
+    SAVE_TRY(before, read_json(*point.old_value, {}, 2 * kMaxNesting + 3));
+    SAVE_TRY(after, read_json(*point.value, {}, 2 * kMaxNesting + 3));
+    SAVE_TRY(difference,
+             diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()}, {}, false));
+    point.changes = std::move(difference.changes);
+  }
+  if (found || !started_) {
+    never_found_ = found ? std::nullopt : std::optional(found.error());
+  }
+  value_ = point.value;
+  started_ = true;
+  if (point.is_first || !point.changes.empty() ||
+      point.old_value.has_value() != point.value.has_value()) {
+    points.push_back(std::move(point));
+  }
+  return {};
+}
+
+Result<std::vector<HistoryPoint>> History::add(const Document& document) {
+  std::vector<HistoryPoint> points;
+  const std::optional<World>& world = document.world();
+  if (world && address_.section && world->tick > world->checkpoint_tick) {
+    SAVE_CHECK(
+        wyrd::for_each_state(document.model(), *address_.section,
+                             [&](const Document& state) { return add_state(state, points); }));
+  } else {
+    SAVE_CHECK(add_state(document, points));
+  }
+  return points;
+}
+
+}  // namespace save
