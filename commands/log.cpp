@@ -40,7 +40,8 @@ void print_point(const Console& out, const std::string& location, const save::Hi
                        {point.is_first ? "" : "appears: ", Style::Good},
                        {value_text(*point.value, length)}},
                       4);
-  } else if (point.changes.size() == 1 && point.changes[0].path.empty()) {
+  } else if (point.changes.size() == 1 && point.changes[0].path.empty() &&
+             point.changes[0].new_value) {
     const Row row = row_of(point.changes[0], style);
     out.print_wrapped({where, {row.text}, {row.remark, Style::Dim}}, 4);
   } else {

@@ -19,6 +19,8 @@ target_link_libraries(save_tests PRIVATE
 doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 
 add_test(NAME demo COMMAND ${PROJECT_SOURCE_DIR}/apps/demo.sh $<TARGET_FILE:savetool>)
-# Debian's own Python, which has python3-jsonschema.
-add_test(NAME docs COMMAND ${CMAKE_COMMAND} -E env SAVETOOL_FOLDER=$<TARGET_FILE_DIR:savetool>
-  /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_docs.py)
+# Debian's own Python, which has python3-jsonschema and python3-selenium.
+foreach(check IN ITEMS docs page)
+  add_test(NAME ${check} COMMAND ${CMAKE_COMMAND} -E env SAVETOOL_FOLDER=$<TARGET_FILE_DIR:savetool>
+    /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/python/check_${check}.py)
+endforeach()

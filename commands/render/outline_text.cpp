@@ -78,6 +78,7 @@ save::Result<std::vector<PathSize>> sizes_of(const save::Document& document,
 
 void print_outline(const Console& out, const Outline& outline) {
   std::vector<Line> rows;
+  rows.reserve(outline.tree.size());
   for (const TreeLine& line : outline.tree) {
     rows.push_back(
         {{std::string(2 * line.depth, ' ') + line.name, line.depth == 0     ? Style::Bold

@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from inputs import WORLD_SIZES
+from inputs import LIST_SHAPES, LIST_SIZES, WORLD_SIZES
 
 RUNS = 5
 JQ = "jq -S '.packageSections[].payload |= fromjson'"
@@ -51,6 +51,17 @@ def bench_diff(savetool: Path, folder: Path) -> None:
     print(f"savetool is {peer.seconds / ours.seconds:.0f} times as fast.\n")
 
 
+def bench_lists(savetool: Path, folder: Path) -> None:
+    print("Diffing lists and objects at two sizes")
+    for shape in LIST_SHAPES:
+        small, large = (
+            measure(f"{shape}, {size:,}",
+                    f"'{savetool}' diff '{shape} {size} '[ab].json", folder, 1)
+            for size in LIST_SIZES)
+        print(f"  Ten times the items take {large.seconds / small.seconds:.1f} times the time.")
+    print()
+
+
 def bench_compact(savetool: Path, folder: Path) -> None:
     print("Compacting a checkpoint with a log a tenth as long")
     small, large = (
@@ -69,6 +80,7 @@ def main() -> None:
         subprocess.run([sys.executable, Path(__file__).with_name("inputs.py"), name], check=True)
         print(f"Median wall time of {RUNS} runs, and peak memory.\n")
         bench_diff(savetool, Path(name))
+        bench_lists(savetool, Path(name))
         bench_compact(savetool, Path(name))
 
 

@@ -11,6 +11,8 @@ from typing import Any
 SECTIONS = 8
 ENTITIES = 25_200
 WORLD_SIZES = (100_000, 1_000_000)
+LIST_SIZES = (20_000, 200_000)
+LIST_SHAPES = ("keyed and shuffled", "unkeyed, a few edits", "unkeyed, all different", "object")
 
 Entity = dict[str, Any]
 
@@ -57,6 +59,24 @@ def write_pair(folder: Path) -> None:
     write_save(folder / "b.json", sections)
 
 
+def write_lists(folder: Path, size: int) -> None:
+    """SHAPE SIZE a.json and b.json, for each of LIST_SHAPES."""
+    rng = random.Random(3)
+
+    def points() -> list[Entity]:
+        return [{"x": rng.random(), "y": rng.random()} for _ in range(size)]
+
+    keyed = [{"id": f"{rng.getrandbits(64):016x}", "n": rng.randrange(9)} for _ in range(size)]
+    plain = points()
+    edited = plain[1:size // 2] + [{"x": 0.5, "y": 0.5}] + plain[size // 2:-9] + plain[-8:]
+    members = [(f"player{rng.getrandbits(64)}", rng.randrange(9)) for _ in range(size)]
+    pairs = [(keyed, rng.sample(keyed, size)), (plain, edited), (plain, points()),
+             (dict(members), dict(rng.sample(members, size - 5)))]
+    for shape, pair in zip(LIST_SHAPES, pairs):
+        for side, data in zip("ab", pair):
+            (folder / f"{shape} {size} {side}.json").write_text(json.dumps(data), encoding="utf-8")
+
+
 def frame(body: bytes) -> bytes:
     return struct.pack("<i", len(body)) + body + struct.pack("<I", zlib.crc32(body))
 
@@ -84,5 +104,7 @@ def write_world(path: Path, records: int) -> None:
 
 if __name__ == "__main__":
     write_pair(Path(sys.argv[1]))
+    for size in LIST_SIZES:
+        write_lists(Path(sys.argv[1]), size)
     for size in WORLD_SIZES:
         write_world(Path(sys.argv[1]) / f"world{size}.bin", size)

@@ -22,7 +22,7 @@ std::string by_ops(const std::string& payload, const std::string& ops,
       payload, project(one_step(R"("ops":[)" + ops + R"(],"drops":[)" + drops + "]"))));
 }
 
-constexpr const char* kBag =
+constexpr const char* kThreeItems =
     R"({"items":[{"id":"axe","n":1,"w":1},{"id":"gem","n":2,"w":7},{"id":"map","n":1,"w":0}]})";
 
 }  // namespace
@@ -34,18 +34,18 @@ TEST_CASE("a value that disappears is a loss unless it is empty or declared") {
   CHECK(by_lua(R"({"a":{"b":1,"c":[2]}})", "p.a = 0") == R"(lose a = {"b":1,"c":[2]})");
   CHECK(by_lua(R"({"a":{"b":1,"c":2}})", "p.b = p.a.b p.a = nil") == "lose a.c = 2");
   CHECK(by_lua(R"({"s":"{\"a\":1,\"b\":2}"})", R"(p.s = '{"a":1}')") == "lose s.b = 2");
-  CHECK(by_lua(kBag, "table.remove(p.items, 2)") ==
+  CHECK(by_lua(kThreeItems, "table.remove(p.items, 2)") ==
         R"(lose items[id=gem] = {"id":"gem","n":2,"w":7})");
 }
 
 TEST_CASE("the drops that a refusal offers allow it and nothing more") {
   const std::string strip = "for _, i in ipairs(p.items) do i.w = nil end";
   CHECK_CONTAINS(
-      after_lua(kBag, strip),
+      after_lua(kThreeItems, strip),
       R"(items[id=axe].w = 1, and 2 more; if that is meant, give the step "drops": ["items[*].w"])");
-  CHECK(by_lua(kBag, strip, R"("items[*].w")") == "kept");
-  CHECK(by_lua(kBag, strip, R"("**.w")") == "kept");
-  CHECK(by_lua(kBag, strip + " p.items[2].n = nil", R"("items[*].w")") ==
+  CHECK(by_lua(kThreeItems, strip, R"("items[*].w")") == "kept");
+  CHECK(by_lua(kThreeItems, strip, R"("**.w")") == "kept");
+  CHECK(by_lua(kThreeItems, strip + " p.items[2].n = nil", R"("items[*].w")") ==
         "lose items[id=gem].n = 2");
 }
 
@@ -63,18 +63,20 @@ TEST_CASE("a value that moves or merely changes is no loss") {
                "p.hp = { now = p.hp * 2 } for i, n in ipairs(p.v) do p.v[i] = n * 2 end") ==
         "kept");
   CHECK(by_lua(R"({"a":1,"b":2})", "p.a, p.b = p.b, p.a") == "kept");
-  CHECK(by_lua(kBag, "for _, i in ipairs(p.items) do i.id = 'item.' .. i.id i.n = i.n + 1 end") ==
+  CHECK(by_lua(kThreeItems,
+               "for _, i in ipairs(p.items) do i.id = 'item.' .. i.id i.n = i.n + 1 end") ==
         "kept");
-  CHECK(by_lua(kBag, "table.sort(p.items, function(a, b) return a.w < b.w end)") == "kept");
-  CHECK(by_lua(kBag, "p.worn = table.remove(p.items, 1)") == "kept");
+  CHECK(by_lua(kThreeItems, "table.sort(p.items, function(a, b) return a.w < b.w end)") == "kept");
+  CHECK(by_lua(kThreeItems, "p.worn = table.remove(p.items, 1)") == "kept");
   CHECK(by_lua(
-            kBag,
+            kThreeItems,
             "local m = {} for _, i in ipairs(p.items) do m[i.id] = { i.n, i.w } end p.items = m") ==
         "kept");
 }
 
 TEST_CASE("an item that is swapped for another is lost though the list keeps its length") {
-  CHECK(by_lua(kBag, "table.remove(p.items, 1) table.insert(p.items, { id = 'new', n = 8, w = 9 })")
+  CHECK(by_lua(kThreeItems,
+               "table.remove(p.items, 1) table.insert(p.items, { id = 'new', n = 8, w = 9 })")
             .starts_with("lose items[id=axe]"));
   CHECK(by_lua(R"(["a","b","c"])", "table.remove(p, 1) table.insert(p, 'd')") ==
         R"(lose [0] = "a")");
@@ -151,7 +153,7 @@ TEST_CASE("an id that went through a double is a loss also as text") {
 }
 
 TEST_CASE("a copy of one object in place of another loses that one") {
-  CHECK(by_lua(kBag, "for i = 1, #p.items - 1 do p.items[i + 1] = p.items[i] end")
+  CHECK(by_lua(kThreeItems, "for i = 1, #p.items - 1 do p.items[i + 1] = p.items[i] end")
             .starts_with("overwrite items[1]"));
   CHECK(by_lua(R"({"a":{"hp":5,"n":"Ann"},"b":{"hp":9,"n":"Bob"}})", "p.b = p.a") ==
         R"(overwrite b = {"hp":9,"n":"Bob"})");
@@ -165,9 +167,9 @@ TEST_CASE("a copy of one object in place of another loses that one") {
 TEST_CASE("drops allow no more than they must") {
   CHECK(by_lua(R"({"done":true,"opt":{"music":false}})", "p.done = nil p.opt.music = true",
                R"("opt.music")") == "lose done = true");
-  CHECK(by_lua(kBag, "table.remove(p.items)", R"("items[*]")") == "kept");
-  CHECK(by_lua(kBag, "p.items[2].n = nil", R"("items[*]")") == "lose items[id=gem].n = 2");
-  CHECK(by_lua(kBag, "p.items = { p.items[2] }", R"("items[n=1]")") == "kept");
+  CHECK(by_lua(kThreeItems, "table.remove(p.items)", R"("items[*]")") == "kept");
+  CHECK(by_lua(kThreeItems, "p.items[2].n = nil", R"("items[*]")") == "lose items[id=gem].n = 2");
+  CHECK(by_lua(kThreeItems, "p.items = { p.items[2] }", R"("items[n=1]")") == "kept");
   CHECK(by_lua(R"({"a":5,"a":6})", "return json.object()", R"("a")") == "kept");
   CHECK(after_root_lua(R"({"v":1,"x":1})", "v", "return { x = p.x }") == R"({"x":1,"v":2})");
   CHECK(verdict(after_root_lua("<s v='1'><m cur='g'>5</m></s>", "@v", "p.m = 6"))

@@ -133,6 +133,41 @@ TEST_CASE("a diff is empty exactly when nlohmann_json sees the same data") {
   }));
 }
 
+TEST_CASE("nlohmann_json turns A into B with our patch") {
+  CHECK(rc::check([] {
+    const Sample a = random_json(Dialect::Strict);
+    const std::string b = varied(a, Dialect::Strict);
+    const Json patch = Json::parse(must(save::json_patch(document(a.text), document(b))));
+    RC_ASSERT(Json::parse(a.text).patch(patch).dump() == Json::parse(b).dump());
+  }));
+}
+
+TEST_CASE("lists of objects that move about differ exactly when they are not equal") {
+  CHECK(rc::check([] {
+    const auto lists = [] {
+      Json both{{"a", Json::array()}, {"b", Json::array()}};
+      for (std::size_t count = pick_below(5); count > 0; --count) {
+        both[pick_below(2) == 0 ? "a" : "b"].push_back(
+            {{"id", pick_below(3)}, {"n", pick_below(2)}, {"t", "x"}});
+      }
+      return both;
+    };
+    const Json a = lists();
+    const Json b = lists();
+    const save::Document first = document(a.dump());
+    const save::Document second = document(b.dump(1));
+    const save::SaveDiffReport report = must(save::diff(first, second));
+    RC_ASSERT(report.has_changes() == (a != b));
+    RC_ASSERT(a.patch(Json::parse(must(save::json_patch(first, second)))) == b);
+    for (const save::Change& change : report.entries.at(0).changes) {
+      RC_ASSERT(
+          static_cast<bool>((change.operation == save::SaveDiffOperation::Removed ? first : second)
+                                .get({change.path})));
+      RC_ASSERT(static_cast<bool>(first.get({change.moved_from.value_or("")})));
+    }
+  }));
+}
+
 TEST_CASE("every path in a diff leads to the value that the diff shows") {
   CHECK(rc::check([] {
     const Sample sample = random_json(Dialect::Game);

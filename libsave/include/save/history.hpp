@@ -19,7 +19,8 @@ struct HistoryPoint {
   /// As JSON, or none where nothing is at the path. A wildcard gives a list of all that it finds.
   std::optional<std::string> old_value{};
   std::optional<std::string> value{};
-  std::vector<Change> changes{};  ///< Where both are there. The paths start at the value.
+  /// Where both are there. The paths start at the value, or at the first wildcard.
+  std::vector<Change> changes{};
 };
 
 class SAVE_API History {
@@ -37,6 +38,7 @@ class SAVE_API History {
   Address address_;
   bool started_ = false;
   std::optional<std::string> value_;
+  std::string scope_;
   std::optional<Error> never_found_;
 };
 

@@ -7,7 +7,16 @@
 namespace save {
 
 std::optional<std::size_t> ChangeLedger::add(const Trail& trail, Change change) {
-  if ((ignore_noise_ && change.noise) ||
+  const auto leads_to_only = [&] {
+    for (std::size_t size = 1; size < rules_.only.size(); ++size) {
+      if (change.operation != SaveDiffOperation::Modified &&
+          trail.is_at(PathView(rules_.only).first(size))) {
+        return true;
+      }
+    }
+    return false;
+  };
+  if ((ignore_noise_ && change.noise) || (!trail.is_within(rules_.only) && !leads_to_only()) ||
       std::ranges::any_of(rules_.ignore, [&](const Path& path) { return trail.is_within(path); })) {
     count_ignored();
     return std::nullopt;

@@ -32,7 +32,7 @@ void pair_by_identity(std::span<const Stray> removed, std::span<const Stray> add
     const auto same = pairing[j] == kUnpaired ? waiting.find(identity_of(added[j])) : waiting.end();
     if (same != waiting.end() &&
         Fingerprints::likeness(fingerprints.features(removed[same->second].value()),
-                               fingerprints.features(added[j].value())) > kSameShape) {
+                               fingerprints.features(added[j].value())) >= kSameShape) {
       pairing[j] = same->second;
       waiting.erase(same);
     }

@@ -30,6 +30,8 @@ struct DiffRules {
   std::vector<Path> ignore{};
   std::vector<Tolerance> tolerances{};
   std::vector<Path> unordered{};
+  Path only{};  ///< Changes count only at or below it, and where something on the way to it comes
+                ///< or goes.
 };
 
 }  // namespace save

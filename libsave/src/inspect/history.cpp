@@ -13,8 +13,7 @@
 namespace save {
 namespace {
 
-Result<std::string> json_at(const Model& model, const Address& address) {
-  SAVE_TRY(path, parse_path(address.path));
+Result<std::string> json_at(const Model& model, const Address& address, PathView path) {
   std::optional<std::size_t> section;
   if (address.section && (*address.section != "root" || model.find_section("root"))) {
     SAVE_TRY(index, model.find_section(*address.section));
@@ -39,19 +38,26 @@ Result<std::string> json_at(const Model& model, const Address& address) {
 }  // namespace
 
 Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
-  Result<std::string> found = json_at(state.model(), address_);
+  SAVE_TRY(path, parse_path(address_.path));
+  const Result<std::string> found = json_at(state.model(), address_, path);
   if (!found && found.error().code != ErrorCode::NotFound) {
     return found.error();
   }
+  // What lies above a wildcard is compared too, so that the changes can name items by their keys.
+  const auto wildcard = std::ranges::find_if(path, std::mem_fn(&Segment::is_wildcard));
+  SAVE_TRY(scope, found && wildcard != path.end()
+                      ? json_at(state.model(), address_, {path.begin(), wildcard})
+                      : Result<std::string>(found ? *found : ""));
   HistoryPoint point{state.world() ? std::optional(state.world()->tick) : std::nullopt, !started_,
                      value_, found ? std::optional(*found) : std::nullopt};
-  if (point.old_value && point.value && point.old_value != point.value) {
-    SAVE_TRY(before, read_json(*point.old_value, {}, 2 * kMaxNesting + 3));
-    SAVE_TRY(after, read_json(*point.value, {}, 2 * kMaxNesting + 3));
-    SAVE_TRY(difference,
-             diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()}, {}, false));
+  if (point.old_value && point.value && scope != scope_) {
+    SAVE_TRY(before, read_json(scope_, {}, 2 * kMaxNesting + 2));
+    SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 2));
+    SAVE_TRY(difference, diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()},
+                                    {.only = {wildcard, path.end()}}, false));
     point.changes = std::move(difference.changes);
   }
+  scope_ = std::move(scope);
   if (found || !started_) {
     never_found_ = found ? std::nullopt : std::optional(found.error());
   }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <unordered_map>
+#include <utility>
 
 namespace save {
 namespace {
@@ -44,7 +45,7 @@ Violations take_pairs(Violations& before, Violations& now,
   });
   std::erase_if(before, [&](const Violation& violation) {
     std::size_t& left = matched[key_of(violation)];
-    return left > 0 && left-- > 0;
+    return std::exchange(left, left - (left > 0 ? 1 : 0)) > 0;
   });
   return taken;
 }

@@ -23,7 +23,6 @@ struct Field {
   std::uint64_t constant = 0;
 };
 
-using Type = Field::Type;
 using Fields = std::span<const Field>;
 
 // Then the length of all the rest.
