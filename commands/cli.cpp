@@ -36,6 +36,9 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
     return usage_error("a command is needed");
   }
   Context context(common_, verdict_);
+  if (const save::Result<void> password = context.load_password(); !password) {
+    return context.fail(subject_, password.error());
+  }
   // With a report file, a wrong project file belongs in the report. init is there to write one.
   const save::Result<void> project =
       reports_ || app_.got_subcommand("init") ? save::Result<void>() : context.load_project();
@@ -70,8 +73,12 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
   app.add_flag("--json", common_.json, "Print one JSON object for each save")->group(group);
   if ((takes & Format) != 0) {
     app.add_option("--as", common_.format,
-                   "zoa, cocoflow, json, bksavegame, xml, prefs or wyrd; default: detect")
+                   "zoa, cocoflow, es3, json, bksavegame, xml, prefs or wyrd; default: detect")
         ->type_name("FORMAT")
+        ->group(group);
+    app.add_option("--password-file", common_.password_file,
+                   "For an encrypted save (default: $SAVETOOL_PASSWORD)")
+        ->type_name("FILE")
         ->group(group);
   }
   if ((takes & Tick) != 0) {

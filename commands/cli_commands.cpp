@@ -231,6 +231,20 @@ void add_compact(CommandLine& line) {
            });
 }
 
+void add_repair(CommandLine& line) {
+  line.add(
+      {"repair", "Mend a damaged save without losing anything; exit 1 if that cannot be done",
+       "  savetool repair slot1.json --in-place\n  savetool repair cut.json --salvage -o rest.json",
+       "success", Format | Match | Overwrite},
+      run_repair, [](CLI::App& app, RepairOptions& options) {
+        positional(app, "SAVE", options.save, "A save or a store");
+        add_destination(app, options.destination);
+        app.add_flag("--salvage", options.salvage,
+                     "Keep the whole sections or records of a save that is cut short");
+        return &options.save;
+      });
+}
+
 void add_retire(CommandLine& line) {
   line.add({"retire", "Put ids on a slot's list of objects that are gone for good",
             "  savetool retire slot1.json crate-7\n  savetool retire slot1.json crate-7 --undo",
@@ -273,6 +287,7 @@ void add_commands(CommandLine& line) {
   add_get(line);
   add_set(line);
   add_compact(line);
+  add_repair(line);
   add_retire(line);
   add_restore(line);
   add_backends(line);

@@ -111,6 +111,13 @@ struct CompactOptions {
 };
 Outcome run_compact(Context& context, const CompactOptions& options);
 
+struct RepairOptions {
+  std::string save;
+  Destination destination;
+  bool salvage = false;
+};
+Outcome run_repair(Context& context, const RepairOptions& options);
+
 struct RetireOptions {
   std::string save;
   std::vector<std::string> ids;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <charconv>
+#include <fstream>
 #include "render/json.hpp"
 #include "render/status_text.hpp"
 #include "terminal.hpp"
@@ -41,6 +42,21 @@ save::Result<void> Context::load_project() {
   for (const std::string& warning : project_.warnings()) {
     warn(warning);
   }
+  return {};
+}
+
+save::Result<void> Context::load_password() {
+  password_ = environment("SAVETOOL_PASSWORD");
+  if (!options_.password_file) {
+    return {};
+  }
+  // The message leaves the name out, since it may be the password itself.
+  if (std::ifstream file(*options_.password_file); !std::getline(file, password_)) {
+    return save::Error{save::ErrorCode::NotFound,
+                       "--password-file names no file with a line in it"};
+  }
+  password_.erase(0, password_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  password_.resize(password_.size() - (password_.ends_with('\r') ? 1 : 0));
   return {};
 }
 
@@ -108,7 +124,7 @@ save::Result<save::Store> Context::open(std::string_view location, bool expect_s
 
 save::Result<save::Document> Context::parse(const save::Slot& slot,
                                             const save::Bundle& bundle) const {
-  SAVE_TRY(document, save::Document::parse(bundle, read_options(slot)));
+  SAVE_TRY(document, slot.parse(bundle, read_options(slot)));
   announce(slot.location(), document.findings());
   return document;
 }

@@ -26,6 +26,7 @@ struct CommonOptions {
   std::optional<std::int32_t> tick;
   bool overwrite = false;
   bool allow_exec = false;
+  std::optional<std::string> password_file;
   std::vector<std::string> match;
   std::size_t max_size = save::kDefaultMaxSize;
   bool quiet = false;
@@ -44,6 +45,8 @@ class Context {
   Context(CommonOptions options, std::string verdict);
 
   save::Result<void> load_project();
+  save::Result<void> load_password();
+  const std::string& password() const { return password_; }
   const CommonOptions& options() const { return options_; }
   const save::Project& project() const { return project_; }
   bool has_project() const { return !project_.file().empty(); }
@@ -77,7 +80,8 @@ class Context {
 
   save::Result<save::Store> open(std::string_view location, bool expect_store = false);
   save::ReadOptions read_options(const save::Slot& slot) const {
-    return {slot.location(), options_.format, options_.tick, project_};
+    return {slot.location(), options_.format,   options_.tick,
+            project_,        options_.max_size, password_};
   }
   save::MigrateOptions step_options() const { return {.allow_exec = options_.allow_exec}; }
   /// Passes on the warnings and notes among these, such as that a backup or a log was read.
@@ -101,6 +105,7 @@ class Context {
 
   CommonOptions options_;
   std::string verdict_;
+  std::string password_;
   save::Project project_;
   std::ostream* results_;
   std::size_t width_;

@@ -10,7 +10,7 @@ namespace {
 // A cut file must not replace a good save with exit code 0.
 save::Result<void> check_sound(const Context& context, const save::Slot& slot,
                                const save::Bundle& bundle) {
-  const auto document = save::Document::parse(bundle, context.read_options(slot));
+  const auto document = slot.parse(bundle, context.read_options(slot));
   if (document) {
     std::vector<save::Finding> warnings(document->findings().begin(), document->findings().end());
     std::erase_if(warnings,
@@ -19,7 +19,8 @@ save::Result<void> check_sound(const Context& context, const save::Slot& slot,
     return {};
   }
   save::Error error = document.error();
-  if (error.code == save::ErrorCode::Damaged) {
+  if (error.code == save::ErrorCode::Damaged ||
+      error.message.find("password") != std::string::npos) {
     error.message += ". It was not copied; --unchecked copies it as it is";
   }
   return error;

@@ -16,7 +16,12 @@ std::string kind_text(const save::Document& document, const save::SaveCompatibil
   if (document.world()) {
     return fmt::format("{}, tick {}", document.format(), document.world()->tick);
   }
-  return std::string(document.format()) + (version ? " " + version_text(version) : "");
+  std::string text = std::string(document.format()) + (version ? " " + version_text(version) : "");
+  for (auto wrapper = document.wrappers().rbegin(); wrapper != document.wrappers().rend();
+       ++wrapper) {
+    text += " in " + *wrapper;
+  }
+  return text;
 }
 
 std::string count_text(const save::Document& document) {
@@ -107,8 +112,8 @@ void print_save(const Context& context, const save::Document& document,
              {fmt::format(": {}, {}{}", kind_text(document, report),
                           size_text(document.bytes().size()), count.empty() ? "" : ", " + count)}});
   print_sections(context, document, report);
-  if ((document.format() == "json" || document.format() == "xml") && outline.tree.empty() &&
-      outline.sizes.empty()) {
+  if ((document.format() == "json" || document.format() == "es3" || document.format() == "xml") &&
+      outline.tree.empty() && outline.sizes.empty()) {
     print_members(out, document);
   }
   print_companions(out, document);

@@ -87,8 +87,8 @@ class Replayer {
       }
     }
     const CommonOptions& common = context_.options();
-    const save::ReplayOptions settings{options_.strict, common.format, common.max_size,
-                                       common.allow_exec, options_.bless};
+    const save::ReplayOptions settings{options_.strict,   common.format,  common.max_size,
+                                       common.allow_exec, options_.bless, context_.password()};
     // From the project's folder, so that the names are the same wherever the command is run.
     const fs::path home = full_path(set.project.file()).parent_path();
     const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
@@ -141,6 +141,9 @@ class Replayer {
     }
     if (common.allow_exec) {
       words.emplace_back("--allow-exec");
+    }
+    if (common.password_file) {
+      words.insert(words.end(), {"--password-file", *common.password_file});
     }
     if (!common.format.empty()) {
       words.insert(words.end(), {"--as", common.format});

@@ -1,6 +1,7 @@
 find_package(SQLite3 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(OpenSSL 3 REQUIRED)  # Only its headers: it is loaded on demand.
 find_package(Threads REQUIRED)
 find_package(valijson REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -11,11 +12,12 @@ pkg_check_modules(PLIST REQUIRED IMPORTED_TARGET libplist-2.0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(save SHARED ${sources})
+unite_by_folder(save ${sources})
 add_library(save::save ALIAS save)
 set_target_properties(save PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(save PUBLIC cxx_std_20)
 target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}")
-target_include_directories(save PUBLIC include PRIVATE src ${XXHASH_INCLUDE_DIRS})
+target_include_directories(save PUBLIC include PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
   fmt::fmt PkgConfig::LUA PkgConfig::PLIST pugixml::pugixml SQLite::SQLite3 Threads::Threads
   valijson ZLIB::ZLIB ${CMAKE_DL_LIBS})

@@ -5,13 +5,17 @@ find_package(SQLite3 REQUIRED)
 include(doctest)
 
 add_library(fail_calls MODULE fault/preload/fail_calls.cpp)
+target_compile_options(fail_calls PRIVATE -fno-sanitize=all)
+target_link_options(fail_calls PRIVATE -fno-sanitize=all)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(save_tests ${sources})
+unite_by_folder(save_tests ${sources})
 add_dependencies(save_tests savetool fail_calls)
 target_include_directories(save_tests PRIVATE .)
 target_compile_options(save_tests PRIVATE -O0)  # They spend their time in libsave, not here.
 target_compile_definitions(save_tests PRIVATE
+  SANITIZED=$<IF:$<BOOL:${SAVE_SANITIZE}>,true,false>
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS FAIL_CALLS="$<TARGET_FILE:fail_calls>"
   SAVETOOL_PROGRAM="$<TARGET_FILE:savetool>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(save_tests PRIVATE

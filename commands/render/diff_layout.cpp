@@ -117,7 +117,8 @@ class BlockBuilder {
     const std::string example = (alike.sections > 1 ? id + ' ' : "") +
                                 (change == nullptr ? "" : path_text(change->path) + ' ');
     return {first.operation, change == nullptr ? "(whole)" : path_text(change->pattern),
-            fmt::format("{} alike", alike.rows), "  as " + example + first.text};
+            fmt::format("{} changes", alike.rows),
+            "  (--all lists them), the first: " + example + first.text};
   }
 
   void add(const save::SaveDiffEntry& entry) {

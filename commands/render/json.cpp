@@ -97,6 +97,7 @@ std::string inspect_json(const save::Document& document,
   object["format"] = document.format();
   object["version"] = version_json(report.root ? report.root->saved_version : document.version());
   object["bytes"] = document.bytes().size();
+  object["wrappers"] = document.wrappers();
   object["status"] = report.root ? Json(to_string(report.root->status)) : Json();
   object["findings"] = array_of(report.findings, finding_json);
   object["companions"] = array_of(document.bundle().companions(), text);
@@ -255,6 +256,16 @@ std::string compact_json(std::string_view location, const save::wyrd::Compaction
   report["success"] = true;
   add_world(report, compaction.world);
   report["findings"] = array_of(compaction.findings, finding_json);
+  add_written(report, written);
+  return line_of(report);
+}
+
+std::string repair_json(const save::Repair& repair, const std::optional<Written>& written) {
+  Json report = report_for(repair.document.name());
+  report["success"] = true;
+  report["fixes"] = array_of(repair.fixes, text);
+  report["gone"] = array_of(repair.gone, text);
+  report["doubts"] = array_of(repair.doubts, text);
   add_written(report, written);
   return line_of(report);
 }

@@ -52,6 +52,7 @@ std::string convert_json(std::string_view location, const Written& written,
 std::string wipe_json(std::string_view location, std::span<const std::string> items, bool deleted);
 std::string compact_json(std::string_view location, const save::wyrd::Compaction& compaction,
                          const std::optional<Written>& written);
+std::string repair_json(const save::Repair& repair, const std::optional<Written>& written);
 std::string retire_json(const Written& written, std::span<const std::string> ids);
 std::string restore_json(std::string_view location);
 std::string backend_json(const save::SaveBackendProvider& provider,

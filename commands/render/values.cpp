@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "render/console.hpp"
 
 namespace savetool {
 namespace {
@@ -90,8 +91,8 @@ std::string extent_text(std::string_view old_json, std::string_view new_json) {
     before.remove_suffix(1);
     after.remove_suffix(1);
   }
-  return fmt::format("  (at byte {} of {}, {} became {})", first, old_json.size() - 2,
-                     before.size(), after.size());
+  return fmt::format("  (at byte {} of {}, {} replaced by {})", first, old_json.size() - 2,
+                     plural(before.size(), "byte"), after.size());
 }
 
 std::string path_text(const std::string& path) {

@@ -52,8 +52,9 @@ TEST_CASE("thousands of like changes fold into a line and hide no other") {
   scratch.write("a.json", entities(3000, "1.5"));
   scratch.write("b.json", replaced(entities(3000, "2.5"), R"("e7",)", R"("e7","hp":0,)"));
   const std::string out = scratch.savetool("diff a.json b.json").out;
-  CHECK_CONTAINS(
-      out, "~ entities[*].position.x   3000 alike  as entities[id=e0].position.x 1.5 -> 2.5\n");
+  CHECK_CONTAINS(out,
+                 "~ entities[*].position.x   3000 changes  (--all lists them), the first: "
+                 "entities[id=e0].position.x 1.5 -> 2.5\n");
   CHECK_CONTAINS(out, "+ entities[id=e7].hp");
   CHECK(std::ranges::count(out, '\n') == 5);
   CHECK(scratch.shell("savetool diff a.json b.json --all | wc -l").out == "3004\n");
@@ -73,7 +74,8 @@ TEST_CASE("lines fit the terminal and long text shows its changed part") {
   scratch.write("a.json", text);
   scratch.write("b.json", replaced(replaced(text, "OLD", "NEWER"), "615", "614"));
   CHECK_CONTAINS(scratch.savetool("diff a.json b.json").out, "xxNEWERyy");
-  CHECK_CONTAINS(scratch.savetool("diff a.json b.json").out, "(at byte 5001 of 10003, 3 became 5)");
+  CHECK_CONTAINS(scratch.savetool("diff a.json b.json").out,
+                 "(at byte 5001 of 10003, 3 bytes replaced by 5)");
   const std::string narrow =
       scratch.shell("COLUMNS=40 savetool diff a.json b.json | sed 's/…/./g'").out;
   CHECK_CONTAINS(narrow, "18446744073709551614\n");

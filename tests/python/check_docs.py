@@ -34,6 +34,7 @@ COMMANDS = [
     ("set", "set zoa/after.json new 1 --in-place"),
     ("restore", "restore zoa/after.json"),
     ("compact", "compact wyrd/binary/wal-torn/save.bin --in-place"),
+    ("repair", "repair es3/SaveFile.es3 --dry-run"),
     ("retire", "retire zoa/after.json crate"),
     ("wipe", "wipe zoa/after.json --yes"),
     ("backends", "backends"),

@@ -54,7 +54,9 @@ struct ReadOptions {
   std::string format{};       ///< An id from docs/formats.md. Empty: tell it from the content.
   /// For a save with a log: the state to see. By default, the latest.
   std::optional<std::int32_t> tick{};
-  Project project{};  ///< Supplies the layouts of binary payloads.
+  Project project{};                       ///< Supplies the layouts of binary payloads.
+  std::size_t max_size = kDefaultMaxSize;  ///< Of the save once it is unpacked.
+  std::string password{};                  ///< For a save that Easy Save 3 has encrypted.
 };
 
 /// A value inside the root, or inside a section's payload. docs/paths.md has the syntax.
@@ -90,6 +92,8 @@ class SAVE_API Document {
   const Bundle& bundle() const;
   /// The save's own file: the backup where that stood in, and a checkpoint with its log merged.
   const Bytes& bytes() const;
+  /// What lies around its text, the outermost first, such as "gzip" and "UTF-16LE".
+  const std::vector<std::string>& wrappers() const;
   /// Only for a save that is a checkpoint and a log.
   const std::optional<World>& world() const;
   /// The root's version, in a format that has one of its own.

@@ -24,6 +24,7 @@ struct ReplayOptions {
   bool allow_exec = false;
   /// Write the expectations that are missing or wrong. Without it, nothing is written.
   bool bless = false;
+  std::string password{};
 };
 
 /// An expectation that was written.

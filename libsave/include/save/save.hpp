@@ -12,6 +12,7 @@
 #include "save/migrate.hpp"
 #include "save/outline.hpp"
 #include "save/project.hpp"
+#include "save/repair.hpp"
 #include "save/replay.hpp"
 #include "save/result.hpp"
 #include "save/retired.hpp"

@@ -50,7 +50,10 @@ class SAVE_API Slot {
 
   /// A missing slot is an error that names the slots that exist.
   Result<Bundle> read() const;
-  /// read(), then Document::parse under the slot's location as its name.
+  /// Document::parse under the slot's location as its name. If the save is damaged, the error also
+  /// points to any sound backup beside it.
+  Result<Document> parse(const Bundle& bundle, ReadOptions options = {}) const;
+  /// read(), then parse().
   Result<Document> load(ReadOptions options = {}) const;
 
   /// Replaces `previous`, which the caller read from this slot, and keeps it as the backup.

@@ -47,7 +47,8 @@ std::optional<std::string> Model::new_fault(const Model& before) const {
 Result<Document> Model::reread(Bytes next) const {
   ReadOptions same = options;
   same.format = format;
-  return Document::parse(merged_bundle(bundle, std::move(next), world.value_or(World{})), same);
+  SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(next));
+  return Document::parse(merged_bundle(bundle, std::move(stored), world.value_or(World{})), same);
 }
 
 Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world) {

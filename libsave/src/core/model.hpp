@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include <utility>
 #include "core/part.hpp"
 #include "core/path.hpp"
@@ -81,7 +82,7 @@ class Model {
   const std::string& name() const { return options.name; }
   /// The one section with this id. An error names the save.
   Result<std::size_t> find_section(std::string_view id) const;
-  /// The same slot with other bytes for the save, in the same format.
+  /// The same slot with another text for the save, in the same format and wrappers.
   Result<Document> reread(Bytes next) const;
   /// Names the save and, if there is one, the section before the message.
   Error locate(std::optional<std::size_t> section, Error error) const;
@@ -89,7 +90,10 @@ class Model {
   ReadOptions options;
   std::string_view format;
   Bundle bundle;
-  Bytes bytes;
+  Bytes bytes;  ///< The text, out of its wrappers.
+  Bytes wrapped;
+  std::vector<std::string> wrappers;
+  std::function<Result<Bytes>(Bytes)> wrap;  ///< Only with wrappers.
   std::optional<World> world;  ///< With one, `root` only describes the save, and cannot be edited.
   PartPtr root;
   std::string root_name;  ///< Of the root element, which XML has and paths leave out.

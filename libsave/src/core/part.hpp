@@ -15,6 +15,7 @@
 #include "core/splice.hpp"
 #include "core/tree.hpp"
 #include "save/bytes.hpp"
+#include "save/finding.hpp"
 #include "save/result.hpp"
 
 namespace save {
@@ -64,6 +65,9 @@ class Part {
   }
   /// A part like this one, read from other stored bytes.
   virtual Result<PartPtr> reread(Bytes stored) const = 0;
+
+  /// Where the part is not written as its syntax's standard says.
+  virtual std::vector<Finding> liberties() const { return {}; }
 
   Value root() const { return tree().root(); }
   /// stored() with the edits made and all other bytes kept.

@@ -40,6 +40,8 @@ class Value;
 
 struct Tree {
   Value root() const;
+  /// Whether the text is not what is stored, so that only edits of single nodes carry over.
+  bool is_view() const { return is_xml || is_prefs || is_dialect; }
 
   Bytes text;
   std::vector<Node> nodes;
@@ -49,6 +51,8 @@ struct Tree {
   bool is_xml = false;
   /// The view of a prefs file, in which 5 is an int and 5.0 a float, and the game tells them apart.
   bool is_prefs = false;
+  /// The strict JSON that a text in a dialect stands for.
+  bool is_dialect = false;
   std::size_t string_depth = 0;  ///< How many strings this text lies inside.
 };
 

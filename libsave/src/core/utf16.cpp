@@ -1,8 +1,28 @@
 #include "core/utf16.hpp"
 
+#include <algorithm>
+#include "core/strings.hpp"
 #include "core/utf8.hpp"
 
 namespace save {
+
+std::optional<std::endian> utf16_order(std::string_view bytes) {
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    const std::string head = utf8_from_utf16(bytes.substr(0, 4), order);
+    const std::string_view rest = without_bom(head);
+    const bool is_ascii =
+        std::ranges::all_of(rest, [](char c) { return is_printable_ascii(c) || is_space(c); });
+    if (is_ascii && (rest.size() < head.size() || head.size() == 2)) {
+      return order;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string as_utf8(std::string_view bytes) {
+  const std::optional<std::endian> order = utf16_order(bytes);
+  return order ? utf8_from_utf16(bytes, *order) : std::string(bytes);
+}
 
 std::string utf8_from_utf16(std::string_view bytes, std::endian order) {
   const std::size_t high = order == std::endian::big ? 0 : 1;

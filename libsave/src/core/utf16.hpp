@@ -2,10 +2,16 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace save {
+
+/// Told by a BOM, or else by two first characters that are ASCII. None for anything else.
+std::optional<std::endian> utf16_order(std::string_view bytes);
+/// A text file as UTF-8, however an editor saved it.
+std::string as_utf8(std::string_view bytes);
 
 /// An odd last byte is left out. A BOM is a character like any other.
 std::string utf8_from_utf16(std::string_view bytes, std::endian order);

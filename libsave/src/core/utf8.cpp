@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include <cstdint>
+#include <cstring>
 #include "save/text.hpp"
 
 namespace save {
@@ -69,15 +71,23 @@ void append_utf8(std::string& out, char32_t code) {
   }
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const Character next = first_character(text);
-    if (next.stray || is_surrogate(next.code)) {
-      return false;
+std::size_t find_not_utf8(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    std::uint64_t eight = 0x80;
+    if (text.size() - at >= sizeof(eight)) {
+      std::memcpy(&eight, text.data() + at, sizeof(eight));
     }
-    text.remove_prefix(next.size);
+    if ((eight & 0x8080808080808080U) == 0) {
+      at += sizeof(eight);
+      continue;
+    }
+    const Character next = first_character(text.substr(at));
+    if (next.stray || is_surrogate(next.code)) {
+      return at;
+    }
+    at += next.size;
   }
-  return true;
+  return std::string_view::npos;
 }
 
 std::size_t count_characters(std::string_view text) {

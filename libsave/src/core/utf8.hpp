@@ -31,7 +31,11 @@ struct Character {
 Character first_character(std::string_view text);
 /// Encodes a surrogate like any other code point, so that a lone one survives.
 void append_utf8(std::string& out, char32_t code);
-bool is_utf8(std::string_view text);
+/// The first stray byte or surrogate, or npos.
+std::size_t find_not_utf8(std::string_view text);
+inline bool is_utf8(std::string_view text) {
+  return find_not_utf8(text) == std::string_view::npos;
+}
 /// UTF-8 with no zero byte: what any store can hold as a string.
 inline bool is_text(std::string_view bytes) {
   return bytes.find('\0') == std::string_view::npos && is_utf8(bytes);

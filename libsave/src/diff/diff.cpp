@@ -143,6 +143,17 @@ class DocumentDiff {
            {},
            "the versions differ (" + versions + "), so some changes may not come from play"});
     }
+    if (a_.wrappers != b_.wrappers) {
+      const auto stored_as = [](const Model& model) {
+        return model.wrappers.empty() ? "plain" : listed(model.wrappers);
+      };
+      report_.findings.push_back({"encodings-differ",
+                                  Severity::Info,
+                                  {},
+                                  {},
+                                  fmt::format("{} is stored as {}, and {} as {}", a_.name(),
+                                              stored_as(a_), b_.name(), stored_as(b_))});
+    }
     const bool bom_a = a_.bytes.view().starts_with(kBom);
     if (bom_a != b_.bytes.view().starts_with(kBom)) {
       report_.findings.push_back(

@@ -15,7 +15,7 @@ std::string target_label(const References& references, Value value) {
 }  // namespace
 
 Links::Verdict Links::meet(Value a, Value b, const Trail& trail, std::size_t position) {
-  if (a_.is_id(a) && b_.is_id(b)) {
+  if (a_.is_id(a) && b_.is_id(b) && a.kind() == b.kind()) {
     return Verdict::Settled;
   }
   if (a_.target(a) || b_.target(b)) {
@@ -55,22 +55,32 @@ bool Links::point_alike(const Pending& use) const {
   return are_partners(resolved(a_, use.a), resolved(b_, use.b));
 }
 
-std::optional<Links::Pending> Links::new_partners(const Pending& use,
-                                                  Fingerprints& fingerprints) const {
+std::optional<Links::Pending> Links::new_partners(const Pending& use, Fingerprints& fingerprints) {
   const Value a = resolved(a_, use.a);
   const Value b = resolved(b_, use.b);
   if (!a_.has_id(a) || !b_.has_id(b) || has_partner(a) || has_partner(b) ||
       Fingerprints::likeness(fingerprints.features(a), fingerprints.features(b)) <= 0.5) {
     return std::nullopt;
   }
+  if (in_second_.empty()) {
+    for (const Value object : b_.objects()) {
+      in_second_.insert(fingerprints.of(object));
+    }
+  }
+  // The old target is still there unchanged, so it is the reference that changed.
+  if (fingerprints.of(a) != fingerprints.of(b) && in_second_.contains(fingerprints.of(a))) {
+    return std::nullopt;
+  }
   return Pending{a, b, top_.extended(a_.steps_to(a), b_.steps_to(b)), use.position};
 }
 
 Change Links::redirection(const Pending& use) const {
+  const std::string was = target_label(a_, use.a);
+  const std::string now = target_label(b_, use.b);
   return {.old_value = std::string(use.a.json()),
           .new_value = std::string(use.b.json()),
-          .old_label = target_label(a_, use.a),
-          .new_label = target_label(b_, use.b)};
+          .old_label = was,
+          .new_label = now == was && !now.empty() ? "another object, now at " + now : now};
 }
 
 }  // namespace save

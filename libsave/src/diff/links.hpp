@@ -40,7 +40,7 @@ class Links {
   std::optional<Pending> take_tables() { return std::exchange(tables_, std::nullopt); }
   bool point_alike(const Pending& use) const;
   /// The two targets, if neither has a partner yet and they could be one object.
-  std::optional<Pending> new_partners(const Pending& use, Fingerprints& fingerprints) const;
+  std::optional<Pending> new_partners(const Pending& use, Fingerprints& fingerprints);
   Change redirection(const Pending& use) const;
 
   bool has_partner(Value object) const {
@@ -55,6 +55,7 @@ class Links {
   Trail top_;
   std::unordered_map<NodeId, NodeId> partners_;
   std::unordered_set<NodeId> taken_;
+  std::unordered_set<std::uint64_t> in_second_;  // The fingerprints of its objects.
   std::deque<Pending> references_;
   std::optional<Pending> tables_;
 };

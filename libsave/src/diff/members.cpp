@@ -2,14 +2,22 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include "core/hash.hpp"
 
 namespace save {
 namespace {
 
-std::vector<std::size_t> order_by_name(std::span<const Value> members) {
-  std::vector<std::size_t> order(members.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return members[i].name(); });
+// Sorted by the hash of the name first, since comparing names in a large object misses the cache.
+using Named = std::tuple<std::uint64_t, std::string_view, std::size_t>;
+
+std::vector<Named> order_by_name(std::span<const Value> members) {
+  std::vector<Named> order;
+  order.reserve(members.size());
+  for (const Value member : members) {
+    order.emplace_back(hash_bytes(member.name()), member.name(), order.size());
+  }
+  std::ranges::sort(order);
   return order;
 }
 
@@ -29,14 +37,14 @@ Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {
     std::iota(pairing.begin(), pairing.end(), 0);
     return pairing;
   }
-  const std::vector<std::size_t> in_a = order_by_name(a);
+  const std::vector<Named> in_a = order_by_name(a);
   auto next = in_a.begin();
-  for (const std::size_t j : order_by_name(b)) {
-    while (next != in_a.end() && a[*next].name() < b[j].name()) {
+  for (const auto& [hash, name, j] : order_by_name(b)) {
+    while (next != in_a.end() && *next < Named(hash, name, 0)) {
       ++next;
     }
-    if (next != in_a.end() && a[*next].name() == b[j].name()) {
-      pairing[j] = *next++;
+    if (next != in_a.end() && std::get<1>(*next) == name) {
+      pairing[j] = std::get<2>(*next++);
     }
   }
   return pairing;
@@ -44,12 +52,13 @@ Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {
 
 std::vector<std::optional<std::size_t>> occurrences(std::span<const Value> members) {
   std::vector<std::optional<std::size_t>> numbers(members.size());
-  const std::vector<std::size_t> order = order_by_name(members);
+  const std::vector<Named> order = order_by_name(members);
   for (std::size_t i = 1; i < order.size(); ++i) {
-    if (members[order[i]].name() == members[order[i - 1]].name()) {
-      const std::size_t previous = numbers[order[i - 1]].value_or(0);
-      numbers[order[i - 1]] = previous;
-      numbers[order[i]] = previous + 1;
+    const auto& [hash, name, index] = order[i - 1];
+    if (std::get<0>(order[i]) == hash && std::get<1>(order[i]) == name) {
+      const std::size_t previous = numbers[index].value_or(0);
+      numbers[index] = previous;
+      numbers[std::get<2>(order[i])] = previous + 1;
     }
   }
   return numbers;

@@ -36,6 +36,9 @@ std::optional<References> References::of(const Tree& tree) {
   std::vector<std::pair<NodeId, std::string>> uses;
   for (NodeId node = 0; node < tree.nodes.size(); ++node) {
     const Value object(&tree, node);
+    if (constexpr std::string_view kOdin = "\"$iref:"; object.json().starts_with(kOdin)) {
+      uses.emplace_back(node, '$' + std::string(object.body().substr(kOdin.size() - 1)));
+    }
     if (!object.is(Kind::Object)) {
       continue;
     }
@@ -74,6 +77,15 @@ void References::find_parents() {
       parents_[child.id()] = {node, index++};
     }
   }
+}
+
+std::vector<Value> References::objects() const {
+  std::vector<Value> all;
+  all.reserve(objects_.size());
+  for (const NodeId node : objects_) {
+    all.emplace_back(tree_, node);
+  }
+  return all;
 }
 
 Value References::target(Value value) const {

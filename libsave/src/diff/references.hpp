@@ -23,6 +23,7 @@ class References {
   /// What an object that is only a reference points to. Nothing for any other value.
   Value target(Value value) const;
   bool has_id(Value object) const { return objects_.contains(object.id()); }
+  std::vector<Value> objects() const;
   bool is_id(Value member) const { return ids_.contains(member.id()); }
   /// The list in which Unity keeps the objects, or nothing.
   Value table() const { return table_; }

@@ -81,6 +81,12 @@ bool Trail::match(PathView pattern, bool or_below) const {
   std::size_t s = 0;
   std::optional<std::size_t> after_any;
   std::size_t retry = 0;
+  // Or a rule for one item would also cover another that it happens to be paired with.
+  const auto fits_other_side = [&](const Segment& segment, std::size_t at) {
+    const std::vector<Foothold>& other = &all == &a_ ? b_ : a_;
+    return segment.type != Type::Selector || other.size() != all.size() || !other[at].value ||
+           fits(segment, other[at]);
+  };
   // An XML element that is not repeated has no step for its being an item.
   const auto take_lone_item = [&] {
     if (p == pattern.size() || s == 0 || !all[s - 1].is_member ||
@@ -100,7 +106,7 @@ bool Trail::match(PathView pattern, bool or_below) const {
     if (p < pattern.size() && pattern[p].type == Type::AnyDepth) {
       after_any = ++p;
       retry = s;
-    } else if (p < pattern.size() && fits(pattern[p], all[s])) {
+    } else if (p < pattern.size() && fits(pattern[p], all[s]) && fits_other_side(pattern[p], s)) {
       ++p;
       ++s;
     } else if (after_any) {

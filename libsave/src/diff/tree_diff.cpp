@@ -98,7 +98,7 @@ class TreeDiff {
   Result<void> compare(Value a, Value b) {
     // Equal references may point to different things.
     const bool linked = links_ != nullptr && links_->covers(a, b);
-    if (a.json() == b.json() && !(linked && a.is_container())) {
+    if (a.json() == b.json() && !(linked && (a.is_container() || a.is(Kind::String)))) {
       return {};
     }
     if (const auto verdict =
@@ -245,10 +245,15 @@ class TreeDiff {
 
   std::optional<KeyedPairing> find_key(std::span<const Value> a, std::span<const Value> b,
                                        const DiffRules::Key* declared) {
-    constexpr std::array<std::string_view, 3> kRenumbered{"$id", "$ref", "rid"};
     if (declared == nullptr) {
+      // A member that matches the items never shows a change, so it must not be the one asked for.
+      const std::array<std::string_view, 4> never{
+          rules_.only.empty() ? std::string_view() : rules_.only.back().name, "$id", "$ref", "rid"};
+      const bool is_asked_for = !never[0].empty() && !is_id_like(never[0]);
       return infer_key(a, b,
-                       std::span(kRenumbered).first(links_ == nullptr ? 0 : kRenumbered.size()));
+                       std::span(never)
+                           .first(links_ == nullptr ? 1 : never.size())
+                           .subspan(is_asked_for ? 0 : 1));
     }
     Result<KeyedPairing> keyed = pair_by_key(a, b, declared->members);
     if (keyed) {

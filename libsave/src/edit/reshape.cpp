@@ -40,13 +40,14 @@ class Round {
     if (now.json() == goal.json()) {
       return;
     }
-    if (is_xml_ && now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))) {
+    if (is_xml_ ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
+                : now.is(Kind::Array) && goal.is(Kind::Array)) {
       approach_list(now, goal.is(Kind::Array) ? goal.children() : std::vector{goal});
     } else if (now.takes_members() && goal.is(Kind::Object)) {
       approach_object(now, written_members(goal, is_xml_));
     } else if (is_xml_ && now.is(Kind::Object) && !now.empty() && !goal.is_container()) {
       approach_object(now, {});  // Replacing it would change only its text.
-    } else if (!equivalent(now, goal)) {
+    } else if (!equivalent(now, goal) || (now.tree().is_dialect && now.is(Kind::Number))) {
       editor.add({Edit::Type::Replace, now, {}, std::string(goal.json()), {}, {}, stored(goal)});
     }
   }
@@ -144,7 +145,7 @@ class Round {
         continue;
       }
       insert_before(items[pairing[j]]);
-      if (goals[j].is(Kind::Array)) {
+      if (is_xml_ && goals[j].is(Kind::Array)) {
         editor.add({Edit::Type::Replace, items[pairing[j]], {}, "[[]]"});  // XML refuses it.
       } else {
         approach(items[pairing[j]], goals[j]);
@@ -169,7 +170,7 @@ Result<PartPtr> reshape(const PartPtr& part, Value goal) {
   StoredForms forms;
   for (NodeId id = 1; id < part->tree().nodes.size(); ++id) {
     const Value value(&part->tree(), id);
-    if (const auto form = value.is(Kind::Object) ? part->stored_form(value) : std::nullopt) {
+    if (const auto form = value.is_container() ? part->stored_form(value) : std::nullopt) {
       forms.emplace(value.json(), *form);
     }
   }

@@ -19,7 +19,11 @@ std::string_view Document::format() const {
 }
 
 const Bytes& Document::bytes() const {
-  return model_->bytes;
+  return model_->wrapped;
+}
+
+const std::vector<std::string>& Document::wrappers() const {
+  return model_->wrappers;
 }
 
 const Bundle& Document::bundle() const {

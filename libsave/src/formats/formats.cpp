@@ -7,20 +7,21 @@
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
+#include "damage/diagnosis.hpp"
+#include "damage/encoding.hpp"
 #include "formats/bksavegame.hpp"
 #include "formats/cocoflow/cocoflow.hpp"
 #include "formats/plain.hpp"
 #include "formats/wyrd/merge.hpp"
 #include "formats/wyrd/world.hpp"
 #include "formats/zoa.hpp"
-#include "syntax/json_part.hpp"
+#include "syntax/dialect_part.hpp"
 #include "syntax/prefs/file.hpp"
 #include "syntax/xml_part.hpp"
+#include "wrappers/envelope.hpp"
 
 namespace save {
 namespace {
-
-using namespace std::string_view_literals;
 
 using ModelPtr = std::unique_ptr<Model>;
 
@@ -42,6 +43,12 @@ struct Format {
   Result<ModelPtr> (*read)(const Input&);
 };
 
+bool is_easy_save(Value root) {
+  return root.is(Kind::Object) && !root.empty() &&
+         std::ranges::all_of(root.children(),
+                             [](Value entry) { return static_cast<bool>(entry.member("__type")); });
+}
+
 constexpr auto kAny = [](const Input&) { return true; };
 
 // Of those with the save's syntax, the first that recognises it reads it.
@@ -50,6 +57,8 @@ constexpr std::array kFormats{
            [](const Input& in) { return read_zoa(in.json); }},
     Format{"cocoflow", Syntax::Json, [](const Input& in) { return is_cocoflow(in.json->root()); },
            [](const Input& in) { return read_cocoflow(in.json); }},
+    Format{"es3", Syntax::Json, [](const Input& in) { return is_easy_save(in.json->root()); },
+           [](const Input& in) { return read_plain(in.json); }},
     Format{"json", Syntax::Json, kAny, [](const Input& in) { return read_plain(in.json); }},
     Format{"bksavegame", Syntax::Xml,
            [](const Input& in) { return in.xml->element().name == "bksavegame"; },
@@ -59,25 +68,6 @@ constexpr std::array kFormats{
     Format{"wyrd", Syntax::Binary, kAny,
            [](const Input& in) { return wyrd::read_world(in.bundle, in.options); }},
 };
-
-// What bytes that do not parse seem to be, where that says more than the reader's complaint.
-std::string_view what_else(std::string_view bytes) {
-  if (!bytes.empty() && bytes.find_first_not_of('\0') == std::string_view::npos) {
-    return "every byte is zero, as after a power cut, so it holds nothing to recover";
-  }
-  if (bytes.starts_with("SQLite format 3\0"sv)) {
-    return "it is an SQLite database; name a save in it as sqlite:PATH?slot=NAME";
-  }
-  if (bytes.starts_with("\x1F\x8B")) {
-    return "it is compressed with gzip; unpack it first";
-  }
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
-      (bytes.size() > 3 && ((bytes[0] == '\0') != (bytes[1] == '\0')) &&
-       (bytes[0] == '\0' ? bytes[2] : bytes[3]) == '\0')) {
-    return "it looks like UTF-16, and only UTF-8 is read";
-  }
-  return {};
-}
 
 void find_duplicates(Model& model) {
   std::unordered_map<std::string_view, std::size_t> seen;
@@ -99,7 +89,7 @@ void find_duplicates(Model& model) {
 
 Result<void> parse_syntax(Syntax syntax, const Bytes& bytes, Input& input) {
   if (syntax == Syntax::Json) {
-    SAVE_TRY(part, read_json_part(bytes, zoa_section_around));
+    SAVE_TRY(part, read_any_json(bytes, zoa_section_around));
     input.json = part;
   } else if (syntax == Syntax::Xml) {
     SAVE_TRY(part, XmlPart::read(bytes));
@@ -109,8 +99,17 @@ Result<void> parse_syntax(Syntax syntax, const Bytes& bytes, Input& input) {
 }
 
 // `format` is null to tell it from the content.
-Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& bytes, const Format* format,
+Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Format* format,
                            const ReadOptions& options) {
+  SAVE_TRY(envelope, Envelope::open(stored, options));
+  const Bytes& bytes = envelope.text;
+  if (envelope.flaw != Opened::Flaw::None) {
+    return diagnose_wrapper(envelope, stored.size());
+  }
+  if (!envelope.layers.empty() && wyrd::is_wyrd(bytes)) {
+    return fail(ErrorCode::Usage, "it is a Wyrd.Ecs file in {}; unpack it first",
+                listed(envelope.names()));
+  }
   const Syntax syntax = format != nullptr                 ? format->syntax
                         : wyrd::is_wyrd(bundle)           ? Syntax::Binary
                         : prefs::flavour_of(bytes.view()) ? Syntax::Prefs
@@ -118,13 +117,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& bytes, const Forma
                                                           : Syntax::Json;
   Input input{bundle, bytes, options};
   if (const Result<void> parsed = parse_syntax(syntax, bytes, input); !parsed) {
-    const std::string_view other = what_else(bytes.view());
-    return other.empty()
-               ? parsed.error()
-               : Error{ErrorCode::Damaged,
-                       fmt::format("line 1, column 1: not a save that can be read: {}", other),
-                       {},
-                       Position{}};
+    return diagnose(envelope, stored.size(), parsed.error());
   }
   if (format == nullptr) {
     format = std::ranges::find_if(kFormats, [&](const Format& each) {
@@ -141,6 +134,15 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& bytes, const Forma
   if (!model->world) {
     model->bytes = bytes;
   }
+  model->wrapped = model->world ? model->bytes : stored;
+  model->wrappers = envelope.names();
+  if (input.json || input.xml) {
+    std::ranges::move(check_encoding(bytes.view(), model->wrappers),
+                      std::back_inserter(model->findings));
+  }
+  if (!envelope.layers.empty()) {
+    model->wrap = [envelope](Bytes text) { return envelope.wrap(std::move(text)); };
+  }
   if (input.xml) {
     model->root_name = input.xml->element().name;
   }
@@ -150,11 +152,11 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& bytes, const Forma
 
 // The game reads a backup only where the save is missing, so one beside a damaged save is only
 // named.
-Error with_pointer_to_backup(Error error, const Bundle& bundle) {
+Error with_pointer_to_backup(Error error, const Bundle& bundle, const ReadOptions& options) {
   const Bytes* backup = bundle.find(Bundle::kGameBackup);
   if (error.code == ErrorCode::Damaged && backup != nullptr &&
       bundle.find(Bundle::kMain) != nullptr) {
-    error.message += read_save(*backup, *backup, nullptr, {})
+    error.message += read_save(*backup, *backup, nullptr, options)
                          ? ". The .bak beside it is sound; copy that over it to go back"
                          : ". The .bak beside it cannot be read either";
   }
@@ -178,7 +180,7 @@ Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOption
                                      options.format.empty() ? nullptr : format, options);
   if (!model) {
     return within(options.name + (stands_in ? ": it is missing, and its .bak" : ""),
-                  with_pointer_to_backup(model.error(), bundle));
+                  with_pointer_to_backup(model.error(), bundle, options));
   }
   std::vector<Finding>& findings = (*model)->findings;
   if (stands_in) {

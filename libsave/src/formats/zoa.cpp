@@ -7,6 +7,7 @@
 #include "core/escape.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
+#include "damage/diagnosis.hpp"
 #include "syntax/json_part.hpp"
 
 namespace save {
@@ -14,6 +15,8 @@ namespace {
 
 constexpr std::array kLegacyLists{"inventories", "embeddedInventories", "lootContainers",
                                   "weaponMods", "uiPanels"};
+
+constexpr std::size_t kMostDamaged = 100;  // With more, it is some other format.
 
 Error malformed(Value at, std::string_view section, std::string_view problem) {
   const Position position = position_in(at.tree().text.view(), at.node().begin);
@@ -72,7 +75,15 @@ class ZoaModel final : public Model {
     }
     SAVE_CHECK(required(top, "packageSections", Kind::Array, {}));
     for (const Value record : list) {
-      SAVE_CHECK(add_section(list, record));
+      // One that is not sound stays part of the root, where it can still be compared and mended.
+      if (const Result<void> added = add_section(list, record); !added) {
+        Error error = added.error();
+        error.message.erase(error.message.rfind(". It is sound JSON"));
+        findings.push_back(to_finding("damaged-section", Severity::Error, {}, error));
+        if (findings.size() > kMostDamaged) {
+          return added;
+        }
+      }
     }
     return {};
   }
@@ -89,9 +100,9 @@ class ZoaModel final : public Model {
     if (part) {
       return part;
     }
-    Error error = part.error();
+    Error error = with_decimal_commas(literal.text(), part.error());
     const std::size_t inside = error.position.value_or(Position{}).offset;
-    error.position = position_in(root->stored().view(),
+    error.position = position_in(root->tree().text.view(),
                                  literal.node().begin + 1 + BodyOffsets(literal.body())(inside));
     error.message = fmt::format("{}: the payload cannot be read at its own {}",
                                 to_string(*error.position), error.message);

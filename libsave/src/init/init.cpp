@@ -126,7 +126,8 @@ class Drafter {
 
  private:
   static bool is_plain(const Document& sample) {
-    return sample.format() == "json" || sample.format() == "xml" || sample.format() == "prefs";
+    return sample.format() == "json" || sample.format() == "es3" || sample.format() == "xml" ||
+           sample.format() == "prefs";
   }
 
   std::optional<Path> guess_version_path() {

@@ -17,7 +17,7 @@ constexpr std::chrono::seconds kExecTimeout{30};
 
 // JSON takes the place of the old, between whatever BOM and white space that had.
 Result<PartPtr> take_output(const PartPtr& input, std::string output) {
-  if (input->tree().is_xml) {
+  if (input->tree().is_xml || input->tree().is_dialect) {
     const std::string_view old = input->stored().view();
     const std::string_view inner = trimmed(without_bom(old));
     return input->reread(std::string(old.begin(), inner.begin())

@@ -106,6 +106,12 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
          roots ? of_roots(first.model(), second.model(), project.data())
                : of_owners(out.first.model(), out.second.model())) {
       const Package* package = roots ? &root : project.data().package_of(owner);
+      if (package == nullptr && project.file().empty()) {
+        return fail(ErrorCode::Refused,
+                    "the versions of {} differ, and there is no savetool.json here or above; name "
+                    "one with --project",
+                    owner);
+      }
       if (package == nullptr) {
         continue;  // A migration keeps it as it is, and the diff says that its versions differ.
       }

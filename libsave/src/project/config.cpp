@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "core/utf16.hpp"
 #include "os/files.hpp"
 #include "syntax/json_reader.hpp"
 
@@ -49,7 +50,7 @@ Config::Config(std::shared_ptr<const Tree> tree, std::string file)
     : tree_(std::move(tree)), file_(std::move(file)) {}
 
 Result<Config> Config::parse(std::string_view text, const std::string& file) {
-  Result<Tree> tree = read_json(without_comments(text));
+  Result<Tree> tree = read_json(without_comments(as_utf8(text)));
   if (!tree) {
     Error error = within(file, tree.error());
     error.code = ErrorCode::Project;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include "core/decimal.hpp"
 #include "core/error.hpp"
+#include "core/utf16.hpp"
 #include "migrate/exec.hpp"
 #include "migrate/lua/step.hpp"
 #include "os/files.hpp"
@@ -63,7 +64,7 @@ Result<StepPtr> read_step(Config& config, Value object, bool is_root) {
   }
   if (script) {
     SAVE_TRY(file, config.named_file(script));
-    return lua::make_step(file.path, file.bytes.view(), timeout);
+    return lua::make_step(file.path, as_utf8(file.bytes.view()), timeout);
   }
   if (program) {
     return read_exec(config, object, timeout);

@@ -6,6 +6,7 @@
 #include "backends/location.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "core/utf16.hpp"
 #include "core/utf8.hpp"
 #include "os/files.hpp"
 #include "replay/fixtures.hpp"
@@ -82,7 +83,7 @@ class Replay {
     SAVE_TRY(trace, os::read_file(beside_.trace, options_.max_size));
     report_.pinned = result || refusal || trace;
     if (refusal) {
-      report_.expected_refusal = trimmed(without_bom(refusal->view()));
+      report_.expected_refusal = trimmed(without_bom(as_utf8(refusal->view())));
     }
     SAVE_CHECK(migrate_fixture());
     SAVE_TRY(found,
@@ -102,7 +103,10 @@ class Replay {
 
   Result<Document> load(const std::string& file) const {
     SAVE_TRY(slot, slot_of(file));
-    return slot.load({.format = options_.format, .project = project_});
+    return slot.load({.format = options_.format,
+                      .project = project_,
+                      .max_size = options_.max_size,
+                      .password = options_.password});
   }
 
   Result<void> migrate_fixture() {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/strings.hpp"
+#include "core/utf16.hpp"
 #include "core/utf8.hpp"
 #include "formats/cocoflow/cocoflow.hpp"
 #include "formats/wyrd/frames.hpp"
@@ -27,22 +28,23 @@ bool looks_like_save(std::string_view file_name, std::string_view head) {
       head.starts_with("SQLite format 3")) {
     return false;
   }
-  const std::string_view start = trimmed(without_bom(head));
+  const std::string text = as_utf8(head);
+  const std::string_view start = trimmed(without_bom(text));
   const bool zeroed = head.find_first_not_of('\0') == std::string_view::npos &&
                       (!head.empty() || name.find('.') == std::string::npos);
   const bool packed = head.starts_with("\x1F\x8B") && name.find('.') == std::string::npos;
   const bool list = start.starts_with('[') && (start.size() == 1 || !is_letter(start[1]));
   return std::ranges::any_of(kAlways, ends_with) || start.starts_with('{') || list || zeroed ||
          packed || wyrd::is_checkpoint(head) || prefs::flavour_of(head) ||
-         (is_xml(head) && !name.ends_with(".html") && !name.ends_with(".svg"));
+         (is_xml(text) && !name.ends_with(".html") && !name.ends_with(".svg"));
 }
 
 }  // namespace
 
 bool is_game_save(const Bundle& bundle) {
   const Result<Document> document = Document::parse(bundle);
-  return document && document->format() != "json" && document->format() != "xml" &&
-         document->format() != "prefs";
+  return document && document->format() != "json" && document->format() != "es3" &&
+         document->format() != "xml" && document->format() != "prefs";
 }
 
 FileTraits judge_file(std::string_view file_name, std::string_view head) {

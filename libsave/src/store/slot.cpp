@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <set>
+#include "backends/folder.hpp"
 #include "backends/read_back.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -92,8 +94,34 @@ Result<Bundle> Slot::read() const {
 
 Result<Document> Slot::load(ReadOptions options) const {
   SAVE_TRY(bundle, read());
+  return parse(bundle, std::move(options));
+}
+
+Result<Document> Slot::parse(const Bundle& bundle, ReadOptions options) const {
   options.name = location();
-  return Document::parse(bundle, options);
+  Result<Document> document = Document::parse(bundle, options);
+  if (document || document.error().code != ErrorCode::Damaged || is_stream()) {
+    return document;
+  }
+  Error error = document.error();
+  const auto is_sound = [&](const Result<std::optional<Bundle>>& other) {
+    return other && *other && Document::parse(**other, options);
+  };
+  const std::string& file = id_.file_name;
+  const std::size_t stem = slot_of_file(file).name.size();
+  for (const char* mark :
+       {"_old", ".old", ".bac", ".backup", "-Backup", "_backup", "_SVBAK", "_SVEMERG"}) {
+    for (const std::string& name :
+         std::set{file + mark, file.substr(0, stem) + mark + file.substr(stem)}) {
+      if (backend_->traits().is_folder && is_sound(backend_->read(slot_of_file(name)))) {
+        error.message += fmt::format(". {} beside it is sound", name);
+      }
+    }
+  }
+  if (is_sound(backend_->backup(id_, bundle))) {
+    error.message += ". savetool restore brings back the sound save that it replaced";
+  }
+  return error;
 }
 
 Result<WriteOutcome> Slot::commit(const std::optional<Bundle>& previous, const Bundle& next,

@@ -34,16 +34,16 @@ class JsonReader {
     tree_.text = std::move(text);
   }
 
-  Result<Tree> read(const SectionFinder& find_section) {
+  Result<Tree> read(const SectionFinder& find_section, const Locator& locate) {
     do {
       if (!read_value() || (!just_opened_ && !leave_value())) {
-        return failure(find_section);
+        return failure(find_section, locate);
       }
     } while (!open_.empty());
     skip_space();
     if (at_ != end_) {
       expected("nothing more after the complete value");
-      return failure(find_section);
+      return failure(find_section, locate);
     }
     return std::move(tree_);
   }
@@ -258,14 +258,14 @@ class JsonReader {
     return path;
   }
 
-  Error failure(const SectionFinder& find_section) {
+  Error failure(const SectionFinder& find_section, const Locator& locate) {
     std::vector<Value> open(open_.size());
     while (!open_.empty()) {
       open[open_.size() - 1] = Value(&tree_, open_.back());
       close();
     }
     Error error{too_deep_ ? ErrorCode::Limit : ErrorCode::Damaged};
-    error.position = position_in(tree_.text.view(), offset());
+    error.position = locate ? locate(offset()) : position_in(tree_.text.view(), offset());
     error.section = find_section ? find_section(open) : "";
     std::string place = to_string(*error.position);
     if (!error.section.empty()) {
@@ -277,7 +277,7 @@ class JsonReader {
       error.message = fmt::format("nested deeper than the limit of {} levels", kMaxNesting);
     } else if (at_ == end_) {
       error.message = fmt::format("cut short: the text ends after {}, where {} should follow",
-                                  counted(offset(), "byte"), problem_);
+                                  counted(error.position->offset, "byte"), problem_);
     } else {
       error.message = fmt::format("expected {}, found {}", problem_, found());
     }
@@ -298,7 +298,8 @@ class JsonReader {
 
 }  // namespace
 
-Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_t max_nesting) {
+Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_t max_nesting,
+                       const Locator& locate) {
   if (text.size() >= std::numeric_limits<std::uint32_t>::max()) {
     return fail(ErrorCode::Limit, "larger than 4 GiB, the most that can be parsed");
   }
@@ -308,7 +309,7 @@ Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_
     error.position = Position{};
     return error;
   }
-  return JsonReader(std::move(text), max_nesting).read(find_section);
+  return JsonReader(std::move(text), max_nesting).read(find_section, locate);
 }
 
 }  // namespace save

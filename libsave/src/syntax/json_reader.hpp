@@ -18,8 +18,11 @@ namespace save {
 /// the section that the place lies in, or nothing.
 using SectionFinder = std::function<std::string(std::span<const Value> open)>;
 
+/// For a text that was made from another: the place in that one, for an offset in this.
+using Locator = std::function<Position(std::size_t)>;
+
 /// An error has a position, and its message starts with the line and column.
 Result<Tree> read_json(Bytes text, const SectionFinder& find_section = {},
-                       std::size_t max_nesting = kMaxNesting);
+                       std::size_t max_nesting = kMaxNesting, const Locator& locate = {});
 
 }  // namespace save

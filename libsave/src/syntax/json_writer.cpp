@@ -9,14 +9,14 @@
 namespace save {
 namespace {
 
-Splice insertion(const Edit& edit) {
+Splice insertion(const Edit& edit, const std::string& name) {
   Value last;
   for (const Value child : edit.parent) {
     last = child;
   }
   std::string entry = edit.json;
-  if (edit.parent.is(Kind::Object)) {
-    entry = quote(edit.name) + std::string(last ? colon_of(last) : ":") + entry;
+  if (edit.parent.is(Kind::Object) && !name.empty()) {
+    entry = name + std::string(last ? colon_of(last) : ":") + entry;
   }
   if (!last) {
     const std::size_t inside = edit.parent.node().begin + 1;
@@ -73,12 +73,15 @@ std::string_view colon_of(Value member) {
   return member.tree().text.view().substr(node.name_end, node.begin - node.name_end);
 }
 
-std::vector<Splice> json_splices(std::span<const Edit> edits) {
+std::vector<Splice> json_splices(std::span<const Edit> edits, const NameSpeller& spell_name) {
+  const auto name_in = [&](const Edit& edit) {
+    return spell_name ? spell_name(edit) : quote(edit.name);
+  };
   std::vector<Splice> splices;
   std::map<NodeId, std::set<NodeId>> removals;
   for (const Edit& edit : edits) {
     if (edit.type == Edit::Type::Insert) {
-      splices.push_back(insertion(edit));
+      splices.push_back(insertion(edit, name_in(edit)));
       continue;
     }
     const Node& node = edit.target.node();
@@ -92,7 +95,7 @@ std::vector<Splice> json_splices(std::span<const Edit> edits) {
       splices.push_back({node.begin, node.begin, "["});
       splices.push_back({node.end, node.end, "]"});
     } else if (edit.type == Edit::Type::Rename) {
-      splices.push_back({node.name_begin, node.name_end, quote(edit.name)});
+      splices.push_back({node.name_begin, node.name_end, name_in(edit)});
     } else {
       removals[edit.parent.id()].insert(edit.target.id());
     }

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include <functional>
+#include <string>
 #include "core/part.hpp"
 #include "core/splice.hpp"
 
@@ -15,7 +17,10 @@ std::string_view space_before(Value child);
 /// What stands between a member's name and its value.
 std::string_view colon_of(Value member);
 
+/// Writes the name of a new or renamed member. For one that it leaves empty, there is no colon.
+using NameSpeller = std::function<std::string(const Edit&)>;
+
 /// The edits must all be of one tree. The result is in order.
-std::vector<Splice> json_splices(std::span<const Edit> edits);
+std::vector<Splice> json_splices(std::span<const Edit> edits, const NameSpeller& spell_name = {});
 
 }  // namespace save

@@ -14,6 +14,24 @@
 namespace save {
 namespace {
 
+// Where elements first nest deeper than the limit, or npos. pugixml would build them all first.
+std::size_t find_too_deep(std::string_view source) {
+  std::size_t depth = 0;
+  for (std::size_t at = find_tag(source, 0); at < source.size();) {
+    const std::size_t end = end_of_tag(source, at);
+    if (end == std::string_view::npos) {
+      break;
+    }
+    depth = source[at + 1] == '/' ? depth - std::min<std::size_t>(depth, 1)
+                                  : depth + (source[end - 2] == '/' ? 0 : 1);
+    if (depth > kMaxNesting + 1) {
+      return at;
+    }
+    at = find_tag(source, end);
+  }
+  return std::string_view::npos;
+}
+
 class XmlReader {
  public:
   explicit XmlReader(std::string_view source) : source_(source), buffer_(source) {}
@@ -30,6 +48,9 @@ class XmlReader {
     }
     if (const std::size_t zero = source_.find('\0'); zero != std::string_view::npos) {
       return error_at(zero, "expected XML, found the byte 0x00");
+    }
+    if (const std::size_t deep = find_too_deep(source_); deep != std::string_view::npos) {
+      return too_deep(deep);
     }
     pugi::xml_document document;
     const pugi::xml_parse_result parsed = document.load_buffer_inplace(
@@ -63,6 +84,11 @@ class XmlReader {
   Error error_at(std::size_t offset, std::string_view problem,
                  ErrorCode code = ErrorCode::Damaged) const {
     return damage_at(source_, offset, problem, code);
+  }
+
+  Error too_deep(std::size_t offset) const {
+    return error_at(offset, fmt::format("nested deeper than the limit of {} levels", kMaxNesting),
+                    ErrorCode::Limit);
   }
 
   // pugixml lets any reference through.
@@ -105,8 +131,7 @@ class XmlReader {
     out.name = in_source(node.name());
     const std::size_t begin = offset_of(out.name) - 1;
     if (depth > kMaxNesting) {
-      return error_at(begin, fmt::format("nested deeper than the limit of {} levels", kMaxNesting),
-                      ErrorCode::Limit);
+      return too_deep(begin);
     }
     SAVE_CHECK(read_attributes(node, out));
     std::size_t end =

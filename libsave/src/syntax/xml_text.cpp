@@ -59,6 +59,17 @@ std::size_t find_tag(std::string_view source, std::size_t from) {
   return source.size();
 }
 
+std::size_t end_of_tag(std::string_view source, std::size_t from) {
+  for (char quote = 0; from < source.size(); ++from) {
+    const char c = source[from];
+    if (quote == 0 && c == '>') {
+      return from + 1;
+    }
+    quote = c == quote ? '\0' : quote == 0 && (c == '"' || c == '\'') ? c : quote;
+  }
+  return std::string_view::npos;
+}
+
 Result<std::string> decode_xml(std::string_view source, XmlPlace place,
                                std::vector<std::size_t>* offsets) {
   constexpr std::size_t kLongestReference = 32;

@@ -15,6 +15,8 @@ enum class XmlPlace : std::uint8_t { Content, DoubleQuoted, SingleQuoted, CData 
 
 /// The next '<' that starts no comment, CDATA section or processing instruction, or the end.
 std::size_t find_tag(std::string_view source, std::size_t from);
+/// Just past the > of the tag that starts at `from`, or npos if it has none.
+std::size_t end_of_tag(std::string_view source, std::size_t from);
 
 /// The text that `source`, which holds no tags, stands for. `offsets`, if given, receives where
 /// each byte of it came from. An error's position holds only an offset into `source`.

@@ -8,6 +8,7 @@
 #include "core/strings.hpp"
 #include "project/project_data.hpp"
 #include "syntax/nested_json.hpp"
+#include "validate/hazards.hpp"
 #include "validate/identities.hpp"
 
 namespace save {
@@ -98,6 +99,9 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
     }
   }
   add_load_checks(model, report);
+  for (Finding& finding : find_hazards(document.model())) {
+    report.findings.push_back(std::move(finding));
+  }
   for (Finding& finding : check_identities(model, project.data())) {
     report.findings.push_back(std::move(finding));
   }

@@ -7,9 +7,11 @@
 #include "core/escape.hpp"
 #include "core/path.hpp"
 #include "core/strings.hpp"
+#include "edit/reshape.hpp"
 #include "formats/cocoflow/check.hpp"
 #include "formats/cocoflow/records.hpp"
 #include "syntax/json_part.hpp"
+#include "syntax/json_writer.hpp"
 
 namespace save {
 namespace {
@@ -104,6 +106,10 @@ class CocoflowModel final : public Model {
     return R"({"keys": {"entries": "entryId", "stateGraphContextPayload.slots": "id"}})";
   }
 
+  Bytes payload_text(std::size_t index) const override {
+    return root->tree().text.share(stored_payload(index));
+  }
+
   Result<PartPtr> payload(std::size_t index) const override {
     return read_json_part(payload_text(index));
   }
@@ -116,7 +122,13 @@ class CocoflowModel final : public Model {
                        {},
                        std::string(change.payload->stored().view())});
     }
-    return root->edited(edits);
+    if (!root->tree().is_view()) {
+      return root->edited(edits);
+    }
+    // A whole record written anew would lose its comments and quotes.
+    SAVE_TRY(goal, read_json(apply_splices(root->tree().text.view(), json_splices(edits))));
+    SAVE_TRY(next, reshape(root, goal.root()));
+    return next->stored();
   }
 
   Result<SectionForm> form_of(const std::string& id) const override {
@@ -177,7 +189,7 @@ class CocoflowModel final : public Model {
       version = Version(*number);
       return {};
     }
-    const Position position = position_in(root->stored().view(), stamp.node().begin);
+    const Position position = position_in(root->tree().text.view(), stamp.node().begin);
     return Error{ErrorCode::Damaged,
                  to_string(position) + ": \"schemaVersion\" must be an integer",
                  {},

@@ -132,7 +132,7 @@ class LuaStep final : public Step {
       return input;
     }
     const Result<PartPtr> output = [&]() -> Result<PartPtr> {
-      if (input->tree().is_xml || input->tree().is_prefs) {
+      if (input->tree().is_view()) {
         SAVE_TRY(goal, read_json(apply_splices(input->root().json(), splices)));
         return reshape(input, goal.root());
       }

@@ -1,0 +1,95 @@
+#include "damage/mends.hpp"
+
+#include <algorithm>
+
+#include "core/decimal.hpp"
+#include "core/strings.hpp"
+#include "syntax/dialect_part.hpp"
+#include "syntax/json_tokens.hpp"
+#include "syntax/xml_reader.hpp"
+#include "syntax/xml_text.hpp"
+
+namespace save {
+namespace {
+
+// Just past the first document, or 0 if that does not end.
+std::size_t end_of_first(std::string_view text) {
+  std::size_t depth = 0;
+  if (is_xml(text)) {
+    for (std::size_t at = find_tag(text, 0); at < text.size();) {
+      const std::size_t end = end_of_tag(text, at);
+      if (end == std::string_view::npos) {
+        break;
+      }
+      depth = text[at + 1] == '/' ? depth - 1 : depth + (text[end - 2] == '/' ? 0 : 1);
+      if (depth == 0) {
+        return end;
+      }
+      at = find_tag(text, end);
+    }
+    return 0;
+  }
+  for (Token token = next_significant(text, 0);
+       token.opens() || (depth > 0 && token.type != Token::Type::End);
+       token = next_token(text, token.end())) {
+    depth = token.closes() ? depth - 1 : depth + (token.opens() ? 1 : 0);
+    if (depth == 0) {
+      return token.end();
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool parses(std::string_view text) {
+  return is_xml(text) ? static_cast<bool>(read_xml(text))
+                      : static_cast<bool>(read_any_json(Bytes(nullptr, text)));
+}
+
+std::vector<Splice> decimal_commas(std::string_view json) {
+  std::vector<Splice> points;
+  for (Token token = next_token(json, 0); token.type != Token::Type::End;
+       token = next_token(json, token.end())) {
+    const Token whole = token.is(':') ? next_token(json, token.end()) : Token();
+    if (whole.type != Token::Type::Word || !is_digit(whole.text.back()) ||
+        !is_integer_text(whole.text) || !json.substr(whole.end()).starts_with(',')) {
+      continue;
+    }
+    const Token fraction = next_token(json, whole.end() + 1);
+    const Token after = next_significant(json, fraction.end());
+    if (fraction.type == Token::Type::Word && fraction.begin == whole.end() + 1 &&
+        is_digit(fraction.text[0]) &&
+        fraction.text.find_first_not_of("0123456789eE+-") == std::string_view::npos &&
+        (after.is(',') || after.is('}'))) {
+      points.push_back({whole.end(), whole.end() + 1, "."});
+    }
+  }
+  return points;
+}
+
+std::optional<Tail> find_tail(std::string_view text) {
+  const std::size_t end = end_of_first(text);
+  const std::string_view rest = trimmed(text.substr(end));
+  if (end == 0 || rest.empty() || !parses(text.substr(0, end))) {
+    return std::nullopt;
+  }
+  Tail tail{end};
+  const std::size_t second = end_of_first(rest);
+  if (!is_xml(text) && rest[0] == ',' &&
+      parses(std::string(text.substr(0, end - 1)).append(rest))) {
+    tail.doubt = "a stray closing bracket would look the same";
+  } else if (rest[0] == '{' || rest[0] == '[' || rest.starts_with("<?xml") ||
+             (second == rest.size() && parses(rest))) {
+    // The tail of a longer save closes what its lost beginning opened.
+    const std::string_view after = trimmed(rest.substr(second));
+    tail.doubt =
+        second == 0 || after.find_first_of(",]}") != 0 ? "they start another document" : "";
+  } else if (rest.back() != text[end - 1] &&
+             rest.find_first_not_of(std::string_view("\0 \t\r\n", 5)) != std::string_view::npos) {
+    tail.doubt = "they do not end as a save does";
+  }
+  return tail;
+}
+
+}  // namespace save

@@ -1,0 +1,33 @@
+// Fixes to a text that does not parse, which lose nothing.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/splice.hpp"
+
+namespace save {
+
+bool parses(std::string_view text);
+
+/// Each turns the comma of a member's number, as in `"x":1,5`, into a point.
+std::vector<Splice> decimal_commas(std::string_view json);
+
+struct Tail {
+  std::size_t begin;
+  /// If it may be data, and no leftover of an older save: why. Otherwise empty.
+  std::string_view doubt{};
+};
+
+/// What follows a complete document, if there is more than white space.
+std::optional<Tail> find_tail(std::string_view text);
+
+/// Where the zero bytes at the end of `text` start. Its size if there are none.
+inline std::size_t zero_tail(std::string_view text) {
+  return text.find_last_not_of('\0') + 1;
+}
+
+}  // namespace save

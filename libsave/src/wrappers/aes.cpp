@@ -1,0 +1,106 @@
+// Easy Save 3's encryption: 16 bytes of IV, then AES-128-CBC with PKCS#7 padding. The key is
+// PBKDF2-HMAC-SHA1 of the password, with the IV as salt and 100 rounds.
+//
+// A rewrite keeps the IV, so that a migration gives the same bytes each time.
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "core/error.hpp"
+#include "core/utf8.hpp"
+#include "os/process.hpp"
+#include "wrappers/layer.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::size_t kBlock = 16;
+
+// Loaded on demand, since it would slow every start.
+struct Crypto {
+  os::Library library{"libcrypto.so.3"};
+  SAVE_IMPORT(PKCS5_PBKDF2_HMAC_SHA1);
+  SAVE_IMPORT(EVP_CIPHER_CTX_new);
+  SAVE_IMPORT(EVP_CIPHER_CTX_free);
+  SAVE_IMPORT(EVP_CIPHER_CTX_set_padding);
+  SAVE_IMPORT(EVP_CipherInit_ex);
+  SAVE_IMPORT(EVP_CipherUpdate);
+  SAVE_IMPORT(EVP_aes_128_cbc);
+};
+
+// In place, and in whole blocks.
+Result<void> apply_cipher(std::string& data, const std::string& iv, const std::string& password,
+                          bool encrypt) {
+  constexpr int kRounds = 100;
+  constexpr std::size_t kMostAtOnce = std::size_t{1} << 30U;
+  static const Crypto crypto;
+  if (!crypto.library.error().empty()) {
+    return fail(ErrorCode::Unavailable, "it is encrypted, which needs OpenSSL 3: {}",
+                crypto.library.error());
+  }
+  const auto* salt = reinterpret_cast<const unsigned char*>(iv.data());
+  std::array<unsigned char, kBlock> key{};
+  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(
+      crypto.EVP_CIPHER_CTX_new(), crypto.EVP_CIPHER_CTX_free);
+  bool done = context &&
+              crypto.PKCS5_PBKDF2_HMAC_SHA1(password.data(), static_cast<int>(password.size()),
+                                            salt, kBlock, kRounds, kBlock, key.data()) == 1 &&
+              crypto.EVP_CipherInit_ex(context.get(), crypto.EVP_aes_128_cbc(), nullptr, key.data(),
+                                       salt, encrypt ? 1 : 0) == 1 &&
+              crypto.EVP_CIPHER_CTX_set_padding(context.get(), 0) == 1;
+  for (std::size_t at = 0; done && at < data.size(); at += kMostAtOnce) {
+    auto* piece = reinterpret_cast<unsigned char*>(data.data() + at);
+    int written = 0;
+    done = crypto.EVP_CipherUpdate(context.get(), piece, &written, piece,
+                                   static_cast<int>(std::min(data.size() - at, kMostAtOnce))) == 1;
+  }
+  return done ? Result<void>() : fail(ErrorCode::Unavailable, "OpenSSL would not run AES-128-CBC");
+}
+
+}  // namespace
+
+bool may_be_encrypted(std::string_view bytes) {
+  const std::string_view head = bytes.substr(0, 4 * kBlock);
+  const auto count = [&](auto is_counted) {
+    return static_cast<std::size_t>(std::ranges::count_if(head, is_counted));
+  };
+  return bytes.size() >= 2 * kBlock && find_not_utf8(head) < head.size() - 3 &&
+         4 * count([](char c) { return c < ' ' || c > '~'; }) > head.size() &&
+         4 * count([](char c) { return c == 0; }) < head.size();
+}
+
+Result<Opened> open_encrypted(std::string_view bytes, const std::string& password) {
+  const std::string iv(bytes.substr(0, kBlock));
+  std::string content(bytes.substr(kBlock, bytes.size() / kBlock * kBlock - kBlock));
+  SAVE_CHECK(apply_cipher(content, iv, password, false));
+  if (!starts_like_content(content.substr(
+          0,
+          content.size() == kBlock
+              ? kBlock - std::min<std::size_t>(static_cast<unsigned char>(content.back()), kBlock)
+              : kBlock))) {
+    return fail(ErrorCode::Usage,
+                "the password does not open it: it is wrong, or the file is no Easy Save 3 file or "
+                "is damaged at its start");
+  }
+  const std::size_t padding = static_cast<unsigned char>(content.back());
+  const bool is_whole = bytes.size() % kBlock == 0 && padding >= 1 && padding <= kBlock &&
+                        content.ends_with(std::string(padding, content.back()));
+  content.resize(content.size() - (is_whole ? padding : 0));
+  const auto wrap = [iv, password](std::string_view next) -> Result<std::string> {
+    std::string data(next);
+    data.append(kBlock - next.size() % kBlock, static_cast<char>(kBlock - next.size() % kBlock));
+    SAVE_CHECK(apply_cipher(data, iv, password, true));
+    return iv + data;
+  };
+  return Opened{{"AES", wrap},
+                std::move(content),
+                is_whole ? Opened::Flaw::None : Opened::Flaw::Cut,
+                is_whole ? ""
+                         : fmt::format("offset {}: cut short: the password fits, but the encrypted "
+                                       "data does not end as it must",
+                                       bytes.size())};
+}
+
+}  // namespace save

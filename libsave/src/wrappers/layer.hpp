@@ -1,0 +1,42 @@
+// One wrapper or encoding around a save's text.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "save/result.hpp"
+
+namespace save {
+
+struct Layer {
+  std::string_view name;
+  /// Wraps other content in the same way. The same content always gives the same bytes.
+  std::function<Result<std::string>(std::string_view)> wrap;
+};
+
+struct Opened {
+  enum class Flaw : std::uint8_t { None, Cut, Tail };
+
+  Layer layer;
+  std::string content;  ///< Of a cut one, as much as there is.
+  Flaw flaw = Flaw::None;
+  std::string damage{};  ///< The flaw in words.
+};
+
+/// Each of these gives none for bytes that are not of its kind.
+Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t max_size);
+std::optional<Opened> open_base64(std::string_view bytes);
+std::optional<Opened> open_utf16(std::string_view bytes);
+
+/// Easy Save 3's AES has no header, so this only says that the bytes could be it.
+bool may_be_encrypted(std::string_view bytes);
+Result<Opened> open_encrypted(std::string_view bytes, const std::string& password);
+
+/// Whether these could be the first bytes of a save's text, or of a wrapper with a header.
+bool starts_like_content(std::string_view bytes);
+
+}  // namespace save

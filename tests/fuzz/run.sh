@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# run.sh PROGRAM SECONDS [TARGET...]: runs fuzz targets side by side, each on a corpus that it keeps.
+set -euo pipefail
+
+fixtures=$(readlink -f "$(dirname "$0")/../../fixtures")
+program=$(readlink -f "$1")
+seconds=$2
+shift 2
+(($# > 0)) || set -- json xml registry wrappers paths locations checkpoint wal stategraph
+mkdir -p "$(dirname "$program")/../corpus"
+cd "$(dirname "$program")/../corpus"
+
+each_as_a_file() {
+  local number=0 text
+  for text in "$@"; do
+    printf '%b' "$text" >"seed$((number += 1))"
+  done
+}
+
+seed() {
+  # shellcheck disable=SC2016  # The dollars are those of the saves.
+  case $1 in
+    json)
+      cp "$fixtures"/{zoa/after.json,es3/*.es3,rooms/studio.json,cocoflow/v1-edge/*1.json} .
+      each_as_a_file "{a:'x',/*c*/3:[inf,],}//d" '{"a":1}\n[2]\n' '{"x":1,5,"y":"{\\"n\\":1}"}' \
+        '{"$id":0,"$type":"T","v":{"$type":1,2,3},"r":$iref:0,"s":{"$ref":"0"}}'
+      ;;
+    xml) cp "$fixtures"/{xml/*.xml,bksavegame/*.xml} . ;;
+    registry) cp "$fixtures"/prefs/{*.reg,prefs,*.xml,*xml.plist} . ;;
+    wrappers)
+      echo '{"a":1}' | gzip >gzip
+      base64 gzip >base64
+      iconv -t UTF-16LE base64 >utf16
+      each_as_a_file '\x78\x9c\xab\xae\x05\x00\x01\x75\x00\xf9'
+      ;;
+    paths) each_as_a_file 'a.b[0][id=x,n="y"].*.**["o.k"][#1][-]' '/a/0/~0~1' ;;
+    locations) each_as_a_file 'sqlite:a%20b.db?slot=x&table=t' 'mysql://u:p@h:1/d?slot=%C3%A9' a/b ;;
+    checkpoint) cp "$fixtures"/wyrd/{binary/before-save.bin,json/before-save.json} . ;;
+    wal) cp "$fixtures"/wyrd/binary/wal/*.wal.* . ;;
+    stategraph)
+      grep -rhoE '"UEdTQ[A-Za-z0-9+/=]+' "$fixtures/cocoflow" | sed -n '1s/"//p' | base64 -d >frame
+      ;;
+  esac
+}
+
+for target in "$@"; do
+  mkdir -p "$target"
+  (cd "$target" && seed "$target")
+  (exec -a "fuzz-$target" "$program" "$target" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
+    -print_final_stats=1 -artifact_prefix="$target-" >"$target.log" 2>&1) &
+done
+wait
+
+status=0
+for target in "$@"; do
+  if grep -q '^Done ' "$target.log"; then
+    echo "$target: $(grep '^Done ' "$target.log"), no finding"
+  else
+    echo "$target: a finding; see $PWD/$target.log"
+    status=1
+  fi
+done
+exit "$status"
