@@ -70,7 +70,8 @@ TEST_CASE("each format reads alike in each wrapper and a set changes one value a
            {"bksavegame/after.xml", "@added"},
            {"xml/colony.xml", "player.money"},
            {"es3/SaveFile.es3", "cash.value"}}) {
-    scratch.write("clean", fixture(name));
+    const std::string text = fixture(name);
+    scratch.write("clean", text.substr(text.find_first_of("<{")));
     REQUIRE(
         scratch.shell("tr -d '\\r' <clean >plain; savetool set plain " + path + " 7 -o - >edited")
             .exit == 0);

@@ -38,7 +38,11 @@ seed() {
     checkpoint) cp "$fixtures"/wyrd/{binary/before-save.bin,json/before-save.json} . ;;
     wal) cp "$fixtures"/wyrd/binary/wal/*.wal.* . ;;
     stategraph)
-      grep -rhoE '"UEdTQ[A-Za-z0-9+/=]+' "$fixtures/cocoflow" | sed -n '1s/"//p' | base64 -d >frame
+      base64 -d >frame <<'FRAME'
+UEdTQwEAAAABAAAAAAAAAAIAAAAAAAAAAAAAAAAA4D8AAAAAAAD0P6AAAABQRkNDAgAAAAIAAAAFAAAAAAAAAAYAAAAAAAAA
+AQAAAP//////////AQAAAAAAAAAIAAAAAAAAAAkAAAAAAAAAAwAAAAAAAAACAAAAAAAAAAAAAAAAAAAACwAAAAAAAAAMAAAA
+AAAAAAEAAAADAAAAAAAAAAcAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAABjAAAAAAAAAAQAAAAUAAAA
+FRAME
       ;;
   esac
 }

@@ -130,7 +130,7 @@ TEST_CASE("renumbered references are compared by what they point to") {
   CHECK(list_changes(a, inserted) == "+l[name=map]");
   const auto redirected = lists_diff(a, replaced(inserted, R"("$ref":"4")", R"("$ref":"3")"));
   CHECK(changes_in(redirected) == "+l[name=map] ~held");
-  CHECK(redirected.entries[0].changes.at(1).new_label == "l[1]");
+  CHECK(redirected.entries[0].changes.at(1).new_label == "another object, now at l[1]");
   CHECK(list_changes(R"({"a":{"$id":"1","n":1},"b":{"$ref":"1"}})",
                      R"({"b":{"$id":"7","n":2},"a":{"$ref":"7"}})") == "~b.n");
   CHECK(list_changes(R"({"a":{"$id":"1","n":1},"b":{"$ref":"1"}})",

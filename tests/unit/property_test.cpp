@@ -97,7 +97,7 @@ TEST_CASE("the reader sees the same data as nlohmann_json") {
   }));
 }
 
-TEST_CASE("the reader accepts a mangled text exactly when nlohmann_json does") {
+TEST_CASE("a mangled text passes as strict JSON exactly when nlohmann_json does") {
   CHECK(rc::check([] {
     const std::string text = Json::parse(random_json(Dialect::Strict).text).dump(-1, ' ', true);
     constexpr std::string_view kBytes = "{}[],:\"\\ \n0-+.eEtu/";
@@ -117,7 +117,8 @@ TEST_CASE("the reader accepts a mangled text exactly when nlohmann_json does") {
         }
         accepted = false;
       }
-      RC_ASSERT(static_cast<bool>(save::Document::parse(mangled)) == accepted);
+      const auto read = save::Document::parse(mangled);
+      RC_ASSERT((read && codes_of(*read).find("not-strict-json") == std::string::npos) == accepted);
     }
   }));
 }

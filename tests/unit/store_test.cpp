@@ -84,3 +84,8 @@ TEST_CASE("a program can add a backend and an unavailable one gives its reason")
   CHECK(bytes_of(must(must(save::Store::open("cloud:a.json", {}, {}, registry)).slot())) == "[1]");
   CHECK_CONTAINS(error_of(save::Store::open("tape:a", {}, {}, registry)), "unavailable: no drive");
 }
+
+TEST_CASE("a path with a zero byte is refused and not cut short there") {
+  CHECK_CONTAINS(error_of(save::Store::open(std::string("a\x04\0b", 4))),
+                 "cannot hold a zero byte");
+}

@@ -156,8 +156,8 @@ TEST_CASE("XML that is damaged or has a DTD is refused with its place") {
   CHECK_CONTAINS(refusal("<s>\n  a &e; b</s>"), "line 2, column 5: '&e;'");
   CHECK_CONTAINS(refusal("<s><a></b></s>"), "not well-formed");
   CHECK_CONTAINS(refusal("<s a='1' a='2'/>"), "appears twice");
-  CHECK_CONTAINS(refusal("<s/><s/>"), "outside the root");
-  CHECK_CONTAINS(refusal("<s/>tail"), "outside the root");
+  CHECK_CONTAINS(refusal("<s/><s/>"), "they start another document");
+  CHECK_CONTAINS(refusal("<s/>tail"), "followed by 4 stray bytes");
   const std::string whole = colony();
   for (std::size_t size = 1; size < whole.size() - 2; ++size) {
     CAPTURE(size);

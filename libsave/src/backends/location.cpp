@@ -34,6 +34,9 @@ Result<Location> parse_location(std::string_view text) {
   if (text.empty()) {
     return fail(ErrorCode::Usage, "a location is empty; is a shell variable unset?");
   }
+  if (text.find('\0') != std::string_view::npos) {
+    return fail(ErrorCode::Usage, "a location cannot hold a zero byte");
+  }
   if (!has_scheme(text)) {
     return Location{"file", std::string(text)};
   }
