@@ -4,6 +4,7 @@ project(libsave VERSION 0.1.0 LANGUAGES CXX)
 option(SAVE_BUILD_TOOL "Build savetool" ${PROJECT_IS_TOP_LEVEL})
 option(SAVE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAVE_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(SAVE_UNITE "Compile each folder as one unit; off, an edit rebuilds less" ON)
 option(SAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SAVE_FUZZ "Build the libFuzzer targets in place of the tool; needs clang" OFF)
 
@@ -30,8 +31,6 @@ add_compile_options(
 if(SAVE_SANITIZE OR SAVE_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only -O1)
   add_link_options(-fsanitize=address,undefined)
-  # These are built from nothing each time, so each folder is one unit, as it is for the linter.
-  set(CMAKE_UNITY_BUILD ON)
 endif()
 if(SAVE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -39,8 +38,9 @@ if(SAVE_FUZZ)
   set(SAVE_BUILD_TOOL OFF)
 endif()
 
+# Most compile time goes on library headers, so each folder is one unit, as it is for the linter.
 function(unite_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SAVE_UNITE} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME name)

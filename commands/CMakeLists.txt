@@ -16,6 +16,9 @@ file(CONFIGURE OUTPUT generated/diff_page.hpp @ONLY CONTENT
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(savetool_commands STATIC ${sources})
 unite_by_folder(savetool_commands ${sources})
+if(SAVE_SANITIZE)
+  target_compile_options(savetool_commands PRIVATE -O0)
+endif()
 target_include_directories(savetool_commands PUBLIC .)
 target_include_directories(savetool_commands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # Only libsave's public headers are in reach here, so a program can do whatever savetool does.

@@ -168,7 +168,7 @@ TEST_CASE("eight writers at once lose no update") {
 TEST_CASE("all 25 pairs of backends carry the same bytes there and back") {
   const Stores stores;
   std::string large = "[NaN";
-  while (large.size() < 20'000'000) {
+  while (large.size() < (SANITIZED ? 2'000'000 : 20'000'000)) {
     large += ",\"😀\\\\ " + std::to_string(large.size()) + '"';
   }
   const std::map<std::string, save::Bundle> saves{

@@ -196,3 +196,30 @@ TEST_CASE("bombs are refused under a cap on memory") {
     CHECK_CONTAINS(run.err, message);
   }
 }
+
+TEST_CASE("zeros after a wrapped save or after a cut in it never become data") {
+  const Scratch scratch;
+  std::string list = "0";
+  for (int i = 1; i < 60; ++i) {
+    list += ',' + std::to_string(i * 7919 % 1000);
+  }
+  const std::string text = R"({"l":[)" + list + "]}";
+  scratch.write("plain", text);
+  const save::ReadOptions options{.password = "example"};
+  for (const std::string& pack : {std::string("gzip"), std::string("base64 -w0"),
+                                  through_aes().pack, through_iconv("UTF-16LE").pack}) {
+    CAPTURE(pack);
+    const std::string whole = scratch.shell("cat plain | " + pack).out;
+    const std::string zeros(33, '\0');
+    CHECK(must(must(save::repair(whole + zeros, options)).document.get({""})).at(0).json == text);
+    std::size_t salvaged = 0;
+    for (std::size_t size = 1; size < whole.size(); ++size) {
+      if (const auto rest = save::repair(whole.substr(0, size) + zeros, options, true)) {
+        const std::string kept = must(rest->document.get({"l"})).at(0).json;
+        CHECK(('[' + list + ',').starts_with(kept.substr(0, kept.size() - 1) + ','));
+        ++salvaged;
+      }
+    }
+    CHECK(salvaged > 50);
+  }
+}

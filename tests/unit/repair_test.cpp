@@ -106,3 +106,19 @@ TEST_CASE("a format that is not read is named") {
   CHECK_CONTAINS(diagnosis("GVAS\2"), "Unreal");
   CHECK_CONTAINS(diagnosis("PK\3\4"), "zip archive; unpack it");
 }
+
+TEST_CASE("repair leaves what may be records or members or a thousand") {
+  using namespace std::string_literals;
+  for (const std::string& text :
+       {"{\"a\":1}\n{\"a\":2}}\n{\"a\":3}\n"s, "{\"a\":1}\n\0\0\":2}\n{\"a\":4}\n"s,
+        "{\"a\":1}\n\"a\":2}\n{\"a\":3}\n"s, "{\"a\":1}\0\0{\"b\":2}"s,
+        "{\n\"p\":{\"hp\":1}}\n\"gold\":900\n}"s, R"({"gold":1,000,"a":2})"s}) {
+    CAPTURE(text);
+    CHECK(repaired(text).starts_with("refused"));
+  }
+  CHECK(repaired(R"({"a":1,000,"b":2,5})") == R"({"a":1.000,"b":2.5})");
+  CHECK(repaired(R"({"gold":5},"name":"x"})", true) == R"({"gold":5})");
+  CHECK(must(save::repair(R"({"$type":"P","hp":1,5,"pos":{"$type":"V",1,5,2}})"s)).doubts.size() ==
+        1);
+  CHECK_CONTAINS(diagnosis("{\"a\":1}\n{\"a\":2}\n{\"a\":"), "line 3");
+}

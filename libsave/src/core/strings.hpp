@@ -36,6 +36,11 @@ std::optional<T> parse_integer(std::string_view text, int base = 10) {
                                                                    : std::nullopt;
 }
 
+/// Where the zero bytes at the end of `text` start. Its size if there are none.
+inline std::size_t zero_tail(std::string_view text) {
+  return text.find_last_not_of('\0') + 1;
+}
+
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 /// Takes from the front of `text` all that comes before `stop`, and `stop` itself.

@@ -49,6 +49,7 @@ bool parses(std::string_view text) {
 
 std::vector<Splice> decimal_commas(std::string_view json) {
   std::vector<Splice> points;
+  bool is_certain = false;  // 1,000 may be a thousand, unless another number shows the locale.
   for (Token token = next_token(json, 0); token.type != Token::Type::End;
        token = next_token(json, token.end())) {
     const Token whole = token.is(':') ? next_token(json, token.end()) : Token();
@@ -63,9 +64,11 @@ std::vector<Splice> decimal_commas(std::string_view json) {
         fraction.text.find_first_not_of("0123456789eE+-") == std::string_view::npos &&
         (after.is(',') || after.is('}'))) {
       points.push_back({whole.end(), whole.end() + 1, "."});
+      is_certain = is_certain || fraction.text.size() != 3 || whole.text.size() > 4 ||
+                   whole.text == "0" || whole.text == "-0";
     }
   }
-  return points;
+  return is_certain ? points : std::vector<Splice>();
 }
 
 std::optional<Tail> find_tail(std::string_view text) {
@@ -74,19 +77,30 @@ std::optional<Tail> find_tail(std::string_view text) {
   if (end == 0 || rest.empty() || !parses(text.substr(0, end))) {
     return std::nullopt;
   }
+  const bool is_json = !is_xml(text);
+  const bool is_one_line = is_json && text.substr(0, end).find('\n') == std::string_view::npos;
+  if (is_one_line && rest.find_first_of("{[") == 0 &&
+      text.find('\n', end) < text.find(rest[0], end)) {
+    return std::nullopt;  // One document a line, and the fault is in a later one.
+  }
   Tail tail{end};
   const std::size_t second = end_of_first(rest);
-  if (!is_xml(text) && rest[0] == ',' &&
-      parses(std::string(text.substr(0, end - 1)).append(rest))) {
+  const std::string inside(text.substr(0, end - 1));
+  if (is_json && (rest[0] == ',' ? parses(inside + std::string(rest))
+                                 : rest.find(':') != std::string_view::npos &&
+                                       parses(inside + ',' + std::string(rest)))) {
     tail.doubt = "a stray closing bracket would look the same";
+  } else if ((is_one_line && (rest.find("\n{") != std::string_view::npos ||
+                              rest.find("\n[") != std::string_view::npos)) ||
+             rest.find('\0') != std::string_view::npos) {
+    tail.doubt = "other documents may be among them";
   } else if (rest[0] == '{' || rest[0] == '[' || rest.starts_with("<?xml") ||
              (second == rest.size() && parses(rest))) {
     // The tail of a longer save closes what its lost beginning opened.
     const std::string_view after = trimmed(rest.substr(second));
     tail.doubt =
         second == 0 || after.find_first_of(",]}") != 0 ? "they start another document" : "";
-  } else if (rest.back() != text[end - 1] &&
-             rest.find_first_not_of(std::string_view("\0 \t\r\n", 5)) != std::string_view::npos) {
+  } else if (rest.back() != text[end - 1]) {
     tail.doubt = "they do not end as a save does";
   }
   return tail;

@@ -25,9 +25,4 @@ struct Tail {
 /// What follows a complete document, if there is more than white space.
 std::optional<Tail> find_tail(std::string_view text);
 
-/// Where the zero bytes at the end of `text` start. Its size if there are none.
-inline std::size_t zero_tail(std::string_view text) {
-  return text.find_last_not_of('\0') + 1;
-}
-
 }  // namespace save

@@ -154,6 +154,17 @@ class DocumentDiff {
                                   fmt::format("{} is stored as {}, and {} as {}", a_.name(),
                                               stored_as(a_), b_.name(), stored_as(b_))});
     }
+    if (const bool dialect_a = a_.root->tree().is_dialect;
+        dialect_a != b_.root->tree().is_dialect) {
+      report_.findings.push_back(
+          {"encodings-differ",
+           Severity::Info,
+           {},
+           {},
+           fmt::format(
+               "only {} is in a dialect of JSON, and is compared as the JSON that it stands for",
+               dialect_a ? a_.name() : b_.name())});
+    }
     const bool bom_a = a_.bytes.view().starts_with(kBom);
     if (bom_a != b_.bytes.view().starts_with(kBom)) {
       report_.findings.push_back(

@@ -18,12 +18,14 @@
 namespace save {
 namespace {
 
-bool has_number_lists(std::string_view json) {
+// In a list, or among Odin's members with no name.
+bool has_adjacent_numbers(std::string_view json) {
   for (Token token = next_token(json, 0); token.type != Token::Type::End;
        token = next_token(json, token.end())) {
-    const Token item = token.is('[') ? next_token(json, token.end()) : Token();
-    if (item.type == Token::Type::Word && is_digit(item.text.back()) &&
-        next_token(json, item.end()).is(',')) {
+    const Token first = token.is('[') || token.is(',') ? next_token(json, token.end()) : Token();
+    if (first.type == Token::Type::Word && is_digit(first.text.back()) &&
+        json.substr(first.end()).starts_with(',') && first.end() + 1 < json.size() &&
+        is_digit(json[first.end() + 1])) {
       return true;
     }
   }
@@ -60,7 +62,9 @@ class Mender {
       error.message.replace(advice,
                             std::string_view(". repair --salvage keeps what is whole").size(), "");
     }
-    error.message += salvages_ ? ". Nothing can be salvaged" : ". It has no fix that loses nothing";
+    error.message += salvages_
+                         ? ". Nothing can be salvaged"
+                         : ". Nothing was written, as every fix would lose or guess something";
     return error;
   }
 
@@ -81,7 +85,7 @@ class Mender {
       fixes_.push_back("removed the stray bytes (" + envelope->damage + ')');
     } else if (envelope->flaw == Opened::Flaw::Cut) {
       fixes_.push_back("closed its " + listed(envelope->names()));
-      doubts_.emplace_back("the cut took any checksum with it, so what is left is unchecked");
+      doubts_.emplace_back("any checksum went with the cut, so what is left is unchecked");
     }
     const Result<Bytes> wrapped = envelope->wrap(*text);
     return wrapped ? std::optional(*wrapped) : std::nullopt;
@@ -100,6 +104,13 @@ class Mender {
       return text;
     }
     const std::optional<Tail> tail = find_tail(text);
+    if (tail && !tail->doubt.empty() && salvages_) {
+      fixes_.emplace_back("kept the first document");
+      gone_.push_back(fmt::format("{} from offset {}: {}",
+                                  counted(text.size() - tail->begin, "byte"), tail->begin,
+                                  shortened(text.substr(tail->begin), 120)));
+      return text.substr(0, tail->begin);
+    }
     if (tail && tail->doubt.empty()) {
       fixes_.push_back(fmt::format("removed {} at offset {}: {}",
                                    counted(text.size() - tail->begin, "stray byte"), tail->begin,
@@ -130,7 +141,7 @@ class Mender {
     if (!points.empty()) {
       fixes_.push_back(
           fmt::format("made points of {}{}", counted(points.size(), "decimal comma"), where));
-      if (has_number_lists(json)) {
+      if (has_adjacent_numbers(json)) {
         doubts_.push_back(
             fmt::format("a decimal comma in a list of numbers{} cannot be told from the comma "
                         "between two; check those by hand",

@@ -56,7 +56,7 @@ Token next_token(std::string_view text, std::size_t from) {
     return token(Token::Type::String, string_size(rest));
   }
   if (rest.starts_with("//")) {
-    return token(Token::Type::Comment, rest.find_first_of("\r\n"));
+    return token(Token::Type::Comment, rest.find_first_of(std::string_view("\r\n\0", 3)));
   }
   if (rest.starts_with("/*")) {
     const std::size_t close = rest.find("*/", 2);

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "core/strings.hpp"
 #include "core/utf8.hpp"
 #include "os/process.hpp"
 #include "wrappers/layer.hpp"
@@ -62,7 +63,8 @@ Result<void> apply_cipher(std::string& data, const std::string& iv, const std::s
 }  // namespace
 
 bool may_be_encrypted(std::string_view bytes) {
-  const std::string_view head = bytes.substr(0, 4 * kBlock);
+  const std::string_view head =
+      bytes.substr(0, std::clamp(zero_tail(bytes), 2 * kBlock, 4 * kBlock));
   const auto count = [&](auto is_counted) {
     return static_cast<std::size_t>(std::ranges::count_if(head, is_counted));
   };
@@ -73,7 +75,11 @@ bool may_be_encrypted(std::string_view bytes) {
 
 Result<Opened> open_encrypted(std::string_view bytes, const std::string& password) {
   const std::string iv(bytes.substr(0, kBlock));
-  std::string content(bytes.substr(kBlock, bytes.size() / kBlock * kBlock - kBlock));
+  // Zeros at the end would decrypt to noise, but the last block may end in some of its own.
+  const std::size_t written = zero_tail(bytes);
+  const std::size_t end =
+      std::max(2 * kBlock, std::min(bytes.size(), written + kBlock - 1) / kBlock * kBlock);
+  std::string content(bytes.substr(kBlock, end - kBlock));
   SAVE_CHECK(apply_cipher(content, iv, password, false));
   if (!starts_like_content(content.substr(
           0,
@@ -85,22 +91,25 @@ Result<Opened> open_encrypted(std::string_view bytes, const std::string& passwor
                 "is damaged at its start");
   }
   const std::size_t padding = static_cast<unsigned char>(content.back());
-  const bool is_whole = bytes.size() % kBlock == 0 && padding >= 1 && padding <= kBlock &&
+  const bool is_whole = written <= end && padding >= 1 && padding <= kBlock &&
                         content.ends_with(std::string(padding, content.back()));
-  content.resize(content.size() - (is_whole ? padding : 0));
+  content.resize(content.size() - (is_whole ? padding : written < end ? kBlock : 0));
   const auto wrap = [iv, password](std::string_view next) -> Result<std::string> {
     std::string data(next);
     data.append(kBlock - next.size() % kBlock, static_cast<char>(kBlock - next.size() % kBlock));
     SAVE_CHECK(apply_cipher(data, iv, password, true));
     return iv + data;
   };
-  return Opened{{"AES", wrap},
-                std::move(content),
-                is_whole ? Opened::Flaw::None : Opened::Flaw::Cut,
-                is_whole ? ""
-                         : fmt::format("offset {}: cut short: the password fits, but the encrypted "
-                                       "data does not end as it must",
-                                       bytes.size())};
+  Opened opened{{"AES", wrap}, std::move(content)};
+  if (!is_whole) {
+    opened.flaw = Opened::Flaw::Cut;
+    opened.damage = fmt::format(
+        "offset {}: cut short: the password fits, but the encrypted data does not end as it must",
+        written);
+  } else if (end < bytes.size()) {
+    opened.note_tail(end, bytes.size());
+  }
+  return opened;
 }
 
 }  // namespace save

@@ -107,6 +107,11 @@ Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t 
   }
   // What is large is only counted at first, so that a bomb takes no memory.
   Inflation out = inflated(bytes, kKeptUncounted, max_size);
+  // Zeros after a cut would inflate to data that was never there.
+  if (out.status != Z_STREAM_END && zero_tail(bytes) < bytes.size()) {
+    bytes = bytes.substr(0, zero_tail(bytes));
+    out = inflated(bytes, kKeptUncounted, max_size);
+  }
   const std::string_view name = gzip ? "gzip" : "zlib";
   if (out.size > max_size) {
     return within(fmt::format("unpacked from {}", name), too_large(max_size));
@@ -135,9 +140,7 @@ Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t 
     opened.damage =
         fmt::format("offset {}: cut short: the {} stream does not end", bytes.size(), name);
   } else if (out.read < bytes.size()) {
-    opened.flaw = Opened::Flaw::Tail;
-    opened.damage = fmt::format("offset {}: a complete {} stream is followed by {}", out.read, name,
-                                counted(bytes.size() - out.read, "stray byte"));
+    opened.note_tail(out.read, bytes.size());
   }
   return std::optional(std::move(opened));
 }

@@ -48,6 +48,12 @@ Result<std::optional<Opened>> open_layer(std::string_view bytes, const ReadOptio
 
 }  // namespace
 
+void Opened::note_tail(std::size_t end, std::size_t size) {
+  flaw = Flaw::Tail;
+  damage = fmt::format("offset {}: complete {} data is followed by {}", end, layer.name,
+                       counted(size - end, "stray byte"));
+}
+
 std::string_view foreign_format(std::string_view bytes) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kKnown{
       {{"SQLite format 3\0"sv,

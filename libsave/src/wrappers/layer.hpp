@@ -21,6 +21,9 @@ struct Layer {
 struct Opened {
   enum class Flaw : std::uint8_t { None, Cut, Tail };
 
+  /// For a whole one that ends at `end`, before the `size` of its bytes.
+  void note_tail(std::size_t end, std::size_t size);
+
   Layer layer;
   std::string content;  ///< Of a cut one, as much as there is.
   Flaw flaw = Flaw::None;

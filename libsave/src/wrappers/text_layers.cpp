@@ -24,6 +24,8 @@ bool starts_like_content(std::string_view bytes) {
 
 std::optional<Opened> open_base64(std::string_view bytes) {
   constexpr std::size_t kShortest = 4;
+  const std::size_t size = bytes.size();
+  bytes = bytes.substr(0, zero_tail(bytes));
   const std::string_view digits = trimmed(without_bom(bytes));
   // Text that is a JSON value by itself is left as one.
   if (digits.size() < kShortest ||
@@ -56,12 +58,15 @@ std::optional<Opened> open_base64(std::string_view bytes) {
     }
     return Result<std::string>(out + after);
   };
-  return Opened{
-      {"base64", wrap},
-      std::move(*content),
-      is_cut ? Opened::Flaw::Cut : Opened::Flaw::None,
-      is_cut ? fmt::format("offset {}: cut short: the base64 stops within a group", bytes.size())
-             : ""};
+  Opened opened{{"base64", wrap}, std::move(*content)};
+  if (is_cut) {
+    opened.flaw = Opened::Flaw::Cut;
+    opened.damage =
+        fmt::format("offset {}: cut short: the base64 stops within a group", bytes.size());
+  } else if (bytes.size() < size) {
+    opened.note_tail(bytes.size(), size);
+  }
+  return opened;
 }
 
 std::optional<Opened> open_utf16(std::string_view bytes) {
@@ -69,7 +74,7 @@ std::optional<Opened> open_utf16(std::string_view bytes) {
   if (!order) {
     return std::nullopt;
   }
-  const bool is_cut = bytes.size() % 2 != 0;
+  const bool is_cut = bytes.size() % 2 != 0 && !bytes.ends_with(std::string_view("\0\0\0", 3));
   return Opened{{order == std::endian::little ? "UTF-16LE" : "UTF-16BE",
                  [order](std::string_view text) {
                    return Result<std::string>(utf16_from_utf8(text, *order));
