@@ -120,6 +120,20 @@ TEST_CASE("a missing password and a wrong one and damage inside each get their o
   CHECK_CONTAINS(scratch.savetool("get cut.es3 n --password-file right").err, "the password fits");
 }
 
+TEST_CASE("a password does not open bytes that decrypt to a bracket by chance") {
+  using namespace std::string_literals;
+  const Scratch scratch;
+  const std::string zlib =
+      "\x78\x9c\xab\x56\x2a\x49\xad\x28\x51\xb2\x52\x8a\xca\x3f\xbc\x5a\x49\x47\xa9\x38\xb3\x2a"
+      "\x55\xc9\xca\xd0\xd2\xb0\x16\x00\x7a\xfa\x08\xb7"s;
+  scratch.write("password", "example");
+  scratch.write("sound.bin", zlib);
+  scratch.write("cut.bin", zlib.substr(0, 32));
+  CHECK(scratch.savetool("get sound.bin size --password-file password").out == "191\n");
+  CHECK_CONTAINS(scratch.savetool("get cut.bin size --password-file password").err,
+                 "the zlib stream does not end");
+}
+
 TEST_CASE("a damaged wrapper is repaired or salvaged in the same wrapper") {
   const Scratch scratch;
   REQUIRE(scratch

@@ -81,18 +81,15 @@ Result<Opened> open_encrypted(std::string_view bytes, const std::string& passwor
       std::max(2 * kBlock, std::min(bytes.size(), written + kBlock - 1) / kBlock * kBlock);
   std::string content(bytes.substr(kBlock, end - kBlock));
   SAVE_CHECK(apply_cipher(content, iv, password, false));
-  if (!starts_like_content(content.substr(
-          0,
-          content.size() == kBlock
-              ? kBlock - std::min<std::size_t>(static_cast<unsigned char>(content.back()), kBlock)
-              : kBlock))) {
+  const std::size_t padding = static_cast<unsigned char>(content.back());
+  const bool is_whole = written <= end && padding >= 1 && padding <= kBlock &&
+                        content.ends_with(std::string(padding, content.back()));
+  if (!starts_like_content(
+          content.substr(0, std::min(kBlock, content.size() - (is_whole ? padding : 0))))) {
     return fail(ErrorCode::Usage,
                 "the password does not open it: it is wrong, or the file is no Easy Save 3 file or "
                 "is damaged at its start");
   }
-  const std::size_t padding = static_cast<unsigned char>(content.back());
-  const bool is_whole = written <= end && padding >= 1 && padding <= kBlock &&
-                        content.ends_with(std::string(padding, content.back()));
   content.resize(content.size() - (is_whole ? padding : written < end ? kBlock : 0));
   const auto wrap = [iv, password](std::string_view next) -> Result<std::string> {
     std::string data(next);

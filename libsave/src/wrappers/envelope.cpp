@@ -27,6 +27,11 @@ Result<std::optional<Opened>> open_layer(std::string_view bytes, const ReadOptio
       !foreign_format(bytes).empty()) {
     return std::optional<Opened>();
   }
+  Result<std::optional<Opened>> deflated = open_deflated(bytes, options.max_size);
+  // A checksum that holds is proof, whereas any bytes may decrypt to a likely start by chance.
+  if (deflated && *deflated && (*deflated)->flaw != Opened::Flaw::Cut) {
+    return deflated;
+  }
   const bool may_be_aes = may_be_encrypted(bytes) && !bytes.starts_with("\x1F\x8B\x08");
   if (may_be_aes && !options.password.empty()) {
     Result<Opened> decrypted = open_encrypted(bytes, options.password);
@@ -34,7 +39,7 @@ Result<std::optional<Opened>> open_layer(std::string_view bytes, const ReadOptio
       return decrypted ? Result(std::optional(std::move(*decrypted))) : decrypted.error();
     }
   }
-  SAVE_TRY(opened, open_deflated(bytes, options.max_size));
+  SAVE_TRY(opened, std::move(deflated));
   opened = opened ? std::move(opened) : open_utf16(bytes);
   opened = opened ? std::move(opened) : open_base64(bytes);
   if (opened || !may_be_aes || bytes.size() % 16 != 0 || is_plain_text(bytes)) {
