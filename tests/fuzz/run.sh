@@ -13,7 +13,8 @@ cd "$(dirname "$program")/../corpus"
 each_as_a_file() {
   local number=0 text
   for text in "$@"; do
-    printf '%b' "$text" >"seed$((number += 1))"
+    number=$((number + 1))
+    printf '%b' "$text" >"seed$number"
   done
 }
 
@@ -28,9 +29,9 @@ seed() {
     xml) cp "$fixtures"/{xml/*.xml,bksavegame/*.xml} . ;;
     registry) cp "$fixtures"/prefs/{*.reg,prefs,*.xml,*xml.plist} . ;;
     wrappers)
-      echo '{"a":1}' | gzip >gzip
-      base64 gzip >base64
-      iconv -t UTF-16LE base64 >utf16
+      echo '{"a":1}' | gzip >seed.gz
+      base64 seed.gz >seed.base64
+      iconv -t UTF-16LE seed.base64 >seed.utf16
       each_as_a_file '\x78\x9c\xab\xae\x05\x00\x01\x75\x00\xf9'
       ;;
     paths) each_as_a_file 'a.b[0][id=x,n="y"].*.**["o.k"][#1][-]' '/a/0/~0~1' ;;
