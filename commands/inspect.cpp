@@ -17,9 +17,9 @@ std::string kind_text(const save::Document& document, const save::SaveCompatibil
     return fmt::format("{}, tick {}", document.format(), document.world()->tick);
   }
   std::string text = std::string(document.format()) + (version ? " " + version_text(version) : "");
-  for (auto wrapper = document.wrappers().rbegin(); wrapper != document.wrappers().rend();
-       ++wrapper) {
-    text += " in " + *wrapper;
+  const std::size_t innermost = text.size();
+  for (const std::string& wrapper : document.wrappers()) {
+    text.insert(innermost, " in " + wrapper);
   }
   return text;
 }

@@ -47,7 +47,7 @@ std::optional<std::string> Model::new_fault(const Model& before) const {
 Result<Document> Model::reread(Bytes next) const {
   ReadOptions same = options;
   same.format = format;
-  SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(next));
+  SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
   return Document::parse(merged_bundle(bundle, std::move(stored), world.value_or(World{})), same);
 }
 

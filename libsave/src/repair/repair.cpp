@@ -154,12 +154,11 @@ class Mender {
   std::optional<Bytes> salvage_checkpoint(const Bytes& stored) {
     std::size_t records = 0;
     std::size_t end = 0;
-    if (wyrd::walk_checkpoint(stored.view(),
-                              [&](const wyrd::Record& /*record*/, std::string_view frame) {
-                                ++records;
-                                end = static_cast<std::size_t>(frame.end() - stored.view().begin());
-                              }) ||
-        records == 0) {
+    const auto count = [&](const wyrd::Record& /*record*/, std::string_view frame) {
+      ++records;
+      end = static_cast<std::size_t>(frame.end() - stored.view().begin());
+    };
+    if (wyrd::walk_checkpoint(stored.view(), count) || records == 0) {
       return std::nullopt;
     }
     fixes_.push_back("kept the first " + counted(records, "record"));
