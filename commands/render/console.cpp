@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <ostream>
 #include <rang.hpp>
-
+#include <sstream>
 #include <utility>
+
 #include "save/text.hpp"
 
 namespace savetool {
@@ -90,15 +91,18 @@ void Console::print(const Line& line) const {
   if (stream_ == nullptr) {
     return;
   }
+  // One write a line, so that programs that share a log do not garble each other's messages.
+  std::ostringstream whole;
   for (const Span& span : line) {
     if (colour_ && span.style != Style::Plain && !span.text.empty()) {
-      begin_style(*stream_, span.style);
-      *stream_ << save::printable(span.text) << rang::style::reset;
+      begin_style(whole, span.style);
+      whole << save::printable(span.text) << rang::style::reset;
     } else {
-      *stream_ << save::printable(span.text);
+      whole << save::printable(span.text);
     }
   }
-  *stream_ << '\n';
+  whole << '\n';
+  *stream_ << whole.view();
 }
 
 void Console::print_table(std::vector<Line> rows) const {

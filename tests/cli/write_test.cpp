@@ -236,3 +236,15 @@ TEST_CASE("deleting a save keeps what else its row holds") {
   CHECK_CONTAINS(scratch.savetool("wipe 'sqlite:g.db?table=t'").out, "(with its row's email)");
   CHECK(scratch.sql("g.db", "SELECT * FROM t") == "a|[1]|e\n");
 }
+
+TEST_CASE("a message reaches a shared log in one piece") {
+  const Scratch scratch;
+  // A packet socket keeps each write apart.
+  scratch.write("first_write.py",
+                "import socket, subprocess\n"
+                "ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)\n"
+                "subprocess.run(['savetool', 'get', 'absent.json', 'a'], stderr=theirs)\n"
+                "print(ours.recv(4096).decode(), end='')\n");
+  CHECK(scratch.shell("/usr/bin/python3 first_write.py").out ==
+        "error: absent.json: no such file\n");
+}
