@@ -159,8 +159,7 @@ TEST_CASE("eight writers at once lose no update") {
     }
     CHECK(winners > 0);
     CHECK(std::ranges::count(run.err, '\n') == 40 - winners);
-    CHECK(stores.scratch.shell("grep -vc 'changed' <<'END'\n" + run.err + "changed\nEND").out ==
-          "0\n");
+    CHECK(stores.scratch.shell("grep -v changed <<'END'\n" + run.err + "END").out == std::string());
     CHECK(std::ranges::count(slot_names(store), ';') == 41);
   });
 }

@@ -110,10 +110,13 @@ std::string RedisServer::cli(const std::string& words) const {
   return output_of("redis-cli -e -s socket " + words);
 }
 
+// A server that starts clears its tmpdir of temporary tables. If those are another server's, that
+// one crashes, so each has a tmpdir of its own.
 MariaDbServer::MariaDbServer(const std::string& options, Accounts accounts) {
+  output_of("mkdir tmp");
   const std::string common =
       " --no-defaults --user=\"$(id -un)\" --datadir=\"$PWD/data\" --innodb-log-file-size=48M "
-      "--innodb-flush-log-at-trx-commit=0 ";
+      "--innodb-flush-log-at-trx-commit=0 --tmpdir=\"$PWD/tmp\" ";
   output_of(accounts == Accounts::Yes
                 ? "mariadb-install-db" + common +
                       "--auth-root-authentication-method=normal --skip-test-db"
