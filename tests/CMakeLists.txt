@@ -11,7 +11,7 @@ target_link_options(fail_calls PRIVATE -fno-sanitize=all)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(save_tests ${sources})
 unite_by_folder(save_tests ${sources})
-add_dependencies(save_tests savetool fail_calls)
+add_dependencies(save_tests savetool lantern fail_calls)
 target_include_directories(save_tests PRIVATE .)
 target_compile_options(save_tests PRIVATE -O0)  # They spend their time in libsave, not here.
 target_compile_definitions(save_tests PRIVATE

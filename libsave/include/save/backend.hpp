@@ -58,12 +58,12 @@ class SAVE_API SaveBackend {
 
   virtual Traits traits() const { return {}; }
   /// The slot that the location names. None for a whole store.
-  virtual std::optional<SlotId> named_slot() const = 0;
+  virtual std::optional<SlotId> named_slot() const { return std::nullopt; }
   /// A location that leads back to the slot, with no password in it.
   virtual std::string describe(const SlotId& slot) const = 0;
   /// Names the slot however it was reached, outermost container first. If one identity starts
   /// with another, writing to either changes the other. Empty where nothing is stored yet.
-  virtual std::vector<std::string> identity(const SlotId& slot) = 0;
+  virtual std::vector<std::string> identity(const SlotId& slot) { return {describe(slot)}; }
 
   virtual Result<Listing> list() = 0;
   /// Where a slot that arrives under this id belongs. Fails if the store cannot hold the name.
@@ -79,10 +79,14 @@ class SAVE_API SaveBackend {
                              const std::optional<Bundle>& previous, Backup backup) = 0;
   /// What the write of `current` replaced. None if there is no backup; Refused if there is one,
   /// but the slot has changed since.
-  virtual Result<std::optional<Bundle>> backup(const SlotId& slot, const Bundle& current) = 0;
+  virtual Result<std::optional<Bundle>> backup(const SlotId& /*slot*/, const Bundle& /*current*/) {
+    return std::optional<Bundle>();
+  }
 
   /// Everything that remove() would delete, for people to read.
-  virtual Result<std::vector<std::string>> belongings(const SlotId& slot) = 0;
+  virtual Result<std::vector<std::string>> belongings(const SlotId& slot) {
+    return std::vector{describe(slot)};
+  }
   /// Refused if remove() would delete data that a copy of the slot does not hold.
   virtual Result<void> check_movable(const SlotId& /*slot*/) { return {}; }
   /// Deletes the slot's backups and then the slot, if it still holds `current`.

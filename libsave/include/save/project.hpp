@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include <functional>
+#include <vector>
 #include "save/export.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
@@ -13,6 +15,17 @@
 namespace save {
 
 struct ProjectData;
+
+/// A step that is written in C++. The loss guard and the schemas hold it like any other.
+struct CodeStep {
+  std::string package_id;  ///< "root" for the root's ladder.
+  Version from;
+  Version to;
+  /// From the text of a payload, or of the whole root, to its new text. The version number is set
+  /// afterwards. An exception fails the step like an Error. Several threads may call it at once.
+  std::function<Result<std::string>(std::string_view)> migrate;
+  std::vector<std::string> drops{};  ///< The paths of what it may lose.
+};
 
 /// Immutable: copies are cheap, and any number of threads may read one.
 class SAVE_API Project {
@@ -22,12 +35,18 @@ class SAVE_API Project {
 
   /// `file` names the text in messages, and relative locations start from its folder.
   static Result<Project> parse(std::string_view text, const std::string& file = "savetool.json");
+  /// Reads the file, with the scripts and schemas that it names. An error gives line and column.
   static Result<Project> load(const std::string& file);
   /// The nearest savetool.json in `directory` or above it, else Project().
   static Result<Project> find(const std::string& directory);
 
-  /// Empty for Project().
+  /// This project with one more step, whose ladder then ends no lower than the step does. Fails if
+  /// another step starts from the same version.
+  Result<Project> with(CodeStep step) const;
+
+  /// The project file's path. Empty for Project().
   const std::string& file() const;
+  /// What is doubtful in the file. Valid while any copy of the project lives.
   std::span<const std::string> warnings() const;
   /// The current version of each package.
   SaveSchemaVersionMap versions() const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <set>
+#include <span>
 #include <utility>
 #include "save/bytes.hpp"
 #include "save/diff.hpp"
@@ -68,6 +69,9 @@ SAVE_API Result<Fixtures> find_fixtures(const std::vector<std::string>& paths,
 /// limit was passed, or the project does not fit.
 SAVE_API Result<FixtureReport> replay(const std::string& file, const Project& project,
                                       const ReplayOptions& options = {});
+
+/// The text of a game's NAME.trace.json, which replay() then holds a project's steps to.
+SAVE_API std::string to_trace(std::span<const MigrationReplayResult> results);
 
 /// A step that succeeded for no fixture, or an op that did nothing for any.
 struct Unexercised {

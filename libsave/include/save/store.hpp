@@ -108,6 +108,9 @@ class SAVE_API Store {
   bool names_one_slot() const { return backend_->named_slot().has_value(); }
   /// The slot that the location names. For a store, an error that lists its slots.
   Result<Slot> slot() const;
+  /// The slot of this name, whether or not it holds a save. Fails if the store cannot hold the
+  /// name, or if the location names a slot itself.
+  Result<Slot> slot(const std::string& name) const;
   /// The named slot, or those of the store whose name or file name fits one of the globs (all, if
   /// there is none). Selecting nothing is an error.
   Result<Selection> select(const std::vector<std::string>& globs = {}) const;

@@ -77,7 +77,25 @@ class FileBackend final : public SaveBackend {
     return existing.value_or(slot);
   }
 
+  // A running game merges its log by replacing the checkpoint and then deleting segments, so what
+  // was read belongs together only if the checkpoint's head, with its tick, is still the same.
   Result<std::optional<Bundle>> read(const SlotId& slot) override {
+    constexpr int kTries = 100;
+    for (int tries = 0; tries < kTries; ++tries) {
+      SAVE_TRY(bundle, read_once(slot));
+      if (!bundle || !options_.judge(slot.file_name, bundle->data().view()).has_log ||
+          bundle->interrupted || bundle->data().empty()) {
+        return std::move(bundle);
+      }
+      SAVE_TRY(head, os::read_head(describe(slot), kJudgedBytes));
+      if (bundle->data().view().starts_with(head)) {
+        return std::move(bundle);
+      }
+    }
+    return fail(ErrorCode::Conflict, "{}: it keeps changing while it is read", describe(slot));
+  }
+
+  Result<std::optional<Bundle>> read_once(const SlotId& slot) {
     const SlotFiles files = files_of(slot);
     Bundle bundle;
     SAVE_CHECK(files.read_into(bundle, {Bundle::kMain, Bundle::kGameBackup, Bundle::kRetired}));

@@ -5,36 +5,13 @@
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
-#include "edit/editor.hpp"
-#include "edit/reshape.hpp"
+#include "migrate/text_step.hpp"
 #include "os/child.hpp"
-#include "syntax/json_reader.hpp"
 
 namespace save {
 namespace {
 
 constexpr std::chrono::seconds kExecTimeout{30};
-
-// JSON takes the place of the old, between whatever BOM and white space that had.
-Result<PartPtr> take_output(const PartPtr& input, std::string output) {
-  if (input->tree().is_xml || input->tree().is_dialect) {
-    const std::string_view old = input->stored().view();
-    const std::string_view inner = trimmed(without_bom(old));
-    return input->reread(std::string(old.begin(), inner.begin())
-                             .append(trimmed(without_bom(output)))
-                             .append(inner.end(), old.end()));
-  }
-  SAVE_TRY(tree, read_json(std::move(output)));
-  if (input->root().is_container() && !tree.root().is_container()) {
-    return fail(ErrorCode::Damaged, "it is {}", describe(tree.root().kind()));
-  }
-  if (input->tree().is_prefs) {
-    return reshape(input, tree.root());
-  }
-  Editor editor(input);
-  editor.add({Edit::Type::Replace, input->root(), {}, std::string(tree.root().json())});
-  return editor.finish();
-}
 
 class ExecStep final : public Step {
  public:

@@ -25,6 +25,11 @@ Descriptor::~Descriptor() {
   }
 }
 
+Result<Descriptor> open_to_read(const std::string& path) {
+  Descriptor file(path, O_RDONLY);
+  return file ? Result<Descriptor>(std::move(file)) : system_error(path, "read");
+}
+
 Result<void> write_all(int fd, std::string_view bytes, std::string_view path) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(fd, bytes.data(), bytes.size());

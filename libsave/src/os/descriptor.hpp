@@ -29,6 +29,7 @@ class Descriptor {
   int fd_;
 };
 
+Result<Descriptor> open_to_read(const std::string& path);
 Result<void> write_all(int fd, std::string_view bytes, std::string_view path);
 
 }  // namespace save::os

@@ -59,13 +59,14 @@ PendingFile::~PendingFile() {
 }
 
 Result<PendingFile> PendingFile::write(const std::string& path, std::string_view bytes,
-                                       const std::string& like) {
+                                       const std::string& like, const std::string& slot) {
   SAVE_TRY(destination, follow_links(path));
   struct stat model{};
   const bool has_model = ::stat(like.c_str(), &model) == 0;
   const std::string temporary =
-      join(parent_of(destination), fmt::format("{}{}-{:08x}.pending", pending_prefix(destination),
-                                               ::getpid(), std::random_device()()));
+      join(parent_of(destination),
+           fmt::format("{}{}-{:08x}.pending", pending_prefix(slot.empty() ? destination : slot),
+                       ::getpid(), std::random_device()()));
   const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL, has_model ? 0600 : 0666);
   if (!file) {
     return system_error(path, "write");

@@ -15,9 +15,10 @@ namespace save::os {
 class PendingFile {
  public:
   /// `path` may be a link, whose target is then the destination. The new file takes the mode and
-  /// owner of `like`, if that exists.
+  /// owner of `like`, if that exists. If the process is killed, it is among the Leftovers of
+  /// `slot`, or by default of the destination.
   static Result<PendingFile> write(const std::string& path, std::string_view bytes,
-                                   const std::string& like);
+                                   const std::string& like, const std::string& slot = {});
   PendingFile(PendingFile&& other) noexcept;
   PendingFile& operator=(PendingFile&&) = delete;
   ~PendingFile();

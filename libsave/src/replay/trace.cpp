@@ -10,6 +10,7 @@
 #include "core/model.hpp"
 #include "core/strings.hpp"
 #include "migrate/root_version.hpp"
+#include "save/replay.hpp"
 #include "syntax/xml_reader.hpp"
 
 namespace save {
@@ -29,7 +30,7 @@ struct Taken {
   std::string error{};
 };
 
-constexpr std::string_view kOwnMark = R"("recordedBy": "savetool")";
+constexpr std::string_view kOwnMark = R"("recordedBy": "savetool", )";
 
 // A game writes a hash as a number, and 2.0 for 2.
 bool same_version(const std::string& a, const std::string& b) {
@@ -107,6 +108,32 @@ Result<std::optional<Mismatch>> compare_step(const Taken& recorded, const Taken&
       Mismatch{made.label() + " gives another result than the trace", std::move(difference)});
 }
 
+std::string trace_text(std::span<const MigrationReplayResult> results, bool blessed) {
+  std::string text = "[";
+  for (const MigrationReplayResult& result : results) {
+    text += fmt::format(
+        R"({}
+  {{ "packageId": {}, "startVersion": {}, "endVersion": {},
+    "success": {}, "errorMessage": {}, {}"steps": [)",
+        &result == results.data() ? "" : ",",
+        result.package_id ? quote(*result.package_id) : "null", version_json(result.start_version),
+        version_json(result.end_version), result.success,
+        result.error_message ? quote(*result.error_message) : "null", blessed ? kOwnMark : "");
+    for (const MigrationReplayStep& step : result.steps) {
+      text += fmt::format(R"({}
+    {{ "fromVersion": {}, "toVersion": {}, "success": {}, "durationMs": {:.3g},
+      "inputPayload": {},
+      "outputPayload": {} }})",
+                          &step == result.steps.data() ? "" : ",", version_json(step.from_version),
+                          version_json(step.to_version), step.success,
+                          blessed ? 0 : step.duration_ms, quote(step.input_payload.view()),
+                          step.output_payload ? quote(step.output_payload->view()) : "null");
+    }
+    text += " ] }";
+  }
+  return text + (results.empty() ? "]\n" : "\n]\n");
+}
+
 }  // namespace
 
 Result<std::optional<Mismatch>> check_trace(const Document& trace,
@@ -149,27 +176,11 @@ Result<std::optional<Mismatch>> check_trace(const Document& trace,
 }
 
 std::string write_trace(std::span<const MigrationReplayResult> results) {
-  std::string text = "[";
-  for (const MigrationReplayResult& result : results) {
-    text +=
-        fmt::format(R"({}
-  {{ "packageId": {}, "startVersion": {}, "endVersion": {},
-    "success": true, "errorMessage": null, {}, "steps": [)",
-                    &result == results.data() ? "" : ",",
-                    result.package_id ? quote(*result.package_id) : "null",
-                    version_json(result.start_version), version_json(result.end_version), kOwnMark);
-    for (const MigrationReplayStep& step : result.steps) {
-      text += fmt::format(R"({}
-    {{ "fromVersion": {}, "toVersion": {}, "success": true, "durationMs": 0,
-      "inputPayload": {},
-      "outputPayload": {} }})",
-                          &step == result.steps.data() ? "" : ",", version_json(step.from_version),
-                          version_json(step.to_version), quote(step.input_payload.view()),
-                          quote(step.output_payload.value_or(Bytes()).view()));
-    }
-    text += " ] }";
-  }
-  return text + (results.empty() ? "]\n" : "\n]\n");
+  return trace_text(results, true);
+}
+
+std::string to_trace(std::span<const MigrationReplayResult> results) {
+  return trace_text(results, false);
 }
 
 bool is_own_trace(std::string_view text) {

@@ -180,6 +180,18 @@ Result<Slot> Store::slot() const {
               names_of(listing.slots));
 }
 
+Result<Slot> Store::slot(const std::string& name) const {
+  if (names_one_slot()) {
+    return fail(ErrorCode::Usage, "{}: this is one save, and a store of slots is needed", name_);
+  }
+  if (name.empty()) {
+    return fail(ErrorCode::Usage, "{}: a slot needs a name", name_);
+  }
+  SAVE_TRY(place, backend_->place({name}));
+  SAVE_TRY(id, backend_->complete(place));
+  return Slot(backend_, id);
+}
+
 Result<Selection> Store::select(const std::vector<std::string>& globs) const {
   if (names_one_slot()) {
     SAVE_TRY(named, slot());

@@ -100,14 +100,6 @@ void write_record(std::string& body, RecordKind kind, bool has_value, const Reco
   }
 }
 
-RecordKind subject_of(EventKind kind) {
-  if (kind == EventKind::RelationLinked || kind == EventKind::RelationUnlinked) {
-    return RecordKind::Relation;
-  }
-  return kind == EventKind::TagAdded || kind == EventKind::TagRemoved ? RecordKind::Tag
-                                                                      : RecordKind::Component;
-}
-
 // Of an event whose kind is unknown, only the tick is read.
 std::optional<Event> read_event(std::string_view body) {
   ByteReader in(body);
@@ -161,6 +153,14 @@ Result<void> check_checkpoint_header(std::string_view bytes) {
 
 std::string EntityId::text() const {
   return fmt::format("{:016x}{:016x}", high, low);
+}
+
+RecordKind subject_of(EventKind kind) {
+  if (kind == EventKind::RelationLinked || kind == EventKind::RelationUnlinked) {
+    return RecordKind::Relation;
+  }
+  return kind == EventKind::TagAdded || kind == EventKind::TagRemoved ? RecordKind::Tag
+                                                                      : RecordKind::Component;
 }
 
 bool is_checkpoint(std::string_view bytes) {

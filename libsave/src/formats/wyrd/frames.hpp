@@ -13,6 +13,9 @@
 
 namespace save::wyrd {
 
+/// The kind of record that an event is about.
+RecordKind subject_of(EventKind kind);
+
 bool is_checkpoint(std::string_view bytes);
 bool is_segment(std::string_view bytes);
 

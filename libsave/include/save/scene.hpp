@@ -1,0 +1,120 @@
+// Saves a game's objects by id: those that its levels bring, and those that it spawns from prefabs.
+// All of them share one namespace of ids.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/export.hpp"
+#include "save/finding.hpp"
+#include "save/owner.hpp"
+#include "save/result.hpp"
+#include "save/save_system.hpp"
+#include "save/values.hpp"
+
+namespace save {
+
+/// Where an object is.
+struct Placement {
+  friend bool operator==(const Placement&, const Placement&) = default;
+
+  Transform transform{};
+  std::string parent{};  ///< The id of the object that it hangs on, which is restored first.
+};
+
+/// A game's object, or a handle to one. What it saves besides its place is up to the adapters.
+class SAVE_API SceneObject {
+ public:
+  SceneObject() = default;
+  SceneObject(const SceneObject&) = delete;
+  SceneObject& operator=(const SceneObject&) = delete;
+  virtual ~SceneObject() = default;
+
+  /// Asked by each capture.
+  virtual Placement placement() const { return {}; }
+  /// Called by a spawn, and by a restore before any adapter.
+  virtual void place(const Placement& /*placement*/) {}
+};
+
+/// Saves one kind of part, on each object that has it. An exception is reported like an Error.
+struct ContextAdapter {
+  std::string type;  ///< The part's name in the save.
+  /// Whether the object has the part now.
+  std::function<bool(const SceneObject&)> fits;
+  std::function<FactMap(const SceneObject&)> capture;
+  std::function<Result<void>(SceneObject&, const FactMap&)> restore;
+};
+
+/// An adapter for the objects that are a `Kind`.
+template <class Kind>
+ContextAdapter adapter_for(std::string type, std::function<FactMap(const Kind&)> capture,
+                           std::function<Result<void>(Kind&, const FactMap&)> restore) {
+  return {std::move(type),
+          [](const SceneObject& object) { return dynamic_cast<const Kind*>(&object) != nullptr; },
+          [capture = std::move(capture)](const SceneObject& object) {
+            return capture(dynamic_cast<const Kind&>(object));
+          },
+          [restore = std::move(restore)](SceneObject& object, const FactMap& facts) {
+            return restore(dynamic_cast<Kind&>(object), facts);
+          }};
+}
+
+/// Owns the section "libsave.scene"; register it like any owner. What cannot be restored is a
+/// finding, and the rest is restored. Its record stays in later saves, unless it is of a part that
+/// the object no longer has. Adapters, and an object's own functions, must not add or remove
+/// objects.
+class SAVE_API Scene final : public PackageOwner {
+ public:
+  /// Makes an instance that is to have this id. Null is a failure. It must not call the Scene.
+  using Factory = std::function<std::unique_ptr<SceneObject>(const std::string& id)>;
+
+  /// `system` has the retired ids, and must outlive the Scene.
+  explicit Scene(const SaveSystem& system);
+  /// Destroys the instances.
+  ~Scene() override;
+
+  /// Fails if the type is empty or taken, or a function is missing.
+  Result<void> add_adapter(ContextAdapter adapter);
+  /// Fails if the key is empty or taken.
+  Result<void> add_prefab(const std::string& key, Factory factory);
+
+  /// Registers an object that the game owns, which must outlive the result. While the save is
+  /// pending, it is restored at once from its record; take_findings() has what went wrong with
+  /// that. Fails with PK-REF-003 in its message if the id is taken.
+  Result<Registration> add(const std::string& id, SceneObject& object);
+  /// Null if no object or instance has the id.
+  SceneObject* find(const std::string& id) const;
+
+  /// Makes an instance in a named set, and returns its id: `id`, or a new_runtime_id(). The Scene
+  /// owns it until remove(), or a load without it. Nothing is made for an unknown key, or for an id
+  /// that is taken (PK-REF-003) or retired (PK-INSTANCE-001).
+  Result<std::string> spawn(const std::string& set, const std::string& prefab_key,
+                            std::string id = {}, const Placement& placement = {});
+  /// Destroys the instance with this id, or forgets the record of an object that is not loaded.
+  /// Later saves leave it out. To keep earlier ones from bringing it back, retire the id.
+  void remove(const std::string& id);
+  /// The ids of a set's instances, sorted.
+  std::vector<std::string> instances(const std::string& set) const;
+  /// Reuses, makes and destroys instances until one set is as it was last loaded or captured.
+  /// restore() does this for every set. Returns what could not be done.
+  std::vector<Finding> load_instances(const std::string& set);
+
+  std::string package_id() const override { return "libsave.scene"; }
+  std::int32_t schema_version() const override { return 1; }
+  Result<std::string> capture() override;
+  /// Fails, and changes nothing, if the payload claims an id twice.
+  Result<void> restore(std::string_view payload) override;
+  /// Destroys the instances and forgets all records. The game's own objects stay as they are.
+  Result<void> reset() override;
+  std::vector<Finding> take_findings() override;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace save

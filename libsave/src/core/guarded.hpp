@@ -1,0 +1,29 @@
+// Calling a game's own code, which may throw, from a library that does not.
+#pragma once
+
+#include <exception>
+#include <string>
+#include <type_traits>
+
+#include "save/result.hpp"
+
+namespace save {
+
+/// What `call` returns, which is a Result or nothing, or an Error for what it throws.
+template <class Call, class Returned = std::invoke_result_t<Call>>
+std::conditional_t<std::is_void_v<Returned>, Result<void>, Returned> guarded(const Call& call) {
+  try {
+    if constexpr (std::is_void_v<Returned>) {
+      call();
+      return {};
+    } else {
+      return call();
+    }
+  } catch (const std::exception& exception) {
+    return Error{ErrorCode::Refused, std::string("it threw: ") + exception.what()};
+  } catch (...) {
+    return Error{ErrorCode::Refused, "it threw something that is no std::exception"};
+  }
+}
+
+}  // namespace save

@@ -1,0 +1,44 @@
+// Adds steps that are written in C++ to a project's ladders.
+#include <utility>
+
+#include "core/error.hpp"
+#include "migrate/text_step.hpp"
+#include "project/project_data.hpp"
+#include "save/project.hpp"
+
+namespace save {
+
+Result<Project> Project::with(CodeStep step) const {
+  const std::string name = fmt::format("the step of {} from version {} to {}", step.package_id,
+                                       step.from.text(), step.to.text());
+  if (step.package_id.empty() || !step.migrate) {
+    return fail(ErrorCode::Usage, "a step needs a function, and a package id or \"root\"");
+  }
+  const bool ordered = !step.from.is_hash() && !step.to.is_hash();
+  if (step.to == step.from || (ordered && step.to < step.from)) {
+    return fail(ErrorCode::Usage, "{}: a step must go up", name);
+  }
+  Rung rung{step.from, step.to, make_code_step(std::move(step.migrate))};
+  for (const std::string& text : step.drops) {
+    const Result<Path> path = parse_path(text);
+    if (!path || path->empty()) {
+      return fail(ErrorCode::Usage, "{}: drops: {}", name,
+                  path ? "a path is empty; ** allows any loss" : path.error().message);
+    }
+    rung.drops.push_back(*path);
+  }
+  ProjectData data = *data_;
+  Ladder& ladder = (step.package_id == "root" ? data.root : data.packages[step.package_id]).ladder;
+  if (ladder.rung_from(step.from) != nullptr) {
+    return fail(ErrorCode::Project, "{}: another step starts from that version already", name);
+  }
+  if (!ladder.version || (ordered ? *ladder.version < step.to : *ladder.version == step.from)) {
+    ladder.version = step.to;
+  }
+  ladder.rungs.push_back(std::move(rung));
+  Project project;
+  project.data_ = std::make_shared<const ProjectData>(std::move(data));
+  return project;
+}
+
+}  // namespace save

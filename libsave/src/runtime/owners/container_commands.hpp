@@ -1,0 +1,20 @@
+// What each command does to containers.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "save/containers.hpp"
+
+namespace save {
+
+using Containers = std::map<std::string, Container>;
+
+/// The containers that the commands change or make, as they are afterwards.
+Result<Containers> carry_out(const std::vector<ContainerCommand>& commands,
+                             const Containers& containers, const ContainerCatalog& catalog);
+/// It stops at the largest count, rather than wrap.
+std::int64_t count_in(const Container& container, const std::string& item_id);
+
+}  // namespace save

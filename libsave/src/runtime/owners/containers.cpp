@@ -1,0 +1,126 @@
+#include "save/containers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/owners/container_commands.hpp"
+#include "runtime/owners/fields.hpp"
+
+namespace save {
+namespace fields {
+
+template <>
+inline constexpr auto kTable<ContainerType> =
+    std::array<std::string_view, 4>{"ItemStorage", "QuestBook", "EventLog", "FactSet"};
+template <>
+inline constexpr auto kTable<QuestStatus> =
+    std::array<std::string_view, 3>{"Active", "Completed", "Failed"};
+template <>
+inline constexpr auto kTable<QuestProgress> =
+    std::tuple{at("status", &QuestProgress::status), at("step", &QuestProgress::step),
+               at("count", &QuestProgress::count)};
+template <>
+inline constexpr auto kTable<Container> =
+    std::tuple{at("type", &Container::type),        at("templateId", &Container::template_id),
+               at("ownerId", &Container::owner_id), at("revision", &Container::revision),
+               at("stacks", &Container::stacks),    at("rewards", &Container::rewards),
+               at("quests", &Container::quests),    at("events", &Container::events),
+               at("facts", &Container::facts)};
+
+}  // namespace fields
+namespace {
+
+Result<void> check_catalog(const ContainerCatalog& catalog) {
+  for (const auto& [id, item] : catalog.items) {
+    if (item.max_stack < 1) {
+      return fail(ErrorCode::Usage, "the item {}: max_stack must be above 0", id);
+    }
+  }
+  for (const auto& [id, objectives] : catalog.quests) {
+    if (objectives.empty() ||
+        std::ranges::any_of(objectives, [](const auto& each) { return each.count < 1; })) {
+      return fail(ErrorCode::Usage, "the quest {} needs objectives, with counts above 0", id);
+    }
+  }
+  for (const auto& entry : catalog.rewards) {
+    const auto granted =
+        carry_out({command::GrantReward{"any", entry.first}}, {{"any", {}}}, catalog);
+    if (!granted) {
+      return within("the reward " + entry.first, granted.error());
+    }
+  }
+  for (const auto& entry : catalog.templates) {
+    const auto made = carry_out({command::Materialize{entry.first, entry.first}}, {}, catalog);
+    if (!made) {
+      return within("the template " + entry.first, made.error());
+    }
+  }
+  return {};
+}
+
+// Commands count on these, so a hand edit that breaks one is refused.
+Result<void> check_counts(const std::string& id, const Container& container) {
+  const bool sound =
+      container.revision >= 0 &&
+      container.revision < std::numeric_limits<std::int64_t>::max() / 2 &&
+      std::ranges::all_of(
+          container.stacks, [](const auto& stack) { return stack.count > 0; }) &&
+      std::ranges::all_of(
+          container.quests, [](const auto& quest) { return quest.second.count >= 0; });
+  return sound ? Result<void>()
+               : fail(ErrorCode::Refused, "{} has an empty stack, or a count that is out of range",
+                      id);
+}
+
+}  // namespace
+
+ContainerStore::ContainerStore(ContainerCatalog catalog) : catalog_(std::move(catalog)) {}
+
+Result<std::unique_ptr<ContainerStore>> ContainerStore::create(ContainerCatalog catalog) {
+  SAVE_CHECK(check_catalog(catalog));
+  std::unique_ptr<ContainerStore> store(new ContainerStore(std::move(catalog)));
+  SAVE_CHECK(store->add_initial());
+  return store;
+}
+
+Result<void> ContainerStore::add_initial() {
+  for (const auto& [id, template_id] : catalog_.initial) {
+    if (!containers_.contains(id)) {
+      SAVE_CHECK(apply({command::Materialize{id, template_id}}));
+    }
+  }
+  return {};
+}
+
+Result<void> ContainerStore::apply(const std::vector<ContainerCommand>& commands) {
+  SAVE_TRY(changed, carry_out(commands, containers_, catalog_));
+  for (auto& [id, container] : changed) {
+    containers_[id] = std::move(container);
+  }
+  return {};
+}
+
+std::int64_t ContainerStore::count(const std::string& container, const std::string& item_id) const {
+  const auto found = containers_.find(container);
+  return found == containers_.end() ? 0 : count_in(found->second, item_id);
+}
+
+Result<std::string> ContainerStore::capture() {
+  return fields::write(containers_);
+}
+
+Result<void> ContainerStore::restore(std::string_view payload) {
+  SAVE_TRY(saved, fields::parse<Containers>(payload));
+  for (const auto& [id, container] : saved) {
+    SAVE_CHECK(check_counts(id, container));
+  }
+  containers_ = std::move(saved);
+  return add_initial();
+}
+
+Result<void> ContainerStore::reset() {
+  containers_.clear();
+  return add_initial();
+}
+
+}  // namespace save

@@ -1,0 +1,310 @@
+#include "save/scene.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/escape.hpp"
+#include "core/guarded.hpp"
+#include "runtime/order.hpp"
+#include "runtime/owners/scene_records.hpp"
+
+namespace save {
+
+struct Scene::State {
+  struct Live {
+    SceneObject* object;
+    std::unique_ptr<SceneObject> owned{};  // For an instance, as are the set and the key.
+    std::string set{};
+    std::string prefab_key{};
+    PartFacts kept{};  // Saved parts that it has not taken on, and so must not replace.
+  };
+
+  explicit State(const SaveSystem& owner) : system(owner) {}
+
+  void note(const char* code, Severity severity, const std::string& id, const std::string& what) {
+    findings.push_back(
+        {code, severity, "libsave.scene", "objects[id=" + quote(id) + ']', id + ": " + what});
+  }
+
+  // Its destructor may end registrations of its own, so it runs once the table is in order.
+  void destroy(const std::string& id) {
+    if (const auto found = live.find(id); found != live.end() && found->second.owned) {
+      const auto gone = live.extract(found);
+    }
+  }
+
+  Result<void> make(const std::string& id, const std::string& set, const std::string& key) {
+    const auto prefab = prefabs.find(key);
+    if (prefab == prefabs.end()) {
+      return fail(ErrorCode::NotFound, "this build has no prefab \"{}\"", key);
+    }
+    std::unique_ptr<SceneObject> made;
+    SAVE_CHECK(guarded([&] { made = prefab->second(id); }));
+    if (!made) {
+      return fail(ErrorCode::Refused, "the factory of \"{}\" made nothing", key);
+    }
+    SceneObject* object = made.get();
+    live.emplace(id, Live{object, std::move(made), set, key});
+    return {};
+  }
+
+  void restore_object(Live& target, const ObjectRecord& record) {
+    const std::string& id = record.id;
+    target.kept.clear();
+    if (const auto placed =
+            guarded([&] { target.object->place({record.transform, record.parent}); });
+        !placed) {
+      note("restore-failed", Severity::Error, id, "its place: " + placed.error().message);
+    }
+    for (const auto& part : record.parts) {
+      const auto adapter = adapters.find(part.first);
+      if (adapter == adapters.end()) {
+        note("unknown-part", Severity::Warning, id, "no adapter reads its part " + part.first);
+        target.kept.insert(part);
+        continue;
+      }
+      const Result<void> restored = guarded([&]() -> Result<void> {
+        if (adapter->second.fits(*target.object)) {
+          return adapter->second.restore(*target.object, part.second);
+        }
+        note("missing-part", Severity::Warning, id, "it no longer has the part " + part.first);
+        return {};
+      });
+      if (!restored) {
+        note("restore-failed", Severity::Error, id,
+             fmt::format("its part {}: {}", part.first, restored.error().message));
+        target.kept.insert(part);
+      }
+    }
+  }
+
+  void bring_back(const ObjectRecord& record) {
+    const std::string& id = record.id;
+    removed.erase(id);
+    if (record.is_instance() && system.is_retired(id)) {
+      note("PK-INSTANCE-001", Severity::Info, id, "it is retired, so it was not made again");
+      return;
+    }
+    if (!live.contains(id)) {
+      if (!record.is_instance()) {
+        note("PK-REF-001", Severity::Warning, id, "no loaded object has this id");
+        return;
+      }
+      if (const Result<void> made = make(id, record.set, record.prefab_key); !made) {
+        const bool known = prefabs.contains(record.prefab_key);
+        note(known ? "restore-failed" : "unknown-prefab",
+             known ? Severity::Error : Severity::Warning, id, made.error().message);
+        return;
+      }
+    }
+    Live& target = live.at(id);
+    target.set = target.owned ? record.set : "";
+    restore_object(target, record);
+  }
+
+  // `set` is null for all objects.
+  void match(const std::string* set) {
+    std::vector<std::string> strays;
+    for (const auto& [id, each] : live) {
+      const auto record = records.find(id);
+      const bool saved = record != records.end() && (set == nullptr || record->second.set == *set);
+      if (saved ? record->second.prefab_key != each.prefab_key || system.is_retired(id)
+                : set == nullptr || each.set == *set) {
+        strays.push_back(id);
+      }
+    }
+    for (const std::string& id : strays) {
+      destroy(id);
+    }
+    std::vector<Dependant> wanted;
+    for (const auto& [id, record] : records) {
+      if (set == nullptr || (record.is_instance() && record.set == *set)) {
+        wanted.push_back({id, record.parent});
+      }
+    }
+    for (const std::string& id : restore_order(wanted)) {
+      bring_back(records.at(id));
+    }
+  }
+
+  void adopt(ObjectRecords saved) {
+    records = std::move(saved);
+    removed.clear();
+    for (auto& entry : live) {
+      entry.second.kept.clear();
+    }
+    match(nullptr);
+  }
+
+  ObjectRecord record_of(const std::string& id, const Live& source) {
+    const Placement placement = source.object->placement();
+    ObjectRecord record{
+        id, source.set, source.prefab_key, placement.parent, placement.transform, source.kept};
+    for (const auto& entry : adapters) {
+      const ContextAdapter& adapter = entry.second;
+      const Result<void> captured = guarded([&]() -> Result<void> {
+        if (!adapter.fits(*source.object)) {
+          return {};
+        }
+        return source.kept.contains(adapter.type) ||
+                       !record.parts.emplace(adapter.type, adapter.capture(*source.object)).second
+                   ? fail(ErrorCode::Refused, "it was never restored")
+                   : Result<void>();
+      });
+      if (!captured) {
+        note("capture-failed", Severity::Error, id,
+             fmt::format("its part {} stays as it was saved: {}", adapter.type,
+                         captured.error().message));
+        if (const auto old = records.find(id);
+            old != records.end() && old->second.parts.contains(adapter.type)) {
+          record.parts.emplace(adapter.type, old->second.parts.at(adapter.type));
+        }
+      }
+    }
+    return record;
+  }
+
+  const SaveSystem& system;
+  std::map<std::string, ContextAdapter> adapters;
+  std::map<std::string, Factory> prefabs;
+  ObjectRecords records;          // As last loaded or captured.
+  std::set<std::string> removed;  // Those of them that the game has removed since.
+  std::vector<Finding> findings;
+  std::map<std::string, Live> live;
+};
+
+Scene::Scene(const SaveSystem& system) : state_(std::make_shared<State>(system)) {}
+
+Scene::~Scene() = default;
+
+Result<void> Scene::add_adapter(ContextAdapter adapter) {
+  const std::string type = adapter.type;
+  if (type.empty() || !adapter.fits || !adapter.capture || !adapter.restore) {
+    return fail(ErrorCode::Usage, "an adapter needs a type and three functions");
+  }
+  return state_->adapters.emplace(type, std::move(adapter)).second
+             ? Result<void>()
+             : fail(ErrorCode::Ambiguous, "the part {} has an adapter already", type);
+}
+
+Result<void> Scene::add_prefab(const std::string& key, Factory factory) {
+  if (key.empty() || !factory) {
+    return fail(ErrorCode::Usage, "a prefab needs a key and a factory");
+  }
+  return state_->prefabs.emplace(key, std::move(factory)).second
+             ? Result<void>()
+             : fail(ErrorCode::Ambiguous, "there is a prefab \"{}\" already", key);
+}
+
+Result<Registration> Scene::add(const std::string& id, SceneObject& object) {
+  if (id.empty()) {
+    return fail(ErrorCode::Usage, "an object needs an id; see new_stable_id()");
+  }
+  const auto [entry, fresh] = state_->live.emplace(id, State::Live{&object});
+  if (!fresh) {
+    return fail(ErrorCode::Ambiguous, "PK-REF-003: another object has the id {}", id);
+  }
+  const auto record = state_->records.find(id);
+  if (record != state_->records.end() && state_->system.has_pending() &&
+      !state_->removed.contains(id)) {
+    state_->restore_object(entry->second, record->second);
+  }
+  return Registration([weak = std::weak_ptr(state_), id] {
+    if (const auto state = weak.lock()) {
+      state->live.erase(id);
+    }
+  });
+}
+
+SceneObject* Scene::find(const std::string& id) const {
+  const auto found = state_->live.find(id);
+  return found == state_->live.end() ? nullptr : found->second.object;
+}
+
+Result<std::string> Scene::spawn(const std::string& set, const std::string& prefab_key,
+                                 std::string id, const Placement& placement) {
+  id = id.empty() ? new_runtime_id() : id;
+  if (state_->system.is_retired(id)) {
+    return fail(ErrorCode::Refused,
+                "PK-INSTANCE-001: {} is retired; give a new object a new id, or unretire it", id);
+  }
+  const auto record = state_->records.find(id);
+  if (find(id) != nullptr || (record != state_->records.end() && !state_->removed.contains(id) &&
+                              record->second.prefab_key != prefab_key)) {
+    return fail(ErrorCode::Ambiguous, "PK-REF-003: another object, loaded or saved, has the id {}",
+                id);
+  }
+  SAVE_CHECK(state_->make(id, set, prefab_key));
+  if (const Result<void> placed = guarded([&] { find(id)->place(placement); }); !placed) {
+    state_->destroy(id);
+    return within(id, placed.error());
+  }
+  return id;
+}
+
+void Scene::remove(const std::string& id) {
+  const std::string own = id;  // `id` may be the instance's own member.
+  if (state_->records.contains(own)) {
+    state_->removed.insert(own);
+  }
+  state_->destroy(own);
+}
+
+std::vector<std::string> Scene::instances(const std::string& set) const {
+  std::vector<std::string> ids;
+  for (const auto& [id, each] : state_->live) {
+    if (each.owned && each.set == set) {
+      ids.push_back(id);
+    }
+  }
+  return ids;
+}
+
+std::vector<Finding> Scene::load_instances(const std::string& set) {
+  std::vector<Finding> earlier = take_findings();
+  state_->match(&set);
+  return std::exchange(state_->findings, std::move(earlier));
+}
+
+Result<std::string> Scene::capture() {
+  State& state = *state_;
+  ObjectRecords next;
+  for (const auto& [id, each] : state.live) {
+    next.emplace(id, state.record_of(id, each));
+  }
+  for (const auto& entry : state.records) {
+    if (!state.removed.contains(entry.first)) {
+      next.insert(entry);
+    }
+  }
+  std::erase_if(next, [&](const auto& entry) {
+    const bool retired = entry.second.is_instance() && state.system.is_retired(entry.first);
+    if (retired) {
+      state.note("PK-INSTANCE-001", Severity::Info, entry.first,
+                 "it is retired, so it was left out");
+    }
+    return retired;
+  });
+  state.records = std::move(next);
+  state.removed.clear();
+  return write_objects(state.records);
+}
+
+Result<void> Scene::restore(std::string_view payload) {
+  SAVE_TRY(records, read_objects(payload));
+  state_->adopt(std::move(records));
+  return {};
+}
+
+Result<void> Scene::reset() {
+  state_->adopt({});
+  return {};
+}
+
+std::vector<Finding> Scene::take_findings() {
+  return std::exchange(state_->findings, {});
+}
+
+}  // namespace save

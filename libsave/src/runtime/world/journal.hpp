@@ -1,0 +1,59 @@
+// The two threads of continuous persistence. The writer turns queued ticks into segments, and the
+// merger turns segments into the checkpoint, so a long merge holds up no flush. The first failure
+// stops both.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "runtime/world/log_files.hpp"
+#include "save/world_file.hpp"
+
+namespace save::wyrd {
+
+class Journal {
+ public:
+  /// `files` is claimed, at `tick`, and outlives the journal.
+  Journal(LogFiles& files, std::int32_t tick, const LogOptions& options);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  /// The events are those of the next tick, or none.
+  Result<void> append(std::span<const Event> events);
+  Result<void> flush();
+  /// Flushes, and then fails for good with this error.
+  Result<void> give_up(const Error& why);
+  /// Writes and merges what is left, and ends the threads.
+  Result<void> finish();
+  /// After finish(): the last tick that is on the disk.
+  std::int32_t durable_tick() const { return durable_; }
+
+ private:
+  void write_loop();
+  void merge_loop();
+  Result<void> outcome() const { return error_ ? Result<void>(*error_) : Result<void>(); }
+
+  LogFiles& files_;
+  const LogOptions options_;
+  std::mutex mutex_;  // For all below but the threads.
+  std::condition_variable changed_;
+  std::string queued_;  // Frames, with no header.
+  std::int32_t committed_;
+  std::int32_t wanted_;  // By a flush.
+  std::int32_t durable_;
+  std::vector<std::int32_t> unmerged_;  // The start ticks of segments.
+  std::optional<Error> error_;
+  bool writer_ends_ = false;
+  bool merger_ends_ = false;
+  std::thread writer_;
+  std::thread merger_;
+};
+
+}  // namespace save::wyrd

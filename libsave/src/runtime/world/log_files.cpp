@@ -1,0 +1,99 @@
+#include "runtime/world/log_files.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "os/files.hpp"
+#include "save/wyrd.hpp"
+
+namespace save::wyrd {
+
+LogFiles::LogFiles(std::string path, std::string checkpoint)
+    : path_(std::move(path)), digest_(std::move(checkpoint)) {}
+
+std::string LogFiles::segment_path(std::int32_t start) const {
+  return fmt::format("{}{}{}", path_, Bundle::kLog, start);
+}
+
+Error LogFiles::replaced() const {
+  return fail(ErrorCode::Conflict,
+              "{}: another program has changed or deleted it, so the log has stopped", path_);
+}
+
+Result<void> LogFiles::hold() {
+  SAVE_TRY(file, os::open_to_read(path_));
+  held_ = std::make_unique<os::Descriptor>(std::move(file));
+  identity_ = os::file_identity(path_);
+  return {};
+}
+
+Result<void> LogFiles::claim() {
+  const Result<os::Descriptor> lock = os::lock_directory(os::parent_of(path_));
+  SAVE_CHECK(lock);
+  SAVE_CHECK(hold());
+  SAVE_TRY(now, os::read_file(path_, kDefaultMaxSize));
+  if (!now || digest(now->view()) != digest_) {
+    return replaced();
+  }
+  SAVE_TRY(leftovers, os::Leftovers::in(os::parent_of(path_)));
+  for (const std::string& leftover : leftovers.of(path_)) {
+    SAVE_CHECK(os::remove_file(leftover));
+  }
+  return {};
+}
+
+Result<void> LogFiles::publish(const std::string& path, std::string_view bytes) {
+  SAVE_TRY(pending, os::PendingFile::write(path, bytes, path_, path_));
+  const std::scoped_lock naming(naming_);
+  const Result<os::Descriptor> lock = os::lock_directory(os::parent_of(path_));
+  SAVE_CHECK(lock);
+  if (os::file_identity(path_) != identity_) {
+    return replaced();
+  }
+  SAVE_CHECK(path == path_ ? pending.replace() : pending.create());
+  SAVE_CHECK(path == path_ ? hold() : Result<void>());
+  const auto stored = os::read_file(path, bytes.size());
+  return stored && *stored && (*stored)->view() == bytes
+             ? Result<void>()
+             : within(path, not_read_back(stored ? nullptr : &stored.error()));
+}
+
+Result<void> LogFiles::add_segment(std::int32_t start, std::string_view bytes) {
+  return publish(segment_path(start), bytes);
+}
+
+Result<void> LogFiles::merge_segments(std::span<const std::int32_t> starts) {
+  Bundle bundle;
+  const auto add = [&](const std::string& path) -> Result<void> {
+    SAVE_TRY(bytes, os::read_file(path, kDefaultMaxSize));
+    if (!bytes) {
+      return replaced();
+    }
+    bundle.parts.emplace(path.substr(path_.size()), std::move(*bytes));
+    return {};
+  };
+  SAVE_CHECK(add(path_));
+  for (const std::int32_t start : starts) {
+    SAVE_CHECK(add(segment_path(start)));
+  }
+  if (digest(bundle.data().view()) != digest_) {
+    return replaced();
+  }
+  SAVE_TRY(merged, compact(bundle, {.name = path_}));
+  if (std::ranges::any_of(merged.world.segments, [](const LogSegment& each) {
+        return each.torn_bytes > 0 || each.records == 0;
+      })) {
+    return replaced();
+  }
+  const Bytes checkpoint = merged.bundle.data();
+  SAVE_CHECK(publish(path_, checkpoint.view()));
+  digest_ = digest(checkpoint.view());
+  for (const std::int32_t start : starts) {
+    SAVE_CHECK(os::remove_file(segment_path(start)));
+  }
+  return {};
+}
+
+}  // namespace save::wyrd

@@ -1,0 +1,45 @@
+// The files of a world that is being logged. One thread may add segments while another merges.
+//
+// A segment gets its name only once it is whole and synced. A merge replaces the checkpoint before
+// it deletes anything, and a merged segment that a crash leaves behind has no effect.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "os/descriptor.hpp"
+#include "os/durable.hpp"
+
+namespace save::wyrd {
+
+class LogFiles {
+ public:
+  /// `checkpoint` is the digest of what has just been written to `path`.
+  LogFiles(std::string path, std::string checkpoint);
+
+  /// Takes charge of the checkpoint, and clears what a killed run left.
+  Result<void> claim();
+  Result<void> add_segment(std::int32_t start, std::string_view bytes);
+  Result<void> merge_segments(std::span<const std::int32_t> starts);
+  /// Not while a merge runs.
+  const std::string& checkpoint_digest() const { return digest_; }
+
+ private:
+  std::string segment_path(std::int32_t start) const;
+  Error replaced() const;
+  Result<void> hold();
+  Result<void> publish(const std::string& path, std::string_view bytes);
+
+  std::string path_;
+  std::string digest_;
+  std::mutex naming_;  // For the two below, and the renames that they guard.
+  // Kept open, so that no other file can take its inode and pass for it.
+  std::unique_ptr<os::Descriptor> held_;
+  std::string identity_;
+};
+
+}  // namespace save::wyrd

@@ -1,0 +1,210 @@
+#include "save/world_file.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "backends/location.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/strings.hpp"
+#include "formats/wyrd/frames.hpp"
+#include "os/files.hpp"
+#include "runtime/occupant.hpp"
+#include "runtime/world/journal.hpp"
+
+namespace save::wyrd {
+
+struct WorldFile::State {
+  Result<Slot> idle_slot() {
+    if (journal) {
+      return fail(ErrorCode::Usage, "{}: its log is running; stop() it first", path);
+    }
+    SAVE_TRY(target, os::follow_links(path));
+    path = target;
+    SAVE_TRY(store, Store::open(format_location({"file", path})));
+    SAVE_TRY(slot, store.slot());
+    return slot.is_stream() ? fail(ErrorCode::Usage, "{}: a world needs a file", path)
+                            : Result<Slot>(slot);
+  }
+
+  Result<std::int32_t> next_tick() const {
+    if (tick >= std::numeric_limits<std::int32_t>::max() - 1) {
+      return fail(ErrorCode::Limit, "{}: the format has no tick after {}", path, tick);
+    }
+    return tick + 1;
+  }
+
+  bool is_own(const Bundle& bundle) const {
+    return digest(bundle.data().view()) == own_checkpoint &&
+           std::ranges::all_of(bundle.parts, [&](const auto& part) {
+             return Bundle::log_start(part.first).value_or(0) <= own_last_start;
+           });
+  }
+
+  void forget_destroyed(std::span<const Event> events) {
+    for (const Event& event : events) {
+      if (event.kind == EventKind::EntityDestroyed && unknown_on.erase(event.record.entity) > 0) {
+        destroyed.push_back(event.record.entity);
+      }
+    }
+  }
+
+  // The world's events, merged over the unknown records as a log would be.
+  Result<Bytes> checkpoint_of(std::vector<Event> events, std::int32_t at) const {
+    for (const EntityId entity : destroyed) {
+      events.push_back({EventKind::EntityDestroyed, at, {.entity = entity}});
+    }
+    Bundle parts = checkpoint_header(at - 1) + unknown;
+    parts.parts[Bundle::kLog + std::to_string(at)] = write_segment(events);
+    SAVE_TRY(merged, compact(parts, {.name = path, .tick = at}));
+    return merged.bundle.data();
+  }
+
+  std::string path;
+  CodecRegistry codecs;
+  std::int32_t tick = 0;
+  std::string own_checkpoint{};  // The digest of the one that this object last read or wrote.
+  std::int32_t own_last_start = 0;
+  std::string unknown{};  // The frames of loaded records that no codec takes.
+  std::set<EntityId> unknown_on{};
+  std::vector<EntityId> destroyed{};  // Of those.
+  std::unique_ptr<LogFiles> files{};
+  std::unique_ptr<Journal> journal{};
+};
+
+WorldFile::WorldFile(std::string path, CodecRegistry codecs)
+    : state_(std::make_unique<State>(State{std::move(path), std::move(codecs)})) {}
+
+WorldFile::~WorldFile() = default;
+
+Changes WorldFile::changes() const {
+  return Changes(state_->codecs);
+}
+
+std::int32_t WorldFile::tick() const {
+  return state_->tick;
+}
+
+Result<LoadedWorld> WorldFile::load() {
+  State& state = *state_;
+  SAVE_TRY(slot, state.idle_slot());
+  SAVE_TRY(bundle, slot.read());
+  SAVE_TRY(merged, compact(bundle, {.name = state.path}));
+  const Bytes bytes = merged.bundle.data();
+  SAVE_TRY(checkpoint, read_checkpoint(bytes.view()));
+  std::vector<CodecRegistry::Deed> deeds;
+  std::string unknown;
+  std::set<EntityId> unknown_on;
+  std::map<std::string_view, std::size_t> unknown_types;
+  for (const Record& record : checkpoint.records) {
+    auto deed = state.codecs.decode(record);
+    if (!deed) {
+      return within(fmt::format("{}: section {}/{}", state.path, record.entity.text(), record.type),
+                    deed.error());
+    }
+    if (*deed) {
+      deeds.push_back(std::move(**deed));
+    } else {
+      append_record(unknown, record);
+      unknown_on.insert({record.entity, record.target});
+      ++unknown_types[record.type];
+    }
+  }
+  for (const auto& [type, count] : unknown_types) {
+    merged.findings.push_back(
+        {"unregistered-type",
+         Severity::Warning,
+         {},
+         {},
+         fmt::format("no codec takes {} of the type {}; later saves keep what it has",
+                     counted(count, "record"), type)});
+  }
+  for (const CodecRegistry::Deed& deed : deeds) {
+    deed();
+  }
+  state.tick = checkpoint.tick;
+  state.own_checkpoint = digest(bundle.data().view());
+  state.own_last_start = 0;
+  for (const auto& part : bundle.parts) {
+    state.own_last_start =
+        std::max(state.own_last_start, Bundle::log_start(part.first).value_or(0));
+  }
+  state.unknown = std::move(unknown);
+  state.unknown_on = std::move(unknown_on);
+  state.destroyed.clear();
+  return LoadedWorld{checkpoint.tick, deeds.size(), std::move(merged.findings)};
+}
+
+Result<void> WorldFile::save(const Changes& world, Replace replace) {
+  State& state = *state_;
+  SAVE_TRY(slot, state.idle_slot());
+  SAVE_TRY(tick, state.next_tick());
+  SAVE_TRY(events, world.events(tick));
+  SAVE_TRY(current, occupant(slot));
+  const bool own = current && state.is_own(*current);
+  if (current && !own && replace == Replace::OwnSave) {
+    return with_way_to_replace(fail(ErrorCode::Refused,
+                                    "{}: it holds a world that this game has not loaded or written",
+                                    state.path));
+  }
+  Bundle next = own ? *current : Bundle();
+  std::erase_if(next.parts, [](const auto& part) { return Bundle::log_start(part.first); });
+  SAVE_TRY(checkpoint, state.checkpoint_of(events, tick));
+  next.parts[Bundle::kMain] = checkpoint;
+  SAVE_CHECK(os::make_directories(os::parent_of(state.path)));
+  SAVE_CHECK(supplant(slot, current, next, replace));
+  state.forget_destroyed(events);
+  state.tick = tick;
+  state.own_checkpoint = digest(checkpoint.view());
+  state.own_last_start = 0;
+  return {};
+}
+
+Result<void> WorldFile::start(const Changes& world, const LogOptions& options, Replace replace) {
+  State& state = *state_;
+  SAVE_CHECK(save(world, replace));
+  state.files = std::make_unique<LogFiles>(state.path, state.own_checkpoint);
+  SAVE_CHECK(state.files->claim());
+  state.journal = std::make_unique<Journal>(*state.files, state.tick, options);
+  return {};
+}
+
+Result<void> WorldFile::commit(const Changes& changes) {
+  State& state = *state_;
+  if (!state.journal) {
+    return fail(ErrorCode::Usage, "{}: its log is not running; start() it first", state.path);
+  }
+  SAVE_TRY(tick, state.next_tick());
+  const auto events = changes.events(tick);
+  if (!events) {
+    // Later ticks without this one would make a world that never was.
+    return state.journal->give_up(within(state.path, events.error()));
+  }
+  SAVE_CHECK(state.journal->append(*events));
+  state.forget_destroyed(*events);
+  state.tick = events->empty() ? state.tick : tick;
+  return {};
+}
+
+Result<void> WorldFile::flush() {
+  return state_->journal ? state_->journal->flush()
+                         : fail(ErrorCode::Usage, "{}: its log is not running", state_->path);
+}
+
+Result<void> WorldFile::stop() {
+  State& state = *state_;
+  if (!state.journal) {
+    return {};
+  }
+  Result<void> finished = state.journal->finish();
+  state.own_checkpoint = state.files->checkpoint_digest();
+  state.own_last_start = state.journal->durable_tick();
+  state.journal.reset();
+  state.files.reset();
+  return finished;
+}
+
+}  // namespace save::wyrd

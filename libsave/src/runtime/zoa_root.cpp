@@ -1,0 +1,111 @@
+#include "runtime/zoa_root.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/error.hpp"
+#include "core/escape.hpp"
+#include "core/model.hpp"
+#include "project/project_data.hpp"
+
+namespace save {
+namespace {
+
+// As .NET's round-trip form, with seven digits of a second.
+std::string utc_now() {
+  namespace time = std::chrono;
+  const auto now = time::system_clock::now();
+  const auto day = time::floor<time::days>(now);
+  const time::year_month_day date(day);
+  const time::hh_mm_ss clock(time::floor<time::nanoseconds>(now - day));
+  return fmt::format(
+      "\"{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:07}Z\"", static_cast<int>(date.year()),
+      static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), clock.hours().count(),
+      clock.minutes().count(), clock.seconds().count(), clock.subseconds().count() / 100);
+}
+
+// Where a line of this depth starts, or nothing in a root that is all one line.
+std::string line_at(std::size_t depth, bool pretty) {
+  return pretty ? '\n' + std::string(4 * depth, ' ') : "";
+}
+
+std::string record_text(const CapturedSection& section, const std::string& now, bool pretty) {
+  return fmt::format(R"({{{0}"packageId":{1}{3},{0}"schemaVersion":{1}{4},{0}"payload":{1}{5},)"
+                     R"({0}"lastModifiedUtc":{1}{6}{2}}})",
+                     line_at(3, pretty), pretty ? " " : "", line_at(2, pretty), quote(section.id),
+                     section.version, quote(section.payload), now);
+}
+
+Edit assignment(Value object, const std::string& name, std::string json) {
+  const Value member = object.member(name);
+  return {member ? Edit::Type::Replace : Edit::Type::Insert, member, object, std::move(json), name};
+}
+
+Result<Document> edited_root(const Document& root, std::span<const Edit> edits) {
+  if (edits.empty()) {
+    return root;
+  }
+  SAVE_TRY(bytes, root.model().root->edited(edits));
+  return root.model().reread(std::move(bytes));
+}
+
+}  // namespace
+
+Result<Version> current_root_version(const Project& project, const Document& root) {
+  SAVE_TRY(package, root_package(project.data(), root.model()));
+  return *package.ladder.version;
+}
+
+Result<Document> new_root(const Project& project, bool pretty) {
+  const auto at_version = [&](const Version& version) {
+    const char* colon = pretty ? ": " : ":";
+    std::string text = fmt::format(R"({{{0}"version"{1}{2},{0}"createdUtc"{1}{3})",
+                                   line_at(1, pretty), colon, version.text(), utc_now());
+    for (const char* list : {"inventories", "embeddedInventories", "lootContainers", "weaponMods",
+                             "uiPanels", "packageSections"}) {
+      text += fmt::format(",{}\"{}\"{}[]", line_at(1, pretty), list, colon);
+    }
+    return Document::parse(text + line_at(0, pretty) + '}', {"a new root", "zoa"});
+  };
+  SAVE_TRY(any, at_version(0));
+  SAVE_TRY(version, current_root_version(project, any));
+  return at_version(version);
+}
+
+Result<Document> with_sections(const Document& root, std::span<const CapturedSection> sections) {
+  const Model& model = root.model();
+  const Value top = model.root->root();
+  const Value list = top.member("packageSections");
+  const bool pretty = model.bytes.view().substr(0, 8).find('\n') != std::string_view::npos;
+  const std::string now = utc_now();
+  std::vector<Edit> edits;
+  std::string first_records;
+  for (const CapturedSection& section : sections) {
+    const auto old = std::ranges::find(model.sections, section.id, &Section::id);
+    if (model.sections.empty()) {
+      first_records += ',' + line_at(2, pretty) + record_text(section, now, pretty);
+    } else if (old == model.sections.end()) {
+      edits.push_back({Edit::Type::Insert, {}, list, record_text(section, now, pretty)});
+    } else if (old->version != Version(section.version) ||
+               root.payload(*old).view() != section.payload) {
+      const Value record =
+          model.places[static_cast<std::size_t>(old - model.sections.begin())].record;
+      edits.push_back(assignment(record, "schemaVersion", std::to_string(section.version)));
+      edits.push_back(assignment(record, "payload", quote(section.payload)));
+      edits.push_back(assignment(record, "lastModifiedUtc", now));
+    }
+  }
+  if (!first_records.empty()) {
+    edits.push_back(assignment(top, "packageSections",
+                               '[' + first_records.substr(1) + line_at(1, pretty) + ']'));
+  }
+  return edited_root(root, edits);
+}
+
+Result<Document> without_section(const Document& root, const std::string& id) {
+  SAVE_TRY(index, root.model().find_section(id));
+  const SectionPlace& place = root.model().places[index];
+  return edited_root(root, std::vector<Edit>{{Edit::Type::Remove, place.record, place.list}});
+}
+
+}  // namespace save
