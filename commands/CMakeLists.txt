@@ -13,6 +13,16 @@ string(CONFIGURE "${html}" html @ONLY)
 file(CONFIGURE OUTPUT generated/diff_page.hpp @ONLY CONTENT
   "#include <string_view>\ninline constexpr std::string_view kDiffPage = R\"page(@html@)page\";\n")
 
+# What `savetool completion` prints.
+set(scripts "#include <string_view>\n")
+foreach(script IN ITEMS "Bash;savetool.bash" "Zsh;_savetool" "Fish;savetool.fish")
+  list(POP_FRONT script shell)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../completions/${script})
+  file(READ ../completions/${script} text)
+  string(APPEND scripts "inline constexpr std::string_view k${shell}Script = R\"sh(${text})sh\";\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/completion_scripts.hpp @ONLY CONTENT "@scripts@")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(savetool_commands STATIC ${sources})
 unite_by_folder(savetool_commands ${sources})

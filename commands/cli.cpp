@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "command_line.hpp"
+#include "shell/complete.hpp"
 
 namespace savetool {
 
@@ -41,7 +42,9 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
   }
   // With a report file, a wrong project file belongs in the report. init is there to write one.
   const save::Result<void> project =
-      reports_ || app_.got_subcommand("init") ? save::Result<void>() : context.load_project();
+      reports_ || app_.got_subcommand("init") || app_.got_subcommand("completion")
+          ? save::Result<void>()
+          : context.load_project();
   return context.settle(subject_, project ? chosen_(context) : project.error());
 }
 
@@ -66,14 +69,16 @@ Exit CommandLine::usage_error(std::string message) {
 }
 
 void CommandLine::add_common(CLI::App& app, unsigned takes) {
-  const std::string group = "Common options";
+  const std::string group = kCommonGroup;
   app.add_option("--project", common_.project, "The project file (default: nearest savetool.json)")
       ->type_name("FILE")
       ->group(group);
   app.add_flag("--json", common_.json, "Print one JSON object for each save")->group(group);
   if ((takes & Format) != 0) {
-    app.add_option("--as", common_.format,
-                   "zoa, cocoflow, es3, json, bksavegame, xml, prefs or wyrd; default: detect")
+    choose(
+        app.add_option("--as", common_.format,
+                       "zoa, cocoflow, es3, json, bksavegame, xml, prefs or wyrd; default: detect"),
+        {"zoa", "cocoflow", "es3", "json", "bksavegame", "xml", "prefs", "wyrd"}, false)
         ->type_name("FORMAT")
         ->group(group);
     app.add_option("--password-file", common_.password_file,
@@ -110,8 +115,8 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
       ->type_name("SIZE")
       ->group(group);
   app.add_flag("-q,--quiet", common_.quiet, "Print only warnings and errors")->group(group);
-  app.add_option("--color", common_.color, "auto, always or never")
-      ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
+  choose(app.add_option("--color", common_.color, "auto, always or never"),
+         {"auto", "always", "never"})
       ->type_name("WHEN")
       ->group(group);
 }
@@ -121,7 +126,12 @@ int run(const std::vector<std::string>& arguments) {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   Exit exit = Exit::Trouble;
   try {
-    exit = CommandLine().run(arguments);
+    if (arguments.size() >= 3 && arguments[0] == "__complete") {
+      std::cout << complete(arguments[1], arguments[2], arguments.size() > 3 ? arguments[3] : "");
+      exit = Exit::Done;
+    } else {
+      exit = CommandLine().run(arguments);
+    }
   } catch (const std::bad_alloc&) {
     std::cerr << "error: out of memory\n";
   }

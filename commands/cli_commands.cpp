@@ -5,8 +5,9 @@ namespace savetool {
 namespace {
 
 template <class Value>
-void positional(CLI::App& app, const std::string& name, Value& value, const std::string& help) {
-  app.add_option(name, value, help)->required()->type_name("");
+CLI::Option* positional(CLI::App& app, const std::string& name, Value& value,
+                        const std::string& help) {
+  return app.add_option(name, value, help)->required()->type_name("");
 }
 
 void add_destination(CLI::App& app, Destination& destination) {
@@ -33,7 +34,7 @@ void add_inspect(CommandLine& line) {
   line.add(
       {"inspect", "Show a save's format, versions and sections, and what a load would do",
        "  savetool inspect slot1.json --depth 2 --sizes\n  savetool inspect sqlite:saves.db", "",
-       Format | Match | Tick | Steps},
+       Format | Match | Tick | Steps, "A save has an error finding"},
       run_inspect, [](CLI::App& app, InspectOptions& options) {
         positional(app, "SAVE", options.saves, "Saves or stores");
         CLI::Option* flat =
@@ -54,7 +55,7 @@ void add_diff(CommandLine& line) {
        "  savetool diff before.json after.json\n"
        "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate --format html "
        ">bug.html",
-       "", Format | Match | Tick | Steps},
+       "", Format | Match | Tick | Steps, "The saves differ, or --migrate was refused"},
       run_diff, [&line](CLI::App& app, DiffOptions& options) {
         positional(app, "SAVE", options.saves, "The earlier save or store, and the later one");
         app.add_flag("--all", options.all,
@@ -76,8 +77,9 @@ void add_diff(CommandLine& line) {
                        "Match the entities of two runs by this component")
             ->type_name("TYPE");
         app.add_flag("--payloads", options.rules.payloads, "Put every payload in the JSON report");
-        app.add_option("--format", options.format, "text, json, markdown, html or patch")
-            ->check(CLI::IsMember({"text", "json", "markdown", "html", "patch"}).description(""))
+        line.choose(
+                app.add_option("--format", options.format, "text, json, markdown, html or patch"),
+                {"text", "json", "markdown", "html", "patch"})
             ->each([&line](const std::string& format) { line.common().json |= format == "json"; })
             ->type_name("FORMAT");
         app.add_flag("--git", options.git, "Take git's arguments for an external diff, and exit 0");
@@ -99,7 +101,8 @@ void add_log(CommandLine& line) {
 
 void add_validate(CommandLine& line) {
   line.add({"validate", "Check that this build can load a save; exit 1 if it cannot",
-            "  savetool validate saves/", "valid", Format | Match | Tick | Steps},
+            "  savetool validate saves/", "valid", Format | Match | Tick | Steps,
+            "A save is damaged, or this build cannot load it"},
            run_validate, [](CLI::App& app, ValidateOptions& options) {
              positional(app, "SAVE", options.saves, "Saves or stores");
              return nullptr;
@@ -110,7 +113,7 @@ void add_migrate(CommandLine& line) {
   line.add(
       {"migrate", "Bring a save up to the project's versions; exit 1 if that is refused",
        "  savetool migrate old.json -o new.json\n  savetool migrate sqlite:saves.db --in-place",
-       "success", Everything},
+       "success", Everything, "A migration or an overwrite was refused, or a step failed"},
       run_migrate, [](CLI::App& app, MigrateOptions& options) {
         positional(app, "SAVE", options.save, "A save or a store");
         add_destination(app, options.destination);
@@ -128,7 +131,7 @@ void add_replay(CommandLine& line) {
        "  savetool replay fixtures/ --bless\n  savetool replay fixtures/ --strict --junit "
        "replay.xml\n\n"
        "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
-       "success", Format | Steps},
+       "success", Format | Steps, "A fixture failed, or --strict found a gap"},
       run_replay, [](CLI::App& app, ReplayOptions& options) {
         positional(app, "PATH", options.paths, "Fixtures, or folders of them");
         app.add_option("--report", options.report, "Write a JSON report of every step")
@@ -146,7 +149,7 @@ void add_init(CommandLine& line) {
   line.add({"init", "Write a first project file from sample saves",
             "  savetool init saves/v1 saves/v3\n  savetool init old.json new.json --version-path "
             "meta.format -o -",
-            "success", Format | Match | Overwrite},
+            "success", Format | Match | Overwrite, "The destination holds other data"},
            run_init, [](CLI::App& app, InitOptions& options) {
              positional(app, "SAVE", options.saves,
                         "Saves or stores, from as many releases as you have");
@@ -163,7 +166,8 @@ void add_convert_backend(CommandLine& line) {
   line.add({"convert-backend", "Copy saves byte for byte to another place, and read them back",
             "  savetool convert-backend slot1.json 'sqlite:saves.db?slot=main'\n"
             "  savetool convert-backend sqlite:saves.db exported/",
-            "success", Format | Match | Overwrite},
+            "success", Format | Match | Overwrite,
+            "The destination holds other data, or cannot hold the save"},
            run_convert_backend, [](CLI::App& app, ConvertOptions& options) {
              positional(app, "FROM", options.from, "A save or a store");
              positional(app, "TO", options.to, "A slot or a store");
@@ -179,7 +183,7 @@ void add_wipe(CommandLine& line) {
             "  savetool wipe 'sqlite:saves.db?slot=auto' --yes\n"
             "  savetool wipe ~/.config/unity3d/Company/Game --all-local\n\n"
             "Without --yes it asks on a terminal; elsewhere it lists, deletes nothing and exits 1.",
-            "deleted", Match},
+            "deleted", Match, "It was not confirmed, or what was named may be settings"},
            run_wipe, [](CLI::App& app, WipeOptions& options) {
              positional(app, "SAVE", options.save, "A save or a store");
              app.add_flag("-y,--yes", options.yes, "Do not ask");
@@ -209,7 +213,7 @@ void add_set(CommandLine& line) {
   line.add({"set", "Change one value, and leave every other byte as it is",
             "  savetool set slot1.json gold 500 --in-place\n"
             "  savetool set slot1.json name '\"Ann\"' --section com.game.player -o edited.json",
-            "success", Format | Match | Overwrite | Tick},
+            "success", Format | Match | Overwrite | Tick, "The edit or an overwrite was refused"},
            run_set, [](CLI::App& app, SetOptions& options) {
              positional(app, "SAVE", options.save, "A save, or a store with --match");
              add_address(app, options.address);
@@ -223,7 +227,7 @@ void add_compact(CommandLine& line) {
   line.add({"compact", "Merge a Wyrd.Ecs log into its checkpoint, which the game's load never does",
             "  savetool compact save.bin --in-place\n  savetool compact save.bin --tick 300 -o "
             "earlier.bin",
-            "success", Match | Overwrite | Tick},
+            "success", Match | Overwrite | Tick, "An overwrite was refused"},
            run_compact, [](CLI::App& app, CompactOptions& options) {
              positional(app, "SAVE", options.save, "A checkpoint, or a store");
              add_destination(app, options.destination);
@@ -235,7 +239,8 @@ void add_repair(CommandLine& line) {
   line.add(
       {"repair", "Mend a damaged save without losing anything; exit 1 if that cannot be done",
        "  savetool repair slot1.json --in-place\n  savetool repair cut.json --salvage -o rest.json",
-       "success", Format | Match | Overwrite},
+       "success", Format | Match | Overwrite,
+       "It cannot be mended without loss, or an overwrite was refused"},
       run_repair, [](CLI::App& app, RepairOptions& options) {
         positional(app, "SAVE", options.save, "A save or a store");
         add_destination(app, options.destination);
@@ -248,7 +253,7 @@ void add_repair(CommandLine& line) {
 void add_retire(CommandLine& line) {
   line.add({"retire", "Put ids on a slot's list of objects that are gone for good",
             "  savetool retire slot1.json crate-7\n  savetool retire slot1.json crate-7 --undo",
-            "success", Nothing},
+            "success", Nothing, "The store cannot hold the list"},
            run_retire, [](CLI::App& app, RetireOptions& options) {
              positional(app, "SAVE", options.save, "One save");
              positional(app, "ID", options.ids, "The ids");
@@ -259,7 +264,8 @@ void add_retire(CommandLine& line) {
 
 void add_restore(CommandLine& line) {
   line.add({"restore", "Bring back what the last --in-place or --overwrite replaced",
-            "  savetool restore slot1.json", "success", Nothing},
+            "  savetool restore slot1.json", "success", Nothing,
+            "The slot has changed since savetool wrote it"},
            run_restore, [](CLI::App& app, RestoreOptions& options) {
              positional(app, "SAVE", options.save, "One save");
              return &options.save;
@@ -270,6 +276,18 @@ void add_backends(CommandLine& line) {
   line.add({"backends", "List the places that saves can be kept in, and whether each works here",
             "  savetool backends", "", Nothing},
            run_backends, [](CLI::App& /*app*/, BackendsOptions& /*options*/) { return nullptr; });
+}
+
+void add_completion(CommandLine& line) {
+  line.add({"completion", "Print a script that completes commands, options, slots and sections",
+            "  source <(savetool completion bash)\n  source <(savetool completion zsh)\n"
+            "  savetool completion fish | source",
+            "", Nothing},
+           run_completion, [&line](CLI::App& app, CompletionOptions& options) {
+             line.choose(positional(app, "SHELL", options.shell, "bash, zsh or fish"),
+                         {"bash", "zsh", "fish"});
+             return nullptr;
+           });
 }
 
 }  // namespace
@@ -291,6 +309,7 @@ void add_commands(CommandLine& line) {
   add_retire(line);
   add_restore(line);
   add_backends(line);
+  add_completion(line);
 }
 
 }  // namespace savetool

@@ -1,9 +1,10 @@
-// The CLI11 tree. CLI11 is slow to compile, so only cli.cpp and cli_commands.cpp include this.
+// The CLI11 tree. CLI11 is slow to compile, so only the cli*.cpp files include this.
 #pragma once
 
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "command_tree.hpp"
 #include "commands.hpp"
 
 namespace savetool {
@@ -13,6 +14,8 @@ inline constexpr const char* kLocations =
     "  prefs:PATH?slot=NAME     mysql://USER@HOST:PORT/DB?slot=NAME\n"
     "  sqlite:PATH?slot=NAME    redis://HOST:PORT/DB?slot=NAME\n"
     "A folder, or a location with no slot, is a store: the command runs on each save in it.";
+
+inline constexpr const char* kCommonGroup = "Common options";
 
 // The common options that a command takes beyond those that all take.
 enum Takes : std::uint8_t {
@@ -31,6 +34,10 @@ class CommandLine {
 
   Exit run(const std::vector<std::string>& arguments);
   CommonOptions& common() { return common_; }
+  CommandTree tree() const;
+  // The values that completion offers. With `only`, any other is an error.
+  CLI::Option* choose(CLI::Option* option, const std::vector<std::string>& values,
+                      bool only = true);
 
   struct Command {
     const char* name;
@@ -38,6 +45,7 @@ class CommandLine {
     const char* example;
     const char* verdict;  // The JSON field that is false after a failure.
     unsigned takes;
+    const char* no = "";  // What exit code 1 means.
   };
 
   // `declare` adds the command's own options, and returns the one that errors are reported against.
@@ -47,6 +55,7 @@ class CommandLine {
     auto options = std::make_shared<Options>();
     CLI::App& app = *app_.add_subcommand(command.name, command.summary);
     app.group("Commands");
+    commands_.push_back(command);
     const std::string* subject = declare(app, *options);
     add_common(app, command.takes);
     app.footer("Example:\n" + std::string(command.example) + "\n\n" + kLocations);
@@ -64,6 +73,8 @@ class CommandLine {
 
   CLI::App app_{"Inspects, compares, migrates and moves game saves without changing a digit.",
                 "savetool"};
+  std::vector<Command> commands_;
+  std::map<const CLI::Option*, std::vector<std::string>> choices_;
   CommonOptions common_;
   std::function<Outcome(Context&)> chosen_;
   std::string verdict_;

@@ -130,6 +130,11 @@ struct RestoreOptions {
 };
 Outcome run_restore(Context& context, const RestoreOptions& options);
 
+struct CompletionOptions {
+  std::string shell;
+};
+Outcome run_completion(Context& context, const CompletionOptions& options);
+
 struct BackendsOptions {};
 Outcome run_backends(Context& context, const BackendsOptions& options);
 

@@ -15,9 +15,14 @@ add_library(save SHARED ${sources})
 unite_by_folder(save ${sources})
 add_library(save::save ALIAS save)
 set_target_properties(save PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Hidden visibility alone leaves the standard library's templates exported.
+if(NOT SAVE_FUZZ)
+  target_link_options(save PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
 target_compile_features(save PUBLIC cxx_std_20)
 target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}")
-target_include_directories(save PUBLIC include PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
+target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
   fmt::fmt PkgConfig::LUA PkgConfig::PLIST pugixml::pugixml SQLite::SQLite3 Threads::Threads
   valijson ZLIB::ZLIB ${CMAKE_DL_LIBS})

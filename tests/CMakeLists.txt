@@ -24,7 +24,12 @@ doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 
 add_test(NAME demo COMMAND ${PROJECT_SOURCE_DIR}/apps/demo.sh $<TARGET_FILE:savetool>)
 # Debian's own Python, which has python3-jsonschema and python3-selenium.
-foreach(check IN ITEMS docs page)
+set(checks docs page)
+# Another project cannot link a library that was built with a sanitizer.
+if(NOT SAVE_SANITIZE AND NOT SAVE_SANITIZE_THREADS)
+  list(APPEND checks install shells)
+endif()
+foreach(check IN LISTS checks)
   add_test(NAME ${check} COMMAND ${CMAKE_COMMAND} -E env SAVETOOL_FOLDER=$<TARGET_FILE_DIR:savetool>
     /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/python/check_${check}.py)
 endforeach()

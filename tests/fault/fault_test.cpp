@@ -48,7 +48,9 @@ void prepare(const Scratch& scratch) {
 
 void at_each_call(const std::string& command,
                   const std::function<void(const Scratch&, const Run&)>& check) {
-  for (const std::string fault : {"error", "full", "kill"}) {
+  // A sanitizer has nothing to say of a process that is killed, and a full disk is one more error.
+  for (const std::string& fault : SANITIZED ? std::vector<std::string>{"error"}
+                                            : std::vector<std::string>{"error", "full", "kill"}) {
     int at = 1;
     for (;; ++at) {
       INFO(command, " with ", fault, " at call ", at);

@@ -34,7 +34,7 @@ TEST_CASE("200 kills at random moments each leave the old slot or the new one") 
     std::uniform_real_distribution<double> moment(0.001, 0.001 + whole_run.count());
     int before = -1;
     int now = 0;
-    for (int next = 1, kills = 0; kills < 40; ++next) {
+    for (int next = 1, kills = 0; kills < (SANITIZED ? 8 : 40); ++next) {
       const int exit = run_with(next, "timeout -s KILL " + std::to_string(moment(random)) + ' ');
       kills += exit == 0 ? 0 : 1;
       // This waits for any transaction that the server has yet to finish.

@@ -27,21 +27,25 @@ struct Location {
   std::map<std::string, std::string> options{};
 };
 
+/// Names a slot within its store.
 struct SlotId {
   std::string name;
   std::string file_name{};  ///< The file that the slot is or came from. May be empty.
 };
 
+/// What a store holds.
 struct Listing {
   std::vector<SlotId> slots;           ///< In name order.
   std::vector<std::string> skipped{};  ///< What lies in the store and is not a slot.
 };
 
+/// Whether a write keeps what it replaces.
 enum class Backup : std::uint8_t { Keep, Skip };
 
 /// One opened location, for one thread at a time. Only write() may create anything.
 class SAVE_API SaveBackend {
  public:
+  /// How a backend differs from a plain table of slots.
   struct Traits {
     bool stream = false;  ///< A pipe: read once or written once, and never read back.
     /// write() reads back by itself, while it still holds off other writers. Otherwise Slot does,
@@ -56,6 +60,7 @@ class SAVE_API SaveBackend {
   SaveBackend& operator=(const SaveBackend&) = delete;
   virtual ~SaveBackend() = default;
 
+  /// The same on every call.
   virtual Traits traits() const { return {}; }
   /// The slot that the location names. None for a whole store.
   virtual std::optional<SlotId> named_slot() const { return std::nullopt; }
@@ -65,6 +70,7 @@ class SAVE_API SaveBackend {
   /// with another, writing to either changes the other. Empty where nothing is stored yet.
   virtual std::vector<std::string> identity(const SlotId& slot) { return {describe(slot)}; }
 
+  /// Every slot, also where the location names one.
   virtual Result<Listing> list() = 0;
   /// Where a slot that arrives under this id belongs. Fails if the store cannot hold the name.
   virtual Result<SlotId> place(const SlotId& incoming) { return incoming; }
@@ -104,14 +110,17 @@ struct FileTraits {
 
 /// How much of a file's start a judge needs.
 inline constexpr std::size_t kJudgedBytes = 512;
+/// Called with views that last only for the call.
 using FileJudge = std::function<FileTraits(std::string_view file_name, std::string_view head)>;
 
+/// What every backend is opened with.
 struct BackendOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
   FileJudge judge = [](std::string_view, std::string_view) { return FileTraits{.is_save = true}; };
 };
 
+/// Describes a backend and opens it. What its functions refer to must outlive it.
 struct SaveBackendProvider {
   std::string id;                    ///< Such as "local-file".
   std::string scheme;                ///< Such as "file".
@@ -123,6 +132,7 @@ struct SaveBackendProvider {
   std::string example{};  ///< A location, for people.
 };
 
+/// The backends that locations may name. It owns its providers, and a copy is independent.
 class SAVE_API SaveBackendRegistry {
  public:
   /// Starts with the built-in providers.
@@ -130,6 +140,7 @@ class SAVE_API SaveBackendRegistry {
 
   /// Fails, and changes nothing, if the id or the scheme is taken.
   Result<void> add(SaveBackendProvider provider);
+  /// Valid until the next add().
   std::span<const SaveBackendProvider> providers() const { return providers_; }
   /// An unknown or unavailable backend is an error, never a fall-back to another.
   Result<std::unique_ptr<SaveBackend>> open(const Location& location,

@@ -15,6 +15,7 @@
 
 namespace save {
 
+/// Copies share the bytes.
 struct SAVE_API Bundle {
   /// The names of parts. For files, all but the screenshot are what follows the save's file name.
   static constexpr const char* kMain = "";
@@ -37,6 +38,7 @@ struct SAVE_API Bundle {
   Bytes data() const;
   /// Of all parts together.
   std::size_t size() const;
+  /// Whether any part is a log segment.
   bool has_log() const;
   /// The names of all parts but the main one.
   std::vector<std::string> companions() const;

@@ -13,6 +13,7 @@ namespace save {
 class Bytes {
  public:
   Bytes() = default;
+  /// Takes the text over.
   Bytes(std::string text) {
     auto owned = std::make_shared<const std::string>(std::move(text));
     view_ = *owned;
@@ -22,6 +23,7 @@ class Bytes {
   Bytes(std::shared_ptr<const void> owner, std::string_view view)
       : owner_(std::move(owner)), view_(view) {}
 
+  /// Valid while any copy lives.
   std::string_view view() const { return view_; }
   std::size_t size() const { return view_.size(); }
   bool empty() const { return view_.empty(); }

@@ -19,6 +19,7 @@
 
 namespace save {
 
+/// What became of a section or a value.
 enum class SaveDiffOperation : std::uint8_t { Added, Removed, Modified, Unchanged };
 
 /// A real difference that is rarely the one sought.
@@ -29,9 +30,11 @@ enum class Noise : std::uint8_t {
   Spelling,   ///< One number written in two ways.
 };
 
+/// The stable spellings used in reports.
 SAVE_API std::string_view to_string(SaveDiffOperation operation);
 SAVE_API std::string_view to_string(Noise noise);
 
+/// One difference inside the root or a payload.
 struct Change {
   SaveDiffOperation operation = SaveDiffOperation::Modified;
   std::string path{};  ///< Valid in the second save, or in the first for a removal.
@@ -57,6 +60,7 @@ struct ListMatch {
   bool inferred = false;
 };
 
+/// The root or one section, and its changes.
 struct SaveDiffEntry {
   SaveDiffOperation operation = SaveDiffOperation::Unchanged;
   std::string path{};                    ///< "root", or "section:" and the id.
@@ -76,11 +80,13 @@ struct SaveDiffEntry {
   std::vector<ListMatch> matches{};
 };
 
+/// The result of diff(). It owns its data, and may outlive both documents.
 struct SAVE_API SaveDiffReport {
   std::vector<SaveDiffEntry> entries;  ///< The root, then the sections by id.
   std::vector<Finding> findings;
   std::size_t ignored_count = 0;  ///< Changes that a rule, a tolerance or ignore_noise left out.
 
+  /// Noise counts, unless it was left out.
   bool has_changes() const;
   /// How many sections, not counting the root, had this done to them.
   std::size_t count(SaveDiffOperation operation) const;
@@ -91,10 +97,12 @@ struct SAVE_API SaveDiffReport {
 
 /// These rules apply to the root and to every payload, ahead of the project's.
 struct DiffOptions {
+  /// The members that tell the items of the list at `path` apart.
   struct Key {
     std::string path;
     std::vector<std::string> members;
   };
+  /// How far two non-integers at `path` may differ.
   struct Tolerance {
     std::string path;  ///< Empty for everywhere.
     double amount;
@@ -114,6 +122,7 @@ struct DiffOptions {
   bool payloads = false;
 };
 
+/// Compares in memory. Fails for a wrong rule, a save past a limit, or saves that cannot be paired.
 SAVE_API Result<SaveDiffReport> diff(const Document& before, const Document& after,
                                      const Project& project = {}, const DiffOptions& options = {});
 

@@ -26,6 +26,7 @@ namespace save {
 
 class Model;
 
+/// One owner's part of a save.
 struct Section {
   std::string id;
   std::string owner;               ///< The package whose ladder and rules apply.
@@ -33,6 +34,7 @@ struct Section {
   std::string note{};              ///< For people: a kind or a state, such as "tag" or "Active".
 };
 
+/// One file of a log, and how much of it counted.
 struct LogSegment {
   std::string part;  ///< Its name in the Bundle.
   std::size_t bytes = 0;
@@ -49,6 +51,7 @@ struct World {
   std::vector<LogSegment> segments{};
 };
 
+/// How to read a save. The defaults suit any that is not encrypted.
 struct ReadOptions {
   std::string name = "save";  ///< What messages call the save.
   std::string format{};       ///< An id from docs/formats.md. Empty: tell it from the content.
@@ -65,18 +68,21 @@ struct Address {
   std::optional<std::string> section{};
 };
 
+/// What get() found.
 struct FoundValue {
   std::string path;  ///< With each wildcard filled in.
   std::string json;  ///< As the save spells it, which in an XML save is XML.
   std::string raw;   ///< A string without its quotes and escapes; otherwise the same as `json`.
 };
 
+/// One value that set() changed, as JSON.
 struct Assignment {
   std::string path;
   std::optional<std::string> old_value;  ///< None where the member or item is new.
   std::string new_value;
 };
 
+/// What set() made. Nothing has been stored.
 struct EditedDocument;
 
 /// Immutable: copies are cheap, and any number of threads may read one.
@@ -85,7 +91,9 @@ class SAVE_API Document {
   /// Reads the root. Payloads are parsed only when something looks inside them.
   static Result<Document> parse(const Bundle& bundle, const ReadOptions& options = {});
 
+  /// What messages call it. This and the other references last while any copy lives.
   const std::string& name() const;
+  /// Such as "zoa"; docs/formats.md lists them.
   std::string_view format() const;
   /// What a slot must hold to be this document. After an edit it no longer has the log segments
   /// that went into the new checkpoint.
@@ -129,6 +137,7 @@ struct EditedDocument {
 
 /// A save as it was at one moment.
 struct SAVE_API SaveSnapshot {
+  /// Shares the document's bytes, and reads the clock.
   static SaveSnapshot of(const Document& document);
 
   std::string id;  ///< A digest of the bytes: equal saves have equal ids.

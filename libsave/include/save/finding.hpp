@@ -13,10 +13,13 @@
 
 namespace save {
 
+/// Only an Error makes a save invalid.
 enum class Severity : std::uint8_t { Info, Warning, Error };
 
+/// The stable spelling used in reports.
 SAVE_API std::string_view to_string(Severity severity);
 
+/// One observation. Its text may quote a save: show it through printable().
 struct Finding {
   std::string code{};  ///< Stable; docs/reports.md lists them.
   Severity severity = Severity::Info;

@@ -23,6 +23,7 @@ struct HistoryPoint {
   std::vector<Change> changes{};
 };
 
+/// For one thread. It keeps only the last value, and no document.
 class SAVE_API History {
  public:
   explicit History(Address address) : address_(std::move(address)) {}

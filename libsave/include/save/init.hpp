@@ -12,6 +12,7 @@
 
 namespace save {
 
+/// A project file that has not been written anywhere.
 struct ProjectDraft {
   std::string text;                ///< Project::parse() reads it.
   std::vector<std::string> notes;  ///< For people: what was found, and what was guessed.

@@ -20,6 +20,7 @@
 
 namespace save {
 
+/// What a load does with a section.
 enum class PackageSectionRestoreStatus : std::uint8_t {
   Restored,                ///< Already at its owner's version.
   RestoredAfterMigration,  ///< Older, and every step succeeded.
@@ -29,9 +30,12 @@ enum class PackageSectionRestoreStatus : std::uint8_t {
   FailedRestore,           ///< Its owner could not read it.
 };
 
+/// The stable spelling used in reports.
 SAVE_API std::string_view to_string(PackageSectionRestoreStatus status);
+/// True for the three whose names start with Failed.
 SAVE_API bool is_failure(PackageSectionRestoreStatus status);
 
+/// The outcome for the root or one section. `detail` is for people.
 struct PackageSectionRestoreResult {
   std::string section{};  ///< Empty for the root.
   PackageSectionRestoreStatus status = PackageSectionRestoreStatus::Restored;
@@ -40,6 +44,7 @@ struct PackageSectionRestoreResult {
   std::optional<Version> current_version{};
 };
 
+/// One step as it ran, with the text that went in and came out.
 struct MigrationReplayStep {
   Version from_version;
   Version to_version;
@@ -63,6 +68,7 @@ struct MigrationReplayResult {
   std::string section{};  ///< Empty for the root.
 };
 
+/// By default every ladder is climbed to its top.
 struct MigrateOptions {
   /// Versions to stop at, by owner, with "root" for the root. Others go to the project's version.
   std::map<std::string, Version> targets{};
@@ -71,6 +77,7 @@ struct MigrateOptions {
   bool only_targets = false;  ///< Leave every other ladder where it is.
 };
 
+/// The result of migrate(). It owns its data.
 struct MigrationReport {
   /// The migrated save. None if anything was refused or failed: there is no partial result.
   std::optional<Document> document;
@@ -90,6 +97,7 @@ struct MigrationReport {
 SAVE_API Result<MigrationReport> migrate(const Document& document, const Project& project,
                                          const MigrateOptions& options = {});
 
+/// Two saves that can be compared field by field.
 struct SameVersions {
   Document first;
   Document second;

@@ -12,6 +12,7 @@
 
 namespace save {
 
+/// One value. Its views and pointer last only for the visit.
 struct OutlineNode {
   enum class Shape : std::uint8_t { Single, Object, List };
 

@@ -75,6 +75,7 @@ class SAVE_API PlayerStateOwner final : public PackageOwner {
     std::function<bool()> exists = [] { return true; };
   };
 
+  /// Register it with SaveSystem::owners().
   explicit PlayerStateOwner(Rig rig, std::string package_id = "com.zoa.player-state");
 
   std::string package_id() const override { return package_id_; }

@@ -51,6 +51,9 @@ class SAVE_API Project {
   /// The current version of each package.
   SaveSchemaVersionMap versions() const;
 
+  /// The names of its locations, without the `@`.
+  std::vector<std::string> location_names() const;
+
   /// For libsave's own use.
   const ProjectData& data() const { return *data_; }
 

@@ -11,6 +11,7 @@
 
 namespace save {
 
+/// A mended save. Nothing has been stored.
 struct Repair {
   Document document;                ///< The save as it was, if it needed nothing.
   std::vector<std::string> fixes;   ///< For people, as are these:

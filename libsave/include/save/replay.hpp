@@ -18,6 +18,7 @@
 
 namespace save {
 
+/// How fixtures are read and judged.
 struct ReplayOptions {
   bool strict = false;   ///< Fail a fixture that has no expectation beside it.
   std::string format{};  ///< As in ReadOptions.
@@ -37,6 +38,7 @@ struct Blessing {
   std::string detail{};
 };
 
+/// The outcome for one fixture.
 struct FixtureReport {
   std::string file{};
   bool pinned = false;  ///< An expected result, a refusal or a trace lies beside it.
@@ -49,11 +51,13 @@ struct FixtureReport {
   std::vector<Blessing> blessed{};
 };
 
+/// Fixtures that share a project.
 struct FixtureSet {
   Project project;
   std::vector<std::string> files;
 };
 
+/// What find_fixtures() found.
 struct Fixtures {
   std::vector<FixtureSet> sets;      ///< One for each project that has fixtures.
   std::vector<std::string> orphans;  ///< Expectations whose fixture is gone.
@@ -86,7 +90,9 @@ class SAVE_API Coverage {
  public:
   explicit Coverage(Project project) : project_(std::move(project)) {}
 
+  /// Counts a migration that ran with this project.
   void add(const MigrationReport& migration);
+  /// What no migration so far has put to work.
   std::vector<Unexercised> unexercised() const;
 
  private:

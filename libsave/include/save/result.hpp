@@ -14,6 +14,7 @@
 
 namespace save {
 
+/// The kinds of failure. Later releases may add more.
 enum class ErrorCode : std::uint8_t {
   Usage,        ///< A location, path, value or option that makes no sense.
   NotFound,     ///< No such file, table, slot, section or path.
@@ -41,6 +42,7 @@ struct Position {
   std::size_t column = 1;
 };
 
+/// Why a call failed, and what it left in storage.
 struct Error {
   ErrorCode code = ErrorCode::Usage;
   /// Names the place and the cause. It may quote a save: show it through printable().
@@ -69,6 +71,7 @@ class [[nodiscard]] Result {
   std::variant<T, Error> state_;
 };
 
+/// Success, or an Error.
 template <>
 class [[nodiscard]] Result<void> {
  public:

@@ -13,11 +13,13 @@
 
 namespace save {
 
+/// The ids in the order of their lines.
 struct RetiredList {
   std::vector<std::string> ids;
   std::vector<Finding> findings;  ///< A warning for each damaged line. The others still count.
 };
 
+/// Empty for a bundle with no list.
 SAVE_API RetiredList read_retired(const Bundle& bundle);
 
 /// The bundle with these ids on its list, or off it. The save and all other lines stay as they are,

@@ -21,14 +21,17 @@
 
 namespace save {
 
+/// What a write that succeeded did.
 enum class WriteOutcome : std::uint8_t {
   Created,
   Replaced,
   Unchanged,  ///< The slot held these bytes already, so nothing was written.
 };
 
+/// The stable spelling used in reports.
 SAVE_API std::string_view to_string(WriteOutcome outcome);
 
+/// By default, put() replaces nothing.
 struct PutOptions {
   bool overwrite = false;  ///< Without it, a slot that holds other data is refused.
   Backup backup = Backup::Keep;
@@ -37,11 +40,13 @@ struct PutOptions {
 /// One save's place in a store. It shares its Store's backend, so both stay on one thread.
 class SAVE_API Slot {
  public:
+  /// Keeps the backend alive. Most programs get their slots from a Store.
   Slot(std::shared_ptr<SaveBackend> backend, SlotId id);
 
   const SlotId& id() const { return id_; }
   /// Can be given to Store::open.
   std::string location() const;
+  /// A pipe, which is read or written once.
   bool is_stream() const { return backend_->traits().stream; }
   /// See SaveBackend::identity.
   std::vector<std::string> identity() const { return backend_->identity(id_); }
@@ -82,16 +87,19 @@ class SAVE_API Slot {
   bool copied_from_own_backup_ = false;  // Then put() must not count the .bak as stale.
 };
 
+/// `max_size` is the most that a slot may hold, with its companions.
 struct OpenOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
 };
 
+/// What select() found.
 struct Selection {
   std::vector<Slot> slots;
   std::vector<std::string> skipped;  ///< What lies in the store and is not a save.
 };
 
+/// What local_saves() found.
 struct LocalSaves {
   std::vector<Slot> saves;
   std::vector<Slot> doubtful;  ///< Plain JSON or XML, or damaged: they may be settings.
@@ -105,6 +113,7 @@ class SAVE_API Store {
                             const OpenOptions& options = {},
                             const SaveBackendRegistry& registry = {});
 
+  /// False for a whole store.
   bool names_one_slot() const { return backend_->named_slot().has_value(); }
   /// The slot that the location names. For a store, an error that lists its slots.
   Result<Slot> slot() const;

@@ -14,6 +14,7 @@
 
 namespace save {
 
+/// The result of validate(). It owns its data.
 struct SaveCompatibilityReport {
   std::vector<Finding> findings;
   /// What a load would do, as in MigrationReport.

@@ -19,11 +19,14 @@ namespace save {
 class SAVE_API Version {
  public:
   Version(std::int64_t number);
+  /// None for text in none of the three forms.
   static std::optional<Version> parse(std::string_view text);
 
+  /// A Wyrd.Ecs schema hash.
   static Version hash(std::uint32_t value);
 
   bool is_hash() const { return text_.starts_with("0x"); }
+  /// As it was given.
   const std::string& text() const { return text_; }
   /// The value of a version with one part.
   std::optional<std::int64_t> number() const;
@@ -41,6 +44,7 @@ class SAVE_API SaveSchemaVersionMap {
  public:
   using Entries = std::map<std::string, Version, std::less<>>;
 
+  /// In place of any that the package has.
   void set_version(std::string package_id, Version version);
   /// -1 for a package that is not in the map.
   Version get_version(std::string_view package_id) const;

@@ -19,6 +19,7 @@
 
 namespace save::wyrd {
 
+/// 128 random bits.
 struct SAVE_API EntityId {
   /// 32 hex digits, as in a section's id.
   std::string text() const;
@@ -28,6 +29,7 @@ struct SAVE_API EntityId {
   std::uint64_t low = 0;
 };
 
+/// As numbered in a checkpoint.
 enum class RecordKind : std::uint8_t { Component, Relation, Tag };
 
 /// The views are not owned: after a read, they point into the bytes that were read.
@@ -42,6 +44,7 @@ struct Record {
   std::string_view payload{};
 };
 
+/// As numbered in a log.
 enum class EventKind : std::uint8_t {
   ComponentChanged,
   EntityCreated,
@@ -54,17 +57,20 @@ enum class EventKind : std::uint8_t {
   TagRemoved,
 };
 
+/// One record of a log.
 struct Event {
   EventKind kind = EventKind::ComponentChanged;
   std::int32_t tick = 0;
   Record record{};  ///< Its kind follows from the event's, and is ignored in writing.
 };
 
+/// A whole world at one tick.
 struct Checkpoint {
   std::int32_t tick = 1;
   std::vector<Record> records{};
 };
 
+/// One file of a log.
 struct Segment {
   std::vector<Event> events;
   std::size_t sound_size = 0;  ///< Less than the segment's size where its tail is torn.
@@ -72,12 +78,15 @@ struct Segment {
 
 /// Unlike the game's reader, it fails for a cut or damaged checkpoint.
 SAVE_API Result<Checkpoint> read_checkpoint(std::string_view bytes);
+/// The records in the order given, unchecked.
 SAVE_API std::string write_checkpoint(const Checkpoint& checkpoint);
 
 /// A torn tail is passed over. Damage with a sound record after it is an error.
 SAVE_API Result<Segment> read_segment(std::string_view bytes);
+/// A header, and then the events in the order given.
 SAVE_API std::string write_segment(std::span<const Event> events);
 
+/// What compact() made. Nothing has been stored.
 struct Compaction {
   Bundle bundle;  ///< The new checkpoint, and the segments that are not wholly in it.
   World world;

@@ -237,6 +237,15 @@ std::span<const std::string> Project::warnings() const {
   return data_->warnings;
 }
 
+std::vector<std::string> Project::location_names() const {
+  std::vector<std::string> names;
+  names.reserve(data_->locations.size());
+  for (const auto& entry : data_->locations) {
+    names.push_back(entry.first);
+  }
+  return names;
+}
+
 SaveSchemaVersionMap Project::versions() const {
   SaveSchemaVersionMap map;
   for (const auto& [owner, package] : data_->packages) {

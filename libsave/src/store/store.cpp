@@ -27,16 +27,13 @@ Result<void> check_no_password(std::string_view text) {
               "password-env=VARIABLE or password-file=PATH");
 }
 
-Result<Location> named_location(std::string_view text, const ProjectData& project) {
+Result<Location> named_location(std::string_view text, const Project& whole) {
+  const ProjectData& project = whole.data();
   const std::size_t question = std::min(text.find('?'), text.size());
   const std::string name(text.substr(1, question - 1));
   const auto found = project.locations.find(name);
   if (found == project.locations.end()) {
-    std::vector<std::string> names;
-    names.reserve(project.locations.size());
-    for (const auto& entry : project.locations) {
-      names.push_back(entry.first);
-    }
+    const std::vector<std::string> names = whole.location_names();
     return fail(ErrorCode::NotFound, "no location \"{}\"{}; {}", name, suggestion(name, names),
                 project.file.empty() ? "there is no project file"
                 : names.empty()      ? project.file + " names none"
@@ -59,7 +56,7 @@ Result<Location> named_location(std::string_view text, const ProjectData& projec
   return std::move(location);
 }
 
-Result<Location> resolve(std::string_view text, const ProjectData& project,
+Result<Location> resolve(std::string_view text, const Project& project,
                          const SaveBackendRegistry& registry) {
   SAVE_CHECK(check_no_password(text));
   if (text.starts_with('@')) {
@@ -155,7 +152,7 @@ Result<Store> Store::open(std::string_view location, const Project& project,
   const auto located = [&](const Error& error) {
     return name.empty() || error.message.starts_with(name) ? error : within(name, error);
   };
-  const Result<Location> resolved = resolve(location, project.data(), registry);
+  const Result<Location> resolved = resolve(location, project, registry);
   if (!resolved) {
     return located(resolved.error());
   }

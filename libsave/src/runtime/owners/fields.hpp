@@ -24,7 +24,7 @@ namespace save::fields {
 
 /// For a record, a tuple of pairs: a name and a pointer to a member. For an enum, its names.
 template <class T>
-inline constexpr std::nullptr_t kTable = nullptr;
+[[gnu::visibility("hidden")]] inline constexpr std::nullptr_t kTable = nullptr;
 
 template <class Record, class T>
 constexpr std::pair<std::string_view, T Record::*> at(std::string_view name, T Record::* member) {

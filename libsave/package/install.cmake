@@ -1,0 +1,57 @@
+# An installed tree that works wherever it is moved, and the packages that are made of it.
+set(CMAKE_INSTALL_DOCDIR share/doc/savetool CACHE PATH "The manual")
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(data ${CMAKE_INSTALL_DATADIR})
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/libsave)
+
+install(TARGETS save EXPORT libsave INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY libsave/include/save TYPE INCLUDE)
+install(EXPORT libsave NAMESPACE save:: FILE libsave-config.cmake DESTINATION ${config})
+write_basic_package_version_file(libsave-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/libsave-config-version.cmake DESTINATION ${config})
+
+file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(${CMAKE_CURRENT_LIST_DIR}/libsave.pc.in libsave.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/libsave.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(DIRECTORY docs/schemas DESTINATION ${data}/savetool)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC)
+
+if(SAVE_BUILD_TOOL)
+  file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(savetool PROPERTIES INSTALL_RPATH $ORIGIN/${to_library})
+  install(TARGETS savetool EXPORT libsave)
+  foreach(section IN ITEMS 1 5)
+    install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}
+      FILES_MATCHING PATTERN *.${section})
+  endforeach()
+  install(FILES completions/savetool.bash DESTINATION ${data}/bash-completion/completions
+    RENAME savetool)
+  install(FILES completions/savetool.fish DESTINATION ${data}/fish/vendor_completions.d)
+  # Debian's zsh looks in the first for packages, and every zsh in the second below /usr/local.
+  foreach(folder IN ITEMS vendor-completions site-functions)
+    install(FILES completions/_savetool DESTINATION ${data}/zsh/${folder})
+  endforeach()
+  install(DIRECTORY fixtures/demo DESTINATION ${data}/savetool/fixtures)
+  install(PROGRAMS apps/demo.sh DESTINATION ${data}/savetool/apps)
+  install(DIRECTORY apps/lantern DESTINATION ${data}/savetool/apps)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_NAME savetool)
+  set(CPACK_PACKAGE_CONTACT "The libsave project")
+  set(CPACK_PACKAGE_DESCRIPTION "savetool, the library libsave, and its headers.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+  # These are loaded on demand, so dpkg-shlibdeps cannot see them.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libssl3)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmariadb3, libhiredis0.14")
+  include(CPack)
+endif()
