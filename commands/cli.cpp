@@ -2,6 +2,7 @@
 #include "cli.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <iostream>
 
@@ -9,6 +10,22 @@
 #include "shell/complete.hpp"
 
 namespace savetool {
+namespace {
+
+save::Shard shard_in(const std::string& text) {
+  save::Shard shard{0, 0};
+  const char* end = text.data() + text.size();
+  auto read = std::from_chars(text.data(), end, shard.index);
+  if (read.ec == std::errc() && *read.ptr == '/') {
+    read = std::from_chars(read.ptr + 1, end, shard.count);
+  }
+  if (read.ptr != end || shard.index >= shard.count) {
+    throw CLI::ValidationError("--shard takes I/N, with I from 0 to N-1, as in 0/4; not " + text);
+  }
+  return shard;
+}
+
+}  // namespace
 
 CommandLine::CommandLine() {
   app_.set_version_flag("--version", "savetool " + std::string(save::library_version()));
@@ -35,6 +52,11 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
       std::cerr << app_.help() << '\n';
     }
     return usage_error("a command is needed");
+  }
+  // They can be given before any command, and one that passed them over would do too much.
+  if ((common_.shard && (takes_ & Sweeps) == 0) || (common_.run && (takes_ & Runs) == 0)) {
+    return usage_error(common_.run ? "this command takes no --run"
+                                   : "this command takes no --shard");
   }
   Context context(common_, verdict_);
   if (const save::Result<void> password = context.load_password(); !password) {
@@ -107,6 +129,25 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
   if ((takes & Steps) != 0) {
     app.add_flag("--allow-exec", common_.allow_exec,
                  "Let the project's exec steps run their programs")
+        ->group(group);
+  }
+  if ((takes & Jobs) != 0) {
+    app.add_option("-j,--jobs", common_.jobs, "How many threads (default: one a core)")
+        ->check(CLI::Range(1, 1024).description(""))
+        ->type_name("N")
+        ->group(group);
+  }
+  if ((takes & Sweeps) != 0) {
+    app.add_option_function<std::string>(
+           "--shard", [this](const std::string& text) { common_.shard = shard_in(text); },
+           "Only part I of N of a store's slots; I is from 0")
+        ->type_name("I/N")
+        ->group(group);
+  }
+  if ((takes & Runs) != 0) {
+    app.add_option("--run", common_.run, "The name by which restore undoes a run over a store")
+        ->check([](const std::string& name) { return name.empty() ? "it needs a name" : ""; })
+        ->type_name("NAME")
         ->group(group);
   }
   app.add_option("--max-size", common_.max_size, "The largest save to read (default: 1GiB)")

@@ -34,7 +34,7 @@ void add_inspect(CommandLine& line) {
   line.add(
       {"inspect", "Show a save's format, versions and sections, and what a load would do",
        "  savetool inspect slot1.json --depth 2 --sizes\n  savetool inspect sqlite:saves.db", "",
-       Format | Match | Tick | Steps, "A save has an error finding"},
+       Format | Match | Tick | Steps | Jobs | Sweeps, "A save has an error finding"},
       run_inspect, [](CLI::App& app, InspectOptions& options) {
         positional(app, "SAVE", options.saves, "Saves or stores");
         CLI::Option* flat =
@@ -55,7 +55,7 @@ void add_diff(CommandLine& line) {
        "  savetool diff before.json after.json\n"
        "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate --format html "
        ">bug.html",
-       "", Format | Match | Tick | Steps, "The saves differ, or --migrate was refused"},
+       "", Format | Match | Tick | Steps | Jobs, "The saves differ, or --migrate was refused"},
       run_diff, [&line](CLI::App& app, DiffOptions& options) {
         positional(app, "SAVE", options.saves, "The earlier save or store, and the later one");
         app.add_flag("--all", options.all,
@@ -101,7 +101,7 @@ void add_log(CommandLine& line) {
 
 void add_validate(CommandLine& line) {
   line.add({"validate", "Check that this build can load a save; exit 1 if it cannot",
-            "  savetool validate saves/", "valid", Format | Match | Tick | Steps,
+            "  savetool validate saves/", "valid", Format | Match | Tick | Steps | Jobs | Sweeps,
             "A save is damaged, or this build cannot load it"},
            run_validate, [](CLI::App& app, ValidateOptions& options) {
              positional(app, "SAVE", options.saves, "Saves or stores");
@@ -166,7 +166,7 @@ void add_convert_backend(CommandLine& line) {
   line.add({"convert-backend", "Copy saves byte for byte to another place, and read them back",
             "  savetool convert-backend slot1.json 'sqlite:saves.db?slot=main'\n"
             "  savetool convert-backend sqlite:saves.db exported/",
-            "success", Format | Match | Overwrite,
+            "success", Format | Match | Overwrite | Jobs | Sweeps | Runs,
             "The destination holds other data, or cannot hold the save"},
            run_convert_backend, [](CLI::App& app, ConvertOptions& options) {
              positional(app, "FROM", options.from, "A save or a store");
@@ -264,10 +264,10 @@ void add_retire(CommandLine& line) {
 
 void add_restore(CommandLine& line) {
   line.add({"restore", "Bring back what the last --in-place or --overwrite replaced",
-            "  savetool restore slot1.json", "success", Nothing,
-            "The slot has changed since savetool wrote it"},
+            "  savetool restore slot1.json\n  savetool restore sqlite:saves.db --run before-launch",
+            "success", Match | Sweeps | Runs, "A slot has changed since savetool wrote it"},
            run_restore, [](CLI::App& app, RestoreOptions& options) {
-             positional(app, "SAVE", options.save, "One save");
+             positional(app, "SAVE", options.save, "One save, or a store in which to undo a run");
              return &options.save;
            });
 }

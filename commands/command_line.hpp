@@ -25,7 +25,10 @@ enum Takes : std::uint8_t {
   Overwrite = 4,
   Tick = 8,
   Steps = 16,
-  Everything = 31
+  Jobs = 32,
+  Sweeps = 64,
+  Runs = 128,
+  Everything = 255
 };
 
 class CommandLine {
@@ -61,6 +64,7 @@ class CommandLine {
     app.footer("Example:\n" + std::string(command.example) + "\n\n" + kLocations);
     app.final_callback([this, command, run_command, options, subject] {
       verdict_ = command.verdict;
+      takes_ = command.takes;
       reports_ = app_.get_subcommand(command.name)->get_option_no_throw("--report") != nullptr;
       subject_ = subject == nullptr ? "" : *subject;
       chosen_ = [=](Context& context) { return run_command(context, *options); };
@@ -79,6 +83,7 @@ class CommandLine {
   std::function<Outcome(Context&)> chosen_;
   std::string verdict_;
   std::string subject_;
+  unsigned takes_ = 0;
   bool reports_ = false;
 };
 

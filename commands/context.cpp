@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <thread>
 #include <utility>
 
 #include <charconv>
@@ -33,7 +34,10 @@ Context::Context(CommonOptions options, std::string verdict)
     : options_(std::move(options)),
       verdict_(std::move(verdict)),
       results_(&std::cout),
-      width_(line_width()) {}
+      width_(line_width()),
+      // A game's own migrator may not bear being run twice at once.
+      jobs_(options_.jobs.value_or(
+          options_.allow_exec ? 1 : std::max(std::thread::hardware_concurrency(), 1U))) {}
 
 save::Result<void> Context::load_project() {
   SAVE_TRY(found,
@@ -69,11 +73,23 @@ bool Context::has_colour(const std::ostream* stream) const {
                                : errors_are_terminal());
 }
 
+void Context::show_progress(const std::string& line) const {
+  if (line.empty() ? progress_shown_
+                   : !options_.quiet && errors_are_terminal() && environment("TERM") != "dumb") {
+    std::cerr << '\r' + line + "\x1b[K";
+    progress_shown_ = !line.empty();
+  }
+}
+
 Console Context::out() const {
+  if (!options_.json) {
+    show_progress("");
+  }
   return {options_.json || options_.quiet ? nullptr : results_, has_colour(results_), width_};
 }
 
 Console Context::err() const {
+  show_progress("");
   return {&std::cerr, has_colour(&std::cerr)};
 }
 
@@ -83,7 +99,10 @@ void Context::report(const std::function<std::string()>& line) {
   }
   std::string text = line();
   if (options_.json) {
-    *results_ << text << '\n';
+    if (progress_shown_ && (results_ != &std::cout || output_is_terminal())) {
+      show_progress("");
+    }
+    *results_ << text + '\n';
   }
   if (keeping_) {
     kept_.push_back(std::move(text));
@@ -98,6 +117,11 @@ void Context::note(const std::string& message) const {
 
 void Context::warn(const std::string& message) const {
   err().print({{"warning: ", Style::Changed}, {message}});
+}
+
+void Context::note_skipped(const std::string& what) const {
+  note(what + (what.ends_with('/') ? ": passed over, as subfolders are not entered"
+                                   : ": passed over, as it is not a save"));
 }
 
 Exit Context::complain(const save::Error& error) const {
@@ -150,8 +174,7 @@ save::Result<save::Document> Context::load(std::string_view location) {
 save::Result<std::vector<save::Slot>> Context::select(const save::Store& store) const {
   SAVE_TRY(selection, store.select(options_.match));
   for (const std::string& skipped : selection.skipped) {
-    note(skipped + (skipped.ends_with('/') ? ": passed over, as subfolders are not entered"
-                                           : ": passed over, as it is not a save"));
+    note_skipped(skipped);
   }
   return std::move(selection.slots);
 }

@@ -29,6 +29,9 @@ struct CommonOptions {
   std::optional<std::string> password_file;
   std::vector<std::string> match;
   std::size_t max_size = save::kDefaultMaxSize;
+  std::optional<std::size_t> jobs;
+  std::optional<save::Shard> shard;
+  std::optional<std::string> run;
   bool quiet = false;
   std::string color = "auto";
 };
@@ -61,6 +64,9 @@ class Context {
   void report(const std::function<std::string()>& line);
   void note(const std::string& message) const;
   void warn(const std::string& message) const;
+  void note_skipped(const std::string& what) const;
+  /// On a terminal, shows this line until anything else is printed.
+  void show_progress(const std::string& line) const;
   /// Tells the user, and returns the exit code.
   Exit complain(const save::Error& error) const;
   /// complain(), and the error's JSON report.
@@ -83,7 +89,10 @@ class Context {
     return {slot.location(), options_.format,   options_.tick,
             project_,        options_.max_size, password_};
   }
-  save::MigrateOptions step_options() const { return {.allow_exec = options_.allow_exec}; }
+  save::MigrateOptions step_options() const {
+    return {.allow_exec = options_.allow_exec, .jobs = jobs()};
+  }
+  std::size_t jobs() const { return jobs_; }
   /// Passes on the warnings and notes among these, such as that a backup or a log was read.
   void announce(const std::string& location, std::span<const save::Finding> findings) const;
   /// These two announce the document's findings.
@@ -109,6 +118,8 @@ class Context {
   save::Project project_;
   std::ostream* results_;
   std::size_t width_;
+  std::size_t jobs_;
+  mutable bool progress_shown_ = false;
   bool keeping_ = false;
   std::vector<std::string> kept_;
   std::string last_failure_;

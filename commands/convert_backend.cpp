@@ -1,24 +1,14 @@
-
 #include <fmt/format.h>
+
 #include "commands.hpp"
 #include "render/json.hpp"
-#include "writer.hpp"
+#include "tour.hpp"
 
 namespace savetool {
 namespace {
 
 // A cut file must not replace a good save with exit code 0.
-save::Result<void> check_sound(const Context& context, const save::Slot& slot,
-                               const save::Bundle& bundle) {
-  const auto document = slot.parse(bundle, context.read_options(slot));
-  if (document) {
-    std::vector<save::Finding> warnings(document->findings().begin(), document->findings().end());
-    std::erase_if(warnings,
-                  [](const auto& each) { return each.severity != save::Severity::Warning; });
-    context.announce(slot.location(), warnings);
-    return {};
-  }
-  save::Error error = document.error();
+save::Error not_copied(save::Error error) {
   if (error.code == save::ErrorCode::Damaged ||
       error.message.find("password") != std::string::npos) {
     error.message += ". It was not copied; --unchecked copies it as it is";
@@ -46,32 +36,66 @@ void print_copy(const Console& out, const save::Slot& source, const Written& wri
               Style::Dim}});
 }
 
-}  // namespace
+class Converter {
+ public:
+  Converter(Context& context, const ConvertOptions& options, const save::Store& store)
+      : context_(context), options_(options), tour_(context, store) {}
 
-Outcome run_convert_backend(Context& context, const ConvertOptions& options) {
-  SAVE_TRY(store, context.open(options.from));
-  SAVE_TRY(slots, context.select(store));
-  SAVE_TRY(writer, Writer::prepare(context, {options.to}, store, slots));
-  if (options.move && (slots.front().is_stream() || writer.place_of(slots.front()).is_stream())) {
-    return save::Error{save::ErrorCode::Usage,
-                       "--move cannot take a stream: one can be neither read back nor deleted"};
+  Outcome run() {
+    SAVE_CHECK(tour_.write_to(options_.to));
+    tour_.name_run("copy", tour_.store().name());
+    if (options_.move) {
+      tour_.use_one_thread();
+    }
+    SAVE_TRY(exit, tour_.run([&](const auto&... about) { return plan(about...); }));
+    tour_.print_summary(fmt::format("{} {}, {} failed.", copied_,
+                                    options_.move ? "moved" : "copied", tour_.slots() - copied_));
+    return exit;
   }
-  return context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
-    SAVE_TRY(bundle, slot.read());
-    if (!options.unchecked) {
-      SAVE_CHECK(check_sound(context, slot, bundle));
+
+ private:
+  save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Slot& place,
+                                const save::Bundle& bundle) {
+    if (options_.move && (slot.is_stream() || place.is_stream())) {
+      return save::Error{save::ErrorCode::Usage,
+                         "--move cannot take a stream: one can be neither read back nor deleted"};
     }
-    if (options.move) {
-      SAVE_CHECK(slot.check_movable());
+    std::optional<save::Document> document;
+    if (!options_.unchecked) {
+      const auto parsed = save::Document::parse(bundle, context_.read_options(slot));
+      if (!parsed) {
+        return Tour::Plan{[&, error = parsed.error()](const auto& /*nothing*/) {
+          return not_copied(tour_.with_hints(slot, bundle, error));
+        }};
+      }
+      document = *parsed;
     }
-    const save::Slot& place = writer.place_of(slot);
-    SAVE_TRY(outcome, place.put(bundle, {context.options().overwrite}));
+    SAVE_CHECK(options_.move ? slot.check_movable() : save::Result<void>());
+    return Tour::Plan{[&, document](const auto& written) -> Outcome {
+                        if (document) {
+                          take_note(*document);
+                        }
+                        return written ? finish(slot, place, bundle, **written) : written.error();
+                      },
+                      bundle};
+  }
+
+  void take_note(const save::Document& document) {
+    std::vector<save::Finding> warnings(document.findings().begin(), document.findings().end());
+    std::erase_if(warnings,
+                  [](const auto& each) { return each.severity != save::Severity::Warning; });
+    context_.announce(document.name(), warnings);
+    tour_.census().add_versions(document);
+  }
+
+  Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,
+                 const Written& written) {
     if (place.is_stream() && bundle.parts.size() > 1) {
-      context.warn(slot.location() + fmt::format(": a stream takes the save alone, without its {}",
-                                                 fmt::join(bundle.companions(), " and ")));
+      context_.warn(slot.location() + fmt::format(": a stream takes the save alone, without its {}",
+                                                  fmt::join(bundle.companions(), " and ")));
     }
-    const bool moved = options.move;
-    if (moved && context.spares(store, bundle)) {
+    const bool moved = options_.move;
+    if (moved && context_.spares(tour_.store(), bundle)) {
       return save::Error{save::ErrorCode::Refused, slot.location() + ": copied to " +
                                                        place.location() + ", but not deleted, as " +
                                                        std::string(kMayBeSettings)};
@@ -82,11 +106,25 @@ Outcome run_convert_backend(Context& context, const ConvertOptions& options) {
       error.message += ". The copy to " + place.location() + " was made first";
       return error;
     }
-    const Written written{place.location(), outcome};
-    context.report([&] { return convert_json(slot.location(), written, bundle, moved); });
-    print_copy(context.out(), slot, written, place.is_stream() ? bundle.data() : bundle, moved);
+    ++copied_;
+    context_.report([&] { return convert_json(slot.location(), written, bundle, moved); });
+    if (const Console out = tour_.out(); out.prints()) {
+      print_copy(out, slot, written, place.is_stream() ? bundle.data() : bundle, moved);
+    }
     return Exit::Done;
-  });
+  }
+
+  Context& context_;
+  const ConvertOptions& options_;
+  Tour tour_;
+  std::size_t copied_ = 0;
+};
+
+}  // namespace
+
+Outcome run_convert_backend(Context& context, const ConvertOptions& options) {
+  SAVE_TRY(store, context.open(options.from));
+  return Converter(context, options, store).run();
 }
 
 }  // namespace savetool

@@ -7,6 +7,7 @@
 #include "render/status_text.hpp"
 #include "render/values.hpp"
 #include "render/world_text.hpp"
+#include "tour.hpp"
 
 namespace savetool {
 namespace {
@@ -148,58 +149,117 @@ save::Result<Outline> outline_of(const Context& context, const InspectOptions& o
 }
 
 // For git, so it neither names a single save nor judges it.
-Outcome print_flat(Context& context, const save::Slot& slot, bool is_one_of_several) {
-  SAVE_TRY(document, slot.load(context.read_options(slot)));
+Outcome print_flat(Context& context, const save::Document& document, bool is_one_of_several) {
   std::vector<save::FoundValue> values;
   const Console out = context.out();
-  const std::string prefix = is_one_of_several ? slot.location() + ": " : "";
+  const std::string prefix = is_one_of_several ? document.name() + ": " : "";
   SAVE_CHECK(for_each_flat(document, context.project(), [&](const save::FoundValue& value) {
     out.print(prefix + value.path + " = " + value.json);
     if (context.options().json) {
       values.push_back(value);
     }
   }));
-  context.report([&] { return get_json(slot.location(), values); });
+  context.report([&] { return get_json(document.name(), values); });
   return Exit::Done;
 }
 
-Outcome inspect_location(Context& context, const InspectOptions& options,
-                         const std::string& location) {
-  SAVE_TRY(store, context.open(location));
-  SAVE_TRY(slots, context.select(store));
-  if (options.flat) {
-    return context.for_each(slots, [&](const save::Slot& slot) {
-      return print_flat(context, slot, !store.names_one_slot() || options.saves.size() > 1);
-    });
+class Inspector {
+ public:
+  Inspector(Context& context, const InspectOptions& options, const save::Store& store)
+      : context_(context),
+        options_(options),
+        tour_(context, store),
+        in_detail_(store.names_one_slot() || options.depth || options.sizes || options.flat) {}
+
+  Outcome run() {
+    SAVE_TRY(exit, tour_.run([&](const save::Slot& slot, const save::Slot& /*place*/,
+                                 const save::Bundle& bundle) {
+      const save::Result<Tour::Plan> planned = plan(slot, bundle);
+      return planned ? *planned : Tour::Plan{[&, error = planned.error()](const auto& /*nothing*/) {
+        add_row({{slot.id().name}, {"unreadable", Style::Bad}});
+        return tour_.with_hints(slot, bundle, error);
+      }};
+    }));
+    if (!in_detail_) {
+      const bool is_long = has_heading_;
+      print_rows(": " + plural(tour_.slots(), "slot"));
+      if (is_long) {
+        tour_.print_summary(plural(tour_.slots(), "slot") + '.');
+      } else if (tour_.slots() > 1) {
+        tour_.census().print(context_.out());
+      }
+    }
+    return exit;
   }
-  const bool in_detail = store.names_one_slot() || options.depth || options.sizes;
-  std::vector<Line> rows;
-  const Exit exit = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
-    rows.push_back({{slot.id().name}, {"unreadable", Style::Bad}});
-    SAVE_TRY(document, slot.load(context.read_options(slot)));
-    SAVE_TRY(report, save::validate(document, context.project(), context.step_options()));
-    SAVE_TRY(outline, outline_of(context, options, document));
-    context.report([&] { return inspect_json(document, report, context.has_project(), outline); });
-    rows.back() = slot_row(slot, document, report);
-    if (in_detail) {
-      print_save(context, document, report, outline);
+
+ private:
+  save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Bundle& bundle) {
+    SAVE_TRY(document, save::Document::parse(bundle, context_.read_options(slot)));
+    if (options_.flat) {
+      return Tour::Plan{[this, document](const auto& /*nothing*/) {
+        return print_flat(context_, document,
+                          !tour_.store().names_one_slot() || options_.saves.size() > 1);
+      }};
+    }
+    SAVE_TRY(report, save::validate(document, context_.project(), context_.step_options()));
+    SAVE_TRY(outline, outline_of(context_, options_, document));
+    return Tour::Plan{[this, &slot, document, found = std::move(report),
+                       shown = std::move(outline)](const auto& /*nothing*/) {
+      return tell(slot, document, found, shown);
+    }};
+  }
+
+  Exit tell(const save::Slot& slot, const save::Document& document,
+            const save::SaveCompatibilityReport& report, const Outline& outline) {
+    context_.report(
+        [&] { return inspect_json(document, report, context_.has_project(), outline); });
+    if (in_detail_) {
+      print_save(context_, document, report, outline);
+    } else {
+      add_row(slot_row(slot, document, report));
+      tour_.census().add_versions(document, report.root);
+    }
+    if (const save::Finding* error = save::first_error(report.findings)) {
+      tour_.census().add_failure(slot, *error);
     }
     return report.valid() ? Exit::Done : Exit::No;
-  });
-  if (!in_detail) {
-    context.out().print(
-        {{save::redact(location), Style::Bold}, {": " + plural(slots.size(), "slot")}});
-    context.out().print_table(std::move(rows));
   }
-  return exit;
-}
+
+  // A long table is lined up a piece at a time.
+  void add_row(Line row) {
+    constexpr std::size_t kRowsAtOnce = 500;
+    if (rows_.size() == kRowsAtOnce) {
+      print_rows("");
+    }
+    if (!in_detail_) {
+      rows_.push_back(std::move(row));
+    }
+  }
+
+  void print_rows(const std::string& count) {
+    if (!std::exchange(has_heading_, true)) {
+      context_.out().print({{tour_.store().name(), Style::Bold}, {count}});
+    }
+    context_.out().print_table(std::exchange(rows_, {}));
+  }
+
+  Context& context_;
+  const InspectOptions& options_;
+  Tour tour_;
+  bool in_detail_;
+  bool has_heading_ = false;
+  std::vector<Line> rows_;
+};
 
 }  // namespace
 
 Outcome run_inspect(Context& context, const InspectOptions& options) {
   Exit worst = Exit::Done;
   for (const std::string& location : options.saves) {
-    worst = std::max(worst, context.settle(location, inspect_location(context, options, location)));
+    const save::Result<save::Store> store = context.open(location);
+    worst =
+        std::max(worst, context.settle(location, store ? Inspector(context, options, *store).run()
+                                                       : store.error()));
   }
   return worst;
 }

@@ -7,6 +7,7 @@
 #include "render/json.hpp"
 #include "render/status_text.hpp"
 #include "report_file.hpp"
+#include "tour.hpp"
 #include "writer.hpp"
 
 namespace savetool {
@@ -77,73 +78,112 @@ void print_step_changes(const Console& out, const save::MigrationReport& report)
   }
 }
 
+// The same for each shard and rerun of one migration.
+std::string goals_of(const save::Project& project, const MigrateOptions& options) {
+  std::string goals = project.root_version() ? project.root_version()->text() : "";
+  const save::SaveSchemaVersionMap versions = project.versions();
+  for (const auto& [owner, version] : versions.all()) {
+    goals += fmt::format(" {}={}", owner, version.text());
+  }
+  for (const std::string& target : options.targets) {
+    goals += ' ' + target;
+  }
+  return goals;
+}
+
 class Migrator {
  public:
-  Migrator(Context& context, const MigrateOptions& options)
-      : context_(context), options_(options) {}
+  Migrator(Context& context, const MigrateOptions& options, save::MigrateOptions targets,
+           const save::Store& store)
+      : context_(context), options_(options), targets_(std::move(targets)), tour_(context, store) {
+    targets_.allow_exec = context.options().allow_exec;
+    targets_.step_changes = options.destination.dry_run;
+    targets_.jobs = context.jobs();
+  }
 
   Outcome run() {
-    SAVE_TRY(targets, targets_of(options_));
-    targets_ = targets;
-    targets_.allow_exec = context_.options().allow_exec;
-    targets_.step_changes = options_.destination.dry_run;
-    SAVE_TRY(store, context_.open(options_.save));
-    SAVE_TRY(slots, context_.select(store));
-    SAVE_TRY(writer, Writer::prepare(context_, options_.destination, store, slots));
-    if (!context_.has_project()) {
-      context_.warn("no savetool.json here or above, so only the built-in steps run");
-    }
-    const Exit exit = context_.for_each(
-        slots, [&](const save::Slot& slot) { return migrate_slot(store, writer, slot); });
-    if (spared_ == slots.size()) {
+    SAVE_CHECK(options_.destination.output ? tour_.write_to(*options_.destination.output)
+                                           : save::Result<void>());
+    tour_.name_run("migrate", goals_of(context_.project(), options_));
+    SAVE_TRY(exit, tour_.run([&](const auto&... about) { return plan(about...); }));
+    if (spared_ > 0 && spared_ == tour_.slots()) {
       return save::Error{save::ErrorCode::Usage,
                          options_.save + ": nothing was selected; name its saves with --match"};
     }
-    if (!store.names_one_slot()) {
-      context_.out().print(fmt::format("{} {}, {} up to date, {} failed.", migrated_,
-                                       options_.destination.dry_run ? "to migrate" : "migrated",
-                                       current_, slots.size() - spared_ - migrated_ - current_));
-    }
+    tour_.print_summary(fmt::format("{} {}, {} up to date, {} failed.", migrated_,
+                                    options_.destination.dry_run ? "to migrate" : "migrated",
+                                    current_, tour_.slots() - spared_ - migrated_ - current_));
     return exit;
   }
 
  private:
-  Outcome migrate_slot(const save::Store& store, const Writer& writer, const save::Slot& slot) {
-    SAVE_TRY(bundle, slot.read());
-    SAVE_TRY(document, context_.parse(slot, bundle));
+  using Stored = save::Result<std::optional<Written>>;
+
+  save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Slot& place,
+                                const save::Bundle& bundle) {
+    SAVE_TRY(document, save::Document::parse(bundle, context_.read_options(slot)));
     SAVE_TRY(report, save::migrate(document, context_.project(), targets_));
     const bool has_version = report.root && report.root->saved_version;
     if (!options_.destination.output && (!has_version || !report.results.empty()) &&
-        context_.spares(store, bundle)) {
-      const std::string message =
-          slot.location() + ": left as it is, as " + std::string(kMayBeSettings);
-      if (has_version) {
-        return save::Error{save::ErrorCode::Refused, message};
-      }
-      context_.warn(message);
-      ++spared_;
-      return Exit::Done;
+        context_.spares(tour_.store(), bundle)) {
+      return Tour::Plan{[this, &slot, has_version](const Stored& /*nothing*/) {
+        return spare(slot, has_version);
+      }};
     }
-    print_statuses(context_.out(), document, report);
-    print_step_changes(context_.out(), report);
+    const save::Result<save::Bundle> next =
+        report.document
+            ? to_write(slot, place, options_.destination.in_place, bundle, *report.document)
+            : refusal(slot, report);
+    return Tour::Plan{
+        [this, &slot, document, next, done = std::move(report)](const Stored& written) {
+          return tell(slot, document, done, next ? written : next.error());
+        },
+        next && !options_.destination.dry_run ? std::optional(*next) : std::nullopt};
+  }
+
+  Outcome spare(const save::Slot& slot, bool has_version) {
+    const std::string message =
+        slot.location() + ": left as it is, as " + std::string(kMayBeSettings);
+    if (has_version) {
+      return save::Error{save::ErrorCode::Refused, message};
+    }
+    context_.warn(message);
+    ++spared_;
+    return Exit::Done;
+  }
+
+  Exit tell(const save::Slot& slot, const save::Document& document,
+            const save::MigrationReport& report, const Stored& written) {
+    if (!context_.has_project() && !std::exchange(warned_, true)) {
+      context_.warn("no savetool.json here or above, so only the built-in steps run");
+    }
+    context_.announce(document.name(), document.findings());
+    const Console out = tour_.out();
+    if (out.prints()) {
+      print_statuses(out, document, report);
+      print_step_changes(out, report);
+    }
     const std::span<const save::Finding> of_steps =
         std::span(report.findings).subspan(document.findings().size());
-    context_.announce(slot.location(), of_steps);
-    print_particulars(context_.out(true), of_steps);
+    context_.announce(document.name(), of_steps);
+    if (!report.document) {
+      print_particulars(tour_.out(true), of_steps);
+    }
     if (!report.root && !document.world() && context_.has_project()) {
       context_.warn(slot.location() +
                     ": it has no ladder, as the project gives its root no version and versionPath");
     }
-    const auto written =
-        report.document ? writer.write(slot, bundle, *report.document) : refusal(slot, report);
     context_.report([&] {
       return migrate_json(slot.location(), report, written ? *written : std::nullopt,
                           written ? std::nullopt : std::optional(written.error()));
     });
+    tour_.census().add_versions(document, report.root);
     if (!written) {
+      report.document ? tour_.census().add_failure(slot, written.error())
+                      : tour_.census().add_failure(slot, *save::first_error(report.findings));
       return context_.complain(written.error());
     }
-    writer.print(context_.out(), *written);
+    print_written(out, *written, options_.destination.in_place);
     ++(report.results.empty() ? current_ : migrated_);
     return Exit::Done;
   }
@@ -158,6 +198,8 @@ class Migrator {
   Context& context_;
   const MigrateOptions& options_;
   save::MigrateOptions targets_;
+  Tour tour_;
+  bool warned_ = false;
   std::size_t migrated_ = 0;
   std::size_t current_ = 0;
   std::size_t spared_ = 0;
@@ -169,8 +211,11 @@ Outcome run_migrate(Context& context, const MigrateOptions& options) {
   if (is_same_place(options.report, options.destination.output)) {
     return save::Error{save::ErrorCode::Usage, "-o and --report name the same place"};
   }
-  return with_report_file(context, options.report, options.save,
-                          [&] { return Migrator(context, options).run(); });
+  return with_report_file(context, options.report, options.save, [&]() -> Outcome {
+    SAVE_TRY(targets, targets_of(options));
+    SAVE_TRY(store, context.open(options.save));
+    return Migrator(context, options, targets, store).run();
+  });
 }
 
 }  // namespace savetool

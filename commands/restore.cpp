@@ -1,14 +1,91 @@
+#include <fmt/core.h>
+
+#include <map>
+
 #include "commands.hpp"
 #include "render/json.hpp"
+#include "tour.hpp"
 
 namespace savetool {
+namespace {
+
+// Which of several runs is meant is never guessed.
+save::Result<std::string> only_run(const Context& context, const save::Store& store) {
+  std::map<std::string, std::size_t> runs;
+  SAVE_CHECK(
+      save::sweep(store, {.globs = context.options().match},
+                  [&](const save::Slot& slot, const save::Slot& /*place*/, const auto& read) {
+                    const auto record = read ? slot.last_run(*read) : read.error();
+                    if (record && *record && (*record)->before) {
+                      ++runs[(*record)->run];
+                    }
+                    return save::SlotPlan();
+                  }));
+  if (runs.size() == 1) {
+    return runs.begin()->first;
+  }
+  if (runs.empty()) {
+    return save::Error{
+        save::ErrorCode::NotFound,
+        store.name() +
+            ": no slot holds what a run over a store wrote; name one save to restore it alone"};
+  }
+  std::string names;
+  for (const auto& [name, count] : runs) {
+    names += fmt::format("{}{} ({})", names.empty() ? "" : ", ", name, plural(count, "slot"));
+  }
+  return save::Error{save::ErrorCode::Ambiguous,
+                     store.name() + ": choose a run with --run: " + names};
+}
+
+Outcome undo_run(Context& context, const save::Store& store) {
+  SAVE_TRY(run, context.options().run ? *context.options().run : only_run(context, store));
+  Tour tour(context, store);
+  tour.use_one_thread();
+  std::size_t restored = 0;
+  std::size_t saved_since = 0;
+  const auto plan = [&](const save::Slot& slot, const save::Slot& /*place*/,
+                        const save::Bundle& bundle) -> save::Result<Tour::Plan> {
+    SAVE_TRY(record, slot.last_run(bundle));
+    const bool of_run = record && record->run == run;
+    return Tour::Plan{[&, of_run](const auto& written) -> Outcome {
+                        SAVE_CHECK(written);
+                        if (*written) {
+                          ++restored;
+                          context.report([&] { return restore_json(slot.location()); });
+                          tour.out().print("Restored " + slot.location() + '.');
+                        } else if (of_run) {
+                          ++saved_since;
+                          return context.fail(
+                              slot.location(),
+                              {save::ErrorCode::Refused,
+                               slot.location() + ": saved since the run, so it is left as it is"});
+                        }
+                        return Exit::Done;
+                      },
+                      of_run ? record->before : std::nullopt};
+  };
+  SAVE_TRY(exit, tour.run(plan));
+  if (restored + saved_since == 0 && exit == Exit::Done && !context.options().shard) {
+    return save::Error{save::ErrorCode::NotFound,
+                       fmt::format("{}: nothing of the run {} is left to undo", store.name(), run)};
+  }
+  tour.print_summary(
+      fmt::format("Run {}: {} restored, {} saved since.", run, restored, saved_since));
+  return exit;
+}
+
+}  // namespace
 
 Outcome run_restore(Context& context, const RestoreOptions& options) {
   SAVE_TRY(store, context.open(options.save));
-  SAVE_TRY(slot, store.slot());
-  SAVE_CHECK(slot.restore());
-  context.report([&] { return restore_json(slot.location()); });
-  context.out().print("Restored " + slot.location() + "; restoring again undoes this.");
+  if (!store.names_one_slot() || context.options().run || context.options().shard) {
+    return undo_run(context, store);
+  }
+  SAVE_TRY(slots, context.select(store));
+  SAVE_CHECK(slots.front().restore());
+  context.report([&] { return restore_json(slots.front().location()); });
+  context.out().print("Restored " + slots.front().location() + "; restoring again undoes this.");
   return Exit::Done;
 }
 

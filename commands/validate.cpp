@@ -1,68 +1,107 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "commands.hpp"
 #include "render/json.hpp"
 #include "render/status_text.hpp"
+#include "tour.hpp"
 
 namespace savetool {
 namespace {
 
 // Here damage is an answer, where for other commands it is a failure to give one.
-save::Result<save::SaveCompatibilityReport> examine(const Context& context,
-                                                    const save::Slot& slot) {
-  const save::Result<save::Document> document = slot.load(context.read_options(slot));
-  if (document) {
-    if (!context.has_project() &&
-        std::ranges::any_of(document->sections(),
-                            [](const auto& section) { return section.version.has_value(); })) {
-      context.note(slot.location() + ": with no project file, its sections' versions go unchecked");
-    }
-    return save::validate(*document, context.project(), context.step_options());
-  }
-  const save::Error& error = document.error();
-  if (error.code != save::ErrorCode::Damaged) {
-    return error;
-  }
-  return save::SaveCompatibilityReport{{{.code = "damaged",
-                                         .severity = save::Severity::Error,
-                                         .section = error.section,
-                                         .message = error.message,
-                                         .position = error.position}},
-                                       {},
-                                       {}};
+save::SaveCompatibilityReport report_of_damage(const save::Error& error) {
+  return {{{.code = "damaged",
+            .severity = save::Severity::Error,
+            .section = error.section,
+            .message = error.message,
+            .position = error.position}},
+          {},
+          {}};
 }
+
+class Validator {
+ public:
+  explicit Validator(Context& context) : context_(context) {}
+
+  Outcome visit(const std::string& location) {
+    SAVE_TRY(store, context_.open(location));
+    Tour tour(context_, store);
+    Outcome outcome =
+        tour.run([&](const save::Slot& slot, const save::Slot& /*place*/,
+                     const save::Bundle& bundle) { return plan(tour, slot, bundle); });
+    seen_ += tour.slots();
+    if (tour.slots() > 1) {
+      tour.census().print(context_.out());
+    }
+    return outcome;
+  }
+
+  void print_totals() const {
+    if (seen_ > 1) {
+      context_.out().print(fmt::format("{} of {} saves are valid.", valid_, seen_));
+    }
+  }
+
+ private:
+  save::Result<Tour::Plan> plan(Tour& tour, const save::Slot& slot, const save::Bundle& bundle) {
+    const auto document = save::Document::parse(bundle, context_.read_options(slot));
+    if (!document && document.error().code == save::ErrorCode::Damaged) {
+      return Tour::Plan{[&, error = document.error()](const auto& /*nothing*/) {
+        return tell(tour, slot, report_of_damage(tour.with_hints(slot, bundle, error)));
+      }};
+    }
+    SAVE_CHECK(document);
+    SAVE_TRY(report, save::validate(*document, context_.project(), context_.step_options()));
+    return Tour::Plan{[&, read = *document, found = std::move(report)](const auto& /*nothing*/) {
+      if (!context_.has_project() &&
+          std::ranges::any_of(read.sections(),
+                              [](const auto& section) { return section.version.has_value(); }) &&
+          !std::exchange(noted_, true)) {
+        context_.note(slot.location() +
+                      ": with no project file, its sections' versions go unchecked");
+      }
+      tour.census().add_versions(read, found.root);
+      return tell(tour, slot, found);
+    }};
+  }
+
+  Exit tell(Tour& tour, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
+    context_.report([&] { return validate_json(slot.location(), report); });
+    const bool warns =
+        std::ranges::count(report.findings, save::Severity::Warning, &save::Finding::severity) > 0;
+    if (const Console out = report.valid() && warns ? context_.out() : tour.out(!report.valid());
+        out.prints()) {
+      out.print({{slot.location(), Style::Bold},
+                 {": "},
+                 report.valid() ? Span{"valid", Style::Good} : Span{"invalid", Style::Bad}});
+      print_findings(out, report.findings);
+    }
+    if (const save::Finding* error = save::first_error(report.findings)) {
+      tour.census().add_failure(slot, *error);
+      return Exit::No;
+    }
+    ++valid_;
+    return Exit::Done;
+  }
+
+  Context& context_;
+  std::size_t seen_ = 0;
+  std::size_t valid_ = 0;
+  bool noted_ = false;
+};
 
 }  // namespace
 
 Outcome run_validate(Context& context, const ValidateOptions& options) {
-  std::size_t seen = 0;
-  std::size_t valid = 0;
-  const auto validate_slot = [&](const save::Slot& slot) -> Outcome {
-    ++seen;
-    SAVE_TRY(report, examine(context, slot));
-    context.report([&] { return validate_json(slot.location(), report); });
-    const Console out = context.out(!report.valid());
-    out.print({{slot.location(), Style::Bold},
-               {": "},
-               report.valid() ? Span{"valid", Style::Good} : Span{"invalid", Style::Bad}});
-    print_findings(out, report.findings);
-    valid += report.valid() ? 1U : 0U;
-    return report.valid() ? Exit::Done : Exit::No;
-  };
-  const auto validate_location = [&](const std::string& location) -> Outcome {
-    SAVE_TRY(store, context.open(location));
-    SAVE_TRY(slots, context.select(store));
-    return context.for_each(slots, validate_slot);
-  };
+  Validator validator(context);
   Exit worst = Exit::Done;
   for (const std::string& location : options.saves) {
-    worst = std::max(worst, context.settle(location, validate_location(location)));
+    worst = std::max(worst, context.settle(location, validator.visit(location)));
   }
-  if (seen > 1) {
-    context.out().print(fmt::format("{} of {} saves are valid.", valid, seen));
-  }
+  validator.print_totals();
   return worst;
 }
 

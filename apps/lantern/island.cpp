@@ -13,16 +13,8 @@ namespace {
 namespace command = save::command;
 
 struct Lamp : save::SceneObject {
+  void reset() override { lit = false; }
   bool lit = false;
-};
-
-class Crate : public save::SceneObject {
- public:
-  save::Placement placement() const override { return placement_; }
-  void place(const save::Placement& placement) override { placement_ = placement; }
-
- private:
-  save::Placement placement_;
 };
 
 save::ContainerCatalog island_catalog() {
@@ -48,8 +40,8 @@ class Island {
                        }}) {}
 
   save::Result<void> join() {
-    SAVE_CHECK(
-        scene_.add_prefab("crate", [](const std::string&) { return std::make_unique<Crate>(); }));
+    SAVE_CHECK(scene_.add_prefab(
+        "crate", [](const std::string&) { return std::make_unique<save::SceneObject>(); }));
     SAVE_CHECK(scene_.add_adapter(save::adapter_for<Lamp>(
         "lamp", [](const Lamp& lamp) { return save::FactMap{{"lit", lamp.lit}}; },
         [](Lamp& lamp, const save::FactMap& facts) {

@@ -26,6 +26,7 @@ class Console {
   Console(std::ostream* stream, bool colour, std::size_t width = 0)
       : stream_(stream), colour_(colour), width_(width) {}
 
+  bool prints() const { return stream_ != nullptr; }
   std::size_t width() const { return width_; }
   /// Broken into lines that fit the width, the later ones indented.
   void print_wrapped(const Line& line, std::size_t indent) const;

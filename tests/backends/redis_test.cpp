@@ -63,26 +63,9 @@ TEST_CASE("a Redis user logs in and does what its ACL allows") {
 }
 
 TEST_CASE("a Redis Cluster is one store also while it moves a key") {
-  std::deque<RedisServer> nodes;
-  std::string addresses;
-  for (int i = 0; i < 3; ++i) {
-    const int bus_port = Listener().port;
-    nodes.emplace_back("--cluster-enabled yes --cluster-port " + std::to_string(bus_port));
-    addresses += " 127.0.0.1:" + std::to_string(nodes.back().port());
-  }
+  const RedisCluster cluster;
+  const std::deque<RedisServer>& nodes = cluster.nodes;
   const Scratch scratch;
-  nodes[0].cli("cluster addslotsrange 0 5460");
-  nodes[1].cli("cluster addslotsrange 5461 10922");
-  nodes[2].cli("cluster addslotsrange 10923 16383");
-  for (const RedisServer& node : nodes) {
-    nodes[0].cli("cluster meet 127.0.0.1 " + std::to_string(node.port()) + ' ' +
-                 node.cli("config get cluster-port | tail -n 1"));
-  }
-  REQUIRE(scratch
-              .shell("for node in" + addresses +
-                     "; do for i in $(seq 300); do redis-cli -u redis://$node "
-                     "cluster info | grep -q state:ok && continue 2; sleep 0.1; done; exit 1; done")
-              .exit == 0);
   for (const char* name : {"a", "b", "c", "d", "e", "f", "g", "{tag}1", "{}", "x}y", "x{y"}) {
     scratch.write("in/" + std::string(name) + ".sav", "[1]");
     scratch.write("in/" + std::string(name) + ".sav.retired", name);

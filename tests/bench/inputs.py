@@ -1,10 +1,11 @@
-"""Writes the inputs of the benchmarks into the folder that is given."""
+"""Writes the inputs of the benchmarks."""
 
 import json
 import random
+import sqlite3
 import struct
-import sys
 import zlib
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -29,34 +30,67 @@ def make_entity(rng: random.Random) -> Entity:
     }
 
 
-def write_save(path: Path, sections: list[list[Entity]]) -> None:
-    root = {
+def payload_of(entities: list[Entity]) -> str:
+    return json.dumps({"entities": entities}, separators=(",", ":"))
+
+
+def save_of(payloads: list[str], indent: int | None = 4) -> str:
+    return json.dumps({
         "version": 2,
         "createdUtc": "2026-01-01T00:00:00Z",
         "packageSections": [
-            {
-                "packageId": f"world.region{number}",
-                "schemaVersion": 1,
-                "payload": json.dumps({"entities": entities}, separators=(",", ":")),
-            }
-            for number, entities in enumerate(sections)
+            {"packageId": f"world.region{number}", "schemaVersion": 1, "payload": payload}
+            for number, payload in enumerate(payloads)
         ],
-    }
-    path.write_text(json.dumps(root, indent=4), encoding="utf-8")
+    }, indent=indent)
 
 
-def write_pair(folder: Path) -> None:
-    """a.json, and b.json with five edits in two sections and a third section shuffled."""
+def write_saves(folder: Path, count: int) -> None:
+    """a.json; b.json, with five edits in two sections and a third section shuffled; and c.json,
+    with one edit in each section."""
     rng = random.Random(1)
-    sections = [[make_entity(rng) for _ in range(ENTITIES)] for _ in range(SECTIONS)]
-    write_save(folder / "a.json", sections)
+    sections = [[make_entity(rng) for _ in range(count)] for _ in range(SECTIONS)]
+    payloads = [payload_of(entities) for entities in sections]
+    (folder / "a.json").write_text(save_of(payloads))
+    middle = [entities[count // 2]["id"] + '","name":"' for entities in sections]
+    (folder / "c.json").write_text(
+        save_of([payload.replace(at, at + "new.") for payload, at in zip(payloads, middle)]))
     sections[1][10]["count"] += 1
-    sections[1][20_000]["position"]["x"] += 5
-    del sections[1][500]
+    sections[1][count * 4 // 5]["position"]["x"] += 5
+    del sections[1][count // 50]
     sections[5][7]["name"] = "entity.renamed"
-    sections[5].insert(12_000, make_entity(rng))
+    sections[5].insert(count // 2, make_entity(rng))
     rng.shuffle(sections[6])
-    write_save(folder / "b.json", sections)
+    for number in (1, 5, 6):
+        payloads[number] = payload_of(sections[number])
+    (folder / "b.json").write_text(save_of(payloads))
+
+
+def write_projects(folder: Path) -> None:
+    """all.json owns every section. ops.json and lua.json rename a field in one."""
+    def write(name: str, packages: dict[str, Any]) -> None:
+        (folder / name).write_text(json.dumps({"packages": packages}))
+
+    write("all.json", {f"world.region{number}": {"version": 1} for number in range(SECTIONS)})
+    for name, step in [("ops", [{"op": "rename", "path": "entities[*].count", "to": "amount"}]),
+                       ("lua", "step.lua")]:
+        write(f"{name}.json",
+              {"world.region3": {"version": 2, "steps": [{"from": 1, "to": 2, name: step}]}})
+    (folder / "step.lua").write_text(
+        "function migrate(p) for _, e in ipairs(p.entities) do "
+        "e.amount = e.count; e.count = nil end end")
+
+
+def write_database(path: Path, slots: int) -> int:
+    """Saves with four sections, the last of which has most of the bytes. Returns one's size."""
+    rng = random.Random(4)
+    kinds = [save_of([payload_of([make_entity(rng) for _ in range(count)])
+                      for count in (1, 1, 1, 15)], None) for _ in range(1000)]
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE saves (slot TEXT PRIMARY KEY NOT NULL, data BLOB NOT NULL)")
+        database.executemany("INSERT INTO saves VALUES (?, ?)",
+                             ((f"player{n:07}", kinds[n % len(kinds)]) for n in range(slots)))
+    return len(kinds[0])
 
 
 def write_lists(folder: Path, size: int) -> None:
@@ -100,11 +134,3 @@ def write_world(path: Path, records: int) -> None:
         log.append(frame(struct.pack("<Bi", kind, 2 + number // 100) + rng.choice(ids) + name
                          + value(8 if kind == 0 else 0)))
     Path(f"{path}.wal.2").write_bytes(b"".join(log))
-
-
-if __name__ == "__main__":
-    write_pair(Path(sys.argv[1]))
-    for size in LIST_SIZES:
-        write_lists(Path(sys.argv[1]), size)
-    for size in WORLD_SIZES:
-        write_world(Path(sys.argv[1]) / f"world{size}.bin", size)

@@ -179,6 +179,32 @@ TEST_CASE("an owner that is late or not ready gets its section exactly once") {
   CHECK(never.restores == 0);
   must(system->save());
   CHECK(payload_in(scratch, "never") == "{}");
+  never.state = "[5]";
+  must(system->capture_root());
+  never.registration.end();
+  never.state = "[6]";
+  never.join(*system);
+  CHECK(never.state == "[5]");
+}
+
+TEST_CASE("state that a save cannot take is reported and never enters another playthrough") {
+  const Scratch scratch;
+  scratch.write(kSlotFile, zoa({{"a", 1, "[1]"}, {"b", 1, "[2]"}}));
+  const auto system = system_in(scratch);
+  Keeps a("a");
+  Keeps b("b");
+  a.join(*system);
+  b.join(*system);
+  must(system->load());
+  a.registration.end();
+  b.is_ready = false;
+  const save::CaptureReport report = must(system->save());
+  CHECK(codes_in(report.findings) == "not-ready;left-uncaptured;");
+  CHECK(report.failures().starts_with("b: not saved"));
+  must(system->new_game());
+  a.join(*system);
+  CHECK(a.state == "{}");
+  static_assert(save::kMustBeKept<decltype(system->owners().add(a))&&>);
 }
 
 TEST_CASE("owners are restored by priority with parents before children") {

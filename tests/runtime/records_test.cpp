@@ -128,6 +128,7 @@ TEST_CASE("quests and events and facts are saved with their containers") {
 
   save::ContainerCatalog changed = catalog();
   changed.initial["cellar"] = "chest";
+  changed.quests["hunt"].insert(changed.quests["hunt"].begin(), {"new-first"});
   const auto later = taken(save::ContainerStore::create(changed));
   must(later->restore(must(store->capture())));
   auto restored = later->containers();

@@ -12,6 +12,8 @@ struct Thing final : save::SceneObject {
     on_place();
   }
 
+  void reset() override { lock = save::FactMap{}; }
+
   save::Placement where;
   std::optional<save::FactMap> lock = save::FactMap{};
   std::function<void()> on_place = [] {};
@@ -123,6 +125,14 @@ TEST_CASE("a load reuses and makes and removes instances until each set matches"
   const std::string before = scratch.read(kSlotFile);
   must(older.system->save());
   CHECK(scratch.read(kSlotFile) == before);
+  CHECK_CONTAINS(error_of(older.scene.spawn("kegs", "crate", "k")), "PK-REF-003");
+
+  must(level.scene.spawn("crates", "crate", "b", on_z));
+  level.scene.remove("z");
+  must(level.scene.unload_instances("crates"));
+  CHECK(level.members("crates").empty());
+  CHECK(level.scene.load_instances("crates").empty());
+  CHECK((level.members("crates") == "b;" && level.thing("b").where == on_z));
 }
 
 TEST_CASE("a missing object or part is reported and never brought back") {
@@ -166,10 +176,14 @@ TEST_CASE("a missing object or part is reported and never brought back") {
   Thing far;
   taken(level.scene.add("far", far)).end();
   CHECK((far.lock == facts));
+  must(level.system->load());
   level.system->clear_pending();
   Thing afresh;
   taken(level.scene.add("far", afresh)).end();
   CHECK(afresh.lock->empty());
+  CHECK_CONTAINS(codes_in(must(level.system->capture_root()).findings), "left-uncaptured");
+  must(level.system->new_game());
+  CHECK(door.lock->empty());
 }
 
 TEST_CASE("a retired id is refused by spawn and skipped by a load and left out of a save") {

@@ -1,4 +1,5 @@
 // A save system and its storage.
+#include <filesystem>
 #include <map>
 
 #include "runtime/game.hpp"
@@ -87,6 +88,10 @@ TEST_CASE("numbered slots have a maximum and each playthrough keeps to its own")
   must(system->select_slot(2));
   must(system->save());
   CHECK(scratch.read("saves/savegame_slot_2.json.retired") == "crate\n");
+  must(system->load());
+  must(system->select_slot(0));
+  must(system->save());
+  must(system->select_slot(2));
   a.state = "[5]";
   must(system->new_game());
   CHECK(a.state == "{}");
@@ -95,6 +100,19 @@ TEST_CASE("numbered slots have a maximum and each playthrough keeps to its own")
   CHECK_FALSE(scratch.exists("saves/savegame_slot_2.json.retired"));
   must(system->select_slot("../out"));
   CHECK_CONTAINS(error_of(system->save()), "cannot be the name of a save");
+}
+
+TEST_CASE("saves stay where they were when the game changes its working directory") {
+  const Scratch scratch;
+  const std::filesystem::path before = std::filesystem::current_path();
+  scratch.write("assets/font", "");
+  std::filesystem::current_path(scratch.path(""));
+  const auto system = taken(save::SaveSystem::open({}));
+  save::wyrd::WorldFile world("world.bin", {});
+  std::filesystem::current_path("assets");
+  CHECK((system->save() && world.save(world.changes())));
+  std::filesystem::current_path(before);
+  CHECK((scratch.exists(kSlotFile) && scratch.exists("world.bin")));
 }
 
 TEST_CASE("start and stop do nothing where the settings say so") {

@@ -131,6 +131,9 @@ TEST_CASE("a world's old names and hashes are migrated and its unknown types are
   must(world.save(world.changes()));
   CHECK(scratch.read("w.bin") ==
         save::wyrd::write_checkpoint({10, {{Kind::Component, kAnn, {}, "Mod.Hat", {}, "fez"}}}));
+  must(world.new_world());
+  must(world.save(world.changes(), save::Replace::AnySave));
+  CHECK(scratch.read("w.bin") == save::wyrd::write_checkpoint({11}));
 }
 
 TEST_CASE("the example game killed 200 times recovers a state that it was in") {

@@ -110,6 +110,25 @@ std::string RedisServer::cli(const std::string& words) const {
   return output_of("redis-cli -e -s socket " + words);
 }
 
+RedisCluster::RedisCluster() {
+  for (const char* range : {"0 5460", "5461 10922", "10923 16383"}) {
+    const std::string bus_port = std::to_string(Listener().port);
+    const RedisServer& node =
+        nodes.emplace_back("--cluster-enabled yes --cluster-port " + bus_port);
+    node.cli(std::string("cluster addslotsrange ") + range);
+    nodes[0].cli("cluster meet 127.0.0.1 " + std::to_string(node.port()) + ' ' + bus_port);
+  }
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  for (const RedisServer& node : nodes) {
+    while (node.cli("cluster info").find("state:ok") == std::string::npos) {
+      if (std::chrono::steady_clock::now() > deadline) {
+        throw std::runtime_error("the cluster did not form");
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
+}
+
 // A server that starts clears its tmpdir of temporary tables. If those are another server's, that
 // one crashes, so each has a tmpdir of its own.
 MariaDbServer::MariaDbServer(const std::string& options, Accounts accounts) {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <deque>
 #include <functional>
 #include <string>
 #include <vector>
@@ -56,6 +57,13 @@ class RedisServer : public TestServer {
   std::string url(const std::string& user = "") const;
   /// Runs redis-cli with these shell words.
   std::string cli(const std::string& words) const;
+};
+
+/// Three primaries.
+struct RedisCluster {
+  RedisCluster();
+
+  std::deque<RedisServer> nodes;
 };
 
 class MariaDbServer : public TestServer {

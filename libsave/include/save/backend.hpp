@@ -37,10 +37,27 @@ struct SlotId {
 struct Listing {
   std::vector<SlotId> slots;           ///< In name order.
   std::vector<std::string> skipped{};  ///< What lies in the store and is not a slot.
+  std::string next{};  ///< Of a page: the cursor of the next one, or empty after the last.
+  double done = 1;     ///< Of a page: a guess at how much of the store is listed now.
 };
 
 /// Whether a write keeps what it replaces.
 enum class Backup : std::uint8_t { Keep, Skip };
+
+/// What read_many() found. With neither member set, read() must be asked.
+struct ReadAhead {
+  bool known = false;
+  std::optional<Bundle> bundle{};
+};
+
+/// The arguments of one write().
+struct SlotWrite {
+  SlotId slot;
+  Bundle next;
+  std::optional<Bundle> previous;
+  Backup backup = Backup::Keep;
+  std::string mark{};  ///< If not empty, what mark_of() is to give until another replaces it.
+};
 
 /// One opened location, for one thread at a time. Only write() may create anything.
 class SAVE_API SaveBackend {
@@ -88,6 +105,19 @@ class SAVE_API SaveBackend {
   virtual Result<std::optional<Bundle>> backup(const SlotId& /*slot*/, const Bundle& /*current*/) {
     return std::optional<Bundle>();
   }
+
+  // A backend need not have these four. They make a sweep of a large store quick, and undoable.
+
+  /// Some hundreds of slots. The first cursor is empty.
+  virtual Result<Listing> list_page(const std::string& /*cursor*/) { return list(); }
+  /// For each slot, what read() would give, if that is small and quick to get.
+  virtual std::vector<ReadAhead> read_many(std::span<const SlotId> slots) {
+    return std::vector<ReadAhead>(slots.size());
+  }
+  /// For each, what write() would do and give. One failure must not fail the others.
+  virtual std::vector<Result<void>> write_many(std::span<const SlotWrite> writes);
+  /// Empty if the slot has none.
+  virtual Result<std::string> mark_of(const SlotId& /*slot*/) { return std::string(); }
 
   /// Everything that remove() would delete, for people to read.
   virtual Result<std::vector<std::string>> belongings(const SlotId& slot) {

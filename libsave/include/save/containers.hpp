@@ -30,8 +30,8 @@ struct QuestProgress {
   friend bool operator==(const QuestProgress&, const QuestProgress&) = default;
 
   QuestStatus status = QuestStatus::Active;
-  std::uint32_t step = 0;  ///< The index of the objective in hand.
-  std::int64_t count = 0;  ///< Towards that objective.
+  std::string objective{};  ///< The id of the one in hand. Empty once the quest is completed.
+  std::int64_t count = 0;   ///< Towards that objective.
 };
 
 /// A container as it is now. Only the members of its type are used.
@@ -71,7 +71,7 @@ struct ContainerCatalog {
   };
 
   std::map<std::string, ItemDefinition> items{};
-  std::map<std::string, std::vector<Objective>> quests{};  ///< Done in order.
+  std::map<std::string, std::vector<Objective>> quests{};  ///< Done in order; no two have one id.
   std::map<std::string, Reward> rewards{};
   std::map<std::string, Template> templates{};
   /// The containers that every playthrough has, each with the id of its template.

@@ -120,6 +120,7 @@ struct DiffOptions {
   bool project_filters =
       true;  ///< Whether the project's `ignore`, `tolerance` and `unordered` apply.
   bool payloads = false;
+  std::size_t jobs = 1;  ///< Threads for the sections of large saves, with the caller's.
 };
 
 /// Compares in memory. Fails for a wrong rule, a save past a limit, or saves that cannot be paired.

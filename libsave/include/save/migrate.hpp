@@ -75,6 +75,7 @@ struct MigrateOptions {
   bool allow_exec = false;  ///< Without it, a step that would run a program fails.
   bool step_changes = false;
   bool only_targets = false;  ///< Leave every other ladder where it is.
+  std::size_t jobs = 1;       ///< Threads for the sections of a large save, with the caller's.
 };
 
 /// The result of migrate(). It owns its data.

@@ -16,7 +16,8 @@
 
 namespace save {
 
-/// Keeps something registered for as long as it lives. It may outlive the registry.
+/// Keeps something registered for as long as it lives. It may outlive the registry. Ending it saves
+/// nothing: call SaveSystem::capture_root() first, or what has changed since the last save is gone.
 class [[nodiscard]] Registration {
  public:
   Registration() = default;
@@ -43,6 +44,9 @@ class [[nodiscard]] Registration {
   std::function<void()> undo_;
 };
 
+template <>
+inline constexpr bool kMustBeKept<Result<Registration>&&> = true;
+
 /// Owns one section. An exception from capture(), restore() or reset() is caught and reported like
 /// a returned Error. The other functions must not throw.
 class SAVE_API PackageOwner {
@@ -67,7 +71,8 @@ class SAVE_API PackageOwner {
   virtual bool ready() const { return true; }
   /// Lower numbers are restored first, and equal ones in the order of their ids.
   virtual int priority() const { return 0; }
-  /// The id of an owner that is restored before this one, whatever their priorities. May be empty.
+  /// The id of an owner that is restored before this one, whatever their priorities, if it is
+  /// registered or has a section. Its failure does not hold this one up. May be empty.
   virtual std::string parent() const { return {}; }
   /// Hands over, and forgets, what the owner has to report besides success or failure. It is asked
   /// after each capture and restore, and the findings go into that call's report.
@@ -86,9 +91,9 @@ class SAVE_API SaveOwnershipRegistry {
   SaveOwnershipRegistry& operator=(const SaveOwnershipRegistry&) = delete;
   ~SaveOwnershipRegistry();
 
-  /// If a loaded save has the owner's section, the owner is restored before this returns, so it
-  /// must be fully constructed. Fails, and changes nothing, for an id that is empty, "root" or
-  /// taken, and for an owner that would be its own ancestor.
+  /// After a load or a new game, the owner is restored or reset before this returns, so it must be
+  /// fully constructed. Fails, and changes nothing, for an id that is empty, "root" or taken, and
+  /// for an owner that would be its own ancestor.
   Result<Registration> add(PackageOwner& owner);
   /// Null if no owner has the id.
   PackageOwner* find(const std::string& package_id) const;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <functional>
+#include <optional>
 #include <vector>
 #include "save/export.hpp"
 #include "save/result.hpp"
@@ -51,6 +52,8 @@ class SAVE_API Project {
   /// The current version of each package.
   SaveSchemaVersionMap versions() const;
 
+  /// The root's, if the project gives it one.
+  const std::optional<Version>& root_version() const;
   /// The names of its locations, without the `@`.
   std::vector<std::string> location_names() const;
 

@@ -26,6 +26,7 @@ enum class ErrorCode : std::uint8_t {
   Ambiguous,    ///< A name or path fits more than one thing.
   Conflict,     ///< The slot changed between our read and our write.
   Refused,      ///< Going on would lose or misread data.
+  Interrupted,  ///< The user stopped it.
 };
 
 /// The stable spelling used in reports, such as "not-found".
@@ -85,17 +86,23 @@ class [[nodiscard]] Result<void> {
   std::optional<Error> error_;
 };
 
+/// True for a temporary whose end would undo what it reports. SAVE_CHECK refuses those.
+template <class T>
+inline constexpr bool kMustBeKept = false;
+
 }  // namespace save
 
 /// Returns the error of `expression`, if it has one, from the calling function.
 #define SAVE_CHECK(expression) SAVE_CHECK_NUMBERED(expression, __COUNTER__)
 // Each use has a variable of its own, so that one inside another's lambda shadows nothing.
 #define SAVE_CHECK_NUMBERED(expression, number) SAVE_CHECK_AS(expression, number)
-#define SAVE_CHECK_AS(expression, number)                                           \
-  do {                                                                              \
-    if (const auto& save_checked_##number = (expression); !save_checked_##number) { \
-      return save_checked_##number.error();                                         \
-    }                                                                               \
+#define SAVE_CHECK_AS(expression, number)                                               \
+  do {                                                                                  \
+    if (auto&& save_checked_##number = (expression); !save_checked_##number) {          \
+      static_assert(!::save::kMustBeKept<decltype(save_checked_##number)>,              \
+                    "this would end the registration at once; keep it, with SAVE_TRY"); \
+      return save_checked_##number.error();                                             \
+    }                                                                                   \
   } while (false)
 
 /// As SAVE_CHECK, and on success declares the variable `name` with the value.

@@ -24,6 +24,7 @@
 #include "save/save_system.hpp"
 #include "save/scene.hpp"
 #include "save/store.hpp"
+#include "save/sweep.hpp"
 #include "save/text.hpp"
 #include "save/validate.hpp"
 #include "save/values.hpp"

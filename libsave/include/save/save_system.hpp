@@ -26,7 +26,8 @@ namespace save {
 /// Where a game saves, and when.
 struct SaveBackendSettings {
   std::string active_backend = "local-file";  ///< The id of a SaveBackendProvider.
-  /// By backend id, the location of a store: a folder, "sqlite:saves.db" and so on, with no slot.
+  /// By backend id, the location of a store: a folder, "sqlite:saves.db" and so on, with no slot. A
+  /// relative path starts from the working directory at open().
   std::map<std::string, std::string> stores{{"local-file", "saves"}};
   /// Use "local-file" if the active backend is unknown or unavailable, where that would otherwise
   /// be an error. A server that does not answer is always an error, or saves would fork.
@@ -88,7 +89,8 @@ class SAVE_API SaveSystem {
   /// Makes "savegame_slot_N" the active slot. Fails, and changes nothing, unless 0 <= N <
   /// max_slots.
   Result<void> select_slot(int index);
-  /// Makes a named slot the active one. Neither form reads or writes.
+  /// Makes a named slot the active one. Neither form reads or writes: the playthrough goes on, and
+  /// is saved there, until load() or new_game().
   Result<void> select_slot(const std::string& name);
 
   /// With load_on_start, load() if the slot holds a save. Returns whether one was loaded.
@@ -104,7 +106,8 @@ class SAVE_API SaveSystem {
   /// for `savetool restore`. One owner's failure is in the report, and the rest is saved. With
   /// OwnSave, a slot that holds any other save, or was changed by someone else, is Refused.
   Result<CaptureReport> save(Replace replace = Replace::OwnSave);
-  /// Deletes the active slot with its backups and retired list. The game's state stays.
+  /// Deletes the active slot with its backups and retired list. The game's state stays, and stop()
+  /// would save it again.
   Result<void> delete_save();
   /// Starts another playthrough: forgets the loaded save and the retired ids, and resets each
   /// owner. Storage is not touched. An owner's failure is in the report.
@@ -121,19 +124,20 @@ class SAVE_API SaveSystem {
   /// The report of that call, with what has been restored since.
   const RestoreReport& last_load() const;
 
-  /// Whether owners that register now are given their sections. Each registration gets its section
+  /// Whether a save is held for owners that register later. Each registration gets its section
   /// once, as it was last loaded or captured.
   bool has_pending() const;
   /// Restores the owners that have become ready. See last_load() for the outcome.
   void deliver_pending();
-  /// From now on a late owner starts afresh, and the next save replaces its section.
+  /// Gives up what nobody has taken from the loaded save yet: a late owner or object then starts
+  /// afresh, and the next save replaces what it had. Most games never call this.
   void clear_pending();
   /// Leaves a section out of later saves, so that an owner that failed to restore can save again.
   Result<void> discard_section(const std::string& package_id);
 
-  /// Marks an object's id as gone for good, and writes that to the active slot at once. If the
-  /// write fails, that is an Error, though the id is retired for this run and the next save writes
-  /// it. While the slot is empty there is nothing to write until the first save.
+  /// Marks a spawned instance's id as gone for good, and writes that to the active slot at once. If
+  /// the write fails, that is an Error, though the id is retired for this run and the next save
+  /// writes it. While the slot is empty there is nothing to write until the first save.
   Result<void> retire(const std::string& id);
   /// Takes an id off the list, in the same way.
   Result<void> unretire(const std::string& id);

@@ -34,10 +34,16 @@ class SAVE_API SceneObject {
   SceneObject& operator=(const SceneObject&) = delete;
   virtual ~SceneObject() = default;
 
-  /// Asked by each capture.
-  virtual Placement placement() const { return {}; }
+  /// Asked by each capture. By default, the last place().
+  virtual Placement placement() const { return placement_; }
   /// Called by a spawn, and by a restore before any adapter.
-  virtual void place(const Placement& /*placement*/) {}
+  virtual void place(const Placement& placement) { placement_ = placement; }
+  /// Returns to how its level has it. Called for an added object that a loaded save or a new game
+  /// has no record of. Without it, such an object carries its state into that playthrough.
+  virtual void reset() {}
+
+ private:
+  Placement placement_;
 };
 
 /// Saves one kind of part, on each object that has it. An exception is reported like an Error.
@@ -91,7 +97,7 @@ class SAVE_API Scene final : public PackageOwner {
 
   /// Makes an instance in a named set, and returns its id: `id`, or a new_runtime_id(). The Scene
   /// owns it until remove(), or a load without it. Nothing is made for an unknown key, or for an id
-  /// that is taken (PK-REF-003) or retired (PK-INSTANCE-001).
+  /// that a loaded or saved object has (PK-REF-003) or retired (PK-INSTANCE-001).
   Result<std::string> spawn(const std::string& set, const std::string& prefab_key,
                             std::string id = {}, const Placement& placement = {});
   /// Destroys the instance with this id, or forgets the record of an object that is not loaded.
@@ -102,13 +108,16 @@ class SAVE_API Scene final : public PackageOwner {
   /// Reuses, makes and destroys instances until one set is as it was last loaded or captured.
   /// restore() does this for every set. Returns what could not be done.
   std::vector<Finding> load_instances(const std::string& set);
+  /// Records a set's instances as they are now and destroys them, as when their level is left. They
+  /// stay in later saves, and load_instances() or a load makes them again. An Error destroys none.
+  Result<void> unload_instances(const std::string& set);
 
   std::string package_id() const override { return "libsave.scene"; }
   std::int32_t schema_version() const override { return 1; }
   Result<std::string> capture() override;
   /// Fails, and changes nothing, if the payload claims an id twice.
   Result<void> restore(std::string_view payload) override;
-  /// Destroys the instances and forgets all records. The game's own objects stay as they are.
+  /// Destroys the instances, forgets all records, and resets the game's own objects.
   Result<void> reset() override;
   std::vector<Finding> take_findings() override;
 

@@ -37,6 +37,12 @@ struct PutOptions {
   Backup backup = Backup::Keep;
 };
 
+/// What a sweep did to a slot.
+struct RunRecord {
+  std::string run;
+  std::optional<Bundle> before{};  ///< What it replaced. None if the slot has been written since.
+};
+
 /// One save's place in a store. It shares its Store's backend, so both stay on one thread.
 class SAVE_API Slot {
  public:
@@ -68,6 +74,10 @@ class SAVE_API Slot {
   /// Swaps the slot with its backup. Refused if the slot has changed since we wrote it.
   Result<void> restore() const;
 
+  /// The last sweep with a `run` that replaced this slot, which holds `current`. None if there was
+  /// none, or if it has been undone.
+  Result<std::optional<RunRecord>> last_run(const Bundle& current) const;
+
   /// Everything that wipe() would delete.
   Result<std::vector<std::string>> belongings() const;
   /// Refused if wipe() would delete data that a copy of the slot does not hold.
@@ -76,11 +86,17 @@ class SAVE_API Slot {
   Result<void> wipe(const Bundle& current) const;
 
  private:
-  Result<WriteOutcome> commit(const std::optional<Bundle>& previous, const Bundle& next,
-                              Backup backup) const;
+  Result<Bundle> as_save(std::optional<Bundle> found) const;
+  Result<std::optional<Bundle>> read_for_put() const;
+  Result<SlotWrite> plan_put(std::optional<Bundle> previous, const Bundle& next,
+                             const PutOptions& options) const;
+  Result<WriteOutcome> commit(const SlotWrite& write) const;
+  Result<WriteOutcome> conclude(const SlotWrite& write, const Result<void>& written) const;
   Error missing(const std::optional<Bundle>& leftovers) const;
 
+  friend class Batches;
   friend class Store;
+  friend class Sweep;
 
   std::shared_ptr<SaveBackend> backend_;
   SlotId id_;
@@ -113,6 +129,8 @@ class SAVE_API Store {
                             const OpenOptions& options = {},
                             const SaveBackendRegistry& registry = {});
 
+  /// The location, with any password masked.
+  const std::string& name() const { return name_; }
   /// False for a whole store.
   bool names_one_slot() const { return backend_->named_slot().has_value(); }
   /// The slot that the location names. For a store, an error that lists its slots.
@@ -139,6 +157,9 @@ class SAVE_API Store {
   bool may_be_save(const Slot& slot, const Bundle& bundle) const;
 
  private:
+  friend class Batches;
+  friend class Sweep;
+
   Store(std::shared_ptr<SaveBackend> backend, std::string name);
 
   std::shared_ptr<SaveBackend> backend_;

@@ -36,7 +36,7 @@ struct LoadedWorld {
 class SAVE_API WorldFile {
  public:
   /// `path` is the checkpoint's, and the log lies beside it. Nothing is opened yet.
-  WorldFile(std::string path, CodecRegistry codecs);
+  WorldFile(const std::string& path, CodecRegistry codecs);
   WorldFile(const WorldFile&) = delete;
   WorldFile& operator=(const WorldFile&) = delete;
   /// stop(), with no way to tell of a failure.
@@ -51,6 +51,8 @@ class SAVE_API WorldFile {
   /// calls the codecs' `restore`, which should find the game's world empty. No file is NotFound.
   /// Records of unregistered types are kept for later saves. The files are never changed.
   Result<LoadedWorld> load();
+  /// Forgets the loaded world, with the records that were kept from it. The files are not touched.
+  Result<void> new_world();
   /// Replaces the checkpoint and the log with this whole world, all at once, and keeps a backup.
   /// With OwnSave, files that this object neither loaded nor wrote are Refused.
   Result<void> save(const Changes& world, Replace replace = Replace::OwnSave);
@@ -61,7 +63,7 @@ class SAVE_API WorldFile {
   /// Queues the next tick, unless nothing changed. It waits only if 64 MiB are queued already.
   /// Once a tick could not be encoded or written, or another program has replaced the checkpoint,
   /// this and flush() return that error, and the files stay at the last whole flush. To go on,
-  /// stop() and start().
+  /// stop() and start(), which needs AnySave to replace what another program wrote.
   Result<void> commit(const Changes& changes);
   /// Returns once every committed tick is on the disk.
   Result<void> flush();

@@ -10,6 +10,7 @@ namespace save {
 namespace {
 
 constexpr std::string_view kEnding = ".old";
+constexpr std::string_view kMarkFile = "run";
 
 }  // namespace
 
@@ -67,11 +68,21 @@ Result<std::vector<std::string>> FileBackups::files() const {
   return std::move(names);
 }
 
+Result<void> FileBackups::set_mark(const std::string& mark) const {
+  SAVE_TRY(pending, os::PendingFile::write(os::join(folder_, kMarkFile), mark, file_));
+  return pending.replace();
+}
+
+Result<std::string> FileBackups::mark() const {
+  SAVE_TRY(bytes, os::read_file(os::join(folder_, kMarkFile), kDefaultMaxSize));
+  return std::string(bytes.value_or(Bytes()).view());
+}
+
 Result<void> FileBackups::prune(const std::optional<Bundle>& current) const {
   SAVE_TRY(paths, files());
   const std::string wanted = current && !paths.empty() ? prefix_for(*current) : "";
   for (const std::string& path : paths) {
-    if (wanted.empty() || !path.starts_with(wanted)) {
+    if (wanted.empty() || (!path.starts_with(wanted) && os::name_of(path) != kMarkFile)) {
       SAVE_CHECK(os::remove_file(path));
     }
   }

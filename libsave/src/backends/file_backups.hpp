@@ -21,7 +21,10 @@ class FileBackups {
   Result<void> keep(const Bundle& previous, const Bundle& next) const;
   Result<std::optional<Bundle>> find(const Bundle& current, std::size_t max_size) const;
   Result<std::vector<std::string>> files() const;
-  /// Deletes every backup but the one that `current` replaced.
+  /// The file `run`, beside the backups. See SlotWrite::mark.
+  Result<void> set_mark(const std::string& mark) const;
+  Result<std::string> mark() const;
+  /// Deletes every backup but the one that `current` replaced, and with no `current` the mark too.
   Result<void> prune(const std::optional<Bundle>& current) const;
 
  private:

@@ -112,6 +112,24 @@ class FileBackend final : public SaveBackend {
 
   Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
                      Backup backup) override {
+    return write_marked(slot, next, previous, backup, "");
+  }
+
+  std::vector<Result<void>> write_many(std::span<const SlotWrite> writes) override {
+    std::vector<Result<void>> results;
+    for (const SlotWrite& each : writes) {
+      results.push_back(write_marked(each.slot, each.next, each.previous, each.backup, each.mark));
+    }
+    return results;
+  }
+
+  Result<std::string> mark_of(const SlotId& slot) override {
+    return FileBackups(describe(slot)).mark();
+  }
+
+  Result<void> write_marked(const SlotId& slot, const Bundle& next,
+                            const std::optional<Bundle>& previous, Backup backup,
+                            const std::string& mark) {
     const std::string path = describe(slot);
     if (is_store_) {
       SAVE_CHECK(os::make_directories(folder_));
@@ -127,6 +145,8 @@ class FileBackend final : public SaveBackend {
         // Checked before as well, or the loser of a race would replace the winner's backup.
         SAVE_CHECK(expect(slot, previous));
         SAVE_CHECK(with_storage(backups.keep(*previous, next), StorageState::Unchanged));
+        SAVE_CHECK(mark.empty() ? Result<void>()
+                                : with_storage(backups.set_mark(mark), StorageState::Unchanged));
       }
       // A game takes no lock, so this check comes as late as it can.
       return expect(slot, previous);

@@ -13,6 +13,7 @@ namespace {
 
 // Then the digest of what replaced it, and the bundle's part.
 constexpr std::string_view kBackupParts = "backup:";
+constexpr std::string_view kMarkPart = "run";
 // A companion that says: the empty value is no part of the slot.
 constexpr std::string_view kNoMain = "absent";
 
@@ -30,7 +31,48 @@ Bundle taken_from_under(const Parts& parts, std::string_view prefix) {
   return bundle;
 }
 
+RecordChange change_for(const SlotWrite& write) {
+  const auto& [slot, next, previous, backup, mark] = write;
+  RecordChange change{previous, next, next.data()};
+  // A new slot must not inherit the parts of an earlier one of its name.
+  change.dropped.emplace_back(previous ? kCompanionParts : "");
+  Bundle companions = next;
+  if (companions.parts.erase(Bundle::kMain) == 0) {
+    companions.parts.emplace(kNoMain, Bytes());
+  }
+  add_under(change.added, kCompanionParts, companions);
+  if (previous && backup == Backup::Keep) {
+    change.dropped.emplace_back(kBackupParts);
+    add_under(change.added, std::string(kBackupParts) + digest(next), *previous);
+  }
+  if (!slot.file_name.empty()) {
+    change.dropped.emplace_back(kFileNamePart);
+  }
+  // A folder gives a slot this name anyway, and most stores then need no parts at all.
+  if (!slot.file_name.empty() && slot.file_name != slot.name + ".json") {
+    change.added.emplace(kFileNamePart, slot.file_name);
+  }
+  if (!mark.empty()) {
+    change.dropped.emplace_back(kMarkPart);
+    change.added.emplace(kMarkPart, mark);
+  }
+  return change;
+}
+
 }  // namespace
+
+Result<Listing> list_by_pages(SaveBackend& backend) {
+  Listing whole;
+  do {
+    SAVE_TRY(page, backend.list_page(whole.next));
+    std::ranges::move(page.slots, std::back_inserter(whole.slots));
+    std::ranges::move(page.skipped, std::back_inserter(whole.skipped));
+    whole.next = page.next;
+  } while (!whole.next.empty());
+  std::ranges::sort(whole.slots, {}, &SlotId::name);
+  whole.slots.erase(std::ranges::unique(whole.slots, {}, &SlotId::name).begin(), whole.slots.end());
+  return whole;
+}
 
 bool RecordChange::drops(std::string_view part) const {
   return std::ranges::any_of(dropped,
@@ -99,26 +141,43 @@ Result<std::optional<Bundle>> RecordBackend::read(const SlotId& slot) {
 
 Result<void> RecordBackend::write(const SlotId& slot, const Bundle& next,
                                   const std::optional<Bundle>& previous, Backup backup) {
-  RecordChange change{previous, next, next.data()};
-  // A new slot must not inherit the parts of an earlier one of its name.
-  change.dropped.emplace_back(previous ? kCompanionParts : "");
-  Bundle companions = next;
-  if (companions.parts.erase(Bundle::kMain) == 0) {
-    companions.parts.emplace(kNoMain, Bytes());
+  return write_many(std::vector<SlotWrite>{{slot, next, previous, backup}}).front();
+}
+
+std::vector<ReadAhead> RecordBackend::read_many(std::span<const SlotId> slots) {
+  std::vector<ReadAhead> found(slots.size());
+  std::vector<std::string> names(slots.size());
+  std::ranges::transform(slots, names.begin(), &SlotId::name);
+  const auto records = slots.size() < 2 ? std::vector<std::optional<Record>>() : fetch_many(names);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    std::optional<Bundle> bundle = records[i] ? bundle_of(*records[i]) : std::nullopt;
+    if (records[i] && (!bundle || bundle->size() <= max_size_)) {
+      found[i] = {true, std::move(bundle)};
+    }
   }
-  add_under(change.added, kCompanionParts, companions);
-  if (previous && backup == Backup::Keep) {
-    change.dropped.emplace_back(kBackupParts);
-    add_under(change.added, std::string(kBackupParts) + digest(next), *previous);
+  return found;
+}
+
+std::vector<Result<void>> RecordBackend::write_many(std::span<const SlotWrite> writes) {
+  std::vector<SlotChange> changes;
+  changes.reserve(writes.size());
+  for (const SlotWrite& write : writes) {
+    changes.push_back({write.slot.name, change_for(write)});
   }
-  if (!slot.file_name.empty()) {
-    change.dropped.emplace_back(kFileNamePart);
+  std::vector<Committed> outcomes(writes.size());
+  commit_many(changes, outcomes);
+  std::vector<Result<void>> results;
+  results.reserve(writes.size());
+  for (std::size_t i = 0; i < writes.size(); ++i) {
+    results.push_back(in_slot(
+        writes[i].slot, outcomes[i] ? *outcomes[i] : commit(changes[i].slot, changes[i].change)));
   }
-  // A folder gives a slot this name anyway, and most stores then need no parts at all.
-  if (!slot.file_name.empty() && slot.file_name != slot.name + ".json") {
-    change.added.emplace(kFileNamePart, slot.file_name);
-  }
-  return in_slot(slot, commit(slot.name, change));
+  return results;
+}
+
+Result<std::string> RecordBackend::mark_of(const SlotId& slot) {
+  SAVE_TRY(found, in_slot(slot, parts(slot.name, kMarkPart)));
+  return std::string(found.empty() ? "" : found.begin()->second.view());
 }
 
 Result<std::optional<Bundle>> RecordBackend::backup(const SlotId& slot, const Bundle& current) {

@@ -18,6 +18,11 @@ using Parts = std::map<std::string, Bytes, std::less<>>;
 inline constexpr std::string_view kFileNamePart = "file-name";
 inline constexpr std::string_view kCompanionParts = "companion:";  ///< Then the bundle's part.
 
+/// How many slots a page lists, more or less.
+inline constexpr std::size_t kPageSlots = 500;
+/// Larger values are read and written one by one, so that a batch of them cannot fill the memory.
+inline constexpr std::size_t kSmallRecord = 65'536;
+
 struct Record {
   std::optional<Bytes> value;  ///< None where the slot holds no save.
   Parts companions{};          ///< The parts under kCompanionParts.
@@ -35,6 +40,14 @@ struct RecordChange {
   Parts added{};                       ///< ...these come.
 };
 
+struct SlotChange {
+  std::string slot;
+  RecordChange change;
+};
+
+/// None for a change that has not been tried.
+using Committed = std::optional<Result<void>>;
+
 /// Whatever else goes when a record is deleted.
 struct RestOfRow {
   std::vector<std::string> columns;
@@ -44,6 +57,9 @@ struct RestOfRow {
 
 /// Those of `parts` whose name starts with `prefix`.
 Parts parts_under(const Parts& parts, std::string_view prefix);
+
+/// All pages of a backend that has its own list_page().
+Result<Listing> list_by_pages(SaveBackend& backend);
 
 class RecordBackend : public SaveBackend {
  public:
@@ -57,12 +73,15 @@ class RecordBackend : public SaveBackend {
   Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
                      Backup backup) final;
   Result<std::optional<Bundle>> backup(const SlotId& slot, const Bundle& current) final;
+  std::vector<ReadAhead> read_many(std::span<const SlotId> slots) final;
+  std::vector<Result<void>> write_many(std::span<const SlotWrite> writes) final;
+  Result<std::string> mark_of(const SlotId& slot) final;
   Result<std::vector<std::string>> belongings(const SlotId& slot) final;
   Result<void> check_movable(const SlotId& slot) final;
   Result<void> remove(const SlotId& slot, const Bundle& current) final;
 
  protected:
-  // The errors of these four need not name the slot.
+  // The errors of these need not name the slot.
 
   /// The value and the companions as they were at one moment.
   virtual Result<Record> fetch(const std::string& slot) = 0;
@@ -71,6 +90,14 @@ class RecordBackend : public SaveBackend {
   /// Holds off other writers, calls expect(), makes the whole change, and reads it back.
   virtual Result<void> commit(const std::string& slot, const RecordChange& change) = 0;
   virtual Result<RestOfRow> rest_of_row(const std::string& /*slot*/) { return RestOfRow{}; }
+
+  /// None for each that fetch() must be asked for.
+  virtual std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) {
+    return std::vector<std::optional<Record>>(slots.size());
+  }
+  /// As commit(), for those that it can make together. None of them deletes a slot.
+  virtual void commit_many(std::span<const SlotChange> /*changes*/,
+                           std::span<Committed> /*outcomes*/) {}
 
   /// What the record stands for.
   static std::optional<Bundle> bundle_of(const Record& record);

@@ -8,6 +8,14 @@
 
 namespace save {
 
+std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> writes) {
+  std::vector<Result<void>> results;
+  for (const SlotWrite& each : writes) {
+    results.push_back(write(each.slot, each.next, each.previous, each.backup));
+  }
+  return results;
+}
+
 SaveBackendRegistry::SaveBackendRegistry()
     : providers_{local_file_provider(), player_prefs_provider(), sqlite_provider(),
                  mysql_provider(), redis_provider()} {}

@@ -18,6 +18,7 @@ std::string_view to_string(ErrorCode code) {
     case ErrorCode::Ambiguous: return "ambiguous";
     case ErrorCode::Conflict: return "conflict";
     case ErrorCode::Refused: return "refused";
+    case ErrorCode::Interrupted: return "interrupted";
   }
   return {};
 }

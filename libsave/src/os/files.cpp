@@ -137,6 +137,12 @@ std::string join(std::string_view directory, std::string_view name) {
                      name);
 }
 
+std::string absolute(const std::string& path) {
+  std::error_code error;
+  const std::string whole = std::filesystem::absolute(path, error);
+  return error ? path : whole;
+}
+
 std::string parent_of(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   return std::string(slash == std::string::npos ? ""

@@ -33,6 +33,8 @@ Result<std::vector<std::string>> list_directory(const std::string& path);
 
 /// "" stands for the working directory.
 std::string join(std::string_view directory, std::string_view name);
+/// The path itself, if there is no working directory.
+std::string absolute(const std::string& path);
 std::string parent_of(std::string_view path);
 std::string name_of(std::string_view path);
 

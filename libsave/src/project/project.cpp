@@ -237,6 +237,10 @@ std::span<const std::string> Project::warnings() const {
   return data_->warnings;
 }
 
+const std::optional<Version>& Project::root_version() const {
+  return data_->root.ladder.version;
+}
+
 std::vector<std::string> Project::location_names() const {
   std::vector<std::string> names;
   names.reserve(data_->locations.size());

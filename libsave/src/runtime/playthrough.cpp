@@ -54,7 +54,8 @@ Playthrough::Playthrough(Project project, bool pretty)
       listening_(owners_.subscribe([this](auto event, const std::string& id) {
         if (event == SaveOwnershipRegistry::Event::Unregistered) {
           waiting_.erase(id);
-        } else if (pending_section(id) != nullptr) {
+          left_uncaptured_.insert(uncaptured_.extract(id));
+        } else if (begun_ || pending_section(id) != nullptr) {
           waiting_.insert(id);
           deliver();
         }
@@ -101,15 +102,28 @@ void Playthrough::begin(std::optional<Document> root, RestoreReport report) {
   waiting_ = {ids.begin(), ids.end()};
   offered_.clear();
   failed_.clear();
+  withheld_.clear();
+  uncaptured_.clear();
+  left_uncaptured_.clear();
+  begun_ = true;
   cleared_ = false;
   deliver();
 }
 
 const Section* Playthrough::pending_section(const std::string& id) const {
   const std::span<const Section> all =
-      has_pending() ? root_->sections() : std::span<const Section>();
+      root_ && !withheld_.contains(id) ? root_->sections() : std::span<const Section>();
   const auto found = std::ranges::find(all, id, &Section::id);
   return found == all.end() ? nullptr : &*found;
+}
+
+void Playthrough::clear_pending() {
+  cleared_ = true;
+  for (const Section& section : root_ ? root_->sections() : std::span<const Section>()) {
+    if (!offered_.contains(section.id)) {
+      withheld_.insert(section.id);
+    }
+  }
 }
 
 std::vector<std::string> Playthrough::in_order(const std::vector<std::string>& ids) const {
@@ -157,6 +171,7 @@ void Playthrough::serve(const std::string& id) {
   PackageOwner& owner = *owners_.find(id);
   waiting_.erase(id);
   failed_.erase(id);
+  uncaptured_.insert(id);
   if (!offered_.insert(id).second) {
     std::erase_if(report_.findings, [&](const Finding& old) { return old.section == id; });
     std::erase_if(report_.results, [&](const auto& old) { return old.section == id; });
@@ -255,12 +270,21 @@ Result<CaptureReport> Playthrough::capture() {
     for (const std::string& id : in_order(owners_.packages())) {
       PackageOwner* owner = owners_.find(id);
       if (owner == nullptr || !owner->ready()) {
+        if (owner != nullptr && !waiting_.contains(id)) {
+          findings.push_back({"not-ready",
+                              offered_.contains(id) ? Severity::Error : Severity::Warning,
+                              id,
+                              {},
+                              "not saved, as it is not ready; any earlier section is kept"});
+        }
         continue;
       }
       const std::int32_t version = owner->schema_version();
       if (Result<std::string> payload = capture_one(id, *owner)) {
         sections.push_back({id, version, std::move(*payload)});
         offered_.insert(id);
+        withheld_.erase(id);
+        uncaptured_.erase(id);
       } else {
         findings.push_back(
             to_finding("capture-failed", Severity::Error, id,
@@ -268,6 +292,14 @@ Result<CaptureReport> Playthrough::capture() {
       }
       collect(id, findings);
     }
+  }
+  for (const std::string& id : std::exchange(left_uncaptured_, {})) {
+    findings.push_back({"left-uncaptured",
+                        Severity::Warning,
+                        id,
+                        {},
+                        "its registration ended with no capture since its restore, so what had "
+                        "changed is not saved"});
   }
   SAVE_TRY(root, with_sections(base, sections));
   root_ = root;

@@ -30,7 +30,7 @@ class Playthrough {
   void apply(const Document& root, MigrationReport prepared);
   void restart();
   void deliver();
-  void clear_pending() { cleared_ = true; }
+  void clear_pending();
   Result<void> discard(const std::string& id);
   Result<CaptureReport> capture();
 
@@ -55,6 +55,10 @@ class Playthrough {
   std::set<std::string> waiting_;              // Registered, and not yet restored or reset.
   std::set<std::string> offered_;              // Sections that an owner has seen or made.
   std::map<std::string, std::string> failed_;  // Owners that must not replace theirs, and why.
+  std::set<std::string> withheld_;    // Sections that clear_pending() keeps from late owners.
+  std::set<std::string> uncaptured_;  // Owners that have not been captured since they were served.
+  std::set<std::string> left_uncaptured_;  // Those of them that have gone.
+  bool begun_ = false;
   bool cleared_ = false;
   bool busy_ = false;
 };

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/strings.hpp"
+#include "os/files.hpp"
 #include "runtime/occupant.hpp"
 #include "runtime/playthrough.hpp"
 #include "runtime/retirement.hpp"
@@ -50,17 +51,28 @@ Result<void> check_store(const SaveBackendSettings& settings, const SaveBackendP
   return {};
 }
 
+// A game may change its working directory, and its saves must not follow.
+std::string anchored(const std::string& store) {
+  Result<Location> location = parse_location(store);
+  if (!location || store.starts_with('@') || location->target.starts_with('/') ||
+      (location->scheme != "file" && location->scheme != "sqlite" && location->scheme != "prefs")) {
+    return store;
+  }
+  location->target = os::absolute(location->target);
+  return format_location(*location);
+}
+
 }  // namespace
 
 struct SaveSystem::State {
   State(SaveBackendSettings chosen, Project project, SaveBackendRegistry providers)
       : settings(std::move(chosen)),
+        home(anchored(settings.stores.at(settings.active_backend))),
         backends(std::move(providers)),
         play(std::move(project), settings.pretty_print) {}
 
   Result<Slot> slot() const {
-    SAVE_TRY(store, Store::open(settings.stores.at(settings.active_backend), play.project(),
-                                {.expect_store = true}, backends));
+    SAVE_TRY(store, Store::open(home, play.project(), {.expect_store = true}, backends));
     return store.slot(settings.slot);
   }
 
@@ -80,7 +92,9 @@ struct SaveSystem::State {
     SAVE_TRY(root, place.parse(bundle, {.project = play.project(), .password = settings.password}));
     SAVE_TRY(prepared, play.prepare(root));
     std::ranges::move(read_retired(bundle).findings, std::back_inserter(prepared.findings));
-    own_saves = {{settings.slot, {digest(bundle.data().view())}}};
+    if (!is_own(bundle)) {
+      own_saves = {{settings.slot, {digest(bundle.data().view())}}};
+    }
     retired.load(settings.slot, bundle);
     play.apply(root, std::move(prepared));
     return play.report();
@@ -108,6 +122,7 @@ struct SaveSystem::State {
   }
 
   SaveBackendSettings settings;
+  std::string home;
   SaveBackendRegistry backends;
   std::string fall_back_reason;
   Playthrough play;

@@ -67,7 +67,7 @@ Error Slot::missing(const std::optional<Bundle>& leftovers) const {
     return fail(ErrorCode::NotFound, "{0}: no such file, but there is a backup, {0}.bak",
                 location());
   }
-  const Result<Listing> listing = backend_->list();
+  const Result<Listing> listing = backend_->list_page("");
   if (!listing) {
     return listing.error().code == ErrorCode::NotFound && id_.file_name.empty()
                ? listing.error()
@@ -84,12 +84,18 @@ Error Slot::missing(const std::optional<Bundle>& leftovers) const {
                 names.empty() ? "" : "; the saves beside it are " + listed(names, 8));
   }
   return fail(ErrorCode::NotFound, "{}: no slot \"{}\"{}; {}", location(), id_.name, hint,
-              names.empty() ? "there are no slots" : "the slots are " + listed(names));
+              !listing->next.empty() ? "it has many others"
+              : names.empty()        ? "there are no slots"
+                                     : "the slots are " + listed(names));
 }
 
 Result<Bundle> Slot::read() const {
   SAVE_TRY(bundle, backend_->read(id_));
-  return bundle && holds_save(*bundle) ? Result<Bundle>(std::move(*bundle)) : missing(bundle);
+  return as_save(std::move(bundle));
+}
+
+Result<Bundle> Slot::as_save(std::optional<Bundle> found) const {
+  return found && holds_save(*found) ? Result<Bundle>(std::move(*found)) : missing(found);
 }
 
 Result<Document> Slot::load(ReadOptions options) const {
@@ -124,24 +130,26 @@ Result<Document> Slot::parse(const Bundle& bundle, ReadOptions options) const {
   return error;
 }
 
-Result<WriteOutcome> Slot::commit(const std::optional<Bundle>& previous, const Bundle& next,
-                                  Backup backup) const {
-  if (previous == next && !previous->interrupted) {
+Result<WriteOutcome> Slot::commit(const SlotWrite& write) const {
+  if (write.previous == write.next && !write.previous->interrupted) {
     return WriteOutcome::Unchanged;
   }
-  const Result<void> written = backend_->write(id_, next, previous, backup);
+  return conclude(write, backend_->write(id_, write.next, write.previous, write.backup));
+}
+
+Result<WriteOutcome> Slot::conclude(const SlotWrite& write, const Result<void>& written) const {
   SAVE_CHECK(is_stream() ? written : with_state_told(written));
   if (!is_stream() && !backend_->traits().reads_back) {
-    SAVE_CHECK(read_back(*backend_, id_, next));
+    SAVE_CHECK(read_back(*backend_, id_, write.next));
   }
-  return previous ? WriteOutcome::Replaced : WriteOutcome::Created;
+  return write.previous ? WriteOutcome::Replaced : WriteOutcome::Created;
 }
 
 Result<WriteOutcome> Slot::replace(const Bundle& previous, const Bundle& next) const {
   if (is_stream()) {
     return fail(ErrorCode::Usage, "{}: a stream cannot be changed in place; use -o", location());
   }
-  return commit(previous, next, Backup::Keep);
+  return commit({id_, next, previous});
 }
 
 Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) const {
@@ -153,9 +161,19 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
                   "a database",
                   location(), companions_of(next));
     }
-    return commit(std::nullopt, next, Backup::Skip);
+    return commit({id_, next, std::nullopt, Backup::Skip});
   }
-  SAVE_TRY(previous, with_state_told(backend_->read(id_)));
+  SAVE_TRY(previous, read_for_put());
+  SAVE_TRY(write, plan_put(std::move(previous), next, options));
+  return commit(write);
+}
+
+Result<std::optional<Bundle>> Slot::read_for_put() const {
+  return with_state_told(backend_->read(id_));
+}
+
+Result<SlotWrite> Slot::plan_put(std::optional<Bundle> previous, const Bundle& next,
+                                 const PutOptions& options) const {
   Bundle other = previous.value_or(Bundle());
   if (backend_->traits().is_folder && other.data().view().starts_with("SQLite format 3")) {
     return fail(ErrorCode::Refused, "{0}: it is an SQLite database; write into it as sqlite:{0}",
@@ -185,7 +203,8 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
                 location(),
                 other.find(Bundle::kMain) != nullptr ? "" : " in its" + companions_of(other));
   }
-  return commit(previous, whole, other.parts.empty() ? Backup::Skip : options.backup);
+  return SlotWrite{id_, std::move(whole), std::move(previous),
+                   other.parts.empty() ? Backup::Skip : options.backup};
 }
 
 Result<void> Slot::restore() const {

@@ -171,10 +171,10 @@ Result<Slot> Store::slot() const {
     SAVE_TRY(id, backend_->complete(*named));
     return Slot(backend_, id);
   }
-  SAVE_TRY(listing, backend_->list());
+  SAVE_TRY(listing, backend_->list_page(""));
   return fail(ErrorCode::Usage, "{}: this is a whole store, and one save is needed{}; {}", name_,
               listing.slots.empty() ? "" : ", such as " + backend_->describe(listing.slots[0]),
-              names_of(listing.slots));
+              listing.next.empty() ? names_of(listing.slots) : "it has many slots");
 }
 
 Result<Slot> Store::slot(const std::string& name) const {

@@ -84,7 +84,8 @@ class Connection::Query {
     if (!statement_) {
       return connection_.last_error();
     }
-    const bool done = api().mysql_stmt_prepare(statement_.get(), text.data(), text.size()) == 0 &&
+    const bool done = (std::exchange(prepared_, true) ||
+                       api().mysql_stmt_prepare(statement_.get(), text.data(), text.size()) == 0) &&
                       (parameters.empty() ||
                        api().mysql_stmt_bind_param(statement_.get(), parameters.data()) == 0) &&
                       api().mysql_stmt_execute(statement_.get()) == 0;
@@ -145,6 +146,7 @@ class Connection::Query {
 
   Connection& connection_;
   std::unique_ptr<MYSQL_STMT, decltype(Api::mysql_stmt_close)> statement_;
+  bool prepared_ = false;
 };
 
 void Connection::Closer::operator()(MYSQL* handle) const {
@@ -153,6 +155,11 @@ void Connection::Closer::operator()(MYSQL* handle) const {
 }
 
 Connection::Connection(Server server, Tls tls) : server_(std::move(server)), tls_(std::move(tls)) {}
+
+Connection::~Connection() {
+  const os::QuietPipes quiet;
+  prepared_.clear();
+}
 
 Result<void> Connection::connect() {
   if (!handle_ && !lost_) {
@@ -245,9 +252,17 @@ Result<void> Connection::run(const sql::Statement& statement, const sql::EachRow
                 size, largest_packet_);
   }
   const os::QuietPipes quiet;
-  Query query(*this);
-  SAVE_CHECK(query.execute(statement.sql, parameters));
-  return query.read_rows(each_row);
+  if (prepared_.size() >= sql::kMostPrepared) {
+    prepared_.clear();
+  }
+  std::unique_ptr<Query>& query = prepared_[statement.sql];
+  query = query ? std::move(query) : std::make_unique<Query>(*this);
+  Result<void> done = query->execute(statement.sql, parameters);
+  done = done ? query->read_rows(each_row) : done;
+  if (!done) {
+    prepared_.erase(statement.sql);
+  }
+  return done;
 }
 
 bool Connection::take_deadlock() {

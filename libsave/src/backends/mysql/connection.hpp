@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "backends/server.hpp"
 #include "backends/sql/database.hpp"
@@ -26,6 +27,9 @@ struct Tls {
 class Connection {
  public:
   Connection(Server server, Tls tls);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
 
   Result<void> connect();
   /// For a statement with no parameters and no result.
@@ -54,6 +58,7 @@ class Connection {
   Server server_;
   Tls tls_;
   std::unique_ptr<st_mysql, Closer> handle_;
+  std::unordered_map<std::string, std::unique_ptr<Query>> prepared_;  // By their SQL.
   std::optional<Error> lost_;
   std::chrono::steady_clock::time_point asked_at_;
   bool ready_ = false;

@@ -33,7 +33,8 @@ constexpr sql::Dialect kMysql{
         "ORDER BY 1, ordinal_position",
     .on_conflict = "",
     .lock_rows = " FOR UPDATE",
-    .is_blob = "0"};
+    .type_of = "'text'",
+    .if_small = "IF(length({0}) > {1}, NULL, {0})"};
 
 class Mysql final : public sql::Database {
  public:
@@ -85,8 +86,21 @@ class Mysql final : public sql::Database {
     return can;
   }
 
-  sql::Statement similar(const sql::Column& column, const std::string& name) const override {
-    return {quoted(column.name) + " = ?", {name}};
+  Result<std::size_t> estimate_rows(const std::string& table) override {
+    std::size_t count = 0;
+    SAVE_CHECK(run({"SELECT table_rows FROM information_schema.tables WHERE table_schema = "
+                    "DATABASE() AND table_name = ?",
+                    {table}},
+                   [&](const sql::Row& row) {
+                     count = parse_integer<std::size_t>(row[0].value_or("")).value_or(0);
+                   }));
+    return count;
+  }
+
+  sql::Statement similar(const sql::Column& column,
+                         std::span<const std::string> names) const override {
+    return sql::Statement{quoted(column.name) + " IN "} +
+           sql::list_of({names.begin(), names.end()});
   }
 
   sql::Statement exact(const sql::Column& column, const std::string& name) const override {

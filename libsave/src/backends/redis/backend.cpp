@@ -1,25 +1,15 @@
 // Saves as Redis strings. A slot's other parts are the fields of one hash beside its key.
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "backends/location.hpp"
 #include "backends/records.hpp"
-#include "backends/redis/client.hpp"
+#include "backends/redis/batches.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
 
 namespace save::redis {
 namespace {
-
-std::string pattern_for_prefix(std::string_view prefix) {
-  std::string pattern;
-  for (const char c : prefix) {
-    pattern += std::string_view("*?[]\\").find(c) == std::string_view::npos ? "" : "\\";
-    pattern += c;
-  }
-  return pattern + '*';
-}
 
 // Calls `next` with each cursor in turn, and gathers what the pages hold.
 Result<std::vector<Reply>> scan(const std::function<Result<Reply>(std::string_view)>& next) {
@@ -50,36 +40,20 @@ class RedisBackend final : public RecordBackend {
     return {"redis " + client_.identity(), database_, prefix_ + slot.name};
   }
 
-  Result<Listing> list() override {
-    Result<Listing> listing = list_keys();
+  Result<Listing> list() override { return list_by_pages(*this); }
+
+  Result<Listing> list_page(const std::string& cursor) override {
+    Result<Listing> listing = scan_page(client_, prefix_, cursor);
     return listing ? std::move(listing) : in_store(listing.error());
   }
 
  private:
-  Result<Listing> list_keys() {
-    SAVE_TRY(nodes, client_.primaries());
-    const std::string pattern = pattern_for_prefix(prefix_);
-    std::set<std::string> keys;  // A scan may give a key twice.
-    for (Node* node : nodes) {
-      SAVE_TRY(found, scan([&](std::string_view cursor) {
-                 return node->require({"SCAN", cursor, "MATCH", pattern, "COUNT", "1000"});
-               }));
-      for (const Reply& key : found) {
-        keys.emplace(key.text.view());
-      }
-    }
-    Listing listing;
-    for (const std::string& key : keys) {
-      SAVE_TRY(type, client_.require({"TYPE", key}));
-      const std::string name = key.substr(prefix_.size());
-      if (type.text.view() == "string" && !name.empty()) {
-        SAVE_TRY(id, complete({name}));
-        listing.slots.push_back(id);
-      } else if (type.text.view() != "none" && !key.starts_with("savetool:{")) {
-        listing.skipped.push_back(fmt::format("the {} {}", type.text.view(), key));
-      }
-    }
-    return listing;
+  std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) override {
+    return fetch_keys(client_, prefix_, slots);
+  }
+
+  void commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) override {
+    commit_keys(client_, prefix_, changes, outcomes);
   }
 
   // The companions are read before and after the value. Unlike MULTI, that also works for a user

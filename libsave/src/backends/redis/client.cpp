@@ -6,9 +6,12 @@
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "os/process.hpp"
 
 namespace save::redis {
 namespace {
+
+constexpr unsigned kSlots = 16384;
 
 // What a cluster hashes: the first {tag}, or the whole key if it has none.
 std::string_view hashed_part(std::string_view key) {
@@ -21,7 +24,6 @@ std::string_view hashed_part(std::string_view key) {
 
 // CRC-16/XMODEM, modulo the number of hash slots.
 unsigned hash_slot(std::string_view key) {
-  constexpr unsigned kSlots = 16384;
   unsigned crc = 0;
   for (const char c : hashed_part(key)) {
     crc ^= unsigned{static_cast<unsigned char>(c)} << 8U;
@@ -106,7 +108,28 @@ Result<Reply> Client::require(const Command& command) {
   return reply.failed() ? Result<Reply>(reply.error()) : std::move(reply);
 }
 
+std::vector<Result<Reply>> Client::pipeline(const std::vector<Command>& commands) {
+  if (!commands.empty() && !std::exchange(mapped_, true)) {
+    [[maybe_unused]] const auto or_else_by_redirection = primaries();
+  }
+  std::vector<Node*> nodes;
+  for (const Command& command : commands) {
+    nodes.push_back(&node_of(command[command[0] == "EVAL" ? 3 : 1]));
+    nodes.back()->send(command);
+  }
+  std::vector<Result<Reply>> replies;
+  replies.reserve(nodes.size());
+  const os::QuietPipes quiet;
+  for (Node* node : nodes) {
+    replies.push_back(node->receive());
+  }
+  return replies;
+}
+
 Result<std::vector<Node*>> Client::primaries() {
+  if (!primaries_.empty()) {
+    return primaries_;
+  }
   SAVE_CHECK(seed_.connect());
   if (!seed_.is_in_cluster()) {
     return std::vector{&seed_};
@@ -119,9 +142,15 @@ Result<std::vector<Node*>> Client::primaries() {
       return fail(ErrorCode::Io, "the cluster's list of its nodes cannot be read");
     }
     const std::vector<Reply>& primary = range.items[2].items;
-    found.insert(&node_at(primary[0].text.view(), static_cast<std::uint16_t>(primary[1].number)));
+    Node* node = &node_at(primary[0].text.view(), static_cast<std::uint16_t>(primary[1].number));
+    found.insert(node);
+    for (auto slot = range.items[0].number; slot <= range.items[1].number && slot < kSlots;
+         ++slot) {
+      owners_[static_cast<unsigned>(slot)] = node;
+    }
   }
-  return std::vector(found.begin(), found.end());
+  primaries_.assign(found.begin(), found.end());
+  return primaries_;
 }
 
 const std::string& Client::identity() {

@@ -29,11 +29,13 @@ class Client {
   Result<Reply> call(const Command& command);
   /// As call(), with a refusal as an Error too.
   Result<Reply> require(const Command& command);
+  /// Sends all before it waits for any, and follows no redirection.
+  std::vector<Result<Reply>> pipeline(const std::vector<Command>& commands);
   /// Whether a command that got this answer should be sent again to node_of(key), which may now be
   /// another. It waits a moment if the cluster is moving the key.
   bool should_retry(const Reply& reply, std::string_view key, Deadline until);
 
-  /// The nodes that together have every key.
+  /// The nodes that together have every key, as they were when it was first asked.
   Result<std::vector<Node*>> primaries();
   /// The same for each address of one server or cluster, where the user may ask for it.
   const std::string& identity();
@@ -45,6 +47,8 @@ class Client {
   Node seed_;
   std::map<std::string, Node> nodes_;  // By address.
   std::unordered_map<unsigned, Node*> owners_;
+  std::vector<Node*> primaries_;
+  bool mapped_ = false;
   std::string identity_;
 };
 

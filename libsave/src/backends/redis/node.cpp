@@ -20,7 +20,8 @@ struct Api {
   SAVE_IMPORT(redisConnectWithTimeout);
   SAVE_IMPORT(redisConnectUnixWithTimeout);
   SAVE_IMPORT(redisSetTimeout);
-  SAVE_IMPORT(redisCommandArgv);
+  SAVE_IMPORT(redisAppendCommandArgv);
+  SAVE_IMPORT(redisGetReply);
   SAVE_IMPORT(freeReplyObject);
   SAVE_IMPORT(redisFree);
 };
@@ -135,17 +136,31 @@ Error Node::last_error() const {
 }
 
 Result<Reply> Node::call(const Command& command) {
-  SAVE_CHECK(connect());
+  send(command);
+  const os::QuietPipes quiet;
+  return receive();
+}
+
+void Node::send(const Command& command) {
+  if (!connect()) {
+    return;
+  }
   std::vector<const char*> words;
   std::vector<std::size_t> sizes;
   for (const std::string_view word : command) {
     words.push_back(word.empty() ? "" : word.data());
     sizes.push_back(word.size());
   }
-  const os::QuietPipes quiet;
-  void* raw = api().redisCommandArgv(context_.get(), static_cast<int>(words.size()), words.data(),
-                                     sizes.data());
-  if (raw == nullptr) {
+  if (api().redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), words.data(),
+                                   sizes.data()) != REDIS_OK) {
+    lost_ = last_error();
+  }
+}
+
+Result<Reply> Node::receive() {
+  SAVE_CHECK(connect());
+  void* raw = nullptr;
+  if (api().redisGetReply(context_.get(), &raw) != REDIS_OK || raw == nullptr) {
     lost_ = last_error();
     return *lost_;
   }

@@ -43,6 +43,10 @@ class Node {
   /// As call(), with a refusal as an Error too.
   Result<Reply> require(const Command& command);
 
+  /// call() in two halves, for a pipeline. The caller of receive() holds an os::QuietPipes.
+  void send(const Command& command);
+  Result<Reply> receive();
+
   const Server& server() const { return server_; }
   /// After connect().
   bool is_in_cluster() const { return in_cluster_; }

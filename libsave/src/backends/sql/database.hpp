@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include <span>
 #include "save/result.hpp"
 
 namespace save::sql {
@@ -31,6 +32,18 @@ inline Statement operator+(Statement first, const Statement& second) {
                           second.parameters.end());
   return first;
 }
+
+/// "(?, ?)" for two values.
+inline Statement list_of(std::vector<Parameter> values) {
+  std::string marks = "(?";
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    marks += ", ?";
+  }
+  return {marks + ')', std::move(values)};
+}
+
+/// How many prepared statements a connection keeps before it starts afresh.
+inline constexpr std::size_t kMostPrepared = 48;
 
 /// A blob's bytes, any other value as UTF-8, or none for NULL. Valid only inside the callback.
 using Row = std::vector<std::optional<std::string_view>>;
@@ -57,7 +70,9 @@ struct Dialect {
   std::string_view list_references;
   std::string_view on_conflict;  ///< After UPDATE and INSERT: what makes a broken rule an error.
   std::string_view lock_rows;    ///< After a SELECT in a transaction.
-  std::string_view is_blob;      ///< Of a column: whether a row wants a blob even for text.
+  std::string_view type_of;  ///< Of a column's value, where rows differ in that: 'blob' and so on.
+  std::string_view
+      if_small;  ///< Of a column and a size: its value, or perhaps NULL if it is larger.
 };
 
 enum class Access : std::uint8_t { Read, Write };
@@ -81,12 +96,14 @@ class Database {
   Result<void> run(const Statement& statement) { return run(statement, {}); }
   /// None if there is no such table.
   virtual Result<std::vector<Column>> columns(const std::string& table) = 0;
+  /// Roughly, and quickly.
+  virtual Result<std::size_t> estimate_rows(const std::string& table) = 0;
   /// Whether a rollback undoes a write to the table.
   virtual Result<bool> rolls_back(const std::string& /*table*/) { return true; }
 
-  /// The rows in which the column takes its value for `name`. This can use an index.
-  virtual Statement similar(const Column& column, const std::string& name) const = 0;
-  /// Those of them in which it is `name`, byte for byte.
+  /// The rows in which the column takes its value for one of `names`. This can use an index.
+  virtual Statement similar(const Column& column, std::span<const std::string> names) const = 0;
+  /// Those of them in which it is this name, byte for byte.
   virtual Statement exact(const Column& column, const std::string& name) const = 0;
 
   /// Lets the reads in `work` see one state of the database.

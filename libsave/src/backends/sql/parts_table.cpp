@@ -1,5 +1,7 @@
 #include "backends/sql/parts_table.hpp"
 
+#include <algorithm>
+
 namespace save::sql {
 
 Result<bool> PartsTable::exists() {
@@ -34,12 +36,51 @@ Result<Parts> PartsTable::get(const std::string& slot, std::string_view prefix,
   return found;
 }
 
-Result<std::map<std::string, std::string>> PartsTable::file_names() {
-  std::map<std::string, std::string> found;
-  SAVE_CHECK(run({"SELECT slot, data FROM savetool_parts WHERE store = ? AND part = ?",
-                  {store_, kFileNamePart}},
-                 [&](const Row& row) { found.emplace(*row[0], *row[1]); }));
+Result<std::map<std::string, Parts>> PartsTable::of_slots(std::span<const std::string> slots,
+                                                          std::string_view prefix) {
+  constexpr std::int64_t kSmallPart = 4096;
+  std::map<std::string, Parts> found;
+  for (std::size_t at = 0; at < slots.size(); at += kPageSlots) {
+    const auto some = slots.subspan(at, std::min(kPageSlots, slots.size() - at));
+    SAVE_CHECK(
+        run(Statement{"SELECT slot, part, CASE WHEN substr(part, 1, ?) = ? AND length(data) <= ? "
+                      "THEN data END FROM savetool_parts WHERE store = ? AND slot IN ",
+                      {static_cast<std::int64_t>(prefix.size()), prefix, kSmallPart, store_}} +
+                list_of({some.begin(), some.end()}),
+            [&](const Row& row) {
+              found[std::string(*row[0])].emplace(*row[1], std::string(row[2].value_or("")));
+            }));
+  }
   return found;
+}
+
+Result<void> PartsTable::apply_all(std::span<const Update> updates) {
+  constexpr std::size_t kRowsAtOnce = 50;
+  constexpr std::size_t kBytesAtOnce = 500'000;
+  for (const Update& update : updates) {
+    for (const auto& part : update.old) {
+      SAVE_CHECK(update.change.drops(part.first)
+                     ? run({"DELETE FROM savetool_parts WHERE store = ? AND slot = ? AND part = ?",
+                            {store_, update.slot, part.first}})
+                     : Result<void>());
+    }
+  }
+  Statement insert;
+  std::size_t bytes = 0;
+  for (const Update& update : updates) {
+    for (const auto& [part, data] : update.change.added) {
+      insert.sql +=
+          insert.sql.empty() ? "INSERT INTO savetool_parts VALUES (?, ?, ?, ?)" : ", (?, ?, ?, ?)";
+      insert.parameters.insert(insert.parameters.end(),
+                               {store_, update.slot, part, Blob{data.view()}});
+      bytes += data.size();
+      if (insert.parameters.size() == 4 * kRowsAtOnce || bytes > kBytesAtOnce) {
+        SAVE_CHECK(run(std::exchange(insert, {})));
+        bytes = 0;
+      }
+    }
+  }
+  return insert.sql.empty() ? Result<void>() : run(insert);
 }
 
 Result<void> PartsTable::apply(const std::string& slot, const RecordChange& change) {

@@ -26,9 +26,17 @@ class PartsTable {
 
   /// `ending` follows the SELECT.
   Result<Parts> get(const std::string& slot, std::string_view prefix, std::string_view ending);
-  /// By slot.
-  Result<std::map<std::string, std::string>> file_names();
+  /// By slot, the names of all its parts. Only the small ones under `prefix` come with their bytes.
+  Result<std::map<std::string, Parts>> of_slots(std::span<const std::string> slots,
+                                                std::string_view prefix);
   Result<void> apply(const std::string& slot, const RecordChange& change);
+
+  struct Update {
+    const std::string& slot;
+    const Parts& old;  ///< From of_slots().
+    const RecordChange& change;
+  };
+  Result<void> apply_all(std::span<const Update> updates);
 
  private:
   Result<void> run(const Statement& statement, const EachRow& each_row = {});

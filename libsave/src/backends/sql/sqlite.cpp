@@ -2,6 +2,7 @@
 #include <sqlite3.h>
 
 #include <memory>
+#include <unordered_map>
 #include <utility>
 
 #include "backends/providers.hpp"
@@ -31,7 +32,8 @@ constexpr Dialect kSqlite{
         R"(k."table" = ?1 COLLATE NOCASE ORDER BY 1, k.seq)",
     .on_conflict = " OR ABORT",
     .lock_rows = "",
-    .is_blob = "typeof({}) = 'blob'"};
+    .type_of = "typeof({})",
+    .if_small = "{}"};
 
 int bind_parameter(sqlite3_stmt* statement, int index, const Parameter& parameter) {
   if (const auto* number = std::get_if<std::int64_t>(&parameter)) {
@@ -80,6 +82,7 @@ class Sqlite final : public Database {
       return false;
     }
     if (const Result<void> opened = open(access); !opened) {
+      prepared_.clear();
       database_.reset();
       return opened.error();
     }
@@ -87,12 +90,12 @@ class Sqlite final : public Database {
   }
 
   Result<void> run(const Statement& statement, const EachRow& each_row) override {
-    sqlite3_stmt* raw = nullptr;
-    if (sqlite3_prepare_v2(database_.get(), statement.sql.c_str(), -1, &raw, nullptr) !=
-        SQLITE_OK) {
-      return last_error();
-    }
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(raw, sqlite3_finalize);
+    SAVE_TRY(raw, prepared(statement.sql));
+    const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(
+        raw, [](sqlite3_stmt* used) {
+          sqlite3_reset(used);
+          sqlite3_clear_bindings(used);
+        });
     int index = 0;
     for (const Parameter& parameter : statement.parameters) {
       if (const int bound = bind_parameter(raw, ++index, parameter); bound != SQLITE_OK) {
@@ -122,11 +125,23 @@ class Sqlite final : public Database {
     return found;
   }
 
+  Result<std::size_t> estimate_rows(const std::string& table) override {
+    std::size_t count = 0;
+    SAVE_CHECK(run({"SELECT count(*) FROM " + quoted(table)}, [&](const Row& row) {
+      count = parse_integer<std::size_t>(*row[0]).value_or(0);
+    }));
+    return count;
+  }
+
   // A game's slot column may hold text, blobs or integers, and SQLite tells the three apart.
-  Statement similar(const Column& column, const std::string& name) const override {
-    const auto number = parse_integer<std::int64_t>(name);
-    return {quoted(column.name) + " IN (?, ?, ?)",
-            {name, Blob{name}, number ? Parameter(*number) : Parameter(name)}};
+  Statement similar(const Column& column, std::span<const std::string> names) const override {
+    std::vector<Parameter> values;
+    for (const std::string& name : names) {
+      const auto number = parse_integer<std::int64_t>(name);
+      values.insert(values.end(),
+                    {name, Blob{name}, number ? Parameter(*number) : Parameter(name)});
+    }
+    return Statement{quoted(column.name) + " IN "} + list_of(std::move(values));
   }
 
   Statement exact(const Column& column, const std::string& name) const override {
@@ -157,6 +172,23 @@ class Sqlite final : public Database {
   }
 
  private:
+  using Prepared = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+  Result<sqlite3_stmt*> prepared(const std::string& sql) {
+    if (const auto known = prepared_.find(sql); known != prepared_.end()) {
+      return known->second.get();
+    }
+    if (prepared_.size() >= kMostPrepared) {
+      prepared_.clear();
+    }
+    sqlite3_stmt* raw = nullptr;
+    if (sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &raw, nullptr) != SQLITE_OK) {
+      return last_error();
+    }
+    prepared_.emplace(sql, Prepared(raw, sqlite3_finalize));
+    return raw;
+  }
+
   Result<void> open(Access access) {
     constexpr int kBusyMilliseconds = 10'000;
     writable_ = access == Access::Write;
@@ -165,7 +197,10 @@ class Sqlite final : public Database {
     sqlite3* database = nullptr;
     const int opened = sqlite3_open_v2(
         file.c_str(), &database,
-        writable_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY, nullptr);
+        SQLITE_OPEN_NOMUTEX |
+            (writable_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY),
+        nullptr);
+    prepared_.clear();
     database_.reset(database);
     if (opened != SQLITE_OK) {
       return last_error();
@@ -174,6 +209,8 @@ class Sqlite final : public Database {
     // Otherwise a mistyped column name in double quotes is read as a string.
     sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
     Result<void> ready = run({"PRAGMA synchronous = EXTRA"});
+    // Room for a batch, so that it is written once, at its commit, and locks readers out only then.
+    ready = ready ? run({"PRAGMA cache_size = -32000"}) : ready;
     if (!ready && sqlite3_extended_errcode(database) == SQLITE_READONLY_ROLLBACK && !writable_) {
       return open(Access::Write);  // Only a writer can roll back what a crash left.
     }
@@ -196,6 +233,7 @@ class Sqlite final : public Database {
 
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, sqlite3_close_v2};
+  std::unordered_map<std::string, Prepared> prepared_;
   bool writable_ = false;
 };
 

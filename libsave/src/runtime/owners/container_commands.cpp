@@ -125,14 +125,14 @@ class CommandRun {
   }
 
   Result<void> operator()(const command::StartQuest& order) {
-    SAVE_CHECK(defined(catalog_.quests, order.quest_id, "quest"));
+    SAVE_TRY(objectives, defined(catalog_.quests, order.quest_id, "quest"));
     SAVE_TRY(container, open(order.container, ContainerType::QuestBook));
     const auto [quest, fresh] = container->quests.emplace(order.quest_id, QuestProgress{});
     if (!fresh && quest->second.status != QuestStatus::Failed) {
       return fail(ErrorCode::Refused, "the quest {} in {} has been started already", order.quest_id,
                   order.container);
     }
-    quest->second = {};
+    quest->second = {.objective = objectives->front().id};
     return {};
   }
 
@@ -140,16 +140,17 @@ class CommandRun {
     SAVE_CHECK(check_count(order.count));
     SAVE_TRY(objectives, defined(catalog_.quests, order.quest_id, "quest"));
     SAVE_TRY(quest, active_quest(order.container, order.quest_id));
-    if (quest->step >= objectives->size() || (*objectives)[quest->step].id != order.objective_id) {
+    auto objective =
+        std::ranges::find(*objectives, order.objective_id, &ContainerCatalog::Objective::id);
+    if (objective == objectives->end() || quest->objective != order.objective_id) {
       return fail(ErrorCode::Refused, "{} is not the objective in hand of the quest {}",
                   order.objective_id, order.quest_id);
     }
-    if (order.count < (*objectives)[quest->step].count - quest->count) {
+    if (order.count < objective->count - quest->count) {
       quest->count += order.count;
     } else {
-      quest->count = 0;
-      quest->status =
-          ++quest->step == objectives->size() ? QuestStatus::Completed : QuestStatus::Active;
+      *quest = ++objective == objectives->end() ? QuestProgress{QuestStatus::Completed}
+                                                : QuestProgress{.objective = objective->id};
     }
     return {};
   }

@@ -17,7 +17,7 @@ inline constexpr auto kTable<QuestStatus> =
     std::array<std::string_view, 3>{"Active", "Completed", "Failed"};
 template <>
 inline constexpr auto kTable<QuestProgress> =
-    std::tuple{at("status", &QuestProgress::status), at("step", &QuestProgress::step),
+    std::tuple{at("status", &QuestProgress::status), at("objective", &QuestProgress::objective),
                at("count", &QuestProgress::count)};
 template <>
 inline constexpr auto kTable<Container> =
@@ -37,9 +37,12 @@ Result<void> check_catalog(const ContainerCatalog& catalog) {
     }
   }
   for (const auto& [id, objectives] : catalog.quests) {
-    if (objectives.empty() ||
-        std::ranges::any_of(objectives, [](const auto& each) { return each.count < 1; })) {
-      return fail(ErrorCode::Usage, "the quest {} needs objectives, with counts above 0", id);
+    std::set<std::string> seen;
+    if (objectives.empty() || std::ranges::any_of(objectives, [&](const auto& each) {
+          return each.count < 1 || !seen.insert(each.id).second;
+        })) {
+      return fail(ErrorCode::Usage,
+                  "the quest {} needs objectives, with different ids and counts above 0", id);
     }
   }
   for (const auto& entry : catalog.rewards) {

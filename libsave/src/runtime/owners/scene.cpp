@@ -18,7 +18,8 @@ struct Scene::State {
     std::unique_ptr<SceneObject> owned{};  // For an instance, as are the set and the key.
     std::string set{};
     std::string prefab_key{};
-    PartFacts kept{};  // Saved parts that it has not taken on, and so must not replace.
+    PartFacts kept{};       // Saved parts that it has not taken on, and so must not replace.
+    bool captured = false;  // Since it was restored.
   };
 
   explicit State(const SaveSystem& owner) : system(owner) {}
@@ -53,6 +54,8 @@ struct Scene::State {
   void restore_object(Live& target, const ObjectRecord& record) {
     const std::string& id = record.id;
     target.kept.clear();
+    target.captured = false;
+    unclaimed.erase(id);
     if (const auto placed =
             guarded([&] { target.object->place({record.transform, record.parent}); });
         !placed) {
@@ -129,11 +132,26 @@ struct Scene::State {
     }
   }
 
+  void reset_object(const std::string& id, Live& target) {
+    target.kept.clear();
+    if (const Result<void> done = guarded([&] { target.object->reset(); }); !done) {
+      note("reset-failed", Severity::Error, id, done.error().message);
+    }
+  }
+
   void adopt(ObjectRecords saved) {
     records = std::move(saved);
     removed.clear();
-    for (auto& entry : live) {
-      entry.second.kept.clear();
+    unclaimed.clear();
+    left_uncaptured.clear();
+    begun = true;
+    for (const auto& entry : records) {
+      unclaimed.insert(entry.first);
+    }
+    for (auto& [id, each] : live) {
+      if (!each.owned && !records.contains(id)) {
+        reset_object(id, each);
+      }
     }
     match(nullptr);
   }
@@ -169,8 +187,11 @@ struct Scene::State {
   const SaveSystem& system;
   std::map<std::string, ContextAdapter> adapters;
   std::map<std::string, Factory> prefabs;
-  ObjectRecords records;          // As last loaded or captured.
-  std::set<std::string> removed;  // Those of them that the game has removed since.
+  ObjectRecords records;            // As last loaded or captured.
+  std::set<std::string> removed;    // Those of them that the game has removed since.
+  std::set<std::string> unclaimed;  // Those that no object has taken on since the load.
+  std::set<std::string> left_uncaptured;
+  bool begun = false;
   std::vector<Finding> findings;
   std::map<std::string, Live> live;
 };
@@ -207,13 +228,17 @@ Result<Registration> Scene::add(const std::string& id, SceneObject& object) {
     return fail(ErrorCode::Ambiguous, "PK-REF-003: another object has the id {}", id);
   }
   const auto record = state_->records.find(id);
-  if (record != state_->records.end() && state_->system.has_pending() &&
-      !state_->removed.contains(id)) {
+  if (record != state_->records.end() && !state_->removed.contains(id) &&
+      (state_->system.has_pending() || !state_->unclaimed.contains(id))) {
     state_->restore_object(entry->second, record->second);
+  } else if (state_->begun) {
+    state_->reset_object(id, entry->second);
   }
   return Registration([weak = std::weak_ptr(state_), id] {
     if (const auto state = weak.lock()) {
-      state->live.erase(id);
+      if (!state->live.extract(id).mapped().captured) {
+        state->left_uncaptured.insert(id);
+      }
     }
   });
 }
@@ -230,9 +255,7 @@ Result<std::string> Scene::spawn(const std::string& set, const std::string& pref
     return fail(ErrorCode::Refused,
                 "PK-INSTANCE-001: {} is retired; give a new object a new id, or unretire it", id);
   }
-  const auto record = state_->records.find(id);
-  if (find(id) != nullptr || (record != state_->records.end() && !state_->removed.contains(id) &&
-                              record->second.prefab_key != prefab_key)) {
+  if (find(id) != nullptr || (state_->records.contains(id) && !state_->removed.contains(id))) {
     return fail(ErrorCode::Ambiguous, "PK-REF-003: another object, loaded or saved, has the id {}",
                 id);
   }
@@ -268,11 +291,45 @@ std::vector<Finding> Scene::load_instances(const std::string& set) {
   return std::exchange(state_->findings, std::move(earlier));
 }
 
+Result<void> Scene::unload_instances(const std::string& set) {
+  const std::vector<std::string> ids = instances(set);
+  std::vector<Finding> earlier = take_findings();
+  const Result<void> recorded = guarded([&] {
+    for (const std::string& id : ids) {
+      state_->records[id] = state_->record_of(id, state_->live.at(id));
+      state_->removed.erase(id);
+    }
+  });
+  const std::vector<Finding> found = std::exchange(state_->findings, std::move(earlier));
+  SAVE_CHECK(recorded);
+  if (const Finding* error = first_error(found)) {
+    return Error{ErrorCode::Refused, error->message};
+  }
+  // A record of an instance that was removed must not come back with the set.
+  std::erase_if(state_->records, [&](const auto& entry) {
+    return entry.second.is_instance() && entry.second.set == set &&
+           state_->removed.erase(entry.first) > 0;
+  });
+  for (const std::string& id : ids) {
+    state_->destroy(id);
+  }
+  return {};
+}
+
 Result<std::string> Scene::capture() {
   State& state = *state_;
   ObjectRecords next;
-  for (const auto& [id, each] : state.live) {
+  for (auto& [id, each] : state.live) {
     next.emplace(id, state.record_of(id, each));
+    each.captured = true;
+    state.unclaimed.erase(id);
+  }
+  for (const std::string& id : std::exchange(state.left_uncaptured, {})) {
+    if (!state.removed.contains(id)) {
+      state.note("left-uncaptured", Severity::Warning, id,
+                 "its registration ended with no capture since its restore, so what had changed is "
+                 "not saved");
+    }
   }
   for (const auto& entry : state.records) {
     if (!state.removed.contains(entry.first)) {

@@ -75,8 +75,8 @@ struct WorldFile::State {
   std::unique_ptr<Journal> journal{};
 };
 
-WorldFile::WorldFile(std::string path, CodecRegistry codecs)
-    : state_(std::make_unique<State>(State{std::move(path), std::move(codecs)})) {}
+WorldFile::WorldFile(const std::string& path, CodecRegistry codecs)
+    : state_(std::make_unique<State>(State{os::absolute(path), std::move(codecs)})) {}
 
 WorldFile::~WorldFile() = default;
 
@@ -136,6 +136,15 @@ Result<LoadedWorld> WorldFile::load() {
   state.unknown_on = std::move(unknown_on);
   state.destroyed.clear();
   return LoadedWorld{checkpoint.tick, deeds.size(), std::move(merged.findings)};
+}
+
+Result<void> WorldFile::new_world() {
+  SAVE_CHECK(state_->idle_slot());
+  state_->unknown.clear();
+  state_->unknown_on.clear();
+  state_->destroyed.clear();
+  state_->own_checkpoint.clear();
+  return {};
 }
 
 Result<void> WorldFile::save(const Changes& world, Replace replace) {

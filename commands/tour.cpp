@@ -1,0 +1,164 @@
+#include "tour.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdint>
+#include <utility>
+
+#include "render/progress.hpp"
+
+namespace savetool {
+namespace {
+
+constexpr std::size_t kSlotsInDetail = 100;
+
+// While one lives, the first Ctrl-C or SIGTERM only asks to stop. A second one ends the process,
+// which is as safe as any crash.
+class StopRequest {
+ public:
+  StopRequest() {
+    struct sigaction action{};
+    action.sa_handler = [](int) { asked = true; };
+    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    ::sigaction(SIGINT, &action, &interrupt_);
+    ::sigaction(SIGTERM, &action, &terminate_);
+  }
+  StopRequest(const StopRequest&) = delete;
+  StopRequest& operator=(const StopRequest&) = delete;
+  ~StopRequest() {
+    ::sigaction(SIGINT, &interrupt_, nullptr);
+    ::sigaction(SIGTERM, &terminate_, nullptr);
+  }
+
+  static inline std::atomic<bool> asked = false;
+
+ private:
+  struct sigaction interrupt_{};
+  struct sigaction terminate_{};
+};
+
+// FNV-1a. It only has to give the same name on each machine.
+std::uint32_t short_hash(const std::string& text) {
+  std::uint32_t hash = 0x811C9DC5;
+  for (const char c : text) {
+    hash = (hash ^ static_cast<unsigned char>(c)) * 0x01000193;
+  }
+  return hash;
+}
+
+}  // namespace
+
+Tour::Tour(Context& context, save::Store store)
+    : context_(context),
+      store_(std::move(store)),
+      options_{.globs = context.options().match,
+               .shard = context.options().shard.value_or(save::Shard()),
+               .jobs = context.jobs(),
+               .overwrite = context.options().overwrite,
+               .skipped = [&context](const std::string& what) { context.note_skipped(what); }} {}
+
+save::Result<void> Tour::write_to(const std::string& location) {
+  SAVE_TRY(destination, context_.open(location, !store_.names_one_slot()));
+  if (destination.names_one_slot()) {
+    if (const auto place = destination.slot(); place && place->location() == "-") {
+      context_.yield_stdout();
+    }
+  }
+  options_.destination = std::move(destination);
+  return {};
+}
+
+void Tour::name_run(const std::string& kind, const std::string& about) {
+  options_.run = context_.options().run.value_or(
+      store_.names_one_slot() ? "" : fmt::format("{}-{:08x}", kind, short_hash(about)));
+}
+
+Console Tour::out(bool bad) const {
+  return bad || slots_ <= kSlotsInDetail ? context_.out(bad) : Console(nullptr, false);
+}
+
+save::Error Tour::with_hints(const save::Slot& slot, const save::Bundle& bundle,
+                             const save::Error& error) const {
+  if (error.code != save::ErrorCode::Damaged) {
+    return error;
+  }
+  const auto again = slot.parse(bundle, context_.read_options(slot));
+  return again ? error : again.error();
+}
+
+void Tour::finish_slot(const save::Slot& slot, const std::function<Outcome()>& finish) {
+  ++slots_;
+  const Outcome outcome = finish();
+  if (!outcome) {
+    census_.add_failure(slot, outcome.error());
+  }
+  worst_ = std::max(worst_, outcome ? *outcome : context_.fail(slot.location(), outcome.error()));
+}
+
+save::SlotPlan Tour::plan_slot(const Planner& plan, const save::Slot& slot, const save::Slot& place,
+                               const save::Result<save::Bundle>& read) {
+  save::Result<Plan> planned = read ? plan(slot, place, *read) : read.error();
+  if (!planned) {
+    return {{}, [this, &slot, &read, error = planned.error()](const auto& /*outcome*/) {
+              finish_slot(slot, [&] { return read ? with_hints(slot, *read, error) : error; });
+            }};
+  }
+  return {std::move(planned->write),
+          [this, &slot, &place, finish = std::move(planned->finish)](const auto& outcome) {
+            replaced_any_ = replaced_any_ || (outcome && *outcome == save::WriteOutcome::Replaced);
+            finish_slot(slot, [&] {
+              return !outcome   ? finish(outcome.error())
+                     : *outcome ? finish(std::optional(Written{place.location(), **outcome}))
+                                : finish(std::optional<Written>());
+            });
+          }};
+}
+
+Outcome Tour::run(const Planner& plan) {
+  std::optional<StopRequest> stop;
+  if (!store_.names_one_slot()) {
+    stop.emplace();
+  }
+  options_.keep_going = [&, start = std::chrono::steady_clock::now()](std::size_t done,
+                                                                      double fraction) {
+    if (done > 0) {
+      const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+      context_.show_progress(progress_text(done, fraction, time.count()));
+    }
+    return !StopRequest::asked;
+  };
+  const save::Result<bool> ended = save::sweep(
+      store_, options_, [&](const auto&... about) { return plan_slot(plan, about...); });
+  context_.show_progress("");
+  if (ended && *ended) {
+    return worst_;
+  }
+  const save::Error why =
+      ended ? save::Error{save::ErrorCode::Interrupted,
+                          fmt::format("stopped after {}; the same command goes on from there",
+                                      plural(slots_, "slot"))}
+            : ended.error();
+  return slots_ == 0 ? Outcome(why) : std::max(Exit::Trouble, context_.fail(store_.name(), why));
+}
+
+void Tour::print_summary(const std::string& totals) const {
+  if (store_.names_one_slot()) {
+    return;
+  }
+  const Console out = context_.out();
+  if (slots_ > 1) {
+    census_.print(out);
+  }
+  out.print(totals);
+  if (replaced_any_ && !options_.run.empty()) {
+    out.print(fmt::format("savetool restore --run {} on that store brings back what was replaced.",
+                          options_.run),
+              Style::Dim);
+  }
+}
+
+}  // namespace savetool

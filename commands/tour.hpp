@@ -1,0 +1,65 @@
+// A command's way through one location, be it one save or a million: threads, shards, the progress
+// bar, Ctrl-C and the summary.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "context.hpp"
+#include "render/census.hpp"
+#include "render/json.hpp"
+
+namespace savetool {
+
+class Tour {
+ public:
+  struct Plan {
+    /// Prints and counts, on the main thread. It is given what became of `write`.
+    std::function<Outcome(const save::Result<std::optional<Written>>&)> finish;
+    std::optional<save::Bundle> write{};
+  };
+  /// May run on any thread, so it prints nothing, and asks a slot only for its name and location.
+  using Planner = std::function<save::Result<Plan>(const save::Slot& slot, const save::Slot& place,
+                                                   const save::Bundle& bundle)>;
+
+  Tour(Context& context, save::Store store);
+
+  /// Without it, writes are in place.
+  save::Result<void> write_to(const std::string& location);
+  /// Marks what is replaced in a store as the work of one run: that of --run, or else one that is
+  /// named for `kind` and `about`, so that shards and reruns agree.
+  void name_run(const std::string& kind, const std::string& about);
+  /// For a planner that uses storage itself.
+  void use_one_thread() { options_.jobs = 1; }
+
+  /// One slot's failure is reported, and stops no other. An Error means that no slot was reached.
+  Outcome run(const Planner& plan);
+
+  const save::Store& store() const { return store_; }
+  std::size_t slots() const { return slots_; }
+  Census& census() { return census_; }
+  /// For what is said of one slot. Past the first slots of a store, only bad news is printed.
+  Console out(bool bad = false) const;
+  /// `error`, from parsing without the slot's help, with any sound backups named.
+  save::Error with_hints(const save::Slot& slot, const save::Bundle& bundle,
+                         const save::Error& error) const;
+  /// For a store: the census, `totals`, and how to undo the run.
+  void print_summary(const std::string& totals) const;
+
+ private:
+  save::SlotPlan plan_slot(const Planner& plan, const save::Slot& slot, const save::Slot& place,
+                           const save::Result<save::Bundle>& read);
+  void finish_slot(const save::Slot& slot, const std::function<Outcome()>& finish);
+
+  Context& context_;
+  save::Store store_;
+  save::SweepOptions options_;
+  Census census_;
+  std::size_t slots_ = 0;
+  bool replaced_any_ = false;
+  Exit worst_ = Exit::Done;
+};
+
+}  // namespace savetool

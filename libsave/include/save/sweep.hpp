@@ -1,0 +1,64 @@
+// Goes through a whole store, however large: in batches, on several threads, and in constant
+// memory.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "save/bundle.hpp"
+#include "save/export.hpp"
+#include "save/result.hpp"
+#include "save/store.hpp"
+
+namespace save {
+
+/// One of `count` parts of a store. Each slot is in exactly one, by its name alone.
+struct SAVE_API Shard {
+  /// The XXH3-64 of the name, modulo `count`, is `index`. That never changes.
+  bool has(std::string_view slot_name) const;
+
+  std::size_t index = 0;
+  std::size_t count = 1;
+};
+
+/// Which slots, and where what is planned for them goes.
+struct SweepOptions {
+  std::vector<std::string> globs{};  ///< As in Store::select().
+  Shard shard{};
+  std::size_t jobs = 1;                ///< Threads, with the caller's.
+  std::optional<Store> destination{};  ///< None: in place.
+  bool overwrite = false;              ///< As in PutOptions.
+  /// Recorded with each backup, for Slot::last_run(). May be empty.
+  std::string run{};
+  /// Asked before each batch is written, with the slots so far and a guess from 0 to 1 at how far
+  /// that is. False ends the sweep.
+  std::function<bool(std::size_t slots, double fraction)> keep_going{};
+  /// Told of what lies in the store and is not a save.
+  std::function<void(const std::string&)> skipped{};
+};
+
+/// What to do with one slot.
+struct SlotPlan {
+  std::optional<Bundle> write{};
+  /// Called on the caller's thread, in the store's order, with no outcome if there was no `write`.
+  std::function<void(const Result<std::optional<WriteOutcome>>&)> finish{};
+};
+
+/// Given a slot, the slot that a write would go to, and what was read. All three last until
+/// `finish` has returned. With more than one job, several threads call it at once, and it must then
+/// use a slot only for its id and location.
+using Planner = std::function<SlotPlan(const Slot& slot, const Slot& place, const Result<Bundle>&)>;
+
+/// Returns false if `keep_going` ended it. One slot's failure goes to its `finish`, and stops no
+/// other. An Error is of the store as a whole, and earlier batches stay written.
+///
+/// Where the location is a store, a slot that is saved between its read and its write in place is
+/// read and planned again, and only the last plan is finished. One that is deleted meanwhile is
+/// passed over. The names of a folder's slots, source or destination, are all held in memory.
+SAVE_API Result<bool> sweep(const Store& store, const SweepOptions& options, const Planner& plan);
+
+}  // namespace save

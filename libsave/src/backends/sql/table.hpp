@@ -1,0 +1,94 @@
+// The table backend's class. table_backend.cpp has single slots, and table_batches.cpp many at
+// once.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/records.hpp"
+#include "backends/sql/parts_table.hpp"
+
+namespace save::sql {
+
+// A foreign key that points at the saves' table.
+struct Reference {
+  std::string name;  // Of the table that has it.
+  std::string from;  // The rest is SQL.
+  std::string columns{};
+  std::string targets{};
+};
+
+struct Table {
+  Column slot;
+  Column data;
+  std::vector<Column> others;
+  bool rolls_back = true;
+  std::optional<std::vector<Reference>> references{};  // Once a row is to be deleted.
+};
+
+struct FoundRow {
+  Record record;
+  bool exists = false;  // A row whose data is NULL holds no save.
+  bool is_blob = false;
+  std::optional<std::string> lookalike;  // Another name that the column takes for this one.
+  bool unclear = false;                  // For find_many(): find() must be asked.
+  Parts parts{};  // For find_many(): all of them, as PartsTable::of_slots() gives them.
+};
+
+class TableBackend final : public RecordBackend {
+ public:
+  TableBackend(std::unique_ptr<Database> database, const Location& where, std::size_t most);
+
+  std::vector<std::string> identity(const SlotId& slot) override;
+  Result<Listing> list() override { return list_by_pages(*this); }
+  Result<Listing> list_page(const std::string& cursor) override;
+
+ private:
+  using FoundRows = std::map<std::string, FoundRow, std::less<>>;
+
+  Result<Record> fetch(const std::string& slot) override;
+  Result<Parts> parts(const std::string& slot, std::string_view prefix) override;
+  Result<RestOfRow> rest_of_row(const std::string& slot) override;
+  Result<std::vector<Reference>> read_references();
+  // Deleting the row would delete these with it, or leave them pointing at nothing.
+  Result<void> add_referring_rows(const std::string& slot, RestOfRow& rest);
+  Result<void> commit(const std::string& slot, const RecordChange& change) override;
+  Result<bool> has_table();
+  Result<Column> column_named(const std::vector<Column>& columns, const std::string& name,
+                              std::string_view option) const;
+  Error no_table();
+  Result<void> create_tables(const RecordChange& change);
+  Statement where(const std::string& slot) const;
+  // `ending` follows each SELECT.
+  Result<FoundRow> find(const std::string& slot, std::string_view ending);
+  Result<void> change_row(const std::string& slot, const RecordChange& change, const FoundRow& row);
+  // Text goes in as text, which games and database shells read as they would their own.
+  Result<void> put_value(const std::string& slot, const std::optional<Bytes>& value,
+                         const FoundRow& row);
+  // For a table with no rollback, which is locked meanwhile. No similar row was there before a new
+  // one, and the table may have altered its name.
+  Error undo(const std::string& slot, const RecordChange& change, const FoundRow& row, Error error);
+  std::string is_blob() const;
+
+  Result<Listing> page_of_rows(const std::string& cursor);
+  Result<FoundRows> find_many(const std::vector<std::string>& slots, std::string_view ending);
+  std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) override;
+  Result<void> change_rows(std::span<const SlotChange> changes, std::span<Committed> outcomes);
+  void commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) override;
+
+  std::unique_ptr<Database> db_;
+  std::string table_name_;
+  std::string slot_name_;
+  std::string data_name_;
+  std::string from_;  // The same three, quoted for SQL.
+  std::string slot_;
+  std::string data_;
+  std::string store_;  // "table.column": which saves a row of savetool_parts belongs to.
+  PartsTable parts_;
+  std::optional<Table> table_;  // Once it is known to exist.
+};
+
+}  // namespace save::sql

@@ -1,0 +1,232 @@
+// Many rows at once: listing by pages, and reading and writing in a few statements.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "backends/sql/table.hpp"
+#include "core/error.hpp"
+#include "core/strings.hpp"
+
+namespace save::sql {
+namespace {
+
+// What list_page() needs to go on: "SEEN TOTAL TYPE VALUE", with the last value of the slot column.
+struct Cursor {
+  static Cursor parse(std::string_view text) {
+    Cursor cursor;
+    cursor.seen = parse_integer<std::size_t>(take_until(text, ' ')).value_or(0);
+    cursor.total = parse_integer<std::size_t>(take_until(text, ' ')).value_or(0);
+    cursor.type = take_until(text, ' ');
+    cursor.value = text;
+    return cursor;
+  }
+
+  // SQLite orders values by their type first, so one is given back as what it was.
+  Parameter parameter() const {
+    const auto number = type == "integer" ? parse_integer<std::int64_t>(value) : std::nullopt;
+    return number           ? Parameter(*number)
+           : type == "blob" ? Parameter(Blob{value})
+                            : std::string_view(value);
+  }
+
+  std::size_t seen = 0;
+  std::size_t total = 0;
+  std::string type;  // Empty before the first row and after the last.
+  std::string value;
+};
+
+std::size_t size_of(const std::optional<Bundle>& bundle) {
+  return bundle ? bundle->data().size() : 0;
+}
+
+}  // namespace
+
+Result<Listing> TableBackend::list_page(const std::string& cursor) {
+  Result<Listing> listing = page_of_rows(cursor);
+  return listing ? std::move(listing) : in_store(listing.error());
+}
+
+// A page is a range of the column, and not a count of rows, so that names which its collation
+// takes for one another all fall on the same side of its end.
+Result<Listing> TableBackend::page_of_rows(const std::string& cursor) {
+  SAVE_TRY(exists, has_table());
+  if (!exists) {
+    return no_table();
+  }
+  const Cursor from = Cursor::parse(cursor);
+  Statement range{fmt::format(" FROM {} WHERE {} IS NOT NULL AND {}", from_, data_, slot_)};
+  const Statement unnamed = Statement{"SELECT 1"} + range + Statement{" IS NULL LIMIT 1"};
+  range =
+      range + (cursor.empty() ? Statement{" IS NOT NULL"} : Statement{" > ?", {from.parameter()}});
+
+  Cursor to{from.seen, from.total, {}, {}};
+  SAVE_CHECK(db_->run(
+      Statement{fmt::format("SELECT {}, {}", slot_,
+                            fmt::format(fmt::runtime(db_->dialect().type_of), slot_))} +
+          range + Statement{fmt::format(" ORDER BY {} LIMIT 1 OFFSET {}", slot_, kPageSlots - 1)},
+      [&](const Row& row) {
+        if (cursor.empty() || row[0] != from.value || row[1] != from.type) {
+          to.value = *row[0];
+          to.type = *row[1];
+        }
+      }));
+  if (!to.type.empty()) {
+    range = range + Statement{" AND " + slot_ + " <= ?", {to.parameter()}};
+  }
+  Listing listing;
+  const auto skip = [&](const Row& /*row*/) {
+    listing.skipped.emplace_back("a row with no slot name");
+  };
+  SAVE_CHECK(cursor.empty() ? db_->run(unnamed, skip) : Result<void>());
+  std::vector<std::string> names;
+  SAVE_CHECK(db_->run(Statement{"SELECT " + slot_} + range, [&](const Row& row) {
+    row[0]->empty() ? skip(row) : static_cast<void>(names.emplace_back(*row[0]));
+  }));
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  SAVE_TRY(parts, parts_.of_slots(names, kFileNamePart));
+  for (const std::string& name : names) {
+    const Parts file = parts_under(parts[name], kFileNamePart);
+    listing.slots.push_back({name, file.empty() ? "" : std::string(file.begin()->second.view())});
+  }
+  if (!to.type.empty()) {
+    SAVE_TRY(total, cursor.empty() ? db_->estimate_rows(table_name_) : from.total);
+    to.seen += names.size();
+    listing.next = fmt::format("{} {} {} {}", to.seen, total, to.type, to.value);
+    listing.done = static_cast<double>(to.seen) / static_cast<double>(std::max(total, to.seen + 1));
+  }
+  return listing;
+}
+
+// The parts are read with no lock, which would cover the gaps between other writers' slots. Whoever
+// changes a slot's parts holds its row.
+Result<TableBackend::FoundRows> TableBackend::find_many(const std::vector<std::string>& slots,
+                                                        std::string_view ending) {
+  FoundRows found;
+  for (const std::string& slot : slots) {
+    found[slot];
+  }
+  const Statement select{
+      fmt::format("SELECT {}, {}, {} FROM {} WHERE ", slot_, is_blob(),
+                  fmt::format(fmt::runtime(db_->dialect().if_small), data_, kSmallRecord), from_)};
+  SAVE_CHECK(db_->run(select + db_->similar(table_->slot, slots) + Statement{std::string(ending)},
+                      [&](const Row& row) {
+                        const auto wanted = found.find(row[0].value_or(""));
+                        if (wanted == found.end()) {
+                          return;
+                        }
+                        FoundRow& one = wanted->second;
+                        one.unclear = one.exists || !row[2] || row[2]->size() > kSmallRecord;
+                        one.exists = true;
+                        one.is_blob = row[1] == "1";
+                        if (!one.unclear) {
+                          one.record.value = std::string(*row[2]);
+                        }
+                      }));
+  SAVE_TRY(parts, parts_.of_slots(slots, kCompanionParts));
+  for (auto& [slot, one] : found) {
+    one.parts = std::move(parts[slot]);
+    one.record.companions = parts_under(one.parts, kCompanionParts);
+    one.unclear = one.unclear || std::ranges::any_of(one.record.companions, [](const auto& part) {
+                    return part.second.empty();
+                  });
+  }
+  return found;
+}
+
+std::vector<std::optional<Record>> TableBackend::fetch_many(const std::vector<std::string>& slots) {
+  std::vector<std::optional<Record>> records(slots.size());
+  const Result<bool> exists = has_table();
+  if (exists && !*exists) {
+    std::ranges::fill(records, Record{});
+  } else if (exists) {
+    [[maybe_unused]] const Result<void> or_else_singly = db_->snapshot([&]() -> Result<void> {
+      SAVE_TRY(rows, find_many(slots, ""));
+      for (std::size_t i = 0; i < slots.size(); ++i) {
+        const FoundRow& row = rows.at(slots[i]);
+        records[i] = row.unclear ? std::nullopt : std::optional(row.record);
+      }
+      return {};
+    });
+  }
+  return records;
+}
+
+// In a transaction. A change that is left with no outcome has not been made.
+Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
+                                       std::span<Committed> outcomes) {
+  const std::string_view lock = db_->dialect().lock_rows;
+  std::vector<std::string> slots;
+  for (const SlotChange& each : changes) {
+    slots.push_back(each.slot);
+  }
+  SAVE_TRY(rows, find_many(slots, lock));
+  std::vector<PartsTable::Update> updates;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const auto& [slot, change] = changes[i];
+    FoundRow& row = rows.at(slot);
+    outcomes[i].reset();
+    if (row.unclear || size_of(change.after) > kSmallRecord ||
+        !change.after->companions().empty()) {
+      continue;
+    }
+    if (!row.exists) {
+      SAVE_TRY(alone, find(slot, lock));
+      if (alone.exists || alone.lookalike) {
+        continue;
+      }
+    }
+    outcomes[i] = expect(row.record, change);
+    if (*outcomes[i]) {
+      SAVE_CHECK(put_value(slot, change.value, row));
+      updates.push_back({slot, row.parts, change});
+      row.unclear = true;  // In case the batch names it twice.
+    }
+  }
+  SAVE_CHECK(parts_.apply_all(updates));
+  SAVE_TRY(stored, find_many(slots, lock));
+  for (const PartsTable::Update& update : updates) {
+    const FoundRow& row = stored.at(update.slot);
+    if (row.unclear || bundle_of(row.record) != update.change.after) {
+      return not_read_back(nullptr);
+    }
+  }
+  return {};
+}
+
+// A batch that fails is rolled back and halved, down to single slots, whose commit() says why.
+void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) {
+  if (changes.size() < 2 || !db_->connect(Access::Write)) {
+    return;
+  }
+  const auto neediest = std::ranges::max_element(changes, {}, [](const SlotChange& each) {
+    return std::pair(each.change.needs_parts(), each.change.added.size());
+  });
+  const bool creates_inside = db_->dialect().creates_in_transaction;
+  if (!creates_inside && (!create_tables(neediest->change) || !table_->rolls_back)) {
+    return;
+  }
+  bool began = false;
+  const Result<void> done = db_->transaction({}, [&]() -> Result<void> {
+    began = true;
+    SAVE_CHECK(creates_inside ? create_tables(neediest->change) : Result<void>());
+    const Result<void> changed = change_rows(changes, outcomes);
+    began = !changed;
+    return with_storage(changed, StorageState::Unchanged);
+  });
+  if (done) {
+    return;
+  }
+  table_.reset();
+  parts_.forget();
+  // A transaction that could not begin or end is no one slot's fault.
+  const bool divisible = began || done.error().code == ErrorCode::Refused;
+  std::ranges::fill(outcomes, divisible ? Committed() : done);
+  if (divisible) {
+    const std::size_t half = changes.size() / 2;
+    commit_many(changes.first(half), outcomes.first(half));
+    commit_many(changes.subspan(half), outcomes.subspan(half));
+  }
+}
+
+}  // namespace save::sql

@@ -1,0 +1,122 @@
+#include "store/batches.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/hash.hpp"
+#include "core/strings.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::size_t kBatchSlots = 500;
+constexpr std::size_t kBatchFiles = 32;  // Each is synced by itself, and Ctrl-C waits for a batch.
+constexpr std::size_t kBatchBytes = std::size_t{8} << 20U;
+
+}  // namespace
+
+bool Shard::has(std::string_view slot_name) const {
+  return count <= 1 || hash_bytes(slot_name) % count == index;
+}
+
+// A folder needs all names at once to keep its files apart, and a destination inside the source
+// would be listed as it fills.
+bool Batches::can_page() const {
+  const std::optional<Store>& to = options_.destination;
+  if (store_.names_one_slot() || store_.backend_->traits().is_folder) {
+    return false;
+  }
+  if (!to || to->names_one_slot() || to->backend_->traits().is_folder) {
+    return !to;
+  }
+  const std::vector<std::string> source = store_.backend_->identity({});
+  const std::vector<std::string> target = to->backend_->identity({});
+  return source.empty() ||
+         !std::ranges::equal(source, target, [](const std::string& a, const std::string& b) {
+           return a.starts_with(b) || b.starts_with(a);
+         });
+}
+
+Result<void> Batches::enqueue(const Selection& selection) {
+  if (options_.skipped) {
+    std::ranges::for_each(selection.skipped, options_.skipped);
+  }
+  SAVE_TRY(places,
+           options_.destination ? options_.destination->place(selection.slots) : selection.slots);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    found_any_ = true;
+    if (options_.shard.has(selection.slots[i].id().name)) {
+      listed_.push_back({selection.slots[i], std::move(places[i])});
+    }
+  }
+  return {};
+}
+
+Result<void> Batches::list_more() {
+  const bool first = !std::exchange(started_, true);
+  SAVE_TRY(page, !first || can_page() ? store_.backend_->list_page(cursor_) : Listing{});
+  cursor_ = page.next;
+  paged_ = paged_ || !cursor_.empty();
+  fraction_ = page.done;
+  Selection selection{{}, options_.globs.empty() ? page.skipped : std::vector<std::string>()};
+  for (SlotId& id : page.slots) {
+    if (options_.globs.empty() || matches_any_glob(options_.globs, id.name)) {
+      selection.slots.emplace_back(store_.backend_, std::move(id));
+    }
+  }
+  // Selecting the whole store also explains why there is nothing in it.
+  if (cursor_.empty() && !found_any_ && selection.slots.empty()) {
+    SAVE_TRY(whole, store_.select(options_.globs));
+    return enqueue(whole);
+  }
+  return enqueue(selection);
+}
+
+std::optional<Result<Bundle>> Batches::read(const Slot& slot) const {
+  auto found = store_.backend_->read(slot.id());
+  if (found && !*found && !store_.names_one_slot() && !store_.backend_->traits().is_folder) {
+    return std::nullopt;
+  }
+  return found ? slot.as_save(std::move(*found)) : found.error();
+}
+
+Result<Batch> Batches::next() {
+  const std::size_t most = store_.backend_->traits().is_folder ? kBatchFiles : kBatchSlots;
+  Batch batch{.fraction =
+                  paged_ ? fraction_
+                         : static_cast<double>(taken_) / static_cast<double>(std::max<std::size_t>(
+                                                             taken_ + listed_.size(), 1))};
+  while (batch.slots.empty()) {
+    const std::size_t wanted = appetite_ == 0 ? most : std::min(appetite_, most);
+    while (listed_.size() < wanted && (!started_ || !cursor_.empty())) {
+      SAVE_CHECK(list_more());
+    }
+    if (listed_.empty()) {
+      break;
+    }
+    std::vector<SlotId> ids;
+    for (std::size_t i = 0; i < std::min(wanted, listed_.size()); ++i) {
+      ids.push_back(listed_[i].slot.id());
+    }
+    std::size_t bytes = 0;
+    for (ReadAhead& ahead : store_.backend_->read_many(ids)) {
+      SweptSlot each = std::move(listed_.front());
+      listed_.pop_front();
+      ++taken_;
+      if (auto found =
+              ahead.bundle ? each.slot.as_save(std::move(ahead.bundle)) : read(each.slot)) {
+        bytes += *found ? (*found)->size() : 0;
+        each.read = std::move(*found);
+        batch.slots.push_back(std::move(each));
+      }
+      if (bytes >= kBatchBytes) {
+        break;
+      }
+    }
+    // What was read ahead and did not fit is read again, so the next batch asks for about as many.
+    appetite_ = batch.slots.size() * kBatchBytes / std::max<std::size_t>(bytes, 1) + 1;
+  }
+  return batch;
+}
+
+}  // namespace save

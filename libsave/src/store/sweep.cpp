@@ -1,0 +1,160 @@
+// While the other threads plan one batch, the caller's writes the batch before and reads the next.
+#include "save/sweep.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "store/batches.hpp"
+#include "store/run_mark.hpp"
+
+namespace save {
+
+class Sweep {
+ public:
+  Sweep(const Store& store, const SweepOptions& options, const Planner& plan)
+      : store_(store),
+        options_(options),
+        plan_(plan),
+        target_(*(options.destination ? *options.destination : store).backend_),
+        batches_(store, options) {}
+
+  Result<bool> run() {
+    SAVE_TRY(current, batches_.next());
+    Batch planned;
+    Result<void> listing;
+    bool going = true;
+    while (going && (!current.slots.empty() || !planned.slots.empty())) {
+      Result<Batch> next = Batch{};
+      in_parallel(
+          current.slots.size(), options_.jobs, [&](std::size_t i) { plan(current.slots[i]); },
+          [&] {
+            going = planned.slots.empty() || !options_.keep_going ||
+                    options_.keep_going(finished_, planned.fraction);
+            if (going) {
+              settle(planned);
+              planned = {};
+              next = listing ? batches_.next() : Batch{};
+            }
+          });
+      listing = next ? listing : next.error();
+      planned = std::exchange(current, next ? std::move(*next) : Batch{});
+    }
+    SAVE_CHECK(listing);
+    return going;
+  }
+
+ private:
+  using Outcome = Result<std::optional<WriteOutcome>>;
+
+  void plan(SweptSlot& each) const { each.plan = plan_(each.slot, each.place, each.read); }
+
+  Result<SlotWrite> write_for(const SweptSlot& each, ReadAhead ahead) const {
+    const Bundle& next = *each.plan.write;
+    if (!options_.destination) {
+      return each.read ? Result<SlotWrite>({each.slot.id(), next, *each.read}) : each.read.error();
+    }
+    SAVE_TRY(previous, ahead.known ? std::move(ahead.bundle) : each.place.read_for_put());
+    return each.place.plan_put(std::move(previous), next, {options_.overwrite});
+  }
+
+  // Only for slots with something to write.
+  std::vector<Outcome> write(const std::vector<SweptSlot*>& slots) const {
+    const auto outcome_of = [](const Result<WriteOutcome>& written) {
+      return written ? Outcome(std::optional(*written)) : written.error();
+    };
+    if (const SweptSlot& only = *slots.front(); only.place.is_stream()) {
+      return {outcome_of(options_.destination ? only.place.put(*only.plan.write)
+                                              : only.place.replace({}, *only.plan.write))};
+    }
+    std::vector<SlotId> ids;
+    ids.reserve(slots.size());
+    for (const SweptSlot* each : slots) {
+      ids.push_back(each->place.id());
+    }
+    std::vector<ReadAhead> there =
+        options_.destination ? target_.read_many(ids) : std::vector<ReadAhead>(ids.size());
+    std::vector<Outcome> outcomes(slots.size(), std::optional(WriteOutcome::Unchanged));
+    std::vector<SlotWrite> writes;
+    std::vector<std::size_t> written;
+    std::size_t held = 0;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      Result<SlotWrite> one = write_for(*slots[i], std::move(there[i]));
+      if (!one) {
+        outcomes[i] = one.error();
+      } else if (one->previous != one->next || one->previous->interrupted) {
+        if (!options_.run.empty() && one->previous && one->backup == Backup::Keep) {
+          one->mark = run_mark(options_.run, *one->previous, one->next);
+        }
+        held += one->previous ? one->previous->size() : 0;
+        writes.push_back(std::move(*one));
+        written.push_back(i);
+      }
+      // What a destination holds may be far larger than what replaces it.
+      if (!writes.empty() && (i + 1 == slots.size() || held > kMostHeld)) {
+        const std::vector<Result<void>> results = target_.write_many(writes);
+        for (std::size_t k = 0; k < writes.size(); ++k) {
+          outcomes[written[k]] =
+              outcome_of(slots[written[k]]->place.conclude(writes[k], results[k]));
+        }
+        writes.clear();
+        written.clear();
+        held = 0;
+      }
+    }
+    return outcomes;
+  }
+
+  // None if the slot has gone.
+  std::optional<Outcome> after_retries(SweptSlot& each, Outcome outcome) const {
+    constexpr int kRetries = 20;
+    for (int left = options_.destination || store_.names_one_slot() ? 0 : kRetries;
+         left > 0 && !outcome && outcome.error().code == ErrorCode::Conflict; --left) {
+      auto again = batches_.read(each.slot);
+      if (!again) {
+        return std::nullopt;
+      }
+      each.read = std::move(*again);
+      plan(each);
+      outcome = each.plan.write ? write({&each}).front() : Outcome(std::nullopt);
+    }
+    return outcome;
+  }
+
+  void settle(Batch& batch) {
+    std::vector<SweptSlot*> writers;
+    for (SweptSlot& each : batch.slots) {
+      if (each.plan.write) {
+        writers.push_back(&each);
+      }
+    }
+    const std::vector<Outcome> outcomes = writers.empty() ? std::vector<Outcome>() : write(writers);
+    auto next = outcomes.begin();
+    for (SweptSlot& each : batch.slots) {
+      const auto outcome = after_retries(each, each.plan.write ? *next++ : Outcome(std::nullopt));
+      if (outcome && each.plan.finish) {
+        each.plan.finish(*outcome);
+      }
+    }
+    finished_ += batch.slots.size();
+  }
+
+  static constexpr std::size_t kMostHeld = std::size_t{32} << 20U;
+
+  const Store& store_;
+  const SweepOptions& options_;
+  const Planner& plan_;
+  SaveBackend& target_;
+  Batches batches_;
+  std::size_t finished_ = 0;
+};
+
+Result<bool> sweep(const Store& store, const SweepOptions& options, const Planner& plan) {
+  if (options.shard.index >= options.shard.count) {
+    return fail(ErrorCode::Usage, "there is no shard {} of {}; the first is 0", options.shard.index,
+                options.shard.count);
+  }
+  return Sweep(store, options, plan).run();
+}
+
+}  // namespace save
