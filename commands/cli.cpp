@@ -27,7 +27,7 @@ save::Shard shard_in(const std::string& text) {
 
 }  // namespace
 
-CommandLine::CommandLine() {
+CommandLine::CommandLine(std::string first_argument) : only_(std::move(first_argument)) {
   app_.set_version_flag("--version", "savetool " + std::string(save::library_version()));
   app_.require_subcommand(0, 1);
   app_.footer(std::string(kLocations) +
@@ -35,6 +35,10 @@ CommandLine::CommandLine() {
               "\nsavetool COMMAND --help shows a command's options and an example.");
   add_common(app_, Everything);
   add_commands(*this);
+  if (commands_.empty()) {
+    only_.clear();
+    add_commands(*this);
+  }
 }
 
 Exit CommandLine::run(const std::vector<std::string>& arguments) {
@@ -63,10 +67,9 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
     return context.fail(subject_, password.error());
   }
   // With a report file, a wrong project file belongs in the report. init is there to write one.
-  const save::Result<void> project =
-      reports_ || app_.got_subcommand("init") || app_.got_subcommand("completion")
-          ? save::Result<void>()
-          : context.load_project();
+  const save::Result<void> project = reports_ || name_ == "init" || name_ == "completion"
+                                         ? save::Result<void>()
+                                         : context.load_project();
   return context.settle(subject_, project ? chosen_(context) : project.error());
 }
 
@@ -171,7 +174,7 @@ int run(const std::vector<std::string>& arguments) {
       std::cout << complete(arguments[1], arguments[2], arguments.size() > 3 ? arguments[3] : "");
       exit = Exit::Done;
     } else {
-      exit = CommandLine().run(arguments);
+      exit = CommandLine(arguments.empty() ? "" : arguments[0]).run(arguments);
     }
   } catch (const std::bad_alloc&) {
     std::cerr << "error: out of memory\n";

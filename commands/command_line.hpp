@@ -33,7 +33,9 @@ enum Takes : std::uint8_t {
 
 class CommandLine {
  public:
-  CommandLine();
+  // Declaring every command takes a fifth of a small diff's time, so where the first argument names
+  // one, only that is declared.
+  explicit CommandLine(std::string first_argument = {});
 
   Exit run(const std::vector<std::string>& arguments);
   CommonOptions& common() { return common_; }
@@ -55,6 +57,9 @@ class CommandLine {
   template <class Options, class Declare>
   void add(const Command& command, Outcome (*run_command)(Context&, const Options&),
            Declare declare) {
+    if (!only_.empty() && only_ != command.name) {
+      return;
+    }
     auto options = std::make_shared<Options>();
     CLI::App& app = *app_.add_subcommand(command.name, command.summary);
     app.group("Commands");
@@ -65,6 +70,7 @@ class CommandLine {
     app.final_callback([this, command, run_command, options, subject] {
       verdict_ = command.verdict;
       takes_ = command.takes;
+      name_ = command.name;
       reports_ = app_.get_subcommand(command.name)->get_option_no_throw("--report") != nullptr;
       subject_ = subject == nullptr ? "" : *subject;
       chosen_ = [=](Context& context) { return run_command(context, *options); };
@@ -77,12 +83,14 @@ class CommandLine {
 
   CLI::App app_{"Inspects, compares, migrates and moves game saves without changing a digit.",
                 "savetool"};
+  std::string only_;
   std::vector<Command> commands_;
   std::map<const CLI::Option*, std::vector<std::string>> choices_;
   CommonOptions common_;
   std::function<Outcome(Context&)> chosen_;
   std::string verdict_;
   std::string subject_;
+  std::string name_;
   unsigned takes_ = 0;
   bool reports_ = false;
 };

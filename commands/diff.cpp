@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <future>
 #include <iostream>
 #include <map>
 
@@ -19,7 +21,9 @@ class Differ {
       : context_(context),
         options_(options),
         rules_(std::move(rules)),
-        style_{options.all, options.all} {}
+        style_{options.all, options.all} {
+    rules_.jobs = context.jobs();
+  }
 
   Outcome run(const std::string& before, const std::string& after) {
     if (before == "-" && after == "-") {
@@ -33,8 +37,12 @@ class Differ {
     if (!first->names_one_slot() && !second->names_one_slot()) {
       return run_stores(*first, *second, before, after);
     }
-    const save::Result<save::Document> a = load(first->slot());
-    const save::Result<save::Document> b = a ? load(second->slot()) : a;
+    auto later = std::async(context_.jobs() > 1 && is_large_file(after)
+                                ? std::launch::async | std::launch::deferred
+                                : std::launch::deferred,
+                            [&] { return load_quietly(second->slot()); });
+    const save::Result<save::Document> a = announced(load_quietly(first->slot()));
+    const save::Result<save::Document> b = a ? announced(later.get()) : a;
     if (!b) {
       return context_.fail(a ? after : before, b.error());
     }
@@ -81,10 +89,25 @@ class Differ {
  private:
   bool is_text() const { return options_.format == "text"; }
 
+  static bool is_large_file(const std::string& location) {
+    constexpr std::uintmax_t kWorthAThread = 1 << 20;
+    std::error_code error;
+    return std::filesystem::file_size(location, error) >= kWorthAThread && !error;
+  }
+
+  save::Result<save::Document> load_quietly(const save::Result<save::Slot>& slot) const {
+    return slot ? slot->load(context_.read_options(*slot)) : slot.error();
+  }
+
+  save::Result<save::Document> announced(save::Result<save::Document> document) const {
+    if (document) {
+      context_.announce(document->name(), document->findings());
+    }
+    return document;
+  }
+
   save::Result<save::Document> load(const save::Result<save::Slot>& slot) const {
-    SAVE_CHECK(slot);
-    SAVE_TRY(bundle, slot->read());
-    return context_.parse(*slot, bundle);
+    return announced(load_quietly(slot));
   }
 
   // A path from git is a file, whatever it looks like.

@@ -22,6 +22,9 @@ target_link_libraries(save_tests PRIVATE
   save::save doctest::doctest nlohmann_json::nlohmann_json rapidcheck SQLite::SQLite3)
 doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 
+doctest_discover_tests(save_tests TEST_SPEC vectors:* TEST_SUFFIX ", scalar"
+  PROPERTIES TIMEOUT 300 ENVIRONMENT SAVETOOL_VECTORS=off)
+
 add_test(NAME demo COMMAND ${PROJECT_SOURCE_DIR}/apps/demo.sh $<TARGET_FILE:savetool>)
 # Debian's own Python, which has python3-jsonschema and python3-selenium.
 set(checks docs page)

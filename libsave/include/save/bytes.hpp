@@ -30,7 +30,9 @@ class Bytes {
   /// `part` must lie within view(). The result shares this memory.
   Bytes share(std::string_view part) const { return {owner_, part}; }
 
-  friend bool operator==(const Bytes& a, const Bytes& b) { return a.view_ == b.view_; }
+  friend bool operator==(const Bytes& a, const Bytes& b) {
+    return a.size() == b.size() && (a.view_.data() == b.view_.data() || a.view_ == b.view_);
+  }
 
  private:
   std::shared_ptr<const void> owner_;

@@ -82,7 +82,7 @@ class FileBackend final : public SaveBackend {
   Result<std::optional<Bundle>> read(const SlotId& slot) override {
     constexpr int kTries = 100;
     for (int tries = 0; tries < kTries; ++tries) {
-      SAVE_TRY(bundle, read_once(slot));
+      SAVE_TRY(bundle, read_once(slot, {}));
       if (!bundle || !options_.judge(slot.file_name, bundle->data().view()).has_log ||
           bundle->interrupted || bundle->data().empty()) {
         return std::move(bundle);
@@ -95,10 +95,11 @@ class FileBackend final : public SaveBackend {
     return fail(ErrorCode::Conflict, "{}: it keeps changing while it is read", describe(slot));
   }
 
-  Result<std::optional<Bundle>> read_once(const SlotId& slot) {
+  Result<std::optional<Bundle>> read_once(const SlotId& slot, const Bundle& likely) {
     const SlotFiles files = files_of(slot);
     Bundle bundle;
-    SAVE_CHECK(files.read_into(bundle, {Bundle::kMain, Bundle::kGameBackup, Bundle::kRetired}));
+    SAVE_CHECK(
+        files.read_into(bundle, {Bundle::kMain, Bundle::kGameBackup, Bundle::kRetired}, likely));
     const FileTraits traits = options_.judge(slot.file_name, bundle.data().view());
     SAVE_TRY(logs, log_parts(slot.file_name, traits.has_log));
     SAVE_CHECK(files.read_into(bundle, logs));
@@ -154,7 +155,7 @@ class FileBackend final : public SaveBackend {
     if (next.has_log()) {
       logs_.reset();
     }
-    SAVE_CHECK(read_back(*this, slot, next));
+    SAVE_CHECK(check_read_back(describe(slot), read_once(slot, next), next));
     return keep ? with_storage(backups.prune(next), StorageState::Changed) : Result<void>();
   }
 
@@ -242,7 +243,7 @@ class FileBackend final : public SaveBackend {
   }
 
   Result<void> expect(const SlotId& slot, const std::optional<Bundle>& expected) {
-    SAVE_TRY(now, read(slot));
+    SAVE_TRY(now, read_once(slot, expected.value_or(Bundle())));
     return now == expected ? Result<void>() : within(describe(slot), conflict());
   }
 

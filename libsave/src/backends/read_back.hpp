@@ -6,12 +6,13 @@
 
 namespace save {
 
-inline Result<void> read_back(SaveBackend& backend, const SlotId& slot, const Bundle& written) {
-  const Result<std::optional<Bundle>> stored = backend.read(slot);
+inline Result<void> check_read_back(const std::string& location,
+                                    const Result<std::optional<Bundle>>& stored,
+                                    const Bundle& written) {
   if (stored && *stored == written) {
     return {};
   }
-  return within(backend.describe(slot), not_read_back(stored ? nullptr : &stored.error()));
+  return within(location, not_read_back(stored ? nullptr : &stored.error()));
 }
 
 }  // namespace save

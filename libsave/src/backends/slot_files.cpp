@@ -55,12 +55,13 @@ std::string SlotFiles::path_of(std::string_view part) const {
                   name.substr(0, name.rfind('.')) + std::string(part.substr(screenshot.size())));
 }
 
-Result<void> SlotFiles::read_into(Bundle& bundle, const std::vector<std::string>& parts) const {
+Result<void> SlotFiles::read_into(Bundle& bundle, const std::vector<std::string>& parts,
+                                  const Bundle& likely) const {
   for (const std::string& part : parts) {
     if (!part.empty() && path_of(part) == file_) {
       continue;  // A save that is itself called NAME.png.
     }
-    SAVE_TRY(bytes, os::read_file(path_of(part), max_size_));
+    SAVE_TRY(bytes, os::read_file(path_of(part), max_size_, likely.find(part)));
     if (bytes) {
       bundle.parts.emplace(part, std::move(*bytes));
     }

@@ -29,8 +29,9 @@ class SlotFiles {
   SlotFiles(std::string file, std::size_t max_size);
 
   std::string path_of(std::string_view part) const;
-  /// Adds those of `parts` that exist.
-  Result<void> read_into(Bundle& bundle, const std::vector<std::string>& parts) const;
+  /// Adds those of `parts` that exist. For `likely`, see os::read_file().
+  Result<void> read_into(Bundle& bundle, const std::vector<std::string>& parts,
+                         const Bundle& likely = {}) const;
   /// Lays an interrupted write, if there is one, over what was read.
   Result<void> add_intended(Bundle& bundle) const;
 

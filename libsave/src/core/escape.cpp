@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/runs.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
 
@@ -11,6 +14,7 @@ namespace {
 constexpr std::string_view kEscapeLetters = "\"\\bfnrt";
 constexpr std::string_view kEscapedBytes = "\"\\\b\f\n\r\t";
 constexpr std::size_t kUnicodeEscapeSize = 6;
+constexpr std::size_t kScalarStretch = 64;  // After a run ends, before another is tried.
 
 struct Escape {
   std::string text;
@@ -42,23 +46,32 @@ Escape read_escape(std::string_view rest) {
 
 }  // namespace
 
-std::string unescape(std::string_view body) {
-  // No escape is shorter than what it stands for, so the text fits in the body's size.
-  std::string text(body.size(), '\0');
-  char* out = text.data();
+// No escape is shorter than what it stands for, so the text fits in the body's size.
+std::size_t unescape_into(std::string_view body, char* out) {
+  std::size_t size = 0;
   for (std::size_t i = 0; i < body.size();) {
-    if (body[i] != '\\') {
-      *out++ = body[i++];
-    } else if (body[i + 1] == '"') {  // Nearly every escape in a payload.
-      *out++ = '"';
-      i += 2;
-    } else {
-      const Escape escape = read_escape(body.substr(i));
-      out += escape.text.copy(out, escape.text.size());
-      i += escape.size;
+    const StringRun run = unescape_run(body.substr(i), out + size);
+    i += run.size;
+    size += run.text_size;
+    for (const std::size_t until = std::min(body.size(), i + kScalarStretch); i < until;) {
+      if (body[i] != '\\') {
+        out[size++] = body[i++];
+      } else if (body[i + 1] == '"') {  // Nearly every escape in a payload.
+        out[size++] = '"';
+        i += 2;
+      } else {
+        const Escape escape = read_escape(body.substr(i));
+        size += escape.text.copy(out + size, escape.text.size());
+        i += escape.size;
+      }
     }
   }
-  text.resize(static_cast<std::size_t>(out - text.data()));
+  return size;
+}
+
+std::string unescape(std::string_view body) {
+  std::string text(body.size(), '\0');
+  text.resize(unescape_into(body, text.data()));
   return text;
 }
 
@@ -85,13 +98,18 @@ std::string quote(std::string_view text) {
 }
 
 std::size_t BodyOffsets::operator()(std::size_t text_offset) {
+  if (text_offset > in_text_ + kScalarStretch) {
+    const StringRun run = string_run(body_.substr(in_body_), text_offset - in_text_);
+    in_body_ += run.size;
+    in_text_ += run.text_size;
+  }
   while (in_text_ < text_offset && in_body_ < body_.size()) {
-    if (body_[in_body_] == '\\') {
+    if (body_[in_body_] == '\\' && body_[in_body_ + 1] == 'u') {
       const Escape escape = read_escape(body_.substr(in_body_));
       in_body_ += escape.size;
       in_text_ += escape.text.size();
     } else {
-      ++in_body_;
+      in_body_ += body_[in_body_] == '\\' ? 2U : 1U;
       ++in_text_;
     }
   }

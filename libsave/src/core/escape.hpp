@@ -10,6 +10,8 @@ namespace save {
 
 /// Stray bytes are kept, and a lone surrogate becomes its three-byte form.
 std::string unescape(std::string_view body);
+/// The same into a buffer of body.size() bytes. Returns how many of them the text takes.
+std::size_t unescape_into(std::string_view body, char* out);
 /// The inverse of unescape(), with as few escapes as JSON allows.
 std::string escape(std::string_view text);
 /// escape() between quotes.

@@ -4,21 +4,24 @@
 #include <tuple>
 #include <utility>
 
+#include "os/memory.hpp"
+
 namespace save {
 
 void put_in_order(std::vector<Splice>& splices) {
   // At one position, insertions come first, and then the widest span, which covers the others.
-  std::ranges::stable_sort(splices, {}, [](const Splice& splice) {
+  const auto rank = [](const Splice& splice) {
     return std::tuple(splice.begin, splice.end != splice.begin, ~splice.end);
-  });
-  std::vector<Splice> kept;
-  kept.reserve(splices.size());
-  for (Splice& splice : splices) {
-    if (kept.empty() || splice.begin >= kept.back().end) {
-      kept.push_back(std::move(splice));
-    }
+  };
+  if (!std::ranges::is_sorted(splices, {}, rank)) {
+    std::ranges::stable_sort(splices, {}, rank);
   }
-  splices = std::move(kept);
+  std::size_t covered = 0;
+  std::erase_if(splices, [&](const Splice& splice) {
+    const bool inside = splice.begin < covered;
+    covered = inside ? covered : splice.end;
+    return inside;
+  });
 }
 
 std::string apply_splices(std::string_view source, const std::vector<Splice>& splices) {
@@ -28,6 +31,7 @@ std::string apply_splices(std::string_view source, const std::vector<Splice>& sp
   }
   std::string out;
   out.reserve(size);
+  os::expect_to_fill(out.data(), size);
   std::size_t copied = 0;
   for (const Splice& splice : splices) {
     out += source.substr(copied, splice.begin - copied);

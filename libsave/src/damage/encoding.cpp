@@ -1,6 +1,7 @@
 #include "damage/encoding.hpp"
 
 #include "core/error.hpp"
+#include "core/runs.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
 #include "syntax/xml_reader.hpp"
@@ -21,7 +22,12 @@ int half_at(std::string_view text, std::size_t at) {
 std::size_t find_lone_surrogate(std::string_view text) {
   constexpr std::size_t kEscapeSize = 6;
   // A payload is full of backslashes, so the search is for the letter.
-  for (std::size_t u = text.find('u', 1); u != kNowhere; u = text.find('u', u + 1)) {
+  const auto next_u = [&](std::size_t after) {
+    return after < text.size()
+               ? text.find('u', after + run_without_unicode_escape(text.substr(after)) + 1)
+               : kNowhere;
+  };
+  for (std::size_t u = next_u(0); u != kNowhere; u = next_u(u)) {
     if (text[u - 1] != '\\' || half_at(text, u - 1) == 0) {
       continue;
     }

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/model.hpp"
+#include "core/parallel.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
 #include "diff/section_moves.hpp"
@@ -73,11 +74,7 @@ class DocumentDiff {
     if (is_selected("root")) {
       SAVE_CHECK(compare_roots());
     }
-    for (const auto& [id, pair] : pairs_) {
-      if (is_selected(id) || (pair.a && is_selected(a_.sections[*pair.a].id))) {
-        SAVE_CHECK(compare_sections(pair));
-      }
-    }
+    SAVE_CHECK(compare_all_sections());
     note_moves_between_sections(report_);
     return std::move(report_);
   }
@@ -85,6 +82,35 @@ class DocumentDiff {
  private:
   bool is_selected(std::string_view id) const {
     return options_.sections.empty() || matches_any_glob(options_.sections, id);
+  }
+
+  // Each share of the work has a report of its own, and they are joined in order.
+  Result<void> compare_all_sections() {
+    constexpr std::size_t kMostShares = 256;
+    std::vector<const SectionPair*> chosen;
+    for (const auto& [id, pair] : pairs_) {
+      if (is_selected(id) || (pair.a && is_selected(a_.sections[*pair.a].id))) {
+        chosen.push_back(&pair);
+      }
+    }
+    const std::size_t count = std::min(chosen.size(), kMostShares);
+    std::vector<SaveDiffReport> shares(count);
+    std::vector<Result<void>> outcomes(count);
+    in_parallel(count, b_.bytes.size() < kWorthThreads ? 1 : options_.jobs, [&](std::size_t share) {
+      for (std::size_t i = share * chosen.size() / count;
+           outcomes[share] && i < (share + 1) * chosen.size() / count; ++i) {
+        outcomes[share] = compare_sections(*chosen[i], shares[share]);
+      }
+    });
+    report_.entries.reserve(report_.entries.size() + chosen.size());
+    for (std::size_t share = 0; share < count; ++share) {
+      SAVE_CHECK(outcomes[share]);
+      SaveDiffReport part = std::move(shares[share]);
+      std::ranges::move(part.entries, std::back_inserter(report_.entries));
+      std::ranges::move(part.findings, std::back_inserter(report_.findings));
+      report_.ignored_count += part.ignored_count;
+    }
+    return {};
   }
 
   Result<void> check_entity_key() const {
@@ -176,8 +202,8 @@ class DocumentDiff {
     }
   }
 
-  Result<void> fill(SaveDiffEntry& entry, const DiffSide& a, const DiffSide& b,
-                    DiffRules declared) {
+  Result<void> fill(SaveDiffEntry& entry, const DiffSide& a, const DiffSide& b, DiffRules declared,
+                    SaveDiffReport& report) const {
     if (!options_.project_filters) {
       declared = {declared.keys};
     }
@@ -189,10 +215,10 @@ class DocumentDiff {
     }
     entry.changes = std::move(found->changes);
     entry.matches = std::move(found->matches);
-    report_.ignored_count += found->ignored;
+    report.ignored_count += found->ignored;
     for (Finding& finding : found->findings) {
       finding.section = entry.section.value_or("");
-      report_.findings.push_back(std::move(finding));
+      report.findings.push_back(std::move(finding));
     }
     return {};
   }
@@ -220,7 +246,7 @@ class DocumentDiff {
   Result<void> compare_roots() {
     SaveDiffEntry entry{.path = "root", .old_version = a_.version, .new_version = b_.version};
     SAVE_TRY(rules, root_rules(project_, b_));
-    SAVE_CHECK(fill(entry, root_side(a_), root_side(b_), std::move(rules)));
+    SAVE_CHECK(fill(entry, root_side(a_), root_side(b_), std::move(rules), report_));
     if (a_.root_name != b_.root_name && !a_.root_name.empty() && !b_.root_name.empty()) {
       entry.changes.insert(entry.changes.begin(),
                            {.summary = fmt::format("the root element was <{}>, and is <{}>",
@@ -241,7 +267,7 @@ class DocumentDiff {
   }
 
   // Null for a payload that does not parse, which is then a finding.
-  Result<PartPtr> payload_of(const Model& model, std::size_t index) {
+  static Result<PartPtr> payload_of(const Model& model, std::size_t index, SaveDiffReport& report) {
     Result<PartPtr> payload = model.payload(index);
     if (payload) {
       return payload;
@@ -249,13 +275,14 @@ class DocumentDiff {
     if (payload.error().code == ErrorCode::Limit) {
       return model.locate(index, payload.error());
     }
-    report_.findings.push_back(to_finding(std::string(kDamagedPayload), Severity::Warning,
-                                          model.sections[index].id,
-                                          within(model.name(), payload.error())));
+    report.findings.push_back(to_finding(std::string(kDamagedPayload), Severity::Warning,
+                                         model.sections[index].id,
+                                         within(model.name(), payload.error())));
     return PartPtr();
   }
 
-  Result<void> compare_payloads(SaveDiffEntry& entry, std::size_t in_a, std::size_t in_b) {
+  Result<void> compare_payloads(SaveDiffEntry& entry, std::size_t in_a, std::size_t in_b,
+                                SaveDiffReport& report) const {
     if (a_.stored_payload(in_a) == b_.stored_payload(in_b)) {
       return {};
     }
@@ -264,8 +291,8 @@ class DocumentDiff {
                                                       b_.sections[in_b].note)});
       return {};
     }
-    SAVE_TRY(first, payload_of(a_, in_a));
-    SAVE_TRY(second, payload_of(b_, in_b));
+    SAVE_TRY(first, payload_of(a_, in_a, report));
+    SAVE_TRY(second, payload_of(b_, in_b, report));
     if (first && second) {
       const Package* package = project_.package_of(entry.owner);
       DiffRules rules = package == nullptr ? DiffRules{} : package->rules;
@@ -274,7 +301,7 @@ class DocumentDiff {
           entry,
           {.root = first->root(), .label = labeller(a_, in_a), .is_excerpt = a_.version_on_root},
           {.root = second->root(), .label = labeller(b_, in_b), .is_excerpt = b_.version_on_root},
-          std::move(rules));
+          std::move(rules), report);
     }
     const Bytes text_a = a_.payload_text(in_a);
     const Bytes text_b = b_.payload_text(in_b);
@@ -309,7 +336,7 @@ class DocumentDiff {
     return summarize(top, key, labeller(model, section));
   }
 
-  Result<void> compare_sections(const SectionPair& pair) {
+  Result<void> compare_sections(const SectionPair& pair, SaveDiffReport& report) const {
     const std::string& id = (pair.b ? b_.sections[*pair.b] : a_.sections[pair.a.value()]).id;
     SaveDiffEntry entry{.path = "section:" + id, .section = id, .entity = pair.entity};
     if (!pair.entity.empty()) {
@@ -337,11 +364,11 @@ class DocumentDiff {
       }
     }
     if (pair.a && pair.b) {
-      SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b));
+      SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b, report));
       const bool same = entry.changes.empty() && entry.old_version == entry.new_version;
       entry.operation = same ? Operation::Unchanged : Operation::Modified;
     }
-    report_.entries.push_back(std::move(entry));
+    report.entries.push_back(std::move(entry));
     return {};
   }
 

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "core/decimal.hpp"
 #include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/numbering.hpp"
 #include "core/selector.hpp"
 #include "core/utf8.hpp"
 #include "diff/words.hpp"
@@ -18,9 +22,8 @@ namespace {
 // Fills in the pairing. Returns the first value of a key that two items on one side share, or
 // nothing.
 Value pair_keys(KeyedPairing& keyed) {
-  struct Seen {
-    std::size_t in_a = kUnpaired;
-    bool in_b = false;
+  struct TextHash {
+    std::size_t operator()(std::string_view text) const { return hash_bytes(text); }
   };
   const std::size_t width = keyed.members.size();
   std::deque<std::string> made;
@@ -35,19 +38,23 @@ Value pair_keys(KeyedPairing& keyed) {
     }
     return text;
   };
-  std::unordered_map<std::string_view, Seen> seen(keyed.keys_a.size());
-  for (std::size_t i = 0; i < keyed.keys_a.size() / width; ++i) {
-    if (!seen.emplace(text_of(keyed.keys_a, i), Seen{i}).second) {
+  const std::size_t in_a = keyed.keys_a.size() / width;
+  const std::size_t in_b = keyed.keys_b.size() / width;
+  Numbering<std::string_view, TextHash> numbers(in_a + in_b);
+  for (std::size_t i = 0; i < in_a; ++i) {
+    if (numbers.add(text_of(keyed.keys_a, i)) != i) {
       return keyed.keys_a[i * width];
     }
   }
-  for (std::size_t j = 0; j < keyed.keys_b.size() / width; ++j) {
-    Seen& entry = seen[text_of(keyed.keys_b, j)];
-    if (std::exchange(entry.in_b, true)) {
+  std::vector<bool> taken(in_a + in_b);
+  for (std::size_t j = 0; j < in_b; ++j) {
+    const std::size_t number = numbers.add(text_of(keyed.keys_b, j));
+    if (taken[number]) {
       return keyed.keys_b[j * width];
     }
-    keyed.pairing.push_back(entry.in_a);
-    keyed.matched += entry.in_a == kUnpaired ? 0 : 1;
+    taken[number] = true;
+    keyed.pairing.push_back(number < in_a ? number : kUnpaired);
+    keyed.matched += number < in_a ? 1 : 0;
   }
   return {};
 }
@@ -62,42 +69,55 @@ bool could_be_key(Value value) {
          (value.body().size() <= kLongestKey || value.text().size() <= kLongestKey);
 }
 
-// The members of one item that could be keys, each with its value in every item that has one.
-class Candidates {
+// The first item's members that could be keys, in order.
+std::vector<std::string_view> candidates_in(Value first, std::span<const std::string_view> never) {
+  std::vector<std::string_view> names;
+  std::unordered_set<std::string_view> seen(never.begin(), never.end());
+  for (const Value member : first) {
+    if (could_be_key(member) && seen.insert(member.name()).second) {
+      names.push_back(member.name());
+    }
+  }
+  return names;
+}
+
+// Each item's value for a member, one member at a time, so that a candidate that cannot win costs
+// nothing. A wide item is indexed once, or trying all its members would take quadratic time.
+class KeyColumns {
  public:
-  Candidates(Value first, std::span<const std::string_view> never) {
-    for (const Value member : first) {
-      if (could_be_key(member) && std::ranges::count(never, member.name()) == 0 &&
-          index_.emplace(member.name(), all_.size()).second) {
-        all_.push_back({{std::string(member.name())}, {}, {}});
+  // False if an item has none that is fit to be a key.
+  bool collect(std::span<const Value> items, std::string_view name, std::vector<Value>& keys) {
+    for (const Value item : items) {
+      const Value key = member_of(item, name);
+      if (!key || !could_be_key(key)) {
+        return false;
       }
+      keys.push_back(key);
     }
+    return true;
   }
-
-  void collect(std::span<const Value> items, std::vector<Value> KeyedPairing::* side) {
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      for (const Value member : items[i]) {
-        const auto found = index_.find(member.name());
-        if (found == index_.end()) {
-          continue;
-        }
-        // A member that is unfit or missing in one item ends its candidate's run for good.
-        std::vector<Value>& keys = all_[found->second].*side;
-        if (!could_be_key(member)) {
-          index_.erase(found);
-          keys.clear();
-        } else if (keys.size() == i) {
-          keys.push_back(member);
-        }
-      }
-    }
-  }
-
-  std::vector<KeyedPairing>& all() { return all_; }
 
  private:
-  std::unordered_map<std::string_view, std::size_t> index_;
-  std::vector<KeyedPairing> all_;
+  Value member_of(Value item, std::string_view name) {
+    constexpr std::size_t kWide = 32;
+    std::size_t tried = 0;
+    for (auto member = item.begin(); member != item.end() && tried < kWide; ++member, ++tried) {
+      if ((*member).name() == name) {
+        return *member;
+      }
+    }
+    if (tried < kWide) {
+      return {};
+    }
+    auto& index = wide_[{&item.tree(), item.id()}];
+    for (auto member = index.empty() ? item.begin() : item.end(); member != item.end(); ++member) {
+      index.emplace((*member).name(), *member);
+    }
+    const auto found = index.find(name);
+    return found == index.end() ? Value() : found->second;
+  }
+
+  std::map<std::pair<const Tree*, NodeId>, std::unordered_map<std::string_view, Value>> wide_;
 };
 
 Result<std::vector<Value>> declared_keys(std::span<const Value> items,
@@ -137,22 +157,21 @@ std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const 
       !std::ranges::all_of(b, is_object)) {
     return std::nullopt;
   }
-  Candidates candidates(a.empty() ? b.front() : a.front(), never);
-  candidates.collect(a, &KeyedPairing::keys_a);
-  candidates.collect(b, &KeyedPairing::keys_b);
-
-  KeyedPairing* best = nullptr;
+  KeyColumns columns;
+  std::optional<KeyedPairing> best;
   std::pair<std::size_t, bool> best_score{0, false};
-  for (KeyedPairing& candidate : candidates.all()) {
-    const bool id_like = is_id_like(candidate.members[0]);
+  for (const std::string_view name : candidates_in(a.empty() ? b.front() : a.front(), never)) {
+    KeyedPairing candidate{{std::string(name)}, {}, {}};
+    const bool id_like = is_id_like(name);
     const bool could_win = std::pair(std::min(a.size(), b.size()), id_like) > best_score;
-    if (could_win && candidate.keys_a.size() == a.size() && candidate.keys_b.size() == b.size() &&
-        !pair_keys(candidate) && std::pair(candidate.matched, id_like) > best_score) {
-      best = &candidate;
+    if (could_win && columns.collect(a, name, candidate.keys_a) &&
+        columns.collect(b, name, candidate.keys_b) && !pair_keys(candidate) &&
+        std::pair(candidate.matched, id_like) > best_score) {
       best_score = {candidate.matched, id_like};
+      best = std::move(candidate);
     }
   }
-  return best == nullptr ? std::nullopt : std::optional(std::move(*best));
+  return best;
 }
 
 }  // namespace save

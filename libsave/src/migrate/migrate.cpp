@@ -6,7 +6,9 @@
 
 #include "core/error.hpp"
 #include "core/model.hpp"
+#include "core/parallel.hpp"
 #include "core/strings.hpp"
+#include "migrate/migration.hpp"
 #include "migrate/objections.hpp"
 #include "migrate/root_version.hpp"
 #include "migrate/runner.hpp"
@@ -21,11 +23,12 @@ using Status = PackageSectionRestoreStatus;
 class Migration {
  public:
   Migration(Document document, const ProjectData& project, Package root,
-            const MigrateOptions& options)
+            const MigrateOptions& options, std::span<const Parsed> parsed)
       : document_(std::move(document)),
         project_(project),
         root_(std::move(root)),
         options_(options),
+        parsed_(parsed),
         runner_(options) {}
 
   Result<MigrationReport> run() {
@@ -93,6 +96,7 @@ class Migration {
       fail_root("step-failed", "the steps leave a save that cannot be loaded: " + *fault);
     } else {
       document_ = *next;
+      parsed_ = {};
     }
   }
 
@@ -172,10 +176,15 @@ class Migration {
                     section.version}};
     }
 
-    Result<Climb> climbed = runner_.climb(
-        *ladder, {model, &section, *section.version, goal_of(section.owner, *ladder->version),
-                  project_.package_of(section.owner)->rules, [&] { return model.payload(index); },
-                  payload_check(*ladder)});
+    const Version goal = goal_of(section.owner, *ladder->version);
+    if (!parsed_.empty() && parsed_[index] == Parsed::Yes && *section.version == goal &&
+        !ladder->schemas.contains(goal)) {
+      return Climb{{section.id, Status::Restored, {}, section.version, goal}};
+    }
+    Result<Climb> climbed =
+        runner_.climb(*ladder, {model, &section, *section.version, goal,
+                                project_.package_of(section.owner)->rules,
+                                [&] { return model.payload(index); }, payload_check(*ladder)});
     return climbed ? std::move(climbed) : model.locate(index, climbed.error());
   }
 
@@ -187,8 +196,14 @@ class Migration {
       }
     }
     std::vector<SectionChange> changes;
+    // A world's records are too small and too many, and a game's migrator is run once at a time.
+    const bool spread = options_.jobs > 1 && !model.world && !options_.allow_exec &&
+                        model.bytes.size() >= kWorthThreads;
+    std::vector<Result<Climb>> climbs(spread ? model.sections.size() : 0, Climb{});
+    in_parallel(climbs.size(), options_.jobs,
+                [&](std::size_t i) { climbs[i] = climb_section(model, i); });
     for (std::size_t i = 0; i < model.sections.size(); ++i) {
-      SAVE_TRY(climbed, climb_section(model, i));
+      SAVE_TRY(climbed, spread ? std::move(climbs[i]) : climb_section(model, i));
       record(climbed);
       report_.sections.push_back(climbed.outcome);
       if (climbed.result) {
@@ -196,7 +211,7 @@ class Migration {
       }
     }
     if (!changes.empty() && first_error(report_.findings) == nullptr) {
-      Result<Bytes> bytes = model.rewrite(changes);
+      Result<Bytes> bytes = model.rewrite(std::exchange(changes, {}));
       if (bytes) {
         adopt(std::move(*bytes));
       } else {
@@ -221,6 +236,7 @@ class Migration {
   const ProjectData& project_;
   Package root_;
   const MigrateOptions& options_;
+  std::span<const Parsed> parsed_;
   Runner runner_;
   std::set<std::string> repeated_;
   MigrationReport report_;
@@ -246,8 +262,14 @@ bool is_failure(Status status) {
 
 Result<MigrationReport> migrate(const Document& document, const Project& project,
                                 const MigrateOptions& options) {
+  return migrate_parsed(document, project, options, {});
+}
+
+Result<MigrationReport> migrate_parsed(const Document& document, const Project& project,
+                                       const MigrateOptions& options,
+                                       std::span<const Parsed> payloads) {
   SAVE_TRY(root, root_package(project.data(), document.model()));
-  return Migration(document, project.data(), std::move(root), options).run();
+  return Migration(document, project.data(), std::move(root), options, payloads).run();
 }
 
 }  // namespace save

@@ -127,10 +127,13 @@ class Runner::Ascent {
 
   Result<PartPtr> apply(const PartPtr& input, StepCall& call) {
     const Step* step = call.rung.step.get();
+    std::unique_lock lock(runner_.mutex_);
     if (const auto known = runner_.exhausted_.find(step); known != runner_.exhausted_.end()) {
       return within("on an earlier section", known->second);
     }
+    lock.unlock();
     Result<PartPtr> output = step->apply(input, call);
+    lock.lock();
     if (!output && output.error().code == ErrorCode::Limit) {
       runner_.exhausted_.emplace(step, output.error());
     }

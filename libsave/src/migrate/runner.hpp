@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,7 +37,7 @@ struct Climb {
   std::vector<Finding> findings{};  ///< With an error for each failure.
 };
 
-/// For the ladders of one save.
+/// For the ladders of one save. Several threads may climb at once.
 class Runner {
  public:
   explicit Runner(const MigrateOptions& options) : options_(options) {}
@@ -48,6 +49,7 @@ class Runner {
   class Ascent;
 
   const MigrateOptions& options_;
+  std::mutex mutex_;
   // A step that has passed a limit is not run again, or a world's many records would each wait.
   std::map<const Step*, Error> exhausted_;
 };

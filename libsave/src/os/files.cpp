@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "os/descriptor.hpp"
+#include "os/memory.hpp"
 
 namespace save::os {
 namespace {
@@ -32,6 +33,20 @@ Result<std::size_t> fill(int fd, char* buffer, std::size_t size, std::string_vie
   return filled;
 }
 
+// It leaves the file's position alone. An error is left for the read that follows to report.
+bool holds(int fd, std::string_view bytes) {
+  constexpr std::size_t kPiece = std::size_t{256} << 10U;
+  const std::size_t size = std::min(kPiece, bytes.size() + 1);
+  const std::shared_ptr<char> piece = new_buffer(size);
+  for (std::size_t at = 0;;) {
+    const ssize_t got = ::pread(fd, piece.get(), size, static_cast<off_t>(at));
+    if (got <= 0 || !bytes.substr(at).starts_with({piece.get(), static_cast<std::size_t>(got)})) {
+      return got == 0 && at == bytes.size();
+    }
+    at += static_cast<std::size_t>(got);
+  }
+}
+
 // Not mmap: a game that shortens the file under a mapping would kill this process.
 Result<Bytes> read_all(int fd, std::string_view path, std::size_t max_size) {
   constexpr std::size_t kSmallestBuffer = 4096;
@@ -40,13 +55,13 @@ Result<Bytes> read_all(int fd, std::string_view path, std::size_t max_size) {
     return system_error(path, "read");
   }
   std::size_t expected = S_ISREG(status.st_mode) ? static_cast<std::size_t>(status.st_size) : 0;
-  std::shared_ptr<char[]> buffer;  // NOLINT(*-avoid-c-arrays): a vector would zero it first
+  std::shared_ptr<char> buffer;
   std::size_t size = 0;
   while (std::max(expected, size) <= max_size) {
     // One byte more than expected, to see the end without growing.
     const std::size_t capacity =
         std::min(std::max({expected, 2 * size, kSmallestBuffer}), max_size) + 1;
-    decltype(buffer) larger(new char[capacity]);
+    std::shared_ptr<char> larger = new_buffer(capacity);
     std::copy_n(buffer.get(), size, larger.get());
     buffer = std::move(larger);
     SAVE_TRY(got, fill(fd, buffer.get() + size, capacity - size, path));
@@ -82,13 +97,17 @@ std::string file_identity(const std::string& path) {
                                             : "";
 }
 
-Result<std::optional<Bytes>> read_file(const std::string& path, std::size_t max_size) {
+Result<std::optional<Bytes>> read_file(const std::string& path, std::size_t max_size,
+                                       const Bytes* likely) {
   const Descriptor file(path, O_RDONLY);
   if (!file) {
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) {
       return std::optional<Bytes>();
     }
     return system_error(path, "open");
+  }
+  if (likely != nullptr && likely->size() <= max_size && holds(file.get(), likely->view())) {
+    return std::optional(*likely);
   }
   SAVE_TRY(bytes, read_all(file.get(), path, max_size));
   return std::optional(std::move(bytes));

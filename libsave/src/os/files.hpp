@@ -21,8 +21,10 @@ bool is_link(const std::string& path);
 /// The same for every path to one file, and empty if there is no file.
 std::string file_identity(const std::string& path);
 
-/// None if there is no such file. A file over `max_size` is refused before it is read.
-Result<std::optional<Bytes>> read_file(const std::string& path, std::size_t max_size);
+/// None if there is no such file. A file over `max_size` is refused before it is read. If it turns
+/// out to hold `likely`, that is given back, and takes no more memory.
+Result<std::optional<Bytes>> read_file(const std::string& path, std::size_t max_size,
+                                       const Bytes* likely = nullptr);
 Result<std::string> read_head(const std::string& path, std::size_t size);
 Result<Bytes> read_standard_input(std::size_t max_size);
 /// To a pipe or a device; "-" is standard output.

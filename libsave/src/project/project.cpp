@@ -114,9 +114,18 @@ Result<ProjectData> read_project(Config& config) {
   return data;
 }
 
+// A store has only a few texts, and a sweep asks for one with each slot.
 Result<Package> read_builtin(std::string_view text, const Model& model) {
+  thread_local std::map<std::string, Package, std::less<>> known;
+  if (const auto found = known.find(text); found != known.end()) {
+    return found->second;
+  }
+  if (constexpr std::size_t kMostKnown = 16; known.size() == kMostKnown) {
+    known.clear();
+  }
   SAVE_TRY(config, Config::parse(text, std::string(model.format)));
-  return read_package(config, config.tree()->root(), true);
+  SAVE_TRY(package, read_package(config, config.tree()->root(), true));
+  return known.emplace(text, std::move(package)).first->second;
 }
 
 // Without regard to case, as some formats read their names.

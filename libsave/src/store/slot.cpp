@@ -140,7 +140,7 @@ Result<WriteOutcome> Slot::commit(const SlotWrite& write) const {
 Result<WriteOutcome> Slot::conclude(const SlotWrite& write, const Result<void>& written) const {
   SAVE_CHECK(is_stream() ? written : with_state_told(written));
   if (!is_stream() && !backend_->traits().reads_back) {
-    SAVE_CHECK(read_back(*backend_, id_, write.next));
+    SAVE_CHECK(check_read_back(location(), backend_->read(id_), write.next));
   }
   return write.previous ? WriteOutcome::Replaced : WriteOutcome::Created;
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/escape.hpp"
+#include "os/memory.hpp"
 #include "syntax/json_writer.hpp"
 
 namespace save {
@@ -32,7 +33,9 @@ class QuotedJsonPart final : public Part {
   QuotedJsonPart(Bytes literal, Tree tree) : literal_(std::move(literal)), tree_(std::move(tree)) {}
 
   static Result<PartPtr> read(Bytes literal, std::size_t string_depth) {
-    SAVE_TRY(tree, read_json(unescape(body_of(literal))));
+    const std::shared_ptr<char> buffer = os::new_buffer(literal.size());
+    SAVE_TRY(tree, read_json(Bytes(buffer,
+                                   {buffer.get(), unescape_into(body_of(literal), buffer.get())})));
     tree.string_depth = string_depth;
     return PartPtr(std::make_shared<QuotedJsonPart>(std::move(literal), std::move(tree)));
   }

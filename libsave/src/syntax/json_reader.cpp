@@ -1,57 +1,82 @@
 #include "syntax/json_reader.hpp"
 
 #include <algorithm>
-#include <array>
+#include <bit>
+#include <cstring>
 #include <limits>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/escape.hpp"
-#include "core/path.hpp"
+#include "core/runs.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
+#include "os/memory.hpp"
+#include "syntax/json_stop.hpp"
 
 namespace save {
 namespace {
 
-constexpr std::array<bool, 256> kEndsPlainRun = [] {
-  std::array<bool, 256> table{};
-  std::fill_n(table.begin(), 0x20, true);
-  table['"'] = table['\\'] = true;
-  return table;
-}();
+// Eight bytes as one number, in which the first is the lowest.
+using Word = std::uint64_t;
+constexpr Word kEachByte = 0x0101010101010101;
+constexpr std::ptrdiff_t kWordSize = std::endian::native == std::endian::little ? 8 : PTRDIFF_MAX;
+
+Word word_at(const char* at) {
+  Word word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return word;
+}
+
+// The first byte that is below `limit` gets its top bit set. Later ones may get it wrongly.
+constexpr Word bytes_below(Word word, unsigned char limit) {
+  return (word - kEachByte * limit) & ~word & (kEachByte << 7U);
+}
+
+// Room for as many nodes as the text so far suggests. Pages that stay unused cost nothing.
+[[gnu::noinline]] void make_room(Tree& tree, std::size_t offset) {
+  constexpr std::size_t kFirstGuess = 64;
+  const std::size_t count = tree.nodes.size();
+  const std::size_t likely = count * tree.text.size() / (offset + 1) * 9 / 8;
+  std::vector<Node> larger;
+  larger.reserve(count == 0 ? std::min(tree.text.size() / 2 + 1, kFirstGuess)
+                            : std::clamp(likely, count * 3 / 2 + 1, count * 128));
+  os::expect_to_fill(larger.data(), larger.capacity() * sizeof(Node));
+  larger.assign(tree.nodes.begin(), tree.nodes.end());
+  tree.nodes = std::move(larger);
+}
+
+[[gnu::noinline]] void keep_name(Tree& tree, NodeId id, std::string_view body) {
+  tree.unescaped_names.emplace(id, unescape(body));
+}
 
 // Each step returns false after noting in `problem_` what was expected at `at_`.
 class JsonReader {
  public:
-  JsonReader(Bytes text, std::size_t max_nesting)
-      : max_nesting_(max_nesting),
-        begin_(text.view().data()),
-        at_(without_bom(text.view()).data()),
-        end_(begin_ + text.size()) {
-    // A guess that spares a payload most of its regrowth. Pages that stay unused cost nothing.
-    constexpr std::size_t kMostReserved = std::size_t{1} << 20U;
-    tree_.nodes.reserve(std::min(text.size() / 12 + 1, kMostReserved));
-    tree_.text = std::move(text);
-  }
+  JsonReader(Tree& tree, std::vector<NodeId>& open, std::size_t max_nesting)
+      : begin_(tree.text.view().data()),
+        at_(without_bom(tree.text.view()).data()),
+        end_(begin_ + tree.text.size()),
+        max_nesting_(max_nesting),
+        tree_(tree),
+        open_(open) {}
 
-  Result<Tree> read(const SectionFinder& find_section, const Locator& locate) {
+  std::optional<JsonStop> read() {
+    bool sound = true;
     do {
-      if (!read_value() || (!just_opened_ && !leave_value())) {
-        return failure(find_section, locate);
-      }
-    } while (!open_.empty());
-    skip_space();
-    if (at_ != end_) {
-      expected("nothing more after the complete value");
-      return failure(find_section, locate);
+      sound = read_value() && (just_opened_ || leave_value());
+    } while (sound && !open_.empty());
+    if (sound) {
+      skip_space();
+      sound = at_ == end_ || expected("nothing more after the complete value");
     }
-    return std::move(tree_);
+    return sound ? std::nullopt
+                 : std::optional(JsonStop{offset(), name_begin_, name_end_, problem_});
   }
 
  private:
   char peek() const { return at_ < end_ ? *at_ : '\0'; }
   std::uint32_t offset() const { return static_cast<std::uint32_t>(at_ - begin_); }
-  NodeId next_id() const { return static_cast<NodeId>(tree_.nodes.size()); }
   std::string_view rest() const { return {at_, end_}; }
 
   bool take(char c) {
@@ -61,12 +86,12 @@ class JsonReader {
   }
 
   void skip_space() {
-    while (is_space(peek())) {
+    while (peek() <= ' ' && is_space(peek())) {
       ++at_;
     }
   }
 
-  bool expected(std::string_view what) {
+  bool expected(const char* what) {
     problem_ = what;
     return false;
   }
@@ -76,63 +101,79 @@ class JsonReader {
   bool read_value() {
     skip_space();
     just_opened_ = false;
-    next_.begin = offset();
-    next_.escaped = false;
-    switch (peek()) {
-      case '{': return open(Kind::Object, '}');
-      case '[': return open(Kind::Array, ']');
-      case '"': return read_string(next_.escaped) && add(Kind::String);
-      case 't': return read_word("true") && add(Kind::Bool);
-      case 'f': return read_word("false") && add(Kind::Bool);
-      case 'n': return read_word("null") && add(Kind::Null);
-      case 'N': return read_word("NaN") && add(Kind::Number);
-      default: return read_number() && add(Kind::Number);
+    const std::uint32_t begin = offset();
+    bool escaped = false;
+    Kind kind = Kind::Number;
+    bool sound = false;
+    switch (const char first = peek()) {
+      case '{':
+      case '[': return open(first == '{');
+      case '"':
+        kind = Kind::String;
+        sound = read_string(escaped);
+        break;
+      case 't':
+      case 'f':
+        kind = Kind::Bool;
+        sound = read_word(first == 't' ? "true" : "false");
+        break;
+      case 'n':
+        kind = Kind::Null;
+        sound = read_word("null");
+        break;
+      case 'N': sound = read_word("NaN"); break;
+      default: sound = read_number();
     }
+    if (sound) {
+      add(kind, begin, escaped);
+    }
+    return sound;
   }
 
-  bool add(Kind kind) {
-    next_.kind = kind;
-    next_.end = offset();
-    next_.next = next_id() + 1;
-    tree_.nodes.push_back(next_);
-    next_ = {};
-    return true;
+  void add(Kind kind, std::uint32_t begin, bool escaped) {
+    if (tree_.nodes.size() == tree_.nodes.capacity()) {
+      make_room(tree_, offset());
+    }
+    tree_.nodes.emplace_back() = {begin,      offset(), name_begin_, name_end_,
+                                  ++next_id_, kind,     escaped,     name_escaped_};
+    name_begin_ = name_end_ = 0;
+    name_escaped_ = false;
   }
 
-  bool open(Kind kind, char closer) {
+  bool open(bool object) {
     if (open_.size() == max_nesting_) {
-      too_deep_ = true;
-      return false;
+      return expected(nullptr);
     }
-    open_.push_back(next_id());
-    add(kind);
+    open_.push_back(NodeId{next_id_});
+    add(object ? Kind::Object : Kind::Array, offset(), false);
+    in_object_ = object;
     ++at_;
     skip_space();
-    if (take(closer)) {
+    if (take(object ? '}' : ']')) {
       close();
       return true;
     }
     just_opened_ = true;
-    return kind == Kind::Array || read_name();
+    return !object || read_name();
   }
 
   void close() {
     Node& node = tree_.nodes[open_.back()];
     node.end = offset();
-    node.next = next_id();
+    node.next = next_id_;
     open_.pop_back();
+    in_object_ = !open_.empty() && tree_.nodes[open_.back()].kind == Kind::Object;
   }
 
   // Closes the containers that end here, and reads up to the next value.
   bool leave_value() {
     while (!open_.empty()) {
-      const bool object = tree_.nodes[open_.back()].kind == Kind::Object;
       skip_space();
       if (take(',')) {
-        return !object || read_name();
+        return !in_object_ || read_name();
       }
-      if (!take(object ? '}' : ']')) {
-        return expected(object ? "',' or '}'" : "',' or ']'");
+      if (!take(in_object_ ? '}' : ']')) {
+        return expected(in_object_ ? "',' or '}'" : "',' or ']'");
       }
       close();
     }
@@ -145,41 +186,56 @@ class JsonReader {
     if (peek() != '"') {
       return expected("a member's name in double quotes");
     }
-    if (!read_string(next_.name_escaped)) {
+    if (!read_string(name_escaped_)) {
       return false;
     }
-    next_.name_begin = static_cast<std::uint32_t>(name - begin_);
-    next_.name_end = offset();
-    if (next_.name_escaped) {
-      tree_.unescaped_names.emplace(next_id(), unescape({name + 1, at_ - 1}));
+    name_begin_ = static_cast<std::uint32_t>(name - begin_);
+    name_end_ = offset();
+    if (name_escaped_) {
+      keep_name(tree_, next_id_, {name + 1, at_ - 1});
     }
     skip_space();
     return take(':') || expected("':'");
   }
 
-  bool read_string(bool& escaped) {
-    const char* at = at_ + 1;  // A local, which the compiler can keep in a register.
-    for (;;) {
-      while (at < end_ && !kEndsPlainRun[static_cast<unsigned char>(*at)]) {
-        ++at;
-      }
-      if (end_ - at >= 2 && at[0] == '\\' && at[1] == '"') {
-        escaped = true;
-        at += 2;
-        continue;
-      }
-      at_ = at;
-      if (take('"')) {
+  // Up to a quote, a backslash or a control character. False if it gave up on a long run.
+  bool skip_plain_text() {
+    constexpr int kMostWords = 8;
+    for (int words = 0; end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
+      const Word word = word_at(at_);
+      const Word ends = bytes_below(word ^ (kEachByte * '"'), 1) |
+                        bytes_below(word ^ (kEachByte * '\\'), 1) | bytes_below(word, ' ');
+      if (ends != 0) {
+        at_ += std::countr_zero(ends) / 8;
         return true;
       }
-      if (!take('\\')) {
-        return expected("a closing quote");
-      }
-      escaped = true;
-      if (!read_escape()) {
+      if (++words == kMostWords) {
         return false;
       }
-      at = at_;
+    }
+    while (static_cast<unsigned char>(peek()) >= ' ' && peek() != '"' && peek() != '\\') {
+      ++at_;
+    }
+    return true;
+  }
+
+  bool read_string(bool& escaped) {
+    for (++at_;;) {
+      if (skip_plain_text()) {
+        if (take('"')) {
+          return true;
+        }
+        if (!take('\\')) {
+          return expected("a closing quote");
+        }
+        escaped = true;
+        if (!take('"') && !read_escape()) {
+          return false;
+        }
+      }
+      const StringRun run = string_run(rest());
+      at_ += run.size;
+      escaped = escaped || run.size != run.text_size;
     }
   }
 
@@ -209,6 +265,14 @@ class JsonReader {
 
   bool read_digits() {
     const char* first = at_;
+    for (; end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
+      // Digits become 0 to 9, the only bytes that stay below 16 with 6 added.
+      const Word word = word_at(at_) ^ (kEachByte * '0');
+      if (const Word others = (word | (word + kEachByte * 6)) & (kEachByte * 0xF0); others != 0) {
+        at_ += std::countr_zero(others) / 8;
+        return at_ != first || expected("a digit");
+      }
+    }
     while (is_digit(peek())) {
       ++at_;
     }
@@ -235,66 +299,27 @@ class JsonReader {
     return read_digits();
   }
 
-  std::string found() const {
-    if (static_cast<unsigned char>(peek()) < 0x20) {
-      return peek() == '\n' || peek() == '\r' ? "the end of the line"
-                                              : fmt::format("the byte 0x{:02x}", int{peek()});
-    }
-    const std::string_view token = rest().substr(0, rest().find_first_of(" \t\r\n,:]}\"", 1));
-    return '\'' + shortened(token, 16) + '\'';
-  }
-
-  // The path to where reading stopped. `open` must have been closed there.
-  Path path_to_failure(std::span<const Value> open) const {
-    Path path;
-    for (std::size_t i = 1; i < open.size(); ++i) {
-      path.push_back(open[i - 1].is(Kind::Object) ? Segment::member(open[i].name())
-                                                  : Segment::item(open[i - 1].size() - 1));
-    }
-    if (next_.name_end != 0) {
-      path.push_back(
-          Segment::member(unescape({begin_ + next_.name_begin + 1, begin_ + next_.name_end - 1})));
-    }
-    return path;
-  }
-
-  Error failure(const SectionFinder& find_section, const Locator& locate) {
-    std::vector<Value> open(open_.size());
-    while (!open_.empty()) {
-      open[open_.size() - 1] = Value(&tree_, open_.back());
-      close();
-    }
-    Error error{too_deep_ ? ErrorCode::Limit : ErrorCode::Damaged};
-    error.position = locate ? locate(offset()) : position_in(tree_.text.view(), offset());
-    error.section = find_section ? find_section(open) : "";
-    std::string place = to_string(*error.position);
-    if (!error.section.empty()) {
-      place += ", in section " + error.section;
-    } else if (const Path path = path_to_failure(open); !path.empty() && !too_deep_) {
-      place += ", in " + shortened(format_path(path), 100);
-    }
-    if (too_deep_) {
-      error.message = fmt::format("nested deeper than the limit of {} levels", kMaxNesting);
-    } else if (at_ == end_) {
-      error.message = fmt::format("cut short: the text ends after {}, where {} should follow",
-                                  counted(error.position->offset, "byte"), problem_);
-    } else {
-      error.message = fmt::format("expected {}, found {}", problem_, found());
-    }
-    return within(place, std::move(error));
-  }
-
-  std::size_t max_nesting_;
   const char* begin_;
   const char* at_;
   const char* end_;
-  Tree tree_;
-  std::vector<NodeId> open_;
-  Node next_{};  // The value being read, which already has its name.
+  std::size_t max_nesting_;
+  Tree& tree_;
+  std::vector<NodeId>& open_;
+  NodeId next_id_ = 0;
+  // Of the value that is being read.
+  std::uint32_t name_begin_ = 0;
+  std::uint32_t name_end_ = 0;
+  bool name_escaped_ = false;
+  bool in_object_ = false;
   bool just_opened_ = false;
-  bool too_deep_ = false;
-  std::string_view problem_;
+  const char* problem_ = nullptr;
 };
+
+// As one function whose reader nothing else can see, so that its members live in registers.
+[[gnu::flatten]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
+                                              std::size_t max_nesting) {
+  return JsonReader(tree, open, max_nesting).read();
+}
 
 }  // namespace
 
@@ -309,7 +334,12 @@ Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_
     error.position = Position{};
     return error;
   }
-  return JsonReader(std::move(text), max_nesting).read(find_section, locate);
+  Tree tree{std::move(text), {}, {}};
+  std::vector<NodeId> open;
+  if (const std::optional<JsonStop> stop = scan(tree, open, max_nesting)) {
+    return explain_stop(tree, open, *stop, find_section, locate);
+  }
+  return tree;
 }
 
 }  // namespace save

@@ -17,7 +17,9 @@ bool starts_container(std::string_view text) {
 }  // namespace
 
 bool may_hold_json(Value value) {
-  if (!value.is(Kind::String)) {
+  // Most text starts with a small letter or a digit, which nothing below does.
+  if (!value.is(Kind::String) || (value.json()[1] >= 'a' && value.json()[1] <= 'z') ||
+      is_digit(value.json()[1])) {
     return false;
   }
   const std::string_view body = trimmed(without_bom(value.body()));

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/strings.hpp"
 #include "damage/nested.hpp"
 #include "diff/members.hpp"
@@ -19,13 +20,19 @@ constexpr std::size_t kMostOfAKind = 10;
 // Without a copy of its members, for the many small objects.
 bool may_repeat_names(Value object) {
   constexpr std::size_t kFew = 16;
+  std::uint64_t seen = 0;  // A bit for each kind of name, so that few are compared.
   std::size_t count = 0;
   for (auto member = object.begin(); member != object.end(); ++member) {
-    for (auto earlier = object.begin(); earlier != member; ++earlier) {
-      if ((*earlier).name() == (*member).name()) {
+    const std::string_view name = (*member).name();
+    const std::uint64_t bit =
+        std::uint64_t{1}
+        << (name.empty() ? 0 : (static_cast<unsigned char>(name.back()) + 11 * name.size()) % 64);
+    for (auto earlier = (seen & bit) != 0 ? object.begin() : member; earlier != member; ++earlier) {
+      if ((*earlier).name() == name) {
         return true;
       }
     }
+    seen |= bit;
     if (++count > kFew) {
       return true;
     }
@@ -33,34 +40,27 @@ bool may_repeat_names(Value object) {
   return false;
 }
 
+// Of the root or of one payload.
 class HazardSearch {
  public:
-  explicit HazardSearch(const Model& model) : model_(model), findings_(model.root->liberties()) {}
+  HazardSearch(const Model& model, std::string section)
+      : model_(model), section_(std::move(section)) {}
 
-  std::vector<Finding> run() {
+  void run_on_root() {
     for (const SectionPlace& place : model_.places) {
       payloads_.insert(place.payload.id());
     }
     visit(model_.root->root());
-    for (std::size_t i = 0; i < model_.sections.size() && !model_.world; ++i) {
-      section_ = model_.sections[i].id;
-      if (const Result<PartPtr> payload = model_.payload(i)) {
-        visit((*payload)->root());
-      }
-    }
-    for (const auto& [code, count] : counts_) {
-      if (count > kMostOfAKind) {
-        findings_.push_back(
-            {code, Severity::Warning, {}, {}, fmt::format("and {} more", count - kMostOfAKind)});
-      }
-    }
-    return std::move(findings_);
   }
+  void run_on(Value payload) { visit(payload); }
+
+  std::vector<Finding> findings;  // The first of each kind.
+  std::map<std::string, std::size_t> counts;
 
  private:
   void note(const std::string& code, std::string message, Severity severity = Severity::Warning) {
-    if (++counts_[code] <= kMostOfAKind) {
-      findings_.push_back({code, severity, section_, path_of(steps_), std::move(message)});
+    if (++counts[code] <= kMostOfAKind) {
+      findings.push_back({code, severity, section_, path_of(steps_), std::move(message)});
     }
   }
 
@@ -79,11 +79,16 @@ class HazardSearch {
       check_members(value);
     }
     std::size_t index = 0;
-    for (const Value child : value) {
-      steps_.push_back({child, value.is(Kind::Object), false,
-                        value.is(Kind::Object) ? std::nullopt : std::optional(index++)});
-      visit(child);
-      steps_.pop_back();
+    const bool is_object = value.is(Kind::Object);
+    for (auto at = value.begin(); at != value.end(); ++at, ++index) {
+      const Value child = *at;
+      if (child.is(Kind::Number) ? !is_digit(child.json().back())
+                                 : child.is_container() || may_hold_json(child)) {
+        steps_.push_back(
+            {child, is_object, false, is_object ? std::nullopt : std::optional(index)});
+        visit(child);
+        steps_.pop_back();
+      }
     }
   }
 
@@ -125,17 +130,46 @@ class HazardSearch {
   }
 
   const Model& model_;
-  std::vector<Finding> findings_;
-  std::unordered_set<NodeId> payloads_;
   std::string section_;
+  std::unordered_set<NodeId> payloads_;
   std::vector<Foothold> steps_;
-  std::map<std::string, std::size_t> counts_;
 };
 
 }  // namespace
 
-std::vector<Finding> find_hazards(const Model& model) {
-  return HazardSearch(model).run();
+Hazards find_hazards(const Model& model, std::size_t jobs) {
+  const std::size_t count = model.world ? 0 : model.sections.size();
+  Hazards all{model.root->liberties(), std::vector<Parsed>(count)};
+  std::vector<std::unique_ptr<HazardSearch>> searches(count + 1);
+  searches[0] = std::make_unique<HazardSearch>(model, "");
+  searches[0]->run_on_root();
+  in_parallel(count, model.bytes.size() < kWorthThreads ? 1 : jobs, [&](std::size_t i) {
+    if (const Result<PartPtr> payload = model.payload(i)) {
+      all.payloads[i] = Parsed::Yes;
+      HazardSearch search(model, model.sections[i].id);
+      search.run_on((*payload)->root());
+      searches[i + 1] =
+          search.counts.empty() ? nullptr : std::make_unique<HazardSearch>(std::move(search));
+    }
+  });
+  std::erase(searches, nullptr);
+  std::map<std::string, std::size_t> shown;
+  std::map<std::string, std::size_t> counts;
+  for (const auto& search : searches) {
+    std::ranges::copy_if(
+        search->findings, std::back_inserter(all.findings),
+        [&](const Finding& finding) { return ++shown[finding.code] <= kMostOfAKind; });
+    for (const auto& [code, found] : search->counts) {
+      counts[code] += found;
+    }
+  }
+  for (const auto& [code, found] : counts) {
+    if (found > kMostOfAKind) {
+      all.findings.push_back(
+          {code, Severity::Warning, {}, {}, fmt::format("and {} more", found - kMostOfAKind)});
+    }
+  }
+  return all;
 }
 
 }  // namespace save

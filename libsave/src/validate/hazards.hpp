@@ -4,11 +4,17 @@
 #include <vector>
 
 #include "core/model.hpp"
+#include "migrate/migration.hpp"
 
 namespace save {
 
+struct Hazards {
+  std::vector<Finding> findings;
+  std::vector<Parsed> payloads;  ///< By section. Empty for a world.
+};
+
 /// Where the save is not strict JSON; its non-finite numbers, repeated names and `$type` or `$id`
 /// out of first place; and damaged JSON inside its strings. Of each kind, only the first few.
-std::vector<Finding> find_hazards(const Model& model);
+Hazards find_hazards(const Model& model, std::size_t jobs);
 
 }  // namespace save

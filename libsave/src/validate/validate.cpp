@@ -84,7 +84,8 @@ void add_load_checks(const Model& model, SaveCompatibilityReport& report) {
 
 Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
                                          const MigrateOptions& options) {
-  SAVE_TRY(migration, migrate(document, project, options));
+  Hazards hazards = find_hazards(document.model(), options.jobs);
+  SAVE_TRY(migration, migrate_parsed(document, project, options, hazards.payloads));
   SaveCompatibilityReport report{std::move(migration.findings), std::move(migration.root),
                                  std::move(migration.sections)};
   const Model& model = migration.document ? migration.document->model() : document.model();
@@ -94,12 +95,14 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
   note_sections(model, project, report);
   const SaveSchemaVersionMap owned = project.versions();
   for (std::size_t i = 0; i < model.sections.size() && !model.version_on_root; ++i) {
-    if (!owned.contains(model.sections[i].owner) || !model.sections[i].version) {
+    const bool is_sound = i < hazards.payloads.size() && hazards.payloads[i] == Parsed::Yes &&
+                          (!report.root || report.root->status != Status::RestoredAfterMigration);
+    if (!is_sound && (!owned.contains(model.sections[i].owner) || !model.sections[i].version)) {
       SAVE_CHECK(check_payload(model, i, !project.file().empty(), report.findings));
     }
   }
   add_load_checks(model, report);
-  for (Finding& finding : find_hazards(document.model())) {
+  for (Finding& finding : hazards.findings) {
     report.findings.push_back(std::move(finding));
   }
   for (Finding& finding : check_identities(model, project.data())) {
