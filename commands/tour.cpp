@@ -77,7 +77,11 @@ void Tour::name_run(const std::string& kind, const std::string& about) {
       store_.names_one_slot() ? "" : fmt::format("{}-{:08x}", kind, short_hash(about)));
 }
 
-Console Tour::out(bool bad) const {
+Console Tour::out(bool bad) {
+  if (!bad && slots_ > kSlotsInDetail && !std::exchange(muted_, true)) {
+    context_.out().print(
+        "From here on only warnings and failures are shown; --json has every slot.", Style::Dim);
+  }
   return bad || slots_ <= kSlotsInDetail ? context_.out(bad) : Console(nullptr, false);
 }
 

@@ -41,7 +41,7 @@ class Tour {
   std::size_t slots() const { return slots_; }
   Census& census() { return census_; }
   /// For what is said of one slot. Past the first slots of a store, only bad news is printed.
-  Console out(bool bad = false) const;
+  Console out(bool bad = false);
   /// `error`, from parsing without the slot's help, with any sound backups named.
   save::Error with_hints(const save::Slot& slot, const save::Bundle& bundle,
                          const save::Error& error) const;
@@ -58,6 +58,7 @@ class Tour {
   save::SweepOptions options_;
   Census census_;
   std::size_t slots_ = 0;
+  bool muted_ = false;
   bool replaced_any_ = false;
   Exit worst_ = Exit::Done;
 };

@@ -91,6 +91,17 @@ TEST_CASE("threads: a store migrates past its bad slots and restore undoes the r
   });
 }
 
+TEST_CASE("a copy into keys that its own source covers ends with one copy of each") {
+  const Scratch scratch;
+  const RedisServer server;
+  fill_store(scratch, server.url(), 3000);
+  CHECK(
+      scratch
+          .savetool("convert-backend " + server.url() + " '" + server.url() + "?prefix=save:old:'")
+          .exit == 0);
+  CHECK(server.cli("dbsize") == "6000");
+}
+
 TEST_CASE("restore never guesses between runs") {
   const Scratch scratch;
   fill_store(scratch, "sqlite:s.db", 4);

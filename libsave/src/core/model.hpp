@@ -35,8 +35,9 @@ struct SectionForm {
 
 struct SectionChange {
   std::size_t index;
-  PartPtr payload;  ///< Made by editing Model::payload(index).
-  std::optional<Version> version{};
+  Bytes stored;
+  std::optional<Version> version;
+  PartPtr view;  ///< Only in a world, whose records are encoded from it.
 };
 
 class Model {
@@ -59,6 +60,11 @@ class Model {
   }
   virtual Bytes payload_text(std::size_t index) const { return bytes.share(stored_payload(index)); }
   virtual std::size_t payload_size(std::size_t index) const { return payload_text(index).size(); }
+  /// `edited` was made from payload(index). Its tree, which may be large, is let go if it can be.
+  SectionChange change_to(std::size_t index, const PartPtr& edited,
+                          std::optional<Version> next = {}) const {
+    return {index, edited->stored(), std::move(next), world ? edited : nullptr};
+  }
   /// The save's bytes with these sections changed, in order of index.
   virtual Result<Bytes> rewrite(std::span<const SectionChange> changes) const = 0;
 

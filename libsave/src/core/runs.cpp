@@ -110,23 +110,14 @@ SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_te
   return run;
 }
 
-SAVE_AVX2 std::size_t vector_ascii_run(std::string_view rest) {
-  std::size_t at = 0;
-  for (; rest.size() - at >= kBlock; at += kBlock) {
-    const Block block(rest.data() + at);
-    if (const Mask others = Block::top_bits(block.low, block.high); others != 0) {
-      return at + static_cast<std::size_t>(std::countr_zero(others));
-    }
-  }
-  return at;
-}
-
-SAVE_AVX2 std::size_t vector_run_without_unicode_escape(std::string_view rest) {
+SAVE_AVX2 std::size_t vector_plain_run(std::string_view rest) {
   std::size_t at = 0;
   for (; rest.size() - at >= kBlock; at += kBlock - 1) {
     const Block block(rest.data() + at);
-    if (const Mask starts = block.equal('\\') & (block.equal('u') >> 1U); starts != 0) {
-      return at + static_cast<std::size_t>(std::countr_zero(starts));
+    if (const Mask others =
+            Block::top_bits(block.low, block.high) | (block.equal('\\') & (block.equal('u') >> 1U));
+        others != 0) {
+      return at + static_cast<std::size_t>(std::countr_zero(others));
     }
   }
   return at;
@@ -142,12 +133,8 @@ StringRun unescape_run(std::string_view rest, char* out) {
   return has_vectors() ? vector_string_run<true>(rest, std::string_view::npos, out) : StringRun();
 }
 
-std::size_t ascii_run(std::string_view rest) {
-  return has_vectors() ? vector_ascii_run(rest) : 0;
-}
-
-std::size_t run_without_unicode_escape(std::string_view rest) {
-  return has_vectors() ? vector_run_without_unicode_escape(rest) : 0;
+std::size_t plain_run(std::string_view rest) {
+  return has_vectors() ? vector_plain_run(rest) : 0;
 }
 
 }  // namespace save
@@ -165,11 +152,7 @@ StringRun unescape_run(std::string_view /*rest*/, char* /*out*/) {
   return {};
 }
 
-std::size_t ascii_run(std::string_view /*rest*/) {
-  return 0;
-}
-
-std::size_t run_without_unicode_escape(std::string_view /*rest*/) {
+std::size_t plain_run(std::string_view /*rest*/) {
   return 0;
 }
 

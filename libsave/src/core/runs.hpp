@@ -20,9 +20,7 @@ StringRun string_run(std::string_view rest, std::size_t most_text = std::string_
 /// Also writes the run's text. It may scribble on any of the first rest.size() bytes of `out`.
 StringRun unescape_run(std::string_view rest, char* out);
 
-/// How many bytes at the start are ASCII.
-std::size_t ascii_run(std::string_view rest);
-/// How many bytes at the start begin no "\u".
-std::size_t run_without_unicode_escape(std::string_view rest);
+/// How many bytes at the start are ASCII, and begin no "\u".
+std::size_t plain_run(std::string_view rest);
 
 }  // namespace save

@@ -7,6 +7,28 @@
 #include "os/memory.hpp"
 
 namespace save {
+namespace {
+
+template <class Any>
+std::string spliced(std::string_view source, const std::vector<Any>& splices) {
+  std::size_t size = source.size();
+  for (const Any& splice : splices) {
+    size = size + splice.text.size() - (splice.end - splice.begin);
+  }
+  std::string out;
+  out.reserve(size);
+  os::expect_to_fill(out.data(), size);
+  std::size_t copied = 0;
+  for (const Any& splice : splices) {
+    out += source.substr(copied, splice.begin - copied);
+    out += splice.text;
+    copied = splice.end;
+  }
+  out += source.substr(copied);
+  return out;
+}
+
+}  // namespace
 
 void put_in_order(std::vector<Splice>& splices) {
   // At one position, insertions come first, and then the widest span, which covers the others.
@@ -25,21 +47,11 @@ void put_in_order(std::vector<Splice>& splices) {
 }
 
 std::string apply_splices(std::string_view source, const std::vector<Splice>& splices) {
-  std::size_t size = source.size();
-  for (const Splice& splice : splices) {
-    size = size + splice.text.size() - (splice.end - splice.begin);
-  }
-  std::string out;
-  out.reserve(size);
-  os::expect_to_fill(out.data(), size);
-  std::size_t copied = 0;
-  for (const Splice& splice : splices) {
-    out += source.substr(copied, splice.begin - copied);
-    out += splice.text;
-    copied = splice.end;
-  }
-  out += source.substr(copied);
-  return out;
+  return spliced(source, splices);
+}
+
+std::string apply_splices(std::string_view source, const std::vector<BorrowedSplice>& splices) {
+  return spliced(source, splices);
 }
 
 }  // namespace save

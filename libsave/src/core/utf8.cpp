@@ -80,7 +80,7 @@ std::size_t find_not_utf8(std::string_view text) {
     }
     if ((eight & 0x8080808080808080U) == 0) {
       at += sizeof(eight);
-      at += ascii_run(text.substr(at));
+      at += plain_run(text.substr(at));
       continue;
     }
     const Character next = first_character(text.substr(at));

@@ -19,15 +19,14 @@ int half_at(std::string_view text, std::size_t at) {
   return !code || !is_surrogate(*code) ? 0 : *code < 0xDC00 ? 1 : 2;
 }
 
-std::size_t find_lone_surrogate(std::string_view text) {
+std::size_t find_lone_surrogate(std::string_view text, std::size_t from) {
   constexpr std::size_t kEscapeSize = 6;
   // A payload is full of backslashes, so the search is for the letter.
   const auto next_u = [&](std::size_t after) {
-    return after < text.size()
-               ? text.find('u', after + run_without_unicode_escape(text.substr(after)) + 1)
-               : kNowhere;
+    return after < text.size() ? text.find('u', after + plain_run(text.substr(after)) + 1)
+                               : kNowhere;
   };
-  for (std::size_t u = next_u(0); u != kNowhere; u = next_u(u)) {
+  for (std::size_t u = next_u(from); u != kNowhere; u = next_u(u)) {
     if (text[u - 1] != '\\' || half_at(text, u - 1) == 0) {
       continue;
     }
@@ -65,7 +64,9 @@ std::vector<Finding> check_encoding(std::string_view text, std::span<const std::
       findings.push_back(to_finding(code, Severity::Warning, {}, damage_at(text, at, message)));
     }
   };
-  const std::size_t odd = find_not_utf8(text);
+  const std::size_t plain = plain_run(text);
+  const std::size_t further = find_not_utf8(text.substr(plain));
+  const std::size_t odd = further == kNowhere ? kNowhere : plain + further;
   const bool stray = odd != kNowhere && first_character(text.substr(odd)).stray;
   warn("stray-bytes", stray ? odd : kNowhere,
        "bytes that are not UTF-8, as from an 8-bit code page; they are kept as they are");
@@ -73,7 +74,7 @@ std::vector<Finding> check_encoding(std::string_view text, std::span<const std::
   warn("lone-surrogate",
        odd != kNowhere && !stray ? odd
        : xml                     ? kNowhere
-                                 : find_lone_surrogate(text),
+                                 : find_lone_surrogate(text, plain),
        "half of a surrogate pair; it is kept as it is");
   if (!xml) {
     return findings;

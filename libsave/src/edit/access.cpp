@@ -57,7 +57,7 @@ Result<Document> with_edits(const Model& model, const Scope& scope, Editor& edit
     return model.reread(std::move(bytes));
   }
   SAVE_TRY(payload, editor.finish());
-  const SectionChange change{*scope.section, payload};
+  const SectionChange change = model.change_to(*scope.section, payload);
   SAVE_TRY(bytes, model.rewrite({&change, 1}));
   return model.reread(std::move(bytes));
 }

@@ -72,8 +72,8 @@ class BkModel final : public Model {
     std::vector<Splice> splices;
     for (const SectionChange& change : changes) {
       const std::size_t begin = offset_of(element(change.index));
-      splices.push_back({begin, begin + element(change.index).whole.size(),
-                         std::string(change.payload->stored().view())});
+      splices.push_back(
+          {begin, begin + element(change.index).whole.size(), std::string(change.stored.view())});
     }
     return Bytes(apply_splices(bytes.view(), splices));
   }

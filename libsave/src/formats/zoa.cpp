@@ -116,20 +116,26 @@ class ZoaModel final : public Model {
 
   Bytes payload_text(std::size_t index) const override { return places[index].payload.text(); }
 
+  // A payload may be most of the save, so in plain JSON it goes to its place with no copy between.
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
     std::vector<Edit> edits;
+    std::vector<BorrowedSplice> splices;
+    const auto replace = [&](Value old, std::string_view json) {
+      if (root->tree().is_view()) {
+        edits.push_back({Edit::Type::Replace, old, {}, std::string(json)});
+      } else {
+        splices.push_back({old.node().begin, old.node().end, json});
+      }
+    };
     for (const SectionChange& change : changes) {
-      const SectionPlace& place = places[change.index];
-      edits.push_back(
-          {Edit::Type::Replace, place.payload, {}, std::string(change.payload->stored().view())});
+      replace(places[change.index].payload, change.stored.view());
       if (change.version) {
-        edits.push_back({Edit::Type::Replace,
-                         place.record.member("schemaVersion"),
-                         {},
-                         change.version->text()});
+        replace(places[change.index].record.member("schemaVersion"), change.version->text());
       }
     }
-    return root->edited(edits);
+    std::ranges::sort(splices, {}, &BorrowedSplice::begin);
+    return edits.empty() ? Bytes(apply_splices(root->stored().view(), splices))
+                         : root->edited(edits);
   }
 
  private:

@@ -207,11 +207,11 @@ class Migration {
       record(climbed);
       report_.sections.push_back(climbed.outcome);
       if (climbed.result) {
-        changes.push_back({i, climbed.result, climbed.outcome.current_version});
+        changes.push_back(model.change_to(i, climbed.result, climbed.outcome.current_version));
       }
     }
     if (!changes.empty() && first_error(report_.findings) == nullptr) {
-      Result<Bytes> bytes = model.rewrite(std::exchange(changes, {}));
+      Result<Bytes> bytes = model.rewrite(changes);
       if (bytes) {
         adopt(std::move(*bytes));
       } else {

@@ -31,10 +31,9 @@ bool Batches::can_page() const {
   }
   const std::vector<std::string> source = store_.backend_->identity({});
   const std::vector<std::string> target = to->backend_->identity({});
-  return source.empty() ||
-         !std::ranges::equal(source, target, [](const std::string& a, const std::string& b) {
-           return a.starts_with(b) || b.starts_with(a);
-         });
+  return source.empty() || source.size() != target.size() ||
+         !std::equal(source.begin(), source.end() - 1, target.begin()) ||
+         !(source.back().starts_with(target.back()) || target.back().starts_with(source.back()));
 }
 
 Result<void> Batches::enqueue(const Selection& selection) {

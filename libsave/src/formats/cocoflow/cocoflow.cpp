@@ -120,7 +120,7 @@ class CocoflowModel final : public Model {
       edits.push_back({Edit::Type::Replace,
                        places[change.index].record,
                        {},
-                       std::string(change.payload->stored().view())});
+                       std::string(change.stored.view())});
     }
     if (!root->tree().is_view()) {
       return root->edited(edits);

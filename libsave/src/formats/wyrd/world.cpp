@@ -208,7 +208,7 @@ class WorldModel final : public Model {
       }
       next.hash = static_cast<std::uint32_t>(hash);
     }
-    SAVE_TRY(stored, encoded(old, next, *change.payload));
+    SAVE_TRY(stored, encoded(old, next, *change.view));
     next.payload = stored;
     std::string frame;
     append_record(frame, next);
