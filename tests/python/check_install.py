@@ -63,7 +63,7 @@ class Installed(unittest.TestCase):
 
     def test_the_man_pages_are_current_and_pass_the_lint(self):
         """If they have drifted, ./dev manual writes them anew."""
-        self.shell(f"mkdir man; '{SOURCE}/apps/make_manual.sh' '{PROGRAMS}/make_manual' man; "
+        self.shell(f"mkdir man; '{SOURCE}/apps/manual/make.sh' '{PROGRAMS}/make_manual' man; "
                    f"diff -r man '{SOURCE}/man'")
         self.assertEqual(self.shell("mandoc -T lint moved/share/man/man[15]/*"), "")
 

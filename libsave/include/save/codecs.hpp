@@ -37,17 +37,17 @@ class SAVE_API CodecRegistry {
  public:
   /// A value that an entity has.
   template <class T>
-  Result<void> add_component(Codec<T> codec, std::function<void(EntityId, T)> restore) {
-    return add_valued<T>(RecordKind::Component, std::move(codec),
+  Result<void> add_component(const Codec<T>& codec, std::function<void(EntityId, T)> restore) {
+    return add_valued<T>(RecordKind::Component, codec,
                          [restore = std::move(restore)](EntityId entity, EntityId, T value) {
                            restore(entity, std::move(value));
                          });
   }
   /// A value on an edge from one entity to another.
   template <class T>
-  Result<void> add_relation(Codec<T> codec,
+  Result<void> add_relation(const Codec<T>& codec,
                             std::function<void(EntityId source, EntityId target, T)> restore) {
-    return add_valued<T>(RecordKind::Relation, std::move(codec), std::move(restore));
+    return add_valued<T>(RecordKind::Relation, codec, std::move(restore));
   }
   /// A mark with no value. T only stands for it.
   template <class T>
@@ -86,7 +86,7 @@ class SAVE_API CodecRegistry {
   };
 
   template <class T>
-  Result<void> add_valued(RecordKind kind, Codec<T> codec,
+  Result<void> add_valued(RecordKind kind, const Codec<T>& codec,
                           std::function<void(EntityId, EntityId, T)> restore) {
     return add(typeid(T),
                {kind, codec.name, codec.hash,

@@ -13,7 +13,7 @@ namespace save {
 
 void in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work,
                  const std::function<void()>& first) {
-  thread_local bool is_spread = false;
+  static thread_local bool is_spread = false;
   const std::size_t wanted = is_spread ? 1 : std::min(jobs, count);
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;

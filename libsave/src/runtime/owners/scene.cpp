@@ -268,11 +268,10 @@ Result<std::string> Scene::spawn(const std::string& set, const std::string& pref
 }
 
 void Scene::remove(const std::string& id) {
-  const std::string own = id;  // `id` may be the instance's own member.
-  if (state_->records.contains(own)) {
-    state_->removed.insert(own);
+  if (state_->records.contains(id)) {
+    state_->removed.insert(id);
   }
-  state_->destroy(own);
+  state_->destroy(id);
 }
 
 std::vector<std::string> Scene::instances(const std::string& set) const {
