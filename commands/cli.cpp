@@ -149,7 +149,14 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
   }
   if ((takes & Runs) != 0) {
     app.add_option("--run", common_.run, "The name by which restore undoes a run over a store")
-        ->check([](const std::string& name) { return name.empty() ? "it needs a name" : ""; })
+        ->check([](const std::string& name) {
+          const auto fits = [](unsigned char c) {
+            return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_';
+          };
+          return !name.empty() && std::ranges::all_of(name, fits)
+                     ? ""
+                     : "a name is made of letters, digits, ., - and _";
+        })
         ->type_name("NAME")
         ->group(group);
   }

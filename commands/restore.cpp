@@ -16,7 +16,7 @@ save::Result<std::string> only_run(const Context& context, const save::Store& st
       save::sweep(store, {.globs = context.options().match},
                   [&](const save::Slot& slot, const save::Slot& /*place*/, const auto& read) {
                     const auto record = read ? slot.last_run(*read) : read.error();
-                    if (record && *record && (*record)->before) {
+                    if (record && *record) {
                       ++runs[(*record)->run];
                     }
                     return save::SlotPlan();
@@ -25,10 +25,8 @@ save::Result<std::string> only_run(const Context& context, const save::Store& st
     return runs.begin()->first;
   }
   if (runs.empty()) {
-    return save::Error{
-        save::ErrorCode::NotFound,
-        store.name() +
-            ": no slot holds what a run over a store wrote; name one save to restore it alone"};
+    return save::Error{save::ErrorCode::NotFound,
+                       store.name() + ": it has no run to undo; name one save to restore it alone"};
   }
   std::string names;
   for (const auto& [name, count] : runs) {
@@ -66,9 +64,13 @@ Outcome undo_run(Context& context, const save::Store& store) {
                       of_run ? record->before : std::nullopt};
   };
   SAVE_TRY(exit, tour.run(plan));
-  if (restored + saved_since == 0 && exit == Exit::Done && !context.options().shard) {
-    return save::Error{save::ErrorCode::NotFound,
-                       fmt::format("{}: nothing of the run {} is left to undo", store.name(), run)};
+  if (restored + saved_since == 0 && exit == Exit::Done) {
+    const std::string message =
+        fmt::format("{}: nothing of the run {} is left to undo", store.name(), run);
+    if (!context.options().shard) {
+      return save::Error{save::ErrorCode::NotFound, message};
+    }
+    context.warn(message + " in this shard");
   }
   tour.print_summary(
       fmt::format("Run {}: {} restored, {} saved since.", run, restored, saved_since));

@@ -141,9 +141,10 @@ Outcome Tour::run(const Planner& plan) {
   if (ended && *ended) {
     return worst_;
   }
+  cut_short_ = true;
   const save::Error why =
       ended ? save::Error{save::ErrorCode::Interrupted,
-                          fmt::format("stopped after {}; the same command goes on from there",
+                          fmt::format("stopped after {}; run the same command again to finish",
                                       plural(slots_, "slot"))}
             : ended.error();
   return slots_ == 0 ? Outcome(why) : std::max(Exit::Trouble, context_.fail(store_.name(), why));

@@ -39,6 +39,7 @@ class Tour {
 
   const save::Store& store() const { return store_; }
   std::size_t slots() const { return slots_; }
+  bool was_cut_short() const { return cut_short_; }
   Census& census() { return census_; }
   /// For what is said of one slot. Past the first slots of a store, only bad news is printed.
   Console out(bool bad = false);
@@ -58,6 +59,7 @@ class Tour {
   save::SweepOptions options_;
   Census census_;
   std::size_t slots_ = 0;
+  bool cut_short_ = false;
   bool muted_ = false;
   bool replaced_any_ = false;
   Exit worst_ = Exit::Done;

@@ -33,6 +33,7 @@ class Validator {
         tour.run([&](const save::Slot& slot, const save::Slot& /*place*/,
                      const save::Bundle& bundle) { return plan(tour, slot, bundle); });
     seen_ += tour.slots();
+    cut_short_ = cut_short_ || tour.was_cut_short();
     if (tour.slots() > 1) {
       tour.census().print(context_.out());
     }
@@ -41,7 +42,8 @@ class Validator {
 
   void print_totals() const {
     if (seen_ > 1) {
-      context_.out().print(fmt::format("{} of {} saves are valid.", valid_, seen_));
+      context_.out().print(fmt::format("{} of {} saves are valid{}.", valid_, seen_,
+                                       cut_short_ ? "; the rest were not reached" : ""));
     }
   }
 
@@ -91,6 +93,7 @@ class Validator {
   std::size_t seen_ = 0;
   std::size_t valid_ = 0;
   bool noted_ = false;
+  bool cut_short_ = false;
 };
 
 }  // namespace

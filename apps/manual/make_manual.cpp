@@ -101,7 +101,7 @@ std::string exit_codes(const std::string& no) {
          (no.empty() ? "" : entry("1", no)) +
          entry("2",
                "The job could not be done: wrong usage, or a save that is missing, unreadable, "
-               "unreachable or over a limit");
+               "unreachable, over a limit or changed meanwhile; or the run was interrupted");
 }
 
 constexpr const char* kSectionFive =

@@ -84,7 +84,7 @@ TEST_CASE("threads: a store migrates past its bad slots and restore undoes the r
     CHECK(std::ranges::count(undone.err, '\n') == 1);
     CHECK_CONTAINS(undone.err, "saved since the run");
     CHECK_CONTAINS(undone.out, std::to_string(count - 4) + " restored, 1 saved since.");
-    CHECK_CONTAINS(tool("restore").err, "no slot holds what a run");
+    CHECK_CONTAINS(tool("restore").out, ": 0 restored, 1 saved since.");
     auto after = contents_of(store.whole);
     CHECK(std::exchange(after["p6"], player(1)) == player(2, 1));
     CHECK((after == before));
@@ -110,6 +110,11 @@ TEST_CASE("restore never guesses between runs") {
   write_counting_project(scratch, 3);
   CHECK(scratch.savetool("migrate sqlite:s.db --in-place --match p1 --run second").exit == 0);
   CHECK_CONTAINS(scratch.savetool("restore sqlite:s.db").err, "first (3 slots), second (1 slot)");
+  scratch.sql("s.db", "UPDATE saves SET data = data || ' ' WHERE slot = 'p1'");
+  CHECK_CONTAINS(scratch.savetool("restore sqlite:s.db").err, "choose a run");
+  scratch.sql("s.db", "UPDATE saves SET data = trim(data)");
+  CHECK_CONTAINS(scratch.savetool("restore sqlite:s.db --run frist --shard 0/2").err,
+                 "nothing of the run");
   CHECK(scratch.savetool("restore sqlite:s.db --run frist").exit == 2);
   CHECK(scratch.savetool("restore sqlite:s.db --run second").exit == 0);
   CHECK(count_of("sqlite:" + scratch.path("s.db"), player(2)) == 4);
@@ -167,6 +172,23 @@ TEST_CASE("pages miss no row whatever the slot column holds and a refused row fa
     CHECK_CONTAINS(run.out, std::to_string(count - 1) + " migrated, 0 up to date, 1 failed.");
     CHECK(count_of(store, player(2)) == count - 1);
   }
+}
+
+TEST_CASE("a slot that its listed name cannot find is a failure and a UUID finds its row") {
+  const Scratch scratch;
+  const MariaDbServer server;
+  write_counting_project(scratch);
+  scratch.sql("s.db",
+              "CREATE TABLE saves (slot PRIMARY KEY, data); INSERT INTO saves VALUES (1.5, '[]'), "
+              "(2, '[]')");
+  const Run run = scratch.savetool("validate sqlite:s.db");
+  CHECK(run.exit == 2);
+  CHECK_CONTAINS(run.err, "slot=1.5: the store lists it, but");
+  server.sql(
+      "CREATE TABLE saves (slot UUID PRIMARY KEY, data BLOB); INSERT INTO saves SELECT UUID(), '" +
+      player(1) + "' FROM seq_1_to_600");
+  CHECK_CONTAINS(scratch.savetool("migrate --in-place " + server.url()).out, "600 migrated");
+  CHECK(count_of(server.url(), player(2)) == 600);
 }
 
 TEST_CASE("shards part a store by a hash that never changes and fetch only their own slots") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/strings.hpp"
 
@@ -36,7 +37,8 @@ bool Batches::can_page() const {
          !(source.back().starts_with(target.back()) || target.back().starts_with(source.back()));
 }
 
-Result<void> Batches::enqueue(const Selection& selection) {
+Result<void> Batches::enqueue(const Selection& selection,
+                              const std::optional<std::string>& cursor) {
   if (options_.skipped) {
     std::ranges::for_each(selection.skipped, options_.skipped);
   }
@@ -45,7 +47,7 @@ Result<void> Batches::enqueue(const Selection& selection) {
   for (std::size_t i = 0; i < places.size(); ++i) {
     found_any_ = true;
     if (options_.shard.has(selection.slots[i].id().name)) {
-      listed_.push_back({selection.slots[i], std::move(places[i])});
+      listed_.push_back({selection.slots[i], std::move(places[i]), cursor});
     }
   }
   return {};
@@ -54,7 +56,7 @@ Result<void> Batches::enqueue(const Selection& selection) {
 Result<void> Batches::list_more() {
   const bool first = !std::exchange(started_, true);
   SAVE_TRY(page, !first || can_page() ? store_.backend_->list_page(cursor_) : Listing{});
-  cursor_ = page.next;
+  const std::string cursor = std::exchange(cursor_, page.next);
   paged_ = paged_ || !cursor_.empty();
   fraction_ = page.done;
   Selection selection{{}, options_.globs.empty() ? page.skipped : std::vector<std::string>()};
@@ -66,15 +68,29 @@ Result<void> Batches::list_more() {
   // Selecting the whole store also explains why there is nothing in it.
   if (cursor_.empty() && !found_any_ && selection.slots.empty()) {
     SAVE_TRY(whole, store_.select(options_.globs));
-    return enqueue(whole);
+    return enqueue(whole, std::nullopt);
   }
-  return enqueue(selection);
+  return enqueue(selection, cursor);
 }
 
-std::optional<Result<Bundle>> Batches::read(const Slot& slot) const {
-  auto found = store_.backend_->read(slot.id());
-  if (found && !*found && !store_.names_one_slot() && !store_.backend_->traits().is_folder) {
-    return std::nullopt;
+// A slot counts as gone only if it is no longer listed, since a table may list a value that no name
+// finds again.
+std::optional<Result<Bundle>> Batches::read(const SweptSlot& each) const {
+  const Slot& slot = each.slot;
+  SaveBackend& backend = *store_.backend_;
+  auto found = backend.read(slot.id());
+  if (found && !*found && !store_.names_one_slot() && !backend.traits().is_folder) {
+    SAVE_TRY(again, each.cursor ? backend.list_page(*each.cursor) : backend.list());
+    if (std::ranges::count(again.slots, slot.id().name, &SlotId::name) == 0) {
+      return std::nullopt;
+    }
+    found = backend.read(slot.id());
+    if (found && !*found) {
+      return fail(ErrorCode::NotFound,
+                  "{}: the store lists it, but its name does not find it; a slot's name must be "
+                  "text or an integer",
+                  slot.location());
+    }
   }
   return found ? slot.as_save(std::move(*found)) : found.error();
 }
@@ -102,8 +118,7 @@ Result<Batch> Batches::next() {
       SweptSlot each = std::move(listed_.front());
       listed_.pop_front();
       ++taken_;
-      if (auto found =
-              ahead.bundle ? each.slot.as_save(std::move(ahead.bundle)) : read(each.slot)) {
+      if (auto found = ahead.bundle ? each.slot.as_save(std::move(ahead.bundle)) : read(each)) {
         bytes += *found ? (*found)->size() : 0;
         each.read = std::move(*found);
         batch.slots.push_back(std::move(each));

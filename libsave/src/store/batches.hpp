@@ -13,6 +13,7 @@ namespace save {
 struct SweptSlot {
   Slot slot;
   Slot place;
+  std::optional<std::string> cursor;  ///< Of the page that listed it, if one did.
   Result<Bundle> read = Bundle();
   SlotPlan plan{};
 };
@@ -29,12 +30,12 @@ class Batches {
   /// Empty at the end.
   Result<Batch> next();
   /// None for a slot of a store that has gone since it was listed.
-  std::optional<Result<Bundle>> read(const Slot& slot) const;
+  std::optional<Result<Bundle>> read(const SweptSlot& each) const;
 
  private:
   bool can_page() const;
   Result<void> list_more();
-  Result<void> enqueue(const Selection& selection);
+  Result<void> enqueue(const Selection& selection, const std::optional<std::string>& cursor);
 
   const Store& store_;
   const SweepOptions& options_;

@@ -125,7 +125,7 @@ Result<Document> Slot::parse(const Bundle& bundle, ReadOptions options) const {
     }
   }
   if (is_sound(backend_->backup(id_, bundle))) {
-    error.message += ". savetool restore brings back the sound save that it replaced";
+    error.message += ". savetool restore brings back the sound save that the last write replaced";
   }
   return error;
 }

@@ -110,7 +110,7 @@ class Sweep {
     constexpr int kRetries = 20;
     for (int left = options_.destination || store_.names_one_slot() ? 0 : kRetries;
          left > 0 && !outcome && outcome.error().code == ErrorCode::Conflict; --left) {
-      auto again = batches_.read(each.slot);
+      auto again = batches_.read(each);
       if (!again) {
         return std::nullopt;
       }

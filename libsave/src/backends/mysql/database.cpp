@@ -103,10 +103,12 @@ class Mysql final : public sql::Database {
            sql::list_of({names.begin(), names.end()});
   }
 
+  // CONCAT gives a UUID or an address as its text, where a cast alone gives its packed bytes.
   sql::Statement exact(const sql::Column& column, const std::string& name) const override {
     const std::string text = quoted(column.name);
-    return {fmt::format("CAST({} AS BINARY) = ?",
-                        column.has_charset ? "CONVERT(" + text + " USING utf8mb4)" : text),
+    return {fmt::format("CAST({} AS BINARY) = ?", column.has_charset
+                                                      ? "CONVERT(" + text + " USING utf8mb4)"
+                                                      : "CONCAT(" + text + ')'),
             {sql::Blob{name}}};
   }
 
