@@ -246,14 +246,15 @@ TEST_CASE(
           std::this_thread::sleep_for(std::chrono::milliseconds(2));
         }
       });
-      // Shard 3 dies at its first report, which comes after a commit.
-      scratch.write(
-          "shard",
-          "savetool migrate '" + store +
-              "' --in-place --json --shard $1/4 >$2 &\n"
-              "[ $2 != 3.json ] || { until [ -s $2 ]; do :; done; kill -KILL $!; }\nwait $!");
+      // Shard 3 reports into a pipe that fills, and dies after its first commit.
+      scratch.write("shard",
+                    "savetool migrate '" + store +
+                        "' --in-place --json --shard $1/4 >$2 &\n"
+                        "[ $2 != 3.json ] || { exec <$2; read -r line; kill -KILL $!; }\nwait $!");
       const Run run = scratch.shell(
-          "rm -f ?.json; HOME=$PWD parallel --will-cite -j4 sh shard {} {}.json ::: 0 1 2 3");
+          "rm -f ?.json; mkfifo 3.json; HOME=$PWD parallel --will-cite -j4 sh shard {} {}.json ::: "
+          "0 1 2 3");
+      INFO(run.err);
       CHECK(run.exit == 1);
       CHECK(scratch.shell("sh shard 3 again").exit == 0);
     }
