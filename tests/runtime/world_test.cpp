@@ -183,3 +183,14 @@ TEST_CASE("the example game's own traces hold the project file's steps") {
   CHECK_CONTAINS(scratch.savetool("replay v1.json --bless").out,
                  "from version 2 to 3 gives another result");
 }
+
+TEST_CASE("the example game plays on from the stored saves of each release") {
+  for (const int release : {1, 2, 3}) {
+    const Scratch scratch;
+    scratch.write(kSlotFile, fixture("lantern/v" + std::to_string(release) + ".json"));
+    const Run run = scratch.shell("lantern play saves");
+    CHECK(run.err == std::string());
+    CHECK_CONTAINS(run.out, "Night " + std::to_string(release + 1) + ": the lamp is lit. Oil " +
+                                std::to_string(11 - release));
+  }
+}
