@@ -13,8 +13,10 @@
 namespace savetool {
 namespace {
 
-save::Result<save::MigrateOptions> targets_of(const MigrateOptions& options) {
-  save::MigrateOptions parsed;
+save::Result<save::MigrateOptions> targets_of(const Context& context,
+                                              const MigrateOptions& options) {
+  save::MigrateOptions parsed = context.step_options();
+  parsed.step_changes = options.destination.dry_run;
   for (const std::string& target : options.targets) {
     const std::size_t equals = target.rfind('=');
     const auto version = save::Version::parse(target.substr(equals + 1));
@@ -95,11 +97,7 @@ class Migrator {
  public:
   Migrator(Context& context, const MigrateOptions& options, save::MigrateOptions targets,
            const save::Store& store)
-      : context_(context), options_(options), targets_(std::move(targets)), tour_(context, store) {
-    targets_.allow_exec = context.options().allow_exec;
-    targets_.step_changes = options.destination.dry_run;
-    targets_.jobs = context.jobs();
-  }
+      : context_(context), options_(options), targets_(std::move(targets)), tour_(context, store) {}
 
   Outcome run() {
     SAVE_CHECK(options_.destination.output ? tour_.write_to(*options_.destination.output)
@@ -212,7 +210,7 @@ Outcome run_migrate(Context& context, const MigrateOptions& options) {
     return save::Error{save::ErrorCode::Usage, "-o and --report name the same place"};
   }
   return with_report_file(context, options.report, options.save, [&]() -> Outcome {
-    SAVE_TRY(targets, targets_of(options));
+    SAVE_TRY(targets, targets_of(context, options));
     SAVE_TRY(store, context.open(options.save));
     return Migrator(context, options, targets, store).run();
   });

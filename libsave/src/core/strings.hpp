@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace save {
 
@@ -39,6 +40,17 @@ std::optional<T> parse_integer(std::string_view text, int base = 10) {
 /// Where the zero bytes at the end of `text` start. Its size if there are none.
 inline std::size_t zero_tail(std::string_view text) {
   return text.find_last_not_of('\0') + 1;
+}
+
+/// The keys of a map by name, in its order.
+template <class Map>
+std::vector<std::string> keys_of(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) {
+    keys.push_back(entry.first);
+  }
+  return keys;
 }
 
 std::string_view trimmed(std::string_view text);

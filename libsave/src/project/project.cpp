@@ -137,12 +137,7 @@ bool same_members(PathView a, PathView b) {
 }  // namespace
 
 std::vector<std::string> ProjectData::owners() const {
-  std::vector<std::string> names;
-  names.reserve(packages.size());
-  for (const auto& entry : packages) {
-    names.push_back(entry.first);
-  }
-  return names;
+  return keys_of(packages);
 }
 
 const Package* ProjectData::package_of(const std::string& owner) const {
@@ -251,12 +246,7 @@ const std::optional<Version>& Project::root_version() const {
 }
 
 std::vector<std::string> Project::location_names() const {
-  std::vector<std::string> names;
-  names.reserve(data_->locations.size());
-  for (const auto& entry : data_->locations) {
-    names.push_back(entry.first);
-  }
-  return names;
+  return keys_of(data_->locations);
 }
 
 SaveSchemaVersionMap Project::versions() const {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/strings.hpp"
 #include "save/owner.hpp"
 
 namespace save {
@@ -64,12 +65,7 @@ PackageOwner* SaveOwnershipRegistry::find(const std::string& package_id) const {
 }
 
 std::vector<std::string> SaveOwnershipRegistry::packages() const {
-  std::vector<std::string> ids;
-  ids.reserve(state_->owners.size());
-  for (const auto& entry : state_->owners) {
-    ids.push_back(entry.first);
-  }
-  return ids;
+  return keys_of(state_->owners);
 }
 
 Registration SaveOwnershipRegistry::subscribe(Listener listener) {

@@ -35,10 +35,6 @@ struct Cursor {
   std::string value;
 };
 
-std::size_t size_of(const std::optional<Bundle>& bundle) {
-  return bundle ? bundle->data().size() : 0;
-}
-
 }  // namespace
 
 Result<Listing> TableBackend::list_page(const std::string& cursor) {
@@ -166,8 +162,7 @@ Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
     const auto& [slot, change] = changes[i];
     FoundRow& row = rows.at(slot);
     outcomes[i].reset();
-    if (row.unclear || size_of(change.after) > kSmallRecord ||
-        !change.after->companions().empty()) {
+    if (row.unclear || change.after->size() > kSmallRecord || !change.after->companions().empty()) {
       continue;
     }
     if (!row.exists) {
@@ -206,12 +201,12 @@ void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Co
   if (!creates_inside && (!create_tables(neediest->change) || !table_->rolls_back)) {
     return;
   }
-  bool began = false;
+  bool failed_inside = false;
   const Result<void> done = db_->transaction({}, [&]() -> Result<void> {
-    began = true;
+    failed_inside = true;
     SAVE_CHECK(creates_inside ? create_tables(neediest->change) : Result<void>());
     const Result<void> changed = change_rows(changes, outcomes);
-    began = !changed;
+    failed_inside = !changed;
     return with_storage(changed, StorageState::Unchanged);
   });
   if (done) {
@@ -220,7 +215,7 @@ void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Co
   table_.reset();
   parts_.forget();
   // A transaction that could not begin or end is no one slot's fault.
-  const bool divisible = began || done.error().code == ErrorCode::Refused;
+  const bool divisible = failed_inside || done.error().code == ErrorCode::Refused;
   std::ranges::fill(outcomes, divisible ? Committed() : done);
   if (divisible) {
     const std::size_t half = changes.size() / 2;
