@@ -75,10 +75,20 @@ TEST_CASE("a schema sees ids exactly and takes what games write") {
         "warning [1];");
   CHECK(held_to(R"({"items":{"type":"number"}})", "[NaN,1e999,null]") == "warning [2];");
   CHECK(held_to(R"({"properties":{"a":false}})", R"({"a":1})") == "warning ;");
-  CHECK(held_to(R"({"items":{"pattern":"^(a|b)*$"}})",
-                "[\"" + std::string(100'000, 'a') + R"(","c"])") == "warning [1];");
   CHECK(held_to(R"({"type":"array","items":{"$ref":"#"}})", "[[[]],[[1]]]") ==
         "warning [1][0][0];");
+}
+
+TEST_CASE("long text does not overflow the stack whatever the pattern or format") {
+  for (const std::string pattern :
+       {"^(a|b)*$", "^(a|b|c|d|e|f|g|h|i|j|k|l|m|n|o|p|q|r|s|t|u|v|w|x|y|z|0|1|2|3|4|5|6|7|8|9)*$",
+        "^((((((((((((a))))))))))))*$", "^((x?){20}a)*$"}) {
+    INFO(pattern);
+    CHECK(held_to(R"({"items":{"pattern":")" + pattern + "\"}}",
+                  "[\"" + std::string(40'000, 'a') + R"(","!"])") == "warning [1];");
+  }
+  CHECK(held_to(R"({"items":{"format":"date"}})",
+                R"(["2024-02-28",")" + std::string(300'000, '1') + "\"]") == "warning [1];");
 }
 
 TEST_CASE("schemas apply to XML and to the sections of a save with one version") {

@@ -55,7 +55,7 @@ class SchemaReview {
     }
     put_in_order(splices_);
     Result<Schema> schema =
-        Schema::compile(apply_splices(file_.tree()->text.view(), splices_), has_patterns_);
+        Schema::compile(apply_splices(file_.tree()->text.view(), splices_), patterns_);
     return schema ? std::move(schema) : within(file_.file(), schema.error());
   }
 
@@ -92,6 +92,10 @@ class SchemaReview {
     }
     if (member.name() == "pattern") {
       return check_pattern(member, member.text());
+    }
+    // valijson checks dates and times by patterns, whose only unbounded part is this.
+    if (member.name() == "format") {
+      patterns_.emplace_back("[0-9]+");
     }
     // For `false`, valijson names only the first member that is too many.
     if (member.name() == "additionalProperties" && member.json() == "false") {
@@ -131,7 +135,7 @@ class SchemaReview {
   }
 
   Result<void> check_pattern(Value at, const std::string& pattern) {
-    has_patterns_ = true;
+    patterns_.push_back(pattern);
     try {
       [[maybe_unused]] const std::regex compiled(pattern);
     } catch (const std::regex_error& error) {
@@ -145,7 +149,7 @@ class SchemaReview {
   std::vector<Value> waiting_;
   std::map<NodeId, bool> finished_;
   std::vector<Splice> splices_;
-  bool has_patterns_ = false;
+  std::vector<std::string> patterns_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/path.hpp"
+#include "core/strings.hpp"
 #include "core/utf8.hpp"
 #include "os/process.hpp"
 #include "schema/tree_adapter.hpp"
@@ -109,24 +110,45 @@ class Reporter {
   std::unordered_map<NodeId, std::vector<Value>> items_;
 };
 
-// std::regex takes stack for each character that it matches.
-std::size_t stack_for_patterns(const Tree& tree) {
-  constexpr std::size_t kBytesForEach = 2048;
+// std::regex recurses into each state that it passes, and returns only at the end of the match.
+// This bounds the states between two characters: each sign is one, and a count copies what it
+// repeats.
+std::size_t stack_for_a_character(std::string_view pattern) {
+  constexpr std::size_t kBytesForAState = 512;
+  constexpr std::size_t kMostStates = 100'000;  // std::regex refuses a pattern with more.
+  std::size_t states = 4;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view rest = pattern.substr(at);
+    states += holds_any_of(rest.substr(0, 1), "()|?*+{^$\\") ? 2U : 0U;
+    if (at > 0 && rest[0] == '{' && holds_any_of(pattern.substr(at - 1, 1), ")?*}")) {
+      std::string_view counts = rest.substr(1, rest.find('}') - 1);
+      const std::size_t least = parse_integer<std::uint32_t>(take_until(counts, ',')).value_or(0);
+      states *= std::max<std::size_t>(least, parse_integer<std::uint32_t>(counts).value_or(0)) + 1;
+    }
+    states = std::min(states, kMostStates);
+  }
+  return states * kBytesForAState;
+}
+
+std::size_t longest_text(const Tree& tree) {
   std::size_t longest = 0;
   for (const Node& node : tree.nodes) {
     longest = std::max<std::size_t>({longest, node.name_end - node.name_begin,
                                      node.kind == Kind::String ? node.end - node.begin : 0});
   }
-  return longest * kBytesForEach;
+  return longest;
 }
 
 }  // namespace
 
-Result<Schema> Schema::compile(std::string json, bool has_patterns) {
+Result<Schema> Schema::compile(std::string json, std::span<const std::string> patterns) {
   SAVE_TRY(tree, read_json(std::move(json)));
   Schema schema;
   schema.source_ = std::make_shared<const Tree>(std::move(tree));
-  schema.has_patterns_ = has_patterns;
+  for (const std::string& pattern : patterns) {
+    schema.stack_for_a_character_ =
+        std::max(schema.stack_for_a_character_, stack_for_a_character(pattern));
+  }
   auto compiled = std::make_shared<valijson::Schema>();
   try {
     valijson::SchemaParser().populateSchema(schema::Adapter(schema.source_->root()), *compiled);
@@ -148,7 +170,8 @@ Result<std::vector<Violation>> Schema::check(Value value) const {
       valid = fail(ErrorCode::Refused, "it cannot be checked against its schema: {}", error.what());
     }
   };
-  const std::size_t stack = has_patterns_ ? stack_for_patterns(value.tree()) : 0;
+  const std::size_t stack =
+      stack_for_a_character_ == 0 ? 0 : stack_for_a_character_ * longest_text(value.tree());
   if (stack <= kStackOfAnyThread) {
     validate();
   } else if (!os::run_with_stack(stack, validate)) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,14 +29,15 @@ struct Violation {
 class Schema {
  public:
   /// `json` must have no cycle of references that stays on one value, and no bad pattern.
-  static Result<Schema> compile(std::string json, bool has_patterns);
+  /// `patterns` are all that it has.
+  static Result<Schema> compile(std::string json, std::span<const std::string> patterns);
 
   Result<std::vector<Violation>> check(Value value) const;
 
  private:
   std::shared_ptr<const Tree> source_;
   std::shared_ptr<const valijson::Schema> compiled_;
-  bool has_patterns_ = false;
+  std::size_t stack_for_a_character_ = 0;
 };
 
 }  // namespace save
