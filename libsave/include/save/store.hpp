@@ -169,7 +169,8 @@ class SAVE_API Store {
 /// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold it too.
 SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
-/// `location` with any password masked.
+/// `location` with any password masked. In redis://WORD@HOST the word counts as one, unless an
+/// option or the environment gives the password.
 SAVE_API std::string redact(std::string_view location);
 
 }  // namespace save

@@ -3,7 +3,9 @@
 #include <array>
 
 #include "backends/location.hpp"
+#include "backends/server.hpp"
 #include "core/strings.hpp"
+#include "os/process.hpp"
 #include "save/store.hpp"
 
 namespace save {
@@ -23,6 +25,15 @@ bool is_in_option(std::string_view rest, std::size_t at) {
          parse_integer<unsigned>(address.substr(address.rfind(':') + 1));
 }
 
+// redis-cli and hosting dashboards write redis://PASSWORD@HOST, so the word is a user's name only
+// if a password comes from elsewhere.
+bool lone_word_is_password(std::string_view text) {
+  const auto has = [&](std::string_view option) { return text.find(option) != std::string::npos; };
+  return lowercase(text).starts_with("redis") && !has("password-env=") && !has("password-file=") &&
+         std::ranges::all_of(kRedisPasswordVariables,
+                             [](const char* name) { return os::environment(name).empty(); });
+}
+
 // In SCHEME://USER:PASSWORD@HOST, the password may hold any character.
 void mask_login(std::string& text) {
   constexpr std::array<std::string_view, 3> kPathSchemes{"file", "prefs", "sqlite"};
@@ -39,8 +50,9 @@ void mask_login(std::string& text) {
   const std::size_t colon = rest.find(':');
   if (at != std::string_view::npos && colon < at) {
     text.replace(start + colon + 1, at - colon - 1, kMask);
-  } else if (at != std::string_view::npos && start == scheme + 1) {
-    text.replace(start, at, kMask);  // USER:PASSWORD@HOST, with the scheme forgotten.
+  } else if (at != std::string_view::npos &&
+             (start == scheme + 1 || (at > 0 && lone_word_is_password(text)))) {
+    text.replace(start, at, kMask);  // The first is USER:PASSWORD@HOST, with the scheme forgotten.
   }
 }
 

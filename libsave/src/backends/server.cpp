@@ -6,6 +6,7 @@
 #include "backends/providers.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "core/utf8.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 
@@ -42,7 +43,8 @@ Result<std::string> read_password(const Location& location, const ServerKind& ki
     if (!bytes) {
       return fail(ErrorCode::NotFound, "password-file names no file");
     }
-    return std::string(bytes->view().substr(0, bytes->view().find_first_of("\r\n")));
+    const std::string_view text = without_bom(bytes->view());
+    return std::string(text.substr(0, text.find_first_of("\r\n")));
   }
   for (const std::string& name :
        variable.empty() ? kind.password_variables : std::vector{variable}) {
@@ -149,7 +151,7 @@ SaveBackendProvider redis_provider() {
   const ServerKind kind{"redis",
                         "redis://HOST:PORT/DB?slot=NAME",
                         6379,
-                        {"SAVETOOL_REDIS_PASSWORD", "REDISCLI_AUTH"},
+                        {kRedisPasswordVariables.begin(), kRedisPasswordVariables.end()},
                         {"slot", "prefix"}};
 #ifdef SAVE_WITH_REDIS
   return server_provider(kind, redis::open, redis::unavailable_reason);

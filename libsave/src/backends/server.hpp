@@ -1,6 +1,7 @@
 // What a location says about reaching a database server, and the errors of not reaching it.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -10,6 +11,9 @@
 #include "save/backend.hpp"
 
 namespace save {
+
+inline constexpr std::array<const char*, 2> kRedisPasswordVariables{"SAVETOOL_REDIS_PASSWORD",
+                                                                    "REDISCLI_AUTH"};
 
 struct Server {
   /// HOST:PORT, or the socket's path.

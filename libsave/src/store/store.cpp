@@ -24,7 +24,11 @@ Result<void> check_no_password(std::string_view text) {
   }
   return fail(ErrorCode::Usage,
               "a location must not hold a password, where other users and logs can see it; use "
-              "password-env=VARIABLE or password-file=PATH");
+              "password-env=VARIABLE or password-file=PATH{}",
+              redact(text).starts_with("redis://***@")
+                  ? ". As for redis-cli, the word before the @ is a password, unless you give one "
+                    "in that way or in SAVETOOL_REDIS_PASSWORD"
+                  : "");
 }
 
 Result<Location> named_location(std::string_view text, const Project& whole) {
@@ -39,7 +43,7 @@ Result<Location> named_location(std::string_view text, const Project& whole) {
                 : names.empty()      ? project.file + " names none"
                                      : project.file + " names " + listed(names));
   }
-  SAVE_CHECK(check_no_password(found->second));
+  SAVE_CHECK(check_no_password(found->second + std::string(text.substr(question))));
   SAVE_TRY(location, parse_location(found->second));
   const auto anchor = [&](std::string& path) {
     if (!path.starts_with('/') && path != "-") {

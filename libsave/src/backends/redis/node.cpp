@@ -109,12 +109,10 @@ Result<void> Node::log_in() {
   if (!answer.failed()) {
     return {};
   }
-  return !answer.failed("WRONGPASS") ? fail(ErrorCode::Io, "it refused the login")
-         : server_.password.empty()
-             ? fail(ErrorCode::Io,
-                    "the user {} needs a password; put that in SAVETOOL_REDIS_PASSWORD", user)
-             : fail(ErrorCode::Io, "the password of the user {} is wrong, or there is no such user",
-                    user);
+  return answer.failed("WRONGPASS")
+             ? fail(ErrorCode::Io, "the password of the user {} is wrong, or there is no such user",
+                    user)
+             : fail(ErrorCode::Io, "it refused the login");
 }
 
 Result<void> Node::wait_at_most(std::chrono::seconds limit) {
