@@ -45,7 +45,7 @@ if(SAVE_FUZZ)
   set(SAVE_BUILD_TOOL OFF)
 endif()
 
-# Most compile time goes on library headers, so each folder is one unit, as it is for the linter.
+# Most compile time goes on library headers, so each folder is one unit.
 function(unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SAVE_UNITE} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)

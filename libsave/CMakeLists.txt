@@ -20,7 +20,7 @@ if(NOT SAVE_FUZZ)
   target_link_options(save PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
 target_compile_features(save PUBLIC cxx_std_20)
-target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}" ZLIB_CONST)
 target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE

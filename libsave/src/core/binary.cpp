@@ -70,22 +70,24 @@ std::optional<std::string> from_hex(std::string_view text) {
 }
 
 std::string to_base64(std::string_view bytes) {
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
+  char* out = text.data();
+  for (std::size_t at = 0; at < bytes.size(); at += 3, out += 4) {
     const std::string_view group = bytes.substr(at, 3);
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < 3; ++i) {
       bits = (bits << 8U) | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
     }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= group.size() ? kBase64[(bits >> (18 - 6 * i)) % 64] : '=';
+    for (std::size_t i = 0; i <= group.size(); ++i) {
+      out[i] = kBase64[(bits >> (18 - 6 * i)) % 64];
     }
   }
   return text;
 }
 
 std::optional<std::string> from_base64(std::string_view text) {
-  std::string bytes;
+  std::string bytes(text.size() / 4 * 3 + 2, '\0');
+  char* out = bytes.data();
   std::uint32_t bits = 0;
   std::size_t digits = 0;
   std::size_t padding = 0;
@@ -100,10 +102,12 @@ std::optional<std::string> from_base64(std::string_view text) {
     }
     bits = (bits << 6U) | (rank - 1);
     if (const std::size_t place = digits++ % 4; place > 0) {
-      bytes += static_cast<char>(bits >> (6 - 2 * place));
+      *out++ = static_cast<char>(bits >> (6 - 2 * place));
     }
   }
-  return padding <= 2 && (digits + padding) % 4 == 0 ? std::optional(bytes) : std::nullopt;
+  bytes.resize(digits * 3 / 4);
+  return padding <= 2 && (digits + padding) % 4 == 0 ? std::optional(std::move(bytes))
+                                                     : std::nullopt;
 }
 
 std::string percent_encoded(std::string_view bytes, const std::function<bool(char)>& is_special) {

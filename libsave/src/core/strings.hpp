@@ -1,6 +1,7 @@
 // Small operations on ASCII text and names. None of them depends on the locale.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <optional>
@@ -25,6 +26,12 @@ inline bool is_printable_ascii(char c) {
 
 inline bool is_space(char c) {
   return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+/// For long text: find_first_of() makes a call for each of its bytes, and this one for each of
+/// `few`.
+inline bool holds_any_of(std::string_view text, std::string_view few) {
+  return std::ranges::any_of(few, [&](char c) { return text.find(c) != std::string_view::npos; });
 }
 
 /// All of `text` as an integer that fits T.

@@ -13,7 +13,7 @@
 namespace save {
 namespace {
 
-using Type = Op::Type;
+using OpType = Op::Type;
 
 void wrap(Editor& editor, Value value, Value empty_if) {
   const bool empty = empty_if && std::ranges::any_of(empty_if.children(), [&](Value candidate) {
@@ -62,7 +62,7 @@ class OpRun {
       if (!output) {
         return within(name_of(op, i), output.error());
       }
-      if (op.type == Type::Test ? !found_ : (*output)->stored() == part->stored()) {
+      if (op.type == OpType::Test ? !found_ : (*output)->stored() == part->stored()) {
         idle.push_back(i);
       }
       part = *output;
@@ -99,7 +99,7 @@ class OpRun {
   }
 
   Result<PartPtr> apply(const Op& op, const PartPtr& input) {
-    if (op.type == Type::Move || op.type == Type::Copy) {
+    if (op.type == OpType::Move || op.type == OpType::Copy) {
       return move_or_copy(op, input);
     }
     Pass pass(input, call_.rung);
@@ -134,7 +134,7 @@ class OpRun {
   // Returns how many places took the value.
   Result<std::size_t> add_at(Pass& pass, const Op& op, const Match& start, PathView path,
                              Value value, const std::string& stored = {}) {
-    const bool own = op.type == Type::Add;
+    const bool own = op.type == OpType::Add;
     const std::string json = own ? compact(value) : std::string(value.json());
     SAVE_TRY(targets, pass.editor.targets(start, path, keep_));
     for (const Target& target : targets) {
@@ -142,14 +142,14 @@ class OpRun {
         pass.editor.add({Edit::Type::Insert, target.existing, target.parent, json, {}, {}, stored});
         continue;
       }
-      if (target.existing && (op.type == Type::Move || !equivalent(target.existing, value))) {
+      if (target.existing && (op.type == OpType::Move || !equivalent(target.existing, value))) {
         // An add does not expect an object or list to be there, so it never means to edit one.
         const bool edits = own && (target.existing == pass.editor.top().value ||
                                    only_changes_text(target.existing, value));
         SAVE_CHECK(note_overwrite(pass, target.path, target.existing, edits ? value : Value()));
       }
       pass.editor.assign(target, json, stored);
-      if (op.type != Type::Move) {
+      if (op.type != OpType::Move) {
         mark_spare(target.path, value);
       }
     }
@@ -185,13 +185,13 @@ class OpRun {
 
   Result<void> edit_match(Pass& pass, const Op& op, const Match& match) {
     switch (op.type) {
-      case Type::Remove: pass.editor.remove(match); break;
-      case Type::Replace:
+      case OpType::Remove: pass.editor.remove(match); break;
+      case OpType::Replace:
         pass.editor.add({Edit::Type::Replace, match.value, {}, compact(op.argument)});
         return note_overwrite(pass, match.path, match.value, op.argument);
-      case Type::Rename: return rename(pass, match, op.argument.text());
-      case Type::Wrap: wrap(pass.editor, match.value, op.argument); break;
-      case Type::Map: return map_value(pass.editor, match.value.own_text(), op.argument);
+      case OpType::Rename: return rename(pass, match, op.argument.text());
+      case OpType::Wrap: wrap(pass.editor, match.value, op.argument); break;
+      case OpType::Map: return map_value(pass.editor, match.value.own_text(), op.argument);
       default:
         if (!equivalent(match.value, op.argument)) {
           return fail(ErrorCode::Refused, "the value is {}, not {}",
@@ -202,11 +202,11 @@ class OpRun {
   }
 
   Result<void> collect_edits(Pass& pass, const Op& op) {
-    if (op.type == Type::Add) {
+    if (op.type == OpType::Add) {
       SAVE_CHECK(add_at(pass, op, pass.editor.top(), op.path, op.argument));
       return {};
     }
-    if (op.type == Type::Default) {
+    if (op.type == OpType::Default) {
       return add_defaults(pass.editor, op);
     }
     SAVE_TRY(matches, pass.editor.require(pass.editor.top(), op.path, keep_));
@@ -225,7 +225,7 @@ class OpRun {
       return op.optional && any.error().code == ErrorCode::NotFound ? Result<PartPtr>(input)
                                                                     : any.error();
     }
-    if (op.type == Type::Move && op.from == op.path) {
+    if (op.type == OpType::Move && op.from == op.path) {
       return input;
     }
     const PathView scope = shared_scope(op.from);
@@ -234,7 +234,7 @@ class OpRun {
     for (const Match& each : scopes.found) {
       SAVE_TRY(matches, source.find(each, PathView(op.from).subspan(scope.size()), keep_));
       values.push_back(matches.found.empty() ? Value() : matches.found[0].value);
-      if (values.back() && op.type == Type::Move) {
+      if (values.back() && op.type == OpType::Move) {
         source.remove(matches.found[0]);
       } else if (values.back()) {
         mark_spare(matches.found[0].path, values.back());
@@ -251,7 +251,7 @@ class OpRun {
       if (values[i]) {
         SAVE_TRY(added, add_at(pass, op, places.found[i], PathView(op.path).subspan(scope.size()),
                                values[i], std::string(input->stored_form(values[i]).value_or(""))));
-        if (added == 0 && op.type == Type::Move) {
+        if (added == 0 && op.type == OpType::Move) {
           return fail(ErrorCode::Refused, "the path meets only empty lists, so {} would be lost",
                       shortened(compact(values[i]), 60));
         }

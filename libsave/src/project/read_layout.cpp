@@ -11,27 +11,27 @@
 namespace save {
 namespace {
 
-using Type = Layout::Type;
+using FieldType = Layout::Type;
 
 struct Primitive {
   std::string_view name;
-  Type type;
+  FieldType type;
   std::size_t size;
 };
 
 constexpr std::array<Primitive, 12> kPrimitives{{
-    {"bool", Type::Bool, 1},
-    {"i8", Type::Signed, 1},
-    {"i16", Type::Signed, 2},
-    {"i32", Type::Signed, 4},
-    {"i64", Type::Signed, 8},
-    {"u8", Type::Unsigned, 1},
-    {"u16", Type::Unsigned, 2},
-    {"u32", Type::Unsigned, 4},
-    {"u64", Type::Unsigned, 8},
-    {"f32", Type::Float, 4},
-    {"f64", Type::Float, 8},
-    {"string", Type::String, 0},
+    {"bool", FieldType::Bool, 1},
+    {"i8", FieldType::Signed, 1},
+    {"i16", FieldType::Signed, 2},
+    {"i32", FieldType::Signed, 4},
+    {"i64", FieldType::Signed, 8},
+    {"u8", FieldType::Unsigned, 1},
+    {"u16", FieldType::Unsigned, 2},
+    {"u32", FieldType::Unsigned, 4},
+    {"u64", FieldType::Unsigned, 8},
+    {"f32", FieldType::Float, 4},
+    {"f64", FieldType::Float, 8},
+    {"string", FieldType::String, 0},
 }};
 
 std::size_t rounded_up(std::size_t size, std::size_t alignment) {
@@ -41,7 +41,7 @@ std::size_t rounded_up(std::size_t size, std::size_t alignment) {
 Result<Layout> named_type(const Config& config, Value at, std::string_view name) {
   if (name.ends_with("[]")) {
     SAVE_TRY(element, named_type(config, at, name.substr(0, name.size() - 2)));
-    return Layout{.type = Type::Array, .children = {element}};
+    return Layout{.type = FieldType::Array, .children = {element}};
   }
   if (const auto* known = std::ranges::find(kPrimitives, name, &Primitive::name);
       known != kPrimitives.end()) {
@@ -61,7 +61,7 @@ Result<Layout> read_type(const Config& config, Value value) {
   }
   if (value.is(Kind::Array) && value.size() == 1) {
     SAVE_TRY(element, read_type(config, *value.begin()));
-    return Layout{.type = Type::Array, .children = {element}};
+    return Layout{.type = FieldType::Array, .children = {element}};
   }
   if (!value.is(Kind::String)) {
     return config.error(

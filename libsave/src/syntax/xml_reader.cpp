@@ -93,7 +93,7 @@ class XmlReader {
 
   // pugixml lets any reference through.
   Result<void> check_text(std::string_view text, XmlPlace place) const {
-    if (text.find_first_of(place == XmlPlace::Content ? "&" : "&<") == std::string_view::npos) {
+    if (!holds_any_of(text, place == XmlPlace::Content ? "&" : "&<")) {
       return {};
     }
     const Result<std::string> decoded = decode_xml(text, place);

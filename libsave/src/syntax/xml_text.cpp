@@ -74,8 +74,7 @@ Result<std::string> decode_xml(std::string_view source, XmlPlace place,
                                std::vector<std::size_t>* offsets) {
   constexpr std::size_t kLongestReference = 32;
   const bool attribute = place != XmlPlace::Content;
-  if (!attribute && offsets == nullptr &&
-      std::ranges::none_of(source, [](char c) { return c == '&' || c == '<' || c == '\r'; })) {
+  if (!attribute && offsets == nullptr && !holds_any_of(source, "&<\r")) {
     return std::string(source);
   }
   std::string text;

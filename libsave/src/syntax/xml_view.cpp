@@ -11,7 +11,7 @@
 namespace save {
 namespace {
 
-using Type = XmlOrigin::Type;
+using OriginType = XmlOrigin::Type;
 
 // The reader has checked every reference.
 std::string decoded(std::string_view source, XmlPlace place) {
@@ -41,7 +41,7 @@ bool is_text(const XmlElement& element, std::size_t gap, bool mixed) {
   const std::string text = decoded(source, XmlPlace::Content);
   const XmlAttribute* space = element.attribute("xml:space");
   const bool preserved = space != nullptr && space->value == "preserve";
-  const bool breaks = source.find_first_of("\r\n") != std::string_view::npos;
+  const bool breaks = holds_any_of(source, "\r\n");
   return !trimmed(text).empty() ||
          (!text.empty() && (preserved || (!breaks && (mixed || element.children.empty()))));
 }
@@ -73,8 +73,9 @@ class ViewBuilder {
 
   void value(const XmlOrigin& origin) {
     const XmlElement& element = *origin.element;
-    if (origin.type == Type::Text || (element.attributes.empty() && element.children.empty())) {
-      const bool shown = origin.type == Type::Text || is_text(element, 0, false);
+    if (origin.type == OriginType::Text ||
+        (element.attributes.empty() && element.children.empty())) {
+      const bool shown = origin.type == OriginType::Text || is_text(element, 0, false);
       scalar(origin, shown ? decoded(element.gap(origin.index), XmlPlace::Content) : "");
     } else {
       object(element);
@@ -102,11 +103,11 @@ class ViewBuilder {
     }
     for (std::size_t i = 0; i <= element.children.size(); ++i) {
       if (is_text(element, i, mixed)) {
-        add("#text", {Type::Text, &element, i});
+        add("#text", {OriginType::Text, &element, i});
         matters = matters || !element.children.empty();
       }
       if (i < element.children.size()) {
-        add(element.children[i].name, {Type::Element, &element.children[i]});
+        add(element.children[i].name, {OriginType::Element, &element.children[i]});
       }
     }
     // A bksavegame's objects are looked up in any order, but each must start with a state that
@@ -124,11 +125,11 @@ class ViewBuilder {
   }
 
   void object(const XmlElement& element) {
-    origins_.push_back({Type::Element, &element});
+    origins_.push_back({OriginType::Element, &element});
     json_ += '{';
     for (std::size_t i = 0; i < element.attributes.size(); ++i) {
       name('@' + std::string(element.attributes[i].name));
-      scalar({Type::Attribute, &element, i},
+      scalar({OriginType::Attribute, &element, i},
              decoded(element.attributes[i].value, XmlPlace::DoubleQuoted));
     }
     std::string order;
@@ -138,7 +139,7 @@ class ViewBuilder {
         value(group.members[0]);
         continue;
       }
-      origins_.push_back({Type::Group, &element});
+      origins_.push_back({OriginType::Group, &element});
       for (const XmlOrigin& member : group.members) {
         json_ += &member == group.members.data() ? '[' : ',';
         value(member);
@@ -147,7 +148,7 @@ class ViewBuilder {
     }
     if (!order.empty()) {
       name("#order");
-      scalar({Type::Order, &element}, order);
+      scalar({OriginType::Order, &element}, order);
     }
     json_ += '}';
   }

@@ -13,7 +13,7 @@
 namespace save {
 namespace {
 
-using Type = XmlOrigin::Type;
+using OriginType = XmlOrigin::Type;
 
 constexpr std::string_view kCDataOpen = "<![CDATA[";
 
@@ -83,7 +83,7 @@ class XmlWriter {
   }
 
   Result<void> apply(const Edit& edit) {
-    if (edit.target && origin(edit.target).type == Type::Order) {
+    if (edit.target && origin(edit.target).type == OriginType::Order) {
       return fail(ErrorCode::Refused,
                   "\"#order\" only describes the order of elements, and cannot be changed");
     }
@@ -92,7 +92,7 @@ class XmlWriter {
       case Edit::Type::Rename: return rename(edit.target, edit.name);
       case Edit::Type::Patch: return patch(edit);
       case Edit::Type::Wrap:  // One element is a list already.
-        return origin(edit.target).type == Type::Element && edit.target.is_lone_element()
+        return origin(edit.target).type == OriginType::Element && edit.target.is_lone_element()
                    ? Result<void>()
                    : fail(ErrorCode::Refused,
                           "in XML only an element that is not repeated can be wrapped");
@@ -105,7 +105,7 @@ class XmlWriter {
 
   TextSpan text_span(Value value) const {
     const XmlOrigin& at = origin(value);
-    if (at.type == Type::Attribute) {
+    if (at.type == OriginType::Attribute) {
       const std::string_view span = at.element->attributes[at.index].value;
       return {span,
               source_[offset(span) - 1] == '"' ? XmlPlace::DoubleQuoted : XmlPlace::SingleQuoted};
@@ -130,7 +130,7 @@ class XmlWriter {
 
   Result<void> set_text(Value target, Value value) {
     const XmlOrigin& at = origin(target);
-    if (at.type == Type::Element && at.element->is_self_closing()) {
+    if (at.type == OriginType::Element && at.element->is_self_closing()) {
       SAVE_TRY(text, compose_text(value, XmlPlace::Content));
       append_content(*at.element, text);
       return {};
@@ -155,7 +155,7 @@ class XmlWriter {
 
   Result<void> replace(Value target, Value value, const Edit& edit) {
     const XmlOrigin& at = origin(target);
-    if (at.type == Type::Group) {
+    if (at.type == OriginType::Group) {
       for (const Value item : target) {
         if (item != *target.begin()) {
           remove(item);
@@ -163,7 +163,7 @@ class XmlWriter {
       }
       return replace(*target.begin(), value, edit);
     }
-    if (at.type != Type::Element || (at.element->children.empty() && !value.is_container())) {
+    if (at.type != OriginType::Element || (at.element->children.empty() && !value.is_container())) {
       return set_text(target, value);
     }
     SAVE_TRY(xml, elements(at.element->name, value, edit, indent_of(*at.element)));
@@ -203,14 +203,14 @@ class XmlWriter {
 
   void remove(Value target) {
     const XmlOrigin& at = origin(target);
-    if (at.type == Type::Group) {
+    if (at.type == OriginType::Group) {
       for (const Value item : target) {
         remove(item);
       }
-    } else if (at.type == Type::Attribute) {
+    } else if (at.type == OriginType::Attribute) {
       const XmlAttribute& attribute = at.element->attributes[at.index];
       put({space_before(attribute.name).begin(), attribute.value.end() + 1}, "");
-    } else if (at.type == Type::Text) {
+    } else if (at.type == OriginType::Text) {
       put(at.element->gap(at.index), "");
     } else {
       put({indent_of(*at.element).begin(), at.element->whole.end()}, "");
@@ -219,14 +219,14 @@ class XmlWriter {
 
   Result<void> rename(Value target, const std::string& name) {
     const XmlOrigin& at = origin(target);
-    if (at.type == Type::Group) {
+    if (at.type == OriginType::Group) {
       for (const Value item : target) {
         SAVE_CHECK(rename(item, name));
       }
       return {};
     }
-    const bool attribute = at.type == Type::Attribute;
-    if (at.type == Type::Text || attribute != name.starts_with('@')) {
+    const bool attribute = at.type == OriginType::Attribute;
+    if (at.type == OriginType::Text || attribute != name.starts_with('@')) {
       return fail(ErrorCode::Refused,
                   "a rename cannot turn an element, an attribute or text into another of these; an "
                   "attribute's name starts with @, and move changes the kind");
@@ -243,7 +243,7 @@ class XmlWriter {
 
   Result<void> insert_item(const Edit& edit, Value value) {
     const XmlOrigin& neighbour = origin(edit.target ? edit.target : edit.parent.items().back());
-    if (neighbour.type != Type::Element || (!edit.parent.is_list() && !edit.target)) {
+    if (neighbour.type != OriginType::Element || (!edit.parent.is_list() && !edit.target)) {
       return fail(ErrorCode::Refused,
                   "in XML only an element can be added here, and it needs a name");
     }

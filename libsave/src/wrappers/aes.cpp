@@ -17,7 +17,7 @@
 namespace save {
 namespace {
 
-constexpr std::size_t kBlock = 16;
+constexpr std::size_t kAesBlock = 16;
 
 // Loaded on demand, since it would slow every start.
 struct Crypto {
@@ -42,12 +42,12 @@ Result<void> apply_cipher(std::string& data, const std::string& iv, const std::s
                 crypto.library.error());
   }
   const auto* salt = reinterpret_cast<const unsigned char*>(iv.data());
-  std::array<unsigned char, kBlock> key{};
+  std::array<unsigned char, kAesBlock> key{};
   const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(
       crypto.EVP_CIPHER_CTX_new(), crypto.EVP_CIPHER_CTX_free);
   bool done = context &&
               crypto.PKCS5_PBKDF2_HMAC_SHA1(password.data(), static_cast<int>(password.size()),
-                                            salt, kBlock, kRounds, kBlock, key.data()) == 1 &&
+                                            salt, kAesBlock, kRounds, kAesBlock, key.data()) == 1 &&
               crypto.EVP_CipherInit_ex(context.get(), crypto.EVP_aes_128_cbc(), nullptr, key.data(),
                                        salt, encrypt ? 1 : 0) == 1 &&
               crypto.EVP_CIPHER_CTX_set_padding(context.get(), 0) == 1;
@@ -64,36 +64,37 @@ Result<void> apply_cipher(std::string& data, const std::string& iv, const std::s
 
 bool may_be_encrypted(std::string_view bytes) {
   const std::string_view head =
-      bytes.substr(0, std::clamp(zero_tail(bytes), 2 * kBlock, 4 * kBlock));
+      bytes.substr(0, std::clamp(zero_tail(bytes), 2 * kAesBlock, 4 * kAesBlock));
   const auto count = [&](auto is_counted) {
     return static_cast<std::size_t>(std::ranges::count_if(head, is_counted));
   };
-  return bytes.size() >= 2 * kBlock && find_not_utf8(head) < head.size() - 3 &&
+  return bytes.size() >= 2 * kAesBlock && find_not_utf8(head) < head.size() - 3 &&
          4 * count([](char c) { return c < ' ' || c > '~'; }) > head.size() &&
          4 * count([](char c) { return c == 0; }) < head.size();
 }
 
 Result<Opened> open_encrypted(std::string_view bytes, const std::string& password) {
-  const std::string iv(bytes.substr(0, kBlock));
+  const std::string iv(bytes.substr(0, kAesBlock));
   // Zeros at the end would decrypt to noise, but the last block may end in some of its own.
   const std::size_t written = zero_tail(bytes);
-  const std::size_t end =
-      std::max(2 * kBlock, std::min(bytes.size(), written + kBlock - 1) / kBlock * kBlock);
-  std::string content(bytes.substr(kBlock, end - kBlock));
+  const std::size_t end = std::max(
+      2 * kAesBlock, std::min(bytes.size(), written + kAesBlock - 1) / kAesBlock * kAesBlock);
+  std::string content(bytes.substr(kAesBlock, end - kAesBlock));
   SAVE_CHECK(apply_cipher(content, iv, password, false));
   const std::size_t padding = static_cast<unsigned char>(content.back());
-  const bool is_whole = written <= end && padding >= 1 && padding <= kBlock &&
+  const bool is_whole = written <= end && padding >= 1 && padding <= kAesBlock &&
                         content.ends_with(std::string(padding, content.back()));
   if (!starts_like_content(
-          content.substr(0, std::min(kBlock, content.size() - (is_whole ? padding : 0))))) {
+          content.substr(0, std::min(kAesBlock, content.size() - (is_whole ? padding : 0))))) {
     return fail(ErrorCode::Usage,
                 "the password does not open it: it is wrong, or the file is no Easy Save 3 file or "
                 "is damaged at its start");
   }
-  content.resize(content.size() - (is_whole ? padding : written < end ? kBlock : 0));
+  content.resize(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
   const auto wrap = [iv, password](std::string_view next) -> Result<std::string> {
     std::string data(next);
-    data.append(kBlock - next.size() % kBlock, static_cast<char>(kBlock - next.size() % kBlock));
+    data.append(kAesBlock - next.size() % kAesBlock,
+                static_cast<char>(kAesBlock - next.size() % kAesBlock));
     SAVE_CHECK(apply_cipher(data, iv, password, true));
     return iv + data;
   };

@@ -1,5 +1,4 @@
 // gzip and zlib. A rewrite keeps the header, with its name, time and level.
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>

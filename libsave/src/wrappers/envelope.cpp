@@ -18,7 +18,7 @@ constexpr std::size_t kMostLayers = 8;
 // Random bytes may start like anything, but they do not also end so.
 bool is_plain_text(std::string_view bytes) {
   const std::string_view text = trimmed(without_bom(bytes));
-  return text.find_first_of("{[<") == 0 &&
+  return holds_any_of(text.substr(0, 1), "{[<") &&
          (starts_like_content(bytes) || text.back() == text.front() + 2);
 }
 
