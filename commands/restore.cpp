@@ -12,8 +12,12 @@ namespace {
 // Which of several runs is meant is never guessed.
 save::Result<std::string> only_run(const Context& context, const save::Store& store) {
   std::map<std::string, std::size_t> runs;
+  const auto show_progress = [&](std::size_t slots, double /*fraction*/) {
+    context.show_progress(slots == 0 ? "" : "Looking for runs: " + plural(slots, "slot"));
+    return true;
+  };
   SAVE_CHECK(
-      save::sweep(store, {.globs = context.options().match},
+      save::sweep(store, {.globs = context.options().match, .keep_going = show_progress},
                   [&](const save::Slot& slot, const save::Slot& /*place*/, const auto& read) {
                     const auto record = read ? slot.last_run(*read) : read.error();
                     if (record && *record) {
