@@ -139,6 +139,9 @@ Outcome Tour::run(const Planner& plan) {
       store_, options_, [&](const auto&... about) { return plan_slot(plan, about...); });
   context_.show_progress("");
   if (ended && *ended) {
+    if (slots_ == 0 && store_.names_one_slot()) {
+      context_.note(store_.name() + ": passed over, as it is in another shard");
+    }
     return worst_;
   }
   cut_short_ = true;

@@ -227,6 +227,9 @@ TEST_CASE("wipe --all-local takes the saves and their PlayerPrefs copies and not
   CHECK_CONTAINS(listed.out, "  prefs:game/prefs?slot=zoa.slot1\n");
   CHECK_CONTAINS(listed.err, "game/settings.json: left in place");
   CHECK_CONTAINS(listed.err, "prefs:game/prefs?slot=save.slot1: left in place");
+  const Run added = scratch.savetool(wipe + " --prefs 'prefs:game/prefs?prefix=save.'");
+  CHECK_CONTAINS(added.out, "  prefs:game/prefs?slot=zoa.slot1\n");
+  CHECK_CONTAINS(added.out, "  prefs:game/prefs?prefix=save.&slot=slot1\n");
   CHECK(scratch.savetool(wipe + " --yes").exit == 0);
   CHECK(scratch.files() == before);
   CHECK(scratch.savetool("wipe game/settings.json --all-local --yes").exit == 2);

@@ -61,6 +61,7 @@ TEST_CASE("a Redis user logs in and does what its ACL allows") {
   CHECK(said("hunter2", "get " + server.url("reader") + " /0") == "0 a\t1\n");
   CHECK(said("hunter2", "get " + server.url() + " /0") == "0 a\t1\n");
   CHECK_CONTAINS(said("", "inspect " + server.url("hunter2")), "before the @ is a password");
+  CHECK_CONTAINS(said("hunter2", "inspect " + server.url("hunter2")), "must not hold a password");
   scratch.write("notepad.txt", "\xEF\xBB\xBFhunter2\r\n");
   scratch.write("savetool.json", R"({"locations": {"db": ")" + server.url("qa") + "\"}}");
   CHECK(said("", "get '@db?password-file=notepad.txt' /0") == "0 a\t1\n");

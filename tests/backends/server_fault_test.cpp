@@ -76,7 +76,8 @@ TEST_CASE("no command repeats a password that was put in a location") {
         "mysql://qa:x?hunter2&y@" + here + "/game", "mysql://qa:a@b/hunter2@" + here + "/game",
         "mysql:/qa:hunter2@" + here, "rediss://qa:hunter2@" + here, "qa:hunter2@" + here,
         "redis://" + here + "?Password=hunter2", "redis://" + here + "?slot=a&pwd=x&hunter2",
-        "redis://hunter2@" + here, "rediss://hunter2@" + here + "/0?slot=a",
+        "redis://hunter2@" + here, " redis://qa:hunter2@" + here,
+        "redis://" + here + "?password-env=hunter2", "rediss://hunter2@" + here + "/0?slot=a",
         "Server=" + here + ";Password=hunter2"}) {
     scratch.write("savetool.json", R"({"locations": {"db": ")" + location + "\"}}");
     for (const char* command :
@@ -96,8 +97,8 @@ TEST_CASE("no command repeats a password that was put in a location") {
 TEST_CASE("what is no password is not masked") {
   for (const char* location :
        {"mysql://qa@db:3306/game?slot=ann@example.com", "redis://db:6379/0?slot=a:b@c&prefix=p@",
-        "redis://qa@db?password-file=pw", "redis://[::1]:6379/0?slot=a@b", "sqlite:a:b@c.db",
-        "mysql://qa@db/g?password-env=PW",
+        "redis://qa@db?password-file=/dev/null", "redis://[::1]:6379/0?slot=a@b", "sqlite:a:b@c.db",
+        "mysql://qa@db/g?password-env=PATH",
         "prefs:p?slot=compass&prefix=bypass=", "saves/battle-pass=3.json"}) {
     CHECK(save::redact(location) == location);
   }

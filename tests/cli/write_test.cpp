@@ -118,6 +118,46 @@ TEST_CASE("slots from files of one name stay apart in a folder") {
   CHECK(scratch.read("out/p2.dat") == "[2]\n");
 }
 
+TEST_CASE("slots from files of one name stay apart when they are exported in parts") {
+  for (const std::string part :
+       {"sqlite:s.db --match p$n", "sqlite:s.db?slot=p$n", "sqlite:s.db --shard $((n-1))/3"}) {
+    INFO(part);
+    const Scratch scratch;
+    const std::string fill =
+        "for n in 1 2 3; do echo [$n] >save.dat; savetool convert-backend save.dat "
+        "sqlite:s.db?slot=p$n; done;";
+    const std::string each = "for n in 1 2 3; do savetool convert-backend " + part;
+    scratch.shell(fill + each + " copied/; done;" + each + " moved/ --move --overwrite; done");
+    CHECK(scratch.shell("ls copied").out == "p1.dat\np2.dat\np3.dat\n");
+    CHECK(scratch.shell("cat moved/* | sort").out == "[1]\n[2]\n[3]\n");
+  }
+}
+
+TEST_CASE("a slot whose name no folder can hold stops no other") {
+  const Scratch scratch;
+  scratch.sql("s.db",
+              "CREATE TABLE saves (slot TEXT PRIMARY KEY, data TEXT); INSERT INTO saves VALUES "
+              "('a', '[1]'), ('savetool', '[2]'), ('u/1', '[3]'), ('z', '[4]')");
+  const Run run = scratch.savetool("convert-backend sqlite:s.db out/ --move");
+  CHECK(run.exit == 1);
+  CHECK_CONTAINS(run.err, R"(slot=u/1: "u/1.json" cannot be the name of a save in out/, as it)");
+  CHECK_CONTAINS(run.out, "2 moved, 2 failed.");
+  CHECK(scratch.shell("cat out/*").out == "[1][4]");
+  CHECK(scratch.sql("s.db", "SELECT slot FROM saves ORDER BY 1") == "savetool\nu/1\n");
+}
+
+TEST_CASE("a screenshot stays while a save of its name does") {
+  const Scratch scratch;
+  scratch.write("x.xml", "<a>1</a>");
+  scratch.write("x.png", "PNG");
+  CHECK(scratch.savetool("convert-backend x.xml x.sav --move").exit == 0);
+  CHECK(scratch.savetool("convert-backend x.sav x.xml").exit == 0);
+  CHECK(scratch.savetool("wipe x.sav --yes").out == "Deleted x.sav\n");
+  CHECK(scratch.read("x.png") == "PNG");
+  CHECK(scratch.savetool("wipe x.xml --yes").exit == 0);
+  CHECK(scratch.files().empty());
+}
+
 TEST_CASE("a mistyped slot names the real ones and leaves the destination") {
   const Scratch scratch("zoa");
   REQUIRE(scratch.savetool("convert-backend . sqlite:s.db").exit == 0);

@@ -162,6 +162,11 @@ class SAVE_API Store {
 
   Store(std::shared_ptr<SaveBackend> backend, std::string name);
 
+  Result<std::vector<SlotId>> incoming_ids(const std::vector<Slot>& sources) const;
+  Result<Slot> place_one(const Slot& source, SlotId incoming) const;
+  // As place(), but a slot whose name this store refuses fails alone.
+  Result<std::vector<Result<Slot>>> place_each(const std::vector<Slot>& sources) const;
+
   std::shared_ptr<SaveBackend> backend_;
   std::string name_;
 };
@@ -169,8 +174,8 @@ class SAVE_API Store {
 /// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold it too.
 SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
-/// `location` with any password masked. In redis://WORD@HOST the word counts as one, unless an
-/// option or the environment gives the password.
+/// `location` with any password masked. The environment has a say: the word in redis://WORD@HOST
+/// may be one, and so may a password-env or password-file that names nothing.
 SAVE_API std::string redact(std::string_view location);
 
 }  // namespace save

@@ -50,7 +50,8 @@ struct SlotPlan {
 
 /// Given a slot, the slot that a write would go to, and what was read. All three last until
 /// `finish` has returned. With more than one job, several threads call it at once, and it must then
-/// use a slot only for its id and location.
+/// use a slot only for its id and location. If the destination refuses the slot's name, that error
+/// stands for what was read, and nothing is written.
 using Planner = std::function<SlotPlan(const Slot& slot, const Slot& place, const Result<Bundle>&)>;
 
 /// Returns false if `keep_going` ended it. One slot's failure goes to its `finish`, and stops no

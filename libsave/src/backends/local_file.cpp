@@ -10,6 +10,7 @@
 #include "backends/read_back.hpp"
 #include "backends/slot_files.hpp"
 #include "core/error.hpp"
+#include "core/strings.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
 #include "save/text.hpp"
@@ -165,9 +166,10 @@ class FileBackend final : public SaveBackend {
 
   Result<std::vector<std::string>> belongings(const SlotId& slot) override {
     SAVE_TRY(bundle, read(slot));
+    SAVE_TRY(parts, parts_of_its_own(slot, bundle.value_or(Bundle())));
     std::vector<std::string> things;
-    for (const auto& part : bundle.value_or(Bundle()).parts) {
-      const std::string path = files_of(slot).path_of(part.first);
+    for (const std::string& part : parts) {
+      const std::string path = files_of(slot).path_of(part);
       things.push_back(os::is_link(path) ? path + " (a link; its target stays)" : path);
     }
     SAVE_TRY(backups, FileBackups(describe(slot)).files());
@@ -193,10 +195,9 @@ class FileBackend final : public SaveBackend {
     const Result<os::Descriptor> lock = lock_slot(path);
     SAVE_CHECK(lock);
     const SlotFiles files = files_of(slot);
-    std::vector<std::string> parts;
-    for (const auto& part : current.parts) {
-      SAVE_CHECK(os::check_writable(files.path_of(part.first)));
-      parts.push_back(part.first);
+    SAVE_TRY(parts, parts_of_its_own(slot, current));
+    for (const std::string& part : parts) {
+      SAVE_CHECK(os::check_writable(files.path_of(part)));
     }
     SAVE_CHECK(expect(slot, current));
     SAVE_CHECK(files.finish_interrupted());
@@ -242,18 +243,44 @@ class FileBackend final : public SaveBackend {
                              path, target);
   }
 
+  // NAME.xml and NAME.sav share NAME.png, which stays while one of them does.
+  Result<std::vector<std::string>> parts_of_its_own(const SlotId& slot, const Bundle& bundle) {
+    std::vector<std::string> parts = keys_of(bundle.parts);
+    const auto is_screenshot = [](const std::string& part) {
+      return part.starts_with(Bundle::kScreenshot);
+    };
+    if (is_store_ || std::ranges::none_of(parts, is_screenshot)) {
+      return parts;
+    }
+    SAVE_TRY(listing, scan_folder(folder_, options_.judge));
+    for (const SlotId& twin :
+         std::ranges::equal_range(listing.slots, slot.name, {}, &SlotId::name)) {
+      SAVE_TRY(other,
+               twin.file_name == slot.file_name ? std::optional<Bundle>() : read_once(twin, {}));
+      std::erase_if(parts, [&](const std::string& part) {
+        return is_screenshot(part) && other && other->find(part) != nullptr;
+      });
+    }
+    return parts;
+  }
+
   Result<void> expect(const SlotId& slot, const std::optional<Bundle>& expected) {
     SAVE_TRY(now, read_once(slot, expected.value_or(Bundle())));
     return now == expected ? Result<void>() : within(describe(slot), conflict());
   }
 
   Result<SlotId> checked(const std::string& file_name) const {
-    if (!is_safe_file_name(file_name) || file_name == "savetool.json" ||
-        !options_.judge(file_name, "{").is_save) {
+    const char* why =
+        !is_safe_file_name(file_name)
+            ? "it is too long, starts with a dot, or has a slash or a control character"
+        : file_name == "savetool.json" || !options_.judge(file_name, "{").is_save
+            ? "a folder passes over files of that name"
+            : nullptr;
+    if (why != nullptr) {
       return fail(ErrorCode::Refused,
-                  "\"{}\" cannot be the name of a save in {}; copy this slot alone, to a path of "
-                  "your choice",
-                  file_name, folder_);
+                  "\"{}\" cannot be the name of a save in {}, as {}; copy this slot alone, to a "
+                  "path of your choice",
+                  file_name, folder_, why);
     }
     return slot_of_file(file_name);
   }

@@ -4,7 +4,9 @@
 
 #include "backends/location.hpp"
 #include "backends/server.hpp"
+#include "core/binary.hpp"
 #include "core/strings.hpp"
+#include "os/files.hpp"
 #include "os/process.hpp"
 #include "save/store.hpp"
 
@@ -25,13 +27,18 @@ bool is_in_option(std::string_view rest, std::size_t at) {
          parse_integer<unsigned>(address.substr(address.rfind(':') + 1));
 }
 
-// redis-cli and hosting dashboards write redis://PASSWORD@HOST, so the word is a user's name only
-// if a password comes from elsewhere.
-bool lone_word_is_password(std::string_view text) {
+// redis-cli reads redis://PASSWORD@HOST, so the word is a user's name only if another password
+// comes from elsewhere.
+bool lone_word_is_password(std::string_view text, std::string_view word) {
   const auto has = [&](std::string_view option) { return text.find(option) != std::string::npos; };
-  return lowercase(text).starts_with("redis") && !has("password-env=") && !has("password-file=") &&
-         std::ranges::all_of(kRedisPasswordVariables,
-                             [](const char* name) { return os::environment(name).empty(); });
+  bool has_other = has("password-env=") || has("password-file=");
+  bool is_known = false;
+  for (const char* variable : kRedisPasswordVariables) {
+    const std::string password = os::environment(variable);
+    has_other = has_other || !password.empty();
+    is_known = is_known || password == percent_decoded(word);
+  }
+  return lowercase(text).starts_with("redis") && !word.empty() && (is_known || !has_other);
 }
 
 // In SCHEME://USER:PASSWORD@HOST, the password may hold any character.
@@ -51,7 +58,7 @@ void mask_login(std::string& text) {
   if (at != std::string_view::npos && colon < at) {
     text.replace(start + colon + 1, at - colon - 1, kMask);
   } else if (at != std::string_view::npos &&
-             (start == scheme + 1 || (at > 0 && lone_word_is_password(text)))) {
+             (start == scheme + 1 || lone_word_is_password(text, rest.substr(0, at)))) {
     text.replace(start, at, kMask);  // The first is USER:PASSWORD@HOST, with the scheme forgotten.
   }
 }
@@ -71,12 +78,45 @@ void mask_option(std::string& text) {
   }
 }
 
+// A pasted location may bring a space, a quote or a variable's name along.
+std::string without_password(std::string_view location) {
+  std::size_t start = has_scheme(location) ? std::string_view::npos : location.find("://");
+  start = start == std::string_view::npos ? 0 : start;
+  while (start > 0 && is_letter(location[start - 1])) {
+    --start;
+  }
+  std::string text(location.substr(start));
+  mask_login(text);
+  text.insert(0, location.substr(0, start));
+  mask_option(text);
+  return text;
+}
+
+// What names no variable or file may be the password itself, as in password-env=$PW.
+void mask_unknown_source(std::string& text, std::string_view option,
+                         bool (*exists)(const std::string&)) {
+  for (std::size_t at = text.find(option); at != std::string::npos; at = text.find(option, at)) {
+    at += option.size();
+    if (!exists(percent_decoded(text.substr(at, text.find('&', at) - at)))) {
+      text.replace(at, std::string::npos, kMask);
+    }
+  }
+}
+
 }  // namespace
 
+bool holds_password(std::string_view location) {
+  return without_password(location) != location;
+}
+
 std::string redact(std::string_view location) {
-  std::string text(location);
-  mask_login(text);
-  mask_option(text);
+  std::string text = without_password(location);
+  mask_unknown_source(text, "password-env=", [](const std::string& name) {
+    return !os::environment(name).empty();
+  });
+  mask_unknown_source(text, "password-file=", [](const std::string& path) {
+    return !os::file_identity(path).empty();
+  });
   return text;
 }
 

@@ -42,12 +42,14 @@ Result<void> Batches::enqueue(const Selection& selection,
   if (options_.skipped) {
     std::ranges::for_each(selection.skipped, options_.skipped);
   }
-  SAVE_TRY(places,
-           options_.destination ? options_.destination->place(selection.slots) : selection.slots);
+  using Places = std::vector<Result<Slot>>;
+  SAVE_TRY(places, options_.destination ? options_.destination->place_each(selection.slots)
+                                        : Places(selection.slots.begin(), selection.slots.end()));
   for (std::size_t i = 0; i < places.size(); ++i) {
     found_any_ = true;
-    if (options_.shard.has(selection.slots[i].id().name)) {
-      listed_.push_back({selection.slots[i], std::move(places[i]), cursor});
+    if (const Slot& slot = selection.slots[i]; options_.shard.has(slot.id().name)) {
+      listed_.push_back(places[i] ? SweptSlot{slot, std::move(*places[i]), cursor}
+                                  : SweptSlot{slot, slot, cursor, places[i].error(), false});
     }
   }
   return {};
@@ -118,7 +120,10 @@ Result<Batch> Batches::next() {
       SweptSlot each = std::move(listed_.front());
       listed_.pop_front();
       ++taken_;
-      if (auto found = ahead.bundle ? each.slot.as_save(std::move(ahead.bundle)) : read(each)) {
+      if (!each.has_place) {
+        batch.slots.push_back(std::move(each));
+      } else if (auto found =
+                     ahead.bundle ? each.slot.as_save(std::move(ahead.bundle)) : read(each)) {
         bytes += *found ? (*found)->size() : 0;
         each.read = std::move(*found);
         batch.slots.push_back(std::move(each));

@@ -15,6 +15,7 @@ struct SweptSlot {
   Slot place;
   std::optional<std::string> cursor;  ///< Of the page that listed it, if one did.
   Result<Bundle> read = Bundle();
+  bool has_place = true;  ///< If not, `read` says why, and `place` is the slot itself.
   SlotPlan plan{};
 };
 

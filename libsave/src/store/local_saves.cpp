@@ -66,12 +66,16 @@ Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
     SAVE_TRY(bundle, slot.read());
     if (!prefs::flavour_of(bundle.data().view())) {
       add(slot, bundle, false);
-    } else if (!named_files.contains(os::file_identity(slot.location()))) {
-      SAVE_TRY(has_keys, holds_one_game(slot.location(), bundle.data()));
-      if (has_keys) {
-        SAVE_TRY(store, open(format_location({"prefs", slot.location()})));
-        stores.push_back(store);
-      }
+      continue;
+    }
+    // In a file of several games, --prefs has said which is meant.
+    const Result<bool> has_keys = holds_one_game(slot.location(), bundle.data());
+    if (!has_keys && !named_files.contains(os::file_identity(slot.location()))) {
+      return has_keys.error();
+    }
+    if (has_keys && *has_keys) {
+      SAVE_TRY(store, open(format_location({"prefs", slot.location()})));
+      stores.push_back(store);
     }
   }
   for (const Store& store : stores) {

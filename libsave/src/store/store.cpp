@@ -2,11 +2,8 @@
 #include "save/store.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
-#include "backends/folder.hpp"
 #include "backends/location.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -19,7 +16,7 @@ namespace {
 
 // Before the location is parsed, since an error there could repeat a piece of the password.
 Result<void> check_no_password(std::string_view text) {
-  if (redact(text) == text || !os::file_identity(std::string(text)).empty()) {
+  if (!holds_password(text) || !os::file_identity(std::string(text)).empty()) {
     return {};
   }
   return fail(ErrorCode::Usage,
@@ -95,56 +92,6 @@ std::string names_of(const std::vector<SlotId>& slots) {
   return names.empty() ? "it has no slots" : "its slots are " + listed(names);
 }
 
-// Slots that came from files of one name cannot all go back to it, and so keep their slot names.
-std::vector<SlotId> distinct_ids(const std::vector<Slot>& sources) {
-  const auto stem = [](const std::string& file) { return file.substr(0, file.rfind('.')); };
-  const auto wish = [&](const SlotId& id) {
-    return id.file_name.empty() ? id.name : stem(id.file_name);
-  };
-  std::set<std::string> wishes;
-  std::vector<SlotId> ids;
-  for (const Slot& source : sources) {
-    ids.push_back(source.id());
-    wishes.insert(wish(source.id()));
-  }
-  for (SlotId& id : ids) {
-    if (wishes.size() < ids.size() && !id.file_name.empty()) {
-      id.file_name.replace(0, stem(id.file_name).size(), id.name);
-    }
-  }
-  return ids;
-}
-
-Result<void> check_apart(const std::vector<Slot>& sources, const std::vector<Slot>& places) {
-  std::set<std::vector<std::string>> read;
-  std::set<std::vector<std::string>> containers;
-  for (const Slot& source : sources) {
-    std::vector<std::string> identity = source.identity();
-    read.insert(identity);
-    for (; !identity.empty(); identity.pop_back()) {
-      containers.insert(identity);
-    }
-  }
-  std::set<std::string> taken;
-  for (const Slot& place : places) {
-    std::vector<std::string> identity = place.identity();
-    bool overlaps = containers.contains(identity);
-    for (; !identity.empty(); identity.pop_back()) {
-      overlaps = overlaps || read.contains(identity);
-    }
-    if (overlaps) {
-      return fail(ErrorCode::Usage,
-                  "{}: the destination is the source, which is only changed by --in-place",
-                  place.location());
-    }
-    if (!taken.insert(place.location()).second) {
-      return fail(ErrorCode::Ambiguous, "{}: two slots would both be written here",
-                  place.location());
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 Store::Store(std::shared_ptr<SaveBackend> backend, std::string name)
@@ -162,10 +109,7 @@ Result<Store> Store::open(std::string_view location, const Project& project,
   }
   auto backend = registry.open(*resolved, {options.max_size, options.expect_store, judge_file});
   if (!backend) {
-    // What password-env or password-file was given may be the password itself.
-    return backend.error().message.starts_with("password-")
-               ? within(name.substr(0, name.find('?')), backend.error())
-               : located(backend.error());
+    return located(backend.error());
   }
   return Store(std::move(*backend), name);
 }
@@ -221,39 +165,6 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
                 names_of(listing.slots));
   }
   return selection;
-}
-
-Result<std::vector<Slot>> Store::place(const std::vector<Slot>& sources) const {
-  const std::optional<SlotId> named = backend_->named_slot();
-  if (named && sources.size() > 1) {
-    return fail(ErrorCode::Usage, "{}: this is one slot, but there are {} saves to write", name_,
-                sources.size());
-  }
-  std::vector<Slot> places;
-  for (SlotId& incoming : distinct_ids(sources)) {
-    if (named) {
-      incoming.name = named->name;
-    } else if (incoming.name.empty()) {
-      return fail(ErrorCode::Usage, "{}: the save has no name of its own, so name its slot or file",
-                  name_);
-    }
-    SAVE_TRY(id, backend_->place(incoming));
-    places.emplace_back(backend_, id);
-    const std::vector<std::string> source = sources[places.size() - 1].identity();
-    const std::string owner =
-        id.file_name.substr(0, id.file_name.size() - suffix_part(id.file_name).size());
-    if (source.size() == 1 && owner != id.file_name &&
-        source == backend_->identity({id.name, owner})) {
-      return fail(ErrorCode::Usage,
-                  "{}: that name is for a companion of the source itself; choose another",
-                  places.back().location());
-    }
-    places.back().copied_from_own_backup_ =
-        source.size() == 1 &&
-        source == backend_->identity({id.name, id.file_name + Bundle::kGameBackup});
-  }
-  SAVE_CHECK(check_apart(sources, places));
-  return places;
 }
 
 bool Store::may_be_save(const Slot& slot, const Bundle& bundle) const {

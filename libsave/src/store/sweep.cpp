@@ -47,7 +47,12 @@ class Sweep {
  private:
   using Outcome = Result<std::optional<WriteOutcome>>;
 
-  void plan(SweptSlot& each) const { each.plan = plan_(each.slot, each.place, each.read); }
+  void plan(SweptSlot& each) const {
+    each.plan = plan_(each.slot, each.place, each.read);
+    if (!each.has_place) {
+      each.plan.write.reset();
+    }
+  }
 
   Result<SlotWrite> write_for(const SweptSlot& each, ReadAhead ahead) const {
     const Bundle& next = *each.plan.write;
