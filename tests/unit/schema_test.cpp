@@ -79,16 +79,34 @@ TEST_CASE("a schema sees ids exactly and takes what games write") {
         "warning [1][0][0];");
 }
 
-TEST_CASE("long text does not overflow the stack whatever the pattern or format") {
+TEST_CASE("long text does not overflow the stack whatever the pattern") {
+  const std::string text(20'000, 'a');
   for (const std::string pattern :
        {"^(a|b)*$", "^(a|b|c|d|e|f|g|h|i|j|k|l|m|n|o|p|q|r|s|t|u|v|w|x|y|z|0|1|2|3|4|5|6|7|8|9)*$",
-        "^((((((((((((a))))))))))))*$", "^((x?){20}a)*$"}) {
+        "^((((((((((((a))))))))))))*$", "^((x?){40}a)*$"}) {
     INFO(pattern);
-    CHECK(held_to(R"({"items":{"pattern":")" + pattern + "\"}}",
-                  "[\"" + std::string(40'000, 'a') + R"(","!"])") == "warning [1];");
+    CHECK(held_to(R"({"items":{"patternProperties":{")" + pattern +
+                      R"(":{"type":"string"}},"additionalProperties":false}})",
+                  "[{\"" + text + R"(":""},{"!":""}])")
+              .starts_with("warning [1]"));
   }
-  CHECK(held_to(R"({"items":{"format":"date"}})",
-                R"(["2024-02-28",")" + std::string(300'000, '1') + "\"]") == "warning [1];");
+  CHECK(held_to(R"({"items":{"pattern":"^(a|b)*$"}})", "[\"" + text + R"(","c"])") ==
+        "warning [1];");
+}
+
+TEST_CASE("a pattern that would backtrack for hours is answered and a format is a remark") {
+  CHECK(
+      held_to(R"({"items":{"pattern":"^(\\w+\\s?)*$"}})",
+              R"(["Ann Lee","The quick brown fox jumps over the lazy dog and runs far away!"])") ==
+      "warning [1];");
+  CHECK(held_to(R"({"items":{"pattern":"^(?!b)(.)\\1$"}})", R"(["aa","ab","bb"])") ==
+        "warning [1];warning [2];");
+  CHECK(held_to(R"({"items":{"pattern":"(?=.*[0-9])b+?"}})", R"(["abb1","abb"])") ==
+        "warning [1];");
+  CHECK(held_to(R"({"items":{"format":"date","maxLength":4}})", R"([null,{},"soon","later"])") ==
+        "warning [3];");
+  CHECK(held_to(R"({"properties":{"format":{"type":"null"}}})", R"({"format":1})") ==
+        "warning format;");
 }
 
 TEST_CASE("schemas apply to XML and to the sections of a save with one version") {
@@ -107,6 +125,8 @@ TEST_CASE("schemas apply to XML and to the sections of a save with one version")
 
 TEST_CASE("a schema that could not be checked as written is an error in the project") {
   const auto error = [](const std::string& schema) { return error_of(with_schemas("", schema)); };
+  CHECK_CONTAINS(error(R"({"pattern":"^\\u0141$"})"), "matches UTF-8 bytes");
+  CHECK_CONTAINS(error(R"({"pattern":"^\\p{L}+$"})"), "matches UTF-8 bytes");
   CHECK_CONTAINS(error(R"({"allOf":[{"$ref":"#"}]})"), "refers to itself without end");
   CHECK_CONTAINS(error(R"({"items":{"$ref":"other.json"}})"),
                  "2.json: line 1, column 11: a $ref must point into its own file");

@@ -7,6 +7,7 @@
 #include "core/decimal.hpp"
 #include "core/error.hpp"
 #include "core/splice.hpp"
+#include "core/strings.hpp"
 #include "edit/finder.hpp"
 
 namespace save {
@@ -93,9 +94,10 @@ class SchemaReview {
     if (member.name() == "pattern") {
       return check_pattern(member, member.text());
     }
-    // valijson checks dates and times by patterns, whose only unbounded part is this.
-    if (member.name() == "format") {
-      patterns_.emplace_back("[0-9]+");
+    // Draft 7 lets `format` be a remark. valijson knows three formats, and fails on an object
+    // there.
+    if (member.name() == "format" && member.is(Kind::String)) {
+      splices_.push_back({member.node().name_begin, member.node().name_end, R"("$comment")"});
     }
     // For `false`, valijson names only the first member that is too many.
     if (member.name() == "additionalProperties" && member.json() == "false") {
@@ -136,6 +138,16 @@ class SchemaReview {
 
   Result<void> check_pattern(Value at, const std::string& pattern) {
     patterns_.push_back(pattern);
+    // std::regex would keep the low byte of \u0141, and take \p for the letter.
+    for (std::size_t i = pattern.find('\\'); i != std::string::npos;
+         i = pattern.find('\\', i + 2)) {
+      const std::string escape = pattern.substr(i, 6);
+      if (escape.starts_with("\\p") || escape.starts_with("\\P") ||
+          (escape.starts_with("\\u") && parse_integer<unsigned>(escape.substr(2), 16) > 0x7FU)) {
+        return file_.error(
+            at, "a pattern matches UTF-8 bytes, so it can have no \\p, and no \\u past 007F");
+      }
+    }
     try {
       [[maybe_unused]] const std::regex compiled(pattern);
     } catch (const std::regex_error& error) {

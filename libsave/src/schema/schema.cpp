@@ -3,9 +3,10 @@
 #include <valijson/schema.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validation_results.hpp>
-#include <valijson/validator.hpp>
+#include <valijson/validation_visitor.hpp>
 
 #include <array>
+#include <regex>
 #include <unordered_map>
 
 #include "core/error.hpp"
@@ -47,6 +48,9 @@ std::string rule_of(const Complaint& complaint, const Complaint* next) {
   }
   if (text.starts_with("Value type not permitted")) {
     return "has a type that the schema does not allow";
+  }
+  if (text.starts_with("Failed to any values")) {
+    return "has no item that fits the schema's \"contains\"";
   }
   if (text.starts_with("Missing required property")) {
     const std::size_t name = text.find('\'') + 1;
@@ -139,13 +143,31 @@ std::size_t longest_text(const Tree& tree) {
   return longest;
 }
 
+// By backtracking, ^(\w+\s?)*$ takes hours on one sentence. libstdc++ has a matcher that does not
+// backtrack, for any pattern with no back-reference.
+std::regex without_backtracking(const std::string& pattern) {
+  try {
+    return std::regex(pattern, std::regex::ECMAScript | std::regex_constants::__polynomial);
+  } catch (const std::regex_error&) {
+    return std::regex(pattern);
+  }
+}
+
 }  // namespace
+
+// valijson looks `pattern` up in this. It compiles those of `patternProperties` by itself.
+struct Schema::Patterns {
+  std::unordered_map<std::string, std::regex> compiled;
+};
 
 Result<Schema> Schema::compile(std::string json, std::span<const std::string> patterns) {
   SAVE_TRY(tree, read_json(std::move(json)));
   Schema schema;
   schema.source_ = std::make_shared<const Tree>(std::move(tree));
+  auto regexes = std::make_shared<Patterns>();
+  schema.patterns_ = regexes;
   for (const std::string& pattern : patterns) {
+    regexes->compiled.emplace(pattern, without_backtracking(pattern));
     schema.stack_for_a_character_ =
         std::max(schema.stack_for_a_character_, stack_for_a_character(pattern));
   }
@@ -165,7 +187,11 @@ Result<std::vector<Violation>> Schema::check(Value value) const {
   Result<bool> valid = true;
   const auto validate = [&] {
     try {
-      valid = valijson::Validator().validate(*compiled_, schema::Adapter(value), &results);
+      auto regexes = patterns_->compiled;
+      const schema::Adapter target(value);
+      valid =
+          valijson::ValidationVisitor<schema::Adapter>(target, {"<root>"}, true, &results, regexes)
+              .validateSchema(*compiled_);
     } catch (const std::exception& error) {
       valid = fail(ErrorCode::Refused, "it cannot be checked against its schema: {}", error.what());
     }

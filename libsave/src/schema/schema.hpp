@@ -35,7 +35,10 @@ class Schema {
   Result<std::vector<Violation>> check(Value value) const;
 
  private:
+  struct Patterns;
+
   std::shared_ptr<const Tree> source_;
+  std::shared_ptr<const Patterns> patterns_;
   std::shared_ptr<const valijson::Schema> compiled_;
   std::size_t stack_for_a_character_ = 0;
 };
