@@ -237,3 +237,27 @@ TEST_CASE("zeros after a wrapped save or after a cut in it never become data") {
     CHECK(salvaged > 50);
   }
 }
+
+TEST_CASE("another document after a compressed one is kept unless a salvage is asked for") {
+  const Scratch scratch;
+  for (const std::string more : {"head -c 4 /dev/zero; echo [2] | gzip", "echo [2]",
+                                 R"(printf '\x78\x9c\x8b\x36\x8a\x05\x00\x01\xd5\x00\xeb')"}) {
+    INFO(more);
+    scratch.shell("(echo [1] | gzip; " + more + ") >a.gz");
+    const Run refused = scratch.savetool("repair a.gz --in-place");
+    CHECK(refused.exit == 1);
+    CHECK_CONTAINS(refused.err, "may be another document");
+    CHECK_CONTAINS(scratch.savetool("repair a.gz --salvage --in-place").out, "kept the first");
+    CHECK(scratch.shell("zcat a.gz").out == "[1]\n");
+  }
+}
+
+TEST_CASE("base64 around UTF-16 is found wherever a character of two units lies") {
+  const Scratch scratch;
+  for (std::size_t before = 0; before < 12; ++before) {
+    INFO(before);
+    scratch.write("a.txt", "\xEF\xBB\xBF[\"" + std::string(before, 'x') + "😀\",7]");
+    CHECK(scratch.shell("iconv -f UTF-8 -t UTF-16LE a.txt | base64 | savetool get - /1").out ==
+          "7\n");
+  }
+}

@@ -149,6 +149,9 @@ TEST_CASE("an id that went through a double is a loss also as text") {
         R"(round id = "76561198012345677")");
   CHECK(after_lua(R"({"id":"18446744073709551557"})", "p.id = tonumber(tonumber(p.id))") ==
         R"({"id":18446744073709551557})");
+  CHECK(by_lua(R"({"id":76561198000000001})", "p.id = { value = p.id / 1 }") ==
+        "round id = 76561198000000001");
+  CHECK(by_lua(R"({"id":76561198000000001})", "p.id = { p.id, p.id / 1 }") == "kept");
   CHECK(by_lua(R"({"n":NaN})", "p.n = json.null") == "round n = NaN");
 }
 

@@ -27,6 +27,10 @@ TEST_CASE("repair removes zeros and an older tail and nothing that may be data")
   }
   CHECK_CONTAINS(repaired(R"({"a":1},"b":2})"), "a stray closing bracket would look the same");
   CHECK_CONTAINS(repaired("{\"a\":1}\n{\"a\":2}\n{\"a\""), "refused");
+  CHECK_CONTAINS(repaired("{\"a\":1} // note\n ,\"b\":2}"), "a stray closing bracket");
+  CHECK_CONTAINS(repaired(R"({"a":1} /* next */ {"a":2})"), "another document");
+  CHECK_CONTAINS(repaired("<s><a>1</a></s><b>2</b></s>"), "a stray closing tag");
+  CHECK(repaired("<s><a>1</a></s>a></s>") == "<s><a>1</a></s>");
   CHECK_CONTAINS(repaired(R"({"a":1} checksum=77)"), "may be data");
 }
 

@@ -233,6 +233,7 @@ TEST_CASE("white space that is text is a difference and layout is not") {
   CHECK(xml_changes("<s xml:space='preserve'>\n</s>", "<s xml:space='preserve'>\n\n</s>") ==
         "~#text");
   CHECK_FALSE(xml_changes("<s><b/> <i/>x</s>", "<s><b/><i/>x</s>").empty());
+  CHECK(xml_changes("<s><n><![CDATA[\n]]></n></s>", "<s><n/></s>") == "~n");
   CHECK(xml_changes("<s><l>\r </l></s>", "<s><l/></s>").empty());
 }
 

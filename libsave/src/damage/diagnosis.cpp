@@ -89,7 +89,9 @@ Error diagnose_wrapper(const Envelope& envelope, std::size_t stored_size) {
     error.position = Position{stored_size, 0, 0};
     return as_cut(std::move(error), stored_size);
   }
-  error.message += ", like the tail of an older, longer save; repair removes them";
+  error.message += envelope.flaw == Opened::Flaw::More
+                       ? ", which may be another document; repair --salvage keeps the first"
+                       : ", like the tail of an older, longer save; repair removes them";
   return error;
 }
 

@@ -40,6 +40,21 @@ std::size_t end_of_first(std::string_view text) {
   return 0;
 }
 
+// Whether `rest` has more of the document, which `first` then closes too early.
+bool goes_on_json(std::string_view first, std::string_view rest) {
+  const std::string inside(first.substr(0, first.size() - 1));
+  return next_significant(rest, 0).is(',')
+             ? parses(inside + std::string(rest))
+             : rest.find(':') != std::string_view::npos && parses(inside + ',' + std::string(rest));
+}
+
+bool goes_on_xml(std::string_view first, std::string_view rest) {
+  const std::size_t tag = find_tag(rest, 0);
+  return !first.ends_with("/>") && rest[0] == '<' && tag < rest.size() &&
+         !rest.substr(tag).starts_with("</") &&
+         parses(std::string(first.substr(0, first.rfind('<'))) + std::string(rest));
+}
+
 }  // namespace
 
 bool parses(std::string_view text) {
@@ -79,25 +94,26 @@ std::optional<Tail> find_tail(std::string_view text) {
   }
   const bool is_json = !is_xml(text);
   const bool is_one_line = is_json && text.substr(0, end).find('\n') == std::string_view::npos;
-  if (is_one_line && rest.find_first_of("{[") == 0 &&
+  if (is_one_line && holds_any_of(rest.substr(0, 1), "{[") &&
       text.find('\n', end) < text.find(rest[0], end)) {
     return std::nullopt;  // One document a line, and the fault is in a later one.
   }
   Tail tail{end};
-  const std::size_t second = end_of_first(rest);
-  const std::string inside(text.substr(0, end - 1));
-  if (is_json && (rest[0] == ',' ? parses(inside + std::string(rest))
-                                 : rest.find(':') != std::string_view::npos &&
-                                       parses(inside + ',' + std::string(rest)))) {
-    tail.doubt = "a stray closing bracket would look the same";
+  // A comment before them says nothing about the bytes.
+  const std::string_view data =
+      is_json ? rest.substr(std::min(next_significant(rest, 0).begin, rest.size())) : rest;
+  const std::size_t second = end_of_first(data);
+  if (is_json ? goes_on_json(text.substr(0, end), rest) : goes_on_xml(text.substr(0, end), rest)) {
+    tail.doubt = is_json ? "a stray closing bracket would look the same"
+                         : "a stray closing tag would look the same";
   } else if ((is_one_line && (rest.find("\n{") != std::string_view::npos ||
                               rest.find("\n[") != std::string_view::npos)) ||
              rest.find('\0') != std::string_view::npos) {
     tail.doubt = "other documents may be among them";
-  } else if (rest[0] == '{' || rest[0] == '[' || rest.starts_with("<?xml") ||
-             (second == rest.size() && parses(rest))) {
+  } else if (holds_any_of(data.substr(0, 1), "{[") || data.starts_with("<?xml") ||
+             (second == data.size() && parses(data))) {
     // The tail of a longer save closes what its lost beginning opened.
-    const std::string_view after = trimmed(rest.substr(second));
+    const std::string_view after = trimmed(data.substr(second));
     tail.doubt =
         second == 0 || after.find_first_of(",]}") != 0 ? "they start another document" : "";
   } else if (rest.back() != text[end - 1]) {

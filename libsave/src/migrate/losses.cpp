@@ -132,7 +132,7 @@ class Ledger {
     if (from.is_container()) {
       gone_.push_back({a, trail_, ++scopes_});
       arrivals_.push_back({b, scopes_});
-    } else if (is_rounded(a, b)) {
+    } else if (is_rounded(a, b) || (to.is_container() && is_wrapped_and_rounded(a, to))) {
       SAVE_TRY(declared, drops_.covers(a));
       if (!declared) {
         losses_.push_back({Cause::Rounded, format_path(trail_), compact(a)});
@@ -142,6 +142,17 @@ class Ledger {
       changed_.push_back({a, trail_, scope_, Cause::Overwritten});
     }
     return {};
+  }
+
+  bool is_wrapped_and_rounded(Value single, Value wrapper) {
+    const std::string text = Likeness::of(single, 0).text;
+    bool kept = false;
+    bool rounded = false;
+    for_each_within(wrapper, [&](Value value) {
+      kept = kept || (!value.is_container() && Likeness::of(value, 0).text == text);
+      rounded = rounded || (!value.is_container() && is_rounded(single, value));
+    });
+    return rounded && !kept;
   }
 
   bool was_elsewhere(Value object) {

@@ -78,11 +78,14 @@ class Mender {
     }
     const std::optional<std::string> text = mend_text(std::string(envelope->text.view()));
     // A cut in a wrapper may have taken its checksum, or whole lines.
-    if (!text || (envelope->flaw == Opened::Flaw::Cut && !salvages_)) {
+    if (!text || (envelope->flaw >= Opened::Flaw::More && !salvages_)) {
       return std::nullopt;
     }
     if (envelope->flaw == Opened::Flaw::Tail) {
       fixes_.push_back("removed the stray bytes (" + envelope->damage + ')');
+    } else if (envelope->flaw == Opened::Flaw::More) {
+      fixes_.emplace_back("kept the first document");
+      gone_.push_back("the stray bytes (" + envelope->damage + ')');
     } else if (envelope->flaw == Opened::Flaw::Cut) {
       fixes_.push_back("closed its " + listed(envelope->names()));
       doubts_.emplace_back("any checksum went with the cut, so what is left is unchecked");

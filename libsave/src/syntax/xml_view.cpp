@@ -41,7 +41,8 @@ bool is_text(const XmlElement& element, std::size_t gap, bool mixed) {
   const std::string text = decoded(source, XmlPlace::Content);
   const XmlAttribute* space = element.attribute("xml:space");
   const bool preserved = space != nullptr && space->value == "preserve";
-  const bool breaks = holds_any_of(source, "\r\n");
+  const bool breaks =
+      holds_any_of(source, "\r\n") && source.find("<![CDATA[") == std::string_view::npos;
   return !trimmed(text).empty() ||
          (!text.empty() && (preserved || (!breaks && (mixed || element.children.empty()))));
 }

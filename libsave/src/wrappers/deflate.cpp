@@ -96,6 +96,15 @@ bool has_zlib_header(std::string_view bytes) {
   return bytes.size() > 2 && (byte(0) & 0x8FU) == 8 && (byte(0) * 256 + byte(1)) % 31 == 0;
 }
 
+// The tail of an older stream is noise, and another document is not.
+bool may_be_data(std::string_view tail) {
+  constexpr std::size_t kEnough = 4096;
+  tail.remove_prefix(
+      std::min(tail.find_first_not_of(std::string_view("\0 \t\r\n", 5)), tail.size()));
+  return tail.find(kGzipMagic) != std::string_view::npos || starts_like_content(tail) ||
+         (has_zlib_header(tail) && inflated(tail, 0, kEnough).status != Z_DATA_ERROR);
+}
+
 }  // namespace
 
 Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t max_size) {
@@ -140,6 +149,7 @@ Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t 
         fmt::format("offset {}: cut short: the {} stream does not end", bytes.size(), name);
   } else if (out.read < bytes.size()) {
     opened.note_tail(out.read, bytes.size());
+    opened.flaw = may_be_data(bytes.substr(out.read)) ? Opened::Flaw::More : opened.flaw;
   }
   return std::optional(std::move(opened));
 }

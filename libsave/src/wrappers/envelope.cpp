@@ -88,7 +88,7 @@ Result<Envelope> Envelope::open(const Bytes& stored, const ReadOptions& options)
     if (envelope.layers.size() == kMostLayers) {
       return fail(ErrorCode::Limit, "wrapped deeper than the limit of {} layers", kMostLayers);
     }
-    if (opened->flaw != Opened::Flaw::None && envelope.flaw != Opened::Flaw::Cut) {
+    if (opened->flaw > envelope.flaw) {
       envelope.flaw = opened->flaw;
       envelope.damage = std::move(opened->damage);
     }

@@ -19,7 +19,8 @@ struct Layer {
 };
 
 struct Opened {
-  enum class Flaw : std::uint8_t { None, Cut, Tail };
+  /// In order of gravity. More is a tail that may hold data.
+  enum class Flaw : std::uint8_t { None, Tail, More, Cut };
 
   /// For a whole one that ends at `end`, before the `size` of its bytes.
   void note_tail(std::size_t end, std::size_t size);

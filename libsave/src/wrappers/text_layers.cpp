@@ -15,10 +15,13 @@ bool starts_like_content(std::string_view bytes) {
   constexpr std::size_t kHead = 16;
   const std::string head = as_utf8(bytes.substr(0, kHead));
   const std::string_view text = trimmed(without_bom(head));
+  // The head may end inside a character.
+  const std::size_t sure =
+      text.size() - (bytes.size() < kHead ? 0 : std::min<std::size_t>(text.size(), 3));
   const auto is_plain = [](char c) { return static_cast<unsigned char>(c) >= ' ' || is_space(c); };
   return bytes.starts_with("\x1F\x8B\x08") ||
          (text.find_first_of("{[<") == 0 && std::ranges::all_of(text, is_plain) &&
-          find_not_utf8(text) >= std::min(text.size(), kHead - 3)) ||
+          find_not_utf8(text) >= sure) ||
          (bytes.size() >= kHead && std::ranges::all_of(text, is_printable_ascii));
 }
 
