@@ -109,6 +109,16 @@ TEST_CASE("a format that is not read is named") {
                  "BinaryFormatter");
   CHECK_CONTAINS(diagnosis("GVAS\2"), "Unreal");
   CHECK_CONTAINS(diagnosis("PK\3\4"), "zip archive; unpack it");
+  using namespace std::string_literals;
+  for (const std::string& text : {"\xFF\xFE\0\0[\0\0\0]\0\0\0"s, "\0\0\xFE\xFF\0\0\0[\0\0\0]"s,
+                                  "[\0\0\0]\0\0\0"s, "\0\0\0[\0\0\0]"s}) {
+    CHECK_CONTAINS(diagnosis(text), "UTF-32");
+  }
+  CHECK_CONTAINS(diagnosis("[" + std::string(7, '\0')), "cut short");
+  CHECK_CONTAINS(diagnosis("eyJhIjoiPz8_Pj4-In0="), "URL-safe base64");
+  CHECK_CONTAINS(diagnosis("not-a_save"), "expected a value");
+  CHECK_CONTAINS(diagnosis("eyJhIjoxfQ"), "lacks its = padding");
+  CHECK_CONTAINS(diagnosis("eyJhIjoxf"), "within a group. repair");
 }
 
 TEST_CASE("repair leaves what may be records or members or a thousand") {
@@ -120,6 +130,8 @@ TEST_CASE("repair leaves what may be records or members or a thousand") {
     CAPTURE(text);
     CHECK(repaired(text).starts_with("refused"));
   }
+  CHECK_CONTAINS(diagnosis(R"({"gold":12,500})"),
+                 "12,500 may be a decimal comma or mark thousands");
   CHECK(repaired(R"({"a":1,000,"b":2,5})") == R"({"a":1.000,"b":2.5})");
   CHECK(repaired(R"({"gold":5},"name":"x"})", true) == R"({"gold":5})");
   CHECK(must(save::repair(R"({"$type":"P","hp":1,5,"pos":{"$type":"V",1,5,2}})"s)).doubts.size() ==

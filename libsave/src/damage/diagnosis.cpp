@@ -6,6 +6,7 @@
 #include "core/strings.hpp"
 #include "damage/mends.hpp"
 #include "syntax/xml_reader.hpp"
+#include "wrappers/layer.hpp"
 
 namespace save {
 namespace {
@@ -23,6 +24,10 @@ Error as_cut(Error error, std::size_t stored_size) {
 Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
   if (const std::string_view foreign = foreign_format(text); !foreign.empty()) {
     return damage_at(text, 0, foreign);
+  }
+  if (is_url_safe_base64(text)) {
+    return damage_at(
+        text, 0, "it is URL-safe base64, which is not read; decode it with basenc --base64url -d");
   }
   const std::size_t zeros = zero_tail(text);
   if (zeros == 0 && !text.empty()) {
@@ -59,7 +64,7 @@ Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
 
 Error with_decimal_commas(std::string_view json, Error error) {
   constexpr std::size_t kNear = 40;
-  const std::vector<Splice> points = decimal_commas(json);
+  const auto [points, are_decimal] = number_commas(json);
   if (!points.empty() && parses(apply_splices(json, points))) {
     const std::size_t comma = points.front().begin;
     const std::size_t begin = json.find_last_of(": \t\r\n", comma) + 1;
@@ -68,8 +73,14 @@ Error with_decimal_commas(std::string_view json, Error error) {
     const std::string written = number;
     std::ranges::replace(number, ',', '.');
     error.message +=
-        fmt::format(". It has {}, as a German or French locale writes them; repair makes {} of {}",
-                    counted(points.size(), "decimal comma"), number, written);
+        are_decimal
+            ? fmt::format(
+                  ". It has {}, as a German or French locale writes them; repair makes {} of {}",
+                  counted(points.size(), "decimal comma"), number, written)
+            : fmt::format(
+                  ". The comma in {} may be a decimal comma or mark thousands, so repair leaves "
+                  "it; correct it in an editor",
+                  written);
   }
   return error;
 }

@@ -62,9 +62,8 @@ bool parses(std::string_view text) {
                       : static_cast<bool>(read_any_json(Bytes(nullptr, text)));
 }
 
-std::vector<Splice> decimal_commas(std::string_view json) {
-  std::vector<Splice> points;
-  bool is_certain = false;  // 1,000 may be a thousand, unless another number shows the locale.
+NumberCommas number_commas(std::string_view json) {
+  NumberCommas commas;
   for (Token token = next_token(json, 0); token.type != Token::Type::End;
        token = next_token(json, token.end())) {
     const Token whole = token.is(':') ? next_token(json, token.end()) : Token();
@@ -78,12 +77,12 @@ std::vector<Splice> decimal_commas(std::string_view json) {
         is_digit(fraction.text[0]) &&
         fraction.text.find_first_not_of("0123456789eE+-") == std::string_view::npos &&
         (after.is(',') || after.is('}'))) {
-      points.push_back({whole.end(), whole.end() + 1, "."});
-      is_certain = is_certain || fraction.text.size() != 3 || whole.text.size() > 4 ||
-                   whole.text == "0" || whole.text == "-0";
+      commas.points.push_back({whole.end(), whole.end() + 1, "."});
+      commas.are_decimal = commas.are_decimal || fraction.text.size() != 3 ||
+                           whole.text.size() > 4 || whole.text == "0" || whole.text == "-0";
     }
   }
-  return is_certain ? points : std::vector<Splice>();
+  return commas;
 }
 
 std::optional<Tail> find_tail(std::string_view text) {

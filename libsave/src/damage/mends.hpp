@@ -13,8 +13,14 @@ namespace save {
 
 bool parses(std::string_view text);
 
-/// Each turns the comma of a member's number, as in `"x":1,5`, into a point.
-std::vector<Splice> decimal_commas(std::string_view json);
+struct NumberCommas {
+  /// Each turns the comma of a member's number, as in `"x":1,5`, into a point.
+  std::vector<Splice> points;
+  /// 1,000 may be a thousand, unless another number shows the locale.
+  bool are_decimal = false;
+};
+
+NumberCommas number_commas(std::string_view json);
 
 struct Tail {
   std::size_t begin;

@@ -140,18 +140,19 @@ class Mender {
   }
 
   std::vector<Splice> note_commas(std::string_view json, std::string_view where) {
-    std::vector<Splice> points = decimal_commas(json);
-    if (!points.empty()) {
-      fixes_.push_back(
-          fmt::format("made points of {}{}", counted(points.size(), "decimal comma"), where));
-      if (has_adjacent_numbers(json)) {
-        doubts_.push_back(
-            fmt::format("a decimal comma in a list of numbers{} cannot be told from the comma "
-                        "between two; check those by hand",
-                        where));
-      }
+    NumberCommas commas = number_commas(json);
+    if (!commas.are_decimal) {
+      return {};
     }
-    return points;
+    fixes_.push_back(
+        fmt::format("made points of {}{}", counted(commas.points.size(), "decimal comma"), where));
+    if (has_adjacent_numbers(json)) {
+      doubts_.push_back(
+          fmt::format("a decimal comma in a list of numbers{} cannot be told from the comma "
+                      "between two; check those by hand",
+                      where));
+    }
+    return std::move(commas.points);
   }
 
   std::optional<Bytes> salvage_checkpoint(const Bytes& stored) {

@@ -22,6 +22,20 @@ bool is_plain_text(std::string_view bytes) {
          (starts_like_content(bytes) || text.back() == text.front() + 2);
 }
 
+// Told by its first two characters, each a BOM or ASCII.
+bool is_utf32(std::string_view bytes) {
+  const auto is_character = [](std::string_view low_first) {
+    return low_first == "\xFF\xFE\0\0"sv ||
+           (low_first.ends_with("\0\0\0"sv) &&
+            (is_printable_ascii(low_first[0]) || is_space(low_first[0])));
+  };
+  const auto is_pair = [&](std::string_view head) {
+    return head.size() == 8 && is_character(head.substr(0, 4)) && is_character(head.substr(4));
+  };
+  const std::string_view head = bytes.substr(0, 8);
+  return is_pair(head) || is_pair(std::string(head.rbegin(), head.rend()));
+}
+
 Result<std::optional<Opened>> open_layer(std::string_view bytes, const ReadOptions& options) {
   if (prefs::flavour_of(bytes) || bytes.starts_with("CEYW") || bytes.starts_with("WAL1") ||
       !foreign_format(bytes).empty()) {
@@ -73,6 +87,9 @@ std::string_view foreign_format(std::string_view bytes) {
        {"7z\xBC\xAF", "it is a 7z archive; unpack it, and name a save or the folder"},
        {"Rar!\x1A", "it is a RAR archive; unpack it, and name a save or the folder"},
        {"\x28\xB5\x2F\xFD", "it is compressed with Zstandard; unpack it first"}}};
+  if (is_utf32(bytes)) {
+    return "it is UTF-32, which is not read; convert it to UTF-8 with iconv";
+  }
   const auto* known =
       std::ranges::find_if(kKnown, [&](const auto& each) { return bytes.starts_with(each.first); });
   return known == kKnown.end() ? "" : known->second;

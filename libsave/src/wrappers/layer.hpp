@@ -36,6 +36,9 @@ Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t 
 std::optional<Opened> open_base64(std::string_view bytes);
 std::optional<Opened> open_utf16(std::string_view bytes);
 
+/// A save in base64 with `-` and `_` for `+` and `/`.
+bool is_url_safe_base64(std::string_view bytes);
+
 /// Easy Save 3's AES has no header, so this only says that the bytes could be it.
 bool may_be_encrypted(std::string_view bytes);
 Result<Opened> open_encrypted(std::string_view bytes, const std::string& password);

@@ -10,6 +10,13 @@
 #include "wrappers/layer.hpp"
 
 namespace save {
+namespace {
+
+bool may_lack_padding(std::string_view digits) {
+  return from_base64(std::string(digits) + "=") || from_base64(std::string(digits) + "==");
+}
+
+}  // namespace
 
 bool starts_like_content(std::string_view bytes) {
   constexpr std::size_t kHead = 16;
@@ -64,12 +71,26 @@ std::optional<Opened> open_base64(std::string_view bytes) {
   Opened opened{{"base64", wrap}, std::move(*content)};
   if (is_cut) {
     opened.flaw = Opened::Flaw::Cut;
-    opened.damage =
-        fmt::format("offset {}: cut short: the base64 stops within a group", bytes.size());
+    opened.damage = fmt::format(
+        "offset {}: cut short: the base64 stops within a group{}", bytes.size(),
+        may_lack_padding(digits) ? ", unless it only lacks its = padding, which you can add" : "");
   } else if (bytes.size() < size) {
     opened.note_tail(bytes.size(), size);
   }
   return opened;
+}
+
+bool is_url_safe_base64(std::string_view bytes) {
+  const auto is_of_alphabet = [](char c) {
+    return is_letter(c) || is_digit(c) || is_space(c) || c == '-' || c == '_' || c == '=';
+  };
+  if (!std::ranges::all_of(bytes, is_of_alphabet) || !holds_any_of(bytes, "-_")) {
+    return false;
+  }
+  std::string standard(bytes);
+  std::ranges::replace(standard, '-', '+');
+  std::ranges::replace(standard, '_', '/');
+  return open_base64(standard).has_value();
 }
 
 std::optional<Opened> open_utf16(std::string_view bytes) {
