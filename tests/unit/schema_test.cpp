@@ -67,6 +67,25 @@ TEST_CASE("values and members that a schema does not know are reported and kept"
   }
 }
 
+TEST_CASE("a violation that the save came with hides none that a step adds") {
+  for (const std::string rule :
+       {R"({"propertyNames":{"pattern":"^[a-z]+$"}})", R"({"propertyNames":false})",
+        R"({"properties":{"BAD":false}})", R"({"patternProperties":{"^B":false}})",
+        R"({"properties":{"BAD":{"$ref":"#/definitions/none"}}})"}) {
+    INFO(rule);
+    const std::string schema =
+        R"({"definitions":{"none":false},"properties":{"a":{"type":"string"},"b":)" + rule + "}}";
+    const auto steps = with_schemas(schema, schema, R"({"op":"add","path":"b.BAD","value":2})");
+    CHECK(violations_of(zoa({{"p", 1, R"({"a":1,"b":{}})"}}), steps) == "error b.BAD;warning a;");
+  }
+  CHECK(held_to(R"({"propertyNames":{"maxLength":1}})", R"({"aa":1,"b":2,"cc":3})") ==
+        "warning aa;warning cc;");
+  CHECK(held_to(R"({"items":[{}],"additionalItems":false})", "[1,2,3]") ==
+        "warning [1];warning [2];");
+  CHECK(held_to(R"({"items":false})", "[1]") == "warning [0];");
+  CHECK(held_to("false", "[1]") == "warning ;");
+}
+
 TEST_CASE("a schema sees ids exactly and takes what games write") {
   CHECK(held_to(R"({"uniqueItems":true,"items":{"type":"integer","minimum":0}})",
                 "[18446744073709551615,18446744073709551614]")
@@ -74,7 +93,7 @@ TEST_CASE("a schema sees ids exactly and takes what games write") {
   CHECK(held_to(R"({"items":{"const":9007199254740993}})", "[9007199254740993,9007199254740992]") ==
         "warning [1];");
   CHECK(held_to(R"({"items":{"type":"number"}})", "[NaN,1e999,null]") == "warning [2];");
-  CHECK(held_to(R"({"properties":{"a":false}})", R"({"a":1})") == "warning ;");
+  CHECK(held_to(R"({"properties":{"a":false}})", R"({"a":1})") == "warning a;");
   CHECK(held_to(R"({"type":"array","items":{"$ref":"#"}})", "[[[]],[[1]]]") ==
         "warning [1][0][0];");
 }

@@ -62,6 +62,10 @@ class SchemaReview {
 
  private:
   Result<void> review(Value schema) {
+    // For `false`, valijson names the first value that breaks it at best.
+    if (schema.json() == "false" && finished_.emplace(schema.id(), true).second) {
+      splices_.push_back({schema.node().begin, schema.node().end, R"({"not":{}})"});
+    }
     if (!schema.is(Kind::Object)) {
       return {};
     }
@@ -98,10 +102,6 @@ class SchemaReview {
     // there.
     if (member.name() == "format" && member.is(Kind::String)) {
       splices_.push_back({member.node().name_begin, member.node().name_end, R"("$comment")"});
-    }
-    // For `false`, valijson names only the first member that is too many.
-    if (member.name() == "additionalProperties" && member.json() == "false") {
-      splices_.push_back({member.node().begin, member.node().end, R"({"not":{}})"});
     }
     const auto* keyword = std::ranges::find(kHoldSchemas, member.name(), &Keyword::name);
     if (keyword == kHoldSchemas.end()) {

@@ -19,6 +19,34 @@
 #include "syntax/json_reader.hpp"
 
 namespace save {
+constexpr std::string_view kBadName = "has a name that the schema does not allow";
+}
+
+// valijson makes no complaint about a name, so any other complaint would hide the violation.
+template <>
+bool valijson::ValidationVisitor<save::schema::Adapter>::visit(
+    const PropertyNamesConstraint& constraint) {
+  if (!m_target.isObject()) {
+    return true;
+  }
+  bool valid = true;
+  for (const auto& member : m_target.asObject()) {
+    const adapters::StdStringAdapter name(member.first);
+    if (!ValidationVisitor<adapters::StdStringAdapter>(name, m_context, m_strictTypes, nullptr,
+                                                       m_regexesCache)
+             .validateSchema(*constraint.getSubschema())) {
+      valid = false;
+      if (m_results != nullptr) {
+        std::vector<std::string> context = m_context;
+        context.push_back('[' + member.first + ']');
+        m_results->pushError(context, std::string(save::kBadName));
+      }
+    }
+  }
+  return valid;
+}
+
+namespace save {
 namespace {
 
 using Complaint = valijson::ValidationResults::Error;
@@ -42,6 +70,12 @@ std::string rule_of(const Complaint& complaint, const Complaint* next) {
   if (text.starts_with("Target should not") && next != nullptr &&
       next->description.starts_with("Failed to validate against additional prop")) {
     return std::string(kUnknownMember);
+  }
+  if (text.starts_with("Target should not")) {
+    return "is ruled out by the schema";
+  }
+  if (text == kBadName) {
+    return text;
   }
   if (text.starts_with("Failed to match against any enum")) {
     return std::string(kUnknownValue);
@@ -103,7 +137,7 @@ class Reporter {
         value = value.member(name);
       }
     }
-    const bool is_unknown = rule == kUnknownValue || rule == kUnknownMember;
+    const bool is_unknown = rule == kUnknownValue || rule == kUnknownMember || rule == kBadName;
     return {format_path(path), std::move(rule),
             value.is_container() ? "" : shortened(value.json(), 60), hash_bytes(compact(value)),
             is_unknown};
