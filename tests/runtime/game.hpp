@@ -62,6 +62,7 @@ struct Keeps final : save::PackageOwner {
     return {};
   }
   save::Result<void> reset() override {
+    on_reset();
     state = "{}";
     return {};
   }
@@ -79,5 +80,6 @@ struct Keeps final : save::PackageOwner {
   bool is_ready = true;
   int restores = 0;
   std::function<void()> on_call = [] {};
+  std::function<void()> on_reset = [] {};
   save::Registration registration;
 };

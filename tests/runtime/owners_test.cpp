@@ -237,3 +237,33 @@ TEST_CASE("owners are restored by priority with parents before children") {
   CHECK(order == "abcde");
   CHECK(fresh.state == "{}");
 }
+
+TEST_CASE("stop reports an owner that left uncaptured on a first run and after a load") {
+  const Scratch scratch;
+  for (const bool loads : {false, true}) {
+    const auto system = system_in(scratch);
+    CHECK(must(system->start()) == loads);
+    Keeps gone("gone");
+    gone.join(*system);
+    gone.registration.end();
+    const auto stopped = system->stop();
+    CHECK_CONTAINS(error_of(stopped), "gone: its registration ended with no capture");
+    CHECK(stopped.error().storage == save::StorageState::Changed);
+  }
+}
+
+TEST_CASE("an owner that failed to reset carries nothing into another playthrough") {
+  const Scratch scratch;
+  scratch.write(kSlotFile, zoa({{"a", 1, "[41]"}}));
+  const auto system = system_in(scratch);
+  Keeps a("a");
+  a.join(*system);
+  must(system->load());
+  a.on_reset = [] { throw std::runtime_error("stuck"); };
+  CHECK_CONTAINS(must(system->new_game()).failures(), "stuck");
+  const save::CaptureReport report = must(system->capture_root());
+  CHECK_CONTAINS(report.failures(), "it failed to reset");
+  CHECK(report.root.sections().empty());
+  must(system->discard_section("a"));
+  CHECK(must(system->capture_root()).root.sections().size() == 1);
+}

@@ -12,11 +12,15 @@ struct Thing final : save::SceneObject {
     on_place();
   }
 
-  void reset() override { lock = save::FactMap{}; }
+  void reset() override {
+    on_reset();
+    lock = save::FactMap{};
+  }
 
   save::Placement where;
   std::optional<save::FactMap> lock = save::FactMap{};
   std::function<void()> on_place = [] {};
+  std::function<void()> on_reset = [] {};
 };
 
 struct Level {
@@ -204,4 +208,20 @@ TEST_CASE("a retired id is refused by spawn and skipped by a load and left out o
   must(later.system->retire("b"));
   CHECK(codes_in(must(later.system->save()).findings) == "PK-INSTANCE-001;");
   CHECK(payload_in(scratch, "libsave.scene").find("\"b\"") == std::string::npos);
+}
+
+TEST_CASE("an object that failed to reset carries nothing into another playthrough") {
+  const Scratch scratch;
+  Level level(scratch);
+  Thing door;
+  const auto registration = taken(level.scene.add("door", door));
+  door.lock = save::FactMap{{"opened", true}};
+  door.on_reset = [] { throw std::runtime_error("stuck"); };
+  CHECK_CONTAINS(must(level.system->new_game()).failures(), "stuck");
+  const save::CaptureReport report = must(level.system->capture_root());
+  CHECK_CONTAINS(report.failures(), "failed to reset");
+  CHECK(report.root.bytes().view().find("opened") == std::string_view::npos);
+  door.on_reset = [] {};
+  must(level.system->new_game());
+  CHECK(must(level.system->capture_root()).failures().empty());
 }

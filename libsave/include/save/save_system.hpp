@@ -95,8 +95,8 @@ class SAVE_API SaveSystem {
 
   /// With load_on_start, load() if the slot holds a save. Returns whether one was loaded.
   Result<bool> start();
-  /// With save_on_exit, save(). Any failure, a single owner's too, is an Error, and its `storage`
-  /// says whether the rest was written.
+  /// With save_on_exit, save(). Any failure, a single owner's too, is an Error, as is the warning
+  /// "left-uncaptured". Its `storage` says whether the rest was written.
   Result<void> stop();
 
   /// Reads the active slot and its retired list, then apply_root(). An empty slot is NotFound.
@@ -117,7 +117,8 @@ class SAVE_API SaveSystem {
   Result<CaptureReport> capture_root();
   /// Migrates the root and makes it pending, then migrates and restores each section whose owner is
   /// there and ready. Sections fail one by one, in the report. If the root is no sound ZOA save or
-  /// cannot be migrated, that is an Error, and no owner is called.
+  /// cannot be migrated, that is an Error, and no owner is called. The playthrough goes on, so
+  /// save() still replaces its slot; for a root from another one, call new_game() first.
   Result<RestoreReport> apply_root(const Document& root);
   /// As it was given to the last apply_root() or load() that succeeded, before any step.
   const std::optional<Document>& last_loaded_root() const;
@@ -132,7 +133,8 @@ class SAVE_API SaveSystem {
   /// Gives up what nobody has taken from the loaded save yet: a late owner or object then starts
   /// afresh, and the next save replaces what it had. Most games never call this.
   void clear_pending();
-  /// Leaves a section out of later saves, so that an owner that failed to restore can save again.
+  /// Leaves a section out of later saves, so that an owner that failed to restore or to reset can
+  /// save again.
   Result<void> discard_section(const std::string& package_id);
 
   /// Marks a spawned instance's id as gone for good, and writes that to the active slot at once. If

@@ -58,6 +58,8 @@ Playthrough::Playthrough(Project project, bool pretty)
         } else if (begun_ || pending_section(id) != nullptr) {
           waiting_.insert(id);
           deliver();
+        } else {
+          uncaptured_.insert(id);
         }
       })) {}
 
@@ -179,11 +181,13 @@ void Playthrough::serve(const std::string& id) {
   if (const Section* section = pending_section(id)) {
     const PackageSectionRestoreResult result = restore(owner, *section);
     if (is_failure(result.status)) {
-      failed_.emplace(id, result.detail);
+      failed_.emplace(id, fmt::format("its section failed to restore ({})", result.detail));
     }
     record(result);
   } else if (const Result<void> done = guarded([&] { return owner.reset(); }); !done) {
     report_.findings.push_back(to_finding("reset-failed", Severity::Error, id, done.error()));
+    // What it holds may be another playthrough's.
+    failed_.emplace(id, fmt::format("it failed to reset ({})", done.error().message));
   }
   collect(id, report_.findings);
 }
@@ -237,6 +241,9 @@ void Playthrough::collect(const std::string& id, std::vector<Finding>& findings)
 }
 
 Result<void> Playthrough::discard(const std::string& id) {
+  if ((!root_ || !root_->model().find_section(id)) && failed_.erase(id) > 0) {
+    return {};
+  }
   if (!root_) {
     return fail(ErrorCode::NotFound, "no save is loaded, so there is no section {}", id);
   }
@@ -248,7 +255,7 @@ Result<void> Playthrough::discard(const std::string& id) {
 
 Result<std::string> Playthrough::capture_one(const std::string& id, PackageOwner& owner) const {
   if (const auto failure = failed_.find(id); failure != failed_.end()) {
-    return fail(ErrorCode::Refused, "its section failed to restore ({})", failure->second);
+    return Error{ErrorCode::Refused, failure->second};
   }
   if (waiting_.contains(id)) {
     const std::string reason = reason_to_wait(owner);
@@ -294,12 +301,12 @@ Result<CaptureReport> Playthrough::capture() {
     }
   }
   for (const std::string& id : std::exchange(left_uncaptured_, {})) {
-    findings.push_back({"left-uncaptured",
-                        Severity::Warning,
-                        id,
-                        {},
-                        "its registration ended with no capture since its restore, so what had "
-                        "changed is not saved"});
+    findings.push_back(
+        {"left-uncaptured",
+         Severity::Warning,
+         id,
+         {},
+         "its registration ended with no capture, so what had changed is not saved"});
   }
   SAVE_TRY(root, with_sections(base, sections));
   root_ = root;

@@ -203,6 +203,12 @@ Result<void> SaveSystem::stop() {
     return {};
   }
   SAVE_TRY(report, save());
+  // No report leaves this call, so a warning of lost state would reach nobody.
+  for (Finding& finding : report.findings) {
+    if (finding.code == "left-uncaptured") {
+      finding.severity = Severity::Error;
+    }
+  }
   if (const Finding* error = first_error(report.findings)) {
     return Error{ErrorCode::Refused, report.failures(), error->section, {}, StorageState::Changed};
   }

@@ -20,6 +20,7 @@ struct Scene::State {
     std::string prefab_key{};
     PartFacts kept{};       // Saved parts that it has not taken on, and so must not replace.
     bool captured = false;  // Since it was restored.
+    bool stale = false;     // It failed to reset, so what it holds may be another playthrough's.
   };
 
   explicit State(const SaveSystem& owner) : system(owner) {}
@@ -55,6 +56,7 @@ struct Scene::State {
     const std::string& id = record.id;
     target.kept.clear();
     target.captured = false;
+    target.stale = false;
     unclaimed.erase(id);
     if (const auto placed =
             guarded([&] { target.object->place({record.transform, record.parent}); });
@@ -134,7 +136,10 @@ struct Scene::State {
 
   void reset_object(const std::string& id, Live& target) {
     target.kept.clear();
-    if (const Result<void> done = guarded([&] { target.object->reset(); }); !done) {
+    target.captured = false;
+    const Result<void> done = guarded([&] { target.object->reset(); });
+    target.stale = !done;
+    if (!done) {
       note("reset-failed", Severity::Error, id, done.error().message);
     }
   }
@@ -319,6 +324,10 @@ Result<std::string> Scene::capture() {
   State& state = *state_;
   ObjectRecords next;
   for (auto& [id, each] : state.live) {
+    if (each.stale) {
+      state.note("capture-failed", Severity::Error, id, "not saved, as it failed to reset");
+      continue;
+    }
     next.emplace(id, state.record_of(id, each));
     each.captured = true;
     state.unclaimed.erase(id);
@@ -326,8 +335,7 @@ Result<std::string> Scene::capture() {
   for (const std::string& id : std::exchange(state.left_uncaptured, {})) {
     if (!state.removed.contains(id)) {
       state.note("left-uncaptured", Severity::Warning, id,
-                 "its registration ended with no capture since its restore, so what had changed is "
-                 "not saved");
+                 "its registration ended with no capture, so what had changed is not saved");
     }
   }
   for (const auto& entry : state.records) {
