@@ -69,6 +69,14 @@ TEST_CASE("noise is classed and still counts") {
   CHECK(of_member("savedUnixMs", "0", "1773481267118") == "~savedUnixMs");
   CHECK(of_member("format", "1773480413589", "1773481267118") == "~format");
   CHECK(of_member("stopAt", "3", "4") == "~stopAt");
+  CHECK(of_member("savedAt", "1773480413", "1773481267") == "~savedAt(timestamp)");
+  CHECK(of_member("saved_at_ms", "1773480413589", "1773481267118") == "~saved_at_ms(timestamp)");
+  CHECK(of_member("utc", "639090772130000000", "639090780670000000") == "~utc(timestamp)");
+  CHECK(of_member("savedAt", "1773480413", "1773480413589") == "~savedAt");
+  CHECK(of_member("aimedAt", "76561198012345677", "76561198099999999") == "~aimedAt");
+  CHECK(of_member("aimedAt", "1175928847299117063", "1175928847299117064") == "~aimedAt");
+  CHECK(of_member("lookAt", "1773480413", "1773481267") == "~lookAt");
+  CHECK(of_member("firedAtEntity", "1773480413", "1773481267") == "~firedAtEntity");
   CHECK(compared("[2]", "[2.0]").has_changes());
   CHECK_FALSE(compared("[2]", "[2.0]", {.ignore_noise = true}).has_changes());
 }

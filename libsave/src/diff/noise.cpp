@@ -1,8 +1,10 @@
 #include "diff/noise.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 #include "core/decimal.hpp"
 #include "core/strings.hpp"
@@ -37,20 +39,41 @@ bool is_iso_time(std::string_view text) {
   return text.empty() || text == "Z";
 }
 
+// From 2001 to 2100, in seconds, milliseconds or microseconds since 1970, or in .NET's ticks.
+// Nanoseconds are left out, since 64-bit ids are as large.
+bool are_dates_in_one_unit(std::int64_t least, std::int64_t most) {
+  constexpr std::array<std::pair<std::int64_t, std::int64_t>, 4> kSpans{
+      {{1'000'000'000, 4'100'000'000},
+       {1'000'000'000'000, 4'100'000'000'000},
+       {1'000'000'000'000'000, 4'100'000'000'000'000},
+       {631'000'000'000'000'000, 662'000'000'000'000'000}}};
+  return std::ranges::any_of(
+      kSpans, [&](const auto& span) { return least >= span.first && most <= span.second; });
+}
+
+// As in savedAt and saved_at_ms, and not in lookAt or firedAtEntity.
+bool ends_in_at(std::span<const std::string> words) {
+  constexpr std::array<std::string_view, 8> kUnits{"s",      "sec",          "seconds", "ms",
+                                                   "millis", "milliseconds", "us",      "ticks"};
+  if (!words.empty() && std::ranges::count(kUnits, words.back()) > 0) {
+    words = words.first(words.size() - 1);
+  }
+  return !words.empty() && words.back() == "at" && std::ranges::count(words, "look") == 0;
+}
+
 bool are_clock_readings(std::string_view a, std::string_view b, std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
-  const auto least = std::min(parse_integer<std::int64_t>(a).value_or(0),
-                              parse_integer<std::int64_t>(b).value_or(0));
+  const auto [least, most] = std::minmax(
+      {parse_integer<std::int64_t>(a).value_or(0), parse_integer<std::int64_t>(b).value_or(0)});
   if (has("offset") || has("count") || has("id")) {
     return false;
   }
   if (has("unix") || has("timestamp") || has("unixtime")) {
     return least > 0;
   }
-  // These words have other meanings, so the values must also be as large as a date after 2001.
-  constexpr std::int64_t kSecondsTo2001 = 1'000'000'000;
-  return (has("at") || has("utc") || has("epoch")) && least >= kSecondsTo2001;
+  // These words have other meanings, so the values must also look like dates.
+  return (ends_in_at(words) || has("utc") || has("epoch")) && are_dates_in_one_unit(least, most);
 }
 
 bool within_float_step(std::string_view a, std::string_view b) {
