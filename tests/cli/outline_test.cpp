@@ -79,3 +79,19 @@ TEST_CASE("along a log each record's history agrees with the state at each tick"
   }
   CHECK(changes > 5);
 }
+
+TEST_CASE("log takes an empty list for no proof of a path") {
+  const Scratch scratch;
+  scratch.write("1.json", R"({"i":[{"id":"k","n":1}]})");
+  scratch.write("2.json", R"({"i":[]})");
+  scratch.write("3.json", R"({"i":[{"id":"k","n":1,"rare":2}]})");
+  for (const std::string saves : {"1.json 2.json", "2.json 1.json"}) {
+    const Run typo = scratch.savetool("log 'i[*].zz' " + saves);
+    CHECK(typo.exit == 2);
+    CHECK(std::ranges::count(typo.out, '\n') == 1);
+  }
+  CHECK(scratch.savetool("log 'i[*].n' 2.json 2.json").exit == 0);
+  const Run rare = scratch.savetool("log 'i[*].rare' 1.json 2.json 1.json 3.json");
+  CHECK(rare.exit == 0);
+  CHECK_CONTAINS(rare.out, "1 change in 4 saves.");
+}

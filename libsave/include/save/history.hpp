@@ -38,6 +38,7 @@ class SAVE_API History {
 
   Address address_;
   bool started_ = false;
+  bool ever_found_ = false;
   std::optional<std::string> value_;
   std::string scope_;
   std::optional<Error> never_found_;

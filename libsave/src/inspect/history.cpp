@@ -39,18 +39,29 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
 
 Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
   SAVE_TRY(path, parse_path(address_.path));
-  const Result<std::string> found = json_at(state.model(), address_, path);
+  Result<std::string> found = json_at(state.model(), address_, path);
   if (!found && found.error().code != ErrorCode::NotFound) {
     return found.error();
   }
   // What lies above a wildcard is compared too, so that the changes can name items by their keys.
   const auto wildcard = std::ranges::find_if(path, std::mem_fn(&Segment::is_wildcard));
-  SAVE_TRY(scope, found && wildcard != path.end()
-                      ? json_at(state.model(), address_, {path.begin(), wildcard})
-                      : Result<std::string>(found ? *found : ""));
+  const Result<std::string> above =
+      wildcard == path.end() ? found : json_at(state.model(), address_, {path.begin(), wildcard});
+  // An empty list does not show that the rest of the path is right.
+  ever_found_ = ever_found_ || (found && (wildcard == path.end() || *found != "[]"));
+  if (ever_found_) {
+    never_found_.reset();
+  } else if (!found && !never_found_) {
+    never_found_ = found.error();
+  }
+  if (!found && above) {
+    found = std::string("[]");
+  }
+  SAVE_TRY(scope, found ? above : Result<std::string>(std::string()));
   HistoryPoint point{state.world() ? std::optional(state.world()->tick) : std::nullopt, !started_,
                      value_, found ? std::optional(*found) : std::nullopt};
-  if (point.old_value && point.value && scope != scope_) {
+  const bool stays_empty = point.old_value == "[]" && point.value == "[]";
+  if (point.old_value && point.value && scope != scope_ && !stays_empty) {
     SAVE_TRY(before, read_json(scope_, {}, 2 * kMaxNesting + 2));
     SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 2));
     SAVE_TRY(difference, diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()},
@@ -58,9 +69,6 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
     point.changes = std::move(difference.changes);
   }
   scope_ = std::move(scope);
-  if (found || !started_) {
-    never_found_ = found ? std::nullopt : std::optional(found.error());
-  }
   value_ = point.value;
   started_ = true;
   if (point.is_first || !point.changes.empty() ||
