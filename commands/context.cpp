@@ -171,10 +171,14 @@ save::Result<save::Document> Context::load(std::string_view location) {
   return parse(slot, bundle);
 }
 
-save::Result<std::vector<save::Slot>> Context::select(const save::Store& store) const {
+save::Result<std::vector<save::Slot>> Context::select(const save::Store& store,
+                                                      std::size_t* passed_over) const {
   SAVE_TRY(selection, store.select(options_.match));
   for (const std::string& skipped : selection.skipped) {
     note_skipped(skipped);
+  }
+  if (passed_over != nullptr) {
+    *passed_over += selection.skipped.size();
   }
   return std::move(selection.slots);
 }

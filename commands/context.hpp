@@ -98,8 +98,10 @@ class Context {
   /// These two announce the document's findings.
   save::Result<save::Document> parse(const save::Slot& slot, const save::Bundle& bundle) const;
   save::Result<save::Document> load(std::string_view location);
-  /// The slots that --match selects. Says which files it passed over.
-  save::Result<std::vector<save::Slot>> select(const save::Store& store) const;
+  /// The slots that --match selects. Says which files it passed over, and adds their number to
+  /// `passed_over`.
+  save::Result<std::vector<save::Slot>> select(const save::Store& store,
+                                               std::size_t* passed_over = nullptr) const;
   /// Whether a slot must not be deleted or rewritten, because it may be settings.
   bool spares(const save::Store& store, const save::Bundle& bundle) const {
     return options_.match.empty() && store.may_be_settings(bundle);

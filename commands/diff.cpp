@@ -194,8 +194,8 @@ class Differ {
 
   // A glob may fit nothing on one side, whose slots are then all missing.
   save::Result<std::vector<save::Slot>> slots_of(const save::Store& store,
-                                                 const save::Store& other) const {
-    save::Result<std::vector<save::Slot>> slots = context_.select(store);
+                                                 const save::Store& other) {
+    save::Result<std::vector<save::Slot>> slots = context_.select(store, &passed_over_);
     const bool only_unmatched = !slots && slots.error().code == save::ErrorCode::NotFound &&
                                 store.select() && other.select(context_.options().match);
     return only_unmatched ? std::vector<save::Slot>() : std::move(slots);
@@ -235,6 +235,9 @@ class Differ {
     for (const auto& [verdict, count] : counts) {
       headline += fmt::format("{}{} {}", headline.empty() ? "" : ", ", count, verdict);
     }
+    if (passed_over_ > 0) {
+      headline += fmt::format(". Subfolders and other files passed over: {}", passed_over_);
+    }
     finish(save::redact(before), save::redact(after),
            plural(pairs.size(), "slot") + ": " + headline + '.');
     return worst;
@@ -265,6 +268,7 @@ class Differ {
   DiffStyle style_;
   std::vector<Comparison> kept_;
   std::string patch_;
+  std::size_t passed_over_ = 0;
 };
 
 }  // namespace

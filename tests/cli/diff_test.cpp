@@ -47,6 +47,35 @@ TEST_CASE("--migrate goes no further than the newer save") {
         "root\n  ~ b   5 -> 6\n\n1 change.\n");
 }
 
+TEST_CASE("--migrate refuses a save with no version beside one that has one") {
+  const Scratch scratch;
+  const std::string project =
+      R"({"root":{"versionPath":"v","version":2,"steps":[)"
+      R"({"from":1,"to":2,"ops":[{"op":"rename","path":"coins","to":"gold"}]}]}})";
+  scratch.write("savetool.json", project);
+  scratch.write("old.json", R"({"coins":5})");
+  scratch.write("new.json", R"({"v":2,"gold":5})");
+  for (const std::string saves : {"old.json new.json", "new.json old.json"}) {
+    const Run run = scratch.savetool("diff --migrate " + saves);
+    CHECK(run.exit == 2);
+    CHECK_CONTAINS(run.err, "root.unversioned");
+    CHECK_CONTAINS(scratch.savetool("diff " + saves).err, "root 2 and none");
+  }
+  scratch.write("savetool.json", replaced(project, R"("version")", R"("unversioned":1,"version")"));
+  CHECK(scratch.savetool("diff --migrate old.json new.json").exit == 0);
+}
+
+TEST_CASE("a report on two folders counts what it passed over") {
+  const Scratch scratch;
+  for (const std::string name : {"a/x", "a/sub/x", "b/x", "b/sub/x"}) {
+    scratch.write(name + ".json", R"({"n":1})");
+  }
+  for (const std::string format : {"text", "markdown", "html"}) {
+    CHECK_CONTAINS(scratch.savetool("diff a b --format " + format).out,
+                   "other files passed over: 2");
+  }
+}
+
 TEST_CASE("thousands of like changes fold into a line and hide no other") {
   const Scratch scratch;
   scratch.write("a.json", entities(3000, "1.5"));

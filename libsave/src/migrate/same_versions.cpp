@@ -1,8 +1,8 @@
 #include "migrate/same_versions.hpp"
 
+#include <algorithm>
 #include <map>
 
-#include <algorithm>
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "migrate/root_version.hpp"
@@ -28,6 +28,16 @@ VersionPairs of_roots(const Model& a, const Model& b, const ProjectData& project
   return first && second && first != second && a.format == b.format
              ? VersionPairs{{"root", {*first, *second}}}
              : VersionPairs{};
+}
+
+// The version of the one root that has one, where the project says that both should.
+std::optional<Version> lone_version(const Model& a, const Model& b, const ProjectData& project) {
+  const std::optional<Version> first = version_of_root(a, project);
+  const std::optional<Version> second = version_of_root(b, project);
+  if (!project.root.version_path || a.format != b.format || (first && second)) {
+    return std::nullopt;
+  }
+  return first ? first : second;
 }
 
 VersionPairs of_owners(const Model& a, const Model& b) {
@@ -86,6 +96,9 @@ Result<void> bring_up(Document& document, const Project& project, const MigrateO
 
 std::string differing_versions(const Model& a, const Model& b, const ProjectData& project) {
   std::vector<std::string> all;
+  if (const std::optional<Version> lone = lone_version(a, b, project)) {
+    all.push_back(fmt::format("root {} and none", lone->text()));
+  }
   for (const VersionPairs& pairs : {of_roots(a, b, project), of_owners(a, b)}) {
     for (const auto& [owner, versions] : pairs) {
       all.push_back(
@@ -99,6 +112,12 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
                                       const Project& project, bool allow_exec) {
   SameVersions out{first, second, {}};
   SAVE_TRY(root, root_package(project.data(), first.model()));
+  if (const auto lone = lone_version(first.model(), second.model(), project.data())) {
+    // The migration refuses it, and says why its version cannot be read.
+    SAVE_CHECK(bring_up(version_of_root(first.model(), project.data()) ? out.second : out.first,
+                        project, {.targets = {{"root", *lone}}, .only_targets = true},
+                        out.climbed));
+  }
   // The roots first, since their steps may change what the sections are.
   for (const bool roots : {true, false}) {
     MigrateOptions options{.allow_exec = allow_exec, .only_targets = true};
