@@ -45,7 +45,7 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   }
   // What lies above a wildcard is compared too, so that the changes can name items by their keys.
   const auto wildcard = std::ranges::find_if(path, std::mem_fn(&Segment::is_wildcard));
-  const Result<std::string> above =
+  Result<std::string> above =
       wildcard == path.end() ? found : json_at(state.model(), address_, {path.begin(), wildcard});
   // An empty list does not show that the rest of the path is right.
   ever_found_ = ever_found_ || (found && (wildcard == path.end() || *found != "[]"));
@@ -57,7 +57,7 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   if (!found && above) {
     found = std::string("[]");
   }
-  SAVE_TRY(scope, found ? above : Result<std::string>(std::string()));
+  SAVE_TRY(scope, found ? std::move(above) : Result<std::string>(std::string()));
   HistoryPoint point{state.world() ? std::optional(state.world()->tick) : std::nullopt, !started_,
                      value_, found ? std::optional(*found) : std::nullopt};
   const bool stays_empty = point.old_value == "[]" && point.value == "[]";

@@ -22,22 +22,28 @@ std::optional<Version> version_of_root(const Model& model, const ProjectData& pr
   return read ? std::optional(*read) : std::nullopt;
 }
 
-VersionPairs of_roots(const Model& a, const Model& b, const ProjectData& project) {
-  const std::optional<Version> first = version_of_root(a, project);
-  const std::optional<Version> second = version_of_root(b, project);
-  return first && second && first != second && a.format == b.format
-             ? VersionPairs{{"root", {*first, *second}}}
-             : VersionPairs{};
-}
+struct RootVersions {
+  VersionPairs differing{};
+  // The version of the one root that has one, where the project says that both should.
+  std::optional<Version> lone{};
+  bool first_has_it = false;
+};
 
-// The version of the one root that has one, where the project says that both should.
-std::optional<Version> lone_version(const Model& a, const Model& b, const ProjectData& project) {
+RootVersions of_roots(const Model& a, const Model& b, const ProjectData& project) {
+  if (a.format != b.format) {
+    return {};
+  }
   const std::optional<Version> first = version_of_root(a, project);
   const std::optional<Version> second = version_of_root(b, project);
-  if (!project.root.version_path || a.format != b.format || (first && second)) {
-    return std::nullopt;
+  if (first == second) {
+    return {};
   }
-  return first ? first : second;
+  if (first && second) {
+    return {.differing = {{"root", {*first, *second}}}};
+  }
+  return project.root.version_path
+             ? RootVersions{.lone = first ? first : second, .first_has_it = first.has_value()}
+             : RootVersions{};
 }
 
 VersionPairs of_owners(const Model& a, const Model& b) {
@@ -96,10 +102,11 @@ Result<void> bring_up(Document& document, const Project& project, const MigrateO
 
 std::string differing_versions(const Model& a, const Model& b, const ProjectData& project) {
   std::vector<std::string> all;
-  if (const std::optional<Version> lone = lone_version(a, b, project)) {
-    all.push_back(fmt::format("root {} and none", lone->text()));
+  const RootVersions at_root = of_roots(a, b, project);
+  if (at_root.lone) {
+    all.push_back(fmt::format("root {} and none", at_root.lone->text()));
   }
-  for (const VersionPairs& pairs : {of_roots(a, b, project), of_owners(a, b)}) {
+  for (const VersionPairs& pairs : {at_root.differing, of_owners(a, b)}) {
     for (const auto& [owner, versions] : pairs) {
       all.push_back(
           fmt::format("{} {} and {}", owner, versions.first.text(), versions.second.text()));
@@ -112,18 +119,17 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
                                       const Project& project, bool allow_exec) {
   SameVersions out{first, second, {}};
   SAVE_TRY(root, root_package(project.data(), first.model()));
-  if (const auto lone = lone_version(first.model(), second.model(), project.data())) {
+  const RootVersions at_root = of_roots(first.model(), second.model(), project.data());
+  if (at_root.lone) {
     // The migration refuses it, and says why its version cannot be read.
-    SAVE_CHECK(bring_up(version_of_root(first.model(), project.data()) ? out.second : out.first,
-                        project, {.targets = {{"root", *lone}}, .only_targets = true},
-                        out.climbed));
+    SAVE_CHECK(bring_up(at_root.first_has_it ? out.second : out.first, project,
+                        {.targets = {{"root", *at_root.lone}}, .only_targets = true}, out.climbed));
   }
   // The roots first, since their steps may change what the sections are.
   for (const bool roots : {true, false}) {
     MigrateOptions options{.allow_exec = allow_exec, .only_targets = true};
     for (const auto& [owner, versions] :
-         roots ? of_roots(first.model(), second.model(), project.data())
-               : of_owners(out.first.model(), out.second.model())) {
+         roots ? at_root.differing : of_owners(out.first.model(), out.second.model())) {
       const Package* package = roots ? &root : project.data().package_of(owner);
       if (package == nullptr && project.file().empty()) {
         return fail(ErrorCode::Refused,
