@@ -51,6 +51,8 @@ struct Error {
   std::string section{};  ///< Empty where no section applies.
   std::optional<Position> position{};
   StorageState storage = StorageState::Unchanged;
+  /// The cause affects the whole store, such as a lost connection, so other slots will fail too.
+  bool store_wide = false;
 };
 
 /// A value or an Error. Test it before use: the accessors of the other state throw.
