@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(libsave VERSION 0.1.0 LANGUAGES CXX
+project(libsave VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Inspects, compares, migrates and moves game saves without changing a digit")
 
 option(SAVE_BUILD_TOOL "Build savetool" ${PROJECT_IS_TOP_LEVEL})

@@ -14,7 +14,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(save SHARED ${sources})
 unite_by_folder(save ${sources})
 add_library(save::save ALIAS save)
-set_target_properties(save PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Each minor release may change the binary interface, so each has its own SONAME.
+set_target_properties(save PROPERTIES VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # Hidden visibility alone leaves the standard library's templates exported.
 if(NOT SAVE_FUZZ)
   target_link_options(save PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
