@@ -57,6 +57,9 @@ struct SlotWrite {
   std::optional<Bundle> previous;
   Backup backup = Backup::Keep;
   std::string mark{};  ///< If not empty, what mark_of() is to give until another replaces it.
+  /// Set when `previous` is damaged or missing, to the slot's sound backup. That stays the backup,
+  /// whatever `backup` says. A backend should also keep a copy of both until remove().
+  std::optional<Bundle> sound_backup{};
 };
 
 /// One opened location, for one thread at a time. Only write() may create anything.
@@ -101,7 +104,8 @@ class SAVE_API SaveBackend {
   virtual Result<void> write(const SlotId& slot, const Bundle& next,
                              const std::optional<Bundle>& previous, Backup backup) = 0;
   /// What the write of `current` replaced. None if there is no backup; Refused if there is one,
-  /// but the slot has changed since.
+  /// but the slot has changed since. If `current` has no parts, the latest backup is wanted,
+  /// whatever the slot holds now.
   virtual Result<std::optional<Bundle>> backup(const SlotId& /*slot*/, const Bundle& /*current*/) {
     return std::optional<Bundle>();
   }
@@ -136,6 +140,9 @@ struct FileTraits {
   bool has_log = false;
   bool has_screenshot = false;
   bool read_from_backup = false;  ///< Its game reads the .bak where the file itself is missing.
+  /// A packed save with a name that saves do not have, such as `slot1.gz`. It may be a copy of
+  /// `slot1.json`, which then keeps the slot's name.
+  bool is_packed_copy = false;
 };
 
 /// How much of a file's start a judge needs.

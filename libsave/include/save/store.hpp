@@ -67,11 +67,13 @@ class SAVE_API Slot {
   /// read(), then parse().
   Result<Document> load(ReadOptions options = {}) const;
 
-  /// Replaces `previous`, which the caller read from this slot, and keeps it as the backup.
+  /// Replaces `previous`, which the caller read from this slot, and keeps it as the backup. Here
+  /// and in put(), a damaged or missing save never takes the place of a sound backup.
   Result<WriteOutcome> replace(const Bundle& previous, const Bundle& next) const;
   /// Writes to a slot that the caller has not read. Companions that `next` lacks are removed.
   Result<WriteOutcome> put(const Bundle& next, const PutOptions& options = {}) const;
-  /// Swaps the slot with its backup. Refused if the slot has changed since we wrote it.
+  /// Swaps the slot with its backup. Refused if the slot has changed since we wrote it, unless it
+  /// is now damaged or missing and the backup is sound.
   Result<void> restore() const;
 
   /// The last sweep with a `run` that replaced this slot, which holds `current`. None if there was
@@ -86,6 +88,12 @@ class SAVE_API Slot {
   Result<void> wipe(const Bundle& current) const;
 
  private:
+  static bool holds_save(const Bundle& bundle);
+  bool is_damaged_or_missing(const std::optional<Bundle>& held) const;
+  // The slot's backup, if that is sound and `held` is not.
+  Result<std::optional<Bundle>> backup_in_place_of(const std::optional<Bundle>& held) const;
+  Result<SlotWrite> keeping_sound_backup(SlotWrite write) const;
+  std::string how_to_restore() const;
   Result<Bundle> as_save(std::optional<Bundle> found) const;
   Result<std::optional<Bundle>> read_for_put() const;
   Result<SlotWrite> plan_put(std::optional<Bundle> previous, const Bundle& next,
@@ -100,6 +108,7 @@ class SAVE_API Slot {
 
   std::shared_ptr<SaveBackend> backend_;
   SlotId id_;
+  std::string password_;
   bool copied_from_own_backup_ = false;  // Then put() must not count the .bak as stale.
 };
 
@@ -107,6 +116,7 @@ class SAVE_API Slot {
 struct OpenOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
+  std::string password{};     ///< Without it, an encrypted save cannot be recognised as damaged.
 };
 
 /// What select() found.
@@ -133,6 +143,8 @@ class SAVE_API Store {
   const std::string& name() const { return name_; }
   /// False for a whole store.
   bool names_one_slot() const { return backend_->named_slot().has_value(); }
+  /// The path of a store that is a folder of files. None for any other location.
+  std::optional<std::string> folder() const;
   /// The slot that the location names. For a store, an error that lists its slots.
   Result<Slot> slot() const;
   /// The slot of this name, whether or not it holds a save. Fails if the store cannot hold the
@@ -141,6 +153,11 @@ class SAVE_API Store {
   /// The named slot, or those of the store whose name or file name fits one of the globs (all, if
   /// there is none). Selecting nothing is an error.
   Result<Selection> select(const std::vector<std::string>& globs = {}) const;
+  /// For a folder: all that lies in it and below it, by relative path, apart from `slots` and their
+  /// companions, savetool's backups and `.git`. A subfolder is listed itself only if it is empty.
+  /// With globs, the path, the file name or the name without its extension must fit one.
+  Result<std::vector<std::string>> other_files(const std::vector<Slot>& slots,
+                                               const std::vector<std::string>& globs = {}) const;
   /// Where each of `sources` belongs in this location. Fails if two would share a slot, or if any
   /// would overwrite a source.
   Result<std::vector<Slot>> place(const std::vector<Slot>& sources) const;
@@ -153,6 +170,9 @@ class SAVE_API Store {
   /// Whether something met while going through this store may be a game's settings and no save.
   /// It is deleted or rewritten only when the user has selected it by name.
   bool may_be_settings(const Bundle& bundle) const;
+  /// The same, and also true for a packed file whose name does not say that it is a save, such as
+  /// `copy.json.gz`. If the caller has parsed the bundle, `format` is the document's.
+  bool may_be_settings(const Slot& slot, const Bundle& bundle, std::string_view format = {}) const;
   /// False for a file that is plainly no save, sound or damaged: a log, a database, a program.
   bool may_be_save(const Slot& slot, const Bundle& bundle) const;
 
@@ -160,8 +180,9 @@ class SAVE_API Store {
   friend class Batches;
   friend class Sweep;
 
-  Store(std::shared_ptr<SaveBackend> backend, std::string name);
+  Store(std::shared_ptr<SaveBackend> backend, std::string name, std::string password);
 
+  Slot slot_for(SlotId id) const;
   Result<std::vector<SlotId>> incoming_ids(const std::vector<Slot>& sources) const;
   Result<Slot> place_one(const Slot& source, SlotId incoming) const;
   // As place(), but a slot whose name this store refuses fails alone.
@@ -169,9 +190,10 @@ class SAVE_API Store {
 
   std::shared_ptr<SaveBackend> backend_;
   std::string name_;
+  std::string password_;
 };
 
-/// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold it too.
+/// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold all of it too.
 SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
 /// `location` with any password masked. The environment has a say: the word in redis://WORD@HOST

@@ -39,6 +39,8 @@ struct SweepOptions {
   std::function<bool(std::size_t slots, double fraction)> keep_going{};
   /// Told of what lies in the store and is not a save.
   std::function<void(const std::string&)> skipped{};
+  /// Given each warning that belongs to no outcome, on the caller's thread.
+  std::function<void(const std::string&)> warn{};
 };
 
 /// What to do with one slot.
@@ -46,6 +48,8 @@ struct SlotPlan {
   std::optional<Bundle> write{};
   /// Called on the caller's thread, in the store's order, with no outcome if there was no `write`.
   std::function<void(const Result<std::optional<WriteOutcome>>&)> finish{};
+  /// The planner has parsed what was read, so the sweep need not check it for damage.
+  bool read_is_sound = false;
 };
 
 /// Given a slot, the slot that a write would go to, and what was read. All three last until

@@ -7,8 +7,10 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "save/backend.hpp"
 #include "save/bundle.hpp"
 #include "save/result.hpp"
 
@@ -18,17 +20,20 @@ class FileBackups {
  public:
   explicit FileBackups(const std::string& file);
 
-  Result<void> keep(const Bundle& previous, const Bundle& next) const;
+  /// Stores the backup of a write that is about to happen, and its mark.
+  Result<void> keep(const SlotWrite& write) const;
+  /// See SaveBackend::backup.
   Result<std::optional<Bundle>> find(const Bundle& current, std::size_t max_size) const;
   Result<std::vector<std::string>> files() const;
   /// The file `run`, beside the backups. See SlotWrite::mark.
-  Result<void> set_mark(const std::string& mark) const;
   Result<std::string> mark() const;
-  /// Deletes every backup but the one that `current` replaced, and with no `current` the mark too.
+  /// Deletes every backup but the one that `current` replaced. With no `current`, it also deletes
+  /// the mark and the copies that were set aside.
   Result<void> prune(const std::optional<Bundle>& current) const;
 
  private:
   std::string prefix_for(const Bundle& replacement) const;
+  Result<void> write_file(const std::string& path, std::string_view bytes) const;
 
   std::string file_;
   std::string folder_;

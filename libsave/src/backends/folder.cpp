@@ -25,7 +25,9 @@ class Scan {
     const FileTraits traits = head ? judge_(owner, *head) : FileTraits{.is_save = true};
     const bool stands_in =
         Bundle::log_start(part) || (part == Bundle::kGameBackup && traits.read_from_backup);
-    if (part.empty() ? traits.is_save : stands_in) {
+    if (part.empty() && traits.is_packed_copy) {
+      packed_.push_back(name);
+    } else if (part.empty() ? traits.is_save : stands_in) {
       slots_.insert(owner);
     } else {
       others_.push_back(name);
@@ -37,10 +39,22 @@ class Scan {
     }
   }
 
-  Listing listing() const {
+  Listing listing() {
     Listing out;
     for (const std::string& name : slots_) {
       out.slots.push_back(slot_of_file(name));
+    }
+    std::set<std::string> slot_names;
+    for (const SlotId& slot : out.slots) {
+      slot_names.insert(slot.name);
+    }
+    for (const std::string& name : packed_) {
+      if (slot_names.insert(slot_of_file(name).name).second) {
+        slots_.insert(name);
+        out.slots.push_back(slot_of_file(name));
+      } else {
+        others_.push_back(name);
+      }
     }
     std::ranges::stable_sort(out.slots, {}, &SlotId::name);
     for (const std::string& name : others_) {
@@ -55,7 +69,8 @@ class Scan {
  private:
   const std::string& folder_;
   const FileJudge& judge_;
-  std::set<std::string> slots_;  // By file name.
+  std::set<std::string> slots_;      // By file name.
+  std::vector<std::string> packed_;  // Each is a slot only if no other file has its slot name.
   std::set<std::string> screenshots_;
   std::vector<std::string> others_;
 };

@@ -114,13 +114,13 @@ class FileBackend final : public SaveBackend {
 
   Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
                      Backup backup) override {
-    return write_marked(slot, next, previous, backup, "");
+    return write_one({slot, next, previous, backup});
   }
 
   std::vector<Result<void>> write_many(std::span<const SlotWrite> writes) override {
     std::vector<Result<void>> results;
     for (const SlotWrite& each : writes) {
-      results.push_back(write_marked(each.slot, each.next, each.previous, each.backup, each.mark));
+      results.push_back(write_one(each));
     }
     return results;
   }
@@ -129,9 +129,10 @@ class FileBackend final : public SaveBackend {
     return FileBackups(describe(slot)).mark();
   }
 
-  Result<void> write_marked(const SlotId& slot, const Bundle& next,
-                            const std::optional<Bundle>& previous, Backup backup,
-                            const std::string& mark) {
+  Result<void> write_one(const SlotWrite& write) {
+    const SlotId& slot = write.slot;
+    const Bundle& next = write.next;
+    const std::optional<Bundle>& previous = write.previous;
     const std::string path = describe(slot);
     if (is_store_) {
       SAVE_CHECK(os::make_directories(folder_));
@@ -141,14 +142,13 @@ class FileBackend final : public SaveBackend {
     const SlotFiles files = files_of(slot);
     SAVE_CHECK(files.finish_interrupted());
     const FileBackups backups(path);
-    const bool keep = previous && *previous != next && backup == Backup::Keep;
+    const bool keep =
+        write.sound_backup || (previous && *previous != next && write.backup == Backup::Keep);
     SAVE_CHECK(files.change(previous.value_or(Bundle()), next, [&]() -> Result<void> {
       if (keep) {
         // Checked before as well, or the loser of a race would replace the winner's backup.
         SAVE_CHECK(expect(slot, previous));
-        SAVE_CHECK(with_storage(backups.keep(*previous, next), StorageState::Unchanged));
-        SAVE_CHECK(mark.empty() ? Result<void>()
-                                : with_storage(backups.set_mark(mark), StorageState::Unchanged));
+        SAVE_CHECK(with_storage(backups.keep(write), StorageState::Unchanged));
       }
       // A game takes no lock, so this check comes as late as it can.
       return expect(slot, previous);
@@ -206,9 +206,12 @@ class FileBackend final : public SaveBackend {
       SAVE_CHECK(with_storage(os::remove_file(leftover), StorageState::Unchanged));
     }
     SAVE_CHECK(with_storage(FileBackups(path).prune(std::nullopt), StorageState::Unchanged));
-    // Backups first and the retired list last, so that a wipe that is cut off revives nothing.
+    // Backups first and the retired list last, so that a wipe that is cut off revives nothing. A
+    // screenshot goes before its save, since it is only found through that.
     std::ranges::stable_sort(parts, {}, [](const std::string& part) {
-      return part == Bundle::kGameBackup ? 0 : part == Bundle::kRetired ? 2 : 1;
+      return part == Bundle::kGameBackup || part.starts_with(Bundle::kScreenshot) ? 0
+             : part == Bundle::kRetired                                           ? 2
+                                                                                  : 1;
     });
     for (const std::string& part : parts) {
       if (const Result<void> removed = os::remove_file(files.path_of(part)); !removed) {

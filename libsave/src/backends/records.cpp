@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "backends/location.hpp"
+#include "backends/set_aside.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/strings.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 // Then the digest of what replaced it, and the bundle's part.
 constexpr std::string_view kBackupParts = "backup:";
+constexpr std::string_view kSetAsideParts = "kept:";
 constexpr std::string_view kMarkPart = "run";
 // A companion that says: the empty value is no part of the slot.
 constexpr std::string_view kNoMain = "absent";
@@ -32,28 +34,34 @@ Bundle taken_from_under(const Parts& parts, std::string_view prefix) {
 }
 
 RecordChange change_for(const SlotWrite& write) {
-  const auto& [slot, next, previous, backup, mark] = write;
+  const auto& [slot, next, previous, backup, mark, sound_backup] = write;
   RecordChange change{previous, next, next.data()};
-  // A new slot must not inherit the parts of an earlier one of its name.
-  change.dropped.emplace_back(previous ? kCompanionParts : "");
+  change.dropped.emplace_back(kCompanionParts);
   Bundle companions = next;
   if (companions.parts.erase(Bundle::kMain) == 0) {
     companions.parts.emplace(kNoMain, Bytes());
   }
   add_under(change.added, kCompanionParts, companions);
-  if (previous && backup == Backup::Keep) {
+  if (sound_backup || (previous && backup == Backup::Keep)) {
     change.dropped.emplace_back(kBackupParts);
-    add_under(change.added, std::string(kBackupParts) + digest(next), *previous);
+    add_under(change.added, std::string(kBackupParts) + digest(next),
+              sound_backup ? *sound_backup : *previous);
   }
-  if (!slot.file_name.empty()) {
+  for (const auto& [name, bytes] : set_aside_by(write)) {
+    change.added.emplace(change.dropped.emplace_back(std::string(kSetAsideParts) + name), bytes);
+  }
+  // A new slot inherits nothing from an earlier one of its name, but it deletes no backup.
+  if (!slot.file_name.empty() || !previous) {
     change.dropped.emplace_back(kFileNamePart);
   }
   // A folder gives a slot this name anyway, and most stores then need no parts at all.
   if (!slot.file_name.empty() && slot.file_name != slot.name + ".json") {
     change.added.emplace(kFileNamePart, slot.file_name);
   }
-  if (!mark.empty()) {
+  if (!mark.empty() || !previous) {
     change.dropped.emplace_back(kMarkPart);
+  }
+  if (!mark.empty()) {
     change.added.emplace(kMarkPart, mark);
   }
   return change;
@@ -185,7 +193,10 @@ Result<std::optional<Bundle>> RecordBackend::backup(const SlotId& slot, const Bu
   if (all.empty()) {
     return std::optional<Bundle>();
   }
-  const std::string prefix = std::string(kBackupParts) + digest(current);
+  std::string prefix = std::string(kBackupParts) + digest(current);
+  if (current.parts.empty()) {
+    prefix = all.begin()->first.substr(0, prefix.size());
+  }
   const Parts fitting = parts_under(all, prefix);
   if (fitting.empty()) {
     return within(describe(slot), stale_backup());

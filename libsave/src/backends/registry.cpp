@@ -11,7 +11,8 @@ namespace save {
 std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> writes) {
   std::vector<Result<void>> results;
   for (const SlotWrite& each : writes) {
-    results.push_back(write(each.slot, each.next, each.previous, each.backup));
+    results.push_back(
+        write(each.slot, each.next, each.previous, each.sound_backup ? Backup::Skip : each.backup));
   }
   return results;
 }

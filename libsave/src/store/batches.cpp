@@ -64,7 +64,7 @@ Result<void> Batches::list_more() {
   Selection selection{{}, options_.globs.empty() ? page.skipped : std::vector<std::string>()};
   for (SlotId& id : page.slots) {
     if (options_.globs.empty() || matches_any_glob(options_.globs, id.name)) {
-      selection.slots.emplace_back(store_.backend_, std::move(id));
+      selection.slots.push_back(store_.slot_for(std::move(id)));
     }
   }
   // Selecting the whole store also explains why there is nothing in it.

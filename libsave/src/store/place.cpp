@@ -93,7 +93,7 @@ Result<Slot> Store::place_one(const Slot& source, SlotId incoming) const {
                 name_);
   }
   SAVE_TRY(id, backend_->place(incoming));
-  Slot place(backend_, id);
+  Slot place = slot_for(id);
   const std::vector<std::string> identity = source.identity();
   const std::string owner =
       id.file_name.substr(0, id.file_name.size() - suffix_part(id.file_name).size());

@@ -1,6 +1,7 @@
 // What the files in a game's folder are, from their names and first bytes.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "save/backend.hpp"
@@ -9,7 +10,13 @@ namespace save {
 
 FileTraits judge_file(std::string_view file_name, std::string_view head);
 
-/// Whether it is sound and in a save system's own format, and so is certainly no settings.
-bool is_game_save(const Bundle& bundle);
+/// For a file that the user has named. It may be a save that only its whole content gives away.
+bool is_save_file(std::string_view file_name, const Bundle& bundle, const std::string& password);
+
+/// Whether it is sound and in a save system's own format, and so is certainly no settings. A packed
+/// file whose name is not a save's, such as `copy.json.gz`, may be someone's archive, and is not.
+/// `file_name` may be empty, and so may `format`, which the caller may know from parsing.
+bool is_surely_a_save(std::string_view file_name, const Bundle& bundle,
+                      std::string_view format = {});
 
 }  // namespace save

@@ -20,14 +20,12 @@ Result<std::optional<RunRecord>> Slot::last_run(const Bundle& current) const {
     return std::optional<RunRecord>();
   }
   RunRecord record{std::string(rest)};
-  if (now == after) {
-    const auto backup = backend_->backup(id_, current);
-    if (!backup && backup.error().code != ErrorCode::Refused) {
-      return backup.error();
-    }
-    if (backup && *backup && digest(**backup) == before) {
-      record.before = **backup;
-    }
+  const auto backup = now == after ? backend_->backup(id_, current) : backup_in_place_of(current);
+  if (!backup && backup.error().code != ErrorCode::Refused) {
+    return backup.error();
+  }
+  if (backup && *backup && digest(**backup) == before) {
+    record.before = **backup;
   }
   return std::optional(std::move(record));
 }

@@ -30,13 +30,6 @@ Result<T> with_state_told(Result<T> result) {
   return error;
 }
 
-// A retired list or a stray .bak with no save beside it is no slot.
-bool holds_save(const Bundle& bundle) {
-  const Bytes* backup = bundle.find(Bundle::kGameBackup);
-  return bundle.find(Bundle::kMain) != nullptr || bundle.has_log() ||
-         (backup != nullptr && judge_file({}, backup->view()).read_from_backup);
-}
-
 }  // namespace
 
 std::string_view to_string(WriteOutcome outcome) {
@@ -50,6 +43,13 @@ std::string_view to_string(WriteOutcome outcome) {
 
 Slot::Slot(std::shared_ptr<SaveBackend> backend, SlotId id)
     : backend_(std::move(backend)), id_(std::move(id)) {}
+
+// A retired list or a stray .bak with no save beside it is no slot.
+bool Slot::holds_save(const Bundle& bundle) {
+  const Bytes* backup = bundle.find(Bundle::kGameBackup);
+  return bundle.find(Bundle::kMain) != nullptr || bundle.has_log() ||
+         (backup != nullptr && judge_file({}, backup->view()).read_from_backup);
+}
 
 std::string Slot::location() const {
   return backend_->describe(id_);
@@ -65,6 +65,15 @@ bool Slot::overlaps(const Slot& other) const {
 Error Slot::missing(const std::optional<Bundle>& leftovers) const {
   if (leftovers && leftovers->find(Bundle::kGameBackup) != nullptr) {
     return fail(ErrorCode::NotFound, "{0}: no such file, but there is a backup, {0}.bak",
+                location());
+  }
+  if (const auto backup = backup_in_place_of(leftovers); backup && *backup) {
+    return fail(ErrorCode::NotFound, "{}: the save is missing. {}", location(), how_to_restore());
+  }
+  if (leftovers && leftovers->find(Bundle::kRetired) != nullptr && backend_->traits().is_folder) {
+    return fail(ErrorCode::NotFound,
+                "{0}: no such file. Its retired list, {0}.retired, is still there; delete that if "
+                "the save was moved or wiped",
                 location());
   }
   const Result<Listing> listing = backend_->list_page("");
@@ -124,8 +133,8 @@ Result<Document> Slot::parse(const Bundle& bundle, ReadOptions options) const {
       }
     }
   }
-  if (is_sound(backend_->backup(id_, bundle))) {
-    error.message += ". savetool restore brings back the sound save that the last write replaced";
+  if (is_sound(backend_->backup(id_, {}))) {
+    error.message += ". " + how_to_restore();
   }
   return error;
 }
@@ -134,7 +143,9 @@ Result<WriteOutcome> Slot::commit(const SlotWrite& write) const {
   if (write.previous == write.next && !write.previous->interrupted) {
     return WriteOutcome::Unchanged;
   }
-  return conclude(write, backend_->write(id_, write.next, write.previous, write.backup));
+  return conclude(write, write.sound_backup
+                             ? backend_->write_many({&write, 1}).front()
+                             : backend_->write(id_, write.next, write.previous, write.backup));
 }
 
 Result<WriteOutcome> Slot::conclude(const SlotWrite& write, const Result<void>& written) const {
@@ -149,7 +160,8 @@ Result<WriteOutcome> Slot::replace(const Bundle& previous, const Bundle& next) c
   if (is_stream()) {
     return fail(ErrorCode::Usage, "{}: a stream cannot be changed in place; use -o", location());
   }
-  return commit({id_, next, previous});
+  SAVE_TRY(write, keeping_sound_backup({id_, next, previous}));
+  return commit(write);
 }
 
 Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) const {
@@ -165,7 +177,11 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
   }
   SAVE_TRY(previous, read_for_put());
   SAVE_TRY(write, plan_put(std::move(previous), next, options));
-  return commit(write);
+  if (options.backup == Backup::Skip) {
+    return commit(write);
+  }
+  SAVE_TRY(careful, keeping_sound_backup(std::move(write)));
+  return commit(careful);
 }
 
 Result<std::optional<Bundle>> Slot::read_for_put() const {
@@ -207,17 +223,6 @@ Result<SlotWrite> Slot::plan_put(std::optional<Bundle> previous, const Bundle& n
                    other.parts.empty() ? Backup::Skip : options.backup};
 }
 
-Result<void> Slot::restore() const {
-  SAVE_TRY(current, read());
-  SAVE_TRY(backup, backend_->backup(id_, current));
-  if (!backup) {
-    return fail(ErrorCode::NotFound,
-                "{}: it has no backup; only --in-place and --overwrite keep one", location());
-  }
-  SAVE_CHECK(replace(current, *backup));
-  return {};
-}
-
 Result<std::vector<std::string>> Slot::belongings() const {
   return backend_->belongings(id_);
 }
@@ -233,7 +238,10 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
   }
   const auto arrived = [&] {
     const Result<Bundle> stored = to.read();
-    return stored && *stored == bundle;
+    return stored && std::ranges::all_of(bundle.parts, [&](const auto& part) {
+             const Bytes* copy = stored->find(part.first);
+             return copy != nullptr && *copy == part.second;
+           });
   };
   if (from.overlaps(to) || !arrived()) {
     return fail(ErrorCode::Conflict, "{}: it holds no separate copy, so {} was not deleted",

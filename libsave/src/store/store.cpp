@@ -61,6 +61,11 @@ Result<Location> resolve(std::string_view text, const Project& project,
                          const SaveBackendRegistry& registry) {
   SAVE_CHECK(check_no_password(text));
   if (text.starts_with('@')) {
+    // git gives a file's name as it is, also if that starts with @.
+    const std::string name(text.substr(1, text.find('?') - 1));
+    if (!project.data().locations.contains(name) && !os::file_identity(std::string(text)).empty()) {
+      return Location{"file", std::string(text)};
+    }
     return named_location(text, project);
   }
   // A file that exists may have a colon in its name, unless a backend's scheme stands before it.
@@ -94,8 +99,19 @@ std::string names_of(const std::vector<SlotId>& slots) {
 
 }  // namespace
 
-Store::Store(std::shared_ptr<SaveBackend> backend, std::string name)
-    : backend_(std::move(backend)), name_(std::move(name)) {}
+Store::Store(std::shared_ptr<SaveBackend> backend, std::string name, std::string password)
+    : backend_(std::move(backend)), name_(std::move(name)), password_(std::move(password)) {}
+
+Slot Store::slot_for(SlotId id) const {
+  Slot slot(backend_, std::move(id));
+  slot.password_ = password_;
+  return slot;
+}
+
+std::optional<std::string> Store::folder() const {
+  return backend_->traits().is_folder && !names_one_slot() ? std::optional(backend_->describe({}))
+                                                           : std::nullopt;
+}
 
 Result<Store> Store::open(std::string_view location, const Project& project,
                           const OpenOptions& options, const SaveBackendRegistry& registry) {
@@ -111,13 +127,13 @@ Result<Store> Store::open(std::string_view location, const Project& project,
   if (!backend) {
     return located(backend.error());
   }
-  return Store(std::move(*backend), name);
+  return Store(std::move(*backend), name, options.password);
 }
 
 Result<Slot> Store::slot() const {
   if (const std::optional<SlotId> named = backend_->named_slot()) {
     SAVE_TRY(id, backend_->complete(*named));
-    return Slot(backend_, id);
+    return slot_for(id);
   }
   SAVE_TRY(listing, backend_->list_page(""));
   return fail(ErrorCode::Usage, "{}: this is a whole store, and one save is needed{}; {}", name_,
@@ -134,7 +150,7 @@ Result<Slot> Store::slot(const std::string& name) const {
   }
   SAVE_TRY(place, backend_->place({name}));
   SAVE_TRY(id, backend_->complete(place));
-  return Slot(backend_, id);
+  return slot_for(id);
 }
 
 Result<Selection> Store::select(const std::vector<std::string>& globs) const {
@@ -153,7 +169,7 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
   for (const SlotId& id : listing.slots) {
     if (globs.empty() || matches_any_glob(globs, id.name) ||
         (files && matches_any_glob(globs, id.file_name))) {
-      selection.slots.emplace_back(backend_, id);
+      selection.slots.push_back(slot_for(id));
     }
   }
   if (listing.slots.empty()) {
@@ -169,14 +185,18 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
 
 bool Store::may_be_save(const Slot& slot, const Bundle& bundle) const {
   return !backend_->traits().is_folder || bundle.data().empty() ||
-         judge_file(slot.id().file_name, bundle.data().view()).is_save;
+         is_save_file(slot.id().file_name, bundle, password_);
 }
 
 bool Store::may_be_settings(const Bundle& bundle) const {
+  return may_be_settings(slot_for({}), bundle);
+}
+
+bool Store::may_be_settings(const Slot& slot, const Bundle& bundle, std::string_view format) const {
   if (names_one_slot() || !backend_->traits().holds_settings) {
     return false;
   }
-  return !backend_->traits().is_folder || !is_game_save(bundle);
+  return !backend_->traits().is_folder || !is_surely_a_save(slot.id().file_name, bundle, format);
 }
 
 }  // namespace save

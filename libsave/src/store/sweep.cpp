@@ -57,10 +57,28 @@ class Sweep {
   Result<SlotWrite> write_for(const SweptSlot& each, ReadAhead ahead) const {
     const Bundle& next = *each.plan.write;
     if (!options_.destination) {
-      return each.read ? Result<SlotWrite>({each.slot.id(), next, *each.read}) : each.read.error();
+      SAVE_CHECK(each.read);
+      SlotWrite write{each.slot.id(), next, *each.read};
+      return each.plan.read_is_sound ? write : each.slot.keeping_sound_backup(std::move(write));
     }
     SAVE_TRY(previous, ahead.known ? std::move(ahead.bundle) : each.place.read_for_put());
-    return each.place.plan_put(std::move(previous), next, {options_.overwrite});
+    SAVE_TRY(write, each.place.plan_put(std::move(previous), next, {options_.overwrite}));
+    // Asking a database for the backup of each new slot would slow a bulk copy. Creating a slot
+    // deletes no backup.
+    const bool is_bulk = !write.previous && !target_.traits().is_folder && !target_.named_slot() &&
+                         !store_.names_one_slot();
+    return is_bulk ? write : each.place.keeping_sound_backup(std::move(write));
+  }
+
+  Result<WriteOutcome> conclude(const Slot& place, const SlotWrite& write,
+                                const Result<void>& result) const {
+    if (result && write.previous && write.sound_backup && write.sound_backup != write.next &&
+        options_.warn) {
+      options_.warn(place.location() +
+                    ": the save that was replaced was damaged, so restore will bring back the "
+                    "sound backup from before it. The damaged bytes are kept beside that backup");
+    }
+    return place.conclude(write, result);
   }
 
   // Only for slots with something to write.
@@ -88,8 +106,9 @@ class Sweep {
       if (!one) {
         outcomes[i] = one.error();
       } else if (one->previous != one->next || one->previous->interrupted) {
-        if (!options_.run.empty() && one->previous && one->backup == Backup::Keep) {
-          one->mark = run_mark(options_.run, *one->previous, one->next);
+        if (!options_.run.empty() && one->previous &&
+            (one->backup == Backup::Keep || one->sound_backup)) {
+          one->mark = run_mark(options_.run, one->sound_backup.value_or(*one->previous), one->next);
         }
         held += one->previous ? one->previous->size() : 0;
         writes.push_back(std::move(*one));
@@ -100,7 +119,7 @@ class Sweep {
         const std::vector<Result<void>> results = target_.write_many(writes);
         for (std::size_t k = 0; k < writes.size(); ++k) {
           outcomes[written[k]] =
-              outcome_of(slots[written[k]]->place.conclude(writes[k], results[k]));
+              outcome_of(conclude(slots[written[k]]->place, writes[k], results[k]));
         }
         writes.clear();
         written.clear();
