@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RANG REQUIRED IMPORTED_TARGET rang)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 # The page of diff --format html, as a string.
 set(page render/page/diff.html render/page/diff.css render/page/diff.js)
@@ -33,4 +34,5 @@ target_include_directories(savetool_commands PUBLIC .)
 target_include_directories(savetool_commands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # Only libsave's public headers are in reach here, so a program can do whatever savetool does.
 target_link_libraries(savetool_commands
-  PRIVATE save::save CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt PkgConfig::RANG)
+  PRIVATE save::save CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt PkgConfig::RANG
+  PkgConfig::UTF8PROC)

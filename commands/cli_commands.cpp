@@ -166,7 +166,7 @@ void add_convert_backend(CommandLine& line) {
   line.add({"convert-backend", "Copy saves byte for byte to another place, and read them back",
             "  savetool convert-backend slot1.json 'sqlite:saves.db?slot=main'\n"
             "  savetool convert-backend sqlite:saves.db exported/",
-            "success", Format | Match | Overwrite | Jobs | Sweeps | Runs,
+            "success", Format | Overwrite | Writes,
             "The destination holds other data, or cannot hold the save"},
            run_convert_backend, [](CLI::App& app, ConvertOptions& options) {
              positional(app, "FROM", options.from, "A save or a store");
@@ -213,7 +213,7 @@ void add_set(CommandLine& line) {
   line.add({"set", "Change one value, and leave every other byte as it is",
             "  savetool set slot1.json gold 500 --in-place\n"
             "  savetool set slot1.json name '\"Ann\"' --section com.game.player -o edited.json",
-            "success", Format | Match | Overwrite | Tick, "The edit or an overwrite was refused"},
+            "success", Format | Overwrite | Tick | Writes, "The edit or an overwrite was refused"},
            run_set, [](CLI::App& app, SetOptions& options) {
              positional(app, "SAVE", options.save, "A save, or a store with --match");
              add_address(app, options.address);
@@ -227,7 +227,7 @@ void add_compact(CommandLine& line) {
   line.add({"compact", "Merge a Wyrd.Ecs log into its checkpoint, which the game's load never does",
             "  savetool compact save.bin --in-place\n  savetool compact save.bin --tick 300 -o "
             "earlier.bin",
-            "success", Match | Overwrite | Tick, "An overwrite was refused"},
+            "success", Overwrite | Tick | Writes, "An overwrite was refused"},
            run_compact, [](CLI::App& app, CompactOptions& options) {
              positional(app, "SAVE", options.save, "A checkpoint, or a store");
              add_destination(app, options.destination);
@@ -239,7 +239,7 @@ void add_repair(CommandLine& line) {
   line.add(
       {"repair", "Mend a damaged save without losing anything; exit 1 if that cannot be done",
        "  savetool repair slot1.json --in-place\n  savetool repair cut.json --salvage -o rest.json",
-       "success", Format | Match | Overwrite,
+       "success", Format | Overwrite | Writes,
        "It cannot be mended without loss, or an overwrite was refused"},
       run_repair, [](CLI::App& app, RepairOptions& options) {
         positional(app, "SAVE", options.save, "A save or a store");
@@ -253,9 +253,9 @@ void add_repair(CommandLine& line) {
 void add_retire(CommandLine& line) {
   line.add({"retire", "Put ids on a slot's list of objects that are gone for good",
             "  savetool retire slot1.json crate-7\n  savetool retire slot1.json crate-7 --undo",
-            "success", Nothing, "The store cannot hold the list"},
+            "success", Format | Writes, "The store cannot hold the list"},
            run_retire, [](CLI::App& app, RetireOptions& options) {
-             positional(app, "SAVE", options.save, "One save");
+             positional(app, "SAVE", options.save, "A save, or a store with --match");
              positional(app, "ID", options.ids, "The ids");
              app.add_flag("--undo", options.undo, "Take them off the list");
              return &options.save;
@@ -263,13 +263,14 @@ void add_retire(CommandLine& line) {
 }
 
 void add_restore(CommandLine& line) {
-  line.add({"restore", "Bring back what the last --in-place or --overwrite replaced",
-            "  savetool restore slot1.json\n  savetool restore sqlite:saves.db --run before-launch",
-            "success", Match | Sweeps | Runs, "A slot has changed since savetool wrote it"},
-           run_restore, [](CLI::App& app, RestoreOptions& options) {
-             positional(app, "SAVE", options.save, "One save, or a store in which to undo a run");
-             return &options.save;
-           });
+  line.add(
+      {"restore", "Bring back what the last write replaced, also over a damaged or missing save",
+       "  savetool restore slot1.json\n  savetool restore sqlite:saves.db --run before-launch",
+       "success", Format | Match | Sweeps | Runs, "A slot has changed since savetool wrote it"},
+      run_restore, [](CLI::App& app, RestoreOptions& options) {
+        positional(app, "SAVE", options.save, "One save, or a store in which to undo a run");
+        return &options.save;
+      });
 }
 
 void add_backends(CommandLine& line) {

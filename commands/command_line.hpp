@@ -28,6 +28,7 @@ enum Takes : std::uint8_t {
   Jobs = 32,
   Sweeps = 64,
   Runs = 128,
+  Writes = Match | Jobs | Sweeps | Runs,
   Everything = 255
 };
 

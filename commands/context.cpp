@@ -143,7 +143,17 @@ void Context::yield_stdout() {
 }
 
 save::Result<save::Store> Context::open(std::string_view location, bool expect_store) {
-  return save::Store::open(location, project_, {options_.max_size, expect_store});
+  return save::Store::open(location, project_, {options_.max_size, expect_store, password_});
+}
+
+save::Result<save::Store> Context::open_selected(std::string_view location) {
+  SAVE_TRY(store, open(location));
+  if (!store.names_one_slot() && options_.match.empty()) {
+    return save::Error{
+        save::ErrorCode::Usage,
+        store.name() + ": this is a whole store; name one slot, or select some with --match"};
+  }
+  return store;
 }
 
 save::Result<save::Document> Context::parse(const save::Slot& slot,

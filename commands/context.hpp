@@ -85,6 +85,8 @@ class Context {
   const std::string& last_failure() const { return last_failure_; }
 
   save::Result<save::Store> open(std::string_view location, bool expect_store = false);
+  /// For a command that must not change every slot of a store unless --match says so.
+  save::Result<save::Store> open_selected(std::string_view location);
   save::ReadOptions read_options(const save::Slot& slot) const {
     return {slot.location(), options_.format,   options_.tick,
             project_,        options_.max_size, password_};
@@ -103,8 +105,9 @@ class Context {
   save::Result<std::vector<save::Slot>> select(const save::Store& store,
                                                std::size_t* passed_over = nullptr) const;
   /// Whether a slot must not be deleted or rewritten, because it may be settings.
-  bool spares(const save::Store& store, const save::Bundle& bundle) const {
-    return options_.match.empty() && store.may_be_settings(bundle);
+  bool spares(const save::Store& store, const save::Slot& slot, const save::Bundle& bundle,
+              std::string_view format = {}) const {
+    return options_.match.empty() && store.may_be_settings(slot, bundle, format);
   }
 
   using Visitor = std::function<Outcome(const save::Slot&)>;

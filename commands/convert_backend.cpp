@@ -9,11 +9,21 @@ namespace {
 
 // A cut file must not replace a good save with exit code 0.
 save::Error not_copied(save::Error error) {
-  if (error.code == save::ErrorCode::Damaged ||
-      error.message.find("password") != std::string::npos) {
-    error.message += ". It was not copied; --unchecked copies it as it is";
-  }
+  error.message += ". It was not copied; --unchecked copies it as it is";
   return error;
+}
+
+// A move deletes a slot's files one by one: the .bak and the screenshot, the save, then the rest.
+// This says whether `source` is what a move to `there` leaves if it is killed among those.
+bool is_half_moved(const save::Bundle& source, const save::Bundle& there) {
+  const bool has_save = source.find(save::Bundle::kMain) != nullptr;
+  save::Bundle rest = there;
+  std::erase_if(rest.parts, [&](const auto& part) {
+    return source.find(part.first) == nullptr &&
+           (!has_save || part.first == save::Bundle::kGameBackup ||
+            part.first.starts_with(save::Bundle::kScreenshot));
+  });
+  return rest == source && there != source;
 }
 
 std::string companions_text(const save::Bundle& bundle) {
@@ -42,7 +52,7 @@ class Converter {
       : context_(context), options_(options), tour_(context, store) {}
 
   Outcome run() {
-    SAVE_CHECK(tour_.write_to(options_.to));
+    SAVE_CHECK(tour_.write_to({options_.to}));
     tour_.name_run("copy", tour_.store().name());
     if (options_.move) {
       tour_.use_one_thread();
@@ -60,6 +70,14 @@ class Converter {
       return save::Error{save::ErrorCode::Usage,
                          "--move cannot take a stream: one can be neither read back nor deleted"};
     }
+    if (options_.move && !slot.id().file_name.empty()) {
+      if (const auto there = place.read(); there && is_half_moved(bundle, *there)) {
+        return Tour::Plan{[&, whole = *there](const auto& /*nothing*/) {
+          return finish(slot, place, bundle, {place.location(), save::WriteOutcome::Unchanged},
+                        context_.spares(tour_.store(), slot, whole));
+        }};
+      }
+    }
     std::optional<save::Document> document;
     if (!options_.unchecked) {
       const auto parsed = save::Document::parse(bundle, context_.read_options(slot));
@@ -71,11 +89,14 @@ class Converter {
       document = *parsed;
     }
     SAVE_CHECK(options_.move ? slot.check_movable() : save::Result<void>());
-    return Tour::Plan{[&, document](const auto& written) -> Outcome {
+    const bool spared = options_.move && context_.spares(tour_.store(), slot, bundle,
+                                                         document ? document->format() : "");
+    return Tour::Plan{[&, document, spared](const auto& written) -> Outcome {
                         if (document) {
                           take_note(*document);
                         }
-                        return written ? finish(slot, place, bundle, **written) : written.error();
+                        return written ? finish(slot, place, bundle, **written, spared)
+                                       : written.error();
                       },
                       bundle};
   }
@@ -89,13 +110,13 @@ class Converter {
   }
 
   Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,
-                 const Written& written) {
+                 const Written& written, bool spared) {
     if (place.is_stream() && bundle.parts.size() > 1) {
       context_.warn(slot.location() + fmt::format(": a stream takes the save alone, without its {}",
                                                   fmt::join(bundle.companions(), " and ")));
     }
     const bool moved = options_.move;
-    if (moved && context_.spares(tour_.store(), bundle)) {
+    if (spared) {
       return save::Error{save::ErrorCode::Refused, slot.location() + ": copied to " +
                                                        place.location() + ", but not deleted, as " +
                                                        std::string(kMayBeSettings)};

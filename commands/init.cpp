@@ -12,10 +12,7 @@ Outcome run_init(Context& context, const InitOptions& options) {
     for (const save::Slot& slot : slots) {
       SAVE_TRY(bundle, slot.read());
       SAVE_TRY(document, context.parse(slot, bundle));
-      // Pinning a folder of fixtures does not make its traces samples.
-      if (store.names_one_slot() || !slot.id().file_name.ends_with(".trace.json")) {
-        samples.push_back(document);
-      }
+      samples.push_back(document);
     }
   }
   SAVE_TRY(draft, save::draft_project(samples, options.version_path));

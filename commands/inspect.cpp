@@ -113,7 +113,8 @@ void print_save(const Context& context, const save::Document& document,
              {fmt::format(": {}, {}{}", kind_text(document, report),
                           size_text(document.bytes().size()), count.empty() ? "" : ", " + count)}});
   print_sections(context, document, report);
-  if ((document.format() == "json" || document.format() == "es3" || document.format() == "xml") &&
+  if ((document.format() == "json" || document.format() == "es3" || document.format() == "xml" ||
+       document.format() == "prefs") &&
       outline.tree.empty() && outline.sizes.empty()) {
     print_members(out, document);
   }

@@ -8,7 +8,7 @@
 #include "render/status_text.hpp"
 #include "report_file.hpp"
 #include "tour.hpp"
-#include "writer.hpp"
+#include "written.hpp"
 
 namespace savetool {
 namespace {
@@ -100,8 +100,7 @@ class Migrator {
       : context_(context), options_(options), targets_(std::move(targets)), tour_(context, store) {}
 
   Outcome run() {
-    SAVE_CHECK(options_.destination.output ? tour_.write_to(*options_.destination.output)
-                                           : save::Result<void>());
+    SAVE_CHECK(tour_.write_to(options_.destination));
     tour_.name_run("migrate", goals_of(context_.project(), options_));
     SAVE_TRY(exit, tour_.run([&](const auto&... about) { return plan(about...); }));
     if (spared_ > 0 && spared_ == tour_.slots()) {
@@ -115,7 +114,7 @@ class Migrator {
   }
 
  private:
-  using Stored = save::Result<std::optional<Written>>;
+  using Stored = Tour::Stored;
 
   save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Slot& place,
                                 const save::Bundle& bundle) {
@@ -123,20 +122,19 @@ class Migrator {
     SAVE_TRY(report, save::migrate(document, context_.project(), targets_));
     const bool has_version = report.root && report.root->saved_version;
     if (!options_.destination.output && (!has_version || !report.results.empty()) &&
-        context_.spares(tour_.store(), bundle)) {
+        context_.spares(tour_.store(), slot, bundle, document.format())) {
       return Tour::Plan{[this, &slot, has_version](const Stored& /*nothing*/) {
         return spare(slot, has_version);
       }};
     }
     const save::Result<save::Bundle> next =
-        report.document
-            ? to_write(slot, place, options_.destination.in_place, bundle, *report.document)
-            : refusal(slot, report);
+        report.document ? to_write(slot, place, options_.destination, bundle, *report.document)
+                        : refusal(slot, report);
     return Tour::Plan{
         [this, &slot, document, next, done = std::move(report)](const Stored& written) {
           return tell(slot, document, done, next ? written : next.error());
         },
-        next && !options_.destination.dry_run ? std::optional(*next) : std::nullopt};
+        next ? std::optional(*next) : std::nullopt};
   }
 
   Outcome spare(const save::Slot& slot, bool has_version) {

@@ -1,37 +1,53 @@
 #include "commands.hpp"
 #include "render/json.hpp"
-#include "writer.hpp"
+#include "tour.hpp"
+#include "written.hpp"
 
 namespace savetool {
+namespace {
+
+void print_repair(Context& context, Tour& tour, const save::Slot& slot,
+                  const save::Repair& repair) {
+  const Console out = tour.out();
+  out.print({{slot.location(), Style::Bold}, {repair.fixes.empty() ? ": nothing to repair" : ""}});
+  for (const std::string& fix : repair.fixes) {
+    out.print({{"  fixed  ", Style::Good}, {fix}});
+  }
+  if (!repair.gone.empty() && !out.prints()) {
+    tour.out(true).print(slot.location(), Style::Bold);
+  }
+  for (const std::string& loss : repair.gone) {
+    tour.out(true).print({{"  gone   ", Style::Bad}, {loss}});
+  }
+  for (const std::string& doubt : repair.doubts) {
+    context.warn(slot.location() + ": " + doubt);
+  }
+}
+
+}  // namespace
 
 Outcome run_repair(Context& context, const RepairOptions& options) {
   SAVE_TRY(store, context.open(options.save));
-  SAVE_TRY(slots, context.select(store));
-  SAVE_TRY(writer, Writer::prepare(context, options.destination, store, slots));
-  return context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
-    SAVE_TRY(bundle, slot.read());
+  Tour tour(context, store);
+  SAVE_CHECK(tour.write_to(options.destination));
+  tour.name_run("repair", options.salvage ? "salvage" : "");
+  return tour.run_edits([&](const save::Slot& slot, const save::Slot& place,
+                            const save::Bundle& bundle) -> save::Result<Tour::Plan> {
     SAVE_TRY(repair, save::repair(bundle, context.read_options(slot), options.salvage));
     if (options.destination.in_place && !repair.fixes.empty() &&
-        context.spares(store, repair.document.bundle())) {
+        context.spares(store, slot, repair.document.bundle(), repair.document.format())) {
       return save::Error{save::ErrorCode::Refused,
                          slot.location() + ": left as it is, as " + std::string(kMayBeSettings)};
     }
-    SAVE_TRY(written, writer.write(slot, bundle, repair.document));
-    context.report([&] { return repair_json(repair, written); });
-    const Console out = context.out();
-    out.print(
-        {{slot.location(), Style::Bold}, {repair.fixes.empty() ? ": nothing to repair" : ""}});
-    for (const std::string& fix : repair.fixes) {
-      out.print({{"  fixed  ", Style::Good}, {fix}});
-    }
-    for (const std::string& loss : repair.gone) {
-      context.out(true).print({{"  gone   ", Style::Bad}, {loss}});
-    }
-    for (const std::string& doubt : repair.doubts) {
-      context.warn(slot.location() + ": " + doubt);
-    }
-    writer.print(out, written);
-    return Exit::Done;
+    SAVE_TRY(next, to_write(slot, place, options.destination, bundle, repair.document));
+    const auto finish = [&, repair](const Tour::Stored& written) -> Outcome {
+      SAVE_CHECK(written);
+      context.report([&] { return repair_json(repair, *written); });
+      print_repair(context, tour, slot, repair);
+      print_written(tour.out(), *written, options.destination.in_place);
+      return Exit::Done;
+    };
+    return Tour::Plan{.finish = finish, .write = next, .read_is_sound = false};
   });
 }
 

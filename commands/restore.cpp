@@ -65,7 +65,7 @@ Outcome undo_run(Context& context, const save::Store& store) {
                         }
                         return Exit::Done;
                       },
-                      of_run ? record->before : std::nullopt};
+                      of_run ? record->before : std::nullopt, false};
   };
   SAVE_TRY(exit, tour.run(plan));
   if (restored + saved_since == 0 && exit == Exit::Done) {
@@ -89,9 +89,16 @@ Outcome run_restore(Context& context, const RestoreOptions& options) {
     return undo_run(context, store);
   }
   SAVE_TRY(slots, context.select(store));
-  SAVE_CHECK(slots.front().restore());
-  context.report([&] { return restore_json(slots.front().location()); });
-  context.out().print("Restored " + slots.front().location() + "; restoring again undoes this.");
+  const save::Slot& slot = slots.front();
+  const auto replaced = slot.load(context.read_options(slot));
+  SAVE_CHECK(slot.restore());
+  context.report([&] { return restore_json(slot.location()); });
+  const bool was_missing = !replaced && replaced.error().code == save::ErrorCode::NotFound;
+  const bool was_damaged = !replaced && replaced.error().code == save::ErrorCode::Damaged;
+  context.out().print("Restored " + slot.location() +
+                      (was_missing   ? " from its backup."
+                       : was_damaged ? " from its backup. The damaged bytes are kept beside that."
+                                     : "; restoring again undoes this."));
   return Exit::Done;
 }
 

@@ -2,34 +2,56 @@
 
 #include "commands.hpp"
 #include "render/json.hpp"
+#include "tour.hpp"
 
 namespace savetool {
+namespace {
 
-Outcome run_retire(Context& context, const RetireOptions& options) {
-  SAVE_TRY(store, context.open(options.save));
-  SAVE_TRY(slot, store.slot());
-  SAVE_TRY(before, slot.read());
-  if (!store.may_be_save(slot, before)) {
-    return save::Error{save::ErrorCode::Usage, slot.location() + ": it does not look like a save"};
-  }
-  const save::RetiredList old = save::read_retired(before);
-  context.announce(slot.location(), old.findings);
-  SAVE_TRY(after,
-           options.undo ? save::unretire(before, options.ids) : save::retire(before, options.ids));
-  SAVE_TRY(outcome, slot.replace(before, after));
-  context.report(
-      [&] { return retire_json({slot.location(), outcome}, save::read_retired(after).ids); });
+void print_retired(const Context& context, const Console& out, const RetireOptions& options,
+                   const save::RetiredList& old) {
   for (const std::string& id : options.ids) {
     const bool was_retired = std::ranges::count(old.ids, id) > 0;
     if (options.undo && !was_retired) {
       context.warn(id + " was not retired");
     } else {
-      context.out().print(options.undo  ? id + " is no longer retired."
-                          : was_retired ? id + " was retired already."
-                                        : "Retired " + id + '.');
+      out.print(options.undo  ? id + " is no longer retired."
+                : was_retired ? id + " was retired already."
+                              : "Retired " + id + '.');
     }
   }
-  return Exit::Done;
+}
+
+}  // namespace
+
+Outcome run_retire(Context& context, const RetireOptions& options) {
+  SAVE_TRY(store, context.open_selected(options.save));
+  Tour tour(context, store);
+  std::string about = options.undo ? "undo" : "";
+  for (const std::string& id : options.ids) {
+    about += '\n' + id;
+  }
+  tour.name_run("retire", about);
+  return tour.run_edits([&](const save::Slot& slot, const save::Slot& /*place*/,
+                            const save::Bundle& before) -> save::Result<Tour::Plan> {
+    if (!store.may_be_save(slot, before)) {
+      return save::Error{save::ErrorCode::Usage,
+                         slot.location() + ": it does not look like a save"};
+    }
+    SAVE_TRY(after, options.undo ? save::unretire(before, options.ids)
+                                 : save::retire(before, options.ids));
+    const auto finish = [&, after](const Tour::Stored& written) -> Outcome {
+      const save::RetiredList old = save::read_retired(before);
+      context.announce(slot.location(), old.findings);
+      SAVE_CHECK(written);
+      context.report([&] { return retire_json(**written, save::read_retired(after).ids); });
+      if (!store.names_one_slot()) {
+        tour.out().print(slot.location(), Style::Bold);
+      }
+      print_retired(context, tour.out(), options, old);
+      return Exit::Done;
+    };
+    return Tour::Plan{.finish = finish, .write = after, .read_is_sound = false};
+  });
 }
 
 }  // namespace savetool

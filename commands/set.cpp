@@ -1,7 +1,8 @@
 #include "commands.hpp"
 #include "render/json.hpp"
 #include "render/values.hpp"
-#include "writer.hpp"
+#include "tour.hpp"
+#include "written.hpp"
 
 namespace savetool {
 namespace {
@@ -24,27 +25,35 @@ void print_assignments(const Console& out, const std::vector<save::Assignment>& 
 }  // namespace
 
 Outcome run_set(Context& context, const SetOptions& options) {
-  SAVE_TRY(store, context.open(options.save));
-  SAVE_TRY(slots, context.select(store));
-  if (!store.names_one_slot() && context.options().match.empty()) {
-    return save::Error{save::ErrorCode::Usage,
-                       save::redact(options.save) +
-                           ": this is a whole store; name one slot, or select some with --match"};
-  }
-  SAVE_TRY(writer, Writer::prepare(context, options.destination, store, slots));
-  return context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
-    SAVE_TRY(bundle, slot.read());
-    SAVE_TRY(document, context.parse(slot, bundle));
+  SAVE_TRY(store, context.open_selected(options.save));
+  Tour tour(context, store);
+  SAVE_CHECK(tour.write_to(options.destination));
+  tour.name_run("set", options.address.section.value_or("") + ' ' + options.address.path + ' ' +
+                           options.value);
+  const bool in_place = options.destination.in_place;
+  return tour.run_edits([&](const save::Slot& slot, const save::Slot& place,
+                            const save::Bundle& bundle) -> save::Result<Tour::Plan> {
+    SAVE_TRY(document, save::Document::parse(bundle, context.read_options(slot)));
     SAVE_TRY(edited, document.set(options.address, options.value));
-    SAVE_TRY(written, writer.write(slot, bundle, edited.document));
-    context.report([&] { return set_json(slot.location(), edited.assignments, written); });
-    if (!options.address.section && document.format() == "zoa" && !edited.assignments.empty() &&
-        !edited.assignments.front().old_value) {
-      context.warn("this adds a value outside the payloads; --section names a section's payload");
-    }
-    print_assignments(context.out(), edited.assignments);
-    writer.print(context.out(), written);
-    return Exit::Done;
+    SAVE_TRY(next, to_write(slot, place, options.destination, bundle, edited.document));
+    const auto finish = [&, document,
+                         changes = edited.assignments](const Tour::Stored& written) -> Outcome {
+      context.announce(slot.location(), document.findings());
+      SAVE_CHECK(written);
+      context.report([&] { return set_json(slot.location(), changes, *written); });
+      if (!options.address.section && document.format() == "zoa" && !changes.empty() &&
+          !changes.front().old_value) {
+        context.warn("this adds a value outside the payloads; --section names a section's payload");
+      }
+      const Console out = tour.out();
+      if (!store.names_one_slot()) {
+        out.print(slot.location(), Style::Bold);
+      }
+      print_assignments(out, changes);
+      print_written(out, *written, in_place);
+      return Exit::Done;
+    };
+    return Tour::Plan{finish, next};
   });
 }
 

@@ -59,10 +59,18 @@ Tour::Tour(Context& context, save::Store store)
                .shard = context.options().shard.value_or(save::Shard()),
                .jobs = context.jobs(),
                .overwrite = context.options().overwrite,
-               .skipped = [&context](const std::string& what) { context.note_skipped(what); }} {}
+               .skipped = [&context](const std::string& what) { context.note_skipped(what); },
+               .warn = [&context](const std::string& what) { context.warn(what); }} {}
 
-save::Result<void> Tour::write_to(const std::string& location) {
-  SAVE_TRY(destination, context_.open(location, !store_.names_one_slot()));
+save::Result<void> Tour::write_to(const Destination& where) {
+  dry_run_ = where.dry_run;
+  if (!where.output) {
+    return {};
+  }
+  SAVE_TRY(destination, context_.open(*where.output, !store_.names_one_slot()));
+  if (const std::optional<std::string> folder = destination.folder()) {
+    names_.emplace(*folder);
+  }
   if (destination.names_one_slot()) {
     if (const auto place = destination.slot(); place && place->location() == "-") {
       context_.yield_stdout();
@@ -98,6 +106,7 @@ void Tour::finish_slot(const save::Slot& slot, const std::function<Outcome()>& f
   ++slots_;
   const Outcome outcome = finish();
   if (!outcome) {
+    ++failed_;
     census_.add_failure(slot, outcome.error());
   }
   worst_ = std::max(worst_, outcome ? *outcome : context_.fail(slot.location(), outcome.error()));
@@ -111,15 +120,29 @@ save::SlotPlan Tour::plan_slot(const Planner& plan, const save::Slot& slot, cons
               finish_slot(slot, [&] { return read ? with_hints(slot, *read, error) : error; });
             }};
   }
-  return {std::move(planned->write),
-          [this, &slot, &place, finish = std::move(planned->finish)](const auto& outcome) {
-            replaced_any_ = replaced_any_ || (outcome && *outcome == save::WriteOutcome::Replaced);
+  const bool would_change = dry_run_ && planned->write && planned->write != *read;
+  return {dry_run_ ? std::nullopt : std::move(planned->write),
+          [this, &slot, &place, would_change,
+           finish = std::move(planned->finish)](const auto& outcome) {
+            changed_ += would_change ? 1U : 0U;
             finish_slot(slot, [&] {
               return !outcome   ? finish(outcome.error())
-                     : *outcome ? finish(std::optional(Written{place.location(), **outcome}))
+                     : *outcome ? finish(std::optional(count_written(place, **outcome)))
                                 : finish(std::optional<Written>());
             });
-          }};
+          },
+          planned->read_is_sound};
+}
+
+Written Tour::count_written(const save::Slot& place, save::WriteOutcome outcome) {
+  changed_ += outcome == save::WriteOutcome::Unchanged ? 0U : 1U;
+  replaced_any_ = replaced_any_ || outcome == save::WriteOutcome::Replaced;
+  if (names_ && outcome == save::WriteOutcome::Created) {
+    if (const std::string problem = names_->add(place.id().file_name); !problem.empty()) {
+      context_.warn(place.location() + ": " + problem);
+    }
+  }
+  return {place.location(), outcome};
 }
 
 Outcome Tour::run(const Planner& plan) {
@@ -151,6 +174,14 @@ Outcome Tour::run(const Planner& plan) {
                                       plural(slots_, "slot"))}
             : ended.error();
   return slots_ == 0 ? Outcome(why) : std::max(Exit::Trouble, context_.fail(store_.name(), why));
+}
+
+Outcome Tour::run_edits(const Planner& plan) {
+  SAVE_TRY(exit, run(plan));
+  print_summary(fmt::format("{} {}, {} unchanged, {} failed.", changed_,
+                            dry_run_ ? "to change" : "written", slots_ - changed_ - failed_,
+                            failed_));
+  return exit;
 }
 
 void Tour::print_summary(const std::string& totals) const {

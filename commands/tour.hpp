@@ -7,7 +7,9 @@
 #include <optional>
 #include <string>
 
+#include "commands.hpp"
 #include "context.hpp"
+#include "portable_names.hpp"
 #include "render/census.hpp"
 #include "render/json.hpp"
 
@@ -15,10 +17,12 @@ namespace savetool {
 
 class Tour {
  public:
+  /// What became of a plan's `write`. None if it had none, or in a dry run.
+  using Stored = save::Result<std::optional<Written>>;
   struct Plan {
-    /// Prints and counts, on the main thread. It is given what became of `write`.
-    std::function<Outcome(const save::Result<std::optional<Written>>&)> finish;
+    std::function<Outcome(const Stored&)> finish;  ///< Prints and counts, on the main thread.
     std::optional<save::Bundle> write{};
+    bool read_is_sound = true;  ///< See save::SlotPlan.
   };
   /// May run on any thread, so it prints nothing, and asks a slot only for its name and location.
   using Planner = std::function<save::Result<Plan>(const save::Slot& slot, const save::Slot& place,
@@ -27,7 +31,7 @@ class Tour {
   Tour(Context& context, save::Store store);
 
   /// Without it, writes are in place.
-  save::Result<void> write_to(const std::string& location);
+  save::Result<void> write_to(const Destination& where);
   /// Marks what is replaced in a store as the work of one run: that of --run, or else one that is
   /// named for `kind` and `about`, so that shards and reruns agree.
   void name_run(const std::string& kind, const std::string& about);
@@ -48,17 +52,24 @@ class Tour {
                          const save::Error& error) const;
   /// For a store: the census, `totals`, and how to undo the run.
   void print_summary(const std::string& totals) const;
+  /// run() and print_summary(), for a command whose totals are those of its writes.
+  Outcome run_edits(const Planner& plan);
 
  private:
   save::SlotPlan plan_slot(const Planner& plan, const save::Slot& slot, const save::Slot& place,
                            const save::Result<save::Bundle>& read);
+  Written count_written(const save::Slot& place, save::WriteOutcome outcome);
   void finish_slot(const save::Slot& slot, const std::function<Outcome()>& finish);
 
   Context& context_;
   save::Store store_;
   save::SweepOptions options_;
   Census census_;
+  std::optional<PortableNames> names_;  // Of a destination that is a folder.
   std::size_t slots_ = 0;
+  std::size_t changed_ = 0;  // Also what a dry run would change.
+  std::size_t failed_ = 0;
+  bool dry_run_ = false;
   bool cut_short_ = false;
   bool muted_ = false;
   bool replaced_any_ = false;

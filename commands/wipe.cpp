@@ -44,7 +44,7 @@ save::Result<std::optional<Doomed>> condemn(Context& context, const save::Store&
                                             const save::Slot& slot, bool chosen) {
   SAVE_TRY(items, slot.belongings());
   SAVE_TRY(bundle, slot.read());
-  if (!chosen && context.spares(store, bundle)) {
+  if (!chosen && context.spares(store, slot, bundle)) {
     spare(context, slot);
     return std::optional<Doomed>();
   }

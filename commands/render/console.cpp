@@ -1,6 +1,7 @@
 #include "render/console.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <ostream>
@@ -26,30 +27,31 @@ void begin_style(std::ostream& out, Style style) {
   }
 }
 
-// The first character of valid UTF-8.
-std::string_view first_of(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  return text.substr(0, lead < 0xC0 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4);
-}
+struct Character {
+  std::size_t bytes;
+  std::size_t columns;
+};
 
-// UTF-8 sorts as its code points do. These are the blocks of East Asian scripts and of emoji.
-std::size_t columns_of(std::string_view character) {
-  const auto between = [&](std::string_view first, std::string_view last) {
-    return character >= first && character <= last;
-  };
-  return character.size() > 2 &&
-                 (between("\u2e80", "\ud7a3") || between("\uf900", "\ufaff") ||
-                  between("\uff00", "\uff60") || between("\U0001f300", "\U0003ffff"))
-             ? 2
-             : 1;
+// `text` is valid UTF-8, and not empty.
+Character first_of(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t size =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                       static_cast<utf8proc_ssize_t>(text.size()), &code);
+  return {static_cast<std::size_t>(std::max<utf8proc_ssize_t>(size, 1)),
+          static_cast<std::size_t>(utf8proc_charwidth(code))};
 }
 
 // How many bytes of `text` fit.
 std::size_t bytes_within(std::string_view text, std::size_t columns) {
   std::size_t bytes = 0;
-  while (bytes < text.size() && columns_of(first_of(text.substr(bytes))) <= columns) {
-    columns -= columns_of(first_of(text.substr(bytes)));
-    bytes += first_of(text.substr(bytes)).size();
+  while (bytes < text.size()) {
+    const Character next = first_of(text.substr(bytes));
+    if (next.columns > columns) {
+      break;
+    }
+    columns -= next.columns;
+    bytes += next.bytes;
   }
   return bytes;
 }
@@ -129,8 +131,10 @@ void Console::print_table(std::vector<Line> rows) const {
 std::size_t width_of(std::string_view text) {
   const std::string shown = save::printable(text);
   std::size_t columns = 0;
-  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(first_of(rest).size())) {
-    columns += columns_of(first_of(rest));
+  for (std::string_view rest = shown; !rest.empty();) {
+    const Character next = first_of(rest);
+    columns += next.columns;
+    rest.remove_prefix(next.bytes);
   }
   return columns;
 }
