@@ -25,6 +25,12 @@ doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 doctest_discover_tests(save_tests TEST_SPEC vectors:* TEST_SUFFIX ", scalar"
   PROPERTIES TIMEOUT 300 ENVIRONMENT SAVETOOL_VECTORS=off)
 
+add_executable(client_0_1_0 compat/client/client_0_1_0.cpp)
+target_compile_options(client_0_1_0 PRIVATE -O0)
+target_link_libraries(client_0_1_0 PRIVATE save::save doctest::doctest)
+add_test(NAME "0.1.0: a program written against its headers still passes"
+  COMMAND client_0_1_0 ${PROJECT_SOURCE_DIR}/fixtures/.released/0.1.0)
+
 add_test(NAME demo COMMAND ${PROJECT_SOURCE_DIR}/apps/demo.sh $<TARGET_FILE:savetool>)
 # Debian's own Python, which has python3-jsonschema and python3-selenium.
 set(checks docs page)

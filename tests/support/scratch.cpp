@@ -34,7 +34,8 @@ Scratch::Scratch(const std::string& fixtures)
     fs::copy(SOURCE_DIR "/fixtures/" + fixtures, path(""), fs::copy_options::recursive);
   }
   for (const auto& file : files()) {
-    if (fixtures != "demo" && fixtures != "rooms" && file.first.ends_with(".trace.json")) {
+    if (fixtures != "demo" && fixtures != "rooms" && !fixtures.starts_with(".released") &&
+        file.first.ends_with(".trace.json")) {
       fs::remove(path(file.first));
     }
   }
