@@ -87,9 +87,11 @@ class Context {
   save::Result<save::Store> open(std::string_view location, bool expect_store = false);
   /// For a command that must not change every slot of a store unless --match says so.
   save::Result<save::Store> open_selected(std::string_view location);
+  save::ReadOptions read_options(const std::string& name) const {
+    return {name, options_.format, options_.tick, project_, options_.max_size, password_};
+  }
   save::ReadOptions read_options(const save::Slot& slot) const {
-    return {slot.location(), options_.format,   options_.tick,
-            project_,        options_.max_size, password_};
+    return read_options(slot.location());
   }
   save::MigrateOptions step_options() const {
     return {.allow_exec = options_.allow_exec, .jobs = jobs()};

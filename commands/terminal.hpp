@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <cstddef>
+#include <string>
+#include <string_view>
 
 namespace savetool {
 
@@ -24,5 +26,9 @@ inline std::size_t output_columns() {
 inline bool errors_are_terminal() {
   return ::isatty(STDERR_FILENO) != 0;
 }
+
+/// A save's bytes for standard output. A pipe or a file gets them exactly. On a terminal, control
+/// characters other than line ends and tabs are escaped.
+std::string for_output(std::string_view bytes);
 
 }  // namespace savetool

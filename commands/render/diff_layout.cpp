@@ -187,7 +187,9 @@ std::string title_of(const save::SaveDiffEntry& entry) {
 }
 
 Row row_of(const save::Change& change, DiffStyle style) {
-  return {change.operation, path_text(change.path), change_text(change, style),
+  const bool is_whole_file = change.path.empty() && !change.old_value && !change.new_value;
+  return {change.operation, is_whole_file ? "(whole)" : path_text(change.path),
+          change_text(change, style),
           change.noise ? fmt::format("  ({})", to_string(*change.noise))
           : change.old_value && change.new_value && !style.shows_all
               ? extent_text(*change.old_value, *change.new_value)

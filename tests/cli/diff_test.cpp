@@ -65,13 +65,14 @@ TEST_CASE("--migrate refuses a save with no version beside one that has one") {
   CHECK(scratch.savetool("diff --migrate old.json new.json").exit == 0);
 }
 
-TEST_CASE("a report on two folders counts what it passed over") {
+TEST_CASE("a report on a folder and a table counts what it passed over") {
   const Scratch scratch;
-  for (const std::string name : {"a/x", "a/sub/x", "b/x", "b/sub/x"}) {
+  for (const std::string name : {"a/x", "a/sub/x", "a/other/x"}) {
     scratch.write(name + ".json", R"({"n":1})");
   }
+  REQUIRE(scratch.savetool("convert-backend a sqlite:b.db").exit == 0);
   for (const std::string format : {"text", "markdown", "html"}) {
-    CHECK_CONTAINS(scratch.savetool("diff a b --format " + format).out,
+    CHECK_CONTAINS(scratch.savetool("diff a sqlite:b.db --format " + format).out,
                    "other files passed over: 2");
   }
 }

@@ -6,7 +6,6 @@
 
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
-#include "syntax/nested_json.hpp"
 
 namespace save {
 namespace {
@@ -53,7 +52,6 @@ std::string summarize(Value value, Value key, const Labeller& label, std::string
   }
   std::string line;
   std::string too_long;
-  bool hides_bulk = false;
   std::size_t left = value.size() - (key && &key.tree() == &value.tree() ? 1 : 0);
   for (const Value member : value) {
     if (member == key || (member.json() == "\"\"" && left > 1)) {
@@ -64,8 +62,6 @@ std::string summarize(Value value, Value key, const Labeller& label, std::string
         shortened(member.name(), kWidth) + ' ' + (meaning.empty() ? brief(member) : meaning);
     if (count_characters(line + entry) + (line.empty() ? 0 : 2) > kWidth) {
       too_long = too_long.empty() ? entry : too_long;
-      hides_bulk =
-          hides_bulk || (!line.empty() && (member.is_container() || may_hold_json(member)));
       continue;
     }
     line += (line.empty() ? "" : ", ") + entry;
@@ -75,8 +71,7 @@ std::string summarize(Value value, Value key, const Labeller& label, std::string
     line = too_long;
     --left;
   }
-  // The count is there to show bulk. For one small member it would only take that member's room.
-  return left > 1 || hides_bulk ? fmt::format("{} (+{} more)", line, left) : line;
+  return left > 0 ? fmt::format("{} (+{} more)", line, left) : line;
 }
 
 }  // namespace save

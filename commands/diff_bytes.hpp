@@ -1,0 +1,24 @@
+// Differences in what is no save, or cannot be read as one: a slot's companions, and other files.
+#pragma once
+
+#include <string>
+
+#include "save/save.hpp"
+
+namespace savetool {
+
+/// Adds an entry if this part of the two slots differs. A retired list is compared by its ids, and
+/// any other part by its bytes.
+void add_companion_change(save::SaveDiffReport& report, const std::string& part,
+                          const save::Bundle& before, const save::Bundle& after);
+
+/// Where two files first differ, in words, or nothing if they are the same. A file of any size is
+/// read in pieces. A folder, a pipe or a link that leads nowhere is never opened.
+save::Result<std::string> file_difference(const std::string& before, const std::string& after);
+
+/// A report whose one change is `difference`, with a finding that says `why` no more is known.
+save::SaveDiffReport report_on_bytes(const std::string& difference, const std::string& why);
+/// Where two runs of bytes first differ, in words, or nothing if they are the same.
+std::string byte_difference(std::string_view before, std::string_view after);
+
+}  // namespace savetool

@@ -1,0 +1,253 @@
+// diff of two stores: slot by slot, and for two folders also every other file below them.
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "diff_bytes.hpp"
+#include "differ.hpp"
+
+namespace savetool {
+namespace {
+
+using Slots = std::vector<save::Slot>;
+
+class StoreDiffer {
+ public:
+  StoreDiffer(Differ& differ, const save::Store& first, const save::Store& second)
+      : differ_(differ), context_(differ.context()), first_(first), second_(second) {}
+
+  Outcome run() {
+    std::set<std::string> files;
+    SAVE_TRY(slots, first_.folder() && second_.folder() ? list_folders(files) : list_stores());
+    std::map<std::string, std::pair<std::optional<save::Slot>, std::optional<save::Slot>>> pairs;
+    for (const save::Slot& slot : slots.first) {
+      pairs[slot.id().name].first = slot;
+    }
+    for (const save::Slot& slot : slots.second) {
+      pairs[slot.id().name].second = slot;
+    }
+    for (const auto& [name, sides] : pairs) {
+      count_and_show(name, compare_slots(sides.first, sides.second));
+    }
+    for (const std::string& path : files) {
+      count_and_show(path, compare_files(path));
+    }
+    differ_.finish(first_.name(), second_.name(), headline(pairs.size(), files.size()));
+    return worst_;
+  }
+
+ private:
+  // A glob may fit nothing on one side, whose slots are then all missing.
+  save::Result<Slots> slots_of(const save::Store& store, const save::Store& other) {
+    save::Result<Slots> slots = context_.select(store, &passed_over_);
+    const bool only_unmatched = !slots && slots.error().code == save::ErrorCode::NotFound &&
+                                store.select() && other.select(context_.options().match);
+    return only_unmatched ? Slots() : std::move(slots);
+  }
+
+  save::Result<std::pair<Slots, Slots>> list_stores() {
+    SAVE_TRY(in_first, slots_of(first_, second_));
+    SAVE_TRY(in_second, slots_of(second_, first_));
+    return std::pair(in_first, in_second);
+  }
+
+  // A folder may have no slots. If two files have one slot name, all files are paired by their
+  // path.
+  save::Result<std::pair<Slots, Slots>> list_folders(std::set<std::string>& files) {
+    const std::vector<std::string>& globs = context_.options().match;
+    const save::Result<save::Selection> a = first_.select(globs);
+    const save::Result<save::Selection> b = second_.select(globs);
+    const auto can_pair = [](const save::Result<save::Selection>& found) {
+      return found || found.error().code == save::ErrorCode::NotFound;
+    };
+    std::pair<Slots, Slots> slots;
+    if (can_pair(a) && can_pair(b)) {
+      slots = {a ? a->slots : Slots(), b ? b->slots : Slots()};
+    }
+    SAVE_CHECK(add_other_files(slots, files));
+    // What only one side takes for a slot, by its content, is compared as a file, and so are its
+    // companions.
+    const std::size_t slot_count = slots.first.size() + slots.second.size();
+    for (Slots* side : {&slots.first, &slots.second}) {
+      std::erase_if(*side,
+                    [&](const save::Slot& slot) { return files.contains(slot.id().file_name); });
+    }
+    if (slots.first.size() + slots.second.size() < slot_count) {
+      SAVE_CHECK(add_other_files(slots, files));
+    }
+    if (files.empty() && !a && !b) {
+      return a.error();
+    }
+    return slots;
+  }
+
+  save::Result<void> add_other_files(const std::pair<Slots, Slots>& slots,
+                                     std::set<std::string>& files) const {
+    SAVE_TRY(in_first, first_.other_files(slots.first, context_.options().match));
+    SAVE_TRY(in_second, second_.other_files(slots.second, context_.options().match));
+    files.insert(in_first.begin(), in_first.end());
+    files.insert(in_second.begin(), in_second.end());
+    return {};
+  }
+
+  void count_and_show(const std::string& name, Comparison comparison) {
+    comparison.slot = name;
+    const bool failed = !comparison.failure.empty();
+    worst_ = std::max(worst_, failed                 ? Exit::Trouble
+                              : comparison.differs() ? Exit::No
+                                                     : Exit::Done);
+    ++counts_[failed                          ? "unreadable"
+              : !comparison.verdict().empty() ? comparison.verdict()
+              : comparison.differs()          ? "different"
+                                              : "the same"];
+    differ_.show(std::move(comparison));
+  }
+
+  std::string headline(std::size_t slots, std::size_t files) const {
+    std::string text = files == 0   ? plural(slots, "slot")
+                       : slots == 0 ? plural(files, "file")
+                                    : plural(slots, "slot") + " and " + plural(files, "other file");
+    const char* separator = ": ";
+    for (const auto& [verdict, count] : counts_) {
+      text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, verdict);
+    }
+    if (passed_over_ > 0) {
+      text += fmt::format(". Subfolders and other files passed over: {}", passed_over_);
+    }
+    return text + '.';
+  }
+
+  Comparison failed(Comparison sides, const std::string& location, const save::Error& error) {
+    context_.fail(location, error);
+    sides.failure = error.message;
+    return sides;
+  }
+
+  Comparison compare_slots(const std::optional<save::Slot>& first,
+                           const std::optional<save::Slot>& second) {
+    Comparison sides{{},
+                     first ? std::optional(first->location()) : std::nullopt,
+                     second ? std::optional(second->location()) : std::nullopt};
+    if (!first || !second) {
+      return sides;
+    }
+    const save::Result<save::Bundle> before = first->read();
+    const save::Result<save::Bundle> after = before ? second->read() : before;
+    if (!after) {
+      return failed(sides, (before ? second : first)->location(), after.error());
+    }
+    const save::Result<save::Document> a = context_.parse(*first, *before);
+    const save::Result<save::Document> b = context_.parse(*second, *after);
+    if (!a && !b) {
+      if (before->data() != after->data()) {
+        sides.report = report_on_bytes(byte_difference(before->data().view(), after->data().view()),
+                                       a.error().message);
+      } else {
+        sides.report.findings = report_on_bytes("", a.error().message).findings;
+      }
+      add_companions(sides.report, *before, *after, false);
+      return sides;
+    }
+    save::Result<Comparison> comparison = !a ? a.error() : !b ? b.error() : differ_.compare(*a, *b);
+    if (!comparison) {
+      return failed(sides, (a ? second : first)->location(), comparison.error());
+    }
+    if (differ_.options().rules.sections.empty()) {
+      add_companions(comparison->report, *before, *after, true);
+    }
+    return std::move(*comparison);
+  }
+
+  // The log of a save that was parsed has been applied, and so compared already.
+  void add_companions(save::SaveDiffReport& report, const save::Bundle& before,
+                      const save::Bundle& after, bool parsed) {
+    std::set<std::string> parts;
+    for (const save::Bundle* side : {&before, &after}) {
+      const std::vector<std::string> names = side->companions();
+      parts.insert(names.begin(), names.end());
+    }
+    for (const std::string& part : parts) {
+      if (!(parsed && save::Bundle::log_start(part)) &&
+          !(part == save::Bundle::kGameBackup &&
+            are_same_save(before.find(part), after.find(part)))) {
+        add_companion_change(report, part, before, after);
+      }
+    }
+  }
+
+  bool are_same_save(const save::Bytes* before, const save::Bytes* after) {
+    if (before == nullptr || after == nullptr || *before == *after) {
+      return false;
+    }
+    const auto a = save::Document::parse(*before, context_.read_options(".bak"));
+    const auto b = a ? save::Document::parse(*after, context_.read_options(".bak")) : a;
+    const save::Result<Comparison> comparison = b ? differ_.compare(*a, *b) : b.error();
+    return comparison && !comparison->differs();
+  }
+
+  static std::optional<std::string> path_in(const save::Store& store, const std::string& relative) {
+    const std::filesystem::path path = std::filesystem::path(*store.folder()) / relative;
+    std::error_code error;
+    return std::filesystem::symlink_status(path, error).type() ==
+                   std::filesystem::file_type::not_found
+               ? std::nullopt
+               : std::optional(path.string());
+  }
+
+  // Only the file itself: its companions have their own turn.
+  save::Result<save::Document> load_file(const std::string& path) {
+    if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
+      return save::Error{save::ErrorCode::Usage, path + ": it is not a file"};
+    }
+    SAVE_TRY(store, context_.open(path.starts_with('/') ? path : "./" + path));
+    SAVE_TRY(slot, store.slot());
+    SAVE_TRY(bundle, slot.read());
+    return save::Document::parse(bundle.data(), context_.read_options(path));
+  }
+
+  Comparison compare_files(const std::string& relative) {
+    Comparison sides{{}, path_in(first_, relative), path_in(second_, relative)};
+    if (!sides.before || !sides.after) {
+      return sides;
+    }
+    const save::Result<std::string> difference = file_difference(*sides.before, *sides.after);
+    if (!difference || difference->empty()) {
+      return difference ? sides : failed(sides, relative, difference.error());
+    }
+    const save::Result<save::Document> a = load_file(*sides.before);
+    const save::Result<save::Document> b = a ? load_file(*sides.after) : a;
+    save::Result<Comparison> comparison = b ? differ_.compare(*a, *b) : b.error();
+    if (comparison) {
+      return std::move(*comparison);
+    }
+    // This is a save with none of the sections that --section asks for.
+    if (b && !differ_.options().rules.sections.empty() &&
+        comparison.error().code == save::ErrorCode::NotFound) {
+      return sides;
+    }
+    sides.report = report_on_bytes(*difference, comparison.error().message);
+    return sides;
+  }
+
+  Differ& differ_;
+  Context& context_;
+  const save::Store& first_;
+  const save::Store& second_;
+  std::map<std::string, std::size_t> counts_;
+  std::size_t passed_over_ = 0;
+  Exit worst_ = Exit::Done;
+};
+
+}  // namespace
+
+Outcome diff_stores(Differ& differ, const save::Store& first, const save::Store& second) {
+  if (differ.options().format == "patch") {
+    return save::Error{save::ErrorCode::Usage, "a patch is for two saves, and not for two stores"};
+  }
+  return StoreDiffer(differ, first, second).run();
+}
+
+}  // namespace savetool
