@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "core/utf8.hpp"
 #include "damage/mends.hpp"
 #include "syntax/xml_reader.hpp"
 #include "wrappers/layer.hpp"
@@ -21,6 +22,17 @@ Error as_cut(Error error, std::size_t stored_size) {
   return error;
 }
 
+std::optional<Error> merge_conflict(std::string_view text) {
+  const std::string_view body = without_bom(text);
+  const std::size_t start = body.starts_with("<<<<<<<") ? 0 : body.find("\n<<<<<<<");
+  if (body.find("\n>>>>>>>", body.find("\n=======", start)) == std::string_view::npos) {
+    return std::nullopt;
+  }
+  return damage_at(text, text.find("<<<<<<<", start),
+                   "it has an unresolved merge conflict; keep one side, as with git checkout "
+                   "--ours or --theirs");
+}
+
 Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
   if (const std::string_view foreign = foreign_format(text); !foreign.empty()) {
     return damage_at(text, 0, foreign);
@@ -28,6 +40,9 @@ Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
   if (is_url_safe_base64(text)) {
     return damage_at(
         text, 0, "it is URL-safe base64, which is not read; decode it with basenc --base64url -d");
+  }
+  if (const std::optional<Error> conflict = merge_conflict(text)) {
+    return *conflict;
   }
   const std::size_t zeros = zero_tail(text);
   if (zeros == 0 && !text.empty()) {
@@ -54,7 +69,7 @@ Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
                                      ? "like the tail of an older, longer save; repair removes them"
                                      : "which may be data: " + std::string(tail->doubt)));
   }
-  if (error.message.find("cut short") != std::string::npos) {
+  if (error.position && error.position->offset >= text.size() && !text.empty()) {
     return as_cut(std::move(error), stored_size);
   }
   return is_xml(text) ? error : with_decimal_commas(text, std::move(error));

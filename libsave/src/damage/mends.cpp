@@ -55,6 +55,47 @@ bool goes_on_xml(std::string_view first, std::string_view rest) {
          parses(std::string(first.substr(0, first.rfind('<'))) + std::string(rest));
 }
 
+// The end of a longer JSON document closes brackets that it never opened. Read backwards, its last
+// bracket finds no partner, and each string, object or list in it starts where a value may.
+bool may_be_end_of_json(std::string_view rest) {
+  std::size_t depth = 0;
+  bool in_string = false;
+  for (std::size_t at = rest.size(); at-- > 0;) {
+    const std::string_view before = rest.substr(0, at);
+    const auto follows_one_of = [&](std::string_view marks) {
+      const std::size_t last = before.find_last_not_of(" \t\r\n");
+      return last == std::string_view::npos || marks.find(before[last]) != std::string_view::npos;
+    };
+    if (rest[at] == '"' && (at - (before.find_last_not_of('\\') + 1)) % 2 == 0) {
+      in_string = !in_string;
+      if (!in_string && !follows_one_of(":,[{")) {
+        return false;
+      }
+    } else if (!in_string && (rest[at] == '}' || rest[at] == ']')) {
+      ++depth;
+    } else if (!in_string && (rest[at] == '{' || rest[at] == '[') &&
+               (depth-- <= 1 || !follows_one_of(":,["))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The end of a longer XML document closes the root, and does not open it.
+bool may_be_end_of_xml(std::string_view first, std::string_view rest) {
+  const std::size_t name = find_tag(first, 0) + 1;
+  const std::string root(first.substr(name, first.find_first_of(" \t\r\n/>", name) - name));
+  const std::string closing = "</" + root + '>';
+  for (std::size_t at = rest.find('<' + root); at != std::string_view::npos;
+       at = rest.find('<' + root, at + 1)) {
+    if (holds_any_of(rest.substr(at + 1 + root.size(), 1), " \t\r\n/>")) {
+      return false;
+    }
+  }
+  return rest.find("<?xml") == std::string_view::npos &&
+         (rest.ends_with(closing) || closing.ends_with(rest));
+}
+
 }  // namespace
 
 bool parses(std::string_view text) {
@@ -117,6 +158,10 @@ std::optional<Tail> find_tail(std::string_view text) {
         second == 0 || after.find_first_of(",]}") != 0 ? "they start another document" : "";
   } else if (rest.back() != text[end - 1]) {
     tail.doubt = "they do not end as a save does";
+  }
+  if (tail.doubt.empty() &&
+      !(is_json ? may_be_end_of_json(rest) : may_be_end_of_xml(text.substr(0, end), rest))) {
+    tail.doubt = "they may hold another document";
   }
   return tail;
 }

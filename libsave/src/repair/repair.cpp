@@ -57,7 +57,7 @@ class Mender {
  private:
   Error beyond_repair(Error error) const {
     error.code = ErrorCode::Refused;
-    if (const std::size_t advice = error.message.find(". repair --salvage");
+    if (const std::size_t advice = error.message.rfind(". repair --salvage keeps what is whole");
         salvages_ && advice != std::string::npos) {
       error.message.replace(advice,
                             std::string_view(". repair --salvage keeps what is whole").size(), "");

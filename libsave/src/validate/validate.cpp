@@ -8,8 +8,10 @@
 #include "core/strings.hpp"
 #include "project/project_data.hpp"
 #include "syntax/nested_json.hpp"
+#include "syntax/xml_reader.hpp"
 #include "validate/hazards.hpp"
 #include "validate/identities.hpp"
+#include "validate/strict_xml.hpp"
 
 namespace save {
 namespace {
@@ -104,6 +106,11 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
   add_load_checks(model, report);
   for (Finding& finding : hazards.findings) {
     report.findings.push_back(std::move(finding));
+  }
+  if (const std::string_view text = document.model().bytes.view(); is_xml(text)) {
+    for (Finding& finding : check_strict_xml(text)) {
+      report.findings.push_back(std::move(finding));
+    }
   }
   for (Finding& finding : check_identities(model, project.data())) {
     report.findings.push_back(std::move(finding));

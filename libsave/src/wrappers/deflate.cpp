@@ -101,6 +101,16 @@ bool may_be_data(std::string_view tail) {
   constexpr std::size_t kEnough = 4096;
   tail.remove_prefix(
       std::min(tail.find_first_not_of(std::string_view("\0 \t\r\n", 5)), tail.size()));
+  // A game may put a separator or a length between two documents.
+  constexpr std::size_t kLongestSeparator = 64;
+  constexpr std::size_t kShortestDocument = 7;
+  for (std::size_t at = 1; at <= kLongestSeparator && at + kShortestDocument <= tail.size(); ++at) {
+    const std::string_view rest = tail.substr(at);
+    if (starts_like_content(rest) ||
+        (has_zlib_header(rest) && starts_like_content(inflated(rest, kEnough, kEnough).content))) {
+      return true;
+    }
+  }
   return tail.find(kGzipMagic) != std::string_view::npos || starts_like_content(tail) ||
          (has_zlib_header(tail) && inflated(tail, 0, kEnough).status != Z_DATA_ERROR);
 }
