@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <iostream>
 
 #include "commands.hpp"
@@ -6,20 +5,6 @@
 #include "terminal.hpp"
 
 namespace savetool {
-namespace {
-
-// A pipe gets the exact bytes. A terminal keeps line ends and tabs, and nothing else that acts.
-void print_value(std::string_view value) {
-  while (output_is_terminal() && !value.empty()) {
-    const std::size_t end = std::min(value.find_first_of("\n\t"), value.size());
-    const bool crlf = end > 0 && value.substr(end - 1).starts_with("\r\n");
-    std::cout << save::printable(value.substr(0, crlf ? end - 1 : end)) << value.substr(end, 1);
-    value.remove_prefix(std::min(end + 1, value.size()));
-  }
-  std::cout << value << '\n';
-}
-
-}  // namespace
 
 Outcome run_get(Context& context, const GetOptions& options) {
   SAVE_TRY(store, context.open(options.save));
@@ -36,7 +21,7 @@ Outcome run_get(Context& context, const GetOptions& options) {
       if (!store.names_one_slot()) {
         std::cout << save::printable(slot.id().name) << '\t';
       }
-      print_value(options.raw ? value.raw : value.json);
+      std::cout << for_output(options.raw ? value.raw : value.json) << '\n';
     }
     return Exit::Done;
   });

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "render/json.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 
@@ -23,7 +24,8 @@ Outcome run_init(Context& context, const InitOptions& options) {
   if (slot.is_stream()) {
     context.yield_stdout();
   }
-  SAVE_TRY(outcome, slot.put(draft.text, {.overwrite = context.options().overwrite}));
+  SAVE_TRY(outcome, slot.put(slot.location() == "-" ? for_output(draft.text) : draft.text,
+                             {.overwrite = context.options().overwrite}));
   for (const std::string& note : draft.notes) {
     context.note(note);
   }

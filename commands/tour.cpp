@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "render/progress.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
@@ -119,6 +120,9 @@ save::SlotPlan Tour::plan_slot(const Planner& plan, const save::Slot& slot, cons
     return {{}, [this, &slot, &read, error = planned.error()](const auto& /*outcome*/) {
               finish_slot(slot, [&] { return read ? with_hints(slot, *read, error) : error; });
             }};
+  }
+  if (planned->write && place.is_stream() && place.location() == "-" && output_is_terminal()) {
+    planned->write->parts[save::Bundle::kMain] = for_output(planned->write->data().view());
   }
   const bool would_change = dry_run_ && planned->write && planned->write != *read;
   return {dry_run_ ? std::nullopt : std::move(planned->write),

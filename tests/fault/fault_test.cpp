@@ -134,13 +134,23 @@ TEST_CASE("a wipe takes what a killed write left behind") {
   CHECK(scratch.files().size() == 2);
 }
 
-TEST_CASE("a fault in a move leaves the whole slot in at least one place") {
+TEST_CASE("a fault in a move leaves the whole slot in one place, and a second run finishes it") {
   const Scratch clean;
   prepare(clean);
-  const State whole = state_of(clean, "w.bin");
-  at_each_call("convert-backend w.bin moved.bin --move", [&](const Scratch& scratch, const Run&) {
-    CHECK((state_of(scratch, "w.bin") == whole || state_of(scratch, "moved.bin") == whole));
-  });
+  for (const std::string name : {"w.bin", "c.json"}) {
+    const State whole = state_of(clean, name);
+    const std::string command = "convert-backend " + name + " moved/ --move --overwrite";
+    at_each_call(command, [&](const Scratch& scratch, const Run&) {
+      CHECK((state_of(scratch, name) == whole || state_of(scratch, "moved/" + name) == whole));
+      const bool was_left = state_of(scratch, name).has_value();
+      const Run again = scratch.savetool(command);
+      CHECK(again.exit == (was_left ? 0 : 2));
+      CHECK(state_of(scratch, "moved/" + name) == whole);
+      CHECK(state_of(scratch, name) == std::nullopt);
+      // The retired list goes last, and alone it is no slot.
+      CHECK(scratch.exists(name + ".retired") == (again.err.find(".retired") != std::string::npos));
+    });
+  }
 }
 
 TEST_CASE("a fault in a wipe revives neither a backup nor a retired id") {

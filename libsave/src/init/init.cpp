@@ -7,13 +7,21 @@
 #include "core/escape.hpp"
 #include "core/model.hpp"
 #include "core/strings.hpp"
+#include "core/utf8.hpp"
 #include "diff/words.hpp"
 #include "init/list_keys.hpp"
 #include "migrate/root_version.hpp"
 #include "project/project_data.hpp"
+#include "save/text.hpp"
 
 namespace save {
 namespace {
+
+// JSON lets direction marks and some control characters stand as they are, where a terminal or an
+// editor would act on them.
+std::string quote_visibly(std::string_view text) {
+  return is_utf8(text) ? printable(quote(text)) : quote(text);
+}
 
 // What the samples show of one owner, or of the root.
 struct Sightings {
@@ -71,7 +79,7 @@ std::vector<std::string> members_of(const Sightings& seen, const std::string& in
   }
   std::vector<std::string> keys;
   for (const auto& [path, member] : seen.keys.found()) {
-    keys.push_back(quote(path) + ": " + quote(member));
+    keys.push_back(quote_visibly(path) + ": " + quote_visibly(member));
   }
   if (!keys.empty()) {
     members.push_back("\"keys\": " + block(keys, indent + "  "));
@@ -219,7 +227,8 @@ class Drafter {
     std::vector<std::string> top;
     std::vector<std::string> root = members_of(root_, "  ");
     if (version_path_) {
-      root.insert(root.begin() + 1, "\"versionPath\": " + quote(format_path(*version_path_)));
+      root.insert(root.begin() + 1,
+                  "\"versionPath\": " + quote_visibly(format_path(*version_path_)));
     }
     if (!root.empty()) {
       top.push_back("\"root\": " + block(root, "  "));
@@ -227,7 +236,7 @@ class Drafter {
     note("the root", root_);
     std::vector<std::string> packages;
     for (const auto& [owner, seen] : packages_) {
-      packages.push_back(quote(owner) + ": " + block(members_of(seen, "    "), "    "));
+      packages.push_back(quote_visibly(owner) + ": " + block(members_of(seen, "    "), "    "));
       note(owner, seen);
     }
     if (!packages.empty()) {

@@ -1,9 +1,10 @@
 #include "replay/fixtures.hpp"
 
-#include <set>
-
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
+
 #include "backends/folder.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -94,7 +95,8 @@ class FixtureSearch {
     SAVE_TRY(listing, scan_folder(path, [](std::string_view name, std::string_view head) {
                FileTraits traits = judge_file(name, head);
                traits.is_save =
-                   traits.is_save && !head.starts_with(R"({"reportVersion":)") &&
+                   traits.is_save && !std::exchange(traits.is_packed_copy, false) &&
+                   !head.starts_with(R"({"reportVersion":)") &&
                    head.find(R"(<testsuites name="savetool")") == std::string_view::npos;
                return traits;
              }));

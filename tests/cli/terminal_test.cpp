@@ -1,0 +1,36 @@
+// Text from a save stays text on a terminal, and lines up there.
+#include "support/saves.hpp"
+#include "support/scratch.hpp"
+
+TEST_CASE("a save that is written to a terminal cannot control it, and a pipe gets its bytes") {
+  const Scratch scratch;
+  const std::string controls = std::string("\xC2\x9B") + "2J\xE2\x80" + '\xAE';
+  scratch.write("a.json", zoa({{"p" + controls, 1, "{}"}}));
+  scratch.write("b.json", "{}");
+  for (const std::string command :
+       {"init a.json -o -", "migrate a.json -o -", "set a.json n 1 -o -", "repair a.json -o -",
+        "convert-backend a.json -", "diff b.json a.json --format patch"}) {
+    INFO(command);
+    const std::string shown = scratch.on_terminal(command, "").out;
+    CHECK_CONTAINS(shown, "p\\u009b2J\\u202e");
+    CHECK(shown.find("\xC2\x9B") == std::string::npos);
+  }
+  CHECK(scratch.savetool("convert-backend a.json -").out == scratch.read("a.json"));
+  REQUIRE(scratch.savetool("init a.json").exit == 0);
+  CHECK_CONTAINS(scratch.read("savetool.json"), "p\\u009b2J\\u202e");
+  CHECK_CONTAINS(scratch.savetool("inspect a.json").out, "Restored");
+}
+
+TEST_CASE("columns line up after combining accents and wide symbols") {
+  const Scratch scratch;
+  scratch.write("a.json", "{\"e\u0301e\":1,\"\u26a1\":2,\"ab\":3}");
+  CHECK_CONTAINS(scratch.savetool("inspect a.json").out,
+                 "  e\u0301e  1 B  1\n  \u26a1  1 B  2\n  ab  1 B  3\n");
+}
+
+TEST_CASE("inspect lists the keys of a prefs file") {
+  const Scratch scratch;
+  scratch.write("a.json", "[1]");
+  REQUIRE(scratch.savetool("convert-backend a.json 'prefs:prefs?slot=hero'").exit == 0);
+  CHECK_CONTAINS(scratch.savetool("inspect prefs").out, "\n  hero  ");
+}
