@@ -17,6 +17,8 @@ namespace save {
 
 inline constexpr std::size_t kMaxNesting = 1000;
 inline constexpr std::size_t kMaxStringNesting = 8;
+/// For Tree::total_nesting. It bounds the stack of every walk that recurses into strings.
+inline constexpr std::size_t kMaxTotalNesting = 2 * kMaxNesting;
 
 using NodeId = std::uint32_t;
 
@@ -54,6 +56,8 @@ struct Tree {
   /// The strict JSON that a text in a dialect stands for.
   bool is_dialect = false;
   std::size_t string_depth = 0;  ///< How many strings this text lies inside.
+  /// The deepest nesting in this text, plus that of each text that it lies inside.
+  std::size_t total_nesting = 0;
 };
 
 /// A node of a tree that outlives it, or nothing.

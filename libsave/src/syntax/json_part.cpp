@@ -30,14 +30,17 @@ std::string_view body_of(const Bytes& literal) {
 
 class QuotedJsonPart final : public Part {
  public:
-  QuotedJsonPart(Bytes literal, Tree tree) : literal_(std::move(literal)), tree_(std::move(tree)) {}
+  QuotedJsonPart(Bytes literal, Tree tree, std::size_t outer_nesting)
+      : literal_(std::move(literal)), tree_(std::move(tree)), outer_nesting_(outer_nesting) {}
 
-  static Result<PartPtr> read(Bytes literal, std::size_t string_depth) {
+  static Result<PartPtr> read(Bytes literal, std::size_t string_depth, std::size_t outer_nesting) {
     const std::shared_ptr<char> buffer = os::new_buffer(literal.size());
     SAVE_TRY(tree, read_json(Bytes(buffer,
                                    {buffer.get(), unescape_into(body_of(literal), buffer.get())})));
     tree.string_depth = string_depth;
-    return PartPtr(std::make_shared<QuotedJsonPart>(std::move(literal), std::move(tree)));
+    tree.total_nesting += outer_nesting;
+    return PartPtr(
+        std::make_shared<QuotedJsonPart>(std::move(literal), std::move(tree), outer_nesting));
   }
 
   const Tree& tree() const override { return tree_; }
@@ -55,12 +58,13 @@ class QuotedJsonPart final : public Part {
   }
 
   Result<PartPtr> reread(Bytes stored) const override {
-    return read(std::move(stored), tree_.string_depth);
+    return read(std::move(stored), tree_.string_depth, outer_nesting_);
   }
 
  private:
   Bytes literal_;
   Tree tree_;
+  std::size_t outer_nesting_;
 };
 
 }  // namespace
@@ -71,7 +75,8 @@ Result<PartPtr> read_json_part(Bytes text, const SectionFinder& find_section) {
 }
 
 Result<PartPtr> read_quoted_json(Value host) {
-  return QuotedJsonPart::read(host.tree().text.share(host.json()), host.tree().string_depth + 1);
+  return QuotedJsonPart::read(host.tree().text.share(host.json()), host.tree().string_depth + 1,
+                              host.tree().total_nesting);
 }
 
 }  // namespace save

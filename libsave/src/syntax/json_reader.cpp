@@ -145,6 +145,7 @@ class JsonReader {
       return expected(nullptr);
     }
     open_.push_back(NodeId{next_id_});
+    tree_.total_nesting = std::max(tree_.total_nesting, open_.size());
     add(object ? Kind::Object : Kind::Array, offset(), false);
     in_object_ = object;
     ++at_;

@@ -31,6 +31,20 @@ Result<PartPtr> read_nested(Value host) {
   return starts_like_state_graph(host.body()) ? read_state_graph(host) : read_quoted_json(host);
 }
 
+Result<void> check_nesting(Value host, const Part& inside) {
+  if (host.tree().string_depth >= kMaxStringNesting) {
+    return fail(ErrorCode::Limit, "JSON inside strings goes deeper than the limit of {} levels",
+                kMaxStringNesting);
+  }
+  if (inside.tree().total_nesting > kMaxTotalNesting) {
+    return fail(
+        ErrorCode::Limit,
+        "the save and the JSON inside its strings together nest deeper than the limit of {} levels",
+        kMaxTotalNesting);
+  }
+  return {};
+}
+
 Result<Value> NestedJson::open(Value value) {
   if (!may_hold_json(value)) {
     return value;
@@ -41,10 +55,7 @@ Result<Value> NestedJson::open(Value value) {
   }
   const Result<PartPtr> part = read_nested(value);
   if (part) {
-    if (value.tree().string_depth >= kMaxStringNesting) {
-      return fail(ErrorCode::Limit, "JSON inside strings goes deeper than the limit of {} levels",
-                  kMaxStringNesting);
-    }
+    SAVE_CHECK(check_nesting(value, **part));
     opened_.push_back({value, *part});
   }
   return known_[key] = part ? (*part)->root() : value;

@@ -14,6 +14,8 @@ bool may_hold_json(Value value);
 
 /// The tree inside a string for which may_hold_json() holds, or why it has none.
 Result<PartPtr> read_nested(Value host);
+/// Fails if `inside`, which was read from `host`, lies past a limit and must not be entered.
+Result<void> check_nesting(Value host, const Part& inside);
 
 /// Parses each such string once, and keeps the trees alive.
 class NestedJson {
@@ -24,7 +26,7 @@ class NestedJson {
   };
 
   /// The root of the JSON inside `value` if it holds some, and otherwise `value` itself. Fails
-  /// only past the limit on JSON inside strings.
+  /// only past the limits on JSON inside strings.
   Result<Value> open(Value value);
 
   /// In the order opened, so that a string comes after the one that it lies in.

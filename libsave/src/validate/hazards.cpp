@@ -94,8 +94,10 @@ class HazardSearch {
 
   void visit_inside(Value host) {
     if (const Result<PartPtr> inside = read_nested(host)) {
-      if (host.tree().string_depth < kMaxStringNesting) {
+      if (const Result<void> allowed = check_nesting(host, **inside); allowed) {
         visit((*inside)->root());
+      } else {
+        note(std::string(kDamagedPayload), "this text was not checked: " + allowed.error().message);
       }
     } else if (const std::optional<Error> damage = damage_inside(host)) {
       note(std::string(kDamagedPayload),
