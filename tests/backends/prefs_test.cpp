@@ -60,7 +60,7 @@ TEST_CASE("set keeps the type of a pref and every other byte") {
     for (const auto& [path, old] :
          {std::pair("lives", "-3"), {"volume", "0.8"}, {R"(["save.slot1"].gold)", "5"}}) {
       const std::string back = after_set(after_set(before, {path}, "12345"), {path}, old);
-      CHECK((name == "binary.plist" ? all_keys(back) == all_keys(before) : back == before));
+      CHECK(back == before);
     }
   }
 }
@@ -80,8 +80,7 @@ TEST_CASE("a slot comes and goes and leaves the prefs file as it was") {
       must(store(slot).wipe(text + slot));
     }
     const std::string before = fixture("prefs/" + name);
-    CHECK((name == "binary.plist" ? all_keys(scratch.read(name)) == all_keys(before)
-                                  : scratch.read(name) == before));
+    CHECK(scratch.read(name) == before);
     CHECK_CONTAINS(scratch
                        .savetool("convert-backend 'prefs:prefs?slot=save.slot1' prefs:" + name +
                                  "?slot=lives --overwrite")

@@ -79,6 +79,10 @@ class Model {
                             Value /*member*/) const {
     return {};
   }
+  /// One sentence for each difference from `before` that lies where no path leads.
+  virtual std::vector<std::string> differences_outside_paths(const Model& /*before*/) const {
+    return {};
+  }
   /// For a section that belongs to an entity whose id is handed out anew by each load.
   virtual const wyrd::Record* record(std::size_t /*section*/) const { return nullptr; }
 

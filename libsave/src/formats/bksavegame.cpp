@@ -65,7 +65,8 @@ class BkModel final : public Model {
   std::string_view stored_payload(std::size_t index) const override { return element(index).whole; }
 
   Result<PartPtr> payload(std::size_t index) const override {
-    return root->reread(payload_text(index));
+    SAVE_TRY(part, XmlPart::read(payload_text(index)));
+    return PartPtr(part);
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -144,6 +145,10 @@ class BkModel final : public Model {
 };
 
 }  // namespace
+
+bool is_bksavegame_object(const XmlElement& root, const XmlElement& child) {
+  return root.name == "bksavegame" && child.attribute("name") != nullptr;
+}
 
 Result<std::unique_ptr<Model>> read_bksavegame(const std::shared_ptr<const XmlPart>& root) {
   if (root->element().name != "bksavegame") {

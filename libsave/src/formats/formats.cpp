@@ -87,15 +87,34 @@ void find_duplicates(Model& model) {
   }
 }
 
-Result<void> parse_syntax(Syntax syntax, const Bytes& bytes, Input& input) {
+// `format` is null unless the user named one.
+Result<void> parse_syntax(Syntax syntax, const Format* format, Input& input) {
   if (syntax == Syntax::Json) {
-    SAVE_TRY(part, read_any_json(bytes, zoa_section_around));
+    SAVE_TRY(part, read_any_json(input.bytes, zoa_section_around));
     input.json = part;
   } else if (syntax == Syntax::Xml) {
-    SAVE_TRY(part, XmlPart::read(bytes));
+    const bool plain = format != nullptr && format->id == "xml";
+    SAVE_TRY(part, XmlPart::read(input.bytes, plain ? nullptr : is_bksavegame_object));
     input.xml = part;
   }
   return {};
+}
+
+// Other programs' XML can start like a prefs file. If the keys and values do not account for all of
+// it, it is read as XML, which hides nothing.
+Syntax syntax_of(const Bundle& bundle, const Bytes& bytes) {
+  if (wyrd::is_wyrd(bundle)) {
+    return Syntax::Binary;
+  }
+  const bool xml = is_xml(bytes.view());
+  if (!prefs::flavour_of(bytes.view())) {
+    return xml ? Syntax::Xml : Syntax::Json;
+  }
+  if (!xml) {
+    return Syntax::Prefs;
+  }
+  const Result<prefs::FilePtr> file = prefs::File::read(bytes);
+  return file && !(*file)->unread.empty() && read_xml(bytes.view()) ? Syntax::Xml : Syntax::Prefs;
 }
 
 // `format` is null to tell it from the content.
@@ -110,13 +129,9 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Form
     return fail(ErrorCode::Usage, "it is a Wyrd.Ecs file in {}; unpack it first",
                 listed(envelope.names()));
   }
-  const Syntax syntax = format != nullptr                 ? format->syntax
-                        : wyrd::is_wyrd(bundle)           ? Syntax::Binary
-                        : prefs::flavour_of(bytes.view()) ? Syntax::Prefs
-                        : is_xml(bytes.view())            ? Syntax::Xml
-                                                          : Syntax::Json;
+  const Syntax syntax = format != nullptr ? format->syntax : syntax_of(bundle, bytes);
   Input input{bundle, bytes, options};
-  if (const Result<void> parsed = parse_syntax(syntax, bytes, input); !parsed) {
+  if (const Result<void> parsed = parse_syntax(syntax, format, input); !parsed) {
     return diagnose(envelope, stored.size(), parsed.error());
   }
   if (format == nullptr) {

@@ -2,12 +2,13 @@
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "syntax/prefs/compare.hpp"
 #include "syntax/prefs/part.hpp"
 
 namespace save {
 namespace {
 
-class PlainModel final : public Model {
+class PlainModel : public Model {
  public:
   Result<PartPtr> payload(std::size_t /*index*/) const override {
     return fail(ErrorCode::NotFound, "a plain save has no sections");
@@ -16,6 +17,20 @@ class PlainModel final : public Model {
   Result<Bytes> rewrite(std::span<const SectionChange> /*changes*/) const override {
     return root->stored();
   }
+};
+
+class PrefsModel final : public PlainModel {
+ public:
+  explicit PrefsModel(prefs::FilePtr file) : file_(std::move(file)) {}
+
+  std::vector<std::string> differences_outside_paths(const Model& before) const override {
+    const auto* other = dynamic_cast<const PrefsModel*>(&before);
+    return other == nullptr ? std::vector<std::string>()
+                            : prefs::differences_outside_values(*other->file_, *file_);
+  }
+
+ private:
+  prefs::FilePtr file_;
 };
 
 }  // namespace
@@ -29,7 +44,8 @@ Result<std::unique_ptr<Model>> read_plain(const PartPtr& root) {
 Result<std::unique_ptr<Model>> read_prefs(const Bytes& bytes) {
   SAVE_TRY(file, prefs::File::read(bytes));
   SAVE_TRY(root, prefs::part_of(file));
-  SAVE_TRY(model, read_plain(root));
+  std::unique_ptr<Model> model = std::make_unique<PrefsModel>(file);
+  model->root = root;
   model->findings = file->findings;
   if (const std::size_t rest = file->sections.size() - prefs::sections_in_view(*file).size();
       rest > 0) {
@@ -38,7 +54,7 @@ Result<std::unique_ptr<Model>> read_prefs(const Bytes& bytes) {
          .severity = Severity::Info,
          .message = counted(rest, "registry key") + " with no PlayerPrefs passed over"});
   }
-  return std::move(model);
+  return model;
 }
 
 }  // namespace save

@@ -6,12 +6,13 @@
 
 namespace save {
 
-Result<std::shared_ptr<const XmlPart>> XmlPart::read(Bytes source) {
+Result<std::shared_ptr<const XmlPart>> XmlPart::read(Bytes source, XmlUnordered unordered) {
   auto part = std::make_shared<XmlPart>();
   part->source_ = std::move(source);
   SAVE_TRY(element, read_xml(part->source_.view()));
   part->element_ = std::move(element);
-  SAVE_TRY(view, view_of(part->element_));
+  part->unordered_ = unordered;
+  SAVE_TRY(view, view_of(part->element_, unordered));
   part->view_ = std::move(view);
   return std::shared_ptr<const XmlPart>(std::move(part));
 }
@@ -55,7 +56,7 @@ Result<std::vector<Splice>> XmlPart::splices(std::span<const Edit> edits) const 
 }
 
 Result<PartPtr> XmlPart::reread(Bytes stored) const {
-  SAVE_TRY(part, read(std::move(stored)));
+  SAVE_TRY(part, read(std::move(stored), unordered_));
   return PartPtr(part);
 }
 

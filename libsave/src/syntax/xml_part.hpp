@@ -10,7 +10,8 @@ namespace save {
 
 class XmlPart final : public Part {
  public:
-  static Result<std::shared_ptr<const XmlPart>> read(Bytes source);
+  static Result<std::shared_ptr<const XmlPart>> read(Bytes source,
+                                                     XmlUnordered unordered = nullptr);
 
   const XmlElement& element() const { return element_; }
   /// Null for a value that is no single element of this part.
@@ -28,6 +29,7 @@ class XmlPart final : public Part {
   Bytes source_;
   XmlElement element_;
   XmlView view_;
+  XmlUnordered unordered_ = nullptr;
 };
 
 }  // namespace save

@@ -49,8 +49,8 @@ bool is_text(const XmlElement& element, std::size_t gap, bool mixed) {
 
 class ViewBuilder {
  public:
-  Result<XmlView> build(const XmlElement& root) {
-    object(root);
+  Result<XmlView> build(const XmlElement& root, XmlUnordered unordered) {
+    object(root, unordered);
     // Each level of elements may become a list and an object.
     SAVE_TRY(tree, read_json(std::move(json_), {}, 2 * kMaxNesting + 2));
     tree.is_xml = true;
@@ -84,17 +84,24 @@ class ViewBuilder {
   }
 
   // Also gives the names in order, if the groups would hide that order.
-  static std::vector<Group> groups_of(const XmlElement& element, std::string& order) {
+  static std::vector<Group> groups_of(const XmlElement& element, XmlUnordered unordered,
+                                      std::string& order) {
     std::vector<Group> groups;
     std::unordered_map<std::string_view, std::size_t> by_name;
     bool matters = false;
+    std::size_t last_group = 0;
     const auto add = [&](std::string_view name, const XmlOrigin& origin) {
       const auto [found, fresh] = by_name.emplace(name, groups.size());
       if (fresh) {
         groups.push_back({name, {}});
       }
-      matters = matters || found->second + 1 != groups.size();
       groups[found->second].members.push_back(origin);
+      if (unordered != nullptr && origin.type == OriginType::Element &&
+          unordered(element, *origin.element)) {
+        return;
+      }
+      matters = matters || found->second < last_group;
+      last_group = found->second;
       order.append(order.empty() ? "" : " ").append(name);
     };
     bool mixed = false;
@@ -111,21 +118,20 @@ class ViewBuilder {
         add(element.children[i].name, {OriginType::Element, &element.children[i]});
       }
     }
-    // A bksavegame's objects are looked up in any order, but each must start with a state that
-    // closes itself.
+    // A bksavegame's object must start with a state that closes itself.
     if (element.name == "SaveGameObject" && by_name.contains("state") &&
         element.children.size() > 1) {
       const XmlElement& first = element.children[0];
       order += first.name == "state" && !first.is_self_closing() ? " (state has an end tag)" : "";
       matters = matters || first.name != "state" || !first.is_self_closing();
     }
-    if (!matters || element.name == "bksavegame") {
+    if (!matters) {
       order.clear();
     }
     return groups;
   }
 
-  void object(const XmlElement& element) {
+  void object(const XmlElement& element, XmlUnordered unordered = nullptr) {
     origins_.push_back({OriginType::Element, &element});
     json_ += '{';
     for (std::size_t i = 0; i < element.attributes.size(); ++i) {
@@ -134,7 +140,7 @@ class ViewBuilder {
              decoded(element.attributes[i].value, XmlPlace::DoubleQuoted));
     }
     std::string order;
-    for (const Group& group : groups_of(element, order)) {
+    for (const Group& group : groups_of(element, unordered, order)) {
       name(group.name);
       if (group.members.size() == 1) {
         value(group.members[0]);
@@ -160,8 +166,8 @@ class ViewBuilder {
 
 }  // namespace
 
-Result<XmlView> view_of(const XmlElement& root) {
-  return ViewBuilder().build(root);
+Result<XmlView> view_of(const XmlElement& root, XmlUnordered unordered) {
+  return ViewBuilder().build(root, unordered);
 }
 
 }  // namespace save

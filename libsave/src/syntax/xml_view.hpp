@@ -2,8 +2,8 @@
 //
 // An element with only text is that text, as a number or boolean where it reads as one. Any other
 // is an object: "@name" for each attribute, a member for each name among its elements (a list where
-// the name repeats), and "#text". "#order" lists the children's names where the members alone
-// would hide an order that matters.
+// the name repeats), and "#text". Members are in the order of the file. "#order" lists the
+// children's names where the members alone would hide that order.
 #pragma once
 
 #include <cstddef>
@@ -29,7 +29,10 @@ struct XmlView {
   std::vector<XmlOrigin> origins;  ///< By node.
 };
 
-/// The top of the view is always an object. It points into `root`.
-Result<XmlView> view_of(const XmlElement& root);
+/// A format's rule for the children of the root element whose order its loader ignores.
+using XmlUnordered = bool (*)(const XmlElement& root, const XmlElement& child);
+
+/// The top of the view is always an object. It points into `root`. `unordered` may be null.
+Result<XmlView> view_of(const XmlElement& root, XmlUnordered unordered);
 
 }  // namespace save

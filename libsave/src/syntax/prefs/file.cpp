@@ -117,10 +117,11 @@ std::optional<Flavour> flavour_of(std::string_view head) {
   if (name == "<unity_prefs") {
     return Flavour::Linux;
   }
-  if (name == "<plist" || root.starts_with("<!DOCTYPE plist")) {
+  const std::string_view child = next_tag(head);
+  if ((name == "<plist" && child.starts_with("<dict")) || root.starts_with("<!DOCTYPE plist")) {
     return Flavour::PlistXml;
   }
-  return is_android_map(root, next_tag(head)) ? std::optional(Flavour::Android) : std::nullopt;
+  return is_android_map(root, child) ? std::optional(Flavour::Android) : std::nullopt;
 }
 
 Result<FilePtr> File::read(Bytes bytes) {

@@ -49,6 +49,7 @@ struct Entry {
 struct Section {
   std::string name;
   bool has_prefs = true;
+  std::string details{};  ///< Wine's lines about the key itself, such as its class.
 };
 
 /// The same for each spelling of one section's name: in any case, with or without the user's hive.
@@ -88,6 +89,10 @@ class File {
   std::vector<Section> sections;
   std::vector<Entry> entries;
   std::vector<Finding> findings;
+  /// What the file says of itself, such as the version of its layout.
+  std::string header;
+  /// Content that the flavour has no place for, and that no entry shows. Usually empty.
+  std::string unread;
 
  private:
   virtual Result<std::string> written(std::span<const Change> changes) const = 0;

@@ -15,10 +15,16 @@ class LinuxFile final : public XmlFile {
   Result<void> load(Bytes source) {
     SAVE_TRY(root, open(std::move(source), Flavour::Linux));
     set_parent(root, "\t");
+    header = fmt::format("version {}.{}", attribute_of(root, "version_major"),
+                         attribute_of(root, "version_minor"));
+    note_other_attributes(root, {"version_major", "version_minor"});
+    note_stray_text(root);
     for (const XmlElement& element : root.children) {
       const XmlAttribute* name = element.attribute("name");
       const std::string key =
           name == nullptr ? '<' + std::string(element.name) + '>' : attribute_of(element, "name");
+      note_other_attributes(element, {"name", "type"});
+      unread += name == nullptr ? key : "";
       add({key, setting_of(key, element)}, element, element,
           {name == nullptr ? element.name : name->value}, content_of(element));
     }

@@ -31,7 +31,7 @@ class RegistryFile final : public TextFile {
     text_ =
         kind == Flavour::Reg ? Bytes(utf8_from_utf16(bytes.view(), std::endian::little)) : bytes;
     std::string_view rest = text_.view();
-    take_rest_of_line(rest);
+    header = trimmed(without_bom(take_rest_of_line(rest)));
     line_end_ = rest.starts_with('\n') ? "\n" : "\r\n";
     if (kind == Flavour::Reg && bytes.size() % 2 != 0) {
       return damaged(rest.substr(rest.size()), "the rest of a character");
@@ -78,7 +78,10 @@ class RegistryFile final : public TextFile {
       return {};
     }
     if (rest[0] == '#' && is_wine()) {
-      take_rest_of_line(rest);
+      const std::string_view line = trimmed(take_rest_of_line(rest));
+      if (!line.starts_with("#time=") || !parse_integer<std::uint64_t>(line.substr(6), 16)) {
+        (current_ ? sections[*current_].details : header).append(" ").append(line);
+      }
     } else if (rest[0] == '[') {
       SAVE_CHECK(take_section(rest));
     } else if ((rest[0] == '"' || rest[0] == '@') && current_) {
@@ -110,6 +113,11 @@ class RegistryFile final : public TextFile {
       ends_.push_back({{}, line_end_});
     }
     current_ = known->second;
+    // Wine follows the name with the time of the key's last change.
+    const std::string_view after = trimmed(is_wine() ? line : line.substr(close + 1));
+    if (!after.starts_with(';') && !(is_wine() && std::ranges::all_of(after, is_digit))) {
+      sections[*current_].details += after;
+    }
     return {};
   }
 

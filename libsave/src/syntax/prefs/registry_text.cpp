@@ -63,10 +63,13 @@ std::string bytes_in_1252(std::string_view name) {
   constexpr std::u32string_view kFrom80 =
       U"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ";
   std::string bytes;
-  while (!name.empty()) {
-    const Character next = first_character(name);
-    name.remove_prefix(next.size);
+  for (std::string_view rest = name; !rest.empty();) {
+    const Character next = first_character(rest);
+    rest.remove_prefix(next.size);
     const std::size_t special = kFrom80.find(next.code);
+    if (special == std::u32string_view::npos && next.code > 0xFF) {
+      return std::string(name);
+    }
     bytes += static_cast<char>(special == std::u32string_view::npos ? next.code : 0x80 + special);
   }
   return bytes;

@@ -1,5 +1,6 @@
 #include "syntax/prefs/text_file.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -109,6 +110,26 @@ Setting XmlFile::unreadable(const std::string& key, const XmlElement& element,
                       .severity = Severity::Error,
                       .message = fmt::format("the value of \"{}\" is {}", key, why)});
   return tagged("xml", element.whole);
+}
+
+void XmlFile::note_other_attributes(const XmlElement& element,
+                                    std::initializer_list<std::string_view> known) {
+  for (const XmlAttribute& attribute : element.attributes) {
+    if (std::ranges::count(known, attribute.name) == 0) {
+      unread += fmt::format("<{} {} {}={}>", element.name, attribute_of(element, "name"),
+                            attribute.name, quote(attribute.value));
+    }
+  }
+}
+
+void XmlFile::note_stray_text(const XmlElement& element) {
+  for (std::size_t i = 0; i <= element.children.size(); ++i) {
+    const std::string text = *decode_xml(element.gap(i), XmlPlace::Content);
+    if (!trimmed(text).empty()) {
+      unread +=
+          fmt::format("<{} {}>{}", element.name, attribute_of(element, "name"), trimmed(text));
+    }
+  }
 }
 
 Spot XmlFile::content_of(const XmlElement& element) {

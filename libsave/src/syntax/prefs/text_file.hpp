@@ -1,6 +1,7 @@
 // The flavours that are text. A change is a splice, so every other byte stays.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,6 +60,12 @@ class XmlFile : public TextFile {
   void add(Entry entry, const XmlElement& first, const XmlElement& last, Spot name, Spot value);
   /// For a value that is not what its type says. It is kept as it is, and reported.
   Setting unreadable(const std::string& key, const XmlElement& element, std::string_view why);
+
+  /// Adds to `unread` the element's attributes other than `known`.
+  void note_other_attributes(const XmlElement& element,
+                             std::initializer_list<std::string_view> known = {});
+  /// Adds to `unread` any text in an element that should hold only elements, or nothing.
+  void note_stray_text(const XmlElement& element);
 
   static Spot content_of(const XmlElement& element);
   /// None for an element with children.

@@ -20,6 +20,10 @@ class XmlPlist final : public XmlFile {
       return damaged(root, "a plist of preferences holds one <dict>");
     }
     const XmlElement& dict = root.children[0];
+    header = fmt::format("{} {}", root.name, attribute_of(root, "version"));
+    note_other_attributes(root, {"version"});
+    note_stray_text(root);
+    note_other_attributes(dict);
     set_parent(dict, "\t");
     return each_member(dict, [&](const XmlElement& name, const XmlElement& value) -> Result<void> {
       const std::string key = *text_in(name);
@@ -37,19 +41,22 @@ class XmlPlist final : public XmlFile {
                      static_cast<std::size_t>(element.whole.data() - text_.view().data()), problem);
   }
 
-  Result<void> each_member(const XmlElement& dict, const Visit& visit) const {
+  Result<void> each_member(const XmlElement& dict, const Visit& visit) {
+    note_stray_text(dict);
     for (std::size_t i = 0; i < dict.children.size(); i += 2) {
       const XmlElement& name = dict.children[i];
       if (name.name != "key" || !text_in(name) || i + 1 == dict.children.size() ||
           dict.children[i + 1].name == "key") {
         return damaged(name, "expected a <key> and then its value");
       }
+      note_other_attributes(name);
       SAVE_CHECK(visit(name, dict.children[i + 1]));
     }
     return {};
   }
 
   Result<Setting> setting_of(const std::string& key, const XmlElement& element) {
+    note_other_attributes(element);
     if (element.name == "dict" || element.name == "array") {
       return container_of(key, element);
     }
@@ -61,7 +68,7 @@ class XmlPlist final : public XmlFile {
     if (text && element.name == "string") {
       return Setting{Type::Text, std::move(*text)};
     }
-    if (element.name == "true" || element.name == "false") {
+    if (text && trimmed(*text).empty() && (element.name == "true" || element.name == "false")) {
       return Setting{Type::Other, std::string(element.name)};
     }
     if (const auto data = text && element.name == "data" ? from_base64(*text) : std::nullopt) {
@@ -79,7 +86,11 @@ class XmlPlist final : public XmlFile {
       append_json(json, is_dict ? text_in(name) : std::nullopt, json_of(setting));
       return {};
     };
-    SAVE_CHECK(is_dict ? each_member(element, append) : Result<void>());
+    if (is_dict) {
+      SAVE_CHECK(each_member(element, append));
+    } else {
+      note_stray_text(element);
+    }
     for (std::size_t i = 0; !is_dict && i < element.children.size(); ++i) {
       SAVE_CHECK(append(element, element.children[i]));
     }
