@@ -57,6 +57,7 @@ Json diff_object(const save::SaveDiffReport& report) {
           {"removedCount", report.count(save::SaveDiffOperation::Removed)},
           {"modifiedCount", report.count(save::SaveDiffOperation::Modified)},
           {"ignoredCount", report.ignored_count},
+          {"renumberedCount", report.renumbered_count},
           {"entries", array_of(report.entries, entry_json)},
           {"findings", array_of(report.findings, finding_json)}};
 }

@@ -68,6 +68,10 @@ DiffSummary::DiffSummary(const save::SaveDiffReport& report) {
   const Tally tally(report);
   has_real_changes = tally.changes > 0;
   headline = headline_of(tally, report.ignored_count);
+  if (report.renumbered_count > 0) {
+    headline += " Set aside as the serializer's own numbering: " +
+                plural(report.renumbered_count, "changed id") + '.';
+  }
   if (report.ignored_count > 0) {
     ignored = plural(report.ignored_count, "difference") + " ignored, as asked.";
   }

@@ -1,6 +1,8 @@
 // Lists in a diff: keys of several members, no order, items that move, and references.
 #include <rapidcheck.h>
 
+#include <array>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -36,7 +38,16 @@ struct Graph {
     return graph;
   }
 
-  // With the ids, and for Unity the table, in a random order.
+  bool shares_a_node() const {
+    std::size_t count = 0;
+    for (const auto& from : links) {
+      count += from.size();
+    }
+    return count >= links.size();
+  }
+
+  // With the ids, and for Unity the table, in a random order. Without a reference, `$id` must count
+  // in the order of the text to be taken for a numbering.
   std::string written(bool unity) const {
     std::vector<std::size_t> ids(links.size());
     std::iota(ids.begin(), ids.end(), 0);
@@ -44,9 +55,11 @@ struct Graph {
       std::swap(ids[i], ids[pick_below(i + 1)]);
     }
     std::vector<bool> seen(links.size());
+    std::size_t written_so_far = 0;
     nlohmann::ordered_json table = nlohmann::ordered_json::array();
     const std::function<nlohmann::ordered_json(std::size_t)> write =
         [&](std::size_t node) -> nlohmann::ordered_json {
+      ids[node] = unity || shares_a_node() ? ids[node] : ++written_so_far;
       const std::string id = std::to_string(ids[node]);
       nlohmann::ordered_json use =
           unity ? nlohmann::ordered_json{{"rid", ids[node]}} : nlohmann::ordered_json{{"$ref", id}};
@@ -168,6 +181,38 @@ TEST_CASE("two numberings of a graph differ exactly when its links do") {
     std::ranges::reverse(from);
     RC_ASSERT(lists_diff(graph.written(unity), turned.written(unity)).has_changes() ==
               (graph.links != turned.links));
+  }));
+}
+
+TEST_CASE("a graph is the same wherever its shared objects are written out") {
+  CHECK(rc::check([] {
+    // Nodes look alike, so that only their links tell them apart.
+    const std::size_t size = 2 + pick_below(7);
+    std::vector<std::array<std::vector<std::size_t>, 2>> links(size);
+    for (auto& lists : links) {
+      for (std::size_t count = 1 + pick_below(5); count > 0; --count) {
+        lists.at(pick_below(2)).push_back(pick_below(size));
+      }
+    }
+    const auto written = [&] {
+      std::map<std::size_t, std::string> ids;
+      const std::function<nlohmann::ordered_json(std::size_t)> write = [&](std::size_t node) {
+        const auto [id, fresh] = ids.emplace(node, std::to_string(ids.size() + 1));
+        nlohmann::ordered_json object{{fresh ? "$id" : "$ref", id->second}};
+        const std::size_t first = pick_below(2);
+        for (std::size_t turn = 0; fresh && turn < 2; ++turn) {
+          nlohmann::ordered_json list = nlohmann::ordered_json::array();
+          for (const std::size_t next : links[node].at(first ^ turn)) {
+            list.push_back(write(next));
+          }
+          object["v"] = node % 2;
+          object[first == turn ? "p" : "q"] = list;
+        }
+        return object;
+      };
+      return write(0).dump();
+    };
+    RC_ASSERT(list_changes(written(), written()).empty());
   }));
 }
 

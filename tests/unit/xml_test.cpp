@@ -118,11 +118,11 @@ TEST_CASE("ops edit XML in place") {
 }
 
 TEST_CASE("how XML is spelled is no difference") {
-  CHECK(
-      xml_changes("<s a='1' b=\"&#233;\"><x/><y>&lt;</y><z>\n</z></s>",
-                  "<?xml version='1.0'?>\r\n<s b='é' a=\"1\">\r\n<!--c--><z/><y><![CDATA[<]]></y> "
-                  "<x></x></s>")
-          .empty());
+  CHECK(xml_changes(
+            "<s a='1' b=\"&#233;\"><x/><y>&lt;</y><z>\n</z></s>",
+            "<?xml version='1.0'?>\r\n<s b='é' a=\"1\">\r\n<!--c--><x></x><y><![CDATA[<]]></y> "
+            "<z/></s>")
+            .empty());
 }
 
 TEST_CASE("the XML diff misses nothing") {

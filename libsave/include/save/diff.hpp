@@ -1,5 +1,6 @@
 // What differs between two saves, as data. Every difference in data is reported unless a rule
-// asks to leave it out; white space, escapes, member order and section order are no difference.
+// asks to leave it out; white space, escapes, JSON member order and section order are no
+// difference.
 #pragma once
 
 #include <cstddef>
@@ -85,6 +86,8 @@ struct SAVE_API SaveDiffReport {
   std::vector<SaveDiffEntry> entries;  ///< The root, then the sections by id.
   std::vector<Finding> findings;
   std::size_t ignored_count = 0;  ///< Changes that a rule, a tolerance or ignore_noise left out.
+  /// Objects whose `$id` or `rid` differs and was set aside as the serializer's own numbering.
+  std::size_t renumbered_count = 0;
 
   /// Noise counts, unless it was left out.
   bool has_changes() const;

@@ -108,6 +108,7 @@ class DocumentDiff {
       SaveDiffReport part = std::move(shares[share]);
       std::ranges::move(part.entries, std::back_inserter(report_.entries));
       std::ranges::move(part.findings, std::back_inserter(report_.findings));
+      report_.renumbered_count += part.renumbered_count;
       report_.ignored_count += part.ignored_count;
     }
     return {};
@@ -216,6 +217,7 @@ class DocumentDiff {
     entry.changes = std::move(found->changes);
     entry.matches = std::move(found->matches);
     report.ignored_count += found->ignored;
+    report.renumbered_count += found->renumbered;
     for (Finding& finding : found->findings) {
       finding.section = entry.section.value_or("");
       report.findings.push_back(std::move(finding));
@@ -240,6 +242,10 @@ class DocumentDiff {
         side.hidden.insert(list);
       }
     }
+    // Where whole records are hidden, what remains of their list is ordinary data.
+    if (!model.places.empty() && model.places[0].payload == model.places[0].record) {
+      side.unordered.clear();
+    }
     return side;
   }
 
@@ -251,6 +257,9 @@ class DocumentDiff {
       entry.changes.insert(entry.changes.begin(),
                            {.summary = fmt::format("the root element was <{}>, and is <{}>",
                                                    a_.root_name, b_.root_name)});
+    }
+    for (std::string& sentence : b_.differences_outside_paths(a_)) {
+      entry.changes.push_back({.summary = std::move(sentence)});
     }
     if (a_.world && b_.world && !entry.changes.empty()) {
       // All that such a root holds is the tick, which is a clock that each load sets back.

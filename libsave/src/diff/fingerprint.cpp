@@ -50,11 +50,14 @@ std::uint64_t Fingerprints::combine(Value value, const std::vector<std::uint64_t
   if (!value.is_container()) {
     return hash_bytes(value.json(), hash);
   }
+  const References* cut = deep_ == nullptr ? nullptr : references_in(value.tree());
   for (const Value child : value) {
+    // Any one use of a shared object may hold its text, so that one must hash like the others.
+    const std::uint64_t part = cut != nullptr && cut->is_shared(child) ? 1 : known[child.id()];
     // A sum for an object, because the order of its members does not count.
-    hash = value.is(Kind::Object)   ? hash + hash_bytes(child.name(), known[child.id()])
-           : options_.ignores_order ? hash + hash_bytes({}, known[child.id()])
-                                    : hash_bytes({}, hash) + known[child.id()];
+    hash = value.is(Kind::Object)   ? hash + hash_bytes(child.name(), part)
+           : options_.ignores_order ? hash + hash_bytes({}, part)
+                                    : hash_bytes({}, hash) + part;
   }
   return hash_bytes({}, hash);
 }

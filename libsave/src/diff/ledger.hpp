@@ -23,6 +23,7 @@ class ChangeLedger {
   std::optional<std::size_t> add(const Trail& trail, Change change);
   void withdraw(std::size_t index) { changes_[index].second.reset(); }
   void count_ignored() { ++out_.ignored; }
+  void count_renumbered(std::size_t ids) { out_.renumbered += ids; }
   /// These two count once for all the lists of one general path.
   void note_key(const Trail& trail, const std::string& key, bool inferred);
   void warn_of_key(const Trail& trail, const std::string& key, const Error& why);

@@ -16,6 +16,7 @@ std::string target_label(const References& references, Value value) {
 
 Links::Verdict Links::meet(Value a, Value b, const Trail& trail, std::size_t position) {
   if (a_.is_id(a) && b_.is_id(b) && a.kind() == b.kind()) {
+    renumbered_ += a.text() == b.text() ? 0U : 1U;
     return Verdict::Settled;
   }
   if (a_.target(a) || b_.target(b)) {
@@ -59,7 +60,8 @@ std::optional<Links::Pending> Links::new_partners(const Pending& use, Fingerprin
   const Value a = resolved(a_, use.a);
   const Value b = resolved(b_, use.b);
   if (!a_.has_id(a) || !b_.has_id(b) || has_partner(a) || has_partner(b) ||
-      Fingerprints::likeness(fingerprints.features(a), fingerprints.features(b)) <= 0.5) {
+      (fingerprints.of(a) != fingerprints.of(b) &&
+       Fingerprints::likeness(fingerprints.features(a), fingerprints.features(b)) <= 0.5)) {
     return std::nullopt;
   }
   if (in_second_.empty()) {

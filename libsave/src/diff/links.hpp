@@ -43,6 +43,8 @@ class Links {
   std::optional<Pending> new_partners(const Pending& use, Fingerprints& fingerprints);
   Change redirection(const Pending& use) const;
 
+  /// How many partners have different ids.
+  std::size_t renumbered() const { return renumbered_; }
   bool has_partner(Value object) const {
     return a_.covers(object) ? partners_.contains(object.id()) : taken_.contains(object.id());
   }
@@ -58,6 +60,7 @@ class Links {
   std::unordered_set<std::uint64_t> in_second_;  // The fingerprints of its objects.
   std::deque<Pending> references_;
   std::optional<Pending> tables_;
+  std::size_t renumbered_ = 0;
 };
 
 }  // namespace save

@@ -81,4 +81,27 @@ std::vector<std::size_t> displaced_metadata(std::span<const Value> a, std::span<
   return displaced;
 }
 
+std::optional<std::pair<std::size_t, std::size_t>> swapped_elements(std::span<const Value> a,
+                                                                    std::span<const Value> b,
+                                                                    const Pairing& pairing) {
+  // "#order" is always last, and already shows any change of order.
+  const auto has_bare_order = [](std::span<const Value> members) {
+    return !members.empty() && members.back().tree().is_xml && members.back().name() != "#order";
+  };
+  if (!has_bare_order(a) || !has_bare_order(b)) {
+    return std::nullopt;
+  }
+  std::optional<std::size_t> previous;
+  for (std::size_t j = 0; j < b.size(); ++j) {
+    if (pairing[j] == kUnpaired || b[j].name().starts_with('@')) {
+      continue;
+    }
+    if (previous && pairing[j] < pairing[*previous]) {
+      return std::pair(*previous, j);
+    }
+    previous = j;
+  }
+  return std::nullopt;
+}
+
 }  // namespace save

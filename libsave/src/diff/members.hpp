@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/tree.hpp"
@@ -21,5 +22,11 @@ std::vector<std::optional<std::size_t>> occurrences(std::span<const Value> membe
 /// of those that have left or entered that place.
 std::vector<std::size_t> displaced_metadata(std::span<const Value> a, std::span<const Value> b,
                                             const Pairing& pairing);
+
+/// For the members of two XML elements: the indexes in `b` of two child elements that came in the
+/// other order in `a`, if there are any.
+std::optional<std::pair<std::size_t, std::size_t>> swapped_elements(std::span<const Value> a,
+                                                                    std::span<const Value> b,
+                                                                    const Pairing& pairing);
 
 }  // namespace save

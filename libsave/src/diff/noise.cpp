@@ -104,7 +104,8 @@ std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
     return std::nullopt;
   }
   if (first == second) {
-    return Noise::Spelling;
+    // XML has no types, so 1.1 and 1.10 may be two texts, such as versions.
+    return a.tree().is_xml || b.tree().is_xml ? std::nullopt : std::optional(Noise::Spelling);
   }
   if (is_integer_text(a.json()) || is_integer_text(b.json())) {
     return are_clock_readings(a.json(), b.json(), name) ? std::optional(Noise::Timestamp)

@@ -22,13 +22,14 @@ std::string below(const std::string& pointer, std::string_view name) {
   return longer;
 }
 
-// A pointer cannot name a repeated member, nor put a new `$type` or `$id` first.
+// A pointer cannot name a repeated member, put a new `$type` or `$id` first, or reorder elements.
 bool needs_replacing(std::span<const Value> a, std::span<const Value> b, const Pairing& pairing) {
   const auto repeats = [](std::span<const Value> members) {
     return std::ranges::any_of(occurrences(members),
                                [](const auto& number) { return number.has_value(); });
   };
   return repeats(a) || repeats(b) || !displaced_metadata(a, b, pairing).empty() ||
+         swapped_elements(a, b, pairing) ||
          (!a.empty() && !b.empty() && pairing[0] == kUnpaired && b[0].name().starts_with('$'));
 }
 

@@ -20,6 +20,7 @@
 #include "diff/members.hpp"
 #include "diff/moves.hpp"
 #include "diff/noise.hpp"
+#include "diff/parallel_lists.hpp"
 #include "diff/summary.hpp"
 #include "diff/trail.hpp"
 #include "diff/unordered.hpp"
@@ -67,18 +68,22 @@ class TreeDiff {
       : a_(a), b_(b), rules_(rules), ledger_(rules, ignore_noise) {}
 
   Result<TreeDifference> run() {
-    SAVE_CHECK(a_.is_excerpt || b_.is_excerpt ? compare(a_.root, b_.root)
-                                              : compare_trees(a_.root, b_.root));
+    SAVE_CHECK(compare_trees(a_.root, b_.root, a_.is_excerpt || b_.is_excerpt));
     SAVE_CHECK(settle_moves(0, 0));
     return ledger_.finish();
   }
 
  private:
-  Result<void> compare_trees(Value a, Value b) {
-    const References* in_a = a.json() == b.json() ? nullptr : fingerprints_.references_in(a.tree());
+  Result<void> compare_trees(Value a, Value b, bool are_excerpts = false) {
+    if (a.json() == b.json()) {
+      return {};
+    }
+    forward_.add_those_of(a.tree());
+    forward_.add_those_of(b.tree());
+    const References* in_a = are_excerpts ? nullptr : fingerprints_.references_in(a.tree());
     const References* in_b = in_a == nullptr ? nullptr : fingerprints_.references_in(b.tree());
     std::optional<Links> links;
-    if (in_b != nullptr) {
+    if (in_b != nullptr && !(in_a->is_doubtful() && in_b->is_doubtful())) {
       links.emplace(*in_a, *in_b, trail_);
     }
     Links* const outer = std::exchange(links_, links ? &*links : nullptr);
@@ -90,19 +95,34 @@ class TreeDiff {
       SAVE_CHECK(settle_references());
       removed_.resize(removed);
       added_.resize(added);
+      ledger_.count_renumbered(links->renumbered());
     }
     links_ = outer;
     return {};
   }
 
+  bool is_linked(Value a, Value b) const { return links_ != nullptr && links_->covers(a, b); }
+
+  // Equal text is not enough where references in it may resolve differently.
+  bool are_plainly_equal(Value a, Value b) const {
+    return a.json() == b.json() && !(is_linked(a, b) && (a.is_container() || a.is(Kind::String))) &&
+           !forward_.any_within(a) && !forward_.any_within(b);
+  }
+
+  void compare_directions(Value a, Value b) {
+    if (forward_.contains(a) != forward_.contains(b)) {
+      report({.summary = forward_.contains(b) ? "is a reference that now comes before its $id"
+                                              : "was a reference that came before its $id"});
+    }
+  }
+
   Result<void> compare(Value a, Value b) {
-    // Equal references may point to different things.
-    const bool linked = links_ != nullptr && links_->covers(a, b);
-    if (a.json() == b.json() && !(linked && (a.is_container() || a.is(Kind::String)))) {
+    if (are_plainly_equal(a, b)) {
       return {};
     }
-    if (const auto verdict =
-            linked ? links_->meet(a, b, trail_, ledger_.position()) : Links::Verdict::Compare;
+    compare_directions(a, b);
+    if (const auto verdict = is_linked(a, b) ? links_->meet(a, b, trail_, ledger_.position())
+                                             : Links::Verdict::Compare;
         verdict != Links::Verdict::Compare) {
       if (verdict == Links::Verdict::OtherObject) {
         report({.summary = "is another object than before"});
@@ -170,6 +190,7 @@ class TreeDiff {
     const Children from(a, a_, false);
     const Children to(b, b_, false);
     const Pairing pairing = pair_members(from.values, to.values);
+    compare_element_order(from, to, pairing);
     for (const std::size_t j : displaced_metadata(from.values, to.values, pairing)) {
       trail_.push(from.steps[pairing[j]], to.steps[j]);
       report({.summary = fmt::format("was member {} of its object, now member {}", pairing[j] + 1,
@@ -179,13 +200,38 @@ class TreeDiff {
     return compare_children(from, to, pairing);
   }
 
+  void compare_element_order(const Children& from, const Children& to, const Pairing& pairing) {
+    if (!swapped_elements(from.values, to.values, pairing)) {
+      return;
+    }
+    Pairing ordered = pairing;
+    for (std::size_t j = 0; j < pairing.size(); ++j) {
+      if (pairing[j] != kUnpaired) {
+        trail_.push(from.steps[pairing[j]], to.steps[j]);
+        ordered[j] = is_unordered() ? kUnpaired : pairing[j];
+        trail_.pop();
+      }
+    }
+    if (const auto swapped = swapped_elements(from.values, to.values, ordered)) {
+      report({.summary = fmt::format("elements in another order: <{}> is now before <{}>",
+                                     to.values[swapped->first].name(),
+                                     to.values[swapped->second].name())});
+    } else {
+      ledger_.count_ignored();
+    }
+  }
+
+  bool is_unordered() const {
+    return std::ranges::any_of(rules_.unordered,
+                               [&](const Path& path) { return trail_.is_at(path); });
+  }
+
   Result<void> compare_lists(Value a, Value b) {
     Children from(a, a_, true);
     Children to(b, b_, true);
     SAVE_TRY(objects_a, opened(from.values));
     SAVE_TRY(objects_b, opened(to.values));
-    const bool unordered =
-        std::ranges::any_of(rules_.unordered, [&](const Path& path) { return trail_.is_at(path); });
+    const bool unordered = is_unordered();
     const DiffRules::Key* declared = declared_key();
     const std::optional<KeyedPairing> keyed = find_key(objects_a, objects_b, declared);
     if (!keyed) {
@@ -203,8 +249,10 @@ class TreeDiff {
       if (unordered) {
         ledger_.count_ignored();
       } else {
-        report({.noise = guessed ? std::nullopt : std::optional(Noise::Reorder),
-                .summary = "items in another order"});
+        const bool parallel = parallel_.has_partner(b_.root, trail_.steps());
+        report({.noise = guessed || parallel ? std::nullopt : std::optional(Noise::Reorder),
+                .summary = parallel ? "items in another order, beside a list of the same length"
+                                    : "items in another order"});
       }
     }
     const std::vector<std::string>& key = *keys_.insert(keyed->members).first;
@@ -276,7 +324,7 @@ class TreeDiff {
     for (std::size_t j = 0; j < pairing.size(); ++j) {
       if (pairing[j] == kUnpaired) {
         one_sided({}, to.steps[j], list);
-      } else if (links_ != nullptr || from.values[pairing[j]].json() != to.values[j].json()) {
+      } else if (!are_plainly_equal(from.values[pairing[j]], to.values[j])) {
         trail_.push(from.steps[pairing[j]], to.steps[j]);
         SAVE_CHECK(compare(from.values[pairing[j]], to.values[j]));
         trail_.pop();
@@ -402,6 +450,11 @@ class TreeDiff {
   }
 
   std::optional<std::size_t> report(Change change) {
+    if (trail_.at_member() && trail_.name() == "#order" &&
+        trail_.steps().back().value.tree().is_xml && is_unordered()) {
+      ledger_.count_ignored();
+      return std::nullopt;
+    }
     return ledger_.add(trail_, std::move(change));
   }
 
@@ -412,6 +465,8 @@ class TreeDiff {
   NestedJson nested_;
   Fingerprints fingerprints_{nested_, {.follows_references = true}};
   Fingerprints orderless_{nested_, {.follows_references = true, .ignores_order = true}};
+  ForwardReferences forward_;
+  ParallelLists parallel_{nested_};
   Trail trail_;
   std::set<std::vector<std::string>> keys_;  // Footholds point into it.
   std::size_t containers_ = 0;

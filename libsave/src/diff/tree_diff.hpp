@@ -28,9 +28,10 @@ struct TreeDifference {
   std::vector<ListMatch> matches;
   std::vector<Finding> findings;
   std::size_t ignored = 0;
+  std::size_t renumbered = 0;  ///< As SaveDiffReport::renumbered_count.
 };
 
-/// Fails only past the limit on JSON inside strings.
+/// Fails only past the limits on JSON inside strings.
 Result<TreeDifference> diff_trees(const DiffSide& a, const DiffSide& b, const DiffRules& rules,
                                   bool ignore_noise);
 
