@@ -27,7 +27,7 @@ seed() {
         '{"$id":0,"$type":"T","v":{"$type":1,2,3},"r":$iref:0,"s":{"$ref":"0"}}'
       ;;
     xml) cp "$fixtures"/{xml/*.xml,bksavegame/*.xml} . ;;
-    registry) cp "$fixtures"/prefs/{*.reg,prefs,*.xml,*xml.plist} . ;;
+    registry) cp "$fixtures"/prefs/{*.reg,prefs,*.xml,*.plist} . ;;
     wrappers)
       echo '{"a":1}' | gzip >seed.gz
       base64 seed.gz >seed.base64

@@ -9,6 +9,7 @@
 #include "core/binary.hpp"
 #include "core/escape.hpp"
 #include "core/path.hpp"
+#include "laws.hpp"
 #include "save/save.hpp"
 #include "wrappers/envelope.hpp"
 
@@ -31,36 +32,12 @@ ReadOptions as(const char* format) {
 
 // Reads every path, and edits one single value that the input's size picks.
 void exercise(const Document& document, const std::string& input) {
-  require(document.bytes().view() == input, "untouched means the same bytes");
   [[maybe_unused]] const auto judged = validate(document, {});
-  std::vector<Address> singles;
-  [[maybe_unused]] const auto walked = outline(document, {}, [&](const OutlineNode& node) {
-    if (node.shape == OutlineNode::Shape::Single && node.depth > 0) {
-      singles.push_back(
-          {node.path, node.section == nullptr ? std::nullopt : std::optional(node.section->id)});
-    }
-    return true;
-  });
-  if (singles.empty()) {
-    return;
+  if (const std::vector<laws::Single> singles = laws::singles_of(document); !singles.empty()) {
+    const std::string broken =
+        laws::broken_by_editing(document, singles[input.size() % singles.size()]).value_or("");
+    require(broken.empty(), broken.c_str());
   }
-  const Address& address = singles[input.size() % singles.size()];
-  const auto old = document.get(address);
-  const auto edited = document.set(address, "42");
-  if (!old || !edited) {
-    return;
-  }
-  const auto now = edited->document.get(address);
-  const bool was_key = address.path.find('=') != std::string::npos;
-  require(was_key || address.section || document.format() == "xml" ||
-              (now && now->at(0).raw.starts_with("42")),
-          "what was written reads back");
-  const auto difference = diff(document, edited->document);
-  const bool is_id = address.path.ends_with("$id") || address.path.ends_with("rid") ||
-                     address.path.ends_with("$ref");
-  require(!difference || is_id || difference->has_changes() ||
-              old->at(0).raw.find("42") != std::string::npos || document.format() == "xml",
-          "an edit is a difference");
 }
 
 void any_save(const std::string& input, const char* format) {

@@ -1,6 +1,7 @@
-// The three laws, on every single value of the CoCoFlow and XML fixtures.
+// The three laws, on every single value of the fixtures.
 #include <algorithm>
 
+#include "fuzz/laws.hpp"
 #include "support/saves.hpp"
 
 namespace {
@@ -49,5 +50,27 @@ TEST_CASE("the three laws hold for each value of each fixture") {
       }
     }
     CHECK(checked >= 4);
+  }
+}
+
+TEST_CASE("the fuzzer's laws of editing hold for each value of a fixture in each format") {
+  for (const std::string name :
+       {"zoa/after.json", "cocoflow/v1-edge/savegame_slot_1.json", "es3/SaveFile.es3",
+        "rooms/studio.json", "bksavegame/before-crlf.xml", "bksavegame/invented-children.xml",
+        "xml/colony.xml", "prefs/prefs", "prefs/android.xml", "prefs/binary.plist",
+        "prefs/xml.plist", "prefs/regedit.reg", "prefs/user.reg", "wyrd/json/before-save.json",
+        "wyrd/binary/before-save.bin"}) {
+    CAPTURE(name);
+    const save::Document saved = document(fixture(name));
+    std::size_t edited = 0;
+    for (const laws::Single& single : laws::singles_of(saved)) {
+      CAPTURE(single.address.path);
+      if (const std::optional<std::string> broken = laws::broken_by_editing(saved, single)) {
+        INFO(*broken);
+        CHECK(broken->empty());
+        ++edited;
+      }
+    }
+    CHECK(edited >= 4);
   }
 }
