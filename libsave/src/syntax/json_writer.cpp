@@ -9,7 +9,7 @@
 namespace save {
 namespace {
 
-Splice insertion(const Edit& edit, const std::string& name) {
+Splice insertion(const Edit& edit, const std::string& name, bool follows_another) {
   Value last;
   for (const Value child : edit.parent) {
     last = child;
@@ -20,7 +20,7 @@ Splice insertion(const Edit& edit, const std::string& name) {
   }
   if (!last) {
     const std::size_t inside = edit.parent.node().begin + 1;
-    return {inside, inside, entry};
+    return {inside, inside, follows_another ? ',' + entry : entry};
   }
   const std::string comma = ',' + std::string(space_before(last));
   if (edit.target) {
@@ -79,9 +79,11 @@ std::vector<Splice> json_splices(std::span<const Edit> edits, const NameSpeller&
   };
   std::vector<Splice> splices;
   std::map<NodeId, std::set<NodeId>> removals;
+  std::set<NodeId> filled;  // Containers that were empty, and have been given a child.
   for (const Edit& edit : edits) {
     if (edit.type == Edit::Type::Insert) {
-      splices.push_back(insertion(edit, name_in(edit)));
+      const bool follows_another = edit.parent.empty() && !filled.insert(edit.parent.id()).second;
+      splices.push_back(insertion(edit, name_in(edit), follows_another));
       continue;
     }
     const Node& node = edit.target.node();
