@@ -88,3 +88,14 @@ TEST_CASE("set refuses what is not JSON or would break the save") {
   CHECK_CONTAINS(after_set(text, {"packageSections[1].packageId"}, "\"a\""), "two sections");
   CHECK_CONTAINS(after_set(text, {"x", "c"}, "1"), "no section c; it has a, b");
 }
+
+TEST_CASE("a lone XML element that holds a JSON object is a list of one") {
+  const std::string saved = R"(<s><li>{"a":2}</li></s>)";
+  for (const std::string path : {"li[*].a", "li[0].a", "li[a=2].a", "/li/0/a", "li.a"}) {
+    CAPTURE(path);
+    CHECK(must(document(saved).get({path})).at(0).raw == "2");
+    CHECK(after_set(saved, {path}, "3") == replaced(saved, "2", "3"));
+  }
+  CHECK(after_set(saved, {"li[0]"}, "5") == "<s><li>5</li></s>");
+  CHECK(must(document("<s><li>[4,5]</li></s>").get({"li[1]"})).at(0).raw == "5");
+}

@@ -114,3 +114,44 @@ TEST_CASE("an op that no save could satisfy is an error in the project file") {
     CHECK(stepped("{}", op).starts_with("project: savetool.json: line 1, column "));
   }
 }
+
+TEST_CASE("map and selectors find a number however it is spelled") {
+  const std::string op = R"({"op":"map","path":"[*]","values":{"1":2,"2":"b","2.5":0,"07":9}})";
+  CHECK(stepped(R"([1,1.0,1e0,2.0,2.50,7,"1.0"])", op) == R"([2,2.0,2.0,"b",0,7,"1.0"])");
+  const std::string both = R"({"op":"map","path":"[*]","values":{"1":"a","1.0":"b"}})";
+  CHECK(stepped("[1,1.0]", both) == R"(["a","b"])");
+  CHECK_CONTAINS(stepped("[1.00]", both), R"(1.00 matches both "1" and "1.0")");
+  CHECK(stepped(R"([{"k":1.0,"a":5}])",
+                R"({"op":"rename","path":"[k=1].a","to":"b","optional":true})") ==
+        R"([{"k":1.0,"b":5}])");
+}
+
+TEST_CASE("a list wildcard takes an object with integer names for a list with gaps") {
+  const std::string op = R"({"op":"rename","path":"bag[*].qty","to":"count")";
+  for (const std::string end : {"}", R"(,"optional":true})"}) {
+    CHECK(stepped(R"({"bag":{"1":{"qty":3},"5":{"qty":8}}})", op + end) ==
+          R"({"bag":{"1":{"count":3},"5":{"count":8}}})");
+    CHECK(stepped(R"({"bag":{}})", op + end) == R"({"bag":{}})");
+  }
+}
+
+TEST_CASE("an op never skips an object that holds what it is meant to change") {
+  const std::string rename = R"({"op":"rename","path":"bag[*].qty","to":"n","optional":true})";
+  const std::string by_name = R"({"bag":{"axe":{"qty":3}}})";
+  const std::string refusal = "bag is an object, not a list";
+  CHECK_CONTAINS(stepped(by_name, rename), refusal);
+  CHECK_CONTAINS(stepped(R"({"bag":{"qty":3}})", rename), refusal);
+  CHECK_CONTAINS(
+      stepped(by_name, R"({"op":"default","path":"bag[*].w","value":0,"optional":true})"), refusal);
+  CHECK_CONTAINS(
+      stepped(by_name, R"({"op":"move","from":"bag[*].qty","path":"bag[*].n","optional":true})"),
+      refusal);
+  CHECK_CONTAINS(stepped(R"([{"bag":[{"qty":1}]},)" + by_name + "]",
+                         R"({"op":"rename","path":"[*].bag[*].qty","to":"n"})"),
+                 "[1]." + refusal);
+  CHECK(stepped(R"({"bag":{"size":3}})", rename) == R"({"bag":{"size":3}})");
+  CHECK(stepped(by_name, rename + R"(,{"op":"rename","path":"bag.axe.qty","to":"n"})") ==
+        R"({"bag":{"axe":{"n":3}}})");
+  CHECK(stepped(R"({"l":[{"x":1}],"o":{"7":{"x":2}}})", R"({"op":"remove","path":"*[*].x"})") ==
+        R"({"l":[{}],"o":{"7":{"x":2}}})");
+}

@@ -29,6 +29,12 @@ Error nothing_at(PathView path, std::string_view why) {
 
 }  // namespace
 
+Result<Matches> Editor::find(const Match& start, PathView path, KeepPaths keep) {
+  SAVE_TRY(matches, save::find(nested_, start, path, keep));
+  skipped_.insert(skipped_.end(), matches.skipped.begin(), matches.skipped.end());
+  return std::move(matches);
+}
+
 Result<std::vector<Match>> Editor::require(const Match& start, PathView path, KeepPaths keep) {
   SAVE_TRY(matches, find(start, path, keep));
   if (matches.missed()) {
@@ -62,7 +68,7 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
   whole.insert(whole.end(), above.begin(), above.end());
   std::string miss;
   for (Match& parent : parents.found) {
-    SAVE_TRY(container, nested_.open(parent.value));
+    SAVE_TRY(container, open_for(nested_, parent.value, last));
     const Result<Value> child = find_child(nested_, container, last);
     if (!child) {
       return fail(child.error().code, "{} {}", describe(whole), child.error().message);

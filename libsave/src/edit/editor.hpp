@@ -28,9 +28,9 @@ class Editor {
 
   NestedJson& nested() { return nested_; }
   Match top() const { return {part_->root()}; }
-  Result<Matches> find(const Match& start, PathView path, KeepPaths keep = KeepPaths::No) {
-    return save::find(nested_, start, path, keep);
-  }
+  Result<Matches> find(const Match& start, PathView path, KeepPaths keep = KeepPaths::No);
+  /// What all searches so far have skipped.
+  const std::vector<SkippedObject>& skipped() const { return skipped_; }
   /// As find(), but a miss is a NotFound error.
   Result<std::vector<Match>> require(const Match& start, PathView path,
                                      KeepPaths keep = KeepPaths::No);
@@ -54,6 +54,7 @@ class Editor {
 
   PartPtr part_;
   NestedJson nested_;
+  std::vector<SkippedObject> skipped_;
   std::map<const Tree*, std::vector<Edit>> edits_;
 };
 

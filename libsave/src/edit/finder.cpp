@@ -5,9 +5,11 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "core/decimal.hpp"
 #include "core/error.hpp"
 #include "core/selector.hpp"
 #include "core/strings.hpp"
+#include "syntax/json_reader.hpp"
 
 namespace save {
 namespace {
@@ -38,11 +40,23 @@ std::string conditions_of(const Segment& selector) {
   return text;
 }
 
-Result<Value> find_selected(NestedJson& nested, Value list, const Segment& selector) {
+// Some engines write every number as a float, so [kind=1] has to find {"kind":1.0}.
+bool is_selected_by_number(const Segment& selector, Value item) {
+  const auto has = [&](const std::string& name, const std::string& text) {
+    const Value key = key_in(item, name);
+    return key && (key.text() == text || is_number_named_by(key, text));
+  };
+  return has(selector.name, selector.value) &&
+         std::ranges::all_of(selector.also,
+                             [&](const auto& each) { return has(each.first, each.second); });
+}
+
+Result<Value> find_selected(NestedJson& nested, Value list, const Segment& selector,
+                            bool (*selects)(const Segment&, Value)) {
   Value found;
   for (const Value item : list.items()) {
     SAVE_TRY(object, nested.open(item));
-    if (!is_selected_by(selector, object)) {
+    if (!selects(selector, object)) {
       continue;
     }
     if (found) {
@@ -52,6 +66,19 @@ Result<Value> find_selected(NestedJson& nested, Value list, const Segment& selec
     found = item;
   }
   return found;
+}
+
+// Lua writes a list with gaps as {"1":…,"5":…}, and an empty one as {}.
+bool is_sparse_list(Value object) {
+  if (!object.is(Kind::Object) || object.tree().is_xml) {
+    return false;
+  }
+  for (const Value member : object) {
+    if (!parse_integer<std::uint64_t>(member.name())) {
+      return false;
+    }
+  }
+  return true;
 }
 
 class Walk {
@@ -87,7 +114,7 @@ class Walk {
       return {};
     }
     const Segment& segment = path_[step];
-    SAVE_TRY(container, nested_.open(value));
+    SAVE_TRY(container, open_for(nested_, value, segment));
     if (segment.type == Type::AnyDepth) {
       SAVE_CHECK(visit(value, parent, step + 1));
       return visit_children(container, step);
@@ -96,9 +123,16 @@ class Walk {
       return descend(container, parent, Segment::item(0), step + 1);
     }
     if (segment.is_wildcard()) {
-      if (segment.type == Type::AnyItem
-              ? !container.is(Kind::Array)
-              : !container.is(Kind::Array) && !container.takes_members()) {
+      // After `*` or `**`, `[*]` picks the lists among values of any kind.
+      const bool expects_list =
+          segment.type == Type::AnyItem && (step == 0 || path_[step - 1].type <= Type::AnyItem);
+      if (!container.is(Kind::Array) &&
+          !(segment.type == Type::AnyItem ? expects_list && is_sparse_list(container)
+                                          : container.takes_members())) {
+        if (expects_list && container.is(Kind::Object)) {
+          const PathView rest = path_.subspan(step + 1);
+          out_.skipped.push_back({{container, parent, trail_}, {rest.begin(), rest.end()}});
+        }
         return note_miss(container, segment);
       }
       met_empty_ = met_empty_ || container.empty();
@@ -197,6 +231,29 @@ Result<Matches> find_all(NestedJson& nested, Value start, PathView path) {
   return walk.run({start});
 }
 
+bool is_number_named_by(Value value, std::string_view text) {
+  if (!value.is(Kind::Number) || text.empty() || !is_digit(text.back())) {
+    return false;
+  }
+  // Two integers need no parsing, which counts in a table with many keys.
+  if (is_integer_text(text) && is_integer_text(value.json()) && value.json() != "-0") {
+    return value.json() == text;
+  }
+  if (!same_number(value.json(), text)) {
+    return false;
+  }
+  const std::optional<Decimal> number = Decimal::parse(text);
+  return number && (!value.tree().is_xml || number->exponent >= 0) && read_json(std::string(text));
+}
+
+Result<Value> open_for(NestedJson& nested, Value value, const Segment& segment) {
+  SAVE_TRY(inside, nested.open(value));
+  const bool picks_item = segment.type == Type::Token
+                              ? segment.index() && !inside.member(segment.name)
+                              : segment.type != Type::Member && segment.type <= Type::AnyItem;
+  return picks_item && value.is_lone_element() && inside.is(Kind::Object) ? value : inside;
+}
+
 Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment) {
   // A miss here would let a wildcard leave out just those items in which the element repeats.
   if (container.tree().is_xml && container.is(Kind::Array) && segment.type == Type::Member) {
@@ -216,7 +273,8 @@ Result<Value> find_child(NestedJson& nested, Value container, const Segment& seg
     return segment.index() == 0 ? container : Value();
   }
   if (segment.type == Type::Selector) {
-    return find_selected(nested, container, segment);
+    SAVE_TRY(exact, find_selected(nested, container, segment, is_selected_by));
+    return exact ? exact : find_selected(nested, container, segment, is_selected_by_number);
   }
   if (auto left = segment.index()) {
     for (const Value item : container) {

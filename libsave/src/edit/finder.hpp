@@ -20,6 +20,12 @@ struct Match {
       false;  ///< The path ended in "#text", and `value` is the XML element that is nothing else.
 };
 
+/// An object that stood where `NAME[*]` expects a list, and that the search therefore skipped.
+struct SkippedObject {
+  Match object;  ///< Its path may lack its start, unless paths are kept.
+  Path rest;     ///< What follows the `[*]`.
+};
+
 struct Matches {
   /// Nothing was found, and not merely because the wildcards met only empty lists.
   bool missed() const { return found.empty() && !only_empty_lists; }
@@ -27,6 +33,7 @@ struct Matches {
   std::vector<Match> found;  ///< In document order.
   bool only_empty_lists = false;
   std::string miss;  ///< Why the first branch that led nowhere did so.
+  std::vector<SkippedObject> skipped;
 };
 
 enum class KeepPaths : bool { No, Yes };
@@ -37,6 +44,14 @@ Result<Matches> find(NestedJson& nested, const Match& start, PathView path,
 
 /// As find(), but a repeated member or a selector stands for all that fit.
 Result<Matches> find_all(NestedJson& nested, Value start, PathView path);
+
+/// Whether `value` is the number that `text` spells, in any spelling. In XML this holds only for
+/// whole numbers, since 1.10 there may be text that differs from 1.1.
+bool is_number_named_by(Value value, std::string_view text);
+
+/// What `segment` looks into: the JSON inside `value` if it holds some, and otherwise `value`. A
+/// lone XML element that holds a JSON object is still a list of one.
+Result<Value> open_for(NestedJson& nested, Value value, const Segment& segment);
 
 /// The child of `container` that a segment other than a wildcard names, or nothing.
 Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment);

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "core/decimal.hpp"
 #include "core/error.hpp"
 #include "core/utf8.hpp"
 #include "edit/editor.hpp"
@@ -30,8 +31,54 @@ Result<void> map_value(Editor& editor, Value value, Value table) {
   }
   if (const Value mapped = table.member(value.text())) {
     editor.add({Edit::Type::Replace, value, {}, compact(mapped)});
+    return {};
+  }
+  Value mapped;
+  for (const Value entry : table) {
+    if (!is_number_named_by(value, entry.name())) {
+      continue;
+    }
+    if (mapped && !equivalent(mapped, entry)) {
+      return fail(ErrorCode::Refused, R"({} matches both "{}" and "{}"; give it a key of its own)",
+                  value.json(), mapped.name(), entry.name());
+    }
+    mapped = entry;
+  }
+  if (mapped) {
+    // A game that wrote 1.0 may read only a float there.
+    const bool stays_float = !is_integer_text(value.json()) && is_integer_text(mapped.name()) &&
+                             is_integer_text(mapped.json());
+    editor.add({Edit::Type::Replace, value, {}, compact(mapped) + (stays_float ? ".0" : "")});
   }
   return {};
+}
+
+const Path& searched_path(const Op& op) {
+  return op.type == OpType::Move || op.type == OpType::Copy ? op.from : op.path;
+}
+
+// Whether `other` goes into something as an object where `op` goes into it as a list. A step can
+// so have an op for each of two shapes.
+bool handles_object_shape(const Op& other, const Op& op) {
+  const auto [ours, theirs] = std::ranges::mismatch(searched_path(op), searched_path(other));
+  return ours != searched_path(op).end() && theirs != searched_path(other).end() &&
+         ours->type == Segment::Type::AnyItem &&
+         (theirs->type == Segment::Type::AnyChild || theirs->type == Segment::Type::Member);
+}
+
+// Whether the op would have found work in a skipped object, taken as a list of its members or as a
+// single item.
+Result<bool> holds_work(NestedJson& nested, const SkippedObject& skipped, const Op& op) {
+  Path path{{Segment::Type::AnyChild}};
+  path.insert(path.end(), skipped.rest.begin(), skipped.rest.end());
+  SAVE_TRY(as_list, find_all(nested, skipped.object.value, path));
+  SAVE_TRY(as_item, find_all(nested, skipped.object.value, skipped.rest));
+  // These ops search for the parent of what they create.
+  const bool needs_parent = op.type == OpType::Add || op.type == OpType::Default;
+  return (!skipped.rest.empty() && !as_item.found.empty()) ||
+         std::ranges::any_of(as_list.found, [&](const Match& match) {
+           return !needs_parent || match.value.is_container();
+         });
 }
 
 // In XML, a single value replaces only the text of an element with attributes.
@@ -51,11 +98,12 @@ bool only_changes_text(Value old, Value next) {
 // needed to find the losses, and a value may be renamed and changed in one step.
 class OpRun {
  public:
-  OpRun(const StepCall& call, KeepPaths keep) : call_(call), keep_(keep) {}
+  OpRun(const std::vector<Op>& ops, const StepCall& call, KeepPaths keep)
+      : ops_(ops), call_(call), keep_(keep) {}
 
-  Result<PartPtr> apply_all(const std::vector<Op>& ops, PartPtr part) {
-    for (std::size_t i = 0; i < ops.size(); ++i) {
-      const Op& op = ops[i];
+  Result<PartPtr> apply_all(PartPtr part) {
+    for (std::size_t i = 0; i < ops_.size(); ++i) {
+      const Op& op = ops_[i];
       found_ = false;
       const Result<PartPtr> output =
           op.is_on_section() ? apply_on_section(op, part) : apply(op, part);
@@ -104,10 +152,31 @@ class OpRun {
     }
     Pass pass(input, call_.rung);
     const Result<void> collected = collect_edits(pass, op);
+    SAVE_CHECK(check_skipped(pass.editor, op));
     if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
       return collected.error();
     }
     return pass.editor.finish();
+  }
+
+  // Skipping an object that holds what the op is meant to change would stamp the new version on
+  // data in the old form.
+  Result<void> check_skipped(Editor& editor, const Op& op) const {
+    if (editor.skipped().empty() || std::ranges::any_of(ops_, [&](const Op& other) {
+          return handles_object_shape(other, op);
+        })) {
+      return {};
+    }
+    for (const SkippedObject& skipped : editor.skipped()) {
+      SAVE_TRY(unmigrated, holds_work(editor.nested(), skipped, op));
+      if (unmigrated) {
+        return fail(ErrorCode::Refused,
+                    "{} is an object, not a list, so [*] would skip what it holds; write .* for "
+                    "the members of either, or add an op for this shape",
+                    describe(skipped.object.path));
+      }
+    }
+    return {};
   }
 
   // A value that the step itself put here, or has copied elsewhere, is no loss.
@@ -221,7 +290,9 @@ class OpRun {
   // the document that the removal has left.
   Result<PartPtr> move_or_copy(const Op& op, const PartPtr& input) {
     Editor source(input);
-    if (const auto any = source.require(source.top(), op.from); !any) {
+    const auto any = source.require(source.top(), op.from);
+    SAVE_CHECK(check_skipped(source, op));
+    if (!any) {
       return op.optional && any.error().code == ErrorCode::NotFound ? Result<PartPtr>(input)
                                                                     : any.error();
     }
@@ -260,6 +331,7 @@ class OpRun {
     return pass.editor.finish();
   }
 
+  const std::vector<Op>& ops_;
   const StepCall& call_;
   KeepPaths keep_;
   bool found_ = false;
@@ -272,12 +344,12 @@ class OpsStep final : public Step {
 
   // Keeping paths is slow, and they matter only once something seems lost.
   Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
-    OpRun quick(call, KeepPaths::No);
-    Result<PartPtr> output = quick.apply_all(ops_, input);
+    OpRun quick(ops_, call, KeepPaths::No);
+    Result<PartPtr> output = quick.apply_all(input);
     call.idle_ops = quick.idle;
     if (output && !quick.losses.empty()) {
-      OpRun thorough(call, KeepPaths::Yes);
-      SAVE_CHECK(thorough.apply_all(ops_, input));
+      OpRun thorough(ops_, call, KeepPaths::Yes);
+      SAVE_CHECK(thorough.apply_all(input));
       call.losses = std::move(thorough.losses);
     }
     return output;
