@@ -22,6 +22,15 @@ std::string by_ops(const std::string& payload, const std::string& ops,
       payload, project(one_step(R"("ops":[)" + ops + R"(],"drops":[)" + drops + "]"))));
 }
 
+// For a step in C++ that returns `result`, and so gives the guard no sources.
+std::string by_code(const std::string& payload, const std::string& result) {
+  const auto step = [=](std::string_view /*payload*/) -> save::Result<std::string> {
+    return result;
+  };
+  return verdict(payload_after(payload, must(save::Project().with({"p", 1, 2, step}))));
+}
+
+constexpr const char* kTwoItems = R"({"items":[{"id":"keycard","n":1},{"id":"rifle","n":30}]})";
 constexpr const char* kThreeItems =
     R"({"items":[{"id":"axe","n":1,"w":1},{"id":"gem","n":2,"w":7},{"id":"map","n":1,"w":0}]})";
 
@@ -30,7 +39,8 @@ constexpr const char* kThreeItems =
 TEST_CASE("a value that disappears is a loss unless it is empty or declared") {
   CHECK(by_lua(R"({"a":0,"b":1})", "p.a = nil") == "lose a = 0");
   CHECK(by_lua(R"({"a":0,"b":1})", "p.a = nil", R"("a")") == "kept");
-  CHECK(by_lua(R"({"a":"","b":[],"c":null,"d":{"e":{}}})", "return json.object()") == "kept");
+  CHECK(by_lua(R"({"a":"","b":[],"c":null,"d":{"e":{},"f":[]}})", "return json.object()") ==
+        "kept");
   CHECK(by_lua(R"({"a":{"b":1,"c":[2]}})", "p.a = 0") == R"(lose a = {"b":1,"c":[2]})");
   CHECK(by_lua(R"({"a":{"b":1,"c":2}})", "p.b = p.a.b p.a = nil") == "lose a.c = 2");
   CHECK(by_lua(R"({"s":"{\"a\":1,\"b\":2}"})", R"(p.s = '{"a":1}')") == "lose s.b = 2");
@@ -177,4 +187,115 @@ TEST_CASE("drops allow no more than they must") {
   CHECK(after_root_lua(R"({"v":1,"x":1})", "v", "return { x = p.x }") == R"({"x":1,"v":2})");
   CHECK(verdict(after_root_lua("<s v='1'><m cur='g'>5</m></s>", "@v", "p.m = 6"))
             .starts_with("lose m"));
+}
+
+TEST_CASE("an item that a script replaces with a table of its own is lost") {
+  const std::string keycard = R"(lose items[id=keycard] = {"id":"keycard","n":1})";
+  CHECK(by_lua(kTwoItems, "table.remove(p.items) table.insert(p.items, { id = 'map', n = 5 })") ==
+        R"(lose items[id=rifle] = {"id":"rifle","n":30})");
+  CHECK(by_lua(kTwoItems, "p.items[1] = { id = 'map', n = 0 }") == keycard);
+  CHECK(by_lua(kTwoItems, "p.items[1] = json.object('id', 'map', 'n', 0)") == keycard);
+  CHECK(by_lua(kTwoItems, "p.items[1] = { id = 'map', n = 0 }", R"("items[*]")") == "kept");
+  CHECK(by_lua(kTwoItems, "p.items[1] = { id = 'map', n = 1 }") ==
+        R"(lose items[0].id = "keycard")");
+  CHECK(by_lua(kTwoItems,
+               "local it = table.remove(p.items) if it.id == 'rifle' and it.n == 30 then "
+               "table.insert(p.items, { id = 'map', n = 30 }) end")
+            .ends_with(R"(.id = "rifle")"));
+  for (const std::string found_by_reading :
+       {"for i, it in ipairs(p.items) do if it.id == 'keycard' and it.n < 2 then "
+        "p.items[i] = { id = 'map', n = 0 } end end",
+        "p.items = { { id = 'map', n = 0 }, p.items[2] }",
+        "p = json.decode(json.encode(p)) p.items[1] = { id = 'map', n = 0 } return p"}) {
+    CAPTURE(found_by_reading);
+    CHECK(by_lua(kTwoItems, found_by_reading) == keycard);
+  }
+  CHECK(by_lua(R"([{"x":1,"y":2}])", "p[1] = { x = 8, y = 9 }") == R"(lose [0] = {"x":1,"y":2})");
+  CHECK(by_lua(R"({"hand":{"id":"axe"}})", "p.hand = { id = 'map' }") ==
+        R"(lose hand = {"id":"axe"})");
+  CHECK(by_lua(R"(["a","b"])", "table.remove(p) table.insert(p, 'z')") == R"(lose [1] = "b")");
+  CHECK(by_lua("[1,2]", "p[#p] = nil p[#p + 1] = 7") == "lose [1] = 2");
+}
+
+TEST_CASE("an item that a script rebuilds from its own fields is no loss") {
+  for (const std::string table :
+       {"{ id = it.id, n = it.n * 2 }", "{ id = it.id, n = 0 }", "{ key = it.id, count = it.n }",
+        "{ id = 'item.' .. it.id, n = 0 }", "{ id = #it.id, n = it.n }",
+        "{ id = #it.id, n = it.n + 1 }", "{ item = it, slot = i }"}) {
+    CAPTURE(table);
+    const std::string each = "for i, it in ipairs(p.items) do ";
+    CHECK(by_lua(kTwoItems, each + "p.items[i] = " + table + " end") == "kept");
+    CHECK(by_lua(kTwoItems, "local l = {} " + each + "l[i] = " + table + " end p.items = l") ==
+          "kept");
+  }
+  CHECK(by_lua(kTwoItems,
+               "local l = {} for _, it in ipairs(p.items) do if it.n > 1 then "
+               "l[#l + 1] = { id = it.id, n = it.n * 2 } end end p.items = l",
+               R"("items[*]")") == "kept");
+  CHECK(by_lua(R"([{"x":1,"y":2},{}])", "p[1] = { x = p[1].x * 5, y = p[1].y * 5 }") == "kept");
+  CHECK(by_lua(R"({"pos":{"x":1,"y":2}})", "p.pos = { x = 0, y = 0 }") == "kept");
+  CHECK(by_lua(R"({"hand":"axe","all":{"axe":{"id":"axe"}}})", "p.hand = p.all[p.hand]") == "kept");
+}
+
+TEST_CASE("an object that a script moves is compared with what it was") {
+  const std::string wear = "p.worn = table.remove(p.items, 1) ";
+  CHECK(by_lua(kTwoItems, wear + "p.worn.n = 9") == "kept");
+  CHECK(by_lua(kTwoItems, wear + "p.worn.n = nil") == "lose items[0].n = 1");
+  CHECK(by_lua(R"({"a":{"x":1},"b":{"x":1}})", "p.b = p.a p.a = nil") ==
+        R"(overwrite b = {"x":1})");
+  CHECK(by_lua(R"({"gold":5})", "p.gold = nil p.level = 5") == "lose gold = 5");
+}
+
+TEST_CASE("a script that runs in a child process is guarded alike") {
+  const std::string slow = "assert(('ab '):rep(50000):gsub('(%w+)%s*', '%1')) ";
+  CHECK(by_lua(R"([{"x":1,"y":2}])", slow + "p[1] = { x = 8, y = 9 }") ==
+        R"(lose [0] = {"x":1,"y":2})");
+  CHECK(by_lua(kTwoItems, slow + "p.worn = table.remove(p.items) p.worn.n = 9") == "kept");
+}
+
+TEST_CASE("a sort is no loss") {
+  const std::string c = R"({"k":"c","n":1,"on":true})";
+  const std::string b = R"({"k":"b","n":2,"on":true},{"k":"b","n":1,"on":false})";
+  const std::string list = '[' + c + ',' + b + ']';
+  CHECK(after_lua(list, "table.sort(p, function(x, y) return x.k < y.k end)") ==
+        '[' + b + ',' + c + ']');
+  CHECK(by_code(list, '[' + b + ',' + c + ']') == "kept");
+}
+
+TEST_CASE("the names in a set of empty members are data") {
+  const std::string saved = R"({"unlocked":{"jump":{},"dash":{}}})";
+  const std::string whole = R"(lose unlocked = {"jump":{},"dash":{}})";
+  CHECK(by_lua(saved, "p.unlocked = nil") == whole);
+  CHECK(by_code(saved, "{}") == whole);
+  CHECK(by_ops(saved, R"({"op":"replace","path":"unlocked","value":{"jump":{}}})") ==
+        "lose unlocked.dash = {}");
+  CHECK(by_lua(saved, "p.unlocked.dash = nil p.unlocked.fly = json.object()") ==
+        "lose unlocked.dash = {}");
+  CHECK(by_lua(R"({"jump":null,"dash":null})", "p.dash = nil") == "lose dash = null");
+  CHECK(by_lua(saved, "p.unlocked = nil", R"("unlocked")") == "kept");
+  for (const std::string sound :
+       {"json.rename(p.unlocked, 'dash', 'sprint')", "p.moves = p.unlocked p.unlocked = nil",
+        "local l = {} for name in pairs(p.unlocked) do l[#l + 1] = name end p.unlocked = l",
+        "for name in pairs(p.unlocked) do p[name] = true end p.unlocked = nil"}) {
+    CAPTURE(sound);
+    CHECK(by_lua(saved, sound) == "kept");
+  }
+  CHECK(by_lua(R"({"who":{"name":""}})", "p.nick = p.who.name p.who = nil") == "kept");
+  CHECK(by_lua(R"({"who":{"name":"Ann","title":""}})", "p.who.title = nil") == "kept");
+  const std::string xml = "<s v='1'><unlocked><DoubleJump/><Dash/></unlocked></s>";
+  CHECK(verdict(after_root_lua(xml, "@v", "p.unlocked = nil")).starts_with("lose unlocked ="));
+  CHECK(verdict(after_root_lua(xml, "@v", "p.unlocked.Dash = nil")) ==
+        R"(lose unlocked.Dash = "")");
+  CHECK(verdict(after_root_lua(xml, "@v", "p.unlocked = ''")).starts_with("lose unlocked.Dou"));
+}
+
+TEST_CASE("a step without sources loses an item whose id and values all change") {
+  CHECK(by_code(kTwoItems, R"({"items":[{"id":"keycard","n":1},{"id":"map","n":5}]})") ==
+        R"(lose items[id=rifle] = {"id":"rifle","n":30})");
+  for (const std::string edited : {R"({"id":"keycard","n":1},{"id":"gun","n":30})",
+                                   R"({"id":"keycard","n":1},{"id":"gun.rifle","n":5})",
+                                   R"({"id":"k","n":2},{"id":"r","n":60})"}) {
+    CAPTURE(edited);
+    CHECK(by_code(kTwoItems, R"({"items":[)" + edited + "]}") == "kept");
+  }
 }

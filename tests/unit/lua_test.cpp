@@ -206,3 +206,20 @@ TEST_CASE("Lua keeps the digits of a float in text and copes with what XML leave
           "<s v='2'><pets>" + pets + "<li><name>Rex</name></li></pets></s>");
   }
 }
+
+TEST_CASE("Lua puts several values into an empty container of a dialect") {
+  CHECK(after_root_lua("{\"v\":1, // c\n\"bag\":{},\"l\":[]}", "v",
+                       "p.bag.a = 1 p.bag.b = 2 p.l[1] = 3 p.l[2] = 4 p.l[3] = 5") ==
+        "{\"v\":2, // c\n\"bag\":{\"a\":1,\"b\":2},\"l\":[3,4,5]}");
+}
+
+TEST_CASE("an XML element that Lua moves keeps its own bytes and takes no other's") {
+  const std::string a = "<a><!-- A --><x>1</x></a>";
+  const std::string inside_b = "<!-- B --><x><![CDATA[1]]></x>";
+  const std::string saved = "<r v='1'>" + a + "<b>" + inside_b + "</b><w><k>0</k></w></r>";
+  CHECK(after_root_lua(saved, "@v", "p.w.to = p.b p.b = nil") ==
+        "<r v='2'>" + a + "<w><k>0</k><to>" + inside_b + "</to></w></r>");
+  CHECK(after_root_lua(saved, "@v", "p.c = p.b p.a, p.b = nil", R"(,"drops":["a"])") ==
+        "<r v='2'><c>" + inside_b + "</c><w><k>0</k></w></r>");
+  CHECK_CONTAINS(after_root_lua(saved, "@v", "p.w.to = { x = 1 }"), "<to><x>1</x></to>");
+}

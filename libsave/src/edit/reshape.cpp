@@ -15,7 +15,8 @@
 namespace save {
 namespace {
 
-using StoredForms = std::unordered_map<std::string_view, std::string_view>;
+// The bytes that a value of the goal had in the save, or none.
+using StoredForms = std::function<std::string_view(Value)>;
 
 // XML writes nothing for an empty list or empty text, and "#order" follows from the rest.
 std::vector<Value> written_members(Value object, bool is_xml) {
@@ -30,7 +31,7 @@ std::vector<Value> written_members(Value object, bool is_xml) {
 class Round {
  public:
   Round(const PartPtr& part, const StoredForms& forms)
-      : editor(part), forms_(forms), is_xml_(part->tree().is_xml) {}
+      : editor(part), part_(*part), forms_(forms), is_xml_(part->tree().is_xml) {}
 
   void approach(Value now, Value goal) {
     if (is_xml_ && now != editor.top().value && goal.member("#text") &&
@@ -55,10 +56,7 @@ class Round {
   Editor editor;
 
  private:
-  std::string stored(Value goal) const {
-    const auto found = forms_.find(goal.json());
-    return std::string(found == forms_.end() ? "" : found->second);
-  }
+  std::string stored(Value goal) const { return std::string(forms_(goal)); }
 
   void insert(Value parent, Value before, Value goal, std::string_view name) {
     editor.add({Edit::Type::Insert,
@@ -109,7 +107,8 @@ class Round {
     const auto kind = [](Value named) {
       return named.name().starts_with('@') ? 1 : named.name().starts_with('#') ? 2 : 0;
     };
-    return member.json() == goal.json() && (!is_xml_ || kind(member) == kind(goal));
+    return member.json() == goal.json() && (!is_xml_ || kind(member) == kind(goal)) &&
+           (forms_(goal).empty() || part_.stored_form(member) == forms_(goal));
   }
 
   // A list that keeps its length was edited in place, unless it was only reordered.
@@ -157,6 +156,7 @@ class Round {
     }
   }
 
+  const Part& part_;
   const StoredForms& forms_;
   bool is_xml_;
   NestedJson nested_;
@@ -165,15 +165,23 @@ class Round {
 
 }  // namespace
 
-Result<PartPtr> reshape(const PartPtr& part, Value goal) {
+Result<PartPtr> reshape(const PartPtr& part, Value goal, const SourceOf& source_of) {
   constexpr int kMostRounds = 32;
-  StoredForms forms;
-  for (NodeId id = 1; id < part->tree().nodes.size(); ++id) {
-    const Value value(&part->tree(), id);
-    if (const auto form = value.is_container() ? part->stored_form(value) : std::nullopt) {
-      forms.emplace(value.json(), *form);
+  std::unordered_map<std::string_view, Value> by_json;
+  for (NodeId id = 1; id < part->tree().nodes.size() && !source_of; ++id) {
+    if (const Value value(&part->tree(), id); value.is_container()) {
+      by_json.emplace(value.json(), value);
     }
   }
+  const StoredForms forms = [&](Value value) {
+    const auto equal = by_json.find(value.json());
+    const Value source = source_of                ? source_of(value)
+                         : equal != by_json.end() ? equal->second
+                                                  : Value();
+    return source.is_container() && source.id() != 0 && source.json() == value.json()
+               ? part->stored_form(source).value_or("")
+               : "";
+  };
   PartPtr now = part;
   for (int i = 0; i < kMostRounds; ++i) {
     Round round(now, forms);

@@ -7,6 +7,7 @@
 #include "core/tree.hpp"
 #include "diff/fingerprint.hpp"
 #include "diff/pairing.hpp"
+#include "migrate/provenance.hpp"
 
 namespace save {
 
@@ -15,9 +16,12 @@ struct Counterparts {
   std::vector<Value> keys{};  ///< For each item before the step, if a member names the items.
 };
 
-/// Unlike in a diff, a list that keeps its length is taken to be edited in place unless its items
-/// show that they have shifted, since a step often rewrites every item, ids included.
+/// An item with a source is paired with it, so a copy shares its partner with the original. For the
+/// others, unlike in a diff, a list that keeps its length is taken to be edited in place unless its
+/// items show that they have shifted, since a step often rewrites every item, ids included.
+/// `is_same_list` says that the first list is the source of the second.
 Counterparts find_counterparts(std::span<const Value> before, std::span<const Value> after,
+                               bool is_same_list, const Provenance& provenance,
                                Fingerprints& fingerprints);
 
 }  // namespace save

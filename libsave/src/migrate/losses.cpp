@@ -1,20 +1,13 @@
 #include "migrate/losses.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
 #include <unordered_map>
-
-#include <array>
-#include <cmath>
 #include <unordered_set>
-#include "core/decimal.hpp"
-#include "core/strings.hpp"
+
 #include "diff/members.hpp"
-#include "diff/words.hpp"
 #include "edit/finder.hpp"
 #include "migrate/counterparts.hpp"
+#include "migrate/loss_rules.hpp"
 #include "migrate/new_places.hpp"
 
 namespace save {
@@ -22,57 +15,22 @@ namespace {
 
 using Cause = Loss::Cause;
 
-bool holds_data(Value single) {
-  const bool is_order =
-      single.tree().is_xml && single.node().name_end != 0 && single.name() == "#order";
-  return !single.is(Kind::Null) && single.json() != "\"\"" && !is_order;
-}
-
-// Whether `after` is what a program prints that has kept `before` in a double. Either may be text.
-bool is_rounded(Value before, Value after) {
-  constexpr std::size_t kSafeDigits = 15;
-  if (before.is(Kind::Number) && !std::isfinite(to_double(before.json()))) {
-    return after.is(Kind::Null) || after.json().find("1.797693134862") != std::string_view::npos;
-  }
-  const std::string old = before.json().size() > kSafeDigits ? before.text() : "";
-  if (old.size() <= kSafeDigits || !is_integer_text(old) || after.is_container()) {
-    return false;
-  }
-  const std::string now = after.text();
-  if (now.empty() || !is_digit(now.back()) ||
-      now.find_first_not_of("0123456789+-.eE") != std::string::npos || same_number(old, now)) {
-    return false;
-  }
-  const double nearest = to_double(old);
-  return std::ranges::any_of(
-      std::array{fmt::format("{}", nearest), fmt::format("{:.0f}", nearest),
-                 fmt::format("{:.17g}", nearest), fmt::format("{:.15g}", nearest),
-                 fmt::format("{:.14g}", nearest)},
-      [&](const std::string& printed) { return same_number(now, printed); });
-}
-
-// Whether an object has become so different that it may be another, and not an edit.
-bool may_be_another(Value before, Value after) {
-  std::size_t changed = 0;
-  bool text = false;
-  for (auto a = before.begin(), b = after.begin(); a != before.end() && b != after.end();
-       ++a, ++b) {
-    if ((*a).name() == (*b).name() && (*a).json() != (*b).json()) {
-      changed += is_id_like((*a).name()) ? 2U : 1U;
-      text = text || (*a).is(Kind::String) || is_id_like((*a).name());
-    }
-  }
-  return changed > 1 && text;
+// Empty values get places too, since a member of a set of names may have been renamed.
+Likeness likeness_of_empty(Value value, std::size_t scope) {
+  return {std::string(1, '\0').append(describe(value.kind())), "", scope};
 }
 
 class Ledger {
  public:
-  Ledger(Drops& drops, Path at) : drops_(drops), trail_(std::move(at)) {}
+  Ledger(Drops& drops, Path at, const Provenance& provenance)
+      : drops_(drops), provenance_(provenance), trail_(std::move(at)) {}
 
   Result<std::vector<Loss>> run(Value before, Value after) {
     before_ = before;
+    after_ = after;
     if (after) {
-      SAVE_CHECK(compare(before, after));
+      SAVE_CHECK(compare(before, after, Standing::Member));
+      SAVE_CHECK(compare_moved());
     } else {
       gone_.push_back({before, trail_, scope_, Cause::Overwritten});
     }
@@ -88,6 +46,7 @@ class Ledger {
     Path path;
     std::size_t scope;
     Cause cause = Cause::Dropped;
+    bool in_set = false;  // Its name is data.
   };
   struct Arrival {
     Value value;
@@ -111,27 +70,74 @@ class Ledger {
     }
   }
 
-  Result<void> compare(Value a, Value b) {
+  void note_replaced(Value a, Value b, Cause cause) {
+    gone_.push_back({a, trail_, ++scopes_, cause});
+    arrivals_.push_back({b, scopes_});
+  }
+
+  // `b` stands where `a` stood.
+  Result<void> compare(Value a, Value b, Standing standing) {
+    const Value source = provenance_.source_of(b);
+    if (source == a) {
+      return a.json() == b.json() || !compared_.insert(a.id()).second ? Result<void>()
+                                                                      : compare_contents(a, b);
+    }
+    if (provenance_.is_kept(a)) {
+      arrivals_.push_back({b, scope_});
+      return {};
+    }
+    // A value that may be dropped, such as a table of defaults, counts as one that the script made.
+    SAVE_TRY(is_spare, source ? drops_.covers(source) : Result<bool>(true));
+    if (!is_spare && (a.is_container() || (provenance_.is_moved(b) && !holds_text_of(b, a)))) {
+      const bool unwraps = source.id() > a.id() && source.id() < a.node().next;
+      note_replaced(a, b, unwraps ? Cause::Dropped : Cause::Overwritten);
+      return {};
+    }
     if (a.json() == b.json()) {
       return {};
     }
+    if (provenance_.traces(a) && a != before_ && a.is_container() && b.is(a.kind()) &&
+        !is_rebuilt_from(a, b, standing, provenance_)) {
+      note_replaced(a, b, Cause::Dropped);
+      return {};
+    }
+    return compare_contents(a, b);
+  }
+
+  // Compares with its source each object or list that the script has both moved and edited.
+  Result<void> compare_moved() {
+    const Value result = provenance_.result();
+    for (NodeId id = 0; result && id < result.node().next; ++id) {
+      const Value value(&result.tree(), id);
+      const Value source = provenance_.source_of(value);
+      if (source && source.json() == value.json()) {
+        id = value.node().next - 1;
+      } else if (source && compared_.insert(source.id()).second) {
+        trail_ = provenance_.path_to(source);
+        SAVE_CHECK(compare_contents(source, value));
+      }
+    }
+    return {};
+  }
+
+  Result<void> compare_contents(Value a, Value b) {
     const Value from = opened(a);
     const Value to = opened(b);
     if (from.is_list() && to.is_list() && (from.is(Kind::Array) || to.is(Kind::Array))) {
-      return compare_lists(from.items(), to.items());
+      return compare_lists(from, to);
     }
-    if (from.is(Kind::Object) && to.is(Kind::Object) && may_be_another(from, to) &&
-        was_elsewhere(to)) {
-      gone_.push_back({a, trail_, ++scopes_, Cause::Overwritten});
-      arrivals_.push_back({b, scopes_});
+    if (!provenance_.source_of(b) && from.is(Kind::Object) && to.is(Kind::Object) &&
+        may_be_another(from, to) && is_displaced_by_copy(from, to)) {
+      note_replaced(a, b, Cause::Overwritten);
       return {};
     }
     if (from.takes_members() && to.takes_members()) {
-      return compare_objects(from.children(), to.children());
+      const std::vector<Value> old = from.children();
+      const std::vector<Value> now = to.children();
+      return compare_children(from, old, now, {pair_members(old, now)}, false);
     }
     if (from.is_container()) {
-      gone_.push_back({a, trail_, ++scopes_});
-      arrivals_.push_back({b, scopes_});
+      note_replaced(a, b, Cause::Dropped);
     } else if (is_rounded(a, b) || (to.is_container() && is_wrapped_and_rounded(a, to))) {
       SAVE_TRY(declared, drops_.covers(a));
       if (!declared) {
@@ -144,72 +150,94 @@ class Ledger {
     return {};
   }
 
-  bool is_wrapped_and_rounded(Value single, Value wrapper) {
+  bool holds_text_of(Value wrapper, Value single) {
     const std::string text = Likeness::of(single, 0).text;
-    bool kept = false;
+    bool found = false;
+    for_each_within(wrapper, [&](Value value) {
+      found = found || (!value.is_container() && Likeness::of(value, 0).text == text);
+    });
+    return found;
+  }
+
+  bool is_wrapped_and_rounded(Value single, Value wrapper) {
     bool rounded = false;
     for_each_within(wrapper, [&](Value value) {
-      kept = kept || (!value.is_container() && Likeness::of(value, 0).text == text);
       rounded = rounded || (!value.is_container() && is_rounded(single, value));
     });
-    return rounded && !kept;
+    return rounded && !holds_text_of(wrapper, single);
   }
 
-  bool was_elsewhere(Value object) {
+  // Whether the input held `now` elsewhere, and the step has left fewer objects like `old`. A sort
+  // leaves as many.
+  bool is_displaced_by_copy(Value old, Value now) {
     if (objects_.empty()) {
-      for_each_within(before_, [&](Value value) {
-        if (value.is(Kind::Object)) {
-          objects_.insert(fingerprints_.of(value));
-        }
-      });
+      for (const Value root : {before_, after_}) {
+        for_each_within(root, [&](Value value) {
+          if (value.is(Kind::Object)) {
+            Counts& counts = objects_[fingerprints_.of(value)];
+            ++(root == before_ ? counts.before : counts.after);
+          }
+        });
+      }
     }
-    return objects_.contains(fingerprints_.of(object));
+    const Counts counts = objects_[fingerprints_.of(old)];
+    return counts.after < counts.before && objects_[fingerprints_.of(now)].before > 0;
   }
 
-  Result<void> compare_objects(const std::vector<Value>& a, const std::vector<Value>& b) {
-    return compare_children(a, b, pair_members(a, b),
-                            [&](std::size_t i) { return Segment::member(a[i].name()); });
+  Result<void> compare_lists(Value from, Value to) {
+    const std::vector<Value> old = from.items();
+    const std::vector<Value> now = to.items();
+    const bool is_same_list = from.is(Kind::Array) && provenance_.source_of(to) == from;
+    return compare_children(from, old, now,
+                            find_counterparts(old, now, is_same_list, provenance_, fingerprints_),
+                            true);
   }
 
-  Result<void> compare_lists(const std::vector<Value>& a, const std::vector<Value>& b) {
-    const Counterparts found = find_counterparts(a, b, fingerprints_);
-    return compare_children(a, b, found.pairing, [&](std::size_t i) {
-      return found.keys.empty() ? Segment::item(i)
-                                : Segment::selector(found.keys[i].name(), found.keys[i].text());
-    });
-  }
-
-  template <class Name>
-  Result<void> compare_children(const std::vector<Value>& a, const std::vector<Value>& b,
-                                const Pairing& pairing, const Name& segment_of) {
+  Result<void> compare_children(Value parent, const std::vector<Value>& a,
+                                const std::vector<Value>& b, const Counterparts& found,
+                                bool are_items) {
+    const auto segment_of = [&](std::size_t i) {
+      return !are_items           ? Segment::member(a[i].name())
+             : found.keys.empty() ? Segment::item(i)
+                                  : Segment::selector(found.keys[i].name(), found.keys[i].text());
+    };
+    const auto is_kept = [&](Value value) { return provenance_.is_kept(value); };
+    const Standing standing = !are_items                        ? Standing::Member
+                              : std::ranges::any_of(a, is_kept) ? Standing::Item
+                                                                : Standing::RebuiltList;
+    const bool is_set = !are_items && is_set_of_names(parent);
     const std::size_t scope = ++scopes_;
-    std::vector<bool> kept(a.size());
     std::unordered_multimap<std::string_view, std::size_t> added;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      if (pairing[j] == kUnpaired) {
+      const std::size_t i = found.pairing[j];
+      if (i == kUnpaired && provenance_.is_moved(b[j])) {
+        arrivals_.push_back({b[j], scope, {}, true});
+      } else if (i == kUnpaired) {
         added.emplace(b[j].json(), j);
-        continue;
-      }
-      kept[pairing[j]] = true;
-      if (a[pairing[j]].json() != b[j].json()) {
+      } else if (a[i].json() != b[j].json() || provenance_.is_moved(b[j]) != is_kept(a[i])) {
         scope_ = scope;
-        trail_.push_back(segment_of(pairing[j]));
-        SAVE_CHECK(compare(a[pairing[j]], b[j]));
+        trail_.push_back(segment_of(i));
+        SAVE_CHECK(
+            compare(a[i], b[j], provenance_.is_inserted(b[j]) ? Standing::Inserted : standing));
         trail_.pop_back();
       }
     }
+    const std::vector<bool> paired = paired_in_first(found.pairing, a.size());
     for (std::size_t i = 0; i < a.size(); ++i) {
-      SAVE_TRY(settled, kept[i] ? Result<bool>(true) : drops_.covers(a[i]));
+      SAVE_TRY(settled, paired[i] || is_kept(a[i]) ? Result<bool>(true) : drops_.covers(a[i]));
       if (settled) {
         continue;
       }
       // Most of what disappears was renamed or reordered, and is still here.
-      if (const auto same = added.find(a[i].json()); same != added.end()) {
+      if (const auto same = added.find(a[i].json());
+          same != added.end() && (are_items || provenance_.was_read(a[i]))) {
         added.erase(same);
-      } else {
-        gone_.push_back({a[i], trail_, scope});
-        gone_.back().path.push_back(segment_of(i));
+        continue;
       }
+      const bool overwritten = b.size() >= a.size() && provenance_.was_assigned(a[i]);
+      gone_.push_back({a[i], trail_, scope, overwritten ? Cause::Overwritten : Cause::Dropped,
+                       is_set && can_be_in_set(a[i])});
+      gone_.back().path.push_back(segment_of(i));
     }
     for (const auto& [json, j] : added) {
       arrivals_.push_back({b[j], scope, {}, true});
@@ -221,7 +249,8 @@ class Ledger {
   void cancel_whole_moves() {
     std::unordered_multimap<std::string_view, Arrival*> whole;
     for (Arrival& arrival : arrivals_) {
-      if (arrival.value.is_container() && !arrival.displaced) {
+      if (arrival.value.is_container() && !arrival.value.empty() && !arrival.displaced &&
+          !provenance_.is_moved(arrival.value)) {
         whole.emplace(arrival.value.json(), &arrival);
       }
     }
@@ -237,17 +266,30 @@ class Ledger {
     std::erase_if(arrivals_, [](const Arrival& arrival) { return !arrival.value; });
   }
 
+  void collect_places(Value place, bool has_new_name, std::size_t scope,
+                      std::vector<Likeness>& values) {
+    // A list that becomes a map has its ids as names.
+    if (has_new_name && place.node().name_end != 0) {
+      values.push_back({std::string(place.name()), "#name", 0});
+    }
+    // What was moved here accounts for its source and for nothing else.
+    if (provenance_.is_moved(place)) {
+      return;
+    }
+    const Value value = opened(place);
+    if (is_empty_value(value)) {
+      values.push_back(likeness_of_empty(value, scope));
+    } else if (!value.is_container() && holds_data(value)) {
+      values.push_back(Likeness::of(value, scope));
+    }
+    for (const Value child : value) {
+      collect_places(child, true, scope, values);
+    }
+  }
+
   void add_places(const Arrival& arrival) {
     std::vector<Likeness> values;
-    for_each_within(arrival.value, [&](Value value) {
-      if (!value.is_container() && holds_data(value)) {
-        values.push_back(Likeness::of(value, arrival.scope));
-      }
-      // A list that becomes a map has its ids as names.
-      if (value.node().name_end != 0 && (value != arrival.value || arrival.is_new_member)) {
-        values.push_back({std::string(value.name()), "#name", 0});
-      }
-    });
+    collect_places(arrival.value, arrival.is_new_member, arrival.scope, values);
     std::optional<std::size_t> displaced = arrival.displaced;
     if (displaced) {
       // A value that was only wrapped or respelled is still there.
@@ -256,7 +298,7 @@ class Ledger {
       if (same != values.end()) {
         values.erase(same);
         displaced.reset();
-      } else if (!holds_data(old)) {
+      } else if (!holds_data(old) || holds_text_of(arrival.value, old)) {
         displaced.reset();
       }
     }
@@ -265,16 +307,27 @@ class Ledger {
     }
   }
 
-  using Missing = std::vector<std::pair<Value, Likeness>>;
+  struct Missing {
+    Value value;
+    Likeness likeness;
+    bool is_name = false;
+  };
 
-  Result<void> add_undeclared(Value value, std::size_t scope, Missing& values) {
-    SAVE_TRY(declared, drops_.covers(value));
-    const Value inside = opened(value);
-    if (!declared && !inside.is_container() && holds_data(value)) {
-      values.emplace_back(value, Likeness::of(value, scope));
+  Result<void> add_undeclared(Value value, std::size_t scope, bool in_set,
+                              std::vector<Missing>& values) {
+    SAVE_TRY(settled, provenance_.is_kept(value) ? Result<bool>(true) : drops_.covers(value));
+    if (settled) {
+      return {};
     }
-    for (const Value child : declared ? std::vector<Value>() : inside.children()) {
-      SAVE_CHECK(add_undeclared(child, scope, values));
+    const Value inside = opened(value);
+    if (in_set) {
+      values.push_back({value, {std::string(value.name()), "#name", scope}, true});
+    } else if (!inside.is_container() && holds_data(value)) {
+      values.push_back({value, Likeness::of(value, scope)});
+    }
+    const bool is_set = is_set_of_names(inside);
+    for (const Value child : inside) {
+      SAVE_CHECK(add_undeclared(child, scope, is_set && can_be_in_set(child), values));
     }
     return {};
   }
@@ -286,15 +339,16 @@ class Ledger {
     }
     // Each round may displace further values, which the next one looks for.
     for (std::size_t done = 0; done < gone_.size();) {
-      Missing missing;
+      std::vector<Missing> missing;
       for (; done < gone_.size(); ++done) {
-        SAVE_CHECK(add_undeclared(gone_[done].value, gone_[done].scope, missing));
+        SAVE_CHECK(
+            add_undeclared(gone_[done].value, gone_[done].scope, gone_[done].in_set, missing));
       }
       for (const NewPlaces::Fit fit : NewPlaces::kFits) {
-        std::erase_if(missing, [&](const auto& each) { return take_place(each.second, fit); });
+        std::erase_if(missing, [&](const Missing& each) { return find_place(each, fit); });
       }
-      for (const auto& each : missing) {
-        lost_.emplace(&each.first.tree(), each.first.id());
+      for (const Missing& each : missing) {
+        lost_.emplace(&each.value.tree(), each.value.id());
       }
     }
     for (std::size_t i = 0; i < gone_.size() && !lost_.empty(); ++i) {
@@ -302,6 +356,17 @@ class Ledger {
       report(gone_[i].value, gone_[i].cause);
     }
     return {};
+  }
+
+  bool find_place(const Missing& missing, NewPlaces::Fit fit) {
+    const bool was_read = provenance_.was_read(missing.value);
+    if (missing.is_name) {
+      return take_place(missing.likeness, fit) ||
+             (was_read &&
+              take_place(likeness_of_empty(missing.value, missing.likeness.scope), fit));
+    }
+    // What a script never read it has not moved, though it may write a constant member again.
+    return (was_read || fit == NewPlaces::Fit::SameName) && take_place(missing.likeness, fit);
   }
 
   bool take_place(const Likeness& value, NewPlaces::Fit fit) {
@@ -321,6 +386,9 @@ class Ledger {
 
   // Returns whether none of the value's data was kept. It is then one loss, and not many.
   bool report(Value value, Cause cause) {
+    if (provenance_.is_kept(value)) {
+      return false;
+    }
     const Value inside = opened(value);
     const std::size_t first = losses_.size();
     const bool is_lost = lost_.contains({&value.tree(), value.id()});
@@ -339,10 +407,18 @@ class Ledger {
     return whole;
   }
 
+  struct Counts {
+    std::size_t before = 0;
+    std::size_t after = 0;
+  };
+
   Drops& drops_;
+  const Provenance& provenance_;
   Fingerprints fingerprints_{drops_.nested()};
   Value before_;
-  std::unordered_set<std::uint64_t> objects_;  // The fingerprints of all in it.
+  Value after_;
+  std::unordered_map<std::uint64_t, Counts> objects_;  // By fingerprint.
+  std::unordered_set<NodeId> compared_;  // Sources that were compared with what they became.
   Path trail_;
   std::size_t scope_ = 0;
   std::size_t scopes_ = 0;
@@ -374,8 +450,9 @@ Result<bool> Drops::covers(Value value) {
   return covered_->contains({&value.tree(), value.id()});
 }
 
-Result<std::vector<Loss>> find_losses(Value before, Value after, Drops& drops, const Path& at) {
-  return Ledger(drops, at).run(before, after);
+Result<std::vector<Loss>> find_losses(Value before, Value after, Drops& drops, const Path& at,
+                                      const Provenance& provenance) {
+  return Ledger(drops, at, provenance).run(before, after);
 }
 
 }  // namespace save

@@ -1,6 +1,7 @@
 // The loss guard: finds the values that a step made disappear without saying so.
 //
-// The two trees are paired as in a diff. What only the first has is gone, and what only the second
+// A value with a known source is paired with that source, wherever it is. The rest of the two trees
+// is paired as in a diff. What only the first has is gone, and what only the second
 // has is a new place. Each single value that is gone needs a new place of its own that holds it. A
 // value that merely changed is not gone, unless what replaced it is one that was: then it was
 // overwritten, and needs a place in its turn.
@@ -16,6 +17,7 @@
 
 #include "core/path.hpp"
 #include "core/tree.hpp"
+#include "migrate/provenance.hpp"
 #include "save/result.hpp"
 #include "syntax/nested_json.hpp"
 
@@ -47,6 +49,7 @@ class Drops {
 };
 
 /// `before` lies at `at` in the tree of `drops`. With no `after`, it was overwritten whole.
-Result<std::vector<Loss>> find_losses(Value before, Value after, Drops& drops, const Path& at = {});
+Result<std::vector<Loss>> find_losses(Value before, Value after, Drops& drops, const Path& at = {},
+                                      const Provenance& provenance = {});
 
 }  // namespace save

@@ -148,7 +148,8 @@ class Runner::Ascent {
         declared.push_back(climber_.stamp_path);
       }
       Drops drops(declared, nested, input->root());
-      SAVE_TRY(losses, find_losses(input->root(), output->root(), drops));
+      const Value result = call.provenance.result() ? call.provenance.result() : output->root();
+      SAVE_TRY(losses, find_losses(input->root(), result, drops, {}, call.provenance));
       call.losses = std::move(losses);
     }
     if (call.losses.empty()) {

@@ -68,7 +68,14 @@ Bridge& Bridge::of(lua_State* state) {
   return *bridge;
 }
 
+void Bridge::mark(Value value, std::uint8_t flag) {
+  if (is_input(value)) {
+    trace_.flags[value.id()] |= flag;
+  }
+}
+
 void Bridge::push(Item& item) {
+  mark(item.source, ScriptTrace::kRead);
   if (item.draft == nullptr && item.source.is_container()) {
     Sandbox::of(state_).charge(sizeof(Draft));
     item.draft = &drafts_.emplace_back(Draft{item.source, item.source.is(Kind::Array)});

@@ -15,6 +15,7 @@
 #include <unordered_set>
 
 #include "migrate/lua/draft.hpp"
+#include "migrate/provenance.hpp"
 
 namespace save::lua {
 
@@ -29,7 +30,9 @@ using Floats = std::set<std::uint64_t>;
 class Bridge {
  public:
   /// The floats in `kept_exact` become exact numbers too.
-  explicit Bridge(Floats kept_exact) : kept_exact_(std::move(kept_exact)) {}
+  Bridge(const Tree& input, Floats kept_exact) : input_(input), kept_exact_(std::move(kept_exact)) {
+    trace_.flags.resize(input.nodes.size());
+  }
 
   /// Makes the metatables and the global `json`.
   void open(lua_State* state);
@@ -52,6 +55,12 @@ class Bridge {
   std::string_view keep_name(std::string_view name);
   Value keep_tree(Tree tree);
 
+  /// False for no value, and for one from json.decode.
+  bool is_input(Value value) const { return value && &value.tree() == &input_; }
+  /// Sets a flag of ScriptTrace, if the value belongs to the input.
+  void mark(Value value, std::uint8_t flag);
+  ScriptTrace& trace() { return trace_; }
+
   /// Floats that were written while the save had several spellings for them.
   const Floats& ambiguous() const { return ambiguous_; }
   /// Two of those spellings whose digits differ, or nothing.
@@ -70,6 +79,8 @@ class Bridge {
   std::string spell_text(std::string_view text) const;
 
   lua_State* state_ = nullptr;
+  const Tree& input_;
+  ScriptTrace trace_;
   Floats kept_exact_;
   int null_ = LUA_NOREF;
   std::deque<Draft> drafts_;

@@ -8,6 +8,7 @@
 #include "migrate/lua/step.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "core/decimal.hpp"
@@ -57,7 +58,72 @@ struct Attempt {
   std::vector<std::string> printed{};
   Floats ambiguous{};
   std::string clash{};
+  ScriptTrace trace{};
 };
+
+// A child process answers with blocks: each is its size in bytes, a line break and the bytes.
+template <class Items>
+void put_block(std::string& answer, const Items& items) {
+  const std::string_view bytes(reinterpret_cast<const char*>(items.data()),
+                               items.size() * sizeof(items[0]));
+  answer.append(std::to_string(bytes.size())).append("\n").append(bytes);
+}
+
+std::size_t take_number(std::string_view& answer) {
+  return parse_integer<std::size_t>(take_until(answer, '\n')).value_or(0);
+}
+
+template <class Items>
+Items take_block(std::string_view& answer) {
+  const std::size_t size = take_number(answer);
+  const std::string_view bytes = answer.substr(0, size);
+  Items items(bytes.size() / sizeof(typename Items::value_type), {});
+  if (!items.empty()) {
+    std::memcpy(items.data(), bytes.data(), items.size() * sizeof(items[0]));
+  }
+  answer.remove_prefix(bytes.size());
+  return items;
+}
+
+// What the script printed, a quoted line each; then a line that says what the rest is: a Limit
+// error, another error, or the trace and the splices.
+std::string to_answer(const Attempt& made) {
+  std::string answer;
+  for (const std::string& line : made.printed) {
+    answer += '"' + escape(line) + '\n';
+  }
+  if (!made.splices) {
+    return answer + (made.stopped ? "limit\n" : "error\n") + made.splices.error().message;
+  }
+  answer += "result\n";
+  put_block(answer, made.trace.sources);
+  put_block(answer, made.trace.flags);
+  for (const Splice& splice : *made.splices) {
+    answer += fmt::format("{}\n{}\n", splice.begin, splice.end);
+    put_block(answer, splice.text);
+  }
+  return answer;
+}
+
+Attempt from_answer(std::string_view answer) {
+  Attempt made;
+  while (answer.starts_with('"')) {
+    made.printed.push_back(unescape(take_until(answer, '\n').substr(1)));
+  }
+  if (const std::string_view kind = take_until(answer, '\n'); kind != "result") {
+    made.splices =
+        Error{kind == "limit" ? ErrorCode::Limit : ErrorCode::Refused, std::string(answer)};
+    return made;
+  }
+  made.trace = {take_block<std::vector<NodeId>>(answer),
+                take_block<std::vector<std::uint8_t>>(answer)};
+  std::vector<Splice> splices;
+  while (!answer.empty()) {
+    splices.push_back({take_number(answer), take_number(answer), take_block<std::string>(answer)});
+  }
+  made.splices = std::move(splices);
+  return made;
+}
 
 class LuaStep final : public Step {
  public:
@@ -68,15 +134,21 @@ class LuaStep final : public Step {
     const Sandbox::Options options{limits_for(input->tree().text.size(), timeout_)};
     Attempt made = settle(input->root(), options);
     if (made.stopped == Stop::NeedsProcess) {
-      return apply_in_child(input, options, call);
+      SAVE_TRY(answer, run_in_child(input->root(), options));
+      made = from_answer(answer);
     }
     call.printed = std::move(made.printed);
-    return finish(input, made);
+    SAVE_TRY(splices, std::move(made.splices));
+    if (splices.empty()) {
+      return input;
+    }
+    const Result<PartPtr> output = finish(input, std::move(splices), std::move(made.trace), call);
+    return output ? output : fail(ErrorCode::Refused, "{}: {}", file_, output.error().message);
   }
 
  private:
   Attempt attempt(Value payload, const Sandbox::Options& options, const Floats& kept_exact) const {
-    Bridge bridge(kept_exact);
+    Bridge bridge(payload.tree(), kept_exact);
     Sandbox sandbox(file_, options);
     Attempt made;
     const Result<void> ran = sandbox.run([&](lua_State* state) {
@@ -99,8 +171,12 @@ class LuaStep final : public Step {
       }
       made.splices = write_value(state, lua_isnil(state, -1) ? -2 : -1, payload);
     });
-    return {ran ? std::move(made.splices) : ran.error(), sandbox.stopped(),
-            std::move(sandbox.printed), bridge.ambiguous(), bridge.clash()};
+    return {ran ? std::move(made.splices) : ran.error(),
+            sandbox.stopped(),
+            std::move(sandbox.printed),
+            bridge.ambiguous(),
+            bridge.clash(),
+            std::move(bridge.trace())};
   }
 
   Attempt settle(Value payload, Sandbox::Options options) const {
@@ -126,44 +202,42 @@ class LuaStep final : public Step {
     return first;
   }
 
-  Result<PartPtr> finish(const PartPtr& input, Attempt& made) const {
-    SAVE_TRY(splices, std::move(made.splices));
-    if (splices.empty()) {
-      return input;
-    }
-    const Result<PartPtr> output = [&]() -> Result<PartPtr> {
-      if (input->tree().is_view()) {
-        SAVE_TRY(goal, read_json(apply_splices(input->root().json(), splices)));
-        return reshape(input, goal.root());
-      }
+  // The trace describes the JSON that the script wrote. A part that stores it in another way may
+  // show other nodes, so then that JSON is parsed for the loss guard.
+  static Result<PartPtr> finish(const PartPtr& input, std::vector<Splice> splices,
+                                ScriptTrace trace, StepCall& call) {
+    std::string json = apply_splices(input->root().json(), splices);
+    PartPtr output;
+    if (!input->tree().is_view()) {
       Editor editor(input);
       editor.add(
           {.type = Edit::Type::Patch, .target = input->root(), .splices = std::move(splices)});
-      return editor.finish();
-    }();
-    return output ? output : fail(ErrorCode::Refused, "{}: {}", file_, output.error().message);
+      SAVE_TRY(patched, editor.finish());
+      output = patched;
+      if (output->root().json() == json) {
+        call.provenance = {input->tree(), output->tree(), std::move(trace)};
+        return output;
+      }
+    }
+    SAVE_TRY(goal, read_json(std::move(json)));
+    call.result = std::make_unique<Tree>(std::move(goal));
+    call.provenance = {input->tree(), *call.result, std::move(trace)};
+    const Result<PartPtr> reshaped =
+        output ? output : reshape(input, call.result->root(), [&](Value value) {
+          return call.provenance.source_of(value);
+        });
+    call.result->is_xml = input->tree().is_xml;
+    return reshaped;
   }
 
-  // The child's answer is what the script printed, a quoted line each, then a line that says what
-  // the rest is: the part's bytes, a Limit error or another.
-  Result<PartPtr> apply_in_child(const PartPtr& input, Sandbox::Options options,
-                                 StepCall& call) const {
+  Result<std::string> run_in_child(Value payload, Sandbox::Options options) const {
     const Limits limits = options.limits;
     SAVE_TRY(child, os::run_forked(
                         [&](const os::Tell& tell) {
                           options.before_long_call = [&](std::string_view place) {
                             tell('\n' + std::string(place));
                           };
-                          Attempt made = settle(input->root(), options);
-                          std::string answer;
-                          for (const std::string& line : made.printed) {
-                            answer += '"' + escape(line) + '\n';
-                          }
-                          const Result<PartPtr> output = finish(input, made);
-                          return output
-                                     ? answer.append("bytes\n").append((*output)->stored().view())
-                                     : answer + (made.stopped ? "limit\n" : "error\n") +
-                                           output.error().message;
+                          return to_answer(settle(payload, options));
                         },
                         {limits.time, limits.memory}));
     if (child.end == os::ChildResult::End::TimedOut) {
@@ -174,14 +248,7 @@ class LuaStep final : public Step {
     if (child.end != os::ChildResult::End::Exited || child.code != 0) {
       return fail(ErrorCode::Limit, "{}: {}", file_, describe(Stop::Memory, limits));
     }
-    std::string_view rest = child.output;
-    while (rest.starts_with('"')) {
-      call.printed.push_back(unescape(take_until(rest, '\n').substr(1)));
-    }
-    const std::string_view kind = take_until(rest, '\n');
-    return kind == "bytes"
-               ? input->reread(std::string(rest))
-               : Error{kind == "limit" ? ErrorCode::Limit : ErrorCode::Refused, std::string(rest)};
+    return std::move(child.output);
   }
 
   std::string file_;

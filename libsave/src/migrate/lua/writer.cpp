@@ -18,7 +18,7 @@ namespace {
 class DraftWriter {
  public:
   DraftWriter(lua_State* state, Value old)
-      : state_(state), bridge_(Bridge::of(state)), old_(old ? old.json() : "") {}
+      : state_(state), bridge_(Bridge::of(state)), old_(old ? old.json() : ""), is_result_(old) {}
 
   std::vector<Splice> write(int index, Value old) {
     write_at(lua_absindex(state_, index), old, static_cast<bool>(old));
@@ -46,6 +46,17 @@ class DraftWriter {
     done_ = begin + text.size();
   }
 
+  // Every node of the text is recorded once, in document order. What json.encode writes becomes
+  // text that the script can take apart, so there it counts as read.
+  void record(Value source, bool inserted = false) {
+    if (!is_result_) {
+      bridge_.mark(source, ScriptTrace::kRead);
+      return;
+    }
+    const NodeId made = inserted ? ScriptTrace::kInserted : ScriptTrace::kMade;
+    bridge_.trace().sources.push_back(bridge_.is_input(source) ? source.id() : made);
+  }
+
   [[noreturn]] void refuse(std::string_view problem) const {
     raise(state_, fmt::format("in the result, {} {}", describe(path_), problem));
   }
@@ -60,17 +71,22 @@ class DraftWriter {
 
   void write_at(int index, Value origin, bool home) {
     if (lua_istable(state_, index)) {
+      record({});
       write_table(index, origin);
     } else {
       write_item(bridge_.take(index), origin, home);
     }
   }
 
-  void write_item(const Item& item, Value origin, bool home) {
+  void write_item(const Item& item, Value origin, bool home, bool inserted = false) {
     const Value source = item.draft != nullptr ? item.draft->source : item.source;
+    record(source, inserted);
     if (item.draft != nullptr && item.draft->is_open) {
       write_draft(*item.draft, home && source == origin);
     } else if (source) {
+      for (NodeId id = source.id() + 1; id < source.node().next; ++id) {
+        record({&source.tree(), id});
+      }
       copy(source.json(), home && source == origin);
     } else if (item.table != LUA_NOREF) {
       luaL_checkstack(state_, 1, nullptr);
@@ -122,19 +138,23 @@ class DraftWriter {
         put(quote(entry.name));
         put(draft.last ? colon_of(origin ? origin : draft.last) : ":");
       }
-      write_entry(entry, draft.is_list ? std::optional(i) : std::nullopt, home && origin);
+      write_entry(entry, draft.is_list ? std::optional(i) : std::nullopt, home && origin,
+                  draft.is_list && draft.source && !origin);
       previous = &entry;
     }
     copy(draft.last ? span(draft.last.node().end, draft.source.node().end) : brackets.substr(1),
          home);
   }
 
-  void write_entry(const Entry& entry, std::optional<std::size_t> index, bool home) {
+  void write_entry(const Entry& entry, std::optional<std::size_t> index, bool home, bool inserted) {
+    if (is_result_ && entry.item.source != entry.origin) {
+      bridge_.mark(entry.origin, ScriptTrace::kAssigned);
+    }
     const bool goes_deeper = entry.item.draft != nullptr || entry.item.table != LUA_NOREF;
     if (goes_deeper) {
       enter(index ? Segment::item(*index) : Segment::member(entry.name));
     }
-    write_item(entry.item, entry.origin, home);
+    write_item(entry.item, entry.origin, home, inserted);
     if (goes_deeper) {
       path_.pop_back();
     }
@@ -190,6 +210,7 @@ class DraftWriter {
   lua_State* state_;
   Bridge& bridge_;
   std::string_view old_;
+  bool is_result_;
   std::size_t done_ = 0;  // In old_.
   std::string pending_;
   std::vector<Splice> splices_;
