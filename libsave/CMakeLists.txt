@@ -3,10 +3,10 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenSSL 3 REQUIRED)  # Only its headers: it is loaded on demand.
 find_package(Threads REQUIRED)
-find_package(valijson REQUIRED)
 find_package(PkgConfig REQUIRED)
 # Built as C++, Lua unwinds our frames when it raises an error.
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 pkg_check_modules(PLIST REQUIRED IMPORTED_TARGET libplist-2.0)
 
@@ -27,7 +27,7 @@ target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_
   PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
   fmt::fmt PkgConfig::LUA PkgConfig::PLIST pugixml::pugixml SQLite::SQLite3 Threads::Threads
-  valijson ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PkgConfig::PCRE2 ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.
 foreach(client IN ITEMS "MYSQL;libmariadb" "REDIS;hiredis")

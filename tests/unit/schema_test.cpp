@@ -144,8 +144,12 @@ TEST_CASE("schemas apply to XML and to the sections of a save with one version")
 
 TEST_CASE("a schema that could not be checked as written is an error in the project") {
   const auto error = [](const std::string& schema) { return error_of(with_schemas("", schema)); };
-  CHECK_CONTAINS(error(R"({"pattern":"^\\u0141$"})"), "matches UTF-8 bytes");
-  CHECK_CONTAINS(error(R"({"pattern":"^\\p{L}+$"})"), "matches UTF-8 bytes");
+  CHECK_CONTAINS(error(R"({"pattern":"\\p{Nonsense}"})"), "pattern cannot be read");
+  CHECK_CONTAINS(error(R"x({"pattern":"a)(b"})x"), "pattern cannot be read");
+  CHECK_CONTAINS(error(R"({"multipleOf":0})"), "a number above 0");
+  CHECK_CONTAINS(error(R"({"maxItems":-1})"), "not negative");
+  CHECK_CONTAINS(error(R"({"items":{"required":true}})"),
+                 "line 1, column 11: this is no JSON Schema");
   CHECK_CONTAINS(error(R"({"allOf":[{"$ref":"#"}]})"), "refers to itself without end");
   CHECK_CONTAINS(error(R"({"items":{"$ref":"other.json"}})"),
                  "2.json: line 1, column 11: a $ref must point into its own file");
@@ -154,4 +158,74 @@ TEST_CASE("a schema that could not be checked as written is an error in the proj
   CHECK_CONTAINS(error(R"({"pattern":"("})"), "pattern cannot be read");
   CHECK_CONTAINS(error(R"({"type":"text"})"), "no JSON Schema of draft 7");
   CHECK(error(R"({"properties":{"prefixItems":{},"pattern":{},"$ref":{}}})") == "no error");
+}
+
+TEST_CASE("each keyword of draft 7 accepts one value and refuses another") {
+  struct Row {
+    std::string keywords;
+    std::string good;
+    std::string bad;
+  };
+  const std::vector<Row> rows{
+      {R"("type":["null","boolean"])", "false", "0"},
+      {R"("type":"integer")", "-7", "1.0"},
+      {R"("const":{"a":1,"b":[2]})", R"({"b":[2.0],"a":1})", R"({"a":1})"},
+      {R"("minimum":9007199254740993)", "9007199254740993", "9007199254740992"},
+      {R"("maximum":-9007199254740993)", "-9007199254740993", "-9007199254740992"},
+      {R"("maximum":0.1)", "0.10000000000000001", "0.1000001"},
+      {R"("exclusiveMinimum":0)", "1e-9", "-0"},
+      {R"("exclusiveMaximum":1e19)", "9999999999999999999", "10000000000000000000"},
+      {R"("multipleOf":0.01)", "19.99", "19.991"},
+      {R"("multipleOf":2)", "18446744073709551614", "18446744073709551615"},
+      {R"("multipleOf":2)", R"("3")", "2.5"},
+      {R"("minLength":2)", R"("\u0000a")", R"("é")"},
+      {R"("pattern":"^\\p{L}\\u0141.$")", R"("éŁ😀")", R"("1Łx")"},
+      {R"("pattern":"^a.$")", R"("a\ud800")", R"("ab\n")"},
+      {R"("pattern":"^[\\x80-\\xff]+$")", R"("Ł")", R"("L")"},
+      {R"("minItems":1,"maxItems":1)", "[0]", "[0,1]"},
+      {R"("uniqueItems":true)", R"([1,"1",[1,2],[2,1]])", R"([{"a":1,"b":2},{"b":2.0,"a":1}])"},
+      {R"("contains":{"const":3})", "[1,3]", "[]"},
+      {R"("items":[{"type":"string"}],"additionalItems":{"type":"null"})", R"(["",null])", "[1]"},
+      {R"("minProperties":1,"maxProperties":1)", R"({"a":1})", "{}"},
+      {R"("dependencies":{"a":["b"]})", R"({"b":1})", R"({"a":1})"},
+      {R"("dependencies":{"a":{"maxProperties":1}})", R"({"b":1,"c":1})", R"({"a":1,"b":1})"},
+      {R"("allOf":[{"minimum":1},{"maximum":2}])", "2", "3"},
+      {R"("anyOf":[{"minimum":5},{"maximum":2}])", "7", "3"},
+      {R"("oneOf":[{"minimum":1},{"minimum":2}])", "1", "2"},
+      {R"("oneOf":[{"minimum":1},{"minimum":2}])", "1", "0"},
+      {R"("not":{"type":"string"})", "1", R"("")"},
+      {R"("if":{"minimum":5},"then":{"maximum":6},"else":{"const":0})", "0", "7"},
+      {R"("if":{"minimum":5},"then":{"maximum":6},"else":{"const":0})", "6", "1"},
+      {R"("$ref":"#/items/a%20b","a b":{"const":1},"type":"null")", "1", "null"}};
+  for (const Row& row : rows) {
+    CAPTURE(row.keywords);
+    const std::string schema = R"({"items":{)" + row.keywords + "}}";
+    CHECK(held_to(schema, '[' + row.good + ']').empty());
+    CHECK(held_to(schema, '[' + row.bad + ']').starts_with("warning [0]"));
+  }
+}
+
+TEST_CASE("a pattern that reaches the match limit is an error that names it and never a pass") {
+  const std::string pattern = R"("^(a+)+\\1b$")";
+  const std::string text = std::string(40, 'a') + "!b";
+  for (const std::string& rule : {R"({"additionalProperties":{"pattern":)" + pattern + "}}",
+                                  R"({"additionalProperties":{"not":{"pattern":)" + pattern + "}}}",
+                                  R"({"patternProperties":{)" + pattern + ":true}}",
+                                  R"({"propertyNames":{"pattern":)" + pattern + "}}"}) {
+    CAPTURE(rule);
+    CHECK_CONTAINS(
+        payload_after("{\"" + text + "\":\"" + text + "\"}", must(with_schemas("", rule))),
+        R"(the pattern ^(a+)+\1b$ gave no answer within the match limit)");
+  }
+}
+
+TEST_CASE("a schema follows the deepest save and refuses to go deeper than its limit") {
+  const std::string deep = std::string(990, '[') + std::string(990, ']');
+  CHECK(held_to(R"({"anyOf":[{"type":"array","items":{"$ref":"#"}}]})", deep).empty());
+  std::string wrapped = R"({"items":{"$ref":"#"}})";
+  for (int i = 0; i < 6; ++i) {
+    wrapped = R"({"allOf":[)" + wrapped + "]}";
+  }
+  CHECK_CONTAINS(payload_after(deep, must(with_schemas("", wrapped))),
+                 "deeper than the limit of 5000");
 }

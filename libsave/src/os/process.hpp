@@ -2,18 +2,12 @@
 #pragma once
 
 #include <csignal>
-#include <cstddef>
-#include <functional>
 #include <string>
 
 namespace save::os {
 
 /// Empty for a variable that is not set.
 std::string environment(const std::string& name);
-
-/// Runs `work`, which must not throw, with at least this much more stack than a thread usually has.
-/// False if there is not that much to be had.
-bool run_with_stack(std::size_t bytes, const std::function<void()>& work);
 
 /// A shared library that is loaded when it is first needed, and then stays.
 class Library {

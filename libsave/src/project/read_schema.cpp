@@ -2,123 +2,252 @@
 
 #include <algorithm>
 #include <array>
-#include <regex>
+#include <unordered_map>
 
+#include "core/binary.hpp"
 #include "core/decimal.hpp"
 #include "core/error.hpp"
-#include "core/splice.hpp"
 #include "core/strings.hpp"
 #include "edit/finder.hpp"
+#include "schema/rules.hpp"
+#include "schema/values.hpp"
+#include "syntax/json_reader.hpp"
 
 namespace save {
 namespace {
 
-struct Keyword {
-  std::string_view name;
-  bool is_map;      // Of schemas. Otherwise one schema, or a list of them.
-  bool same_value;  // They apply to the value that their parent applies to.
-};
-
-constexpr std::array<Keyword, 17> kHoldSchemas{{{"allOf", false, true},
-                                                {"anyOf", false, true},
-                                                {"oneOf", false, true},
-                                                {"not", false, true},
-                                                {"if", false, true},
-                                                {"then", false, true},
-                                                {"else", false, true},
-                                                {"dependencies", true, true},
-                                                {"items", false, false},
-                                                {"additionalItems", false, false},
-                                                {"contains", false, false},
-                                                {"additionalProperties", false, false},
-                                                {"propertyNames", false, false},
-                                                {"properties", true, false},
-                                                {"patternProperties", true, false},
-                                                {"definitions", true, false},
-                                                {"$defs", true, false}}};
-
-// valijson would pass over these, and the schema would then check less than it says.
+// Ignoring these would make the schema check less than it says.
 constexpr std::array<std::string_view, 9> kLaterKeywords{
     "prefixItems",       "unevaluatedItems", "unevaluatedProperties",
     "dependentRequired", "dependentSchemas", "minContains",
     "maxContains",       "$dynamicRef",      "$recursiveRef"};
 
-// Finds what would crash or mislead valijson.
-class SchemaReview {
+constexpr std::array<std::string_view, 7> kTypeNames{"array",  "boolean", "integer", "null",
+                                                     "number", "object",  "string"};
+
+class SchemaCompiler {
  public:
-  explicit SchemaReview(const Config& file) : file_(file) {}
+  explicit SchemaCompiler(const Config& file) : file_(file) { owned_->tree = file.tree(); }
 
   Result<Schema> compile() {
-    for (waiting_ = {file_.tree()->root()}; !waiting_.empty();) {
+    const Rules* root = rules_of(file_.tree()->root());
+    while (!waiting_.empty()) {
       const Value schema = waiting_.back();
       waiting_.pop_back();
-      SAVE_CHECK(review(schema));
+      SAVE_CHECK(read(schema, 0));
     }
-    put_in_order(splices_);
-    Result<Schema> schema =
-        Schema::compile(apply_splices(file_.tree()->text.view(), splices_), patterns_);
-    return schema ? std::move(schema) : within(file_.file(), schema.error());
+    return Schema({owned_, root});
   }
 
  private:
-  Result<void> review(Value schema) {
-    // For `false`, valijson names the first value that breaks it at best.
-    if (schema.json() == "false" && finished_.emplace(schema.id(), true).second) {
-      splices_.push_back({schema.node().begin, schema.node().end, R"({"not":{}})"});
-    }
-    if (!schema.is(Kind::Object)) {
-      return {};
-    }
+  using Rules = schema::Rules;
+
+  struct Owned {
+    std::shared_ptr<const Tree> tree;
+    std::unordered_map<NodeId, Rules> rules;
+  };
+
+  Error invalid(Value at, std::string_view expected) const {
+    return file_.error(at, fmt::format("this is no JSON Schema of draft 7: expected {}", expected));
+  }
+
+  // They are filled in later.
+  const Rules* rules_of(Value schema) {
+    waiting_.push_back(schema);
+    return &owned_->rules[schema.id()];
+  }
+
+  // A subschema that applies to the same value is read at once, so that a cycle of them shows.
+  Result<const Rules*> read(Value schema, std::size_t depth) {
+    Rules& rules = owned_->rules[schema.id()];
     if (const auto [state, fresh] = finished_.emplace(schema.id(), false); !fresh) {
-      return state->second ? Result<void>()
+      return state->second ? Result<const Rules*>(&rules)
                            : file_.error(schema, "this schema refers to itself without end");
     }
-    for (const Value member : schema) {
-      SAVE_CHECK(review_keyword(member));
+    if (depth > kMaxNesting) {
+      return file_.error(schema,
+                         fmt::format("subschemas nest deeper than the limit of {}", kMaxNesting));
+    }
+    if (!schema.is(Kind::Object) && !schema.is(Kind::Bool)) {
+      return invalid(schema, "an object, true or false");
+    }
+    rules.allows_nothing = schema.json() == "false";
+    for (const Value keyword : schema) {
+      if (std::ranges::count(kLaterKeywords, keyword.name()) > 0) {
+        return file_.error(
+            keyword,
+            fmt::format("{} is later than draft 7, and would not be checked", keyword.name()));
+      }
+    }
+    // In draft 7 the keywords beside a $ref do not count.
+    if (const Value reference = schema.member("$ref")) {
+      SAVE_TRY(target, resolve(reference));
+      SAVE_TRY(referred, read(target, depth + 1));
+      rules = *referred;
+    } else {
+      for (const Value keyword : schema) {
+        SAVE_CHECK(read_branches(keyword, rules, depth + 1));
+        SAVE_CHECK(read_children(keyword, schema, rules));
+        SAVE_CHECK(read_limit(keyword, rules));
+        SAVE_CHECK(read_assertion(keyword, rules));
+      }
     }
     finished_[schema.id()] = true;
+    return &rules;
+  }
+
+  // Keywords whose subschemas apply to the value itself.
+  Result<void> read_branches(Value keyword, Rules& rules, std::size_t depth) {
+    const std::string_view name = keyword.name();
+    if (const Rules** one = name == "not"    ? &rules.negated
+                            : name == "if"   ? &rules.condition
+                            : name == "then" ? &rules.when_true
+                            : name == "else" ? &rules.when_false
+                                             : nullptr) {
+      SAVE_TRY(branch, read(keyword, depth));
+      *one = branch;
+    } else if (auto* list = name == "allOf"   ? &rules.all_of
+                            : name == "anyOf" ? &rules.any_of.emplace()
+                            : name == "oneOf" ? &rules.one_of.emplace()
+                                              : nullptr) {
+      SAVE_CHECK(expect(keyword, Kind::Array));
+      for (const Value item : keyword) {
+        SAVE_TRY(branch, read(item, depth));
+        list->push_back(branch);
+      }
+    } else if (name == "dependencies") {
+      SAVE_CHECK(expect(keyword, Kind::Object));
+      for (const Value member : keyword) {
+        if (member.is(Kind::Array)) {
+          SAVE_CHECK(read_names(member, rules.dependent_members[member.name()]));
+        } else {
+          SAVE_TRY(branch, read(member, depth));
+          rules.dependent_rules[member.name()] = branch;
+        }
+      }
+    }
     return {};
   }
 
-  Result<void> review_keyword(Value member) {
-    if (std::ranges::count(kLaterKeywords, member.name()) > 0) {
-      return file_.error(
-          member, fmt::format("{} is later than draft 7, and would not be checked", member.name()));
-    }
-    if (member.name() == "$ref") {
-      SAVE_TRY(target, resolve(member));
-      return review(target);
-    }
-    if (member.name() == "multipleOf" && member.is(Kind::Number) &&
-        !is_integer_text(member.json())) {
-      return file_.error(member,
-                         "only an integer can be checked as multipleOf, since 19.99 is no multiple "
-                         "of 0.01 in doubles");
-    }
-    if (member.name() == "pattern") {
-      return check_pattern(member, member.text());
-    }
-    // Draft 7 lets `format` be a remark. valijson knows three formats, and fails on an object
-    // there.
-    if (member.name() == "format" && member.is(Kind::String)) {
-      splices_.push_back({member.node().name_begin, member.node().name_end, R"("$comment")"});
-    }
-    const auto* keyword = std::ranges::find(kHoldSchemas, member.name(), &Keyword::name);
-    if (keyword == kHoldSchemas.end()) {
-      return {};
-    }
-    for (const Value schema :
-         keyword->is_map || member.is(Kind::Array) ? member.children() : std::vector{member}) {
-      if (member.name() == "patternProperties" && member.is(Kind::Object)) {
-        SAVE_CHECK(check_pattern(schema, std::string(schema.name())));
+  // Keywords whose subschemas apply to members, names or items.
+  Result<void> read_children(Value keyword, Value schema, Rules& rules) {
+    const std::string_view name = keyword.name();
+    if (name == "properties" || name == "patternProperties") {
+      SAVE_CHECK(expect(keyword, Kind::Object));
+      for (const Value member : keyword) {
+        if (name == "properties") {
+          rules.members.emplace(member.name(), rules_of(member));
+        } else {
+          SAVE_TRY(pattern, read_pattern(member, std::string(member.name())));
+          rules.pattern_members.emplace_back(std::move(pattern), rules_of(member));
+        }
       }
-      if (keyword->same_value) {
-        SAVE_CHECK(review(schema));
-      } else {
-        waiting_.push_back(schema);
+    } else if (name == "items" && keyword.is(Kind::Array)) {
+      for (const Value item : keyword) {
+        rules.first_items.push_back(rules_of(item));
       }
+    } else if (name == "items" ||
+               (name == "additionalItems" && schema.member("items").is(Kind::Array))) {
+      rules.other_items = rules_of(keyword);
+    } else if (name == "contains") {
+      rules.contains = rules_of(keyword);
+    } else if (name == "additionalProperties") {
+      rules.other_members = rules_of(keyword);
+    } else if (name == "propertyNames") {
+      rules.names = rules_of(keyword);
     }
     return {};
+  }
+
+  // A limit may stand in quotes.
+  Result<void> read_limit(Value keyword, Rules& rules) const {
+    const std::string_view name = keyword.name();
+    std::string* number = name == "minimum"            ? &rules.minimum
+                          : name == "maximum"          ? &rules.maximum
+                          : name == "exclusiveMinimum" ? &rules.exclusive_minimum
+                          : name == "exclusiveMaximum" ? &rules.exclusive_maximum
+                          : name == "multipleOf"       ? &rules.multiple_of
+                                                       : nullptr;
+    const std::string_view counted =
+        name.starts_with("min") || name.starts_with("max") ? name.substr(3) : "";
+    Rules::Range* range = counted == "Length"       ? &rules.length
+                          : counted == "Items"      ? &rules.item_count
+                          : counted == "Properties" ? &rules.member_count
+                                                    : nullptr;
+    if (number == nullptr && range == nullptr) {
+      return {};
+    }
+    const Result<Tree> parsed = read_json(keyword.text());
+    if (!parsed || !parsed->root().is(Kind::Number)) {
+      return invalid(keyword, "a number");
+    }
+    const std::string_view digits = parsed->root().json();
+    const std::optional<Decimal> exact = Decimal::parse(digits);
+    if (range != nullptr) {
+      if (!exact || exact->negative || exact->exponent < 0) {
+        return invalid(keyword, "a whole number that is not negative");
+      }
+      constexpr double kBeyondAnySave = 1e15;
+      (name.starts_with("min") ? range->least : range->most) =
+          static_cast<std::size_t>(std::min(to_double(digits), kBeyondAnySave));
+      return {};
+    }
+    if (name == "multipleOf" && (!exact || exact->negative || exact->digits.empty() ||
+                                 exact->digits.size() > schema::kMostDivisorDigits)) {
+      return invalid(keyword, fmt::format("a number above 0 with at most {} significant digits",
+                                          schema::kMostDivisorDigits));
+    }
+    *number = digits;
+    return {};
+  }
+
+  Result<void> read_assertion(Value keyword, Rules& rules) const {
+    const std::string_view name = keyword.name();
+    if (name == "type") {
+      rules.types.emplace();
+      for (const Value type : keyword.is(Kind::Array) ? keyword.children() : std::vector{keyword}) {
+        if (!type.is(Kind::String) || std::ranges::count(kTypeNames, type.text()) == 0) {
+          return invalid(type, "array, boolean, integer, null, number, object or string");
+        }
+        rules.types->insert(type.text());
+      }
+    } else if (name == "const") {
+      rules.constant = keyword;
+    } else if (name == "enum") {
+      rules.choices = keyword;
+      return expect(keyword, Kind::Array);
+    } else if (name == "required") {
+      return read_names(keyword, rules.required);
+    } else if (name == "uniqueItems") {
+      rules.unique_items = keyword.text() == "true";
+      return keyword.text() == "true" || keyword.text() == "false" ? Result<void>()
+                                                                   : expect(keyword, Kind::Bool);
+    } else if (name == "pattern") {
+      SAVE_CHECK(expect(keyword, Kind::String));
+      SAVE_TRY(pattern, read_pattern(keyword, keyword.text()));
+      rules.pattern = std::move(pattern);
+    } else if (name == "divisibleBy") {
+      return invalid(keyword, "multipleOf in place of divisibleBy");
+    }
+    return {};
+  }
+
+  Result<void> expect(Value value, Kind kind) const {
+    return value.is(kind) ? Result<void>() : invalid(value, describe(kind));
+  }
+
+  Result<void> read_names(Value list, std::set<std::string>& names) const {
+    SAVE_CHECK(expect(list, Kind::Array));
+    for (const Value name : list) {
+      SAVE_CHECK(expect(name, Kind::String));
+      names.insert(name.text());
+    }
+    return {};
+  }
+
+  Result<schema::Pattern> read_pattern(Value at, std::string source) const {
+    Result<schema::Pattern> pattern = schema::Pattern::compile(std::move(source));
+    return pattern ? std::move(pattern) : file_.error(at, pattern.error().message);
   }
 
   Result<Value> resolve(Value reference) {
@@ -127,41 +256,22 @@ class SchemaReview {
       return file_.error(reference,
                          "a $ref must point into its own file, as \"#/definitions/item\" does");
     }
-    const Result<Path> path = parse_path(text.substr(1));
-    const Result<Matches> found =
-        path ? find(nested_, {file_.tree()->root()}, *path) : path.error();
-    if (!found || found->found.empty() || &found->found[0].value.tree() != file_.tree().get()) {
-      return file_.error(reference, "there is nothing at " + text);
-    }
-    return found->found[0].value;
-  }
-
-  Result<void> check_pattern(Value at, const std::string& pattern) {
-    patterns_.push_back(pattern);
-    // std::regex would keep the low byte of \u0141, and take \p for the letter.
-    for (std::size_t i = pattern.find('\\'); i != std::string::npos;
-         i = pattern.find('\\', i + 2)) {
-      const std::string escape = pattern.substr(i, 6);
-      if (escape.starts_with("\\p") || escape.starts_with("\\P") ||
-          (escape.starts_with("\\u") && parse_integer<unsigned>(escape.substr(2), 16) > 0x7FU)) {
-        return file_.error(
-            at, "a pattern matches UTF-8 bytes, so it can have no \\p, and no \\u past 007F");
+    for (const std::string& pointer : {text.substr(1), percent_decoded(text.substr(1))}) {
+      const Result<Path> path = parse_path(pointer);
+      const Result<Matches> found =
+          path ? find(nested_, {file_.tree()->root()}, *path) : path.error();
+      if (found && !found->found.empty() && &found->found[0].value.tree() == file_.tree().get()) {
+        return found->found[0].value;
       }
     }
-    try {
-      [[maybe_unused]] const std::regex compiled(pattern);
-    } catch (const std::regex_error& error) {
-      return file_.error(at, fmt::format("this pattern cannot be read: {}", error.what()));
-    }
-    return {};
+    return file_.error(reference, "there is nothing at " + text);
   }
 
   const Config& file_;
+  std::shared_ptr<Owned> owned_ = std::make_shared<Owned>();
   NestedJson nested_;
   std::vector<Value> waiting_;
-  std::map<NodeId, bool> finished_;
-  std::vector<Splice> splices_;
-  std::vector<std::string> patterns_;
+  std::unordered_map<NodeId, bool> finished_;
 };
 
 }  // namespace
@@ -176,7 +286,7 @@ Result<std::map<Version, Schema>> read_schemas(Config& config, Value package) {
     }
     SAVE_TRY(named, config.named_file(member));
     SAVE_TRY(file, Config::parse(named.bytes.view(), named.path));
-    SAVE_TRY(schema, SchemaReview(file).compile());
+    SAVE_TRY(schema, SchemaCompiler(file).compile());
     schemas.emplace(*version, std::move(schema));
   }
   return schemas;

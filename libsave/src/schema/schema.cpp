@@ -1,248 +1,328 @@
 #include "schema/schema.hpp"
 
-#include <valijson/schema.hpp>
-#include <valijson/schema_parser.hpp>
-#include <valijson/validation_results.hpp>
-#include <valijson/validation_visitor.hpp>
-
-#include <array>
-#include <regex>
+#include <algorithm>
+#include <optional>
 #include <unordered_map>
 
+#include "core/decimal.hpp"
 #include "core/error.hpp"
+#include "core/escape.hpp"
 #include "core/hash.hpp"
 #include "core/path.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
-#include "os/process.hpp"
-#include "schema/tree_adapter.hpp"
+#include "schema/rules.hpp"
+#include "schema/values.hpp"
 #include "syntax/json_reader.hpp"
 
 namespace save {
-constexpr std::string_view kBadName = "has a name that the schema does not allow";
-}
-
-// valijson makes no complaint about a name, so any other complaint would hide the violation.
-template <>
-bool valijson::ValidationVisitor<save::schema::Adapter>::visit(
-    const PropertyNamesConstraint& constraint) {
-  if (!m_target.isObject()) {
-    return true;
-  }
-  bool valid = true;
-  for (const auto& member : m_target.asObject()) {
-    const adapters::StdStringAdapter name(member.first);
-    if (!ValidationVisitor<adapters::StdStringAdapter>(name, m_context, m_strictTypes, nullptr,
-                                                       m_regexesCache)
-             .validateSchema(*constraint.getSubschema())) {
-      valid = false;
-      if (m_results != nullptr) {
-        std::vector<std::string> context = m_context;
-        context.push_back('[' + member.first + ']');
-        m_results->pushError(context, std::string(save::kBadName));
-      }
-    }
-  }
-  return valid;
-}
-
-namespace save {
+namespace schema {
 namespace {
 
-using Complaint = valijson::ValidationResults::Error;
+constexpr std::size_t kMostDepth = 5 * kMaxNesting;
 
-// After the complaints about a value, valijson adds one for each level above it.
-bool only_sums_up(std::string_view text) {
-  constexpr std::array<std::string_view, 6> kStarts{"Failed to validate item #",
-                                                    "Failed to validate against schema associated",
-                                                    "Failed to validate against child",
-                                                    "Failed to validate against additional",
-                                                    "Failed to validate against dependent",
-                                                    "Failed to validate against a conditional"};
-  return std::ranges::any_of(kStarts, [&](auto start) { return text.starts_with(start); });
-}
-
+constexpr std::string_view kRuledOut = "is ruled out by the schema";
 constexpr std::string_view kUnknownValue = "is not among the values that the schema lists";
 constexpr std::string_view kUnknownMember = "is a member that the schema does not have";
+constexpr std::string_view kBadName = "has a name that the schema does not allow";
 
-std::string rule_of(const Complaint& complaint, const Complaint* next) {
-  std::string text = complaint.description;
-  if (text.starts_with("Target should not") && next != nullptr &&
-      next->description.starts_with("Failed to validate against additional prop")) {
-    return std::string(kUnknownMember);
-  }
-  if (text.starts_with("Target should not")) {
-    return "is ruled out by the schema";
-  }
-  if (text == kBadName) {
-    return text;
-  }
-  if (text.starts_with("Failed to match against any enum")) {
-    return std::string(kUnknownValue);
-  }
-  if (text.starts_with("Value type not permitted")) {
-    return "has a type that the schema does not allow";
-  }
-  if (text.starts_with("Failed to any values")) {
-    return "has no item that fits the schema's \"contains\"";
-  }
-  if (text.starts_with("Missing required property")) {
-    const std::size_t name = text.find('\'') + 1;
-    return fmt::format("lacks the required member \"{}\"",
-                       text.substr(name, text.size() - name - 2));
-  }
-  if (text.ends_with('.')) {
-    text.pop_back();
-  }
-  if (text.starts_with("Expected number")) {
-    text.erase(text.find_last_not_of('0') + 1);
-    text.erase(text.find_last_not_of('.') + 1);
-  }
-  return "breaks the schema (" + lowercase(text.substr(0, 1)) + text.substr(1) + ')';
-}
+// A value, and the way to it. An XML element that is taken as the item of a list is no list again.
+struct Instance {
+  Instance member(Value child) const { return {child, this}; }
+  Instance item(Value child, std::size_t at) const { return {child, this, at}; }
 
-class Reporter {
+  bool is_text() const {
+    return value.is(Kind::String) || (value.tree().is_xml && !value.is_container());
+  }
+  bool is_list() const { return value.is(Kind::Array) || (!index && value.is_list()); }
+
+  bool has_type(std::string_view type) const {
+    return type == "string"    ? is_text()
+           : type == "array"   ? is_list()
+           : type == "object"  ? value.takes_members()
+           : type == "integer" ? value.is(Kind::Number) && is_integer_text(value.json())
+           : type == "number"  ? value.is(Kind::Number)
+                               : value.is(type == "boolean" ? Kind::Bool : Kind::Null);
+  }
+
+  Path path() const {
+    Path steps;
+    for (const Instance* at = this; at->parent != nullptr; at = at->parent) {
+      steps.push_back(at->index ? Segment::item(*at->index) : Segment::member(at->value.name()));
+    }
+    std::ranges::reverse(steps);
+    return steps;
+  }
+
+  Value value;
+  const Instance* parent = nullptr;
+  std::optional<std::size_t> index{};
+};
+
+// Runs the rules over one value. A branch of `anyOf` or `not` is first only tried: it then lists no
+// violation, and stops at the first.
+class Validation {
  public:
-  explicit Reporter(Value root) : root_(root) {}
-
-  std::vector<Violation> read(const valijson::ValidationResults& results) {
-    std::vector<Violation> violations;
-    for (auto at = results.begin(); at != results.end(); ++at) {
-      if (at == results.begin() || !only_sums_up(at->description) ||
-          at[-1].context.size() < at->context.size() ||
-          !std::equal(at->context.begin(), at->context.end(), at[-1].context.begin())) {
-        violations.push_back(
-            violation(at->context, rule_of(*at, at + 1 == results.end() ? nullptr : &at[1])));
-      }
+  Result<std::vector<Violation>> run(const Rules& rules, Value value) {
+    check(rules, {value});
+    if (error_) {
+      return within("it cannot be checked against its schema", *error_);
     }
-    return violations;
-  }
-
-  // The context is "<root>", and then a name or an index in brackets for each level.
-  Violation violation(const std::vector<std::string>& context, std::string rule) {
-    Path path;
-    Value value = root_;
-    for (std::size_t i = 1; i < context.size(); ++i) {
-      const std::string name = context[i].substr(1, context[i].size() - 2);
-      const auto index = parse_integer<std::size_t>(name);
-      if (index && value.is_list()) {
-        path.push_back(Segment::item(*index));
-        auto [items, fresh] = items_.try_emplace(value.id());
-        if (fresh) {
-          items->second = value.items();
-        }
-        value = items->second.at(*index);
-      } else {
-        path.push_back(Segment::member(name));
-        value = value.member(name);
-      }
-    }
-    const bool is_unknown = rule == kUnknownValue || rule == kUnknownMember || rule == kBadName;
-    return {format_path(path), std::move(rule),
-            value.is_container() ? "" : shortened(value.json(), 60), hash_bytes(compact(value)),
-            is_unknown};
+    return std::move(violations_);
   }
 
  private:
-  Value root_;
-  std::unordered_map<NodeId, std::vector<Value>> items_;
-};
+  bool is_decided() const { return error_ || (only_trying_ && failed_); }
 
-// std::regex recurses into each state that it passes, and returns only at the end of the match.
-// This bounds the states between two characters: each sign is one, and a count copies what it
-// repeats.
-std::size_t stack_for_a_character(std::string_view pattern) {
-  constexpr std::size_t kBytesForAState = 512;
-  constexpr std::size_t kMostStates = 100'000;  // std::regex refuses a pattern with more.
-  std::size_t states = 4;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    const std::string_view rest = pattern.substr(at);
-    states += holds_any_of(rest.substr(0, 1), "()|?*+{^$\\") ? 2U : 0U;
-    if (at > 0 && rest[0] == '{' && holds_any_of(pattern.substr(at - 1, 1), ")?*}")) {
-      std::string_view counts = rest.substr(1, rest.find('}') - 1);
-      const std::size_t least = parse_integer<std::uint32_t>(take_until(counts, ',')).value_or(0);
-      states *= std::max<std::size_t>(least, parse_integer<std::uint32_t>(counts).value_or(0)) + 1;
+  void report(const Instance& at, std::string_view rule) {
+    failed_ = true;
+    if (!only_trying_ && !error_) {
+      // A long list may be reported once for each of its items.
+      if (std::exchange(hashed_, at.value) != at.value) {
+        hash_ = hash_bytes(compact(at.value));
+      }
+      violations_.push_back({format_path(at.path()), std::string(rule),
+                             at.value.is_container() ? "" : shortened(at.value.json(), 60), hash_,
+                             rule == kUnknownValue || rule == kUnknownMember || rule == kBadName});
     }
-    states = std::min(states, kMostStates);
   }
-  return states * kBytesForAState;
-}
 
-std::size_t longest_text(const Tree& tree) {
-  std::size_t longest = 0;
-  for (const Node& node : tree.nodes) {
-    longest = std::max<std::size_t>({longest, node.name_end - node.name_begin,
-                                     node.kind == Kind::String ? node.end - node.begin : 0});
+  void give_up(const Instance& at, const Error& why) {
+    if (!error_) {
+      error_ = within("at " + shortened(describe(at.path()), 200), why);
+    }
   }
-  return longest;
-}
 
-// By backtracking, ^(\w+\s?)*$ takes hours on one sentence. libstdc++ has a matcher that does not
-// backtrack, for any pattern with no back-reference.
-std::regex without_backtracking(const std::string& pattern) {
-  try {
-    return std::regex(pattern, std::regex::ECMAScript | std::regex_constants::__polynomial);
-  } catch (const std::regex_error&) {
-    return std::regex(pattern);
+  bool passes(const Rules& rules, const Instance& at) {
+    const bool was_trying = std::exchange(only_trying_, true);
+    const bool had_failed = std::exchange(failed_, false);
+    check(rules, at);
+    only_trying_ = was_trying;
+    return !std::exchange(failed_, had_failed);
   }
-}
+
+  bool matches(const Pattern& pattern, std::string_view text, const Instance& at) {
+    const Result<bool> found = error_ ? Result<bool>(false) : pattern.search(text);
+    if (!found) {
+      give_up(at, found.error());
+    }
+    return found && *found;
+  }
+
+  // `ruled_out` is what to say if the rules are `false`, or a `not` that the value matches.
+  void check(const Rules& rules, const Instance& at, std::string_view ruled_out = kRuledOut) {
+    if (is_decided()) {
+      return;
+    }
+    if (depth_ == kMostDepth) {
+      too_deep(at);
+      return;
+    }
+    ++depth_;
+    check_value(rules, at);
+    check_branches(rules, at);
+    if (rules.allows_nothing || (rules.negated != nullptr && passes(*rules.negated, at))) {
+      report(at, ruled_out);
+    }
+    if (at.is_list()) {
+      check_items(rules, at);
+    }
+    if (at.value.takes_members()) {
+      check_members(rules, at);
+    }
+    --depth_;
+  }
+
+  void too_deep(const Instance& at) {
+    give_up(at,
+            fail(ErrorCode::Refused, "subschemas nest deeper than the limit of {}", kMostDepth));
+  }
+
+  void check_value(const Rules& rules, const Instance& at) {
+    if (rules.types && std::ranges::none_of(*rules.types, [&](const std::string& type) {
+          return at.has_type(type);
+        })) {
+      report(at, "has a type that the schema does not allow");
+    }
+    if (rules.constant && !equivalent(rules.constant, at.value)) {
+      report(at, "is not the schema's constant");
+    }
+    if (rules.choices && std::ranges::none_of(rules.choices.children(), [&](Value choice) {
+          return equivalent(choice, at.value);
+        })) {
+      report(at, kUnknownValue);
+    }
+    if (at.value.is(Kind::Number)) {
+      check_number(rules, at);
+    }
+    if (at.is_text()) {
+      const std::string text = at.value.text();
+      check_count(rules.length, count_characters(text), "characters", at);
+      if (rules.pattern && !matches(*rules.pattern, text, at)) {
+        report(at, "does not match the pattern " + quote(rules.pattern->source()));
+      }
+    }
+  }
+
+  void check_number(const Rules& rules, const Instance& at) {
+    const auto bound = [&](const std::string& limit, bool (*breaks)(std::partial_ordering),
+                           const char* rule) {
+      if (!limit.empty() && breaks(compare_numbers(at.value.json(), limit))) {
+        report(at, rule + limit);
+      }
+    };
+    bound(rules.minimum, [](auto order) { return std::is_lt(order); }, "is less than ");
+    bound(rules.maximum, [](auto order) { return std::is_gt(order); }, "is more than ");
+    bound(rules.exclusive_minimum, [](auto order) { return std::is_lteq(order); }, "is not above ");
+    bound(rules.exclusive_maximum, [](auto order) { return std::is_gteq(order); }, "is not below ");
+    if (!rules.multiple_of.empty() && !is_multiple(at.value.json(), rules.multiple_of)) {
+      report(at, "is not a multiple of " + rules.multiple_of);
+    }
+  }
+
+  void check_count(const Rules::Range& range, std::size_t count, std::string_view things,
+                   const Instance& at) {
+    if (count < range.least) {
+      report(at, fmt::format("has fewer {} than the minimum of {}", things, range.least));
+    }
+    if (count > range.most) {
+      report(at, fmt::format("has more {} than the maximum of {}", things, range.most));
+    }
+  }
+
+  void check_branches(const Rules& rules, const Instance& at) {
+    const auto passed = [&](const Rules* branch) { return passes(*branch, at); };
+    const auto check_each = [&](const std::vector<const Rules*>& branches) {
+      for (const Rules* branch : branches) {
+        check(*branch, at);
+      }
+    };
+    check_each(rules.all_of);
+    if (rules.any_of && !is_decided() && std::ranges::none_of(*rules.any_of, passed)) {
+      failed_ = true;
+      check_each(*rules.any_of);
+      report(at, "matches no alternative of anyOf");
+    }
+    if (rules.one_of && !is_decided()) {
+      const auto count = std::ranges::count_if(*rules.one_of, passed);
+      if (count == 0) {
+        failed_ = true;
+        check_each(*rules.one_of);
+        report(at, "matches no alternative of oneOf");
+      } else if (count > 1) {
+        report(at, "matches several alternatives of oneOf");
+      }
+    }
+    if (rules.condition != nullptr && !is_decided()) {
+      if (const Rules* next = passed(rules.condition) ? rules.when_true : rules.when_false) {
+        check(*next, at);
+      }
+    }
+  }
+
+  void check_items(const Rules& rules, const Instance& at) {
+    const std::vector<Value> items = at.value.items();
+    bool is_contained = rules.contains == nullptr;
+    for (std::size_t i = 0; i < items.size() && !is_decided(); ++i) {
+      const Instance item = at.item(items[i], i);
+      if (const Rules* own =
+              i < rules.first_items.size() ? rules.first_items[i] : rules.other_items) {
+        check(*own, item);
+      }
+      is_contained = is_contained || passes(*rules.contains, item);
+    }
+    if (!is_contained) {
+      report(at, "has no item that fits the schema's \"contains\"");
+    }
+    check_count(rules.item_count, items.size(), "items", at);
+    if (rules.unique_items) {
+      check_unique(items, at);
+    }
+  }
+
+  void check_unique(const std::vector<Value>& items, const Instance& at) {
+    for (const auto& [first, second] : find_repeats(items)) {
+      report(at, fmt::format("has equal items at {} and {}", first, second));
+    }
+  }
+
+  void check_members(const Rules& rules, const Instance& at) {
+    std::vector<Value> members = at.value.children();
+    std::erase_if(members,
+                  [](Value each) { return each.tree().is_xml && each.name() == "#order"; });
+    std::unordered_map<std::string_view, Value> by_name;
+    for (const Value member : members) {
+      by_name.emplace(member.name(), member);
+    }
+    for (const auto& [name, own] : rules.members) {
+      if (const auto member = by_name.find(name); member != by_name.end()) {
+        check(*own, at.member(member->second));
+      }
+    }
+    for (const Value member : members) {
+      bool is_listed = rules.members.contains(member.name());
+      for (const auto& [pattern, own] : rules.pattern_members) {
+        if (!is_decided() && matches(pattern, member.name(), at.member(member))) {
+          is_listed = true;
+          check(*own, at.member(member));
+        }
+      }
+      if (!is_listed && rules.other_members != nullptr) {
+        check(*rules.other_members, at.member(member), kUnknownMember);
+      }
+      if (rules.names != nullptr) {
+        check_name(*rules.names, at.member(member));
+      }
+    }
+    check_count(rules.member_count, members.size(), "members", at);
+    check_present(rules.required, by_name, "required", at);
+    for (const auto& [name, needed] : rules.dependent_members) {
+      if (by_name.contains(name)) {
+        check_present(needed, by_name, "dependent", at);
+      }
+    }
+    for (const auto& [name, own] : rules.dependent_rules) {
+      if (by_name.contains(name)) {
+        check(*own, at);
+      }
+    }
+  }
+
+  void check_present(const std::set<std::string>& names,
+                     const std::unordered_map<std::string_view, Value>& members,
+                     std::string_view adjective, const Instance& at) {
+    for (const std::string& name : names) {
+      if (!members.contains(name)) {
+        report(at, fmt::format("lacks the {} member \"{}\"", adjective, name));
+      }
+    }
+  }
+
+  void check_name(const Rules& rules, const Instance& member) {
+    // As an object's member, the name has the member's path in an error.
+    const std::string name = quote(member.value.name());
+    const Result<Tree> tree = read_json('{' + name + ':' + name + '}');
+    if (!tree) {
+      give_up(member, tree.error());
+    } else if (!passes(rules, {*tree->root().begin(), member.parent})) {
+      report(member, kBadName);
+    }
+  }
+
+  std::vector<Violation> violations_;
+  std::optional<Error> error_;
+  Value hashed_;
+  std::uint64_t hash_ = 0;
+  std::size_t depth_ = 0;
+  bool only_trying_ = false;
+  bool failed_ = false;
+};
 
 }  // namespace
-
-// valijson looks `pattern` up in this. It compiles those of `patternProperties` by itself.
-struct Schema::Patterns {
-  std::unordered_map<std::string, std::regex> compiled;
-};
-
-Result<Schema> Schema::compile(std::string json, std::span<const std::string> patterns) {
-  SAVE_TRY(tree, read_json(std::move(json)));
-  Schema schema;
-  schema.source_ = std::make_shared<const Tree>(std::move(tree));
-  auto regexes = std::make_shared<Patterns>();
-  schema.patterns_ = regexes;
-  for (const std::string& pattern : patterns) {
-    regexes->compiled.emplace(pattern, without_backtracking(pattern));
-    schema.stack_for_a_character_ =
-        std::max(schema.stack_for_a_character_, stack_for_a_character(pattern));
-  }
-  auto compiled = std::make_shared<valijson::Schema>();
-  try {
-    valijson::SchemaParser().populateSchema(schema::Adapter(schema.source_->root()), *compiled);
-  } catch (const std::runtime_error& error) {
-    return fail(ErrorCode::Project, "it is no JSON Schema of draft 7: {}", error.what());
-  }
-  schema.compiled_ = std::move(compiled);
-  return schema;
-}
+}  // namespace schema
 
 Result<std::vector<Violation>> Schema::check(Value value) const {
-  constexpr std::size_t kStackOfAnyThread = std::size_t{512} << 10U;
-  valijson::ValidationResults results;
-  Result<bool> valid = true;
-  const auto validate = [&] {
-    try {
-      auto regexes = patterns_->compiled;
-      const schema::Adapter target(value);
-      valid =
-          valijson::ValidationVisitor<schema::Adapter>(target, {"<root>"}, true, &results, regexes)
-              .validateSchema(*compiled_);
-    } catch (const std::exception& error) {
-      valid = fail(ErrorCode::Refused, "it cannot be checked against its schema: {}", error.what());
-    }
-  };
-  const std::size_t stack =
-      stack_for_a_character_ == 0 ? 0 : stack_for_a_character_ * longest_text(value.tree());
-  if (stack <= kStackOfAnyThread) {
-    validate();
-  } else if (!os::run_with_stack(stack, validate)) {
-    return fail(ErrorCode::Refused, "it holds text too long to check against a schema's patterns");
-  }
-  SAVE_CHECK(valid);
-  Reporter reporter(value);
-  if (!*valid && results.numErrors() == 0) {
-    return std::vector{reporter.violation({}, "does not fit the schema")};
-  }
-  return *valid ? std::vector<Violation>{} : reporter.read(results);
+  return schema::Validation().run(*root_, value);
 }
 
 }  // namespace save

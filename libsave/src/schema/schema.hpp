@@ -1,20 +1,24 @@
-// A JSON Schema (draft 7), checked by valijson against the span tree.
+// A JSON Schema (draft 7), checked against the span tree.
+//
+// Numbers are compared by their digits, so `enum` and `uniqueItems` tell 64-bit ids apart. In XML
+// any single value is also text, an empty element also an object, and an element that is not
+// repeated also a list.
 #pragma once
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/tree.hpp"
 #include "save/result.hpp"
 
-namespace valijson {
-class Schema;
-}
-
 namespace save {
+
+namespace schema {
+struct Rules;
+}
 
 struct Violation {
   std::string path;
@@ -28,19 +32,14 @@ struct Violation {
 /// Immutable, and so safe on any number of threads.
 class Schema {
  public:
-  /// `json` must have no cycle of references that stays on one value, and no bad pattern.
-  /// `patterns` are all that it has.
-  static Result<Schema> compile(std::string json, std::span<const std::string> patterns);
+  /// `root` shares ownership of all that it points to.
+  explicit Schema(std::shared_ptr<const schema::Rules> root) : root_(std::move(root)) {}
 
+  /// Fails if a limit keeps it from giving an answer.
   Result<std::vector<Violation>> check(Value value) const;
 
  private:
-  struct Patterns;
-
-  std::shared_ptr<const Tree> source_;
-  std::shared_ptr<const Patterns> patterns_;
-  std::shared_ptr<const valijson::Schema> compiled_;
-  std::size_t stack_for_a_character_ = 0;
+  std::shared_ptr<const schema::Rules> root_;
 };
 
 }  // namespace save
