@@ -1,4 +1,5 @@
 // Worlds in Wyrd.Ecs's files. "threads" in a name puts a test under ThreadSanitizer.
+#include <map>
 #include <random>
 
 #include "runtime/game.hpp"
@@ -134,6 +135,76 @@ TEST_CASE("a world's old names and hashes are migrated and its unknown types are
   must(world.new_world());
   must(world.save(world.changes(), save::Replace::AnySave));
   CHECK(scratch.read("w.bin") == save::wyrd::write_checkpoint({11}));
+}
+
+TEST_CASE("threads: an entity that reuses an id is kept wherever the merges fall") {
+  struct Likes {};
+  using Things = std::map<std::pair<EntityId, EntityId>, std::string>;  // A name has no target.
+  Things loaded;
+  save::wyrd::CodecRegistry codecs;
+  must(codecs.add_component<Name>(
+      {"Name", [](const Name& value) { return value.text; },
+       [](std::string_view bytes) { return Name{std::string(bytes)}; }},
+      [&](EntityId entity, const Name& value) { loaded[{entity, {}}] = value.text; }));
+  must(codecs.add_relation<Likes>(
+      {"Likes", [](const Likes&) { return std::string(); },
+       [](std::string_view) { return Likes{}; }},
+      [&](EntityId from, EntityId to, Likes) { loaded[{from, to}] = ""; }));
+  for (const auto merge_every : {1ms, 3'600'000ms}) {
+    const Scratch scratch;
+    std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp): seeded on purpose
+    Things expected;
+    const auto check_files = [&] {
+      loaded.clear();
+      must(WorldFile(scratch.path("w.bin"), codecs).load());
+      REQUIRE((loaded == expected));
+    };
+    WorldFile world(scratch.path("w.bin"), codecs);
+    must(world.start(world.changes(), {1h, merge_every}));
+    for (int tick = 1; tick <= 120; ++tick) {
+      save::wyrd::Changes changes = world.changes();
+      for (int change = 0; change < 3; ++change) {
+        const EntityId one{1, random() % 4};
+        const EntityId other{1, random() % 4};
+        switch (random() % 5) {
+          case 0:
+            changes.destroy(one);
+            std::erase_if(expected, [&](const auto& each) {
+              return each.first.first == one || each.first.second == one;
+            });
+            break;
+          case 1: changes.create(one); break;
+          case 2:
+            changes.link(one, other, Likes{});
+            expected[{one, other}] = "";
+            break;
+          default: changes.set(one, Name{expected[{one, {}}] = std::to_string(tick)});
+        }
+      }
+      must(world.commit(changes));
+      if (tick % 6 == 0) {
+        must(world.flush());
+        check_files();
+      }
+    }
+    must(world.stop());
+    check_files();
+  }
+}
+
+TEST_CASE("threads: a reused id is saved without the unknown records of the old entity") {
+  const Scratch scratch;
+  using Kind = save::wyrd::RecordKind;
+  scratch.write("w.bin", save::wyrd::write_checkpoint({1, {{Kind::Tag, kBob, {}, "Mod.Tall"}}}));
+  std::string seen;
+  WorldFile world(scratch.path("w.bin"), name_codec(seen));
+  must(world.load());
+  must(world.start(world.changes()));
+  must(world.commit(world.changes().destroy(kBob)));
+  must(world.stop());
+  must(world.save(world.changes().set(kBob, Name{"Rob"})));
+  CHECK(scratch.read("w.bin") ==
+        save::wyrd::write_checkpoint({4, {{Kind::Component, kBob, {}, "Name", 1, "Rob"}}}));
 }
 
 TEST_CASE("the example game killed 200 times recovers a state that it was in") {

@@ -143,7 +143,7 @@ class SAVE_API Changes {
   }
   /// Says that an entity is new. It is saved only once it has something on it.
   Changes& create(EntityId entity);
-  /// Takes all that the entity has, and every edge to or from it. Nothing may name it afterwards.
+  /// Takes all that the entity has, and every edge to or from it. Its id may be used again.
   Changes& destroy(EntityId entity);
 
  private:

@@ -39,6 +39,15 @@ class Merger {
       fate.created = fate.created || event.kind == EventKind::EntityCreated;
       fate.destroyed = fate.destroyed || event.kind == EventKind::EntityDestroyed;
       fate.inherited = !fate.created;
+      if (event.kind == EventKind::EntityDestroyed) {
+        fate.reused = nullptr;
+      } else if (event.kind == EventKind::EntityCreated && &event != events.data()) {
+        const Event& before = *(&event - 1);
+        if (before.kind == EventKind::EntityDestroyed && before.tick == event.tick &&
+            before.record.entity == event.record.entity) {
+          fate.reused = &event;
+        }
+      }
       if (has_record(event.kind)) {
         last_[keys_.add(Key(event.record))] = &event;
       }
@@ -70,20 +79,26 @@ class Merger {
   bool seems_foreign() const { return !met_ && std::ranges::any_of(fates_, &Fate::inherited); }
 
  private:
-  // What the log says of an entity. Destruction comes last, so no later record brings one back.
+  // What the log says of an entity. Destruction comes last, so no later record brings one back,
+  // unless append_reuse() started a new entity under its id.
   struct Fate {
     bool created = false;
     bool destroyed = false;
     bool inherited = false;
+    const Event* reused = nullptr;
   };
 
-  // For a relation, of either end.
-  Fate fate_of(const Record& record, std::optional<std::size_t> entity) const {
-    Fate fate = entity ? fates_[*entity] : Fate{};
-    if (const auto target =
-            record.kind == RecordKind::Relation ? entities_.find(record.target) : std::nullopt) {
-      fate.destroyed = fate.destroyed || fates_[*target].destroyed;
-      fate.inherited = fate.inherited || fates_[*target].inherited;
+  // For a relation, of either end. `event` is null for a record of the checkpoint.
+  Fate fate_of(const Record& record, std::optional<std::size_t> entity,
+               const Event* event = nullptr) const {
+    Fate fate;
+    for (const auto end :
+         {entity,
+          record.kind == RecordKind::Relation ? entities_.find(record.target) : std::nullopt}) {
+      const Fate each = end ? fates_[*end] : Fate{};
+      const bool is_new = event != nullptr && each.reused != nullptr && event > each.reused;
+      fate.destroyed = fate.destroyed || (each.destroyed && !is_new);
+      fate.inherited = fate.inherited || each.inherited;
     }
     return fate;
   }
@@ -96,7 +111,7 @@ class Merger {
   void settle(std::size_t key) {
     const Event* event = std::exchange(last_[key], nullptr);
     if (event != nullptr && !deletes(event->kind) &&
-        !fate_of(event->record, entities_.find(event->record.entity)).destroyed) {
+        !fate_of(event->record, entities_.find(event->record.entity), event).destroyed) {
       append_record(group_of(event->record), event->record);
     }
   }
@@ -118,6 +133,11 @@ std::size_t Hash::operator()(const EntityId& id) const {
 std::size_t Hash::operator()(const Key& key) const {
   return hash_bytes(
       key.type, (*this)(key.entity) + 3 * (*this)(key.target) + static_cast<std::size_t>(key.kind));
+}
+
+void append_reuse(std::vector<Event>& events, EntityId entity, std::int32_t tick) {
+  events.push_back({EventKind::EntityDestroyed, tick, {.entity = entity}});
+  events.push_back({EventKind::EntityCreated, tick, {.entity = entity}});
 }
 
 bool is_wyrd(const Bundle& bundle) {

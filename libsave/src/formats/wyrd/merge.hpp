@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "save/wyrd.hpp"
 
@@ -32,6 +33,11 @@ struct Merged {
   World world;
   std::vector<Finding> findings;
 };
+
+/// Appends the events that start a new entity under an id that may have been destroyed: its
+/// destruction, directly followed by its creation. Wyrd.Ecs never reuses an id, so it writes no
+/// such pair.
+void append_reuse(std::vector<Event>& events, EntityId entity, std::int32_t tick);
 
 /// Whether the slot is a checkpoint, a log, or both, sound or not.
 bool is_wyrd(const Bundle& bundle);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/guarded.hpp"
+#include "formats/wyrd/merge.hpp"
 
 namespace save::wyrd {
 namespace {
@@ -20,6 +21,28 @@ std::chrono::milliseconds bounded(std::chrono::milliseconds period) {
 
 }  // namespace
 
+std::vector<Event> with_reuse_marked(std::span<const Event> events, Destroyed& destroyed) {
+  std::vector<Event> marked;
+  marked.reserve(events.size());
+  for (const Event& event : events) {
+    const auto use = [&](EntityId entity) {
+      if (destroyed.erase(entity) > 0) {
+        append_reuse(marked, entity, event.tick);
+      }
+    };
+    switch (event.kind) {
+      case EventKind::EntityDestroyed: destroyed[event.record.entity] = event.tick; break;
+      case EventKind::RelationLinked: use(event.record.target); [[fallthrough]];
+      case EventKind::EntityCreated:
+      case EventKind::ComponentChanged:
+      case EventKind::TagAdded: use(event.record.entity); break;
+      default: break;
+    }
+    marked.push_back(event);
+  }
+  return marked;
+}
+
 Journal::Journal(LogFiles& files, std::int32_t tick, const LogOptions& options)
     : files_(files),
       options_{bounded(options.flush_every), bounded(options.merge_every)},
@@ -34,8 +57,11 @@ Journal::~Journal() {
 }
 
 Result<void> Journal::append(std::span<const Event> events) {
-  const std::string segment = write_segment(events);
   std::unique_lock lock(mutex_);
+  const std::vector<Event> marked = with_reuse_marked(events, destroyed_);
+  lock.unlock();
+  const std::string segment = write_segment(marked);
+  lock.lock();
   changed_.wait(lock, [&] { return error_ || queued_.size() < kMostQueuedBytes; });
   if (!error_ && !events.empty()) {
     queued_.append(segment, write_segment({}).size());
@@ -113,10 +139,13 @@ void Journal::merge_loop() {
       continue;
     }
     const std::vector<std::int32_t> starts = std::exchange(unmerged_, {});
+    const std::int32_t last = durable_;
     lock.unlock();
     const Result<void> merged = guarded([&] { return files_.merge_segments(starts); });
     lock.lock();
-    if (!merged) {
+    if (merged) {
+      std::erase_if(destroyed_, [&](const auto& entry) { return entry.second <= last; });
+    } else {
       error_ = error_.value_or(merged.error());
       changed_.notify_all();
     }

@@ -5,6 +5,7 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -16,6 +17,13 @@
 #include "save/world_file.hpp"
 
 namespace save::wyrd {
+
+/// The entities whose destruction is not yet in the checkpoint, each with its tick.
+using Destroyed = std::map<EntityId, std::int32_t>;
+
+/// `events`, with a mark wherever they give something to an id that was destroyed. Without it, a
+/// merge would drop the new entity with the old one.
+std::vector<Event> with_reuse_marked(std::span<const Event> events, Destroyed& destroyed);
 
 class Journal {
  public:
@@ -49,6 +57,7 @@ class Journal {
   std::int32_t wanted_;  // By a flush.
   std::int32_t durable_;
   std::vector<std::int32_t> unmerged_;  // The start ticks of segments.
+  Destroyed destroyed_;
   std::optional<Error> error_;
   bool writer_ends_ = false;
   bool merger_ends_ = false;

@@ -11,6 +11,7 @@
 #include "core/hash.hpp"
 #include "core/strings.hpp"
 #include "formats/wyrd/frames.hpp"
+#include "formats/wyrd/merge.hpp"
 #include "os/files.hpp"
 #include "runtime/occupant.hpp"
 #include "runtime/world/journal.hpp"
@@ -53,10 +54,13 @@ struct WorldFile::State {
   }
 
   // The world's events, merged over the unknown records as a log would be.
-  Result<Bytes> checkpoint_of(std::vector<Event> events, std::int32_t at) const {
+  Result<Bytes> checkpoint_of(std::span<const Event> world, std::int32_t at) const {
+    std::vector<Event> events;
     for (const EntityId entity : destroyed) {
-      events.push_back({EventKind::EntityDestroyed, at, {.entity = entity}});
+      append_reuse(events, entity, at);
     }
+    Destroyed in_world;
+    std::ranges::move(with_reuse_marked(world, in_world), std::back_inserter(events));
     Bundle parts = checkpoint_header(at - 1) + unknown;
     parts.parts[Bundle::kLog + std::to_string(at)] = write_segment(events);
     SAVE_TRY(merged, compact(parts, {.name = path, .tick = at}));
