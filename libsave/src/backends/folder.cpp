@@ -9,6 +9,11 @@
 namespace save {
 namespace {
 
+// Games describe a save for their load menu in such a file, often as JSON.
+bool is_sidecar_name(const std::string& name) {
+  return name.ends_with(".meta") || name.ends_with(".metadata") || name.ends_with(".info");
+}
+
 class Scan {
  public:
   Scan(const std::string& folder, const FileJudge& judge) : folder_(folder), judge_(judge) {}
@@ -25,8 +30,8 @@ class Scan {
     const FileTraits traits = head ? judge_(owner, *head) : FileTraits{.is_save = true};
     const bool stands_in =
         Bundle::log_start(part) || (part == Bundle::kGameBackup && traits.read_from_backup);
-    if (part.empty() && traits.is_packed_copy) {
-      packed_.push_back(name);
+    if (part.empty() && (traits.is_packed_copy || (traits.is_save && is_sidecar_name(name)))) {
+      secondary_.push_back(name);
     } else if (part.empty() ? traits.is_save : stands_in) {
       slots_.insert(owner);
     } else {
@@ -48,7 +53,7 @@ class Scan {
     for (const SlotId& slot : out.slots) {
       slot_names.insert(slot.name);
     }
-    for (const std::string& name : packed_) {
+    for (const std::string& name : secondary_) {
       if (slot_names.insert(slot_of_file(name).name).second) {
         slots_.insert(name);
         out.slots.push_back(slot_of_file(name));
@@ -69,8 +74,8 @@ class Scan {
  private:
   const std::string& folder_;
   const FileJudge& judge_;
-  std::set<std::string> slots_;      // By file name.
-  std::vector<std::string> packed_;  // Each is a slot only if no other file has its slot name.
+  std::set<std::string> slots_;         // By file name.
+  std::vector<std::string> secondary_;  // Each is a slot only if no other file has its slot name.
   std::set<std::string> screenshots_;
   std::vector<std::string> others_;
 };

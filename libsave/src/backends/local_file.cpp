@@ -134,6 +134,7 @@ class FileBackend final : public SaveBackend {
     const Bundle& next = write.next;
     const std::optional<Bundle>& previous = write.previous;
     const std::string path = describe(slot);
+    SAVE_CHECK(check_screenshots(slot, next));
     if (is_store_) {
       SAVE_CHECK(os::make_directories(folder_));
     }
@@ -157,6 +158,7 @@ class FileBackend final : public SaveBackend {
       logs_.reset();
     }
     SAVE_CHECK(check_read_back(describe(slot), read_once(slot, next), next));
+    remove_abandoned(slot, next);
     return keep ? with_storage(backups.prune(next), StorageState::Changed) : Result<void>();
   }
 
@@ -246,6 +248,21 @@ class FileBackend final : public SaveBackend {
                              path, target);
   }
 
+  // A screenshot that no read would find must be refused before anything is written.
+  Result<void> check_screenshots(const SlotId& slot, const Bundle& next) const {
+    for (const auto& part : next.parts) {
+      if (part.first.starts_with(Bundle::kScreenshot) &&
+          !options_.judge(slot.file_name, next.data().view()).has_screenshot) {
+        return fail(
+            ErrorCode::Refused,
+            "{}: a folder cannot hold its part \"{}\", as only an XML save has a screenshot "
+            "there",
+            describe(slot), part.first);
+      }
+    }
+    return {};
+  }
+
   // NAME.xml and NAME.sav share NAME.png, which stays while one of them does.
   Result<std::vector<std::string>> parts_of_its_own(const SlotId& slot, const Bundle& bundle) {
     std::vector<std::string> parts = keys_of(bundle.parts);
@@ -304,17 +321,43 @@ class FileBackend final : public SaveBackend {
     return found == logs_->end() ? std::vector<std::string>{} : found->second;
   }
 
-  Result<std::vector<std::string>> leftovers_of(const SlotId& slot, const Bundle& bundle) {
+  // The files that a killed write to this slot may have been about to make.
+  std::vector<std::string> files_to_write(const SlotId& slot, Bundle bundle) const {
+    bundle.parts.insert({{Bundle::kMain, Bytes()}, {Bundle::kRetired, Bytes()}});
+    std::vector<std::string> paths;
+    for (const auto& part : bundle.parts) {
+      paths.push_back(files_of(slot).path_of(part.first));
+    }
+    return paths;
+  }
+
+  // The folder is listed once, however many slots are written.
+  Result<os::Leftovers*> leftovers() {
     if (!leftovers_) {
       SAVE_TRY(found, os::Leftovers::in(folder_));
       leftovers_ = std::move(found);
     }
+    return &*leftovers_;
+  }
+
+  Result<std::vector<std::string>> leftovers_of(const SlotId& slot, const Bundle& bundle) {
+    SAVE_TRY(all, leftovers());
     std::vector<std::string> paths;
-    for (const auto& part : bundle.parts) {
-      std::ranges::move(leftovers_->of(files_of(slot).path_of(part.first)),
-                        std::back_inserter(paths));
+    for (const std::string& file : files_to_write(slot, bundle)) {
+      std::ranges::move(all->of(file), std::back_inserter(paths));
     }
     return paths;
+  }
+
+  // The write has succeeded, so a failure here is not reported.
+  void remove_abandoned(const SlotId& slot, const Bundle& bundle) {
+    for (const std::string& file : files_to_write(slot, bundle)) {
+      if (const Result<std::string> target = os::follow_links(file); target && *target != file) {
+        os::Leftovers::remove_abandoned_beside(*target);
+      } else if (const Result<os::Leftovers*> all = leftovers()) {
+        (*all)->remove_abandoned(file);
+      }
+    }
   }
 
   SlotFiles files_of(const SlotId& slot) const { return {describe(slot), options_.max_size}; }

@@ -45,12 +45,15 @@ void copy_owner(const std::string& path, const struct stat& like) {
 
 }  // namespace
 
-PendingFile::PendingFile(std::string temporary, std::string destination)
-    : temporary_(std::move(temporary)), destination_(std::move(destination)) {}
+PendingFile::PendingFile(std::string temporary, std::string destination, Descriptor file)
+    : temporary_(std::move(temporary)),
+      destination_(std::move(destination)),
+      file_(std::move(file)) {}
 
 PendingFile::PendingFile(PendingFile&& other) noexcept
     : temporary_(std::exchange(other.temporary_, {})),
-      destination_(std::move(other.destination_)) {}
+      destination_(std::move(other.destination_)),
+      file_(std::move(other.file_)) {}
 
 PendingFile::~PendingFile() {
   if (!temporary_.empty()) {
@@ -67,20 +70,26 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
       join(parent_of(destination),
            fmt::format("{}{}-{:08x}.pending", pending_prefix(slot.empty() ? destination : slot),
                        ::getpid(), std::random_device()()));
-  const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL, has_model ? 0600 : 0666);
+  Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL, has_model ? 0600 : 0666);
   if (!file) {
     return system_error(path, "write");
   }
-  PendingFile pending(temporary, destination);
-  SAVE_CHECK(write_all(file.get(), bytes, path));
+  const int fd = file.get();
+  PendingFile pending(temporary, destination, std::move(file));
+  // Until it is locked, another writer can take it for abandoned.
+  if (struct stat own{}; ::flock(fd, LOCK_EX) == 0 && ::fstat(fd, &own) == 0 && own.st_nlink == 0 &&
+                         file_identity(temporary).empty()) {
+    return write(path, bytes, like, slot);
+  }
+  SAVE_CHECK(write_all(fd, bytes, path));
   if (has_model) {
     copy_owner(temporary, model);
     // FAT and some shares have no modes, and say so with these.
-    if (::fchmod(file.get(), model.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP) {
+    if (::fchmod(fd, model.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP) {
       return system_error(path, "set the file's mode");
     }
   }
-  if (::fsync(file.get()) != 0) {
+  if (::fsync(fd) != 0) {
     return system_error(path, "sync");
   }
   return pending;
@@ -88,6 +97,7 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
 
 Result<void> PendingFile::finish() {
   temporary_.clear();
+  ::flock(file_.get(), LOCK_UN);
   return sync_directory(parent_of(destination_));
 }
 
@@ -126,6 +136,22 @@ std::vector<std::string> Leftovers::of(const std::string& path) const {
     }
   }
   return paths;
+}
+
+void Leftovers::remove_abandoned(const std::string& path) {
+  for (const std::string& leftover : of(path)) {
+    const Descriptor file(leftover, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    // On a file system without locks nothing shows that its writer is gone, so it stays.
+    if (file && ::flock(file.get(), LOCK_SH | LOCK_NB) == 0 && ::unlink(leftover.c_str()) == 0) {
+      std::erase(names_, name_of(leftover));
+    }
+  }
+}
+
+void Leftovers::remove_abandoned_beside(const std::string& path) {
+  if (Result<Leftovers> leftovers = in(parent_of(path))) {
+    leftovers->remove_abandoned(path);
+  }
 }
 
 Result<Descriptor> lock_directory(const std::string& path) {

@@ -11,7 +11,7 @@
 namespace save::os {
 
 /// Bytes that are written and synced beside their destination, and not yet in its place. Unless
-/// committed, they are removed again.
+/// committed, they are removed again. The file is locked for as long as this object lives.
 class PendingFile {
  public:
   /// `path` may be a link, whose target is then the destination. The new file takes the mode and
@@ -29,11 +29,12 @@ class PendingFile {
   Result<void> create();
 
  private:
-  PendingFile(std::string temporary, std::string destination);
+  PendingFile(std::string temporary, std::string destination, Descriptor file);
   Result<void> finish();
 
   std::string temporary_;  // Empty once it is gone.
   std::string destination_;
+  Descriptor file_;
 };
 
 /// The pending files that killed processes left in a folder. They hold saves, so a wipe takes them.
@@ -42,6 +43,11 @@ class Leftovers {
   static Result<Leftovers> in(const std::string& folder);
   /// Those that were to become this file of the folder.
   std::vector<std::string> of(const std::string& path) const;
+  /// Deletes those of of(path) that no living writer holds, as far as it can. The caller holds the
+  /// folder's lock. An interrupted write needs none of them, since its intent has the bytes.
+  void remove_abandoned(const std::string& path);
+  /// The same for one file, with a new listing of its folder.
+  static void remove_abandoned_beside(const std::string& path);
 
  private:
   std::vector<std::string> names_;

@@ -96,6 +96,7 @@ Result<void> KeyParts::prepare(const Parts& now, const std::optional<Bytes>& val
 }
 
 Result<void> KeyParts::settle(const Parts& parts) const {
+  os::Leftovers::remove_abandoned_beside(path_);
   if (!parts.empty()) {
     return write(text_of(parts));
   }

@@ -255,6 +255,7 @@ class PrefsBackend final : public RecordBackend {
       SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
       on_disk_ = file->bytes;
       file_ = file;
+      os::Leftovers::remove_abandoned_beside(target);
     }
     const Result<void> settled = found.parts.settle(next);
     SAVE_CHECK(new_value ? with_storage(settled, StorageState::Changed) : settled);

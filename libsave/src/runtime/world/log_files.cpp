@@ -37,10 +37,7 @@ Result<void> LogFiles::claim() {
   if (!now || digest(now->view()) != digest_) {
     return replaced();
   }
-  SAVE_TRY(leftovers, os::Leftovers::in(os::parent_of(path_)));
-  for (const std::string& leftover : leftovers.of(path_)) {
-    SAVE_CHECK(os::remove_file(leftover));
-  }
+  os::Leftovers::remove_abandoned_beside(path_);
   return {};
 }
 
