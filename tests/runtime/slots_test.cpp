@@ -3,37 +3,8 @@
 #include <map>
 
 #include "runtime/game.hpp"
+#include "runtime/shelf.hpp"
 #include "support/stores.hpp"
-
-namespace {
-
-class Shelf final : public save::SaveBackend {
- public:
-  explicit Shelf(std::map<std::string, save::Bundle>& slots) : slots_(slots) {}
-
-  std::string describe(const save::SlotId& slot) const override {
-    return "shelf:top?slot=" + slot.name;
-  }
-  save::Result<save::Listing> list() override { return save::Listing{}; }
-  save::Result<std::optional<save::Bundle>> read(const save::SlotId& slot) override {
-    return slots_.contains(slot.name) ? std::optional(slots_.at(slot.name)) : std::nullopt;
-  }
-  save::Result<void> write(const save::SlotId& slot, const save::Bundle& next,
-                           const std::optional<save::Bundle>& /*previous*/,
-                           save::Backup /*backup*/) override {
-    slots_[slot.name] = next;
-    return {};
-  }
-  save::Result<void> remove(const save::SlotId& slot, const save::Bundle& /*current*/) override {
-    slots_.erase(slot.name);
-    return {};
-  }
-
- private:
-  std::map<std::string, save::Bundle>& slots_;
-};
-
-}  // namespace
 
 TEST_CASE("a game saves and loads and retires and deletes on each backend") {
   on_each_backend([](const TestStore& store, const Stores& stores) {

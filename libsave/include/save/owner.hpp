@@ -17,7 +17,7 @@
 namespace save {
 
 /// Keeps something registered for as long as it lives. It may outlive the registry. Ending it saves
-/// nothing: call SaveSystem::capture_root() first, or what has changed since the last save is gone.
+/// nothing: call SaveSystem::capture_root() first, or the next save reports a failure.
 class [[nodiscard]] Registration {
  public:
   Registration() = default;
@@ -62,7 +62,8 @@ class SAVE_API PackageOwner {
   virtual std::int32_t schema_version() const = 0;
   /// The state as JSON text. After a failure the save keeps the section that it had.
   virtual Result<std::string> capture() = 0;
-  /// Takes on a saved state. After a failure the section stays in later saves as it was.
+  /// Replaces all of the state with a saved one. After a failure the owner is reset(), and the
+  /// section stays in later saves as it was.
   virtual Result<void> restore(std::string_view payload) = 0;
   /// Returns to the state of a new game. Called in place of restore() if there is no section.
   virtual Result<void> reset() { return {}; }
@@ -72,7 +73,8 @@ class SAVE_API PackageOwner {
   /// Lower numbers are restored first, and equal ones in the order of their ids.
   virtual int priority() const { return 0; }
   /// The id of an owner that is restored before this one, whatever their priorities, if it is
-  /// registered or has a section. Its failure does not hold this one up. May be empty.
+  /// registered by the end of the load or of deliver_pending(). Its failure does not hold this one
+  /// up. May be empty.
   virtual std::string parent() const { return {}; }
   /// Hands over, and forgets, what the owner has to report besides success or failure. It is asked
   /// after each capture and restore, and the findings go into that call's report.

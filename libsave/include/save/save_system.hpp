@@ -1,10 +1,14 @@
 // A game's save system: it gathers its owners' sections into one ZOA save, and hands them back.
 //
+// After a load, nothing of the playthrough before remains. After a save that reports no failure,
+// everything is on disk. "The rule" in docs/runtime.md says what that means and asks of a game.
+//
 // A section is replaced only by an owner that was given it, or that the game chose to start afresh.
 // Any other stays in each later save byte for byte: one with no owner, one that is still pending,
 // and one that failed to restore or to capture.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -37,7 +41,7 @@ struct SaveBackendSettings {
   bool load_on_start = true;             ///< See SaveSystem::start().
   bool save_on_exit = true;              ///< See SaveSystem::stop().
   bool pretty_print = true;              ///< Indent the root of a new save.
-  std::string password{};                ///< For loading a save that is encrypted.
+  std::string password{};                ///< Encrypts each save, and opens encrypted ones.
 };
 
 /// What a load did. A section that waits for its owner is PreservedNoOwner, and its detail says
@@ -95,12 +99,13 @@ class SAVE_API SaveSystem {
 
   /// With load_on_start, load() if the slot holds a save. Returns whether one was loaded.
   Result<bool> start();
-  /// With save_on_exit, save(). Any failure, a single owner's too, is an Error, as is the warning
-  /// "left-uncaptured". Its `storage` says whether the rest was written.
+  /// With save_on_exit, save(). Any failure, a single owner's too, is an Error. Its
+  /// `storage` says whether the rest was written.
   Result<void> stop();
 
   /// Reads the active slot and its retired list, then apply_root(). An empty slot is NotFound.
-  /// After an Error the game's state is untouched. Storage is never changed.
+  /// After an Error the game's state is untouched, and the next save() or retire() goes back to
+  /// the slot that was active before select_slot(). Storage is never changed.
   Result<RestoreReport> load();
   /// capture_root(), then a write that is whole or absent, is read back, and keeps what it replaces
   /// for `savetool restore`. One owner's failure is in the report, and the rest is saved. With
@@ -109,11 +114,14 @@ class SAVE_API SaveSystem {
   /// Deletes the active slot with its backups and retired list. The game's state stays, and stop()
   /// would save it again.
   Result<void> delete_save();
+  /// Slot::restore() on the active slot, as when its save is damaged or missing. Call load() next.
+  /// NotFound if there is no backup.
+  Result<void> restore_backup();
   /// Starts another playthrough: forgets the loaded save and the retired ids, and resets each
   /// owner. Storage is not touched. An owner's failure is in the report.
   Result<RestoreReport> new_game();
 
-  /// Asks each owner for its state, and writes nothing.
+  /// Asks each owner for its state, and writes nothing. Call it just before registrations end.
   Result<CaptureReport> capture_root();
   /// Migrates the root and makes it pending, then migrates and restores each section whose owner is
   /// there and ready. Sections fail one by one, in the report. If the root is no sound ZOA save or
@@ -128,7 +136,8 @@ class SAVE_API SaveSystem {
   /// Whether a save is held for owners that register later. Each registration gets its section
   /// once, as it was last loaded or captured.
   bool has_pending() const;
-  /// Restores the owners that have become ready. See last_load() for the outcome.
+  /// Restores the owners that have become ready, or that wait for a parent which has not
+  /// registered. See last_load() for the outcome.
   void deliver_pending();
   /// Gives up what nobody has taken from the loaded save yet: a late owner or object then starts
   /// afresh, and the next save replaces what it had. Most games never call this.
@@ -149,8 +158,12 @@ class SAVE_API SaveSystem {
   bool is_retired(const std::string& id) const;
 
  private:
+  friend class Scene;
+
   struct State;
   explicit SaveSystem(std::unique_ptr<State> state);
+  std::uint64_t playthrough_number() const;  // Rises when one playthrough replaces another.
+  bool is_saving() const;                    // Whether save() is what is calling the owners.
 
   std::unique_ptr<State> state_;
 };

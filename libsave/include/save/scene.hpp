@@ -38,8 +38,9 @@ class SAVE_API SceneObject {
   virtual Placement placement() const { return placement_; }
   /// Called by a spawn, and by a restore before any adapter.
   virtual void place(const Placement& placement) { placement_ = placement; }
-  /// Returns to how its level has it. Called for an added object that a loaded save or a new game
-  /// has no record of. Without it, such an object carries its state into that playthrough.
+  /// Returns to how its level has it. Called where a loaded save or a new game has no record of the
+  /// object, and before a restore if the object was in another playthrough or has a part that its
+  /// record lacks. Without it, the object carries that state into the loaded playthrough.
   virtual void reset() {}
 
  private:
@@ -90,14 +91,15 @@ class SAVE_API Scene final : public PackageOwner {
 
   /// Registers an object that the game owns, which must outlive the result. While the save is
   /// pending, it is restored at once from its record; take_findings() has what went wrong with
-  /// that. Fails with PK-REF-003 in its message if the id is taken.
+  /// that. Fails with PK-REF-003 in its message if a loaded object or a saved instance has the id.
   Result<Registration> add(const std::string& id, SceneObject& object);
   /// Null if no object or instance has the id.
   SceneObject* find(const std::string& id) const;
 
   /// Makes an instance in a named set, and returns its id: `id`, or a new_runtime_id(). The Scene
-  /// owns it until remove(), or a load without it. Nothing is made for an unknown key, or for an id
-  /// that a loaded or saved object has (PK-REF-003) or retired (PK-INSTANCE-001).
+  /// owns it until remove(), or a load that lacks it or gives it other parts. Nothing is made for
+  /// an unknown key, or for an id that a loaded or saved object has (PK-REF-003) or retired
+  /// (PK-INSTANCE-001).
   Result<std::string> spawn(const std::string& set, const std::string& prefab_key,
                             std::string id = {}, const Placement& placement = {});
   /// Destroys the instance with this id, or forgets the record of an object that is not loaded.
@@ -105,11 +107,13 @@ class SAVE_API Scene final : public PackageOwner {
   void remove(const std::string& id);
   /// The ids of a set's instances, sorted.
   std::vector<std::string> instances(const std::string& set) const;
-  /// Reuses, makes and destroys instances until one set is as it was last loaded or captured.
-  /// restore() does this for every set. Returns what could not be done.
+  /// Makes the instances of an unloaded set again, beside any that were spawned into it since. For
+  /// any other set, reuses, makes and destroys instances until it is as it was last loaded or
+  /// captured, as restore() does. Returns what could not be done.
   std::vector<Finding> load_instances(const std::string& set);
   /// Records a set's instances as they are now and destroys them, as when their level is left. They
-  /// stay in later saves, and load_instances() or a load makes them again. An Error destroys none.
+  /// stay in later saves, unloaded, until load_instances() makes them again. An Error destroys
+  /// none.
   Result<void> unload_instances(const std::string& set);
 
   std::string package_id() const override { return "libsave.scene"; }

@@ -5,9 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/guarded.hpp"
-#include "migrate/runner.hpp"
-#include "migrate/schema_checks.hpp"
-#include "project/project_data.hpp"
+#include "core/model.hpp"
 #include "runtime/order.hpp"
 #include "syntax/json_reader.hpp"
 
@@ -48,38 +46,32 @@ std::string CaptureReport::failures() const {
   return joined_errors(findings);
 }
 
-Playthrough::Playthrough(Project project, bool pretty)
+Playthrough::Playthrough(Project project, const SaveBackendSettings& settings)
     : project_(std::move(project)),
-      pretty_(pretty),
+      pretty_(settings.pretty_print),
+      password_(settings.password),
+      text_only_(settings.active_backend != "local-file"),
       listening_(owners_.subscribe([this](auto event, const std::string& id) {
         if (event == SaveOwnershipRegistry::Event::Unregistered) {
+          if (in_play_.erase(id) > 0 && !handed_over_.contains(id)) {
+            lost_[{id, ""}] = {kLeftUncaptured, Severity::Error, id, {}, kLeftUncapturedMessage};
+          }
           waiting_.erase(id);
-          left_uncaptured_.insert(uncaptured_.extract(id));
-        } else if (begun_ || pending_section(id) != nullptr) {
-          waiting_.insert(id);
-          deliver();
-        } else {
-          uncaptured_.insert(id);
+          emptied_.erase(id);
+          handed_over_.erase(id);
+          return;
         }
+        if (begun_ || pending_section(id) != nullptr) {
+          waiting_.insert(id);
+        }
+        // Its parent may be the next to register.
+        deliver(false);
       })) {}
 
 Result<void> Playthrough::check_idle() const {
   return busy_ ? fail(ErrorCode::Usage,
                       "an owner cannot load, save or capture while it is being called")
                : Result<void>();
-}
-
-Result<MigrationReport> Playthrough::prepare(const Document& root) const {
-  if (root.format() != "zoa") {
-    return fail(ErrorCode::Refused, "{}: it is a {} save, and a save system reads only zoa",
-                root.name(), root.format());
-  }
-  SAVE_TRY(goal, current_root_version(project_, root));
-  SAVE_TRY(report, migrate(root, project_, {.targets = {{"root", goal}}, .only_targets = true}));
-  if (!report.document) {
-    return fail(ErrorCode::Refused, "{}: {}", root.name(), joined_errors(report.findings));
-  }
-  return std::move(report);
 }
 
 void Playthrough::apply(const Document& root, MigrationReport prepared) {
@@ -102,14 +94,17 @@ void Playthrough::begin(std::optional<Document> root, RestoreReport report) {
   report_ = std::move(report);
   const std::vector<std::string> ids = owners_.packages();
   waiting_ = {ids.begin(), ids.end()};
-  offered_.clear();
+  for (std::set<std::string>* each :
+       {&offered_, &withheld_, &emptied_, &orphans_, &in_play_, &handed_over_}) {
+    each->clear();
+  }
   failed_.clear();
-  withheld_.clear();
-  uncaptured_.clear();
-  left_uncaptured_.clear();
+  originals_.clear();
+  lost_.clear();
+  unusable_ = root_ ? unusable_sections(*root_) : std::set<std::string>();
   begun_ = true;
   cleared_ = false;
-  deliver();
+  deliver(true);
 }
 
 const Section* Playthrough::pending_section(const std::string& id) const {
@@ -137,91 +132,146 @@ std::vector<std::string> Playthrough::in_order(const std::vector<std::string>& i
   return restore_order(all);
 }
 
-std::string Playthrough::reason_to_wait(const PackageOwner& owner) const {
+bool Playthrough::lacks_parent(const PackageOwner& owner) const {
   const std::string parent = owner.parent();
-  if (waiting_.contains(parent) ||
-      (pending_section(parent) != nullptr && !offered_.contains(parent))) {
-    return "it waits for its parent, " + parent;
+  return owners_.find(parent) == nullptr && pending_section(parent) != nullptr &&
+         !offered_.contains(parent);
+}
+
+std::string Playthrough::reason_to_wait(const PackageOwner& owner) const {
+  if (waiting_.contains(owner.parent())) {
+    return "it waits for its parent, " + owner.parent();
+  }
+  if (lacks_parent(owner)) {
+    return fmt::format("it waits for its parent, {}, to register; deliver_pending() ends the wait",
+                       owner.parent());
   }
   return owner.ready() ? "" : "its owner is not ready";
 }
 
 // Restoring one owner may register, end or ready others, so this goes on until a round serves none.
-void Playthrough::deliver() {
+void Playthrough::deliver(bool orphans_too) {
   if (busy_) {
     return;
   }
   const Busy busy(busy_);
-  for (bool served = true; served;) {
-    served = false;
-    for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
-      if (!waiting_.contains(id)) {
-        continue;
-      }
-      const std::string reason = reason_to_wait(*owners_.find(id));
-      if (reason.empty()) {
-        serve(id);
-        served = true;
-      } else if (const Section* section = pending_section(id)) {
-        record({id, Status::PreservedNoOwner, reason + "; kept as it is", section->version});
-      }
+  purpose_ = Purpose::Handover;
+  while (serve_ready() || serve_blocked(orphans_too)) {
+  }
+  // With no load and no new game, an owner is in play from when it is first ready.
+  for (const std::string& id : begun_ ? std::vector<std::string>() : owners_.packages()) {
+    if (!in_play_.contains(id) && !waiting_.contains(id) && owners_.find(id)->ready()) {
+      in_play_.insert(id);
     }
   }
 }
 
+bool Playthrough::serve_ready() {
+  bool served = false;
+  for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
+    if (!waiting_.contains(id)) {
+      continue;
+    }
+    const std::string reason = reason_to_wait(*owners_.find(id));
+    if (reason.empty()) {
+      serve(id);
+      served = true;
+    } else if (const Section* section = pending_section(id)) {
+      record({id, Status::PreservedNoOwner, reason + "; kept as it is", section->version});
+    }
+  }
+  return served;
+}
+
+// Deals with one owner that is ready and waits for its parent. A parent that is not registered may
+// have been removed from the game. Behind any other, the owner must not go on showing its old
+// state.
+bool Playthrough::serve_blocked(bool orphans_too) {
+  for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
+    const PackageOwner& owner = *owners_.find(id);
+    if (owner.ready() && orphans_too && lacks_parent(owner)) {
+      const std::string message = fmt::format(
+          "its parent, {}, has a section but no owner, so it did not wait for it", owner.parent());
+      serve(id);
+      orphans_.insert(id);
+      report_.findings.push_back({"missing-parent", Severity::Warning, id, {}, message});
+      return true;
+    }
+  }
+  for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
+    if (orphans_too && owners_.find(id)->ready() && emptied_.insert(id).second) {
+      reset(id);
+      collect(id, report_.findings);
+      return true;
+    }
+  }
+  return false;
+}
+
 void Playthrough::serve(const std::string& id) {
-  PackageOwner& owner = *owners_.find(id);
   waiting_.erase(id);
   failed_.erase(id);
-  uncaptured_.insert(id);
+  in_play_.insert(id);
   if (!offered_.insert(id).second) {
     std::erase_if(report_.findings, [&](const Finding& old) { return old.section == id; });
     std::erase_if(report_.results, [&](const auto& old) { return old.section == id; });
   }
-  if (const Section* section = pending_section(id)) {
-    const PackageSectionRestoreResult result = restore(owner, *section);
-    if (is_failure(result.status)) {
-      failed_.emplace(id, fmt::format("its section failed to restore ({})", result.detail));
+  // An owner that failed without this parent gets another try.
+  std::erase_if(orphans_, [&](const std::string& child) {
+    const PackageOwner* orphan = owners_.find(child);
+    const bool is_child = orphan != nullptr && orphan->parent() == id;
+    if (is_child && failed_.contains(child)) {
+      waiting_.insert(child);
     }
-    record(result);
-  } else if (const Result<void> done = guarded([&] { return owner.reset(); }); !done) {
-    report_.findings.push_back(to_finding("reset-failed", Severity::Error, id, done.error()));
-    // What it holds may be another playthrough's.
-    failed_.emplace(id, fmt::format("it failed to reset ({})", done.error().message));
+    return is_child;
+  });
+  std::optional<PackageSectionRestoreResult> result;
+  if (unusable_.contains(id)) {
+    result = {id, Status::FailedRestore, "its record in the save is damaged or repeated"};
+    report_.findings.push_back({"restore-failed", Severity::Error, id, {}, result->detail});
+  } else if (const Section* section = pending_section(id)) {
+    result = restore(*owners_.find(id), *section);
+  }
+  if (result) {
+    record(*result);
+  }
+  if (result && is_failure(result->status)) {
+    failed_.emplace(id, fmt::format("its section failed to restore ({})", result->detail));
+  }
+  if (!result || is_failure(result->status)) {
+    reset(id);
   }
   collect(id, report_.findings);
 }
 
-PackageSectionRestoreResult Playthrough::restore(PackageOwner& owner, const Section& section) {
-  const Model& model = root_->model();
-  const auto index = static_cast<std::size_t>(&section - model.sections.data());
-  const Package no_steps;
-  const Package* known = project_.data().package_of(section.owner);
-  const Package& package = known == nullptr ? no_steps : *known;
-  const Version goal = owner.schema_version();
-  const auto refused = [&](const Error& why) {
-    report_.findings.push_back(to_finding("restore-failed", Severity::Error, section.id, why));
-    return PackageSectionRestoreResult{section.id, Status::FailedRestore, why.message,
-                                       section.version, goal};
-  };
+void Playthrough::reset(const std::string& id) {
+  PackageOwner* owner = owners_.find(id);  // A restore that failed may have ended its registration.
+  if (owner == nullptr) {
+    return;
+  }
+  if (const Result<void> done = guarded([&] { return owner->reset(); }); !done) {
+    report_.findings.push_back(to_finding("reset-failed", Severity::Error, id, done.error()));
+    // What it holds may be another playthrough's.
+    failed_.emplace(id, fmt::format("it failed to reset ({})", done.error().message));
+  }
+}
 
-  const MigrateOptions options;
-  const Result<Climb> climb = Runner(options).climb(
-      package.ladder, {model, &section, *section.version, goal, package.rules,
-                       [&] { return model.payload(index); }, payload_check(package.ladder)});
-  if (!climb) {
-    return refused(climb.error());
+PackageSectionRestoreResult Playthrough::restore(PackageOwner& owner, const Section& section) {
+  MigratedSection migrated =
+      migrate_section(*root_, section, project_, version_of(owner, project_), report_);
+  PackageSectionRestoreResult& outcome = migrated.outcome;
+  if (is_failure(outcome.status)) {
+    return outcome;
   }
-  report_.findings.insert(report_.findings.end(), climb->findings.begin(), climb->findings.end());
-  if (climb->replay) {
-    report_.results.push_back(*climb->replay);
+  if (const auto taken = guarded([&] { return owner.restore(migrated.payload.view()); }); !taken) {
+    report_.findings.push_back(
+        to_finding("restore-failed", Severity::Error, section.id, taken.error()));
+    outcome.status = Status::FailedRestore;
+    outcome.detail = taken.error().message;
+  } else if (migrated.original) {
+    originals_.insert_or_assign(section.id, std::move(*migrated.original));
   }
-  if (is_failure(climb->outcome.status)) {
-    return climb->outcome;
-  }
-  const Bytes payload = climb->result ? climb->result->text() : model.payload_text(index);
-  const Result<void> taken = guarded([&] { return owner.restore(payload.view()); });
-  return taken ? climb->outcome : refused(taken.error());
+  return outcome;
 }
 
 void Playthrough::record(PackageSectionRestoreResult result) {
@@ -241,7 +291,8 @@ void Playthrough::collect(const std::string& id, std::vector<Finding>& findings)
 }
 
 Result<void> Playthrough::discard(const std::string& id) {
-  if ((!root_ || !root_->model().find_section(id)) && failed_.erase(id) > 0) {
+  if ((!root_ || !root_->model().find_section(id)) && !unusable_.contains(id) &&
+      failed_.erase(id) > 0) {
     return {};
   }
   if (!root_) {
@@ -250,6 +301,7 @@ Result<void> Playthrough::discard(const std::string& id) {
   SAVE_TRY(root, without_section(*root_, id));
   root_ = root;
   failed_.erase(id);
+  unusable_.erase(id);
   return {};
 }
 
@@ -268,49 +320,76 @@ Result<std::string> Playthrough::capture_one(const std::string& id, PackageOwner
                 : within("what it captured is not JSON", parsed.error());
 }
 
-Result<CaptureReport> Playthrough::capture() {
-  SAVE_TRY(base, root_ ? *root_ : new_root(project_, pretty_));
+Result<CaptureReport> Playthrough::capture(Purpose purpose) {
+  SAVE_TRY(plain, root_ ? *root_ : new_root(project_, pretty_));
+  SAVE_TRY(base, encrypted_root(plain, password_, text_only_));
   std::vector<CapturedSection> sections;
   std::vector<Finding> findings;
+  std::set<std::string> captured;
   {
     const Busy busy(busy_);
+    purpose_ = purpose;
     for (const std::string& id : in_order(owners_.packages())) {
       PackageOwner* owner = owners_.find(id);
+      handed_over_.erase(id);
       if (owner == nullptr || !owner->ready()) {
         if (owner != nullptr && !waiting_.contains(id)) {
           findings.push_back({"not-ready",
-                              offered_.contains(id) ? Severity::Error : Severity::Warning,
+                              in_play_.contains(id) ? Severity::Error : Severity::Warning,
                               id,
                               {},
                               "not saved, as it is not ready; any earlier section is kept"});
         }
         continue;
       }
-      const std::int32_t version = owner->schema_version();
+      if (!waiting_.contains(id)) {
+        in_play_.insert(id);
+      }
+      const std::int32_t version = version_of(*owner, project_);
       if (Result<std::string> payload = capture_one(id, *owner)) {
         sections.push_back({id, version, std::move(*payload)});
-        offered_.insert(id);
-        withheld_.erase(id);
-        uncaptured_.erase(id);
+        captured.insert(id);
+        if (const auto original = originals_.find(id); original != originals_.end()) {
+          sections.push_back(original->second);
+        }
       } else {
         findings.push_back(
             to_finding("capture-failed", Severity::Error, id,
                        within("not saved, and any earlier section is kept", payload.error())));
       }
+      const auto before = std::ssize(findings);
       collect(id, findings);
+      // The owner's own errors are about state that is missing from what it captured.
+      if (purpose == Purpose::Handover && captured.contains(id) &&
+          std::none_of(findings.begin() + before, findings.end(), [](const Finding& finding) {
+            return finding.severity == Severity::Error && finding.code != kLeftUncaptured;
+          })) {
+        handed_over_.insert(id);
+      }
     }
   }
-  for (const std::string& id : std::exchange(left_uncaptured_, {})) {
-    findings.push_back(
-        {"left-uncaptured",
-         Severity::Warning,
-         id,
-         {},
-         "its registration ended with no capture, so what had changed is not saved"});
+  // Each report repeats these until one of them belongs to a save that was written.
+  std::erase_if(findings, [&](const Finding& finding) {
+    if (finding.code == kLeftUncaptured) {
+      lost_[{finding.section, finding.path}] = finding;
+    }
+    return finding.code == kLeftUncaptured;
+  });
+  for (const auto& entry : lost_) {
+    findings.push_back(entry.second);
   }
-  SAVE_TRY(root, with_sections(base, sections));
-  root_ = root;
-  return CaptureReport{root, std::move(findings)};
+  Result<Document> root = with_sections(base, sections);
+  if (!root) {
+    handed_over_.clear();
+    return root.error();
+  }
+  root_ = *root;
+  for (const std::string& id : captured) {
+    offered_.insert(id);
+    withheld_.erase(id);
+    originals_.erase(id);
+  }
+  return CaptureReport{*root, std::move(findings)};
 }
 
 }  // namespace save

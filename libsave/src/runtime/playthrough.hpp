@@ -7,39 +7,56 @@
 #include <string>
 #include <vector>
 
-#include "runtime/zoa_root.hpp"
+#include "runtime/sections.hpp"
 #include "save/save_system.hpp"
 
 namespace save {
 
+inline constexpr const char* kLeftUncaptured = "left-uncaptured";
+inline constexpr const char* kLeftUncapturedMessage =
+    "its registration ended with no capture_root() before it, so any change since the last save "
+    "is lost";
+
 class Playthrough {
  public:
-  Playthrough(Project project, bool pretty);
+  /// A game calls capture_root() just before owners leave, but it saves at any time. So only the
+  /// first shows that an owner which then leaves has nothing unsaved.
+  enum class Purpose : bool { Save, Handover };
+
+  Playthrough(Project project, const SaveBackendSettings& settings);
 
   SaveOwnershipRegistry& owners() { return owners_; }
   const Project& project() const { return project_; }
   const std::optional<Document>& loaded() const { return loaded_; }
   const RestoreReport& report() const { return report_; }
   bool has_pending() const { return root_ && !cleared_; }
+  /// Whether there has been a load or a new game.
+  bool begun() const { return begun_; }
+  bool is_saving() const { return busy_ && purpose_ == Purpose::Save; }
   /// Fails while an owner is being called. All but deliver() and clear_pending() need it to pass.
   Result<void> check_idle() const;
 
-  /// Climbs the root's ladder, and changes nothing here.
-  Result<MigrationReport> prepare(const Document& root) const;
-  /// `prepared` is what prepare() made of `root`.
+  /// `prepared` is what migrate_root() made of `root`.
   void apply(const Document& root, MigrationReport prepared);
   void restart();
-  void deliver();
+  /// With `orphans_too`, owners stop waiting for a parent that is not registered.
+  void deliver(bool orphans_too);
   void clear_pending();
   Result<void> discard(const std::string& id);
-  Result<CaptureReport> capture();
+  Result<CaptureReport> capture(Purpose purpose);
+  /// A save has been written, and its report has told the game what was lost.
+  void mark_saved() { lost_.clear(); }
 
  private:
   void begin(std::optional<Document> root, RestoreReport report);
   const Section* pending_section(const std::string& id) const;
   std::vector<std::string> in_order(const std::vector<std::string>& ids) const;
   std::string reason_to_wait(const PackageOwner& owner) const;
+  bool lacks_parent(const PackageOwner& owner) const;
+  bool serve_ready();
+  bool serve_blocked(bool orphans_too);
   void serve(const std::string& id);
+  void reset(const std::string& id);
   PackageSectionRestoreResult restore(PackageOwner& owner, const Section& section);
   void record(PackageSectionRestoreResult result);
   void collect(const std::string& id, std::vector<Finding>& findings) const;
@@ -47,6 +64,8 @@ class Playthrough {
 
   Project project_;
   bool pretty_;
+  std::string password_;
+  bool text_only_;
   SaveOwnershipRegistry owners_;
   Registration listening_;
   std::optional<Document> loaded_;
@@ -55,9 +74,15 @@ class Playthrough {
   std::set<std::string> waiting_;              // Registered, and not yet restored or reset.
   std::set<std::string> offered_;              // Sections that an owner has seen or made.
   std::map<std::string, std::string> failed_;  // Owners that must not replace theirs, and why.
-  std::set<std::string> withheld_;    // Sections that clear_pending() keeps from late owners.
-  std::set<std::string> uncaptured_;  // Owners that have not been captured since they were served.
-  std::set<std::string> left_uncaptured_;  // Those of them that have gone.
+  std::set<std::string> withheld_;     // Sections that clear_pending() keeps from late owners.
+  std::set<std::string> emptied_;      // Waiting owners that have been reset in the meantime.
+  std::set<std::string> orphans_;      // Owners that were served without their parent.
+  std::set<std::string> unusable_;     // Sections that are damaged or repeated.
+  std::set<std::string> in_play_;      // Owners that hold this playthrough's state.
+  std::set<std::string> handed_over_;  // Those of them that may leave without a loss.
+  std::map<std::string, CapturedSection> originals_;  // To add when that owner is next captured.
+  std::map<std::pair<std::string, std::string>, Finding> lost_;  // By section and path.
+  Purpose purpose_ = Purpose::Handover;
   bool begun_ = false;
   bool cleared_ = false;
   bool busy_ = false;

@@ -8,20 +8,20 @@
 namespace save {
 
 void Retirement::load(const std::string& slot, const Bundle& bundle) {
-  std::erase_if(unwritten_, [&](const auto& entry) {
-    return entry.first != slot || !ids_.contains(entry.second);
-  });
-  ids_.clear();
-  lifted_.clear();
-  absorb(bundle);
-  for (const auto& entry : unwritten_) {
-    ids_.insert(entry.second);
+  SlotList list = std::move(slots_[slot]);
+  std::erase_if(list.unwritten, [&](const std::string& id) { return !ids_.contains(id); });
+  for (auto& entry : slots_) {
+    entry.second.unwritten.clear();
   }
+  ids_ = list.unwritten;
+  slots_[slot] = {{}, std::move(list.unwritten)};
+  absorb(slot, bundle);
 }
 
-void Retirement::absorb(const Bundle& bundle) {
+void Retirement::absorb(const std::string& slot, const Bundle& bundle) {
+  SlotList& list = slots_[slot];
   for (const std::string& id : read_retired(bundle).ids) {
-    if (!lifted_.contains(id)) {
+    if (list.seen.insert(id).second && !list.unwritten.contains(id)) {
       ids_.insert(id);
     }
   }
@@ -30,24 +30,45 @@ void Retirement::absorb(const Bundle& bundle) {
 Result<void> Retirement::retire(const std::string& slot, const std::string& id) {
   SAVE_CHECK(save::retire({}, {&id, 1}));
   ids_.insert(id);
-  lifted_.erase(id);
-  unwritten_.emplace(slot, id);
+  slots_[slot].unwritten.insert(id);
   return {};
 }
 
-void Retirement::unretire(const std::string& id) {
+void Retirement::unretire(const std::string& slot, const std::string& id) {
   ids_.erase(id);
-  lifted_.insert(id);
+  slots_[slot].unwritten.insert(id);
 }
 
 void Retirement::forget() {
-  lifted_.merge(std::exchange(ids_, {}));
+  ids_.clear();
 }
 
-Result<Bundle> Retirement::onto(Bundle bundle) const {
-  return save::retire(
-      save::unretire(std::move(bundle), std::vector(lifted_.begin(), lifted_.end())),
-      std::vector(ids_.begin(), ids_.end()));
+Result<Bundle> Retirement::with_all(Bundle bundle) const {
+  std::vector<std::string> lifted = read_retired(bundle).ids;
+  std::erase_if(lifted, [&](const std::string& id) { return contains(id); });
+  return save::retire(save::unretire(std::move(bundle), lifted),
+                      std::vector(ids_.begin(), ids_.end()));
+}
+
+Result<Bundle> Retirement::with_changes(const std::string& slot, Bundle bundle) const {
+  std::vector<std::string> added;
+  std::vector<std::string> lifted;
+  if (const auto list = slots_.find(slot); list != slots_.end()) {
+    for (const std::string& id : list->second.unwritten) {
+      (contains(id) ? added : lifted).push_back(id);
+    }
+  }
+  return save::retire(save::unretire(std::move(bundle), lifted), added);
+}
+
+void Retirement::mark_seen(const std::string& slot, const Bundle& bundle) {
+  const std::vector<std::string> ids = read_retired(bundle).ids;
+  slots_[slot].seen.insert(ids.begin(), ids.end());
+}
+
+void Retirement::mark_written(const std::string& slot, const Bundle& bundle) {
+  slots_.erase(slot);
+  mark_seen(slot, bundle);
 }
 
 }  // namespace save

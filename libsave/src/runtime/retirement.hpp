@@ -1,6 +1,9 @@
-// A playthrough's retired ids. They follow it into whichever slot it is saved in.
+// A playthrough's retired ids. A save writes all of them to its slot. Between saves, a slot's list
+// gets only the changes that were made while that slot was active, because its save may be from a
+// time when the other objects were alive.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -16,21 +19,29 @@ class Retirement {
   /// Starts from the list of a slot that is being loaded. Ids that could not be written to that
   /// slot stay retired.
   void load(const std::string& slot, const Bundle& bundle);
-  /// Takes in the ids that someone else has put on the list of one of this playthrough's slots.
-  void absorb(const Bundle& bundle);
+  /// Takes in the ids that another program has added to the slot's list since we last saw it.
+  void absorb(const std::string& slot, const Bundle& bundle);
   /// Fails, and changes nothing, for an id that a list cannot hold.
   Result<void> retire(const std::string& slot, const std::string& id);
-  void unretire(const std::string& id);
+  void unretire(const std::string& slot, const std::string& id);
   void forget();
 
-  /// `bundle`, with its list made to agree.
-  Result<Bundle> onto(Bundle bundle) const;
-  void mark_written() { unwritten_.clear(); }
+  /// `bundle` with exactly this playthrough's ids on its list.
+  Result<Bundle> with_all(Bundle bundle) const;
+  /// `bundle` with the changes that are not yet written to this slot.
+  Result<Bundle> with_changes(const std::string& slot, Bundle bundle) const;
+  /// Call these before and after writing `bundle`. A write that fails may still have happened.
+  void mark_seen(const std::string& slot, const Bundle& bundle);
+  void mark_written(const std::string& slot, const Bundle& bundle);
 
  private:
+  struct SlotList {
+    std::set<std::string> seen;       // On the list when we last read or wrote it.
+    std::set<std::string> unwritten;  // Retired or unretired since.
+  };
+
   std::set<std::string> ids_;
-  std::set<std::string> lifted_;  // Unretired, though another slot may still list them.
-  std::set<std::pair<std::string, std::string>> unwritten_;  // Slots and ids.
+  std::map<std::string, SlotList> slots_;
 };
 
 }  // namespace save

@@ -7,12 +7,14 @@
 
 #include "backends/location.hpp"
 #include "core/error.hpp"
+#include "core/guarded.hpp"
 #include "core/hash.hpp"
 #include "core/strings.hpp"
 #include "os/files.hpp"
 #include "runtime/occupant.hpp"
 #include "runtime/playthrough.hpp"
 #include "runtime/retirement.hpp"
+#include "runtime/slot_choice.hpp"
 #include "save/retired.hpp"
 #include "save/store.hpp"
 
@@ -28,7 +30,8 @@ const SaveBackendProvider* provider_of(const SaveBackendRegistry& backends, cons
 
 std::string why_unusable(const SaveBackendRegistry& backends, const std::string& id) {
   if (const SaveBackendProvider* provider = provider_of(backends, id)) {
-    const std::string reason = provider->unavailable_reason();
+    const auto asked = guarded([&] { return Result<std::string>(provider->unavailable_reason()); });
+    const std::string reason = asked ? *asked : asked.error().message;
     return reason.empty() ? "" : fmt::format("the backend {} is unavailable: {}", id, reason);
   }
   std::vector<std::string> ids(backends.providers().size());
@@ -62,6 +65,17 @@ std::string anchored(const std::string& store) {
   return format_location(*location);
 }
 
+// A game's own backend may throw. `storage` is what that can have done to the slot.
+template <class Call>
+auto in_backend(StorageState storage, const Call& call) -> decltype(call()) {
+  std::optional<decltype(call())> result;
+  const Result<void> returned = guarded([&] { result.emplace(call()); });
+  if (returned) {
+    return std::move(*result);
+  }
+  return Error{ErrorCode::Io, "the backend failed: " + returned.error().message, {}, {}, storage};
+}
+
 }  // namespace
 
 struct SaveSystem::State {
@@ -69,11 +83,47 @@ struct SaveSystem::State {
       : settings(std::move(chosen)),
         home(anchored(settings.stores.at(settings.active_backend))),
         backends(std::move(providers)),
-        play(std::move(project), settings.pretty_print) {}
+        play(std::move(project), settings) {}
 
-  Result<Slot> slot() const {
-    SAVE_TRY(store, Store::open(home, play.project(), {.expect_store = true}, backends));
-    return store.slot(settings.slot);
+  struct Opened {
+    Slot slot;
+    std::optional<Bundle> current;
+  };
+
+  ReadOptions read_options() const {
+    return {.project = play.project(), .password = settings.password};
+  }
+
+  Result<Slot> slot() const { return active_slot(home, settings.slot, read_options(), backends); }
+
+  Result<Opened> open() const {
+    return in_backend(StorageState::Unchanged, [&]() -> Result<Opened> {
+      SAVE_TRY(place, slot());
+      SAVE_TRY(current, occupant(place));
+      return Opened{place, std::move(current)};
+    });
+  }
+
+  // Called before each write that is meant for the playthrough's own slot.
+  void undo_failed_load() {
+    if (load_failed && slot_before) {
+      settings.slot = *slot_before;
+    }
+    settle();
+  }
+
+  void settle() {
+    slot_before.reset();
+    load_failed = false;
+  }
+
+  void end_playthrough() {
+    own_saves.clear();
+    // What a game retires before it has started is meant for the save that it loads first.
+    if (started) {
+      retired = {};
+      ++playthrough;
+    }
   }
 
   bool is_own(const Bundle& bundle) const {
@@ -88,37 +138,65 @@ struct SaveSystem::State {
                     : "it holds a save that this playthrough has not loaded");
   }
 
-  Result<RestoreReport> load(const Slot& place, const Bundle& bundle) {
-    SAVE_TRY(root, place.parse(bundle, {.project = play.project(), .password = settings.password}));
-    SAVE_TRY(prepared, play.prepare(root));
-    std::ranges::move(read_retired(bundle).findings, std::back_inserter(prepared.findings));
-    if (!is_own(bundle)) {
-      own_saves = {{settings.slot, {digest(bundle.data().view())}}};
+  // Returns whether the slot held a save.
+  Result<bool> load(bool must_exist) {
+    SAVE_CHECK(play.check_idle());
+    load_failed = true;
+    std::optional<Bundle> bundle;
+    SAVE_TRY(root, in_backend(StorageState::Unchanged, [&]() -> Result<std::optional<Document>> {
+               SAVE_TRY(place, slot());
+               Result<Bundle> read = place.read();
+               if (!read && !must_exist && read.error().code == ErrorCode::NotFound) {
+                 return std::optional<Document>();
+               }
+               SAVE_CHECK(read);
+               bundle = std::move(*read);
+               SAVE_TRY(document, place.parse(*bundle, read_options()));
+               return std::optional(document);
+             }));
+    if (!root) {
+      settle();
+      started = true;
+      play.deliver(false);
+      return false;
     }
-    retired.load(settings.slot, bundle);
-    play.apply(root, std::move(prepared));
-    return play.report();
+    SAVE_TRY(prepared, migrate_root(*root, play.project()));
+    std::ranges::move(read_retired(*bundle).findings, std::back_inserter(prepared.findings));
+    if (!is_own(*bundle)) {
+      end_playthrough();
+      own_saves[settings.slot] = {digest(bundle->data().view())};
+    }
+    settle();
+    started = true;
+    retired.load(settings.slot, *bundle);
+    play.apply(*root, std::move(prepared));
+    return true;
+  }
+
+  Result<void> write(const Opened& place, const Bundle& next, Replace replace) {
+    retired.mark_seen(settings.slot, next);
+    SAVE_CHECK(in_backend(StorageState::Unknown,
+                          [&] { return supplant(place.slot, place.current, next, replace); }));
+    retired.mark_written(settings.slot, next);
+    return {};
   }
 
   Result<void> write_retired(bool forget = false) {
-    SAVE_TRY(place, slot());
-    SAVE_TRY(current, occupant(place));
-    if (!current) {
+    SAVE_TRY(place, open());
+    if (!place.current) {
       return {};
     }
-    if (!is_own(*current)) {
-      return not_own(place);
+    if (!is_own(*place.current)) {
+      return not_own(place.slot);
     }
-    Bundle next = *current;
-    retired.absorb(next);
+    Bundle next = *place.current;
+    retired.absorb(settings.slot, next);
     if (forget) {
       retired.forget();
       next.parts.erase(Bundle::kRetired);
     }
-    SAVE_TRY(listed, retired.onto(std::move(next)));
-    SAVE_CHECK(place.replace(*current, listed));
-    retired.mark_written();
-    return {};
+    SAVE_TRY(listed, retired.with_changes(settings.slot, std::move(next)));
+    return write(place, listed, Replace::OwnSave);
   }
 
   SaveBackendSettings settings;
@@ -129,6 +207,10 @@ struct SaveSystem::State {
   Retirement retired;
   // By slot, the digest of what this playthrough left there. After a failed write there are two.
   std::map<std::string, std::set<std::string>> own_saves;
+  std::optional<std::string> slot_before;  // Before a select_slot() that nothing has used yet.
+  bool load_failed = false;                // Since that select_slot().
+  bool started = false;
+  std::uint64_t playthrough = 0;
 };
 
 SaveSystem::SaveSystem(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -164,8 +246,10 @@ const std::string& SaveSystem::fall_back_reason() const {
 }
 
 Result<std::string> SaveSystem::location() const {
-  SAVE_TRY(slot, state_->slot());
-  return slot.location();
+  return in_backend(StorageState::Unchanged, [&]() -> Result<std::string> {
+    SAVE_TRY(slot, state_->slot());
+    return slot.location();
+  });
 }
 
 Result<void> SaveSystem::select_slot(int index) {
@@ -181,21 +265,18 @@ Result<void> SaveSystem::select_slot(const std::string& name) {
   if (name.empty()) {
     return fail(ErrorCode::Usage, "a slot needs a name");
   }
-  state_->settings.slot = name;
+  State& state = *state_;
+  state.undo_failed_load();
+  if (state.play.begun() || !state.own_saves.empty()) {
+    state.slot_before = state.settings.slot;
+  }
+  state.settings.slot = name;
   return {};
 }
 
 Result<bool> SaveSystem::start() {
   SAVE_CHECK(state_->play.check_idle());
-  if (!state_->settings.load_on_start) {
-    return false;
-  }
-  SAVE_TRY(slot, state_->slot());
-  SAVE_TRY(bundle, occupant(slot));
-  if (bundle) {
-    SAVE_CHECK(state_->load(slot, *bundle));
-  }
-  return bundle.has_value();
+  return state_->settings.load_on_start ? state_->load(false) : Result<bool>(false);
 }
 
 Result<void> SaveSystem::stop() {
@@ -203,12 +284,6 @@ Result<void> SaveSystem::stop() {
     return {};
   }
   SAVE_TRY(report, save());
-  // No report leaves this call, so a warning of lost state would reach nobody.
-  for (Finding& finding : report.findings) {
-    if (finding.code == "left-uncaptured") {
-      finding.severity = Severity::Error;
-    }
-  }
   if (const Finding* error = first_error(report.findings)) {
     return Error{ErrorCode::Refused, report.failures(), error->section, {}, StorageState::Changed};
   }
@@ -216,59 +291,74 @@ Result<void> SaveSystem::stop() {
 }
 
 Result<RestoreReport> SaveSystem::load() {
-  SAVE_CHECK(state_->play.check_idle());
-  SAVE_TRY(slot, state_->slot());
-  SAVE_TRY(bundle, slot.read());
-  return state_->load(slot, bundle);
+  SAVE_CHECK(state_->load(true));
+  return state_->play.report();
 }
 
 Result<CaptureReport> SaveSystem::save(Replace replace) {
   State& state = *state_;
   SAVE_CHECK(state.play.check_idle());
-  SAVE_TRY(slot, state.slot());
-  SAVE_TRY(current, occupant(slot));
-  const bool own = current && state.is_own(*current);
-  if (current && !own && replace == Replace::OwnSave) {
-    return with_way_to_replace(state.not_own(slot));
+  if (replace == Replace::AnySave) {
+    state.settle();  // The player has agreed to replace the slot that failed to load.
   }
-  Bundle next = own ? *current : Bundle();
-  state.retired.absorb(next);
-  SAVE_TRY(report, state.play.capture());
+  state.undo_failed_load();
+  state.started = true;
+  SAVE_TRY(place, state.open());
+  const bool own = place.current && state.is_own(*place.current);
+  if (place.current && !own && replace == Replace::OwnSave) {
+    return with_way_to_replace(state.not_own(place.slot));
+  }
+  const std::string& name = state.settings.slot;
+  Bundle next = own ? *place.current : Bundle();
+  state.retired.absorb(name, next);
+  SAVE_TRY(report, state.play.capture(Playthrough::Purpose::Save));
   next.parts[Bundle::kMain] = report.root.bytes();
-  SAVE_TRY(whole, state.retired.onto(std::move(next)));
+  SAVE_TRY(whole, state.retired.with_all(std::move(next)));
   const std::string written = digest(report.root.bytes().view());
-  state.own_saves[state.settings.slot].insert(written);
-  SAVE_CHECK(supplant(slot, current, whole, replace));
-  state.own_saves[state.settings.slot] = {written};
-  state.retired.mark_written();
+  state.own_saves[name].insert(written);
+  SAVE_CHECK(state.write(place, whole, replace));
+  state.own_saves[name] = {written};
+  state.play.mark_saved();
   return std::move(report);
 }
 
 Result<void> SaveSystem::delete_save() {
   SAVE_CHECK(state_->play.check_idle());
-  SAVE_TRY(slot, state_->slot());
-  SAVE_TRY(bundle, slot.read());
-  SAVE_CHECK(slot.wipe(bundle));
-  state_->own_saves.erase(state_->settings.slot);
-  return {};
+  return in_backend(StorageState::Unknown, [&]() -> Result<void> {
+    SAVE_TRY(slot, state_->slot());
+    SAVE_TRY(bundle, slot.read());
+    SAVE_CHECK(slot.wipe(bundle));
+    state_->own_saves.erase(state_->settings.slot);
+    return {};
+  });
+}
+
+Result<void> SaveSystem::restore_backup() {
+  SAVE_CHECK(state_->play.check_idle());
+  return in_backend(StorageState::Unknown, [&]() -> Result<void> {
+    SAVE_TRY(slot, state_->slot());
+    return slot.restore();
+  });
 }
 
 Result<RestoreReport> SaveSystem::new_game() {
   SAVE_CHECK(state_->play.check_idle());
-  state_->own_saves.clear();
-  state_->retired = {};
+  state_->settle();
+  state_->started = true;
+  state_->end_playthrough();
   state_->play.restart();
   return state_->play.report();
 }
 
 Result<CaptureReport> SaveSystem::capture_root() {
   SAVE_CHECK(state_->play.check_idle());
-  return state_->play.capture();
+  return state_->play.capture(Playthrough::Purpose::Handover);
 }
 
 Result<RestoreReport> SaveSystem::apply_root(const Document& root) {
   SAVE_CHECK(state_->play.check_idle());
-  SAVE_TRY(prepared, state_->play.prepare(root));
+  SAVE_TRY(prepared, migrate_root(root, state_->play.project()));
+  state_->started = true;
   state_->play.apply(root, std::move(prepared));
   return state_->play.report();
 }
@@ -286,7 +376,7 @@ bool SaveSystem::has_pending() const {
 }
 
 void SaveSystem::deliver_pending() {
-  state_->play.deliver();
+  state_->play.deliver(true);
 }
 
 void SaveSystem::clear_pending() {
@@ -299,6 +389,7 @@ Result<void> SaveSystem::discard_section(const std::string& package_id) {
 }
 
 Result<void> SaveSystem::retire(const std::string& id) {
+  state_->undo_failed_load();
   SAVE_CHECK(state_->retired.retire(state_->settings.slot, id));
   const Result<void> written = state_->write_retired();
   return written ? written
@@ -307,17 +398,27 @@ Result<void> SaveSystem::retire(const std::string& id) {
 }
 
 Result<void> SaveSystem::unretire(const std::string& id) {
-  state_->retired.unretire(id);
+  state_->undo_failed_load();
+  state_->retired.unretire(state_->settings.slot, id);
   return state_->write_retired();
 }
 
 Result<void> SaveSystem::forget_retired() {
+  state_->undo_failed_load();
   state_->retired.forget();
   return state_->write_retired(true);
 }
 
 bool SaveSystem::is_retired(const std::string& id) const {
   return state_->retired.contains(id);
+}
+
+std::uint64_t SaveSystem::playthrough_number() const {
+  return state_->playthrough;
+}
+
+bool SaveSystem::is_saving() const {
+  return state_->play.is_saving();
 }
 
 }  // namespace save

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/binary.hpp"
 #include "core/error.hpp"
 #include "core/escape.hpp"
 #include "core/model.hpp"
 #include "project/project_data.hpp"
+#include "wrappers/layer.hpp"
 
 namespace save {
 namespace {
@@ -49,6 +51,19 @@ Result<Document> edited_root(const Document& root, std::span<const Edit> edits) 
   return root.model().reread(std::move(bytes));
 }
 
+// Also those that are too damaged to count as sections, as long as they have an id.
+std::vector<std::pair<std::string, Value>> records_by_id(const Document& root) {
+  std::vector<std::pair<std::string, Value>> records;
+  if (const Value list = root.model().root->root().member("packageSections")) {
+    for (const Value record : list) {
+      if (record.is(Kind::Object) && record.member("packageId").is(Kind::String)) {
+        records.emplace_back(record.member("packageId").text(), record);
+      }
+    }
+  }
+  return records;
+}
+
 }  // namespace
 
 Result<Version> current_root_version(const Project& project, const Document& root) {
@@ -82,7 +97,7 @@ Result<Document> with_sections(const Document& root, std::span<const CapturedSec
   std::string first_records;
   for (const CapturedSection& section : sections) {
     const auto old = std::ranges::find(model.sections, section.id, &Section::id);
-    if (model.sections.empty()) {
+    if (!list.is(Kind::Array) || list.empty()) {
       first_records += ',' + line_at(2, pretty) + record_text(section, now, pretty);
     } else if (old == model.sections.end()) {
       edits.push_back({Edit::Type::Insert, {}, list, record_text(section, now, pretty)});
@@ -103,9 +118,49 @@ Result<Document> with_sections(const Document& root, std::span<const CapturedSec
 }
 
 Result<Document> without_section(const Document& root, const std::string& id) {
-  SAVE_TRY(index, root.model().find_section(id));
-  const SectionPlace& place = root.model().places[index];
-  return edited_root(root, std::vector<Edit>{{Edit::Type::Remove, place.record, place.list}});
+  const Value list = root.model().root->root().member("packageSections");
+  std::vector<Edit> edits;
+  for (const auto& [each, record] : records_by_id(root)) {
+    if (each == id) {
+      edits.push_back({Edit::Type::Remove, record, list});
+    }
+  }
+  return edits.empty() ? root.model().find_section(id).error() : edited_root(root, edits);
+}
+
+std::set<std::string> unusable_sections(const Document& root) {
+  std::set<std::string> sound;
+  for (const Section& section : root.sections()) {
+    sound.insert(section.id);
+  }
+  std::set<std::string> unusable;
+  for (const auto& record : records_by_id(root)) {
+    if (sound.erase(record.first) == 0) {
+      unusable.insert(record.first);
+    }
+  }
+  return unusable;
+}
+
+std::string unused_section_id(const Document& root, const std::string& wanted) {
+  std::string id = wanted;
+  for (int number = 2; std::ranges::count(root.sections(), id, &Section::id) > 0; ++number) {
+    id = fmt::format("{}-{}", wanted, number);
+  }
+  return id;
+}
+
+Result<Document> encrypted_root(const Document& root, const std::string& password, bool as_text) {
+  const Model& model = root.model();
+  if (password.empty() || std::ranges::count(model.wrappers, "AES") > 0) {
+    return root;
+  }
+  ReadOptions options = model.options;
+  options.password = password;
+  // Easy Save 3 compresses before it encrypts, and puts no other wrapper inside the encryption.
+  const bool compressed = model.wrappers == std::vector<std::string>{"gzip"};
+  SAVE_TRY(bytes, new_encryption(password).wrap((compressed ? model.wrapped : model.bytes).view()));
+  return Document::parse(as_text ? to_base64(bytes) : std::move(bytes), options);
 }
 
 }  // namespace save

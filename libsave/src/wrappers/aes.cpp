@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <random>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -60,7 +61,26 @@ Result<void> apply_cipher(std::string& data, const std::string& iv, const std::s
   return done ? Result<void>() : fail(ErrorCode::Unavailable, "OpenSSL would not run AES-128-CBC");
 }
 
+Layer encryption_layer(const std::string& iv, const std::string& password) {
+  return {"AES", [iv, password](std::string_view next) -> Result<std::string> {
+            std::string data(next);
+            data.append(kAesBlock - next.size() % kAesBlock,
+                        static_cast<char>(kAesBlock - next.size() % kAesBlock));
+            SAVE_CHECK(apply_cipher(data, iv, password, true));
+            return iv + data;
+          }};
+}
+
 }  // namespace
+
+Layer new_encryption(const std::string& password) {
+  std::random_device device;
+  std::string iv(kAesBlock, '\0');
+  std::ranges::generate(iv, [&] { return static_cast<char>(device()); });
+  // No text and no other wrapper starts with this byte, so the file is never taken for one.
+  iv[0] = '\xC1';
+  return encryption_layer(iv, password);
+}
 
 bool may_be_encrypted(std::string_view bytes) {
   const std::string_view head =
@@ -91,14 +111,7 @@ Result<Opened> open_encrypted(std::string_view bytes, const std::string& passwor
                 "is damaged at its start");
   }
   content.resize(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
-  const auto wrap = [iv, password](std::string_view next) -> Result<std::string> {
-    std::string data(next);
-    data.append(kAesBlock - next.size() % kAesBlock,
-                static_cast<char>(kAesBlock - next.size() % kAesBlock));
-    SAVE_CHECK(apply_cipher(data, iv, password, true));
-    return iv + data;
-  };
-  Opened opened{{"AES", wrap}, std::move(content)};
+  Opened opened{encryption_layer(iv, password), std::move(content)};
   if (!is_whole) {
     opened.flaw = Opened::Flaw::Cut;
     opened.damage = fmt::format(

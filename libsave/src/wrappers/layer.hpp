@@ -42,6 +42,8 @@ bool is_url_safe_base64(std::string_view bytes);
 /// Easy Save 3's AES has no header, so this only says that the bytes could be it.
 bool may_be_encrypted(std::string_view bytes);
 Result<Opened> open_encrypted(std::string_view bytes, const std::string& password);
+/// For content that was not encrypted before. It has a random IV.
+Layer new_encryption(const std::string& password);
 
 /// Whether these could be the first bytes of a save's text, or of a wrapper with a header.
 bool starts_like_content(std::string_view bytes);

@@ -1,6 +1,8 @@
 #include "save/scene.hpp"
 
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -9,18 +11,21 @@
 #include "core/guarded.hpp"
 #include "runtime/order.hpp"
 #include "runtime/owners/scene_records.hpp"
+#include "runtime/playthrough.hpp"
 
 namespace save {
 
 struct Scene::State {
   struct Live {
     SceneObject* object;
+    std::uint64_t playthrough;             // The one whose state it holds.
     std::unique_ptr<SceneObject> owned{};  // For an instance, as are the set and the key.
     std::string set{};
     std::string prefab_key{};
-    PartFacts kept{};       // Saved parts that it has not taken on, and so must not replace.
-    bool captured = false;  // Since it was restored.
-    bool stale = false;     // It failed to reset, so what it holds may be another playthrough's.
+    PartFacts kept{};  // Saved parts that it has not taken on, and so must not replace.
+    std::optional<Placement> kept_place{};  // Likewise.
+    bool handed_over = false;               // Its last capture was whole, and not for a save.
+    bool stale = false;  // It failed to reset, so what it holds may be another playthrough's.
   };
 
   explicit State(const SaveSystem& owner) : system(owner) {}
@@ -48,20 +53,57 @@ struct Scene::State {
       return fail(ErrorCode::Refused, "the factory of \"{}\" made nothing", key);
     }
     SceneObject* object = made.get();
-    live.emplace(id, Live{object, std::move(made), set, key});
+    live.emplace(id, Live{object, system.playthrough_number(), std::move(made), set, key});
     return {};
+  }
+
+  bool is_from_other_playthrough(const Live& target) const {
+    return target.playthrough != system.playthrough_number();
+  }
+
+  // Whether restoring the record's parts would leave the object with something that it had before.
+  // Within one playthrough, a part that the game has destroyed stays destroyed.
+  bool has_other_parts(const Live& target, const ObjectRecord& record) const {
+    return std::ranges::any_of(adapters, [&](const auto& entry) {
+      const auto has = guarded([&] { return Result<bool>(entry.second.fits(*target.object)); });
+      return has && *has != record.parts.contains(entry.first) &&
+             (*has || is_from_other_playthrough(target));
+    });
+  }
+
+  // The record that counts for this id, if any.
+  const ObjectRecord* saved_record(const std::string& id) const {
+    const auto found = records.find(id);
+    return found == records.end() || removed.contains(id) ||
+                   (found->second.is_instance() && system.is_retired(id))
+               ? nullptr
+               : &found->second;
+  }
+
+  bool is_saved_instance(const std::string& id) const {
+    const ObjectRecord* record = saved_record(id);
+    return record != nullptr && record->is_instance();
+  }
+
+  bool is_unloaded(const ObjectRecord& record) const {
+    const auto set = unloaded.find(record.set);
+    return record.is_instance() && set != unloaded.end() && set->second.contains(record.id);
   }
 
   void restore_object(Live& target, const ObjectRecord& record) {
     const std::string& id = record.id;
+    if (target.stale || is_from_other_playthrough(target) ||
+        (!target.owned && has_other_parts(target, record))) {
+      reset_object(id, target);
+    }
     target.kept.clear();
-    target.captured = false;
-    target.stale = false;
+    target.kept_place.reset();
+    target.handed_over = false;
     unclaimed.erase(id);
-    if (const auto placed =
-            guarded([&] { target.object->place({record.transform, record.parent}); });
-        !placed) {
+    const Placement place{record.transform, record.parent};
+    if (const auto placed = guarded([&] { target.object->place(place); }); !placed) {
       note("restore-failed", Severity::Error, id, "its place: " + placed.error().message);
+      target.kept_place = place;
     }
     for (const auto& part : record.parts) {
       const auto adapter = adapters.find(part.first);
@@ -105,7 +147,12 @@ struct Scene::State {
       }
     }
     Live& target = live.at(id);
-    target.set = target.owned ? record.set : "";
+    if (!target.owned && record.is_instance()) {
+      note("PK-REF-003", Severity::Error, id,
+           "a saved instance has the id of an added object, so it was not made again");
+      return;
+    }
+    target.set = record.set;
     restore_object(target, record);
   }
 
@@ -115,7 +162,9 @@ struct Scene::State {
     for (const auto& [id, each] : live) {
       const auto record = records.find(id);
       const bool saved = record != records.end() && (set == nullptr || record->second.set == *set);
-      if (saved ? record->second.prefab_key != each.prefab_key || system.is_retired(id)
+      if (saved ? record->second.prefab_key != each.prefab_key || system.is_retired(id) ||
+                      is_unloaded(record->second) ||
+                      (each.owned && has_other_parts(each, record->second))
                 : set == nullptr || each.set == *set) {
         strays.push_back(id);
       }
@@ -123,9 +172,15 @@ struct Scene::State {
     for (const std::string& id : strays) {
       destroy(id);
     }
+    bring_back_each([&](const ObjectRecord& record) {
+      return set == nullptr ? !is_unloaded(record) : record.is_instance() && record.set == *set;
+    });
+  }
+
+  void bring_back_each(const std::function<bool(const ObjectRecord&)>& is_wanted) {
     std::vector<Dependant> wanted;
     for (const auto& [id, record] : records) {
-      if (set == nullptr || (record.is_instance() && record.set == *set)) {
+      if (is_wanted(record)) {
         wanted.push_back({id, record.parent});
       }
     }
@@ -136,7 +191,9 @@ struct Scene::State {
 
   void reset_object(const std::string& id, Live& target) {
     target.kept.clear();
-    target.captured = false;
+    target.kept_place.reset();
+    target.handed_over = false;
+    target.playthrough = system.playthrough_number();
     const Result<void> done = guarded([&] { target.object->reset(); });
     target.stale = !done;
     if (!done) {
@@ -144,8 +201,9 @@ struct Scene::State {
     }
   }
 
-  void adopt(ObjectRecords saved) {
-    records = std::move(saved);
+  void adopt(SavedScene saved) {
+    records = std::move(saved.records);
+    unloaded = std::move(saved.unloaded);
     removed.clear();
     unclaimed.clear();
     left_uncaptured.clear();
@@ -154,7 +212,7 @@ struct Scene::State {
       unclaimed.insert(entry.first);
     }
     for (auto& [id, each] : live) {
-      if (!each.owned && !records.contains(id)) {
+      if (!each.owned && (saved_record(id) == nullptr || is_saved_instance(id))) {
         reset_object(id, each);
       }
     }
@@ -162,7 +220,11 @@ struct Scene::State {
   }
 
   ObjectRecord record_of(const std::string& id, const Live& source) {
-    const Placement placement = source.object->placement();
+    const Placement placement = source.kept_place ? *source.kept_place : source.object->placement();
+    if (source.kept_place) {
+      note("capture-failed", Severity::Error, id,
+           "its place stays as it was saved: it was never restored");
+    }
     ObjectRecord record{
         id, source.set, source.prefab_key, placement.parent, placement.transform, source.kept};
     for (const auto& entry : adapters) {
@@ -195,7 +257,9 @@ struct Scene::State {
   ObjectRecords records;            // As last loaded or captured.
   std::set<std::string> removed;    // Those of them that the game has removed since.
   std::set<std::string> unclaimed;  // Those that no object has taken on since the load.
+  UnloadedSets unloaded;
   std::set<std::string> left_uncaptured;
+  std::map<std::string, std::uint64_t> left_in;  // The playthrough in which an object left.
   bool begun = false;
   std::vector<Finding> findings;
   std::map<std::string, Live> live;
@@ -228,21 +292,29 @@ Result<Registration> Scene::add(const std::string& id, SceneObject& object) {
   if (id.empty()) {
     return fail(ErrorCode::Usage, "an object needs an id; see new_stable_id()");
   }
-  const auto [entry, fresh] = state_->live.emplace(id, State::Live{&object});
-  if (!fresh) {
+  State& state = *state_;
+  if (state.live.contains(id)) {
     return fail(ErrorCode::Ambiguous, "PK-REF-003: another object has the id {}", id);
   }
-  const auto record = state_->records.find(id);
-  if (record != state_->records.end() && !state_->removed.contains(id) &&
-      (state_->system.has_pending() || !state_->unclaimed.contains(id))) {
-    state_->restore_object(entry->second, record->second);
-  } else if (state_->begun) {
-    state_->reset_object(id, entry->second);
+  if (state.is_saved_instance(id)) {
+    return fail(ErrorCode::Ambiguous,
+                "PK-REF-003: a saved instance has the id {}; remove() it to give up its state", id);
+  }
+  const auto left = state.left_in.extract(id);
+  const std::uint64_t playthrough = left ? left.mapped() : state.system.playthrough_number();
+  State::Live& added = state.live.emplace(id, State::Live{&object, playthrough}).first->second;
+  const ObjectRecord* record = state.saved_record(id);
+  if (record != nullptr && (state.system.has_pending() || !state.unclaimed.contains(id))) {
+    state.restore_object(added, *record);
+  } else if (state.begun) {
+    state.reset_object(id, added);
   }
   return Registration([weak = std::weak_ptr(state_), id] {
-    if (const auto state = weak.lock()) {
-      if (!state->live.extract(id).mapped().captured) {
-        state->left_uncaptured.insert(id);
+    if (const auto scene = weak.lock()) {
+      const auto gone = scene->live.extract(id);
+      scene->left_in[id] = gone.mapped().playthrough;
+      if (!gone.mapped().handed_over) {
+        scene->left_uncaptured.insert(id);
       }
     }
   });
@@ -265,6 +337,9 @@ Result<std::string> Scene::spawn(const std::string& set, const std::string& pref
                 id);
   }
   SAVE_CHECK(state_->make(id, set, prefab_key));
+  if (const auto unloaded = state_->unloaded.find(set); unloaded != state_->unloaded.end()) {
+    unloaded->second.erase(id);
+  }
   if (const Result<void> placed = guarded([&] { find(id)->place(placement); }); !placed) {
     state_->destroy(id);
     return within(id, placed.error());
@@ -275,6 +350,10 @@ Result<std::string> Scene::spawn(const std::string& set, const std::string& pref
 void Scene::remove(const std::string& id) {
   if (state_->records.contains(id)) {
     state_->removed.insert(id);
+  }
+  state_->left_uncaptured.erase(id);
+  if (const auto live = state_->live.find(id); live != state_->live.end()) {
+    live->second.handed_over = true;  // The game has given up its state.
   }
   state_->destroy(id);
 }
@@ -291,7 +370,15 @@ std::vector<std::string> Scene::instances(const std::string& set) const {
 
 std::vector<Finding> Scene::load_instances(const std::string& set) {
   std::vector<Finding> earlier = take_findings();
-  state_->match(&set);
+  if (state_->unloaded.erase(set) > 0) {
+    state_->bring_back_each([&](const ObjectRecord& record) {
+      const auto live = state_->live.find(record.id);
+      return record.is_instance() && record.set == set && !state_->removed.contains(record.id) &&
+             (live == state_->live.end() || !live->second.owned);
+    });
+  } else {
+    state_->match(&set);
+  }
   return std::exchange(state_->findings, std::move(earlier));
 }
 
@@ -300,6 +387,10 @@ Result<void> Scene::unload_instances(const std::string& set) {
   std::vector<Finding> earlier = take_findings();
   const Result<void> recorded = guarded([&] {
     for (const std::string& id : ids) {
+      if (state_->live.at(id).stale) {
+        state_->note("capture-failed", Severity::Error, id, "not saved, as it failed to reset");
+        continue;
+      }
       state_->records[id] = state_->record_of(id, state_->live.at(id));
       state_->removed.erase(id);
     }
@@ -314,6 +405,7 @@ Result<void> Scene::unload_instances(const std::string& set) {
     return entry.second.is_instance() && entry.second.set == set &&
            state_->removed.erase(entry.first) > 0;
   });
+  state_->unloaded[set].insert(ids.begin(), ids.end());
   for (const std::string& id : ids) {
     state_->destroy(id);
   }
@@ -324,18 +416,24 @@ Result<std::string> Scene::capture() {
   State& state = *state_;
   ObjectRecords next;
   for (auto& [id, each] : state.live) {
+    const std::size_t noted = state.findings.size();
     if (each.stale) {
       state.note("capture-failed", Severity::Error, id, "not saved, as it failed to reset");
-      continue;
+    } else if (!each.owned && state.is_saved_instance(id)) {
+      state.note("PK-REF-003", Severity::Error, id,
+                 "not saved, as a saved instance has its id; remove() that to give up its state");
+    } else if (const auto done = guarded([&] { next.emplace(id, state.record_of(id, each)); });
+               !done) {
+      state.note("capture-failed", Severity::Error, id,
+                 "it stays as it was saved: " + done.error().message);
+    } else {
+      state.unclaimed.erase(id);
     }
-    next.emplace(id, state.record_of(id, each));
-    each.captured = true;
-    state.unclaimed.erase(id);
+    each.handed_over = state.findings.size() == noted && !state.system.is_saving();
   }
   for (const std::string& id : std::exchange(state.left_uncaptured, {})) {
     if (!state.removed.contains(id)) {
-      state.note("left-uncaptured", Severity::Warning, id,
-                 "its registration ended with no capture, so what had changed is not saved");
+      state.note(kLeftUncaptured, Severity::Error, id, kLeftUncapturedMessage);
     }
   }
   for (const auto& entry : state.records) {
@@ -353,12 +451,18 @@ Result<std::string> Scene::capture() {
   });
   state.records = std::move(next);
   state.removed.clear();
-  return write_objects(state.records);
+  for (auto& entry : state.unloaded) {
+    std::erase_if(entry.second, [&](const std::string& id) {
+      const auto record = state.records.find(id);
+      return record == state.records.end() || record->second.set != entry.first;
+    });
+  }
+  return write_objects(state.records, state.unloaded);
 }
 
 Result<void> Scene::restore(std::string_view payload) {
-  SAVE_TRY(records, read_objects(payload));
-  state_->adopt(std::move(records));
+  SAVE_TRY(saved, read_objects(payload));
+  state_->adopt(std::move(saved));
   return {};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -25,7 +26,15 @@ struct ObjectRecord {
 
 using ObjectRecords = std::map<std::string, ObjectRecord>;  ///< By id.
 
-Result<ObjectRecords> read_objects(std::string_view payload);
-std::string write_objects(const ObjectRecords& records);
+/// For each set that is unloaded, the ids of the instances that were destroyed with it.
+using UnloadedSets = std::map<std::string, std::set<std::string>>;
+
+struct SavedScene {
+  ObjectRecords records{};
+  UnloadedSets unloaded{};
+};
+
+Result<SavedScene> read_objects(std::string_view payload);
+std::string write_objects(const ObjectRecords& records, const UnloadedSets& unloaded);
 
 }  // namespace save

@@ -1,0 +1,117 @@
+#include "runtime/sections.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "migrate/objections.hpp"
+#include "migrate/runner.hpp"
+#include "migrate/schema_checks.hpp"
+#include "project/project_data.hpp"
+#include "save/containers.hpp"
+#include "save/panels.hpp"
+#include "save/player_state.hpp"
+#include "save/scene.hpp"
+
+namespace save {
+namespace {
+
+template <class... Kinds>
+bool is_owner_of_kind(const PackageOwner& owner) {
+  return ((dynamic_cast<const Kinds*>(&owner) != nullptr) || ...);
+}
+
+Ladder allowing_losses(Ladder ladder) {
+  for (Rung& rung : ladder.rungs) {
+    rung.drops = {*parse_path("**")};
+  }
+  return ladder;
+}
+
+}  // namespace
+
+Result<MigrationReport> migrate_root(const Document& root, const Project& project) {
+  if (root.format() != "zoa") {
+    return fail(ErrorCode::Refused, "{}: it is a {} save, and a save system reads only zoa",
+                root.name(), root.format());
+  }
+  SAVE_TRY(goal, current_root_version(project, root));
+  SAVE_TRY(report, migrate(root, project, {.targets = {{"root", goal}}, .only_targets = true}));
+  if (report.document) {
+    return std::move(report);
+  }
+  RestoreReport fatal{.sections = {}, .results = {}, .findings = report.findings};
+  std::erase_if(fatal.findings, [](const Finding& finding) {
+    return finding.code == "damaged-section" || finding.code == kDuplicateSection;
+  });
+  if (first_error(fatal.findings) != nullptr) {
+    return fail(ErrorCode::Refused, "{}: {}", root.name(), fatal.failures());
+  }
+  // migrate() gives no document for a save with any error, but its steps have run.
+  SAVE_TRY(migrated, report.results.empty()
+                         ? root
+                         : root.model().reread(*report.results.back().steps.back().output_payload));
+  report.document = migrated;
+  return std::move(report);
+}
+
+std::int32_t version_of(const PackageOwner& owner, const Project& project) {
+  std::int64_t version = owner.schema_version();
+  if (is_owner_of_kind<Scene, ContainerStore, PlayerStateOwner, PanelLayout>(owner)) {
+    const Package* package = project.data().package_of(owner.package_id());
+    if (package != nullptr && package->ladder.version) {
+      version = std::max(version, package->ladder.version->number().value_or(version));
+    }
+  }
+  return std::in_range<std::int32_t>(version) ? static_cast<std::int32_t>(version)
+                                              : owner.schema_version();
+}
+
+MigratedSection migrate_section(const Document& root, const Section& section,
+                                const Project& project, std::int32_t goal, RestoreReport& report) {
+  const Model& model = root.model();
+  const auto index = static_cast<std::size_t>(&section - model.sections.data());
+  const Package no_steps;
+  const Package* known = project.data().package_of(section.owner);
+  const Package& package = known == nullptr ? no_steps : *known;
+  const MigrateOptions options;
+  const auto run = [&](const Ladder& ladder) {
+    return Runner(options).climb(ladder,
+                                 {model, &section, *section.version, goal, package.rules,
+                                  [&] { return model.payload(index); }, payload_check(ladder)});
+  };
+
+  Result<Climb> climb = run(package.ladder);
+  std::optional<CapturedSection> original;
+  // Whether the guard objects depends on the player's values, so a step that passed every test can
+  // fail here, where nobody can add `drops`. Keeping the old section loses nothing, and lets the
+  // player go on.
+  if (climb && !climb->findings.empty() && climb->findings.front().code == kDataLoss) {
+    Result<Climb> allowed = run(allowing_losses(package.ladder));
+    if (allowed && !is_failure(allowed->outcome.status)) {
+      original = {unused_section_id(root, section.id + "@v" + section.version->text()),
+                  static_cast<std::int32_t>(*section.version->number()),
+                  std::string(model.payload_text(index).view())};
+      Finding warning = climb->findings.front();
+      warning.severity = Severity::Warning;
+      warning.message +=
+          ". The step was applied anyway, and later saves keep the old section as " + original->id;
+      report.findings.push_back(std::move(warning));
+      climb = std::move(allowed);
+    }
+  }
+  if (!climb) {
+    report.findings.push_back(
+        to_finding("restore-failed", Severity::Error, section.id, climb.error()));
+    return {{section.id, PackageSectionRestoreStatus::FailedRestore, climb.error().message,
+             section.version, goal}};
+  }
+  report.findings.insert(report.findings.end(), climb->findings.begin(), climb->findings.end());
+  if (climb->replay) {
+    report.results.push_back(*climb->replay);
+  }
+  return {climb->outcome, climb->result ? climb->result->text() : model.payload_text(index),
+          std::move(original)};
+}
+
+}  // namespace save
