@@ -8,7 +8,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
-pkg_check_modules(PLIST REQUIRED IMPORTED_TARGET libplist-2.0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(save SHARED ${sources})
@@ -26,7 +25,7 @@ target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}" ZLIB_C
 target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
-  fmt::fmt PkgConfig::LUA PkgConfig::PLIST pugixml::pugixml SQLite::SQLite3 Threads::Threads
+  fmt::fmt PkgConfig::LUA pugixml::pugixml SQLite::SQLite3 Threads::Threads
   PkgConfig::PCRE2 ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.
