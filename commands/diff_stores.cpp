@@ -8,6 +8,7 @@
 
 #include "diff_bytes.hpp"
 #include "differ.hpp"
+#include "render/diff_summary.hpp"
 
 namespace savetool {
 namespace {
@@ -103,6 +104,7 @@ class StoreDiffer {
               : !comparison.verdict().empty() ? comparison.verdict()
               : comparison.differs()          ? "different"
                                               : "the same"];
+    renumbered_ += comparison.report.renumbered_count;
     differ_.show(std::move(comparison));
   }
 
@@ -117,7 +119,7 @@ class StoreDiffer {
     if (passed_over_ > 0) {
       text += fmt::format(". Subfolders and other files passed over: {}", passed_over_);
     }
-    return text + '.';
+    return text + '.' + renumbered_sentence(renumbered_);
   }
 
   Comparison failed(Comparison sides, const std::string& location, const save::Error& error) {
@@ -238,6 +240,7 @@ class StoreDiffer {
   const save::Store& second_;
   std::map<std::string, std::size_t> counts_;
   std::size_t passed_over_ = 0;
+  std::size_t renumbered_ = 0;
   Exit worst_ = Exit::Done;
 };
 

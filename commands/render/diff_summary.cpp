@@ -64,14 +64,17 @@ std::string headline_of(const Tally& tally, std::size_t ignored) {
 
 }  // namespace
 
+std::string renumbered_sentence(std::size_t ids) {
+  return ids == 0
+             ? ""
+             : " Set aside as the serializer's own numbering: " + plural(ids, "changed id") + '.';
+}
+
 DiffSummary::DiffSummary(const save::SaveDiffReport& report) {
   const Tally tally(report);
   has_real_changes = tally.changes > 0;
-  headline = headline_of(tally, report.ignored_count);
-  if (report.renumbered_count > 0) {
-    headline += " Set aside as the serializer's own numbering: " +
-                plural(report.renumbered_count, "changed id") + '.';
-  }
+  headline =
+      headline_of(tally, report.ignored_count) + renumbered_sentence(report.renumbered_count);
   if (report.ignored_count > 0) {
     ignored = plural(report.ignored_count, "difference") + " ignored, as asked.";
   }

@@ -1,6 +1,7 @@
 // A diff report in a few sentences.
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "save/diff.hpp"
@@ -15,5 +16,8 @@ struct DiffSummary {
   std::string ignored;  ///< These two may be empty.
   std::string noise;    ///< Without its full stop.
 };
+
+/// A sentence with a space before it, to end a headline with. Empty for no ids.
+std::string renumbered_sentence(std::size_t ids);
 
 }  // namespace savetool

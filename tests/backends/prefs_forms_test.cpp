@@ -57,6 +57,14 @@ TEST_CASE("an edit of a binary plist keeps every other value") {
         replaced(before, "}", ", 'z': '" + text + "\\xe9'}"));
 }
 
+TEST_CASE("bytes of a binary plist that no value uses are compared and kept") {
+  const std::string plist = fixture("prefs/native-binary.plist");
+  const std::string padded = std::string(plist).insert(plist.size() - 32, "pad");
+  CHECK(must(save::diff(document(plist), document(padded))).has_changes());
+  CHECK(changes_in(must(save::diff(document(padded),
+                                   document(after_set(padded, {"name"}, R"("Bo")"))))) == "~name");
+}
+
 TEST_CASE("a binary plist widens its references when it outgrows them") {
   const std::string plist = plist_from_python("{'k%03d' % i: i for i in range(127)}");
   const std::string grown = after_set(after_set(plist, {"y"}, "1000"), {"z"}, "1001");

@@ -17,6 +17,8 @@ namespace {
 const std::map<char, std::string>& spelling_names() {
   static const std::map<char, std::string> names{{'w', "White space"},
                                                  {'c', "Comments"},
+                                                 {'l', "Comments"},
+                                                 {'f', "Numbers in prefs"},
                                                  {'d', "XML declarations"},
                                                  {'e', "Escapes"},
                                                  {'t', "Dialects"},
@@ -113,10 +115,14 @@ bool is_spelling(const MarkedSave& sample, const std::string& changed, std::size
     case 'd': return true;
     case 'w':
     case 't': return is_blank;
+    // At the end of a registry file's line, a semicolon starts a comment.
+    case 'l': return is_blank || is == ';';
+    // The lowest byte of a double lies beyond what a float holds.
+    case 'f': return std::isxdigit(is) != 0;
     case 'e':
     case 'k': return std::tolower(was) == std::tolower(is);
     case 'i': return std::isdigit(is) != 0;
-    case 'm': return std::isxdigit(is) != 0 || is_blank;
+    case 'm': return std::isxdigit(is) != 0 || is_blank || is == ';';
     case 'n': return marked_number(sample, sample.bytes, at) == marked_number(sample, changed, at);
     // Before a single =, the low two bits of a digit are spare.
     case 'b': return kBase64.find(sample.bytes[at]) / 4 == kBase64.find(changed[at]) / 4;
@@ -236,20 +242,27 @@ TEST_CASE("changed byte: PlayerPrefs") {
                          "y</string><key>l</key><array>«w\n»<true/><data>AP«b8»=</data>"
                          "<date>2024-03-09T01:02:03Z</date></array></dict>«w\n»</plist>"));
   check_each_byte(unmarked("prefs", fixture("prefs/native-binary.plist")));
-  const MarkedSave regedit = marked(
-      "prefs",
-      "Windows Registry Editor Version "
-      "5.00«w\r\n\r\n»[«kHKEY_CURRENT_USER\\A»]«w\r\n»\"lives_h173201472\"=dword:«efffffffd»«w\r\n»"
-      "\"name_h2087876002\"=hex:41,\\\r\n«w  "
-      "»«e6e,00»«w\r\n»\"volume_h1979345773\"=hex(4):«e00,00,00,a0,99,99,e9,3f»«w\r\n»"
-      ";«c note\r»«w\n»[«kHKEY_CURRENT_USER\\B»]«w\r\n»\"o\"=\"x\\\\y\"«w\r\n»");
+  const MarkedSave regedit =
+      marked("prefs",
+             "Windows Registry Editor Version 5.00«l\r\n\r\n»"
+             "[«kHKEY_CURRENT_USER\\A»]«l\r\n»"
+             "\"lives_h173201472\"=dword:«efffffffd»«l\r\n»"
+             "\"name_h2087876002\"=hex:41,\\\r\n«w  »«e6e,00»«l\r\n»"
+             "\"volume_h1979345773\"=hex(4):«f00»«e,00,00,a0,99,99,e9,3f»«l\r\n»"
+             ";«c note\r»«w\n»"
+             "[«kHKEY_CURRENT_USER\\B»]«l\r\n»"
+             "\"o\"=\"x\\\\y\"«l\r\n»");
   check_each_byte(regedit);
   check_each_byte(in_utf16(regedit));
   check_each_byte(marked("prefs",
-                         "WINE REGISTRY Version 2«w\n»«c;; "
-                         "note\n»«w\n»#arch=win64«w\n\n»[«kA\\\\B»]«m 17\n»#time=«m1da»«w\n»"
-                         "\"lives_h173201472\"=dword:«efffffffd»«w\n\n»[«kC»]«m "
-                         "17\n»#class=\"z\"«w\n»@=\"\\x«e5fae»\"«w\n»\"t\"=str(2):\"u\"«w\n»"));
+                         "WINE REGISTRY Version 2«l\n»"
+                         "«c;; note\n»«l\n»"
+                         "#arch=win64«l\n\n»"
+                         "[«kA\\\\B»]«m 17\n»#time=«m1da»«l\n»"
+                         "\"lives_h173201472\"=dword:«efffffffd»«l\n\n»"
+                         "[«kC»]«m 17\n»#class=\"z\"«l\n»"
+                         "@=\"\\x«e5fae»\"«l\n»"
+                         "\"t\"=str(2):\"u\"«l\n»"));
 }
 
 TEST_CASE("changed byte: a Wyrd.Ecs checkpoint and its log") {
@@ -285,7 +298,8 @@ TEST_CASE("changed byte: wrappers") {
   };
   check_each_byte(packed_by("gzip -n < s", "gzip -d < s"));
   check_each_byte(packed_by(python("zlib.compress"), python("zlib.decompress")));
-  check_each_byte(packed_by("base64 -w 32 s", "tr -d ' \t\r' < s | base64 -d"));
+  check_each_byte(
+      packed_by("base64 -w 32 s", "tr -d ' \t\r' < s | base64 -d | sed -z 's/[ \t\r\\n]$//'"));
   check_each_byte(
       packed_by(R"(printf '\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f'; )"
                 "openssl enc -aes-128-cbc -K 9ead060d1d9e40419633ee081f86fa45 -iv "

@@ -1,5 +1,6 @@
 // Saves that a game would load differently, and that are easily taken for the same.
 #include "support/saves.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 
@@ -67,7 +68,8 @@ TEST_CASE("what a prefs file holds outside its keys and values is compared") {
   CHECK_CONTAINS(only_summary(wine, replaced(wine, "Keep", "Tower")),
                  R"(software\lantern\keep, software\lantern\tower)");
   CHECK(only_summary(wine, replaced(wine, "lives_h173201472", "lives")) ==
-        "one side lacks the hash by which the game finds lives");
+        "the registry type, or the hash by which the game finds the value, differs for lives");
+  CHECK_CONTAINS(only_summary(wine, replaced(wine, "=hex(4)", "=hex(b)")), "differs for speed");
   CHECK(real_changes(wine, replaced(wine, "Keep] 1700000000\n#time=1", "Keep] 1800000000\n#time=2"))
             .empty());
   CHECK(real_changes(wine, fixture("prefs/regedit.reg")).empty());
@@ -122,6 +124,29 @@ TEST_CASE("the order of XML elements is a change") {
   CHECK(real_changes("<s><a/><a/><b/></s>", "<s><b/><a/><a/></s>") == "~");
   CHECK(real_changes("<s><a/><c/></s>", "<s><a/><b/><c/></s>") == "+b");
   CHECK(real_changes("<s x='1' y='2'><a/></s>", "<s y='2' x='1'><a/></s>").empty());
+}
+
+TEST_CASE("a history shows the order of XML elements but not that of JSON members") {
+  const auto changes_at = [](const char* path, const std::string& a, const std::string& b) {
+    save::History history({path});
+    must(history.add(document(a)));
+    return must(history.add(document(b))).size();
+  };
+  CHECK(changes_at("q", "<s><q><a/><b/></q></s>", "<s><q><b/><a/></q></s>") == 1);
+  CHECK(changes_at("q.o", R"(<s><q>{"o":{"a":1,"b":2}}</q></s>)",
+                   R"(<s><q>{"o":{"b":2,"a":1}}</q></s>)") == 0);
+}
+
+TEST_CASE("the summary of two saves or two folders counts the ids that were set aside") {
+  const Scratch scratch;
+  scratch.write("a/s.json", R"({"$id":"1","x":{"$id":"2"},"y":{"$id":"3"}})");
+  scratch.write("b/s.json", R"({"$id":"1","y":{"$id":"2"},"x":{"$id":"3"}})");
+  for (const std::string sides : {"a/s.json b/s.json", "a b"}) {
+    const Run run = scratch.savetool("diff " + sides);
+    CHECK(run.exit == 0);
+    CHECK_CONTAINS(run.out, "own numbering: 2 changed ids.");
+    CHECK_CONTAINS(scratch.savetool("diff --json " + sides).out, R"("renumberedCount":2)");
+  }
 }
 
 TEST_CASE("the order of XML elements can be left out") {

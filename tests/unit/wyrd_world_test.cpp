@@ -198,3 +198,12 @@ TEST_CASE("a float field never rounds what it is given") {
           one_record("\xCD\xCC\xCC\x3D"));
   }
 }
+
+TEST_CASE("a string whose stated length is wrong is a damaged payload") {
+  const save::Project rules = with_layout(R"({"s":"string"})");
+  const save::Document sound = world(one_record("\xFD\xFF\xFF\xFF\x02\0\0\0hi"s), rules);
+  const save::Document wrong = world(one_record("\xFD\xFF\xFF\xFF\x03\0\0\0hi"s), rules);
+  CHECK(must(sound.get(in_record("s"))).at(0).raw == "hi");
+  CHECK_CONTAINS(error_of(wrong.get(in_record("s"))), "the length that its header gives");
+  CHECK(must(save::diff(sound, wrong)).has_changes());
+}

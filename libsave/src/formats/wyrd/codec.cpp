@@ -45,6 +45,10 @@ class Decoder {
           counted(size_, "byte"),
           in_.overran() ? "needs more" : "leaves " + std::to_string(in_.rest().size()) + " over");
     }
+    if (has_wrong_length_) {
+      return fail(ErrorCode::Damaged,
+                  "a string in it does not have the length that its header gives");
+    }
     return std::move(json_);
   }
 
@@ -113,10 +117,14 @@ class Decoder {
       json_ += "null";
       return;
     }
-    in_.take(header < 0 ? 4 : 0);
+    const std::int32_t units = header < 0 ? in_.i32() : 0;
     const std::string text = header < 0
                                  ? std::string(in_.take(~static_cast<std::uint32_t>(header)))
                                  : from_utf16(in_.take(2 * static_cast<std::size_t>(header)));
+    // The length may be left unknown, but the game's load throws if it is wrong.
+    has_wrong_length_ =
+        has_wrong_length_ ||
+        (units > 0 && is_utf8(text) && utf16_length(text) != static_cast<std::size_t>(units));
     json_ += quote(text);
     if (strings_ != nullptr) {
       strings_->emplace(text, before.substr(0, before.size() - in_.rest().size()));
@@ -127,6 +135,7 @@ class Decoder {
   std::size_t size_;
   StoredStrings* strings_;
   std::string json_;
+  bool has_wrong_length_ = false;
 };
 
 // Whether a float holds the number, in its shortest spelling or widened to a double.

@@ -110,6 +110,7 @@ class BinaryPlist final : public File {
     sections.emplace_back();
     SAVE_TRY(plist, PlistObjects::read(bytes.view()));
     plist_ = std::move(plist);
+    header = "trailer " + to_hex(plist_.reserved);
     unread = to_hex(plist_.unused);
     room_ = kLeastRoom + kMostGrowth * bytes.size();
     const PlistObject& top = plist_.objects[plist_.top];

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
+#include <tuple>
 #include <utility>
 
 #include "core/escape.hpp"
@@ -49,28 +49,33 @@ std::vector<std::string> differing_registry_keys(const File& a, const File& b) {
   return names;
 }
 
-// The keys that the view shows, among the registry values that Unity named or among the others.
-std::set<std::pair<std::size_t, std::string>> viewed_keys(const File& file, bool foreign) {
+// For each key in the view, with its section's place there and its type: how the file stores it.
+using StoredForms = std::map<std::tuple<std::ptrdiff_t, std::string, Type>, std::string>;
+
+StoredForms stored_forms(const File& file, bool with_registry_types) {
   const std::vector<std::size_t> shown = sections_in_view(file);
-  std::set<std::pair<std::size_t, std::string>> keys;
+  StoredForms forms;
   for (const Entry& entry : file.entries) {
     const auto section = std::ranges::lower_bound(shown, entry.section);
-    if (entry.is_foreign == foreign && section != shown.end() && *section == entry.section) {
-      keys.emplace(section - shown.begin(), entry.key);
+    if (section != shown.end() && *section == entry.section) {
+      forms[{section - shown.begin(), entry.key, entry.setting.type}]
+          .append(entry.is_foreign ? "no hash;" : "")
+          .append(with_registry_types ? entry.registry_type : "");
     }
   }
-  return keys;
+  return forms;
 }
 
-// Adds the keys that the game finds in `a`, and that `b` has only under a name with no hash.
-void add_unhashed(const File& a, const File& b, std::vector<std::string>& names) {
-  const auto found_in_a = viewed_keys(a, false);
-  const auto found_in_b = viewed_keys(b, false);
-  for (const auto& key : viewed_keys(b, true)) {
-    if (found_in_a.contains(key) && !found_in_b.contains(key)) {
-      names.push_back(key.second);
+std::vector<std::string> keys_stored_differently(const File& a, const File& b) {
+  const bool both = a.is_registry() && b.is_registry();
+  const StoredForms in_a = stored_forms(a, both);
+  std::vector<std::string> names;
+  for (const auto& [key, form] : stored_forms(b, both)) {
+    if (const auto other = in_a.find(key); other != in_a.end() && other->second != form) {
+      names.push_back(std::get<std::string>(key));
     }
   }
+  return names;
 }
 
 }  // namespace
@@ -97,12 +102,10 @@ std::vector<std::string> differences_outside_values(const File& a, const File& b
                           listed(keys, kMostNames));
     }
   }
-  std::vector<std::string> unhashed;
-  add_unhashed(a, b, unhashed);
-  add_unhashed(b, a, unhashed);
-  if (!unhashed.empty()) {
-    sentences.push_back("one side lacks the hash by which the game finds " +
-                        listed(unhashed, kMostNames));
+  if (const std::vector<std::string> keys = keys_stored_differently(a, b); !keys.empty()) {
+    sentences.push_back(
+        "the registry type, or the hash by which the game finds the value, differs for " +
+        listed(keys, kMostNames));
   }
   return sentences;
 }

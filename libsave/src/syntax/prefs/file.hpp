@@ -42,7 +42,8 @@ struct Entry {
   std::string key;
   Setting setting;
   std::size_t section = 0;
-  bool is_foreign = false;  ///< A registry value that Unity did not name, and so does not see.
+  bool is_foreign = false;      ///< A registry value that Unity did not name, and so does not see.
+  std::string registry_type{};  ///< As the file spells it, such as "hex(4)".
 };
 
 /// A key of the registry. Any other file is one section with no name.

@@ -15,7 +15,6 @@ using PlistType = PlistObject::Type;
 
 constexpr std::string_view kPlistMagic = "bplist00";
 constexpr std::size_t kPlistTrailerSize = 32;
-constexpr std::size_t kPlistReservedSize = 6;
 constexpr std::size_t kPlistLongCount = 0xF;  // In a first byte: the count follows as an integer.
 
 Error damaged_plist(std::size_t offset, std::string_view problem) {
@@ -126,7 +125,7 @@ Result<PlistObjects> PlistObjects::read(std::string_view bytes) {
   }
   const std::size_t trailer = bytes.size() - kPlistTrailerSize;
   ByteReader fields(bytes.substr(trailer));
-  const std::string_view reserved = fields.take(kPlistReservedSize);
+  const std::string_view reserved = fields.take(6);
   const std::size_t offset_size = fields.number(1);
   const std::size_t reference_size = fields.number(1);
   const std::uint64_t count = from_big_endian(fields.take(8));
@@ -137,7 +136,7 @@ Result<PlistObjects> PlistObjects::read(std::string_view bytes) {
       top >= count) {
     return damaged_plist(trailer, "its trailer does not fit the file");
   }
-  PlistObjects plist{std::vector<PlistObject>(count), top};
+  PlistObjects plist{std::vector<PlistObject>(count), top, std::string(reserved)};
   // Where each object in use starts and ends, between the header and the table.
   std::map<std::size_t, std::size_t> spans{
       {0, kPlistMagic.size()}, {table, table + count * offset_size}, {trailer, bytes.size()}};
@@ -166,7 +165,6 @@ Result<PlistObjects> PlistObjects::read(std::string_view bytes) {
     plist.unused += bytes.substr(covered, begin - covered);
     covered = end;
   }
-  plist.unused += from_big_endian(reserved) == 0 ? "" : reserved;
   return plist;
 }
 
@@ -194,12 +192,13 @@ std::string PlistObjects::write() const {
       bytes += to_big_endian(numbers.at(child), reference_size);
     }
   }
+  bytes += unused;
   const std::size_t table = bytes.size();
   const std::size_t offset_size = bytes_to_hold(table);
   for (const std::size_t offset : offsets) {
     bytes += to_big_endian(offset, offset_size);
   }
-  bytes.append(kPlistReservedSize, '\0');
+  bytes += reserved;
   return bytes + to_big_endian(offset_size, 1) + to_big_endian(reference_size, 1) +
          to_big_endian(count, 8) + to_big_endian(numbers.at(top), 8) + to_big_endian(table, 8);
 }

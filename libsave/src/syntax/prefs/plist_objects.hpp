@@ -44,8 +44,8 @@ struct PlistObjects {
 
   std::vector<PlistObject> objects;
   std::size_t top = 0;
-  std::string unused{};  ///< The bytes that belong to no object in use, and the trailer's reserved
-                         ///< ones if set.
+  std::string reserved = std::string(6, '\0');  ///< The start of the trailer.
+  std::string unused{};  ///< Bytes that belonged to no object when it was read. They are kept.
 };
 
 /// The head of an object that has this many bytes, characters, items or pairs.

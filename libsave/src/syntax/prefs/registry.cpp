@@ -145,7 +145,8 @@ class RegistryFile final : public TextFile {
     if (!setting || (!after.empty() && after[0] != ';')) {
       return damaged(after, fmt::format("the rest of a value for \"{}\"", *name));
     }
-    entries.push_back({key.value_or(*name), std::move(*setting), *current_, !key});
+    const std::string type(value_text.substr(0, value_text.find_first_of(":\"")));
+    entries.push_back({key.value_or(*name), std::move(*setting), *current_, !key, lowercase(type)});
     spots_.push_back({{start, rest.data()}, {name_text}, {value_text}});
     sections[*current_].has_prefs |= key.has_value();
     return {};
