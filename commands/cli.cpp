@@ -70,7 +70,9 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
   const save::Result<void> project = reports_ || name_ == "init" || name_ == "completion"
                                          ? save::Result<void>()
                                          : context.load_project();
-  return context.settle(subject_, project ? chosen_(context) : project.error());
+  const Exit exit = context.settle(subject_, project ? chosen_(context) : project.error());
+  context.print_store_failure();
+  return exit;
 }
 
 Exit CommandLine::usage_error(std::string message) {

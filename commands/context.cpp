@@ -124,17 +124,45 @@ void Context::note_skipped(const std::string& what) const {
                                    : ": passed over, as it is not a save"));
 }
 
-Exit Context::complain(const save::Error& error) const {
+void Context::print_error(const save::Error& error, const std::string& ending) const {
   const char* state = error.storage == save::StorageState::Changed   ? " (the change was made)"
                       : error.storage == save::StorageState::Unknown ? " (check what it holds now)"
                                                                      : "";
-  err().print({{"error: ", Style::Bad}, {error.message + state}});
+  err().print({{"error: ", Style::Bad}, {error.message + state + ending}});
+}
+
+Exit Context::complain(const save::Error& error) {
+  if (!error.store_wide) {
+    print_error(error);
+  } else {
+    if (store_failure_ && store_failure_->code != error.code) {
+      print_store_failure();
+    }
+    // The error to show is one that says that a slot may have changed, if there is one.
+    if (!store_failure_ || store_failure_->storage < error.storage) {
+      store_failure_ = error;
+    }
+    ++store_failures_;
+  }
   return error.code == save::ErrorCode::Refused ? Exit::No : Exit::Trouble;
 }
 
-Exit Context::fail(std::string_view location, const save::Error& error) {
+void Context::print_store_failure(bool stopped_early) {
+  if (const std::optional<save::Error> error = std::exchange(store_failure_, std::nullopt)) {
+    const std::size_t count = std::exchange(store_failures_, 0);
+    print_error(*error,
+                (count > 1 ? ". " + plural(count, "slot") + " failed for this reason" : "") +
+                    (stopped_early ? ". The remaining slots were not tried" : ""));
+  }
+}
+
+void Context::report_failure(std::string_view location, const save::Error& error) {
   last_failure_ = error.message;
   report([&] { return error_json(save::redact(location), error, verdict_); });
+}
+
+Exit Context::fail(std::string_view location, const save::Error& error) {
+  report_failure(location, error);
   return complain(error);
 }
 
@@ -143,7 +171,9 @@ void Context::yield_stdout() {
 }
 
 save::Result<save::Store> Context::open(std::string_view location, bool expect_store) {
-  return save::Store::open(location, project_, {options_.max_size, expect_store, password_});
+  return save::Store::open(location, project_,
+                           {options_.max_size, expect_store, password_,
+                            [this](const std::string& message) { warn(message); }});
 }
 
 save::Result<save::Store> Context::open_selected(std::string_view location) {

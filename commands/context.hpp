@@ -67,8 +67,14 @@ class Context {
   void note_skipped(const std::string& what) const;
   /// On a terminal, shows this line until anything else is printed.
   void show_progress(const std::string& line) const;
-  /// Tells the user, and returns the exit code.
-  Exit complain(const save::Error& error) const;
+  /// Tells the user, and returns the exit code. An error that affects the whole store is held back
+  /// and counted, until print_store_failure().
+  Exit complain(const save::Error& error);
+  bool has_store_failure() const { return store_failure_.has_value(); }
+  /// Prints the error that was held back, if any, with the number of slots that met it.
+  void print_store_failure(bool stopped_early = false);
+  /// The error's JSON report alone.
+  void report_failure(std::string_view location, const save::Error& error);
   /// complain(), and the error's JSON report.
   Exit fail(std::string_view location, const save::Error& error);
 
@@ -117,6 +123,7 @@ class Context {
   Exit for_each(const std::vector<save::Slot>& slots, const Visitor& visit);
 
  private:
+  void print_error(const save::Error& error, const std::string& ending = {}) const;
   bool has_colour(const std::ostream* stream) const;
 
   CommonOptions options_;
@@ -130,6 +137,8 @@ class Context {
   bool keeping_ = false;
   std::vector<std::string> kept_;
   std::string last_failure_;
+  std::optional<save::Error> store_failure_;
+  std::size_t store_failures_ = 0;
 };
 
 }  // namespace savetool

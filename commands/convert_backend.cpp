@@ -88,7 +88,10 @@ class Converter {
       }
       document = *parsed;
     }
-    SAVE_CHECK(options_.move ? slot.check_movable() : save::Result<void>());
+    if (options_.move) {
+      SAVE_CHECK(slot.check_movable());
+      SAVE_CHECK(place.check_move_from(slot));
+    }
     const bool spared = options_.move && context_.spares(tour_.store(), slot, bundle,
                                                          document ? document->format() : "");
     return Tour::Plan{[&, document, spared](const auto& written) -> Outcome {

@@ -125,9 +125,17 @@ save::SlotPlan Tour::plan_slot(const Planner& plan, const save::Slot& slot, cons
     planned->write->parts[save::Bundle::kMain] = for_output(planned->write->data().view());
   }
   const bool would_change = dry_run_ && planned->write && planned->write != *read;
-  return {dry_run_ ? std::nullopt : std::move(planned->write),
-          [this, &slot, &place, would_change,
+  std::optional<save::Bundle> unwritten =
+      dry_run_ ? std::exchange(planned->write, std::nullopt) : std::nullopt;
+  return {std::move(planned->write),
+          [this, &slot, &place, would_change, unwritten = std::move(unwritten),
            finish = std::move(planned->finish)](const auto& outcome) {
+            if (const auto fits =
+                    would_change ? place.check_storable(*unwritten) : save::Result<void>();
+                !fits) {
+              finish_slot(slot, [&] { return finish(fits.error()); });
+              return;
+            }
             changed_ += would_change ? 1U : 0U;
             finish_slot(slot, [&] {
               return !outcome   ? finish(outcome.error())
@@ -160,11 +168,22 @@ Outcome Tour::run(const Planner& plan) {
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
       context_.show_progress(progress_text(done, fraction, time.count()));
     }
-    return !StopRequest::asked;
+    return !StopRequest::asked && !context_.has_store_failure();
   };
   const save::Result<bool> ended = save::sweep(
       store_, options_, [&](const auto&... about) { return plan_slot(plan, about...); });
   context_.show_progress("");
+  if (context_.has_store_failure() && (ended || ended.error().store_wide)) {
+    cut_short_ = !ended || !*ended;
+    if (cut_short_) {
+      context_.report_failure(store_.name(),
+                              ended ? save::Error{save::ErrorCode::Interrupted,
+                                                  "stopped after " + plural(slots_, "slot")}
+                                    : ended.error());
+    }
+    context_.print_store_failure(cut_short_);
+    return worst_;
+  }
   if (ended && *ended) {
     if (slots_ == 0 && store_.names_one_slot()) {
       context_.note(store_.name() + ": passed over, as it is in another shard");

@@ -107,6 +107,8 @@ TEST_CASE("MySQL takes a password from the environment or a file and verifies TL
   CHECK_CONTAINS(said(by_name + "&tls-ca=other.pem' /0"), "TLS");
   CHECK_CONTAINS(said(by_name + "&tls=verify' /0"), "TLS");
   CHECK_CONTAINS(said(by_address + "&tls-ca=server.pem' /0"), "TLS");
+  CHECK_CONTAINS(said(by_address + "&tls=verify' /0"), "TLS");
+  CHECK(said("SSL_CERT_FILE=server.pem " + by_name + "&tls=verify' /0") == "0 1\n");
 
   const MariaDbServer plain;
   for (const char* mode : {"verify", "unverified"}) {

@@ -106,3 +106,47 @@ TEST_CASE("a Redis Cluster is one store also while it moves a key") {
   CHECK(std::ranges::all_of(nodes,
                             [](const RedisServer& node) { return node.cli("dbsize") == "0"; }));
 }
+
+TEST_CASE("rediss:// uses TLS, verifies the certificate and never falls back to plain text") {
+  const Scratch scratch;
+  REQUIRE(scratch
+              .shell("for name in server other; do openssl req -x509 -newkey ec -pkeyopt "
+                     "ec_paramgen_curve:P-256 -nodes -keyout $name.key -out $name.pem -subj "
+                     "/CN=$name -addext subjectAltName=DNS:localhost; done")
+              .exit == 0);
+  const RedisServer server("--port 0 --tls-port $PORT --tls-auth-clients no --tls-cert-file " +
+                           scratch.path("server.pem") + " --tls-key-file " +
+                           scratch.path("server.key") + " --tls-ca-cert-file " +
+                           scratch.path("other.pem"));
+  const std::string by_address = replaced(server.url(), "redis:", "rediss:");
+  const std::string by_name = replaced(by_address, "127.0.0.1", "localhost");
+  const auto get = [&](const std::string& url, const std::string& options) {
+    const Run run = scratch.savetool("get '" + url + "?slot=a" + options + "' /0");
+    return run.out + run.err;
+  };
+  scratch.write("in/a.json", "[1]");
+  scratch.write("in/b.json", "[2" + std::string(300'000, ' ') + ']');
+  CHECK(scratch.savetool("convert-backend in " + by_name + "?tls-ca=server.pem").exit == 0);
+  CHECK(scratch
+            .shell("SSL_CERT_FILE=server.pem savetool convert-backend " + by_name +
+                   " out/ && diff -r in out")
+            .exit == 0);
+  CHECK(get(by_address, "&tls=unverified") == "1\n");
+  CHECK_CONTAINS(get(by_name, ""), "its certificate is not accepted");
+  CHECK_CONTAINS(get(by_name, "&tls-ca=other.pem"), "its certificate is not accepted");
+  CHECK_CONTAINS(get(by_address, "&tls-ca=server.pem"), "IP address mismatch");
+  CHECK_CONTAINS(get(by_name, "&tls-ca=none.pem"), "no certificate can be read from none.pem");
+  CHECK_CONTAINS(get(by_name, "&tls=off"), "asks for TLS");
+
+  server.cli("config set tls-auth-clients yes");
+  CHECK_CONTAINS(get(by_name, "&tls-ca=server.pem"), "cannot connect");
+  CHECK(get(by_name, "&tls-ca=server.pem&tls-cert=other.pem&tls-key=other.key") == "1\n");
+
+  const RedisServer plain;
+  CHECK_CONTAINS(get(replaced(plain.url(), "redis:", "rediss:"), "&connect-timeout=1"), "with TLS");
+  for (const std::string scheme : {"redis+tls:", "redisss:", "mysqls:"}) {
+    const std::string error = get(replaced(plain.url(), "redis:", scheme), "");
+    CHECK_CONTAINS(error, "for TLS");
+    CHECK(error.find("did you mean") == std::string::npos);
+  }
+}

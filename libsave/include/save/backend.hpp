@@ -129,6 +129,11 @@ class SAVE_API SaveBackend {
   }
   /// Refused if remove() would delete data that a copy of the slot does not hold.
   virtual Result<void> check_movable(const SlotId& /*slot*/) { return {}; }
+  /// Refused if a copy in this store is no reason to delete the slot whose identity is `source`,
+  /// as when this store is a replica.
+  virtual Result<void> check_move_from(const std::vector<std::string>& /*source*/) { return {}; }
+  /// Refused if the slot cannot hold these bytes, as far as that is known without writing them.
+  virtual Result<void> check_storable(const SlotId& /*slot*/, const Bundle& /*next*/) { return {}; }
   /// Deletes the slot's backups and then the slot, if it still holds `current`.
   virtual Result<void> remove(const SlotId& slot, const Bundle& current) = 0;
 };
@@ -155,6 +160,8 @@ struct BackendOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
   FileJudge judge = [](std::string_view, std::string_view) { return FileTraits{.is_save = true}; };
+  /// Given each warning about the store as a whole, on the thread that uses it. May be empty.
+  std::function<void(const std::string&)> warn{};
 };
 
 /// Describes a backend and opens it. What its functions refer to must outlive it.

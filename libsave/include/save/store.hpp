@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -84,6 +85,12 @@ class SAVE_API Slot {
   Result<std::vector<std::string>> belongings() const;
   /// Refused if wipe() would delete data that a copy of the slot does not hold.
   Result<void> check_movable() const { return backend_->check_movable(id_); }
+  /// Refused if a copy in this slot could go with `source`, as it would on a replica.
+  Result<void> check_move_from(const Slot& source) const;
+  /// For a dry run: refused if the slot is known not to hold `next` as it is. Writes nothing.
+  Result<void> check_storable(const Bundle& next) const {
+    return backend_->check_storable(id_, next);
+  }
   /// Deletes the slot and its backups, if it still holds `current`.
   Result<void> wipe(const Bundle& current) const;
 
@@ -117,6 +124,8 @@ struct OpenOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
   std::string password{};     ///< Without it, an encrypted save cannot be recognised as damaged.
+  /// Given each warning about the store as a whole, on the thread that uses it. May be empty.
+  std::function<void(const std::string&)> warn{};
 };
 
 /// What select() found.

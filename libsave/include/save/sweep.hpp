@@ -59,7 +59,8 @@ struct SlotPlan {
 using Planner = std::function<SlotPlan(const Slot& slot, const Slot& place, const Result<Bundle>&)>;
 
 /// Returns false if `keep_going` ended it. One slot's failure goes to its `finish`, and stops no
-/// other. An Error is of the store as a whole, and earlier batches stay written.
+/// other. An Error is of the store as a whole, and earlier batches stay written. A write that fails
+/// with Error::store_wide ends the sweep after its batch, with that error if any slots are left.
 ///
 /// Where the location is a store, a slot that is saved between its read and its write in place is
 /// read and planned again, and only the last plan is finished. One that is deleted meanwhile is

@@ -176,9 +176,15 @@ std::vector<Result<void>> RecordBackend::write_many(std::span<const SlotWrite> w
   commit_many(changes, outcomes);
   std::vector<Result<void>> results;
   results.reserve(writes.size());
+  Committed refusal;  // One that the remaining slots would meet too.
   for (std::size_t i = 0; i < writes.size(); ++i) {
-    results.push_back(in_slot(
-        writes[i].slot, outcomes[i] ? *outcomes[i] : commit(changes[i].slot, changes[i].change)));
+    const Result<void> result = outcomes[i] ? *outcomes[i]
+                                : refusal   ? *refusal
+                                            : commit(changes[i].slot, changes[i].change);
+    if (!result && result.error().store_wide && result.error().code == ErrorCode::Refused) {
+      refusal = result;
+    }
+    results.push_back(in_slot(writes[i].slot, result));
   }
   return results;
 }
@@ -227,6 +233,7 @@ Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {
 }
 
 Result<void> RecordBackend::check_movable(const SlotId& slot) {
+  SAVE_CHECK(in_slot(slot, check_writable()));
   SAVE_TRY(rest, in_slot(slot, rest_of_row(slot.name)));
   if (rest.columns.empty() || rest.can_stay) {
     return {};

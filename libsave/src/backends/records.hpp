@@ -89,6 +89,9 @@ class RecordBackend : public SaveBackend {
   virtual Result<Parts> parts(const std::string& slot, std::string_view prefix) = 0;
   /// Holds off other writers, calls expect(), makes the whole change, and reads it back.
   virtual Result<void> commit(const std::string& slot, const RecordChange& change) = 0;
+  /// Refused if the store as a whole takes no changes, so that a move does not begin.
+  virtual Result<void> check_writable() { return {}; }
+  /// Refused if the value cannot be deleted without other data that the user did not name.
   virtual Result<RestOfRow> rest_of_row(const std::string& /*slot*/) { return RestOfRow{}; }
 
   /// None for each that fetch() must be asked for.

@@ -7,6 +7,24 @@
 #include "save/backend.hpp"
 
 namespace save {
+namespace {
+
+// Whoever mistypes the scheme of a secure connection must not be led to one in plain text.
+std::string scheme_hint(const std::string& scheme, std::span<const std::string> known) {
+  const std::string word = lowercase(scheme);
+  const bool wants_tls = word.ends_with("ss") || word.ends_with("ls") ||
+                         word.find("ssl") != std::string::npos ||
+                         word.find("tls") != std::string::npos;
+  if (wants_tls && word.find("red") != std::string::npos) {
+    return " (for TLS, write rediss://)";
+  }
+  if (wants_tls && word.find("my") != std::string::npos) {
+    return " (for TLS, write mysql:// and add tls=verify)";
+  }
+  return suggestion(scheme, known);
+}
+
+}  // namespace
 
 std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> writes) {
   std::vector<Result<void>> results;
@@ -34,15 +52,17 @@ Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
 
 Result<std::unique_ptr<SaveBackend>> SaveBackendRegistry::open(
     const Location& location, const BackendOptions& options) const {
-  const auto provider =
-      std::ranges::find(providers_, location.scheme, &SaveBackendProvider::scheme);
+  auto provider = std::ranges::find(providers_, location.scheme, &SaveBackendProvider::scheme);
+  if (provider == providers_.end() && location.scheme == "rediss") {
+    provider = std::ranges::find(providers_, "redis", &SaveBackendProvider::scheme);
+  }
   if (provider == providers_.end()) {
     std::vector<std::string> schemes(providers_.size());
     std::ranges::transform(providers_, schemes.begin(), &SaveBackendProvider::scheme);
     return fail(ErrorCode::Unavailable,
                 "unknown backend \"{}\"{}; the backends are {}. For a file of this name, put ./ "
                 "before it",
-                location.scheme, suggestion(location.scheme, schemes), listed(schemes));
+                location.scheme, scheme_hint(location.scheme, schemes), listed(schemes));
   }
   if (const std::string reason = provider->unavailable_reason(); !reason.empty()) {
     return fail(ErrorCode::Unavailable, "the backend {} is unavailable: {}", provider->id, reason);

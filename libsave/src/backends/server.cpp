@@ -58,6 +58,27 @@ Result<std::string> read_password(const Location& location, const ServerKind& ki
   return std::string();
 }
 
+Result<Tls> read_tls(const Location& location) {
+  Tls tls{.ca = option_of(location, "tls-ca"),
+          .certificate = option_of(location, "tls-cert"),
+          .key = option_of(location, "tls-key")};
+  const bool has_files = !tls.ca.empty() || !tls.certificate.empty() || !tls.key.empty();
+  const bool by_scheme = location.scheme == "rediss";
+  const std::string mode = option_of(location, "tls", has_files || by_scheme ? "verify" : "off");
+  if (mode != "verify" && mode != "unverified" && mode != "off") {
+    return fail(ErrorCode::Usage, "tls takes verify, unverified or off");
+  }
+  if (mode == "off" && by_scheme) {
+    return fail(ErrorCode::Usage, "rediss:// asks for TLS, and tls=off contradicts it");
+  }
+  if ((mode == "off" && has_files) || (mode == "unverified" && !tls.ca.empty())) {
+    return fail(ErrorCode::Usage, "tls={} would leave the tls- files unused", mode);
+  }
+  tls.required = mode != "off";
+  tls.verified = mode == "verify";
+  return tls;
+}
+
 // //[USER@][HOST][:PORT][/DATABASE]
 Result<Server> read_server(const Location& location, const ServerKind& kind) {
   if (!location.target.starts_with("//")) {
@@ -93,6 +114,13 @@ Result<Server> read_server(const Location& location, const ServerKind& kind) {
   server.connect_timeout = connect_timeout;
   server.timeout = timeout;
   server.password = password;
+  SAVE_TRY(tls, read_tls(location));
+  server.tls = tls;
+  const std::string replica = option_of(location, "replica", "refuse");
+  if (replica != "refuse" && replica != "write") {
+    return fail(ErrorCode::Usage, "replica takes refuse or write");
+  }
+  server.writes_to_replica = replica == "write";
   return server;
 }
 
@@ -111,8 +139,9 @@ SaveBackendProvider server_provider(const ServerKind& kind, decltype(&mysql::ope
       .unavailable_reason =
           [=] { return open == nullptr ? "libsave was built without it" : unavailable_reason(); },
       .example = kind.example};
-  provider.options.insert(provider.options.end(), {"socket", "password-env", "password-file",
-                                                   "connect-timeout", "timeout"});
+  provider.options.insert(provider.options.end(),
+                          {"socket", "password-env", "password-file", "connect-timeout", "timeout",
+                           "tls", "tls-ca", "tls-cert", "tls-key", "replica"});
   return provider;
 }
 
@@ -120,6 +149,19 @@ SaveBackendProvider server_provider(const ServerKind& kind, decltype(&mysql::ope
 
 std::string Server::address() const {
   return socket.empty() ? fmt::format("{}:{}", host, port) : socket;
+}
+
+Error store_wide(Error error) {
+  error.store_wide = true;
+  return error;
+}
+
+Error replica_refusal(const Server& server, bool is_move) {
+  return store_wide(
+      fail(ErrorCode::Refused, "the server at {} is a replica, {}", server.address(),
+           is_move ? "so deleting the source could delete the copy too; move the save to a primary"
+                   : "so nothing was changed; use its primary, or add replica=write if it is meant "
+                     "to take writes of its own"));
 }
 
 Error no_answer(std::chrono::seconds limit, std::string_view option) {
@@ -134,12 +176,11 @@ Error lost_at_commit(Error error) {
 }
 
 SaveBackendProvider mysql_provider() {
-  const ServerKind kind{
-      "mysql",
-      "mysql://USER@HOST:PORT/DB?slot=NAME",
-      3306,
-      {"SAVETOOL_MYSQL_PASSWORD", "MYSQL_PWD"},
-      {"slot", "table", "slot-column", "data-column", "tls", "tls-ca", "tls-cert", "tls-key"}};
+  const ServerKind kind{"mysql",
+                        "mysql://USER@HOST:PORT/DB?slot=NAME",
+                        3306,
+                        {"SAVETOOL_MYSQL_PASSWORD", "MYSQL_PWD"},
+                        {"slot", "table", "slot-column", "data-column"}};
 #ifdef SAVE_WITH_MYSQL
   return server_provider(kind, mysql::open, mysql::unavailable_reason);
 #else

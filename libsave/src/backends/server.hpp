@@ -15,6 +15,14 @@ namespace save {
 inline constexpr std::array<const char*, 2> kRedisPasswordVariables{"SAVETOOL_REDIS_PASSWORD",
                                                                     "REDISCLI_AUTH"};
 
+struct Tls {
+  bool required = false;
+  bool verified = false;  ///< The certificate must be trusted, and be for this host.
+  std::string ca{};       ///< Empty for the system's authorities.
+  std::string certificate{};
+  std::string key{};
+};
+
 struct Server {
   /// HOST:PORT, or the socket's path.
   std::string address() const;
@@ -27,8 +35,14 @@ struct Server {
   std::string database;
   std::chrono::seconds connect_timeout{};
   std::chrono::seconds timeout{};
+  Tls tls;
+  bool writes_to_replica = false;  ///< The user allows it, with replica=write.
 };
 
+/// `error`, marked as one that the store's other slots will meet too.
+Error store_wide(Error error);
+/// For a write to a replica, or for a move into one, which replica=write does not allow.
+Error replica_refusal(const Server& server, bool is_move);
 /// For a server that stayed silent. `option` is the one that set the limit.
 Error no_answer(std::chrono::seconds limit, std::string_view option);
 /// For a connection that was lost after the request that makes a write final.

@@ -46,7 +46,8 @@ Result<void> check_store(const SaveBackendSettings& settings, const SaveBackendP
     return fail(ErrorCode::Usage, "the settings have no store for the backend {}", provider.id);
   }
   const std::string& text = store->second;
-  if (!text.starts_with('@') &&
+  const bool is_secure_redis = provider.scheme == "redis" && text.starts_with("rediss:");
+  if (!text.starts_with('@') && !is_secure_redis &&
       (has_scheme(text) ? text.substr(0, text.find(':')) : "file") != provider.scheme) {
     return fail(ErrorCode::Usage, "{}: a store of the backend {} starts with \"{}:\"", redact(text),
                 provider.id, provider.scheme);

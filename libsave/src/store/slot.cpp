@@ -227,6 +227,10 @@ Result<std::vector<std::string>> Slot::belongings() const {
   return backend_->belongings(id_);
 }
 
+Result<void> Slot::check_move_from(const Slot& source) const {
+  return with_state_told(backend_->check_move_from(source.identity()));
+}
+
 Result<void> Slot::wipe(const Bundle& current) const {
   return with_state_told(backend_->remove(id_, current));
 }
@@ -248,6 +252,7 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
                 to.location(), from.location());
   }
   SAVE_CHECK(from.check_movable());
+  SAVE_CHECK(to.check_move_from(from));
   SAVE_CHECK(from.wipe(bundle));
   if (arrived()) {
     return {};

@@ -123,7 +123,8 @@ Result<Store> Store::open(std::string_view location, const Project& project,
   if (!resolved) {
     return located(resolved.error());
   }
-  auto backend = registry.open(*resolved, {options.max_size, options.expect_store, judge_file});
+  auto backend =
+      registry.open(*resolved, {options.max_size, options.expect_store, judge_file, options.warn});
   if (!backend) {
     return located(backend.error());
   }

@@ -34,9 +34,12 @@ class Sweep {
             if (going) {
               settle(planned);
               planned = {};
-              next = listing ? batches_.next() : Batch{};
+              next = listing && !store_failure_ ? batches_.next() : Batch{};
             }
           });
+      if (store_failure_ && !current.slots.empty()) {
+        return *store_failure_;
+      }
       listing = next ? listing : next.error();
       planned = std::exchange(current, next ? std::move(*next) : Batch{});
     }
@@ -156,6 +159,9 @@ class Sweep {
     auto next = outcomes.begin();
     for (SweptSlot& each : batch.slots) {
       const auto outcome = after_retries(each, each.plan.write ? *next++ : Outcome(std::nullopt));
+      if (outcome && !*outcome && outcome->error().store_wide && !store_failure_) {
+        store_failure_ = outcome->error();
+      }
       if (outcome && each.plan.finish) {
         each.plan.finish(*outcome);
       }
@@ -171,6 +177,7 @@ class Sweep {
   SaveBackend& target_;
   Batches batches_;
   std::size_t finished_ = 0;
+  std::optional<Error> store_failure_;
 };
 
 Result<bool> sweep(const Store& store, const SweepOptions& options, const Planner& plan) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/mysql/certificates.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "core/utf8.hpp"
@@ -154,7 +155,7 @@ void Connection::Closer::operator()(MYSQL* handle) const {
   api().mysql_close(handle);
 }
 
-Connection::Connection(Server server, Tls tls) : server_(std::move(server)), tls_(std::move(tls)) {}
+Connection::Connection(Server server) : server_(std::move(server)) {}
 
 Connection::~Connection() {
   const os::QuietPipes quiet;
@@ -164,7 +165,7 @@ Connection::~Connection() {
 Result<void> Connection::connect() {
   if (!handle_ && !lost_) {
     if (const Result<void> opened = open(); !opened) {
-      lost_ = within("cannot connect", opened.error());
+      lost_ = store_wide(within("cannot connect", opened.error()));
     }
   }
   asked_at_ = std::chrono::steady_clock::now();
@@ -177,6 +178,7 @@ Result<void> Connection::open() {
   if (!handle_) {
     return fail(ErrorCode::Io, "libmariadb did not start");
   }
+  const Tls& tls = server_.tls;
   const auto set = [&](mysql_option option, const auto& value) {
     api().mysql_options(handle_.get(), option, &value);
   };
@@ -188,14 +190,18 @@ Result<void> Connection::open() {
   set(MYSQL_OPT_LOCAL_INFILE, 0U);
   set(MYSQL_OPT_MAX_ALLOWED_PACKET, kDefaultMaxSize);
   set(MYSQL_SET_CHARSET_NAME, "utf8mb4");
-  set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(tls_.required));
-  set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(tls_.verified));
+  set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(tls.required));
+  set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(tls.verified));
   for (const auto& [option, path] :
-       {std::pair(MYSQL_OPT_SSL_CA, &tls_.ca), std::pair(MYSQL_OPT_SSL_CERT, &tls_.certificate),
-        std::pair(MYSQL_OPT_SSL_KEY, &tls_.key)}) {
+       {std::pair(MYSQL_OPT_SSL_CA, &tls.ca), std::pair(MYSQL_OPT_SSL_CERT, &tls.certificate),
+        std::pair(MYSQL_OPT_SSL_KEY, &tls.key)}) {
     if (!path->empty()) {
       set(option, *path->c_str());
     }
+  }
+  if (tls.verified && tls.ca.empty()) {
+    SAVE_TRY(authorities, system_authorities());
+    set(authorities.first, *authorities.second.c_str());
   }
   asked_at_ = std::chrono::steady_clock::now();
   if (api().mysql_real_connect(
@@ -205,8 +211,11 @@ Result<void> Connection::open() {
     return last_error();
   }
   // Without verification, libmariadb goes on in plain text if the server offers nothing else.
-  if (tls_.required && api().mysql_get_ssl_cipher(handle_.get()) == nullptr) {
+  if (tls.required && api().mysql_get_ssl_cipher(handle_.get()) == nullptr) {
     return fail(ErrorCode::Io, "the server does not offer TLS");
+  }
+  if (tls.verified && server_.socket.empty() && is_for_another_host(*handle_, server_.host)) {
+    return fail(ErrorCode::Io, "the server's TLS certificate is not for {}", server_.host);
   }
   ready_ = true;
   return start_session();
@@ -220,11 +229,34 @@ Result<void> Connection::start_session() {
       "innodb_lock_wait_timeout = {0}, lock_wait_timeout = {0}",
       std::max<std::int64_t>(server_.timeout.count() - 1, 1))));
   SAVE_CHECK(command("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
-  return run({"SELECT @@max_allowed_packet, CONCAT_WS(' ', @@hostname, @@port, @@datadir)"},
-             [&](const sql::Row& row) {
-               largest_packet_ = parse_integer<std::size_t>(row[0].value_or("")).value_or(0);
-               server_id_ = row[1].value_or("");
-             });
+  return identify_server();
+}
+
+// Containers can share a host name, a port, a data folder and, as clones, a server_uuid. The end of
+// a UUID() is a number that the server draws when it starts, and its network address. It is taken
+// twice, in case some server makes wholly random ones.
+Result<void> Connection::identify_server() {
+  SAVE_CHECK(run(
+      {"SELECT @@max_allowed_packet, VERSION() LIKE '%MariaDB%', CONCAT_WS(' ', "
+       "@@hostname, @@port, @@datadir, @@server_id), SUBSTR(UUID(), 20), SUBSTR(UUID(), 20)"},
+      [&](const sql::Row& row) {
+        largest_packet_ = parse_integer<std::size_t>(row[0].value_or("")).value_or(0);
+        is_mariadb_ = row[1] == "1";
+        server_id_ =
+            fmt::format("{} {}", row[2].value_or(""), row[3] == row[4] ? row[3].value_or("") : "");
+      }));
+  return {};
+}
+
+Result<void> Connection::check_packet(std::size_t bytes) const {
+  constexpr std::size_t kRoomForHeaders = 128;
+  if (largest_packet_ != 0 && bytes + kRoomForHeaders > largest_packet_) {
+    return fail(ErrorCode::Refused,
+                "it needs a packet of {} bytes, and the server's max_allowed_packet is {}, so "
+                "nothing was written",
+                bytes + kRoomForHeaders, largest_packet_);
+  }
+  return {};
 }
 
 Result<void> Connection::command(const std::string& sql) {
@@ -235,22 +267,15 @@ Result<void> Connection::command(const std::string& sql) {
 }
 
 Result<void> Connection::run(const sql::Statement& statement, const sql::EachRow& each_row) {
-  constexpr std::size_t kRoomForHeaders = 128;
   SAVE_CHECK(connect());
   std::vector<sql::Parameter> values = statement.parameters;
   std::vector<MYSQL_BIND> parameters;
-  std::size_t size = kRoomForHeaders;
+  std::size_t size = 0;
   for (sql::Parameter& value : values) {
     parameters.push_back(binding_of(value));
     size += parameters.back().buffer_length;
   }
-  // The server would only hang up.
-  if (largest_packet_ != 0 && size > largest_packet_) {
-    return fail(ErrorCode::Refused,
-                "it needs a packet of {} bytes, and the server's max_allowed_packet is {}, so "
-                "nothing was written",
-                size, largest_packet_);
-  }
+  SAVE_CHECK(check_packet(size));  // The server would only hang up.
   const os::QuietPipes quiet;
   if (prepared_.size() >= sql::kMostPrepared) {
     prepared_.clear();
@@ -275,6 +300,8 @@ Error Connection::last_error() {
 }
 
 Error Connection::error_from(unsigned number, std::string_view state, const char* message) {
+  denied_ = number == ER_SPECIFIC_ACCESS_DENIED_ERROR || number == ER_TABLEACCESS_DENIED_ERROR ||
+            number == ER_COLUMNACCESS_DENIED_ERROR;
   if ((number >= CR_MIN_ERROR && number <= CR_MAX_ERROR) || state.starts_with("08") ||
       number == ER_CONNECTION_KILLED) {
     const std::chrono::seconds limit = ready_ ? server_.timeout : server_.connect_timeout;
@@ -283,9 +310,13 @@ Error Connection::error_from(unsigned number, std::string_view state, const char
             : number == CR_CONNECTION_ERROR || number == CR_CONN_HOST_ERROR
                 ? fail(ErrorCode::Io, "nothing accepts connections at {}", server_.address())
                 : Error{ErrorCode::Io, message};
+    lost_->store_wide = true;
     return *lost_;
   }
   deadlocked_ = number == ER_LOCK_DEADLOCK || number == ER_CHECKREAD;
+  if (number == ER_ROW_IS_REFERENCED || number == ER_ROW_IS_REFERENCED_2) {
+    return {ErrorCode::Refused, message};
+  }
   // The classes of data that does not fit, and of broken constraints.
   if (state.starts_with("22") || state.starts_with("23") || number == WARN_DATA_TRUNCATED ||
       number == ER_TRUNCATED_WRONG_VALUE_FOR_FIELD || number == ER_NO_DEFAULT_FOR_FIELD) {

@@ -14,19 +14,11 @@ struct st_mysql;
 
 namespace save::mysql {
 
-struct Tls {
-  bool required = false;
-  bool verified = false;  ///< The certificate must be trusted, and be for this host.
-  std::string ca{};
-  std::string certificate{};
-  std::string key{};
-};
-
 /// Connects when first used. Once it is lost, every call fails at once with the same error, so that
 /// a store of many slots waits for a dead server only once.
 class Connection {
  public:
-  Connection(Server server, Tls tls);
+  explicit Connection(Server server);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
@@ -39,6 +31,11 @@ class Connection {
   const Server& server() const { return server_; }
   /// The same for each address of one server.
   const std::string& server_id() const { return server_id_; }
+  bool is_mariadb() const { return is_mariadb_; }
+  /// Refused if a request with values of this size is more than the server takes.
+  Result<void> check_packet(std::size_t bytes) const;
+  /// Whether the last statement failed for want of a privilege.
+  bool was_denied() const { return denied_; }
   bool is_lost() const { return lost_.has_value(); }
   /// Whether the server has undone a transaction that may succeed if it runs again. Asking resets
   /// it.
@@ -52,17 +49,19 @@ class Connection {
 
   Result<void> open();
   Result<void> start_session();
+  Result<void> identify_server();
   Error error_from(unsigned number, std::string_view state, const char* message);
   Error last_error();
 
   Server server_;
-  Tls tls_;
   std::unique_ptr<st_mysql, Closer> handle_;
   std::unordered_map<std::string, std::unique_ptr<Query>> prepared_;  // By their SQL.
   std::optional<Error> lost_;
   std::chrono::steady_clock::time_point asked_at_;
   bool ready_ = false;
   bool deadlocked_ = false;
+  bool denied_ = false;
+  bool is_mariadb_ = false;
   std::string server_id_;
   std::size_t largest_packet_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "backends/location.hpp"
 #include "backends/records.hpp"
 #include "backends/redis/batches.hpp"
+#include "backends/redis/eviction.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
 
@@ -26,11 +27,32 @@ Result<std::vector<Reply>> scan(const std::function<Result<Reply>(std::string_vi
   return found;
 }
 
+// Roughly what the change adds to the server's memory, whose allocator rounds sizes up by as much
+// as a quarter.
+std::size_t stored_size(const RecordChange& change) {
+  constexpr std::size_t kPerEntry = 128;
+  std::size_t size = change.value.value_or(Bytes()).size() + kPerEntry;
+  for (const auto& part : change.added) {
+    size += part.second.size() + kPerEntry;
+  }
+  return size + size / 4;
+}
+
+std::size_t replaced_size(const RecordChange& change) {
+  return change.before ? change.before->size() : 0;
+}
+
+Result<void> check_primary(Node& node) {
+  SAVE_TRY(is_replica, node.server().writes_to_replica ? false : node.is_replica());
+  return is_replica ? replica_refusal(node.server(), false) : Result<void>();
+}
+
 class RedisBackend final : public RecordBackend {
  public:
-  RedisBackend(const Server& server, const Location& where, std::size_t most)
-      : RecordBackend(where, most),
+  RedisBackend(const Server& server, const Location& where, const BackendOptions& options)
+      : RecordBackend(where, options.max_size),
         client_(server),
+        guard_(options.warn),
         database_(server.database),
         prefix_(option_of(where, "prefix", "save:")) {}
 
@@ -47,13 +69,68 @@ class RedisBackend final : public RecordBackend {
     return listing ? std::move(listing) : in_store(listing.error());
   }
 
+  Result<void> check_move_from(const std::vector<std::string>& /*source*/) override {
+    Node& node = client_.node_of(prefix_);
+    const Result<bool> is_replica = node.is_replica();
+    if (is_replica && !*is_replica) {
+      return {};
+    }
+    return in_store(is_replica ? replica_refusal(node.server(), true) : is_replica.error());
+  }
+
  private:
+  Result<void> check_writable() override { return check_primary(client_.node_of(prefix_)); }
+
+  // Replies that wait to be sent count towards maxmemory, so a server that is nearly full is asked
+  // for fewer at a time.
   std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) override {
-    return fetch_keys(client_, prefix_, slots);
+    std::size_t at_once = slots.size();
+    for (Node* node : client_.pipeline_nodes()) {
+      if (const auto free = EvictionGuard::free_bytes(*node)) {
+        const auto bytes = static_cast<std::size_t>(std::max<std::int64_t>(*free, 0));
+        at_once = std::min(at_once, bytes / (4 * kSmallRecord) + 1);
+      }
+    }
+    std::vector<std::optional<Record>> records;
+    for (std::size_t at = 0; at < slots.size(); at += at_once) {
+      const auto some = std::span(slots).subspan(at, std::min(at_once, slots.size() - at));
+      std::ranges::move(fetch_keys(client_, prefix_, some), std::back_inserter(records));
+    }
+    return records;
   }
 
   void commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) override {
-    commit_keys(client_, prefix_, changes, outcomes);
+    if (changes.size() < 2) {
+      return;
+    }
+    const auto ceilings = check_batch(changes);
+    if (!ceilings) {
+      std::ranges::fill(outcomes, Result<void>(ceilings.error()));
+      return;
+    }
+    commit_keys(client_, prefix_, changes, *ceilings, outcomes);
+    for (Node* node : client_.pipeline_nodes()) {
+      guard_.after_write(*node);
+    }
+  }
+
+  // Returns each node's memory ceiling.
+  Result<std::map<const Node*, std::int64_t>> check_batch(std::span<const SlotChange> changes) {
+    const std::vector<Node*> nodes = client_.pipeline_nodes();
+    std::map<const Node*, std::size_t> growth;
+    for (const auto& [slot, change] : changes) {
+      const std::size_t size = stored_size(change);
+      growth[&client_.node_of(prefix_ + slot)] += size - std::min(size, replaced_size(change));
+    }
+    std::map<const Node*, std::int64_t> ceilings;
+    for (Node* node : nodes) {
+      if (growth.contains(node)) {
+        SAVE_CHECK(check_primary(*node));
+        SAVE_TRY(ceiling, guard_.check_batch(*node, growth[node]));
+        ceilings[node] = ceiling;
+      }
+    }
+    return ceilings;
   }
 
   // The companions are read before and after the value. Unlike MULTI, that also works for a user
@@ -65,8 +142,7 @@ class RedisBackend final : public RecordBackend {
       return too_large(max_size());
     }
     SAVE_TRY(companions, parts(slot, kCompanionParts));
-    for (const Client::Deadline until = client_.deadline();
-         std::chrono::steady_clock::now() < until;) {
+    for (const Deadline until = client_.deadline(); std::chrono::steady_clock::now() < until;) {
       SAVE_TRY(value, client_.require({"GET", key}));
       SAVE_TRY(again, parts(slot, kCompanionParts));
       if (again == companions) {
@@ -95,7 +171,7 @@ class RedisBackend final : public RecordBackend {
   Result<void> commit(const std::string& slot, const RecordChange& change) override {
     const std::string key = prefix_ + slot;
     SAVE_CHECK(check_sizes(client_.node_of(key), change));
-    for (const Client::Deadline until = client_.deadline();;) {
+    for (const Deadline until = client_.deadline();;) {
       Node& node = client_.node_of(key);
       const Result<Reply> outcome = attempt(node, slot, change);
       if (!outcome || outcome->failed()) {
@@ -103,6 +179,7 @@ class RedisBackend final : public RecordBackend {
       }
       SAVE_CHECK(outcome);
       if (!outcome->failed() && !outcome->is_nil) {
+        guard_.after_write(node);
         return check_done(*outcome, change);
       }
       // Nil: a watched key was touched, and the next attempt sees whether the slot changed.
@@ -123,7 +200,7 @@ class RedisBackend final : public RecordBackend {
     if (largest <= kSmallestLimit) {
       return {};
     }
-    SAVE_TRY(setting, node.call({"CONFIG", "GET", "proto-max-bulk-len"}));
+    SAVE_TRY(setting, node.ask({"CONFIG", "GET", "proto-max-bulk-len"}));
     const auto limit = setting.items.size() == 2
                            ? parse_integer<std::size_t>(setting.items[1].text.view())
                            : std::nullopt;
@@ -154,6 +231,11 @@ class RedisBackend final : public RecordBackend {
     }
     if (has_hash && watching_parts.failed()) {
       return watching_parts;
+    }
+    SAVE_CHECK(check_primary(node));
+    if (change.value) {
+      // For a moment the server also holds the request, and its replies with both values.
+      SAVE_CHECK(guard_.check_room(node, 2 * stored_size(change) + replaced_size(change)));
     }
     SAVE_TRY(record, fetch(slot));
     SAVE_CHECK(expect(record, change));
@@ -209,6 +291,7 @@ class RedisBackend final : public RecordBackend {
   }
 
   Client client_;
+  EvictionGuard guard_;
   std::string database_;
   std::string prefix_;
 };
@@ -223,8 +306,7 @@ Result<std::unique_ptr<SaveBackend>> open(const Server& server, const Location& 
   }
   Server numbered = server;
   numbered.database = std::to_string(*number);
-  return std::unique_ptr<SaveBackend>(
-      std::make_unique<RedisBackend>(numbered, location, options.max_size));
+  return std::unique_ptr<SaveBackend>(std::make_unique<RedisBackend>(numbered, location, options));
 }
 
 }  // namespace save::redis

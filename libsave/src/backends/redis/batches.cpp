@@ -13,16 +13,22 @@ namespace {
 
 // WATCH cannot be pipelined, so a script compares and sets. The old parts go last, and so stay if
 // the server refuses a command on the way. KEYS: the key and its hash. ARGV: whether there is an
-// old value, that value, the new one, how many prefixes to drop, those, then fields and values.
+// old value, that value, the new one, the memory ceiling, how many prefixes to drop, those, then
+// fields and values. The ceiling is checked here because other shards may be filling the server at
+// the same time.
 constexpr std::string_view kSwapScript = R"(
-local key, hash, drops = KEYS[1], KEYS[2], tonumber(ARGV[4])
+local key, hash, drops = KEYS[1], KEYS[2], tonumber(ARGV[5])
+if ARGV[4] ~= '0' then
+  local used = redis.call('INFO', 'memory'):match('used_memory:(%d+)')
+  if tonumber(used) > tonumber(ARGV[4]) then return 0 end
+end
 if redis.call('GET', key) ~= (ARGV[1] == '1' and ARGV[2]) then return 0 end
 local fields, added = redis.call('HKEYS', hash), {}
 for _, field in ipairs(fields) do
   if field:sub(1, 10) == 'companion:' then return 0 end
 end
 local life = redis.call('PTTL', key)
-for i = 5 + drops, #ARGV, 2 do
+for i = 6 + drops, #ARGV, 2 do
   redis.call('HSET', hash, ARGV[i], ARGV[i + 1])
   added[ARGV[i]] = true
 end
@@ -30,7 +36,7 @@ if next(added) and life >= 0 then redis.call('PEXPIRE', hash, string.format('%d'
 elseif next(added) then redis.call('PERSIST', hash) end
 redis.call('SET', key, ARGV[3], 'KEEPTTL')
 for _, field in ipairs(fields) do
-  for i = 5, 4 + drops do
+  for i = 6, 5 + drops do
     if not added[field] and field:sub(1, #ARGV[i]) == ARGV[i] then redis.call('HDEL', hash, field) end
   end
 end
@@ -118,7 +124,7 @@ Result<Listing> scan_page(Client& client, const std::string& prefix, const std::
 }
 
 std::vector<std::optional<Record>> fetch_keys(Client& client, const std::string& prefix,
-                                              const std::vector<std::string>& slots) {
+                                              std::span<const std::string> slots) {
   const std::string last_byte = std::to_string(kSmallRecord);
   std::deque<std::string> names;
   std::vector<Command> commands;
@@ -150,6 +156,7 @@ std::vector<std::optional<Record>> fetch_keys(Client& client, const std::string&
 }
 
 void commit_keys(Client& client, const std::string& prefix, std::span<const SlotChange> changes,
+                 const std::map<const Node*, std::int64_t>& ceilings,
                  std::span<Committed> outcomes) {
   const auto is_plain = [](const Bundle& bundle) {
     return bundle.companions().empty() && bundle.size() <= kSmallRecord;
@@ -164,10 +171,15 @@ void commit_keys(Client& client, const std::string& prefix, std::span<const Slot
       continue;
     }
     const std::string& key = words.emplace_back(prefix + slot);
+    const auto ceiling = ceilings.find(&client.node_of(key));
+    if (ceiling == ceilings.end()) {
+      continue;  // The key has moved to a node that joined the cluster after it was listed.
+    }
     Command& command = commands.emplace_back(
         Command{"EVAL", kSwapScript, "2", key, words.emplace_back(key_beside(key)),
                 change.before ? "1" : "0", change.before ? change.before->data().view() : "",
-                change.value->view(), words.emplace_back(std::to_string(change.dropped.size()))});
+                change.value->view(), words.emplace_back(std::to_string(ceiling->second)),
+                words.emplace_back(std::to_string(change.dropped.size()))});
     command.insert(command.end(), change.dropped.begin(), change.dropped.end());
     for (const auto& [part, bytes] : change.added) {
       command.insert(command.end(), {part, bytes.view()});

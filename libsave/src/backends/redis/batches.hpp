@@ -2,6 +2,8 @@
 // redirection or a refusal, leaves it to the backend's path for single slots.
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,8 +21,10 @@ std::string pattern_for_prefix(std::string_view prefix);
 /// A key that a scan has met may come again on a later page, if the server shrinks its table.
 Result<Listing> scan_page(Client& client, const std::string& prefix, const std::string& cursor);
 std::vector<std::optional<Record>> fetch_keys(Client& client, const std::string& prefix,
-                                              const std::vector<std::string>& slots);
+                                              std::span<const std::string> slots);
+/// A node that uses more memory than its entry in `ceilings`, unless that is 0, takes no more keys.
 void commit_keys(Client& client, const std::string& prefix, std::span<const SlotChange> changes,
+                 const std::map<const Node*, std::int64_t>& ceilings,
                  std::span<Committed> outcomes);
 
 }  // namespace save::redis

@@ -75,6 +75,9 @@ Node& Client::node_named_in(const Reply& redirection) {
 }
 
 bool Client::should_retry(const Reply& reply, std::string_view key, Deadline until) {
+  if (reply.is_outage()) {
+    return node_of(key).wait_for_outage(until);
+  }
   if (std::chrono::steady_clock::now() > until) {
     return false;
   }
@@ -82,7 +85,7 @@ bool Client::should_retry(const Reply& reply, std::string_view key, Deadline unt
     owners_[hash_slot(key)] = &node_named_in(reply);
     return true;
   }
-  if (reply.failed("ASK ") || reply.failed("TRYAGAIN") || reply.failed("LOADING")) {
+  if (reply.failed("ASK ") || reply.failed("TRYAGAIN")) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     return true;
   }
@@ -108,9 +111,16 @@ Result<Reply> Client::require(const Command& command) {
   return reply.failed() ? Result<Reply>(reply.error()) : std::move(reply);
 }
 
-std::vector<Result<Reply>> Client::pipeline(const std::vector<Command>& commands) {
-  if (!commands.empty() && !std::exchange(mapped_, true)) {
+std::vector<Node*> Client::pipeline_nodes() {
+  if (!std::exchange(mapped_, true)) {
     [[maybe_unused]] const auto or_else_by_redirection = primaries();
+  }
+  return primaries_.empty() ? std::vector{&seed_} : primaries_;
+}
+
+std::vector<Result<Reply>> Client::pipeline(const std::vector<Command>& commands) {
+  if (!commands.empty()) {
+    pipeline_nodes();
   }
   std::vector<Node*> nodes;
   for (const Command& command : commands) {
@@ -163,10 +173,8 @@ const std::string& Client::identity() {
   const bool located = reached && (!seed_.is_in_cluster() || call({"EXISTS", "savetool:"}));
   if (const Result<Reply> info =
           located ? node_of("savetool:").require({"INFO", "server"}) : Error{}) {
-    const std::string_view text = info->text.view();
-    if (const std::size_t line = text.find("run_id:"); line != std::string_view::npos) {
-      identity_ = text.substr(line, text.find('\r', line) - line);
-    }
+    const std::string_view id = info_field(*info, "run_id");
+    identity_ = id.empty() ? identity_ : fmt::format("run_id:{}", id);
   }
   return identity_;
 }

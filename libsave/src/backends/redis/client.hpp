@@ -18,11 +18,9 @@ std::string key_beside(const std::string& key);
 
 class Client {
  public:
-  using Deadline = std::chrono::steady_clock::time_point;
-
   explicit Client(const Server& server) : seed_(server) {}
 
-  Deadline deadline() const { return std::chrono::steady_clock::now() + seed_.server().timeout; }
+  Deadline deadline() const { return seed_.deadline(); }
   /// Where the key was last heard to be.
   Node& node_of(std::string_view key);
   /// For a command whose second word is its key. It follows redirections.
@@ -32,11 +30,13 @@ class Client {
   /// Sends all before it waits for any, and follows no redirection.
   std::vector<Result<Reply>> pipeline(const std::vector<Command>& commands);
   /// Whether a command that got this answer should be sent again to node_of(key), which may now be
-  /// another. It waits a moment if the cluster is moving the key.
+  /// another. It waits a moment if the cluster is moving the key, or during an outage.
   bool should_retry(const Reply& reply, std::string_view key, Deadline until);
 
   /// The nodes that together have every key, as they were when it was first asked.
   Result<std::vector<Node*>> primaries();
+  /// The nodes to which pipeline() sends: the primaries, or the first node if they are unknown.
+  std::vector<Node*> pipeline_nodes();
   /// The same for each address of one server or cluster, where the user may ask for it.
   const std::string& identity();
 

@@ -2,7 +2,10 @@
 
 #include <hiredis.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <thread>
 #include <utility>
 
 #include "core/error.hpp"
@@ -22,6 +25,10 @@ struct Api {
   SAVE_IMPORT(redisSetTimeout);
   SAVE_IMPORT(redisAppendCommandArgv);
   SAVE_IMPORT(redisGetReply);
+  SAVE_IMPORT(redisFormatCommandArgv);
+  SAVE_IMPORT(redisFreeCommand);
+  SAVE_IMPORT(redisReaderFeed);
+  SAVE_IMPORT(redisGetReplyFromReader);
   SAVE_IMPORT(freeReplyObject);
   SAVE_IMPORT(redisFree);
 };
@@ -42,14 +49,49 @@ Reply reply_from(const redisReply& raw, const std::shared_ptr<const void>& owner
   return reply;
 }
 
+std::string_view hello_field(const Reply& hello, std::string_view name) {
+  for (std::size_t i = 0; i + 1 < hello.items.size(); i += 2) {
+    if (hello.items[i].text.view() == name) {
+      return hello.items[i + 1].text.view();
+    }
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string_view info_field(const Reply& info, std::string_view name) {
+  const std::string_view text = info.text.view();
+  const std::size_t line = text.find(fmt::format("\n{}:", name));
+  const std::string_view rest =
+      line == std::string_view::npos ? "" : text.substr(line + name.size() + 2);
+  return rest.substr(0, rest.find('\r'));
+}
 
 std::string unavailable_reason() {
   const std::string& error = api().library.error();
   return error.empty() ? "" : error + "; install libhiredis" SAVE_TEXT_OF(HIREDIS_SONAME);
 }
 
+bool Reply::is_outage() const {
+  constexpr std::string_view kAborted = "EXECABORT Transaction discarded because of: ";
+  constexpr std::array<std::string_view, 4> kCodes{"LOADING ", "BUSY ", "CLUSTERDOWN ",
+                                                   "MASTERDOWN "};
+  const std::string_view cause = text.view().substr(failed(kAborted) ? kAborted.size() : 0);
+  return is_error &&
+         std::ranges::any_of(kCodes, [&](auto code) { return cause.starts_with(code); });
+}
+
 Error Reply::error() const {
+  if (is_outage()) {
+    return store_wide(fail(
+        ErrorCode::Io, "the server was not ready in time (timeout= allows more): {}", text.view()));
+  }
+  if (failed("READONLY")) {
+    return store_wide(
+        fail(ErrorCode::Refused,
+             "the server is a read-only replica, so nothing was changed; use its primary"));
+  }
   if (failed("WRONGTYPE")) {
     return fail(ErrorCode::Refused,
                 "its key holds a hash, a list or a set, and a save is a string");
@@ -62,7 +104,9 @@ Node::Node(Server server) : server_(std::move(server)), context_(nullptr, api().
 Result<void> Node::connect() {
   if (!context_ && !lost_) {
     if (const Result<void> opened = open(); !opened) {
-      lost_ = within("cannot connect to " + server_.address(), opened.error());
+      lost_ = store_wide(within(
+          "cannot connect to " + server_.address() + (server_.tls.required ? " with TLS" : ""),
+          opened.error()));
     }
   }
   return lost_ ? *lost_ : Result<void>();
@@ -77,9 +121,15 @@ Result<void> Node::open() {
     return last_error();
   }
   SAVE_CHECK(wait_at_most(server_.connect_timeout));
+  if (server_.tls.required) {
+    const os::QuietPipes quiet;
+    if (const Result<void> secured = tls_.open(context_->fd, server_); !secured) {
+      return tls_error(secured.error());
+    }
+  }
   SAVE_CHECK(log_in());
   // Unlike INFO and CLUSTER, no ACL can forbid it.
-  SAVE_TRY(hello, call({"HELLO", "2"}));
+  SAVE_TRY(hello, ask({"HELLO", "2"}));
   if (hello.failed("NOAUTH")) {
     return fail(ErrorCode::Io, "it needs a password; put that in SAVETOOL_REDIS_PASSWORD");
   }
@@ -87,10 +137,7 @@ Result<void> Node::open() {
     return hello.failed("ERR unknown") ? fail(ErrorCode::Io, "it is older than Redis 6")
                                        : hello.error();
   }
-  for (std::size_t i = 0; i + 1 < hello.items.size(); i += 2) {
-    in_cluster_ = in_cluster_ || (hello.items[i].text.view() == "mode" &&
-                                  hello.items[i + 1].text.view() == "cluster");
-  }
+  in_cluster_ = hello_field(hello, "mode") == "cluster";
   if (server_.database != "0") {
     SAVE_CHECK(require({"SELECT", server_.database}));
   }
@@ -105,7 +152,7 @@ Result<void> Node::log_in() {
     return {};
   }
   const std::string user = server_.user.empty() ? "default" : server_.user;
-  SAVE_TRY(answer, call({"AUTH", user, server_.password}));
+  SAVE_TRY(answer, ask({"AUTH", user, server_.password}));
   if (!answer.failed()) {
     return {};
   }
@@ -125,12 +172,27 @@ Error Node::last_error() const {
     return fail(ErrorCode::Io, "hiredis did not start");
   }
   if (context_->err == REDIS_ERR_IO && (errno == EAGAIN || errno == ETIMEDOUT)) {
-    return ready_ ? no_answer(server_.timeout, "timeout")
-                  : no_answer(server_.connect_timeout, "connect-timeout");
+    return timeout_error();
   }
   return fail(ErrorCode::Io, "{}{}", ready_ ? "the connection was lost: " : "",
               context_->err == REDIS_ERR_PROTOCOL ? "it does not answer as Redis does"
                                                   : static_cast<const char*>(context_->errstr));
+}
+
+Error Node::tls_error(const Error& error) const {
+  return tls_.timed_out() ? timeout_error()
+         : ready_         ? within("the connection was lost", error)
+                          : error;
+}
+
+Error Node::timeout_error() const {
+  return ready_ ? no_answer(server_.timeout, "timeout")
+                : no_answer(server_.connect_timeout, "connect-timeout");
+}
+
+Result<bool> Node::is_replica() {
+  SAVE_TRY(hello, require({"HELLO", "2"}));
+  return !in_cluster_ && hello_field(hello, "role") != "master";
 }
 
 Result<Reply> Node::call(const Command& command) {
@@ -149,25 +211,81 @@ void Node::send(const Command& command) {
     words.push_back(word.empty() ? "" : word.data());
     sizes.push_back(word.size());
   }
-  if (api().redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), words.data(),
-                                   sizes.data()) != REDIS_OK) {
-    lost_ = last_error();
+  const auto count = static_cast<int>(words.size());
+  if (!tls_.is_open()) {
+    if (api().redisAppendCommandArgv(context_.get(), count, words.data(), sizes.data()) !=
+        REDIS_OK) {
+      lost_ = store_wide(last_error());
+    }
+    return;
   }
+  char* text = nullptr;
+  const auto size = api().redisFormatCommandArgv(&text, count, words.data(), sizes.data());
+  if (size < 0) {
+    lost_ = store_wide(fail(ErrorCode::Io, "hiredis could not format a command"));
+    return;
+  }
+  const std::unique_ptr<char, void (*)(char*)> owner(text, api().redisFreeCommand);
+  unsent_.append(text, static_cast<std::size_t>(size));
+}
+
+Result<void*> Node::next_reply() {
+  constexpr std::size_t kTlsRecord = 16'384;
+  void* raw = nullptr;
+  if (!tls_.is_open()) {
+    const bool got = api().redisGetReply(context_.get(), &raw) == REDIS_OK && raw != nullptr;
+    return got ? Result<void*>(raw) : last_error();
+  }
+  if (const Result<void> sent = tls_.write(std::exchange(unsent_, {})); !sent) {
+    return tls_error(sent.error());
+  }
+  while (api().redisGetReplyFromReader(context_.get(), &raw) == REDIS_OK) {
+    if (raw != nullptr) {
+      return raw;
+    }
+    std::array<char, kTlsRecord> buffer{};
+    const Result<std::size_t> size = tls_.read(buffer);
+    if (!size) {
+      return tls_error(size.error());
+    }
+    api().redisReaderFeed(context_->reader, buffer.data(), *size);
+  }
+  return last_error();
 }
 
 Result<Reply> Node::receive() {
   SAVE_CHECK(connect());
-  void* raw = nullptr;
-  if (api().redisGetReply(context_.get(), &raw) != REDIS_OK || raw == nullptr) {
-    lost_ = last_error();
+  const Result<void*> raw = next_reply();
+  if (!raw) {
+    lost_ = store_wide(raw.error());
     return *lost_;
   }
-  return reply_from(*static_cast<const redisReply*>(raw),
-                    std::shared_ptr<void>(raw, api().freeReplyObject));
+  return reply_from(*static_cast<const redisReply*>(*raw),
+                    std::shared_ptr<void>(*raw, api().freeReplyObject));
+}
+
+bool Node::wait_for_outage(Deadline until) {
+  constexpr std::chrono::seconds kSameOutage{1};
+  const Deadline now = std::chrono::steady_clock::now();
+  if (now > until || now < no_waiting_until_) {
+    no_waiting_until_ = now + kSameOutage;
+    return false;
+  }
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return true;
+}
+
+Result<Reply> Node::ask(const Command& command) {
+  for (const Deadline until = deadline();;) {
+    Result<Reply> reply = call(command);
+    if (!reply || !reply->is_outage() || !wait_for_outage(until)) {
+      return reply;
+    }
+  }
 }
 
 Result<Reply> Node::require(const Command& command) {
-  SAVE_TRY(reply, call(command));
+  SAVE_TRY(reply, ask(command));
   return reply.failed() ? Result<Reply>(reply.error()) : std::move(reply);
 }
 

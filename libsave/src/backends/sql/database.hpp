@@ -54,8 +54,17 @@ struct Column {
   std::string name;
   bool nullable = false;
   bool derived = false;        ///< It follows from the others, and so is no data of its own.
-  bool has_charset = false;    ///< Its text may be stored in another encoding.
   bool stamps_itself = false;  ///< It takes the time of each update that does not set it.
+  bool only_blobs = false;     ///< It refuses a value that is bound as text.
+  std::string type{};          ///< In lower case, where the database enforces it.
+  std::string charset{};       ///< Of a column whose text may be stored in another encoding.
+  std::size_t most_bytes = 0;  ///< 0 where it has no such limit.
+  std::size_t most_characters = 0;
+};
+
+struct TableKind {
+  bool is_view = false;
+  bool rolls_back = true;  ///< A rollback undoes a write to it.
 };
 
 /// The SQL that differs. In the patterns, {} stands for quoted names.
@@ -66,8 +75,10 @@ struct Dialect {
   bool creates_in_transaction;
   std::string_view list_tables;
   /// The foreign keys that point at the table ?, a row a column and in order: the key's id, the
-  /// schema and name of its table, the column, and its target.
+  /// schema and name of its table, the column, its target, and its ON DELETE action if known.
   std::string_view list_references;
+  /// The names of the triggers that may delete other rows when one of the table ? is deleted.
+  std::string_view list_deleting_triggers;
   std::string_view on_conflict;  ///< After UPDATE and INSERT: what makes a broken rule an error.
   std::string_view lock_rows;    ///< After a SELECT in a transaction.
   std::string_view type_of;  ///< Of a column's value, where rows differ in that: 'blob' and so on.
@@ -98,8 +109,16 @@ class Database {
   virtual Result<std::vector<Column>> columns(const std::string& table) = 0;
   /// Roughly, and quickly.
   virtual Result<std::size_t> estimate_rows(const std::string& table) = 0;
-  /// Whether a rollback undoes a write to the table.
-  virtual Result<bool> rolls_back(const std::string& /*table*/) { return true; }
+  virtual Result<TableKind> kind_of_table(const std::string& table) = 0;
+  /// False if Dialect::list_references may leave out tables that this user has no rights to.
+  virtual Result<bool> sees_all_tables() { return true; }
+
+  /// Refused for a database that must not be changed.
+  virtual Result<void> check_writable() { return {}; }
+  /// See SaveBackend::check_move_from.
+  virtual Result<void> check_move_from(const std::vector<std::string>& /*source*/) { return {}; }
+  /// Refused, with the cause, if the column would not keep these bytes as they are. It only reads.
+  virtual Result<void> check_value(const Column& column, std::string_view bytes) = 0;
 
   /// The rows in which the column takes its value for one of `names`. This can use an index.
   virtual Statement similar(const Column& column, std::span<const std::string> names) const = 0;

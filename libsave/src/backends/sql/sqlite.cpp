@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "backends/providers.hpp"
+#include "backends/sql/sqlite_file.hpp"
 #include "backends/sql/table_backend.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "core/utf8.hpp"
 #include "os/files.hpp"
 
 namespace save {
@@ -24,12 +26,15 @@ constexpr Dialect kSqlite{
         "part TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (store, slot, part))",
     .creates_in_transaction = true,
     .list_tables = "SELECT name FROM sqlite_master WHERE type = 'table'",
-    // It overrides a table's ON CONFLICT REPLACE, which would delete another row.
     .list_references =
         R"(SELECT t.name || '.' || k.id, 'main', t.name, k."from", coalesce(k."to", )"
-        R"((SELECT name FROM pragma_table_info(?1) WHERE pk = k.seq + 1), 'rowid') )"
+        R"((SELECT name FROM pragma_table_info(?1) WHERE pk = k.seq + 1), 'rowid'), k.on_delete )"
         "FROM sqlite_master t, pragma_foreign_key_list(t.name) k WHERE t.type = 'table' AND "
         R"(k."table" = ?1 COLLATE NOCASE ORDER BY 1, k.seq)",
+    .list_deleting_triggers =
+        "SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ? COLLATE NOCASE AND "
+        "sql LIKE '%delete%begin%delete%from%'",
+    // It overrides a table's ON CONFLICT REPLACE, which would delete another row.
     .on_conflict = " OR ABORT",
     .lock_rows = "",
     .type_of = "typeof({})",
@@ -74,7 +79,7 @@ class Sqlite final : public Database {
   }
 
   Result<bool> connect(Access access) override {
-    if (database_ && (writable_ || access == Access::Read)) {
+    if (file_ && (writable_ || access == Access::Read)) {
       return true;
     }
     SAVE_TRY(type, os::file_type(path_));
@@ -83,46 +88,69 @@ class Sqlite final : public Database {
     }
     if (const Result<void> opened = open(access); !opened) {
       prepared_.clear();
-      database_.reset();
+      file_.reset();
       return opened.error();
     }
     return true;
   }
 
   Result<void> run(const Statement& statement, const EachRow& each_row) override {
-    SAVE_TRY(raw, prepared(statement.sql));
-    const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(
-        raw, [](sqlite3_stmt* used) {
-          sqlite3_reset(used);
-          sqlite3_clear_bindings(used);
-        });
-    int index = 0;
-    for (const Parameter& parameter : statement.parameters) {
-      if (const int bound = bind_parameter(raw, ++index, parameter); bound != SQLITE_OK) {
-        return Error{kind_of(bound), sqlite3_errstr(bound)};
-      }
+    SAVE_CHECK(file_ ? Result<void>() : open(Access::Read));
+    if (!file_->is_detached()) {
+      return execute(statement, each_row);
     }
-    Row row(static_cast<std::size_t>(sqlite3_column_count(raw)));
-    int stepped = sqlite3_step(raw);
-    for (; stepped == SQLITE_ROW && each_row; stepped = sqlite3_step(raw)) {
-      for (std::size_t i = 0; i < row.size(); ++i) {
-        row[i] = cell(raw, static_cast<int>(i));
-      }
-      each_row(row);
+    // The rows are held back until they are known to be current.
+    std::vector<std::vector<std::optional<std::string>>> rows;
+    const Result<void> done =
+        execute(statement, [&](const Row& row) { rows.emplace_back(row.begin(), row.end()); });
+    if (file_->is_stale()) {
+      SAVE_CHECK(in_snapshot_ ? conflict() : open(Access::Read));
+      return run(statement, each_row);
     }
-    return stepped == SQLITE_DONE ? Result<void>() : last_error();
+    for (const auto& row : rows) {
+      each_row(Row(row.begin(), row.end()));
+    }
+    return done;
   }
 
   Result<std::vector<Column>> columns(const std::string& table) override {
+    constexpr int kFirstWithStrictTables = 3'037'000;
+    bool is_strict = false;
+    if (sqlite3_libversion_number() >= kFirstWithStrictTables) {
+      SAVE_CHECK(run({R"(SELECT "strict" FROM pragma_table_list(?))", {table}},
+                     [&](const Row& row) { is_strict = row[0] == "1"; }));
+    }
     std::vector<Column> found;
-    SAVE_CHECK(run({R"(SELECT name, "notnull", hidden FROM pragma_table_xinfo(?))", {table}},
+    SAVE_CHECK(run({R"(SELECT name, "notnull", hidden, type FROM pragma_table_xinfo(?))", {table}},
                    [&](const Row& row) {
-                     found.push_back({std::string(*row[0]), row[1] == "0", row[2] != "0"});
+                     const std::string type = is_strict ? lowercase(*row[3]) : "";
+                     found.push_back({.name = std::string(*row[0]),
+                                      .nullable = row[1] == "0",
+                                      .derived = row[2] != "0",
+                                      .only_blobs = type == "blob",
+                                      .type = type});
                    }));
     if (!found.empty()) {
       found.push_back({.name = "rowid", .derived = true});
     }
     return found;
+  }
+
+  Result<TableKind> kind_of_table(const std::string& table) override {
+    TableKind kind;
+    SAVE_CHECK(run(
+        {"SELECT 1 FROM sqlite_master WHERE type = 'view' AND name = ? COLLATE NOCASE", {table}},
+        [&](const Row& /*row*/) { kind.is_view = true; }));
+    return kind;
+  }
+
+  Result<void> check_value(const Column& column, std::string_view bytes) override {
+    if (column.type == "text" && !is_text(bytes)) {
+      return fail(ErrorCode::Refused,
+                  "the save is binary, and the column \"{}\" of this STRICT table takes only text",
+                  column.name);
+    }
+    return {};
   }
 
   Result<std::size_t> estimate_rows(const std::string& table) override {
@@ -150,8 +178,14 @@ class Sqlite final : public Database {
 
   Result<void> snapshot(const Work& work) override {
     SAVE_CHECK(run({"BEGIN"}));
+    in_snapshot_ = true;
     const Result<void> worked = work();
-    const Result<void> ended = run({"COMMIT"});
+    in_snapshot_ = false;
+    const Result<void> ended = execute({"COMMIT"}, {});
+    if (file_->is_stale()) {
+      SAVE_CHECK(open(Access::Read));
+      return snapshot(work);
+    }
     return worked ? ended : worked;
   }
 
@@ -163,7 +197,7 @@ class Sqlite final : public Database {
       return {};
     }
     Error error = committed.error();
-    if (sqlite3_get_autocommit(database_.get()) == 0) {
+    if (sqlite3_get_autocommit(file_->get()) == 0) {
       [[maybe_unused]] const Result<void> or_else_at_close = run({"ROLLBACK"});
     } else if (worked) {
       error.storage = StorageState::Unknown;  // COMMIT failed, and yet the transaction is over.
@@ -174,6 +208,30 @@ class Sqlite final : public Database {
  private:
   using Prepared = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
+  Result<void> execute(const Statement& statement, const EachRow& each_row) {
+    SAVE_TRY(raw, prepared(statement.sql));
+    const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(
+        raw, [](sqlite3_stmt* used) {
+          sqlite3_reset(used);
+          sqlite3_clear_bindings(used);
+        });
+    int index = 0;
+    for (const Parameter& parameter : statement.parameters) {
+      if (const int bound = bind_parameter(raw, ++index, parameter); bound != SQLITE_OK) {
+        return Error{kind_of(bound), sqlite3_errstr(bound)};
+      }
+    }
+    Row row(static_cast<std::size_t>(sqlite3_column_count(raw)));
+    int stepped = sqlite3_step(raw);
+    for (; stepped == SQLITE_ROW && each_row; stepped = sqlite3_step(raw)) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        row[i] = cell(raw, static_cast<int>(i));
+      }
+      each_row(row);
+    }
+    return stepped == SQLITE_DONE ? Result<void>() : last_error();
+  }
+
   Result<sqlite3_stmt*> prepared(const std::string& sql) {
     if (const auto known = prepared_.find(sql); known != prepared_.end()) {
       return known->second.get();
@@ -182,7 +240,7 @@ class Sqlite final : public Database {
       prepared_.clear();
     }
     sqlite3_stmt* raw = nullptr;
-    if (sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &raw, nullptr) != SQLITE_OK) {
+    if (sqlite3_prepare_v2(file_->get(), sql.c_str(), -1, &raw, nullptr) != SQLITE_OK) {
       return last_error();
     }
     prepared_.emplace(sql, Prepared(raw, sqlite3_finalize));
@@ -190,27 +248,22 @@ class Sqlite final : public Database {
   }
 
   Result<void> open(Access access) {
-    constexpr int kBusyMilliseconds = 10'000;
-    writable_ = access == Access::Write;
-    // With "./", SQLite takes ":memory:" and "file:…" for the file names that they are.
-    const std::string file = path_.starts_with('/') ? path_ : "./" + path_;
-    sqlite3* database = nullptr;
-    const int opened = sqlite3_open_v2(
-        file.c_str(), &database,
-        SQLITE_OPEN_NOMUTEX |
-            (writable_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY),
-        nullptr);
+    // The old connection is closed first, since closing one with no locks of its own would drop
+    // those of the new one.
     prepared_.clear();
-    database_.reset(database);
-    if (opened != SQLITE_OK) {
-      return last_error();
-    }
-    sqlite3_busy_timeout(database, kBusyMilliseconds);
+    file_.reset();
+    SAVE_TRY(file, SqliteFile::open(path_, access));
+    file_ = std::move(file);
+    writable_ = access == Access::Write;
+    sqlite3* database = file_->get();
+    sqlite3_busy_timeout(database, kSqliteBusyMilliseconds);
+    // Otherwise ON DELETE CASCADE leaves rows for the next player with the same id.
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_FKEY, 1, nullptr);
     // Otherwise a mistyped column name in double quotes is read as a string.
     sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-    Result<void> ready = run({"PRAGMA synchronous = EXTRA"});
+    Result<void> ready = execute({"PRAGMA synchronous = EXTRA"}, {});
     // Room for a batch, so that it is written once, at its commit, and locks readers out only then.
-    ready = ready ? run({"PRAGMA cache_size = -32000"}) : ready;
+    ready = ready ? execute({"PRAGMA cache_size = -32000"}, {}) : ready;
     if (!ready && sqlite3_extended_errcode(database) == SQLITE_READONLY_ROLLBACK && !writable_) {
       return open(Access::Write);  // Only a writer can roll back what a crash left.
     }
@@ -224,17 +277,18 @@ class Sqlite final : public Database {
   }
 
   Error last_error() const {
-    if (sqlite3_errcode(database_.get()) == SQLITE_MISMATCH) {
+    if (sqlite3_errcode(file_->get()) == SQLITE_MISMATCH) {
       return fail(ErrorCode::Refused,
                   "the table's key holds only integers; name the slot by number, with slot=");
     }
-    return {kind_of(sqlite3_errcode(database_.get())), sqlite3_errmsg(database_.get())};
+    return {kind_of(sqlite3_errcode(file_->get())), sqlite3_errmsg(file_->get())};
   }
 
   std::string path_;
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, sqlite3_close_v2};
+  std::optional<SqliteFile> file_;
   std::unordered_map<std::string, Prepared> prepared_;
   bool writable_ = false;
+  bool in_snapshot_ = false;
 };
 
 }  // namespace

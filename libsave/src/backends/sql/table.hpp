@@ -9,24 +9,17 @@
 #include <vector>
 
 #include "backends/records.hpp"
+#include "backends/sql/dependents.hpp"
 #include "backends/sql/parts_table.hpp"
 
 namespace save::sql {
-
-// A foreign key that points at the saves' table.
-struct Reference {
-  std::string name;  // Of the table that has it.
-  std::string from;  // The rest is SQL.
-  std::string columns{};
-  std::string targets{};
-};
 
 struct Table {
   Column slot;
   Column data;
   std::vector<Column> others;
-  bool rolls_back = true;
-  std::optional<std::vector<Reference>> references{};  // Once a row is to be deleted.
+  TableKind kind;
+  std::optional<Dependents> dependents{};  // Once a row is to be deleted.
 };
 
 struct FoundRow {
@@ -45,6 +38,8 @@ class TableBackend final : public RecordBackend {
   std::vector<std::string> identity(const SlotId& slot) override;
   Result<Listing> list() override { return list_by_pages(*this); }
   Result<Listing> list_page(const std::string& cursor) override;
+  Result<void> check_move_from(const std::vector<std::string>& source) override;
+  Result<void> check_storable(const SlotId& slot, const Bundle& next) override;
 
  private:
   using FoundRows = std::map<std::string, FoundRow, std::less<>>;
@@ -52,9 +47,8 @@ class TableBackend final : public RecordBackend {
   Result<Record> fetch(const std::string& slot) override;
   Result<Parts> parts(const std::string& slot, std::string_view prefix) override;
   Result<RestOfRow> rest_of_row(const std::string& slot) override;
-  Result<std::vector<Reference>> read_references();
-  // Deleting the row would delete these with it, or leave them pointing at nothing.
-  Result<void> add_referring_rows(const std::string& slot, RestOfRow& rest);
+  Result<void> check_writable() override { return db_->check_writable(); }
+  Result<void> delete_row(const std::string& slot);
   Result<void> commit(const std::string& slot, const RecordChange& change) override;
   Result<bool> has_table();
   Result<Column> column_named(const std::vector<Column>& columns, const std::string& name,

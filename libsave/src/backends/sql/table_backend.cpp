@@ -32,6 +32,19 @@ std::vector<std::string> TableBackend::identity(const SlotId& slot) {
   return names;
 }
 
+Result<void> TableBackend::check_move_from(const std::vector<std::string>& source) {
+  const Result<void> checked = db_->check_move_from(source);
+  return checked ? checked : in_store(checked.error());
+}
+
+Result<void> TableBackend::check_storable(const SlotId& slot, const Bundle& next) {
+  const Result<bool> exists = has_table();
+  const Result<void> checked = !exists   ? exists.error()
+                               : *exists ? db_->check_value(table_->data, next.data().view())
+                                         : Result<void>();
+  return checked ? checked : within(describe(slot), checked.error());
+}
+
 Result<Record> TableBackend::fetch(const std::string& slot) {
   SAVE_TRY(exists, has_table());
   Record record;
@@ -50,9 +63,26 @@ Result<Parts> TableBackend::parts(const std::string& slot, std::string_view pref
 
 Result<RestOfRow> TableBackend::rest_of_row(const std::string& slot) {
   SAVE_TRY(exists, has_table());
-  RestOfRow rest{{}, exists && table_->data.nullable};
-  SAVE_CHECK(exists ? add_referring_rows(slot, rest) : Result<void>());
-  if (!exists || table_->others.empty()) {
+  if (!exists) {
+    return RestOfRow{};
+  }
+  // A view hides the other columns of its table, and the foreign keys that point at that.
+  if (table_->kind.is_view) {
+    if (!table_->data.nullable) {
+      return fail(ErrorCode::Refused,
+                  "\"{}\" is a view whose column \"{}\" cannot be NULL, and deleting through it "
+                  "would delete the whole row behind it; name the table itself with table=",
+                  table_name_, table_->data.name);
+    }
+    return RestOfRow{{"all else in the table behind the view"}, true};
+  }
+  if (!table_->dependents) {
+    SAVE_TRY(dependents, Dependents::of(*db_, table_name_));
+    table_->dependents = std::move(dependents);
+  }
+  SAVE_TRY(dependent, table_->dependents->of_row(*db_, Statement{" FROM " + from_} + where(slot)));
+  RestOfRow rest{std::move(dependent), table_->data.nullable};
+  if (table_->others.empty()) {
     return rest;
   }
   std::string tests;
@@ -70,44 +100,39 @@ Result<RestOfRow> TableBackend::rest_of_row(const std::string& slot) {
   return rest;
 }
 
-Result<std::vector<Reference>> TableBackend::read_references() {
-  std::vector<Reference> found;
-  std::string key;
-  SAVE_CHECK(
-      db_->run({std::string(db_->dialect().list_references), {table_name_}}, [&](const Row& row) {
-        const bool first = std::exchange(key, std::string(*row[0])) != *row[0];
-        if (first) {
-          found.push_back(
-              {std::string(*row[2]), db_->quoted(*row[1]) + '.' + db_->quoted(*row[2])});
-        }
-        found.back().columns += (first ? "" : ", ") + db_->quoted(*row[3]);
-        found.back().targets += (first ? "" : ", ") + db_->quoted(*row[4]);
+// In a transaction, after rest_of_row().
+Result<void> TableBackend::delete_row(const std::string& slot) {
+  const auto count_rows = [&]() -> Result<std::size_t> {
+    std::size_t count = 0;
+    if (table_->dependents->reach_own_table()) {
+      SAVE_CHECK(db_->run({"SELECT count(*) FROM " + from_}, [&](const Row& row) {
+        count = parse_integer<std::size_t>(*row[0]).value_or(0);
       }));
-  return found;
-}
-
-Result<void> TableBackend::add_referring_rows(const std::string& slot, RestOfRow& rest) {
-  if (!table_->references) {
-    SAVE_TRY(references, read_references());
-    table_->references = std::move(references);
+    }
+    return count;
+  };
+  SAVE_TRY(before, count_rows());
+  if (const Result<void> deleted = db_->run(Statement{"DELETE FROM " + from_} + where(slot));
+      !deleted) {
+    return within("its row cannot be deleted", deleted.error());
   }
-  for (const Reference& reference : *table_->references) {
-    const Statement select{fmt::format("SELECT 1 FROM {} WHERE ({}) IN (SELECT {} FROM {}",
-                                       reference.from, reference.columns, reference.targets,
-                                       from_)};
-    SAVE_CHECK(db_->run(select + where(slot) + Statement{") LIMIT 1"}, [&](const Row& /*row*/) {
-      rest.columns.push_back("dependent rows in " + reference.name);
-    }));
+  SAVE_TRY(after, count_rows());
+  if (before > after + 1) {
+    return fail(ErrorCode::Refused,
+                "a foreign key would delete {} with it, so nothing was deleted; wipe the dependent "
+                "slots first",
+                counted(before - after - 1, "other slot"));
   }
   return {};
 }
 
 Result<void> TableBackend::commit(const std::string& slot, const RecordChange& change) {
   SAVE_CHECK(db_->connect(Access::Write));
+  SAVE_CHECK(db_->check_writable());
   const bool creates_inside = db_->dialect().creates_in_transaction;
   SAVE_CHECK(creates_inside ? Result<void>() : create_tables(change));
   std::vector<std::string> locked;
-  if (table_ && !table_->rolls_back) {
+  if (table_ && !table_->kind.rolls_back) {
     SAVE_TRY(has_parts, parts_.exists());
     locked =
         has_parts ? std::vector<std::string>{table_name_, kPartsTable} : std::vector{table_name_};
@@ -122,9 +147,16 @@ Result<void> TableBackend::commit(const std::string& slot, const RecordChange& c
     }
     SAVE_CHECK(parts_.apply(slot, change));
     const Result<void> changed = change_row(slot, change, row);
-    return changed || table_->rolls_back ? changed : undo(slot, change, row, changed.error());
+    return changed || table_->kind.rolls_back ? changed : undo(slot, change, row, changed.error());
   });
   if (!done) {
+    // A dry run makes the same check, so both name the same cause.
+    if (change.value && table_ && done.error().code == ErrorCode::Refused) {
+      const Result<void> fits = db_->check_value(table_->data, change.value->view());
+      if (!fits && fits.error().code == ErrorCode::Refused) {
+        done = with_storage(fits, done.error().storage);
+      }
+    }
     table_.reset();
     parts_.forget();
   }
@@ -148,8 +180,8 @@ Result<bool> TableBackend::has_table() {
   std::erase_if(columns, [&](const Column& column) {
     return column.derived || column.name == slot.name || column.name == data.name;
   });
-  SAVE_TRY(rolls_back, db_->rolls_back(table_name_));
-  table_ = {slot, data, columns, rolls_back};
+  SAVE_TRY(kind, db_->kind_of_table(table_name_));
+  table_ = {slot, data, columns, kind};
   return true;
 }
 
@@ -243,7 +275,7 @@ Result<void> TableBackend::change_row(const std::string& slot, const RecordChang
   SAVE_TRY(rest, change.value ? RestOfRow{} : rest_of_row(slot));
   SAVE_CHECK(change.value || (!rest.columns.empty() && rest.can_stay)
                  ? put_value(slot, change.value, row)
-                 : db_->run(Statement{"DELETE FROM " + from_} + where(slot)));
+                 : delete_row(slot));
   SAVE_TRY(stored, find(slot, db_->dialect().lock_rows));
   if (bundle_of(stored.record) == change.after) {
     return {};
@@ -259,14 +291,14 @@ Result<void> TableBackend::put_value(const std::string& slot, const std::optiona
   Statement data{"NULL"};
   if (value) {
     const std::string_view bytes = value->view();
-    const bool as_text = !row.is_blob && is_text(bytes);
+    const bool as_text = !row.is_blob && !table_->data.only_blobs && is_text(bytes);
     data = {"?", {as_text ? Parameter(bytes) : Parameter(Blob{bytes})}};
   }
   const std::string_view on_conflict = db_->dialect().on_conflict;
   if (!row.exists) {
     return db_->run(Statement{fmt::format("INSERT{} INTO {} ({}, {}) VALUES (?, ", on_conflict,
                                           from_, slot_, data_),
-                              {slot}} +
+                              {table_->slot.only_blobs ? Parameter(Blob{slot}) : Parameter(slot)}} +
                     data + Statement{")"});
   }
   for (const Column& column : table_->others) {

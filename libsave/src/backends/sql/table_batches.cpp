@@ -191,14 +191,14 @@ Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
 
 // A batch that fails is rolled back and halved, down to single slots, whose commit() says why.
 void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) {
-  if (changes.size() < 2 || !db_->connect(Access::Write)) {
+  if (changes.size() < 2 || !db_->connect(Access::Write) || !db_->check_writable()) {
     return;
   }
   const auto neediest = std::ranges::max_element(changes, {}, [](const SlotChange& each) {
     return std::pair(each.change.needs_parts(), each.change.added.size());
   });
   const bool creates_inside = db_->dialect().creates_in_transaction;
-  if (!creates_inside && (!create_tables(neediest->change) || !table_->rolls_back)) {
+  if (!creates_inside && (!create_tables(neediest->change) || !table_->kind.rolls_back)) {
     return;
   }
   bool failed_inside = false;
@@ -215,7 +215,8 @@ void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Co
   table_.reset();
   parts_.forget();
   // A transaction that could not begin or end is no one slot's fault.
-  const bool divisible = failed_inside || done.error().code == ErrorCode::Refused;
+  const bool divisible =
+      !done.error().store_wide && (failed_inside || done.error().code == ErrorCode::Refused);
   std::ranges::fill(outcomes, divisible ? Committed() : done);
   if (divisible) {
     const std::size_t half = changes.size() / 2;
