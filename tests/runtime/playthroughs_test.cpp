@@ -133,21 +133,20 @@ TEST_CASE("an added object never takes the id of a saved instance") {
   CHECK(scratch.read(kSlotFile).find("cave") == std::string::npos);
 }
 
-TEST_CASE("an unloaded set stays unloaded over a load and keeps what is spawned into it") {
+TEST_CASE("an unloaded set keeps what is spawned into it, and a load makes all of it") {
   const Scratch scratch;
+  const std::vector<std::string> both{"old", "sent"};
   Stage game(system_in(scratch));
   must(game.scene.spawn("cave", "crate", "old"));
-  must(game.system->save());
-  CHECK(scratch.read(kSlotFile).find("unloadedSets") == std::string::npos);
+  must(game.scene.unload_instances("cave"));
+  must(game.scene.spawn("cave", "crate", "sent"));
+  CHECK(game.scene.load_instances("cave").empty());
+  CHECK(game.scene.instances("cave") == both);
+
   must(game.scene.unload_instances("cave"));
   must(game.system->save());
-
-  Stage later(system_in(scratch));
-  must(later.system->load());
-  CHECK(later.scene.instances("cave").empty());
-  must(later.scene.spawn("cave", "crate", "sent"));
-  CHECK(later.scene.load_instances("cave").empty());
-  CHECK((later.scene.instances("cave") == std::vector<std::string>{"old", "sent"}));
+  must(game.system->load());
+  CHECK(game.scene.instances("cave") == both);
 }
 
 TEST_CASE("an owner whose parent has left the game is restored and saved") {

@@ -277,12 +277,8 @@ class Play {
     must(other.system->select_slot(slot_));
     REQUIRE(must(other.system->load()).failures().empty());
     Snapshot wanted = now_;
+    wanted.unloaded.clear();
     other.check_crates(wanted);
-    if (wanted.cave_unloaded) {
-      other.scene.load_instances("cave");
-      wanted.unloaded.clear();
-      other.check_crates(wanted);
-    }
     for (Actor& actor : other.actors) {
       INFO("on disk: ", actor.id);
       other.join(actor);
@@ -292,6 +288,8 @@ class Play {
 
   void begin(const Snapshot& snapshot) {
     now_ = snapshot;
+    now_.unloaded.clear();
+    now_.cave_unloaded = false;
     lost_ = false;
     for (Actor& actor : game_.actors) {
       actor.waiting = true;

@@ -112,8 +112,7 @@ class SAVE_API Scene final : public PackageOwner {
   /// captured, as restore() does. Returns what could not be done.
   std::vector<Finding> load_instances(const std::string& set);
   /// Records a set's instances as they are now and destroys them, as when their level is left. They
-  /// stay in later saves, unloaded, until load_instances() makes them again. An Error destroys
-  /// none.
+  /// stay in later saves, and load_instances() or a load makes them again. An Error destroys none.
   Result<void> unload_instances(const std::string& set);
 
   std::string package_id() const override { return "libsave.scene"; }

@@ -85,11 +85,6 @@ struct Scene::State {
     return record != nullptr && record->is_instance();
   }
 
-  bool is_unloaded(const ObjectRecord& record) const {
-    const auto set = unloaded.find(record.set);
-    return record.is_instance() && set != unloaded.end() && set->second.contains(record.id);
-  }
-
   void restore_object(Live& target, const ObjectRecord& record) {
     const std::string& id = record.id;
     if (target.stale || is_from_other_playthrough(target) ||
@@ -163,7 +158,6 @@ struct Scene::State {
       const auto record = records.find(id);
       const bool saved = record != records.end() && (set == nullptr || record->second.set == *set);
       if (saved ? record->second.prefab_key != each.prefab_key || system.is_retired(id) ||
-                      is_unloaded(record->second) ||
                       (each.owned && has_other_parts(each, record->second))
                 : set == nullptr || each.set == *set) {
         strays.push_back(id);
@@ -173,7 +167,7 @@ struct Scene::State {
       destroy(id);
     }
     bring_back_each([&](const ObjectRecord& record) {
-      return set == nullptr ? !is_unloaded(record) : record.is_instance() && record.set == *set;
+      return set == nullptr || (record.is_instance() && record.set == *set);
     });
   }
 
@@ -201,9 +195,9 @@ struct Scene::State {
     }
   }
 
-  void adopt(SavedScene saved) {
-    records = std::move(saved.records);
-    unloaded = std::move(saved.unloaded);
+  void adopt(ObjectRecords saved) {
+    records = std::move(saved);
+    unloaded.clear();
     removed.clear();
     unclaimed.clear();
     left_uncaptured.clear();
@@ -257,7 +251,7 @@ struct Scene::State {
   ObjectRecords records;            // As last loaded or captured.
   std::set<std::string> removed;    // Those of them that the game has removed since.
   std::set<std::string> unclaimed;  // Those that no object has taken on since the load.
-  UnloadedSets unloaded;
+  std::set<std::string> unloaded;   // The sets that the game has unloaded since the load.
   std::set<std::string> left_uncaptured;
   std::map<std::string, std::uint64_t> left_in;  // The playthrough in which an object left.
   bool begun = false;
@@ -337,9 +331,6 @@ Result<std::string> Scene::spawn(const std::string& set, const std::string& pref
                 id);
   }
   SAVE_CHECK(state_->make(id, set, prefab_key));
-  if (const auto unloaded = state_->unloaded.find(set); unloaded != state_->unloaded.end()) {
-    unloaded->second.erase(id);
-  }
   if (const Result<void> placed = guarded([&] { find(id)->place(placement); }); !placed) {
     state_->destroy(id);
     return within(id, placed.error());
@@ -405,7 +396,7 @@ Result<void> Scene::unload_instances(const std::string& set) {
     return entry.second.is_instance() && entry.second.set == set &&
            state_->removed.erase(entry.first) > 0;
   });
-  state_->unloaded[set].insert(ids.begin(), ids.end());
+  state_->unloaded.insert(set);
   for (const std::string& id : ids) {
     state_->destroy(id);
   }
@@ -451,13 +442,7 @@ Result<std::string> Scene::capture() {
   });
   state.records = std::move(next);
   state.removed.clear();
-  for (auto& entry : state.unloaded) {
-    std::erase_if(entry.second, [&](const std::string& id) {
-      const auto record = state.records.find(id);
-      return record == state.records.end() || record->second.set != entry.first;
-    });
-  }
-  return write_objects(state.records, state.unloaded);
+  return write_objects(state.records);
 }
 
 Result<void> Scene::restore(std::string_view payload) {

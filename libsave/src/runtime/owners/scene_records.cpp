@@ -8,7 +8,6 @@ namespace save {
 
 struct ScenePayload {
   std::vector<ObjectRecord> objects;
-  UnloadedSets unloaded;
 };
 
 namespace fields {
@@ -21,12 +20,11 @@ inline constexpr auto kTable<ObjectRecord> = std::tuple{at("id", &ObjectRecord::
                                                         at("transform", &ObjectRecord::transform),
                                                         at("parts", &ObjectRecord::parts)};
 template <>
-inline constexpr auto kTable<ScenePayload> =
-    std::tuple{at("objects", &ScenePayload::objects), at("unloadedSets", &ScenePayload::unloaded)};
+inline constexpr auto kTable<ScenePayload> = std::make_tuple(at("objects", &ScenePayload::objects));
 
 }  // namespace fields
 
-Result<SavedScene> read_objects(std::string_view payload) {
+Result<ObjectRecords> read_objects(std::string_view payload) {
   SAVE_TRY(saved, fields::parse<ScenePayload>(payload));
   ObjectRecords records;
   for (const ObjectRecord& record : saved.objects) {
@@ -37,17 +35,15 @@ Result<SavedScene> read_objects(std::string_view payload) {
       return fail(ErrorCode::Ambiguous, "PK-REF-003: two saved objects have the id {}", record.id);
     }
   }
-  return SavedScene{std::move(records), std::move(saved.unloaded)};
+  return records;
 }
 
-std::string write_objects(const ObjectRecords& records, const UnloadedSets& unloaded) {
-  ScenePayload payload{{}, unloaded};
+std::string write_objects(const ObjectRecords& records) {
+  ScenePayload payload;
   for (const auto& entry : records) {
     payload.objects.push_back(entry.second);
   }
-  // Release 0.1.0 refuses a member that it does not know, so an empty one is left out.
-  return unloaded.empty() ? "{\"objects\":" + fields::write(payload.objects) + '}'
-                          : fields::write(payload);
+  return fields::write(payload);
 }
 
 }  // namespace save

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -26,15 +25,7 @@ struct ObjectRecord {
 
 using ObjectRecords = std::map<std::string, ObjectRecord>;  ///< By id.
 
-/// For each set that is unloaded, the ids of the instances that were destroyed with it.
-using UnloadedSets = std::map<std::string, std::set<std::string>>;
-
-struct SavedScene {
-  ObjectRecords records{};
-  UnloadedSets unloaded{};
-};
-
-Result<SavedScene> read_objects(std::string_view payload);
-std::string write_objects(const ObjectRecords& records, const UnloadedSets& unloaded);
+Result<ObjectRecords> read_objects(std::string_view payload);
+std::string write_objects(const ObjectRecords& records);
 
 }  // namespace save
