@@ -46,7 +46,7 @@ TEST_CASE("eviction: no command that writes makes a nearly full Redis evict a ke
   const std::string keys = server.cli("dbsize");
   for (const char* policy : {"allkeys-lru", "allkeys-random", "volatile-ttl"}) {
     CAPTURE(policy);
-    leave_room(server, policy, 500'000);
+    leave_room(server, policy, 800'000);
     for (const std::string& command :
          {"migrate --in-place " + url, "restore " + url, "restore " + url + "?slot=p1",
           "set " + url + "?slot=p2 a 1 --in-place",
@@ -62,7 +62,7 @@ TEST_CASE("eviction: no command that writes makes a nearly full Redis evict a ke
   server.cli("del session");
   CHECK(scratch.savetool("set " + url + "?slot=p2 a 1 --in-place").exit == 0);
   // Reading and deleting need no room.
-  leave_room(server, "allkeys-lru", 500'000);
+  leave_room(server, "allkeys-lru", 800'000);
   CHECK_CONTAINS(scratch.savetool("convert-backend --move " + url + " sqlite:out.db").out,
                  "1500 moved, 0 failed.");
   CHECK(info_value(server, "evicted_keys") == 0);
@@ -86,12 +86,24 @@ TEST_CASE("eviction: shards stop when the room is used up, and finish once there
   CHECK(info_value(server, "evicted_keys") == 0);
 }
 
+TEST_CASE("eviction: a Redis with no room for a sweep's own buffers is not even listed") {
+  const RedisServer server;
+  const Scratch scratch;
+  seed_players(scratch, server.url(), 1500);
+  server.cli("config resetstat");
+  leave_room(server, "allkeys-lru", 150'000);
+  for (const std::string command : {"migrate --in-place ", "validate "}) {
+    check_refused_for_room(scratch.savetool(command + server.url()));
+  }
+  CHECK(server.cli("dbsize") == "1500");
+}
+
 TEST_CASE("eviction: reading large saves from a nearly full Redis evicts none") {
   const RedisServer server;
   server.cli(
       R"(eval "for i = 1, 200 do redis.call('set', 'save:' .. i, '[' .. string.rep(' ', 60000) .. ']') end" 0)");
   CHECK(Scratch().savetool("validate " + server.url()).exit == 0);
-  leave_room(server, "allkeys-lru", 600'000);
+  leave_room(server, "allkeys-lru", 700'000);
   CHECK(Scratch().savetool("validate " + server.url()).exit == 0);
   CHECK(server.cli("dbsize") == "200");
 }
@@ -121,7 +133,7 @@ TEST_CASE("eviction: each node of a cluster is checked") {
   seed_players(scratch, url, 1500);
   const RedisServer& full = cluster.nodes[2];
   const std::string keys = full.cli("dbsize");
-  leave_room(full, "allkeys-lfu", 400'000);
+  leave_room(full, "allkeys-lfu", 800'000);
   check_refused_for_room(scratch.savetool("migrate --in-place " + url));
   check_refused_for_room(scratch.savetool(
       "set " + url + "?slot=" + full.cli("randomkey").substr(5) + " a 1 --in-place"));

@@ -65,6 +65,17 @@ class RedisBackend final : public RecordBackend {
   Result<Listing> list() override { return list_by_pages(*this); }
 
   Result<Listing> list_page(const std::string& cursor) override {
+    if (cursor.empty()) {
+      const Result<std::vector<Node*>> nodes = client_.primaries();
+      if (!nodes) {
+        return in_store(nodes.error());
+      }
+      for (Node* node : *nodes) {
+        if (const Result<void> room = EvictionGuard::check_room_to_list(*node); !room) {
+          return in_store(room.error());
+        }
+      }
+    }
     Result<Listing> listing = scan_page(client_, prefix_, cursor);
     return listing ? std::move(listing) : in_store(listing.error());
   }

@@ -53,6 +53,19 @@ std::optional<std::int64_t> EvictionGuard::free_bytes(Node& node) {
              : std::nullopt;
 }
 
+// A sweep needs buffers, and Redis 7 allocates a latency histogram for each kind of command that it
+// has not run before. Together they take about 300 KB.
+Result<void> EvictionGuard::check_room_to_list(Node& node) {
+  constexpr std::int64_t kRoomToList = std::int64_t{384} << 10U;
+  if (free_bytes(node).value_or(kRoomToList) >= kRoomToList) {
+    return {};
+  }
+  return store_wide(fail(ErrorCode::Refused,
+                         "the server at {} is at its maxmemory, so even reading the whole store "
+                         "could evict other keys; {}",
+                         node.server().address(), kEvictionAdvice));
+}
+
 Result<std::int64_t> EvictionGuard::check_room(Node& node, std::size_t bytes) {
   constexpr std::int64_t kMebibyte = std::int64_t{1} << 20U;
   SAVE_TRY(info, node.ask({"INFO"}));

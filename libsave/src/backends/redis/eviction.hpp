@@ -23,6 +23,9 @@ class EvictionGuard {
   /// say.
   static std::optional<std::int64_t> free_bytes(Node& node);
 
+  /// Refused if the node is so full that going through its keys would make it evict some.
+  static Result<void> check_room_to_list(Node& node);
+
   /// Refused unless the node can take `bytes` more and still keep a reserve for other clients.
   /// Returns the highest used_memory that keeps the reserve, or 0 if the node does not evict.
   Result<std::int64_t> check_room(Node& node, std::size_t bytes);
