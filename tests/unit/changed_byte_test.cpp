@@ -258,7 +258,7 @@ TEST_CASE("changed byte: PlayerPrefs") {
                          "WINE REGISTRY Version 2«l\n»"
                          "«c;; note\n»«l\n»"
                          "#arch=win64«l\n\n»"
-                         "[«kA\\\\B»]«m 17\n»#time=«m1da»«l\n»"
+                         "[«kA\\\\B»]«m 17\n#»time=«m1da»«l\n»"
                          "\"lives_h173201472\"=dword:«efffffffd»«l\n\n»"
                          "[«kC»]«m 17\n»#class=\"z\"«l\n»"
                          "@=\"\\x«e5fae»\"«l\n»"
