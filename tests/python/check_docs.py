@@ -61,7 +61,7 @@ def published(name):
 
 
 def without_comments(text):
-    return json.loads(re.sub(r"(?m)^\s*//.*", "", text))
+    return json.loads(re.sub(r"(?m)(^|\s)//.*", "", text))
 
 
 class Docs(unittest.TestCase):
