@@ -198,3 +198,29 @@ TEST_CASE("two spellings of a number are two texts in XML") {
   CHECK(real_changes("<s code='1e3'/>", "<s code='1000'/>") == "~@code");
   CHECK(real_changes("<s x='6.9'/>", "<s x='6.900000095367432'/>").empty());
 }
+
+TEST_CASE("values that look alike in JSON, and that a game reads differently, are told apart") {
+  CHECK(only_summary("<map><string name='url'>a%20b</string></map>",
+                     "<map><string name='url'>a b</string></map>") ==
+        "only one side is percent-encoded for url");
+  const auto plist = [](const std::string& value) {
+    return "<plist version='1.0'><dict><key>k</key>" + value + "</dict></plist>";
+  };
+  CHECK(only_summary(plist("<date>2026-01-01T00:00:00Z</date>"),
+                     plist("<dict><key>date</key><string>2026-01-01T00:00:00Z</string></dict>")) ==
+        "only one side has a dictionary in k");
+  CHECK(real_changes("<s xml:space='preserve'><p><a>\n</a></p></s>",
+                     "<s xml:space='preserve'><p><a/></p></s>") == "~p.a");
+  CHECK(real_changes("<s xml:space='preserve'><p xml:space='default'><a>\n</a></p></s>",
+                     "<s xml:space='preserve'><p xml:space='default'><a/></p></s>")
+            .empty());
+}
+
+TEST_CASE("the code page that XML declares counts if the text depends on it") {
+  const auto xml = [](const std::string& encoding, const std::string& name) {
+    return "<?xml version='1.0' encoding='" + encoding + "'?><s><name>" + name + "</name></s>";
+  };
+  CHECK(only_summary(xml("windows-1251", "\xE0"), xml("windows-1252", "\xE0")) ==
+        "the declared encoding was windows-1251, and is windows-1252");
+  CHECK(real_changes(xml("windows-1251", "Ann"), xml("UTF-8", "Ann")).empty());
+}

@@ -16,6 +16,7 @@
 #include "diff/tree_diff.hpp"
 #include "migrate/same_versions.hpp"
 #include "project/project_data.hpp"
+#include "syntax/xml_text.hpp"
 
 namespace save {
 namespace {
@@ -257,6 +258,15 @@ class DocumentDiff {
       entry.changes.insert(entry.changes.begin(),
                            {.summary = fmt::format("the root element was <{}>, and is <{}>",
                                                    a_.root_name, b_.root_name)});
+    }
+    if (!a_.root_name.empty() && !b_.root_name.empty()) {
+      const std::string was = declared_code_page(a_.bytes.view());
+      const std::string is = declared_code_page(b_.bytes.view());
+      if (was != is) {
+        entry.changes.push_back(
+            {.summary = fmt::format("the declared encoding was {}, and is {}",
+                                    was.empty() ? "Unicode" : was, is.empty() ? "Unicode" : is)});
+      }
     }
     for (std::string& sentence : b_.differences_outside_paths(a_)) {
       entry.changes.push_back({.summary = std::move(sentence)});

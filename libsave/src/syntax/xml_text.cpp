@@ -139,6 +139,20 @@ Result<std::string> encode_xml(std::string_view text, XmlPlace place) {
   return out;
 }
 
+std::string declared_code_page(std::string_view source) {
+  source = trimmed(without_bom(source));
+  const std::string declaration =
+      lowercase(source.starts_with("<?xml") ? source.substr(0, source.find("?>")) : "");
+  const std::size_t open = declaration.find_first_of("\"'", declaration.find("encoding"));
+  if (open == std::string::npos) {
+    return {};
+  }
+  const std::string name =
+      declaration.substr(open + 1, declaration.find(declaration[open], open + 1) - open - 1);
+  const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+  return name == "utf-8" || name == "utf-16" || std::ranges::all_of(source, is_ascii) ? "" : name;
+}
+
 bool is_xml_name(std::string_view name) {
   const auto can_start = [](char c) {
     return is_letter(c) || c == '_' || c == ':' || static_cast<unsigned char>(c) >= 0x80;

@@ -26,6 +26,10 @@ Result<std::string> decode_xml(std::string_view source, XmlPlace place,
 /// Fails for a character that XML cannot hold there.
 Result<std::string> encode_xml(std::string_view text, XmlPlace place);
 
+/// The 8-bit code page that a document's declaration names, in lower case, if the document has text
+/// that depends on it. Empty for ASCII text, and for UTF-8 and UTF-16.
+std::string declared_code_page(std::string_view source);
+
 bool is_xml_name(std::string_view name);
 
 }  // namespace save

@@ -31,16 +31,20 @@ bool reads_as_scalar(const std::string& text) {
   return plain_integer || text == "0" || read_json(text);
 }
 
+bool preserves_space(const XmlElement& element, bool inherited) {
+  const XmlAttribute* space = element.attribute("xml:space");
+  return space == nullptr ? inherited : space->value == "preserve";
+}
+
 // White space with a line break is how elements were laid out. Without one it is text, unless it
-// only stands between elements.
-bool is_text(const XmlElement& element, std::size_t gap, bool mixed) {
+// only stands between elements. An ancestor's xml:space applies to an element with no children.
+bool is_text(const XmlElement& element, std::size_t gap, bool mixed, bool ancestor_preserves) {
   const std::string_view source = element.gap(gap);
   if (source.empty()) {
     return false;
   }
   const std::string text = decoded(source, XmlPlace::Content);
-  const XmlAttribute* space = element.attribute("xml:space");
-  const bool preserved = space != nullptr && space->value == "preserve";
+  const bool preserved = preserves_space(element, ancestor_preserves && element.children.empty());
   const bool breaks =
       holds_any_of(source, "\r\n") && source.find("<![CDATA[") == std::string_view::npos;
   return !trimmed(text).empty() ||
@@ -76,7 +80,7 @@ class ViewBuilder {
     const XmlElement& element = *origin.element;
     if (origin.type == OriginType::Text ||
         (element.attributes.empty() && element.children.empty())) {
-      const bool shown = origin.type == OriginType::Text || is_text(element, 0, false);
+      const bool shown = origin.type == OriginType::Text || is_text(element, 0, false, preserving_);
       scalar(origin, shown ? decoded(element.gap(origin.index), XmlPlace::Content) : "");
     } else {
       object(element);
@@ -84,8 +88,8 @@ class ViewBuilder {
   }
 
   // Also gives the names in order, if the groups would hide that order.
-  static std::vector<Group> groups_of(const XmlElement& element, XmlUnordered unordered,
-                                      std::string& order) {
+  std::vector<Group> groups_of(const XmlElement& element, XmlUnordered unordered,
+                               std::string& order) const {
     std::vector<Group> groups;
     std::unordered_map<std::string_view, std::size_t> by_name;
     bool matters = false;
@@ -107,10 +111,10 @@ class ViewBuilder {
     bool mixed = false;
     for (std::size_t i = 0; i <= element.children.size() && !element.children.empty() && !mixed;
          ++i) {
-      mixed = is_text(element, i, false);
+      mixed = is_text(element, i, false, preserving_);
     }
     for (std::size_t i = 0; i <= element.children.size(); ++i) {
-      if (is_text(element, i, mixed)) {
+      if (is_text(element, i, mixed, preserving_)) {
         add("#text", {OriginType::Text, &element, i});
         matters = matters || !element.children.empty();
       }
@@ -139,6 +143,7 @@ class ViewBuilder {
       scalar({OriginType::Attribute, &element, i},
              decoded(element.attributes[i].value, XmlPlace::DoubleQuoted));
     }
+    const bool outer = std::exchange(preserving_, preserves_space(element, preserving_));
     std::string order;
     for (const Group& group : groups_of(element, unordered, order)) {
       name(group.name);
@@ -153,6 +158,7 @@ class ViewBuilder {
       }
       json_ += ']';
     }
+    preserving_ = outer;
     if (!order.empty()) {
       name("#order");
       scalar({OriginType::Order, &element}, order);
@@ -160,6 +166,7 @@ class ViewBuilder {
     json_ += '}';
   }
 
+  bool preserving_ = false;
   std::string json_;
   std::vector<XmlOrigin> origins_;
 };

@@ -48,8 +48,15 @@ class AndroidFile final : public XmlFile {
                                               : decoded(attribute_of(element, "name"));
       unread += name == nullptr ? key : "";
       has_encoded_ = has_encoded_ || key == "__UNITY_PLAYERPREFS_VERSION__";
-      add({key, setting_of(key, element)}, element, element,
-          {name == nullptr ? element.name : name->value},
+      Entry entry{key, setting_of(key, element)};
+      // Unity reads a%20b as "a b", but any other program takes it as it stands.
+      const auto is_plain = [](const std::string& text) {
+        return android_form_of(text) == AndroidForm::Plain;
+      };
+      entry.stored_as =
+          fmt::format("{} {}", is_plain(attribute_of(element, "name")),
+                      element.name == "string" && is_plain(text_in(element).value_or("")));
+      add(std::move(entry), element, element, {name == nullptr ? element.name : name->value},
           value == nullptr ? content_of(element) : Spot{value->value});
     }
     return {};

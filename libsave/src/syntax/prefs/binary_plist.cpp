@@ -121,8 +121,11 @@ class BinaryPlist final : public File {
     const std::size_t pairs = top.children.size() / 2;
     for (std::size_t i = 0; i < pairs; ++i) {
       SAVE_TRY(key, key_at(top.children[i]));
+      dictionaries_ = 0;
       SAVE_TRY(setting, setting_at(top.children[pairs + i], 1));
-      entries.push_back({std::move(key), std::move(setting)});
+      entries.push_back({.key = std::move(key),
+                         .setting = std::move(setting),
+                         .stored_as = std::to_string(dictionaries_)});
     }
     return {};
   }
@@ -160,6 +163,7 @@ class BinaryPlist final : public File {
                   kMaxNesting);
     }
     const bool is_dictionary = object.type() == ObjectType::Dictionary;
+    dictionaries_ += is_dictionary ? 1U : 0U;
     const std::size_t keys = is_dictionary ? object.children.size() / 2 : 0;
     std::string json = is_dictionary ? "{" : "[";
     for (std::size_t i = keys; i < object.children.size(); ++i) {
@@ -226,7 +230,8 @@ class BinaryPlist final : public File {
   }
 
   PlistObjects plist_;
-  std::size_t room_ = 0;  // How many more bytes of objects may be expanded.
+  std::size_t dictionaries_ = 0;  // In the entry that is being read.
+  std::size_t room_ = 0;          // How many more bytes of objects may be expanded.
 };
 
 }  // namespace

@@ -78,6 +78,26 @@ std::vector<std::string> keys_stored_differently(const File& a, const File& b) {
   return names;
 }
 
+std::vector<std::string> keys_that_only_look_alike(const File& a, const File& b) {
+  std::map<std::string_view, const Entry*> in_a;
+  for (const Entry& entry : a.entries) {
+    in_a.emplace(entry.key, &entry);
+  }
+  std::vector<std::string> names;
+  for (const Entry& entry : b.entries) {
+    const auto old = in_a.find(entry.key);
+    if (old != in_a.end() && old->second->setting == entry.setting &&
+        old->second->stored_as != entry.stored_as) {
+      names.push_back(entry.key);
+    }
+  }
+  return names;
+}
+
+bool is_plist(const File& file) {
+  return file.flavour == Flavour::Plist || file.flavour == Flavour::PlistXml;
+}
+
 }  // namespace
 
 std::vector<std::string> differences_outside_values(const File& a, const File& b) {
@@ -106,6 +126,13 @@ std::vector<std::string> differences_outside_values(const File& a, const File& b
     sentences.push_back(
         "the registry type, or the hash by which the game finds the value, differs for " +
         listed(keys, kMostNames));
+  }
+  if (a.flavour == b.flavour || (is_plist(a) && is_plist(b))) {
+    if (const std::vector<std::string> keys = keys_that_only_look_alike(a, b); !keys.empty()) {
+      sentences.push_back((is_plist(a) ? "only one side has a dictionary in "
+                                       : "only one side is percent-encoded for ") +
+                          listed(keys, kMostNames));
+    }
   }
   return sentences;
 }

@@ -44,6 +44,9 @@ struct Entry {
   std::size_t section = 0;
   bool is_foreign = false;      ///< A registry value that Unity did not name, and so does not see.
   std::string registry_type{};  ///< As the file spells it, such as "hex(4)".
+  /// Tells apart two entries that look the same in JSON, such as a plist's date and a dictionary
+  /// with the key "date". Empty where the flavour has no such pairs.
+  std::string stored_as{};
 };
 
 /// A key of the registry. Any other file is one section with no name.

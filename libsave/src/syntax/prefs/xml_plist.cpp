@@ -27,8 +27,10 @@ class XmlPlist final : public XmlFile {
     set_parent(dict, "\t");
     return each_member(dict, [&](const XmlElement& name, const XmlElement& value) -> Result<void> {
       const std::string key = *text_in(name);
+      dictionaries_ = 0;
       SAVE_TRY(setting, setting_of(key, value));
-      add({key, std::move(setting)}, name, value, content_of(name), content_of(value));
+      add({.key = key, .setting = std::move(setting), .stored_as = std::to_string(dictionaries_)},
+          name, value, content_of(name), content_of(value));
       return {};
     });
   }
@@ -80,6 +82,7 @@ class XmlPlist final : public XmlFile {
 
   Result<Setting> container_of(const std::string& key, const XmlElement& element) {
     const bool is_dict = element.name == "dict";
+    dictionaries_ += is_dict ? 1U : 0U;
     std::string json = is_dict ? "{" : "[";
     const Visit append = [&](const XmlElement& name, const XmlElement& value) -> Result<void> {
       SAVE_TRY(setting, setting_of(key, value));
@@ -114,6 +117,8 @@ class XmlPlist final : public XmlFile {
                                              : "string",
                        value);
   }
+
+  std::size_t dictionaries_ = 0;  // In the entry that is being read.
 };
 
 }  // namespace
