@@ -1,4 +1,6 @@
 // A Redis that may evict keys loses none because of savetool.
+#include <algorithm>
+
 #include "support/saves.hpp"
 #include "support/stores.hpp"
 

@@ -1,4 +1,6 @@
 // Which files of a folder are saves, and which names they get.
+#include <algorithm>
+
 #include "support/saves.hpp"
 #include "support/scratch.hpp"
 

@@ -1,4 +1,6 @@
 // What release 0.1.0 stored opens whole in this build. Never write those fixtures anew.
+#include <algorithm>
+
 #include "support/saves.hpp"
 #include "support/scratch.hpp"
 
