@@ -37,7 +37,7 @@ std::string companions_text(const save::Bundle& bundle) {
 void print_copy(const Console& out, const save::Slot& source, const Written& written,
                 const save::Bundle& bundle, bool moved) {
   const char* remark = written.outcome == save::WriteOutcome::Unchanged ? "; it was there already"
-                       : written.outcome == save::WriteOutcome::Replaced
+                       : written.outcome == save::WriteOutcome::Replaced && !written.kept_backup
                            ? "; savetool restore brings back what it replaced"
                            : "";
   out.print({{fmt::format("{} {} to {}", moved ? "Moved" : "Copied", source.location(),

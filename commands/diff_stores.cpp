@@ -151,6 +151,7 @@ class StoreDiffer {
         sides.report.findings = report_on_bytes("", a.error().message).findings;
       }
       add_companions(sides.report, *before, *after, false);
+      add_renaming(sides.report, *first, *second);
       return sides;
     }
     save::Result<Comparison> comparison = !a ? a.error() : !b ? b.error() : differ_.compare(*a, *b);
@@ -158,21 +159,37 @@ class StoreDiffer {
       return failed(sides, (a ? second : first)->location(), comparison.error());
     }
     if (differ_.options().rules.sections.empty()) {
-      add_companions(comparison->report, *before, *after, true);
+      add_companions(comparison->report, *before, *after, a->world() && b->world());
+      add_renaming(comparison->report, *first, *second);
     }
     return std::move(*comparison);
   }
 
-  // The log of a save that was parsed has been applied, and so compared already.
+  // A game finds its save by the whole file name.
+  void add_renaming(save::SaveDiffReport& report, const save::Slot& first,
+                    const save::Slot& second) const {
+    const std::string& was = first.id().file_name;
+    const std::string& is = second.id().file_name;
+    if (first_.folder() && second_.folder() && was != is) {
+      if (report.entries.empty() || report.entries.front().section) {
+        report.entries.insert(report.entries.begin(), {.path = "root"});
+      }
+      save::SaveDiffEntry& root = report.entries.front();
+      root.operation = save::SaveDiffOperation::Modified;
+      root.changes.push_back({.summary = "the file was " + was + ", and is " + is});
+    }
+  }
+
+  // The log of a world has been applied, and so compared already.
   void add_companions(save::SaveDiffReport& report, const save::Bundle& before,
-                      const save::Bundle& after, bool parsed) {
+                      const save::Bundle& after, bool are_worlds) {
     std::set<std::string> parts;
     for (const save::Bundle* side : {&before, &after}) {
       const std::vector<std::string> names = side->companions();
       parts.insert(names.begin(), names.end());
     }
     for (const std::string& part : parts) {
-      if (!(parsed && save::Bundle::log_start(part)) &&
+      if (!(are_worlds && save::Bundle::log_start(part)) &&
           !(part == save::Bundle::kGameBackup &&
             are_same_save(before.find(part), after.find(part)))) {
         add_companion_change(report, part, before, after);

@@ -61,7 +61,8 @@ Tour::Tour(Context& context, save::Store store)
                .jobs = context.jobs(),
                .overwrite = context.options().overwrite,
                .skipped = [&context](const std::string& what) { context.note_skipped(what); },
-               .warn = [&context](const std::string& what) { context.warn(what); }} {}
+               .kept_backup =
+                   [this](const save::Slot& place) { kept_backups_.insert(place.location()); }} {}
 
 save::Result<void> Tour::write_to(const Destination& where) {
   dry_run_ = where.dry_run;
@@ -154,7 +155,13 @@ Written Tour::count_written(const save::Slot& place, save::WriteOutcome outcome)
       context_.warn(place.location() + ": " + problem);
     }
   }
-  return {place.location(), outcome};
+  const bool kept_backup = kept_backups_.erase(place.location()) > 0;
+  if (kept_backup) {
+    context_.warn(place.location() +
+                  ": the save that was replaced was damaged, so restore will bring back the older, "
+                  "sound backup instead. The damaged bytes are kept beside that backup");
+  }
+  return {place.location(), outcome, kept_backup};
 }
 
 Outcome Tour::run(const Planner& plan) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "commands.hpp"
@@ -29,6 +30,8 @@ class Tour {
                                                    const save::Bundle& bundle)>;
 
   Tour(Context& context, save::Store store);
+  Tour(const Tour&) = delete;
+  Tour& operator=(const Tour&) = delete;
 
   /// Without it, writes are in place.
   save::Result<void> write_to(const Destination& where);
@@ -66,6 +69,7 @@ class Tour {
   save::SweepOptions options_;
   Census census_;
   std::optional<PortableNames> names_;  // Of a destination that is a folder.
+  std::set<std::string> kept_backups_;  // See SweepOptions::kept_backup.
   std::size_t slots_ = 0;
   std::size_t changed_ = 0;  // Also what a dry run would change.
   std::size_t failed_ = 0;

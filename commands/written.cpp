@@ -34,7 +34,8 @@ void print_written(const Console& out, const std::optional<Written>& written, bo
     out.print(written->location == "-" ? "Wrote to standard output."
                                        : "Wrote " + written->location + '.');
   } else if (written->outcome == save::WriteOutcome::Replaced) {
-    out.print("Replaced " + written->location + "; savetool restore undoes this.");
+    out.print("Replaced " + written->location +
+              (written->kept_backup ? "." : "; savetool restore undoes this."));
   } else {
     out.print(in_place ? "Nothing changed, so nothing was written."
                        : written->location + " holds this already, so nothing was written.");

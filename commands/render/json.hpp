@@ -18,6 +18,7 @@ namespace savetool {
 struct Written {
   std::string location;
   save::WriteOutcome outcome;
+  bool kept_backup = false;  ///< restore brings back an older save, and not the one replaced.
 };
 
 /// `verdict` names a field to set to false, such as "valid". It may be empty.

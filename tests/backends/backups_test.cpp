@@ -79,6 +79,7 @@ TEST_CASE("later saves never erase the sound backup of a save that was cut short
       must(slot.put(saved("[2]"), {.overwrite = true}));
       must(slot.put(saved("[3]"), {.overwrite = true}));
       CHECK_CONTAINS(all_stored_bytes(store, stores), kFortyHours);
+      CHECK(static_cast<bool>(slot.check_movable()) == deletes);
       must(slot.wipe(must(slot.read())));
       CHECK(all_stored_bytes(store, stores).find("hours") == std::string::npos);
     }
@@ -91,8 +92,11 @@ TEST_CASE("a salvage in place keeps both the sound backup and the damaged bytes"
   REQUIRE(scratch.savetool("set a.json hours 41 --in-place").exit == 0);
   scratch.write("a.json", kCutHours);
   CHECK_CONTAINS(scratch.savetool("validate a.json").out, "which is in .savetool/a.json~");
-  CHECK_CONTAINS(scratch.savetool("repair a.json --salvage --in-place").err,
-                 "restore will bring back the sound backup");
+  const Run run = scratch.savetool("repair a.json --salvage --in-place");
+  CHECK_CONTAINS(run.err, "restore will bring back the older, sound backup instead");
+  CHECK_CONTAINS(run.out, "Replaced a.json.\n");
+  CHECK_CONTAINS(scratch.savetool("convert-backend a.json b.json --move").err,
+                 "a move would delete the sound save that was set aside in .savetool/a.json~");
   CHECK(scratch.shell("cat .savetool/a.json~/damaged-*.kept").out == kCutHours);
   CHECK(scratch.shell("savetool restore -q a.json && cat a.json").out == kFortyHours);
 }

@@ -93,6 +93,16 @@ TEST_CASE("folders with no slots, with twins, links, pipes and empty folders are
   CHECK(scratch.savetool("diff c missing/").exit == 2);
 }
 
+TEST_CASE("a slot's file with another extension, or a stray log beside it, is a difference") {
+  const Scratch scratch;
+  scratch.write("a/Money.json", "[1]");
+  scratch.write("b/Money.old", "[1]");
+  CHECK_CONTAINS(scratch.savetool("diff a b").out, "the file was Money.json, and is Money.old");
+  CHECK(scratch.shell("mv b/Money.old b/Money.json; savetool diff a b").exit == 0);
+  scratch.write("b/Money.json.wal.3", "[2]");
+  CHECK(scratch.savetool("diff a b").exit == 1);
+}
+
 TEST_CASE("two saves differ if their retired lists do") {
   const Scratch scratch;
   scratch.write("a.json", "[1]");

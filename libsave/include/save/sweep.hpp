@@ -39,8 +39,9 @@ struct SweepOptions {
   std::function<bool(std::size_t slots, double fraction)> keep_going{};
   /// Told of what lies in the store and is not a save.
   std::function<void(const std::string&)> skipped{};
-  /// Given each warning that belongs to no outcome, on the caller's thread.
-  std::function<void(const std::string&)> warn{};
+  /// Given each place where a damaged save was replaced and its sound backup stays in force. It is
+  /// called on the caller's thread, before that slot's `finish`.
+  std::function<void(const Slot&)> kept_backup{};
 };
 
 /// What to do with one slot.

@@ -8,6 +8,7 @@
 #include "backends/prefs/key_parts.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
+#include "backends/set_aside.hpp"
 #include "backends/slot_files.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -184,6 +185,9 @@ class FileBackend final : public SaveBackend {
   }
 
   Result<void> check_movable(const SlotId& slot) override {
+    const std::string own = own_folder(describe(slot));
+    SAVE_TRY(own_files, os::list_directory(own));
+    SAVE_CHECK(check_none_set_aside(describe(slot), own_files, own));
     SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
     return key_parts.empty() ? Result<void>()
                              : fail(ErrorCode::Refused,

@@ -234,6 +234,9 @@ Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {
 
 Result<void> RecordBackend::check_movable(const SlotId& slot) {
   SAVE_CHECK(in_slot(slot, check_writable()));
+  SAVE_TRY(kept, in_slot(slot, parts(slot.name, kSetAsideParts)));
+  SAVE_CHECK(check_none_set_aside(
+      describe(slot), keys_of(taken_from_under(kept, kSetAsideParts).parts), "its parts"));
   SAVE_TRY(rest, in_slot(slot, rest_of_row(slot.name)));
   if (rest.columns.empty() || rest.can_stay) {
     return {};

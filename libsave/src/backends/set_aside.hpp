@@ -1,9 +1,12 @@
 // The copies that a write over a damaged or missing save sets aside. Only a wipe deletes them.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
+#include <vector>
 
+#include "core/error.hpp"
 #include "core/hash.hpp"
 #include "save/backend.hpp"
 
@@ -26,6 +29,22 @@ inline std::map<std::string, Bytes> set_aside_by(const SlotWrite& write) {
     add("damaged-", *write.previous);
   }
   return copies;
+}
+
+/// Refused if a slot with copies of these names has lost data that only such a copy may still hold.
+inline Result<void> check_none_set_aside(const std::string& slot,
+                                         const std::vector<std::string>& names,
+                                         const std::string& where) {
+  const auto has = [&](const char* kind) {
+    return std::ranges::any_of(names,
+                               [&](const std::string& name) { return name.starts_with(kind); });
+  };
+  return has("sound-") && has("damaged-")
+             ? fail(ErrorCode::Refused,
+                    "{}: it was once damaged, and a move would delete the sound save that was set "
+                    "aside in {}; copy it, and then use wipe",
+                    slot, where)
+             : Result<void>();
 }
 
 }  // namespace save

@@ -76,10 +76,8 @@ class Sweep {
   Result<WriteOutcome> conclude(const Slot& place, const SlotWrite& write,
                                 const Result<void>& result) const {
     if (result && write.previous && write.sound_backup && write.sound_backup != write.next &&
-        options_.warn) {
-      options_.warn(place.location() +
-                    ": the save that was replaced was damaged, so restore will bring back the "
-                    "sound backup from before it. The damaged bytes are kept beside that backup");
+        options_.kept_backup) {
+      options_.kept_backup(place);
     }
     return place.conclude(write, result);
   }
