@@ -287,13 +287,18 @@ TEST_CASE("a failed load leaves the playthrough in its slot") {
     must(system->select_slot(slot));
     CHECK_FALSE(system->load());
   }
+  const std::string before = scratch.read(kSlotFile);
+  a.state = "[0]";
+  CHECK(codes_in(must(system->save()).findings) == "saved-to-earlier-slot;");
   a.state = "[2]";
   must(system->stop());
   CHECK((payload_in(scratch, "a") == "[2]" && !scratch.exists("saves/savegame_slot_2.json")));
+  CHECK(scratch.shell("cat saves/.savetool/*/*.kept").out == before);
 
-  // What the player then chooses to do with that slot still happens there.
+  // What the player then chooses to do with that slot happens there, also after an autosave.
   must(system->select_slot(1));
   CHECK_FALSE(system->load());
+  must(system->save());
   must(system->delete_save());
   CHECK_FALSE(scratch.exists("saves/savegame_slot_1.json"));
   must(system->new_game());

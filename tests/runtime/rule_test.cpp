@@ -250,6 +250,9 @@ class Play {
     if (fails) {
       *writes_fail_ = true;
     }
+    if (agreed) {
+      must(game_.system->select_slot(slot_));  // A failed load may have left another selected.
+    }
     const auto report =
         game_.system->save(agreed ? save::Replace::AnySave : save::Replace::OwnSave);
     if (disk_.contains(slot_) && !own_.contains(slot_) && !agreed) {
@@ -301,8 +304,6 @@ class Play {
     must(game_.system->select_slot(slot));
     REQUIRE(static_cast<bool>(game_.system->load()) == disk_.contains(slot));
     if (!disk_.contains(slot)) {
-      // A write that changes nothing takes the game back to its slot before any save(AnySave).
-      REQUIRE((game_.system->unretire("nothing") || !own_.contains(slot_)));
       return;
     }
     if (!own_.contains(slot)) {
@@ -314,6 +315,7 @@ class Play {
   }
 
   void new_game() {
+    must(game_.system->select_slot(slot_));
     must(game_.system->new_game());
     own_.clear();
     serial_before_ = serial_;

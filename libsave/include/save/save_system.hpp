@@ -104,8 +104,9 @@ class SAVE_API SaveSystem {
   Result<void> stop();
 
   /// Reads the active slot and its retired list, then apply_root(). An empty slot is NotFound.
-  /// After an Error the game's state is untouched, and the next save() or retire() goes back to
-  /// the slot that was active before select_slot(). Storage is never changed.
+  /// After an Error the game's state is untouched, and save() and retire() write to the slot that
+  /// was active before select_slot(). To start afresh in the selected slot, call new_game().
+  /// Storage is never changed.
   Result<RestoreReport> load();
   /// capture_root(), then a write that is whole or absent, is read back, and keeps what it replaces
   /// for `savetool restore`. One owner's failure is in the report, and the rest is saved. With

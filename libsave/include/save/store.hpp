@@ -110,6 +110,7 @@ class SAVE_API Slot {
   Error missing(const std::optional<Bundle>& leftovers) const;
 
   friend class Batches;
+  friend class SaveSystem;
   friend class Store;
   friend class Sweep;
 

@@ -29,8 +29,9 @@ std::string scheme_hint(const std::string& scheme, std::span<const std::string> 
 std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> writes) {
   std::vector<Result<void>> results;
   for (const SlotWrite& each : writes) {
-    results.push_back(
-        write(each.slot, each.next, each.previous, each.sound_backup ? Backup::Skip : each.backup));
+    results.push_back(write(
+        each.slot, each.next, each.previous,
+        each.sound_backup && each.sound_backup != each.previous ? Backup::Skip : each.backup));
   }
   return results;
 }

@@ -25,7 +25,7 @@ inline std::map<std::string, Bytes> set_aside_by(const SlotWrite& write) {
   if (write.sound_backup && write.sound_backup != write.next) {
     add("sound-", *write.sound_backup);
   }
-  if (write.sound_backup && write.previous) {
+  if (write.sound_backup && write.previous && write.previous != write.sound_backup) {
     add("damaged-", *write.previous);
   }
   return copies;

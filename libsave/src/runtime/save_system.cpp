@@ -105,17 +105,32 @@ struct SaveSystem::State {
     });
   }
 
-  // Called before each write that is meant for the playthrough's own slot.
-  void undo_failed_load() {
-    if (load_failed && slot_before) {
-      settings.slot = *slot_before;
+  // After a failed load, the playthrough is still in the slot before. While this lives, that slot
+  // is the active one. Calls that act on what the player chose keep the selected slot.
+  class InOwnSlot {
+   public:
+    explicit InOwnSlot(State& state) : state_(state), selected_(state.settings.slot) {
+      if (state.load_failed && state.slot_before) {
+        state.settings.slot = *state.slot_before;
+      } else {
+        state.settle();
+      }
     }
-    settle();
-  }
+    InOwnSlot(const InOwnSlot&) = delete;
+    InOwnSlot& operator=(const InOwnSlot&) = delete;
+    ~InOwnSlot() { state_.settings.slot = std::move(selected_); }
+
+    bool is_selected() const { return state_.settings.slot == selected_; }
+
+   private:
+    State& state_;
+    std::string selected_;
+  };
 
   void settle() {
     slot_before.reset();
     load_failed = false;
+    has_kept_copy = false;
   }
 
   void end_playthrough() {
@@ -174,10 +189,19 @@ struct SaveSystem::State {
     return true;
   }
 
-  Result<void> write(const Opened& place, const Bundle& next, Replace replace) {
+  Result<void> write(const Opened& place, const Bundle& next, Replace replace,
+                     bool keeps_copy = false) {
     retired.mark_seen(settings.slot, next);
-    SAVE_CHECK(in_backend(StorageState::Unknown,
-                          [&] { return supplant(place.slot, place.current, next, replace); }));
+    SAVE_CHECK(in_backend(StorageState::Unknown, [&]() -> Result<void> {
+      if (!keeps_copy) {
+        return supplant(place.slot, place.current, next, replace);
+      }
+      SAVE_CHECK(place.slot.commit({.slot = place.slot.id(),
+                                    .next = next,
+                                    .previous = place.current,
+                                    .sound_backup = place.current}));
+      return {};
+    }));
     retired.mark_written(settings.slot, next);
     return {};
   }
@@ -210,6 +234,7 @@ struct SaveSystem::State {
   std::map<std::string, std::set<std::string>> own_saves;
   std::optional<std::string> slot_before;  // Before a select_slot() that nothing has used yet.
   bool load_failed = false;                // Since that select_slot().
+  bool has_kept_copy = false;              // Of the save in `slot_before`.
   bool started = false;
   std::uint64_t playthrough = 0;
 };
@@ -267,9 +292,11 @@ Result<void> SaveSystem::select_slot(const std::string& name) {
     return fail(ErrorCode::Usage, "a slot needs a name");
   }
   State& state = *state_;
-  state.undo_failed_load();
+  const std::string own_slot =
+      (state.load_failed ? state.slot_before : std::nullopt).value_or(state.settings.slot);
+  state.settle();
   if (state.play.begun() || !state.own_saves.empty()) {
-    state.slot_before = state.settings.slot;
+    state.slot_before = own_slot;
   }
   state.settings.slot = name;
   return {};
@@ -302,7 +329,7 @@ Result<CaptureReport> SaveSystem::save(Replace replace) {
   if (replace == Replace::AnySave) {
     state.settle();  // The player has agreed to replace the slot that failed to load.
   }
-  state.undo_failed_load();
+  const State::InOwnSlot own_slot(state);
   state.started = true;
   SAVE_TRY(place, state.open());
   const bool own = place.current && state.is_own(*place.current);
@@ -317,7 +344,18 @@ Result<CaptureReport> SaveSystem::save(Replace replace) {
   SAVE_TRY(whole, state.retired.with_all(std::move(next)));
   const std::string written = digest(report.root.bytes().view());
   state.own_saves[name].insert(written);
-  SAVE_CHECK(state.write(place, whole, replace));
+  // A game that takes a failed load for a fresh start would replace the playthrough before.
+  const bool keeps_copy = !own_slot.is_selected() && own && !state.has_kept_copy;
+  SAVE_CHECK(state.write(place, whole, replace, keeps_copy));
+  state.has_kept_copy = state.has_kept_copy || (keeps_copy && whole != place.current);
+  if (!own_slot.is_selected()) {
+    report.findings.push_back(
+        {.code = "saved-to-earlier-slot",
+         .severity = Severity::Warning,
+         .message = fmt::format("the selected slot failed to load, so this playthrough was saved "
+                                "in its own slot, {}; new_game() starts one in the selected slot",
+                                name)});
+  }
   state.own_saves[name] = {written};
   state.play.mark_saved();
   return std::move(report);
@@ -330,6 +368,7 @@ Result<void> SaveSystem::delete_save() {
     SAVE_TRY(bundle, slot.read());
     SAVE_CHECK(slot.wipe(bundle));
     state_->own_saves.erase(state_->settings.slot);
+    state_->settle();
     return {};
   });
 }
@@ -359,6 +398,7 @@ Result<CaptureReport> SaveSystem::capture_root() {
 Result<RestoreReport> SaveSystem::apply_root(const Document& root) {
   SAVE_CHECK(state_->play.check_idle());
   SAVE_TRY(prepared, migrate_root(root, state_->play.project()));
+  state_->settle();
   state_->started = true;
   state_->play.apply(root, std::move(prepared));
   return state_->play.report();
@@ -390,7 +430,7 @@ Result<void> SaveSystem::discard_section(const std::string& package_id) {
 }
 
 Result<void> SaveSystem::retire(const std::string& id) {
-  state_->undo_failed_load();
+  const State::InOwnSlot own_slot(*state_);
   SAVE_CHECK(state_->retired.retire(state_->settings.slot, id));
   const Result<void> written = state_->write_retired();
   return written ? written
@@ -399,13 +439,13 @@ Result<void> SaveSystem::retire(const std::string& id) {
 }
 
 Result<void> SaveSystem::unretire(const std::string& id) {
-  state_->undo_failed_load();
+  const State::InOwnSlot own_slot(*state_);
   state_->retired.unretire(state_->settings.slot, id);
   return state_->write_retired();
 }
 
 Result<void> SaveSystem::forget_retired() {
-  state_->undo_failed_load();
+  const State::InOwnSlot own_slot(*state_);
   state_->retired.forget();
   return state_->write_retired(true);
 }
