@@ -50,8 +50,7 @@ TEST_CASE("eviction: no command that writes makes a nearly full Redis evict a ke
     CAPTURE(policy);
     leave_room(server, policy, 800'000);
     for (const std::string& command :
-         {"migrate --in-place " + url, "restore " + url, "restore " + url + "?slot=p1",
-          "set " + url + "?slot=p2 a 1 --in-place",
+         {"migrate --in-place " + url, "set " + url + "?slot=p2 a 1 --in-place",
           "convert-backend --move sqlite:seed.db " + url + "?prefix=copy:"}) {
       CAPTURE(command);
       check_refused_for_room(scratch.savetool(command));
@@ -67,6 +66,41 @@ TEST_CASE("eviction: no command that writes makes a nearly full Redis evict a ke
   leave_room(server, "allkeys-lru", 800'000);
   CHECK_CONTAINS(scratch.savetool("convert-backend --move " + url + " sqlite:out.db").out,
                  "1500 moved, 0 failed.");
+  CHECK(info_value(server, "evicted_keys") == 0);
+}
+
+TEST_CASE("eviction: a migration that used up the room can be undone") {
+  const RedisServer server;
+  const Scratch scratch;
+  const std::string url = server.url();
+  seed_players(scratch, url, 600);
+  // Too little for the backups of one whole batch.
+  leave_room(server, "allkeys-lru", 1'600'000);
+  check_refused_for_room(scratch.savetool("migrate --in-place " + url));
+  const int migrated = std::stoi(server.cli("dbsize")) - 600;
+  CHECK(migrated > 50);
+  // The game has since taken a part of the reserve.
+  leave_room(server, "allkeys-lru", 800'000);
+  const Run undone = scratch.savetool("restore " + url);
+  CHECK(undone.exit == 0);
+  CHECK_CONTAINS(undone.out, ": " + std::to_string(migrated) + " restored");
+  CHECK(scratch.savetool("diff sqlite:seed.db " + url).exit == 0);
+  CHECK(info_value(server, "evicted_keys") == 0);
+}
+
+TEST_CASE("eviction: an undo is refused if the server cannot even hold the request") {
+  const RedisServer server;
+  const Scratch scratch;
+  const std::string slot = server.url() + "?slot=big";
+  server.cli(
+      R"sh(eval "redis.call('set', 'save:big', '[1' .. string.rep(' ', 500000) .. ']')" 0)sh");
+  REQUIRE(scratch.savetool("set " + slot + " /0 2 --in-place").exit == 0);
+  leave_room(server, "allkeys-lru", 900'000);
+  check_refused_for_room(scratch.savetool("restore " + slot));
+  // This is less than the request and the reserve together.
+  leave_room(server, "allkeys-lru", 3'900'000);
+  CHECK(scratch.savetool("restore " + slot).exit == 0);
+  CHECK(server.cli("getrange save:big 0 1") == "[1");
   CHECK(info_value(server, "evicted_keys") == 0);
 }
 

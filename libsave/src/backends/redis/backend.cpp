@@ -1,5 +1,6 @@
 // Saves as Redis strings. A slot's other parts are the fields of one hash beside its key.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "backends/location.hpp"
@@ -27,15 +28,20 @@ Result<std::vector<Reply>> scan(const std::function<Result<Reply>(std::string_vi
   return found;
 }
 
-// Roughly what the change adds to the server's memory, whose allocator rounds sizes up by as much
-// as a quarter.
-std::size_t stored_size(const RecordChange& change) {
+// Roughly the memory that strings of these sizes take. The allocator rounds sizes up by as much as
+// a quarter.
+std::size_t memory_for(const std::vector<std::size_t>& sizes) {
   constexpr std::size_t kPerEntry = 128;
-  std::size_t size = change.value.value_or(Bytes()).size() + kPerEntry;
-  for (const auto& part : change.added) {
-    size += part.second.size() + kPerEntry;
-  }
+  const std::size_t size = std::accumulate(sizes.begin(), sizes.end(), sizes.size() * kPerEntry);
   return size + size / 4;
+}
+
+std::size_t stored_size(const RecordChange& change) {
+  std::vector<std::size_t> sizes{change.value.value_or(Bytes()).size()};
+  for (const auto& part : change.added) {
+    sizes.push_back(part.second.size());
+  }
+  return memory_for(sizes);
 }
 
 std::size_t replaced_size(const RecordChange& change) {
@@ -110,38 +116,68 @@ class RedisBackend final : public RecordBackend {
     return records;
   }
 
+  // Sends as many at a time as there is room for. Once that is fewer than two, the rest are left to
+  // commit(), which also counts the backup that each one frees.
   void commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) override {
-    if (changes.size() < 2) {
-      return;
-    }
-    const auto ceilings = check_batch(changes);
-    if (!ceilings) {
-      std::ranges::fill(outcomes, Result<void>(ceilings.error()));
-      return;
-    }
-    commit_keys(client_, prefix_, changes, *ceilings, outcomes);
-    for (Node* node : client_.pipeline_nodes()) {
-      guard_.after_write(*node);
+    while (changes.size() >= 2) {
+      const Result<Fitting> fitting = first_that_fit(changes);
+      if (!fitting) {
+        std::ranges::fill(outcomes, Result<void>(fitting.error()));
+        return;
+      }
+      const std::size_t count = fitting->count;
+      if (count < 2) {
+        return;
+      }
+      commit_keys(client_, prefix_, changes.first(count), fitting->ceilings, outcomes.first(count));
+      for (Node* node : client_.pipeline_nodes()) {
+        guard_.after_write(*node);
+      }
+      changes = changes.subspan(count);
+      outcomes = outcomes.subspan(count);
     }
   }
 
-  // Returns each node's memory ceiling.
-  Result<std::map<const Node*, std::int64_t>> check_batch(std::span<const SlotChange> changes) {
-    const std::vector<Node*> nodes = client_.pipeline_nodes();
-    std::map<const Node*, std::size_t> growth;
-    for (const auto& [slot, change] : changes) {
-      const std::size_t size = stored_size(change);
-      growth[&client_.node_of(prefix_ + slot)] += size - std::min(size, replaced_size(change));
-    }
+  struct Fitting {
+    std::size_t count = 0;
     std::map<const Node*, std::int64_t> ceilings;
-    for (Node* node : nodes) {
-      if (growth.contains(node)) {
-        SAVE_CHECK(check_primary(*node));
-        SAVE_TRY(ceiling, guard_.check_batch(*node, growth[node]));
-        ceilings[node] = ceiling;
+  };
+
+  Result<Fitting> first_that_fit(std::span<const SlotChange> changes) {
+    client_.pipeline_nodes();  // Learns which node of a cluster has which keys.
+    Fitting fitting;
+    std::map<const Node*, std::int64_t> left;
+    for (const auto& [slot, change] : changes) {
+      Node& node = client_.node_of(prefix_ + slot);
+      if (!left.contains(&node)) {
+        SAVE_CHECK(check_primary(node));
+        SAVE_TRY(room, guard_.room_for_batch(node));
+        fitting.ceilings[&node] = room.ceiling;
+        left[&node] = room.bytes;
+      }
+      const std::size_t size = stored_size(change);
+      left[&node] -= static_cast<std::int64_t>(size - std::min(size, replaced_size(change)));
+      if (left[&node] < 0) {
+        break;
+      }
+      ++fitting.count;
+    }
+    return fitting;
+  }
+
+  // Whether the change stores more than it frees. `fields` are those of the slot's hash.
+  Result<bool> grows(const RecordChange& change, const std::string& hash, const Reply& fields) {
+    if (!change.before) {
+      return true;
+    }
+    std::vector<std::size_t> freed{change.before->data().size()};
+    for (const Reply& field : fields.items) {
+      if (change.drops(field.text.view())) {
+        SAVE_TRY(size, client_.require({"HSTRLEN", hash, field.text.view()}));
+        freed.push_back(static_cast<std::size_t>(size.number));
       }
     }
-    return ceilings;
+    return stored_size(change) > memory_for(freed);
   }
 
   // The companions are read before and after the value. Unlike MULTI, that also works for a user
@@ -244,13 +280,14 @@ class RedisBackend final : public RecordBackend {
       return watching_parts;
     }
     SAVE_CHECK(check_primary(node));
+    SAVE_TRY(fields, has_hash ? client_.require({"HKEYS", hash}) : Reply{});
     if (change.value) {
       // For a moment the server also holds the request, and its replies with both values.
-      SAVE_CHECK(guard_.check_room(node, 2 * stored_size(change) + replaced_size(change)));
+      SAVE_CHECK(guard_.check_room(node, 2 * stored_size(change) + replaced_size(change),
+                                   [&] { return grows(change, hash, fields); }));
     }
     SAVE_TRY(record, fetch(slot));
     SAVE_CHECK(expect(record, change));
-    SAVE_TRY(fields, has_hash ? client_.require({"HKEYS", hash}) : Reply{});
     SAVE_TRY(life, client_.require({"PTTL", key}));
     const std::string milliseconds = std::to_string(life.number);
 

@@ -11,6 +11,10 @@ namespace {
 constexpr std::string_view kEvictionAdvice =
     "raise maxmemory, or set maxmemory-policy to noeviction, and run the command again";
 
+// A sweep needs buffers, and Redis 7 allocates a latency histogram for each kind of command that it
+// has not run before. Together they take about 300 KB.
+constexpr std::int64_t kRoomToList = std::int64_t{384} << 10U;
+
 std::int64_t info_number(const Reply& info, std::string_view name) {
   return parse_integer<std::int64_t>(info_field(info, name)).value_or(0);
 }
@@ -39,6 +43,16 @@ std::int64_t evicts_above(const Reply& info) {
   return info_number(info, "maxmemory") + info_number(info, "mem_not_counted_for_evict");
 }
 
+std::int64_t usual_reserve(const Reply& info) {
+  constexpr std::int64_t kMebibyte = std::int64_t{1} << 20U;
+  return std::clamp(info_number(info, "maxmemory") / 10, kMebibyte, 256 * kMebibyte);
+}
+
+Room room_beside(std::int64_t reserve, const Reply& info) {
+  const std::int64_t ceiling = evicts_above(info) - reserve;
+  return {ceiling, ceiling - info_number(info, "used_memory")};
+}
+
 std::string evictions_text(const Node& node, std::int64_t count) {
   return fmt::format("the server at {} evicted {} for lack of memory, and saves may be among them",
                      node.server().address(), counted(static_cast<std::size_t>(count), "key"));
@@ -53,10 +67,7 @@ std::optional<std::int64_t> EvictionGuard::free_bytes(Node& node) {
              : std::nullopt;
 }
 
-// A sweep needs buffers, and Redis 7 allocates a latency histogram for each kind of command that it
-// has not run before. Together they take about 300 KB.
 Result<void> EvictionGuard::check_room_to_list(Node& node) {
-  constexpr std::int64_t kRoomToList = std::int64_t{384} << 10U;
   if (free_bytes(node).value_or(kRoomToList) >= kRoomToList) {
     return {};
   }
@@ -66,8 +77,7 @@ Result<void> EvictionGuard::check_room_to_list(Node& node) {
                          node.server().address(), kEvictionAdvice));
 }
 
-Result<std::int64_t> EvictionGuard::check_room(Node& node, std::size_t bytes) {
-  constexpr std::int64_t kMebibyte = std::int64_t{1} << 20U;
+Result<std::optional<Reply>> EvictionGuard::inspect(Node& node) {
   SAVE_TRY(info, node.ask({"INFO"}));
   if (info.is_outage()) {
     return info.error();
@@ -80,29 +90,37 @@ Result<std::int64_t> EvictionGuard::check_room(Node& node, std::size_t bytes) {
   }
   if (!can_evict(info)) {
     evicted_.erase(&node);
-    return std::int64_t{0};
+    return std::optional<Reply>();
   }
   evicted_[&node].at_last_check = info_number(info, "evicted_keys");
-  const std::int64_t limit = info_number(info, "maxmemory");
-  const std::int64_t used = info_number(info, "used_memory");
-  const std::int64_t reserve = std::clamp(limit / 10, kMebibyte, 256 * kMebibyte);
-  const std::int64_t ceiling = evicts_above(info) - reserve;
-  if (std::cmp_greater(bytes, ceiling - used)) {
-    return store_wide(fail(
-        ErrorCode::Refused,
-        "it was not written, because the server at {} could evict other keys to make room ({}). It "
-        "uses {} of its maxmemory of {} bytes, and the write needs about {} more beside a reserve "
-        "of {}; {}",
-        node.server().address(), info_field(info, "maxmemory_policy"), used, limit, bytes, reserve,
-        kEvictionAdvice));
-  }
-  return ceiling;
+  return std::optional(std::move(info));
 }
 
-Result<std::int64_t> EvictionGuard::check_batch(Node& node, std::size_t bytes) {
-  SAVE_TRY(ceiling, check_room(node, bytes));
-  if (ceiling == 0) {
-    return ceiling;
+Result<void> EvictionGuard::check_room(Node& node, std::size_t bytes,
+                                       const std::function<Result<bool>()>& grows) {
+  SAVE_TRY(info, inspect(node));
+  if (!info || std::cmp_less_equal(bytes, room_beside(usual_reserve(*info), *info).bytes)) {
+    return {};
+  }
+  SAVE_TRY(is_growth, grows());
+  const std::int64_t reserve = is_growth ? usual_reserve(*info) : kRoomToList;
+  if (std::cmp_less_equal(bytes, room_beside(reserve, *info).bytes)) {
+    return {};
+  }
+  return store_wide(fail(
+      ErrorCode::Refused,
+      "it was not written, because the server at {} could evict other keys to make room ({}). It "
+      "uses {} of its maxmemory of {} bytes, and the write needs about {} more beside a reserve "
+      "of {}; {}",
+      node.server().address(), info_field(*info, "maxmemory_policy"),
+      info_number(*info, "used_memory"), info_number(*info, "maxmemory"), bytes, reserve,
+      kEvictionAdvice));
+}
+
+Result<Room> EvictionGuard::room_for_batch(Node& node) {
+  SAVE_TRY(info, inspect(node));
+  if (!info) {
+    return Room{};
   }
   Evicted& evicted = evicted_[&node];
   const std::int64_t now = evicted.at_last_check;
@@ -111,7 +129,7 @@ Result<std::int64_t> EvictionGuard::check_batch(Node& node, std::size_t bytes) {
     return store_wide(fail(ErrorCode::Refused, "it was not written, because {}; {}",
                            evictions_text(node, now - before), kEvictionAdvice));
   }
-  return ceiling;
+  return room_beside(usual_reserve(*info), *info);
 }
 
 void EvictionGuard::after_write(Node& node) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +14,12 @@
 #include "backends/redis/node.hpp"
 
 namespace save::redis {
+
+/// What a node can take and still keep its reserve.
+struct Room {
+  std::int64_t ceiling = 0;  ///< The highest used_memory, or 0 if the node does not evict.
+  std::int64_t bytes = std::numeric_limits<std::int64_t>::max();  ///< May be negative.
+};
 
 class EvictionGuard {
  public:
@@ -26,11 +33,13 @@ class EvictionGuard {
   /// Refused if the node is so full that going through its keys would make it evict some.
   static Result<void> check_room_to_list(Node& node);
 
-  /// Refused unless the node can take `bytes` more and still keep a reserve for other clients.
-  /// Returns the highest used_memory that keeps the reserve, or 0 if the node does not evict.
-  Result<std::int64_t> check_room(Node& node, std::size_t bytes);
-  /// As check_room(), and also refused if the node has evicted keys since the batch before.
-  Result<std::int64_t> check_batch(Node& node, std::size_t bytes);
+  /// Refused unless the node can take `bytes` more and still keep a reserve for other clients. If
+  /// the write leaves the store no larger, it may borrow from the reserve. `grows` tells which, and
+  /// is called only if that matters.
+  Result<void> check_room(Node& node, std::size_t bytes,
+                          const std::function<Result<bool>()>& grows);
+  /// Refused if the node has evicted keys since the batch before.
+  Result<Room> room_for_batch(Node& node);
   /// Warns if the node has evicted keys since the last check.
   void after_write(Node& node);
 
@@ -40,6 +49,9 @@ class EvictionGuard {
     std::int64_t at_last_check = 0;
     std::optional<std::int64_t> at_last_batch{};
   };
+
+  // The answer to INFO, or none if the node does not evict. Notes its count of evicted keys.
+  Result<std::optional<Reply>> inspect(Node& node);
 
   std::function<void(const std::string&)> warn_;
   std::map<const Node*, Evicted> evicted_;
