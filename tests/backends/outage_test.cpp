@@ -102,3 +102,42 @@ TEST_CASE("outage: a server that dies in a sweep gives one error, with the count
                     "100 slots failed for this reason");
   }
 }
+
+TEST_CASE("outage: a destination that dies in a move gives one error, and no source is deleted") {
+  const Stores stores;
+  const Scratch scratch;
+  scratch.sql("x.db",
+              "CREATE TABLE saves (slot TEXT PRIMARY KEY, data); INSERT INTO saves VALUES "
+              "('a', '[1]'), ('b', '[2]'), ('c', '[3]')");
+  // `marker` is first sent when one copy is read back.
+  const auto check_move = [&](const std::string& url, int port, const std::string& marker) {
+    const Relay relay(port, marker, Relay::Fault::Drop, Relay::When::Before);
+    const Run run =
+        scratch.savetool("convert-backend --move sqlite:x.db " +
+                         replaced(url, std::to_string(port), std::to_string(relay.port())));
+    check_one_error(run, "3 slots failed for this reason");
+    CHECK_CONTAINS(run.err, " connection ");
+    CHECK_CONTAINS(run.err, "so sqlite:x.db?slot=a was not deleted");
+    CHECK(scratch.sql("x.db", "SELECT count(*) FROM saves") == "3\n");
+  };
+  check_move(stores.redis.url(), stores.redis.port(), "STRLEN");
+  check_move(stores.mariadb.url(), stores.mariadb.port(), "START TRANSACTION READ ONLY");
+}
+
+TEST_CASE("outage: a save that a move puts back is named, with what it has lost") {
+  const RedisServer from;
+  const RedisServer to;
+  const Scratch scratch;
+  from.cli("set save:a '[1]' ex 5000");
+  // The deletion waits until the destination has gone.
+  from.cli("client pause 60000 write");
+  const Run run = with_redis_cli(
+      scratch, from,
+      "savetool convert-backend --move " + from.url() + ' ' + to.url() +
+          " & until cli info clients | grep -q ^blocked_clients:1 || ! kill -0 $!; do sleep 0.02; "
+          "done; redis-cli -s " +
+          to.socket() + " shutdown nosave; cli client unpause; wait $!");
+  check_one_error(run, "put back, but any backup, run record or expiry that it had is lost");
+  CHECK_CONTAINS(run.err, "the connection was lost");
+  CHECK(from.cli("get save:a") == "[1]");
+}

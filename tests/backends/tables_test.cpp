@@ -110,6 +110,25 @@ TEST_CASE("tables: a move does not cascade into MySQL tables that the user canno
   CHECK(server.sql("SELECT count(*) FROM gifts") == "2");
 }
 
+TEST_CASE("tables: a move spares a dependent row that arrives after its last check") {
+  const MariaDbServer server;
+  server.sql(std::string(kCascadingTables) + "; INSERT INTO saves VALUES (3, '[3]')");
+  // The game's new row stays invisible until the move waits for the lock on the save's row.
+  const Run run = Scratch().shell("sql() { mariadb --no-defaults -N -S " + server.socket() +
+                                  R"sh( -u root game "$@"; }
+      await() { for _ in {1..1500}; do [[ $(sql -e "SELECT $1") == 1 ]] && break; sleep 0.02; done; }
+      { echo "BEGIN; INSERT INTO mail VALUES (30, 3); DO GET_LOCK('inserted', 0);"
+        await "count(*) FROM information_schema.processlist WHERE info LIKE '%FOR UPDATE'"
+        echo 'COMMIT;'; } | sql &
+      await "NOT IS_FREE_LOCK('inserted')"
+      savetool convert-backend --move )sh" +
+                                  server.url() + "?slot=3 out/");
+  CHECK(run.exit == 1);
+  CHECK_CONTAINS(run.err, "would lose dependent rows in mail");
+  CHECK_CONTAINS(run.err, "was made first");
+  CHECK(server.sql("SELECT data FROM saves JOIN mail ON owner = slot WHERE id = 30") == "[3]");
+}
+
 TEST_CASE("tables: through a view only the data is cleared, or else nothing is") {
   on_both_databases([](const GameDatabase& db) {
     CAPTURE(db.url);
@@ -127,7 +146,12 @@ TEST_CASE("tables: through a view only the data is cleared, or else nothing is")
       }
       const int exit = name == "firm" ? 1 : 0;
       CHECK(db.savetool("set % /0 5 --in-place", "slot=1&table=" + name).exit == 0);
-      CHECK(db.savetool("wipe % --yes", "slot=1&table=" + name).exit == exit);
+      const Run wiped = db.savetool("wipe % --yes", "slot=1&table=" + name);
+      CHECK(wiped.exit == exit);
+      if (name == "firm") {
+        CHECK_CONTAINS(wiped.err, R"("firm" is a view whose column "data" cannot be NULL)");
+        CHECK_CONTAINS(wiped.err, "name the table itself with table=");
+      }
       CHECK(db.savetool("convert-backend % " + name + "/ --move", "slot=2&table=" + name).exit ==
             exit);
       CHECK(db.sql("SELECT count(email) FROM " + base) == "2");

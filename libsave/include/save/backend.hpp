@@ -136,6 +136,11 @@ class SAVE_API SaveBackend {
   virtual Result<void> check_storable(const SlotId& /*slot*/, const Bundle& /*next*/) { return {}; }
   /// Deletes the slot's backups and then the slot, if it still holds `current`.
   virtual Result<void> remove(const SlotId& slot, const Bundle& current) = 0;
+  /// remove() for a move, after check_movable(). A backend that can repeats that check while it
+  /// holds off other writers.
+  virtual Result<void> remove_moved(const SlotId& slot, const Bundle& current) {
+    return remove(slot, current);
+  }
 };
 
 /// What a file's name and first bytes say about it. It lets a folder find slots and their

@@ -113,6 +113,7 @@ class SAVE_API Slot {
   friend class SaveSystem;
   friend class Store;
   friend class Sweep;
+  friend SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
   std::shared_ptr<SaveBackend> backend_;
   SlotId id_;
@@ -204,6 +205,7 @@ class SAVE_API Store {
 };
 
 /// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold all of it too.
+/// If `to` cannot be read again after that, `bundle` is put back, but no backup or expiry is.
 SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
 /// `location` with any password masked. The environment has a say: the word in redis://WORD@HOST

@@ -87,6 +87,16 @@ bool RecordChange::drops(std::string_view part) const {
                              [&](const std::string& prefix) { return part.starts_with(prefix); });
 }
 
+Result<void> RestOfRow::check_movable() const {
+  if (columns.empty() || can_stay) {
+    return {};
+  }
+  return fail(
+      ErrorCode::Refused,
+      "deleting its row would lose {}, which a copy does not hold; copy it, and then use wipe",
+      listed(columns));
+}
+
 Parts parts_under(const Parts& parts, std::string_view prefix) {
   Parts found = parts;
   std::erase_if(found, [&](const auto& part) { return !part.first.starts_with(prefix); });
@@ -238,17 +248,16 @@ Result<void> RecordBackend::check_movable(const SlotId& slot) {
   SAVE_CHECK(check_none_set_aside(
       describe(slot), keys_of(taken_from_under(kept, kSetAsideParts).parts), "its parts"));
   SAVE_TRY(rest, in_slot(slot, rest_of_row(slot.name)));
-  if (rest.columns.empty() || rest.can_stay) {
-    return {};
-  }
-  return fail(ErrorCode::Refused,
-              "{}: deleting its row would lose {}, which a copy does not hold; copy it, and then "
-              "use wipe",
-              describe(slot), listed(rest.columns));
+  return in_slot(slot, rest.check_movable());
 }
 
 Result<void> RecordBackend::remove(const SlotId& slot, const Bundle& current) {
   return in_slot(slot, commit(slot.name, {.before = current, .after = {}, .dropped = {""}}));
+}
+
+Result<void> RecordBackend::remove_moved(const SlotId& slot, const Bundle& current) {
+  return in_slot(
+      slot, commit(slot.name, {.before = current, .after = {}, .dropped = {""}, .is_move = true}));
 }
 
 }  // namespace save

@@ -38,6 +38,7 @@ struct RecordChange {
   std::optional<Bytes> value{};        ///< None to delete it.
   std::vector<std::string> dropped{};  ///< Parts that start with one of these go, and then...
   Parts added{};                       ///< ...these come.
+  bool is_move = false;                ///< A deletion that must take no other data along.
 };
 
 struct SlotChange {
@@ -50,6 +51,9 @@ using Committed = std::optional<Result<void>>;
 
 /// Whatever else goes when a record is deleted.
 struct RestOfRow {
+  /// Refused if a move would lose any of it.
+  Result<void> check_movable() const;
+
   std::vector<std::string> columns;
   bool can_stay = false;             ///< The value can go alone.
   std::vector<std::string> files{};  ///< Copies of the value that go in any case.
@@ -79,6 +83,7 @@ class RecordBackend : public SaveBackend {
   Result<std::vector<std::string>> belongings(const SlotId& slot) final;
   Result<void> check_movable(const SlotId& slot) final;
   Result<void> remove(const SlotId& slot, const Bundle& current) final;
+  Result<void> remove_moved(const SlotId& slot, const Bundle& current) final;
 
  protected:
   // The errors of these need not name the slot.

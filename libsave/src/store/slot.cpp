@@ -240,28 +240,40 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
     return fail(ErrorCode::Usage, "{}: a stream cannot be read back, so {} was not deleted",
                 to.location(), from.location());
   }
-  const auto arrived = [&] {
-    const Result<Bundle> stored = to.read();
-    return stored && std::ranges::all_of(bundle.parts, [&](const auto& part) {
-             const Bytes* copy = stored->find(part.first);
-             return copy != nullptr && *copy == part.second;
-           });
+  const Error no_copy = fail(ErrorCode::Conflict, "{}: it holds no separate copy", to.location());
+  const auto check_copy = [&]() -> Result<void> {
+    SAVE_TRY(stored, to.backend_->read(to.id_));
+    const auto has = [&](const auto& part) {
+      const Bytes* copy = stored->find(part.first);
+      return copy != nullptr && *copy == part.second;
+    };
+    return stored && std::ranges::all_of(bundle.parts, has) ? Result<void>() : no_copy;
   };
-  if (from.overlaps(to) || !arrived()) {
-    return fail(ErrorCode::Conflict, "{}: it holds no separate copy, so {} was not deleted",
-                to.location(), from.location());
+  if (const Result<void> copied = from.overlaps(to) ? no_copy : check_copy(); !copied) {
+    Error error = copied.error();
+    error.message += fmt::format(", so {} was not deleted", from.location());
+    return error;
   }
   SAVE_CHECK(from.check_movable());
   SAVE_CHECK(to.check_move_from(from));
-  SAVE_CHECK(from.wipe(bundle));
-  if (arrived()) {
+  SAVE_CHECK(with_state_told(from.backend_->remove_moved(from.id_, bundle)));
+  // Two locations can be one row in ways that no backend sees, such as through a view.
+  const Result<void> still_there = check_copy();
+  if (still_there) {
     return {};
   }
-  // Two locations can be one row in ways that no backend sees, such as through a view.
-  SAVE_CHECK(from.put(bundle));
-  return fail(ErrorCode::Conflict,
-              "{}: the copy could not be read once {} was deleted, so the save was put back",
-              to.location(), from.location());
+  // This error is never store-wide, so that it is not folded into a count of untouched slots.
+  Error error = fail(still_there.error().code,
+                     "{}: it was deleted, and then its copy could not be read ({}). ",
+                     from.location(), still_there.error().message);
+  if (const Result<WriteOutcome> put_back = from.put(bundle); !put_back) {
+    error.message += fmt::format("Putting the save back failed too ({})", put_back.error().message);
+    error.storage = StorageState::Unknown;
+  } else {
+    error.message +=
+        "The save was put back, but any backup, run record or expiry that it had is lost";
+  }
+  return error;
 }
 
 }  // namespace save

@@ -54,6 +54,7 @@ class TableBackend final : public RecordBackend {
   Result<Column> column_named(const std::vector<Column>& columns, const std::string& name,
                               std::string_view option) const;
   Error no_table();
+  Error view_refusal() const;
   Result<void> create_tables(const RecordChange& change);
   Statement where(const std::string& slot) const;
   // `ending` follows each SELECT.

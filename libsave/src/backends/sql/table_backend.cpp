@@ -69,10 +69,7 @@ Result<RestOfRow> TableBackend::rest_of_row(const std::string& slot) {
   // A view hides the other columns of its table, and the foreign keys that point at that.
   if (table_->kind.is_view) {
     if (!table_->data.nullable) {
-      return fail(ErrorCode::Refused,
-                  "\"{}\" is a view whose column \"{}\" cannot be NULL, and deleting through it "
-                  "would delete the whole row behind it; name the table itself with table=",
-                  table_name_, table_->data.name);
+      return view_refusal();
     }
     return RestOfRow{{"all else in the table behind the view"}, true};
   }
@@ -98,6 +95,13 @@ Result<RestOfRow> TableBackend::rest_of_row(const std::string& slot) {
                         }
                       }));
   return rest;
+}
+
+Error TableBackend::view_refusal() const {
+  return fail(ErrorCode::Refused,
+              "\"{}\" is a view whose column \"{}\" cannot be NULL, and deleting through it "
+              "would delete the whole row behind it; name the table itself with table=",
+              table_name_, table_->data.name);
 }
 
 // In a transaction, after rest_of_row().
@@ -273,9 +277,17 @@ Result<FoundRow> TableBackend::find(const std::string& slot, std::string_view en
 Result<void> TableBackend::change_row(const std::string& slot, const RecordChange& change,
                                       const FoundRow& row) {
   SAVE_TRY(rest, change.value ? RestOfRow{} : rest_of_row(slot));
-  SAVE_CHECK(change.value || (!rest.columns.empty() && rest.can_stay)
-                 ? put_value(slot, change.value, row)
-                 : delete_row(slot));
+  // The row is locked, so no row can come to depend on it after this check.
+  SAVE_CHECK(change.is_move ? rest.check_movable() : Result<void>());
+  const Result<void> changed = change.value || (!rest.columns.empty() && rest.can_stay)
+                                   ? put_value(slot, change.value, row)
+                                   : delete_row(slot);
+  // SQLite lists no constraints for a view's columns, so only the attempt shows them.
+  if (!changed && !change.value && table_->kind.is_view &&
+      changed.error().code == ErrorCode::Refused) {
+    return within(changed.error().message, view_refusal());
+  }
+  SAVE_CHECK(changed);
   SAVE_TRY(stored, find(slot, db_->dialect().lock_rows));
   if (bundle_of(stored.record) == change.after) {
     return {};
