@@ -136,6 +136,7 @@ std::set<char> replacements_for(char byte, std::size_t at) {
   std::set<char> values{static_cast<char>(byte ^ 1), static_cast<char>(byte ^ 0x20),
                         static_cast<char>(byte ^ 0x80), byte == ' ' ? '\t' : ' ',
                         static_cast<char>(at * 37 + 11)};
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no test sets it
   for (int value = 0; value < 256 && std::getenv("SAVE_EVERY_BYTE") != nullptr; ++value) {
     values.insert(static_cast<char>(value));
   }

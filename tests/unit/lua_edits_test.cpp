@@ -105,7 +105,7 @@ class EditedSave {
     const std::size_t i = below(bag_.size());
     const auto place = bag_.begin() + static_cast<std::ptrdiff_t>(i);
     const std::string at = "bag[" + std::to_string(i + 1) + "]";
-    const std::string take = "table.remove(bag, " + std::to_string(i + 1) + ")";
+    std::string take = "table.remove(bag, " + std::to_string(i + 1) + ")";
     switch (below(8)) {
       case 0:
         std::ranges::stable_sort(bag_, {}, &ModelItem::n);

@@ -329,6 +329,7 @@ class FileBackend final : public SaveBackend {
   std::vector<std::string> files_to_write(const SlotId& slot, Bundle bundle) const {
     bundle.parts.insert({{Bundle::kMain, Bytes()}, {Bundle::kRetired, Bytes()}});
     std::vector<std::string> paths;
+    paths.reserve(bundle.parts.size());
     for (const auto& part : bundle.parts) {
       paths.push_back(files_of(slot).path_of(part.first));
     }

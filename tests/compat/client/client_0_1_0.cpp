@@ -16,7 +16,7 @@ using std::string;
 using Strings = std::vector<string>;
 
 template <class T>
-T ok(Result<T> result) {
+T ok(Result<T>&& result) {
   if (!result) {
     throw std::runtime_error(save::printable(result.error().message));
   }

@@ -101,7 +101,7 @@ class Sqlite final : public Database {
     }
     // The rows are held back until they are known to be current.
     std::vector<std::vector<std::optional<std::string>>> rows;
-    const Result<void> done =
+    Result<void> done =
         execute(statement, [&](const Row& row) { rows.emplace_back(row.begin(), row.end()); });
     if (file_->is_stale()) {
       SAVE_CHECK(in_snapshot_ ? conflict() : open(Access::Read));
