@@ -112,7 +112,8 @@ class Replayer {
   void show(const save::FixtureReport& report, const std::string& rerun, JunitCase& result) {
     context_.report([&] { return replay_json(report); });
     for (const save::Finding& finding : report.migration.findings) {
-      if (finding.code == "step-output" || finding.code == "schema-violation") {
+      if (finding.code == "step-output" || finding.code == "step-skipped" ||
+          finding.code == "schema-violation") {
         context_.announce(report.file, {&finding, 1});
       }
     }

@@ -264,14 +264,14 @@ TEST_CASE("a sort is no loss") {
 
 TEST_CASE("the names in a set of empty members are data") {
   const std::string saved = R"({"unlocked":{"jump":{},"dash":{}}})";
-  const std::string whole = R"(lose unlocked = {"jump":{},"dash":{}})";
+  const std::string why = " (a name is what would be lost)";
+  const std::string whole = R"(lose unlocked = {"jump":{},"dash":{}})" + why;
   CHECK(by_lua(saved, "p.unlocked = nil") == whole);
   CHECK(by_code(saved, "{}") == whole);
   CHECK(by_ops(saved, R"({"op":"replace","path":"unlocked","value":{"jump":{}}})") ==
-        "lose unlocked.dash = {}");
+        "lose unlocked.dash = {}" + why);
   CHECK(by_lua(saved, "p.unlocked.dash = nil p.unlocked.fly = json.object()") ==
-        "lose unlocked.dash = {}");
-  CHECK(by_lua(R"({"jump":null,"dash":null})", "p.dash = nil") == "lose dash = null");
+        "lose unlocked.dash = {}" + why);
   CHECK(by_lua(saved, "p.unlocked = nil", R"("unlocked")") == "kept");
   for (const std::string sound :
        {"json.rename(p.unlocked, 'dash', 'sprint')", "p.moves = p.unlocked p.unlocked = nil",
@@ -285,7 +285,7 @@ TEST_CASE("the names in a set of empty members are data") {
   const std::string xml = "<s v='1'><unlocked><DoubleJump/><Dash/></unlocked></s>";
   CHECK(verdict(after_root_lua(xml, "@v", "p.unlocked = nil")).starts_with("lose unlocked ="));
   CHECK(verdict(after_root_lua(xml, "@v", "p.unlocked.Dash = nil")) ==
-        R"(lose unlocked.Dash = "")");
+        R"(lose unlocked.Dash = "")" + why);
   CHECK(verdict(after_root_lua(xml, "@v", "p.unlocked = ''")).starts_with("lose unlocked.Dou"));
 }
 
@@ -298,4 +298,92 @@ TEST_CASE("a step without sources loses an item whose id and values all change")
     CAPTURE(edited);
     CHECK(by_code(kTwoItems, R"({"items":[)" + edited + "]}") == "kept");
   }
+}
+
+TEST_CASE("a record whose members are all empty is no set of names") {
+  for (const std::string record : {R"({"ids":[],"counts":[]})", R"({"a":"","b":""})",
+                                   R"({"a":null,"b":null})", R"({"extra":{}})"}) {
+    CAPTURE(record);
+    CHECK(by_lua(R"({"r":)" + record + "}", "p.r = nil") == "kept");
+  }
+  for (const std::string element : {"<m><Flags/></m>", "<m a='1'><Keys/><Flags/></m>"}) {
+    CAPTURE(element);
+    CHECK(verdict(after_root_lua("<s v='1'>" + element + "</s>", "@v", "p.m.Flags = nil")) ==
+          "kept");
+  }
+}
+
+TEST_CASE("text that is overwritten in a list that grows is lost") {
+  const std::string list = R"(["axe","gem","orb"])";
+  CHECK(by_lua(list, "for i = 1, #p do p[i + 1] = p[i] end p[1] = 'new'")
+            .ends_with(R"([1] = "gem", and 1 more)"));
+  CHECK(by_lua(list, "p[3] = 'x' p[4] = 'y'") == R"(overwrite [2] = "orb")");
+  CHECK(by_lua(list, "for i = #p, 1, -1 do p[i + 1] = p[i] end p[1] = 'new'") == "kept");
+  CHECK(by_lua(list, "p[3] = 'item.' .. p[3] p[4] = 'y'") == "kept");
+}
+
+TEST_CASE("a number that is shifted out of a list that grows is lost") {
+  CHECK_CONTAINS(by_lua("[5,7,8]", "p[1] = p[2] table.insert(p, 3, 9)"), "[0] = 5");
+  CHECK(by_lua("[5,7,8]", "p[1] = p[1] + 1 table.insert(p, 9)") == "kept");
+}
+
+TEST_CASE("a table that is filled again for each item loses all but the last") {
+  const std::string list = R"([{"s":"a","n":1},{"s":"b","n":2}])";
+  for (const std::string made : {"{}", "json.object()"}) {
+    CHECK(
+        by_lua(list,
+               "local t, o = " + made +
+                   ", {} for i, it in ipairs(p) do t.s = it.s t.n = it.n * 5 o[i] = t end return o")
+            .ends_with(R"([0] = {"s":"a","n":1})"));
+  }
+  const std::string places = R"([{"at":{"x":1,"y":2}},{"at":{"x":3,"y":4}}])";
+  const std::string each = "local t = { x = 0, y = 0 } for _, it in ipairs(p) do ";
+  CHECK(by_lua(places, each + "t.x = it.at.x t.y = it.at.y it.at = t end") ==
+        R"(overwrite [0].at = {"x":1,"y":2})");
+  CHECK(by_lua(places, each + "it.at = t end") == "kept");
+}
+
+TEST_CASE("a table of constants replaces an item whatever the script read") {
+  const std::string scan =
+      "for _, v in ipairs(p.items) do if v.n > 0 and v.id == 'map' then return end end ";
+  for (const std::string table : {"{ id = 'map', n = 1 }", "{ ['id'] = \"map\"; n = -1, }",
+                                  "{ id = 'map', -- It's new.\n n = 1 }"}) {
+    CAPTURE(table);
+    for (const std::string saved : {kTwoItems, R"({"items":[{"id":"keycard","n":1}]})"}) {
+      CHECK_CONTAINS(by_lua(saved, scan + "p.items[1] = " + table), "keycard");
+    }
+  }
+  CHECK(by_lua(kTwoItems, scan + "p.items[1] = { id = 'card', n = p.items[1].n }") == "kept");
+}
+
+TEST_CASE("a script that rebuilds every item may give some another id") {
+  CHECK(by_lua(kTwoItems,
+               "local new = { rifle = 'gun' } for i, it in ipairs(p.items) do "
+               "p.items[i] = { id = new[it.id] or it.id, n = it.n * 2 } end") == "kept");
+}
+
+TEST_CASE("a script that rebuilds every item may add or repeat one") {
+  const std::string list = R"([{"s":"a","n":1},{"s":"b","n":2}])";
+  const std::string rebuild =
+      "local o = {} for i, it in ipairs(p) do o[i] = { s = it.s:upper(), n = it.n * 9 } end ";
+  CHECK(by_lua(list, rebuild + "table.insert(o, 1, { s = 'new', n = 0 }) return o") == "kept");
+  CHECK(by_lua(list, rebuild + "table.insert(o, 1, o[1]) return o") == "kept");
+}
+
+TEST_CASE("drops cover the items that a script leaves out while it rebuilds the others") {
+  const auto filtered = [](const std::string& table, const std::string& drops) {
+    return by_lua(R"([{"s":"a","n":1},{"s":"b","n":2},{"s":"c","n":3}])",
+                  "local o = {} for _, it in ipairs(p) do if it.s ~= 'a' then o[#o + 1] = " +
+                      table + " end end return o",
+                  drops);
+  };
+  for (const std::string table :
+       {"{ item = it.s, count = it.n }", "{ s = it.s:upper(), n = it.n * 100 }"}) {
+    CAPTURE(table);
+    CHECK(filtered(table, R"("[*]")") == "kept");
+    CHECK(filtered(table, R"("[s=a]")") == "kept");
+    CHECK(filtered(table, R"("[s=b]")") == R"(lose [0] = {"s":"a","n":1})");
+  }
+  CHECK(filtered("{ s = it.s .. it.s, n = it.n * 100 }", R"("[s=a]")") == "kept");
+  CHECK(filtered("{ item = it.s }", R"("[*]")") == "lose [1].n = 2, and 1 more");
 }

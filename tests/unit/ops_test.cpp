@@ -155,3 +155,32 @@ TEST_CASE("an op never skips an object that holds what it is meant to change") {
   CHECK(stepped(R"({"l":[{"x":1}],"o":{"7":{"x":2}}})", R"({"op":"remove","path":"*[*].x"})") ==
         R"({"l":[{}],"o":{"7":{"x":2}}})");
 }
+
+TEST_CASE("an op warns where it skips a value of another shape that may hold its work") {
+  const auto warning = [](const std::string& payload, const std::string& ops) {
+    const auto steps = must(save::Project::parse(
+        R"({"packages":{"p":{"version":2,"steps":[{"from":1,"to":2,"ops":[)" + ops + "]}]}}}"));
+    const auto report = must(save::migrate(document(zoa({{"p", 1, payload}})), steps));
+    std::string all;
+    for (const save::Finding& finding : report.findings) {
+      all += finding.code + ": " + finding.message;
+    }
+    return all;
+  };
+  const auto rename = [](const std::string& path) {
+    return R"({"op":"rename","to":"n","optional":true,"path":")" + path + "\"}";
+  };
+  CHECK_CONTAINS(
+      warning(R"([{"l":[{"q":1}]},{"l":{"$type":"L","$values":[{"q":2}]}}])", rename("[*].l[*].q")),
+      "old form: [1].l is an object, not a list");
+  CHECK_CONTAINS(warning(R"({"l":{"1":{"id":"a","q":2}}})", rename("l[id=a].q")), "step-skipped");
+  const std::string list = R"({"l":[{"q":2}]})";
+  CHECK_CONTAINS(warning(list, rename("l.q")), "l is a list, not an object");
+  const std::string cut = R"({"l":["{\"q\":1}","{\"q\":2"]})";
+  CHECK_CONTAINS(warning(cut, rename("l[*].q")), "l[1] is text that cannot be looked into");
+  CHECK_CONTAINS(warning(cut, R"({"op":"default","path":"l[*].w","value":0})"), "step-skipped");
+  CHECK(warning(list, rename("l.q") + ',' + rename("l[*].q")).empty());
+  CHECK(warning(list, rename("l.other")).empty());
+  CHECK(warning(list, rename("**.q")).empty());
+  CHECK(warning(R"({"l":[{"q":1},null,"",{"r":1}]})", rename("l[*].q")).empty());
+}

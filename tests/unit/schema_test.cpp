@@ -229,3 +229,24 @@ TEST_CASE("a schema follows the deepest save and refuses to go deeper than its l
   CHECK_CONTAINS(payload_after(deep, must(with_schemas("", wrapped))),
                  "deeper than the limit of 5000");
 }
+
+TEST_CASE("keywords beside a $ref apply in the drafts after 7") {
+  const auto under = [](const std::string& draft, const std::string& payload) {
+    return held_to(R"({"$schema":"https://json-schema.org/)" + draft +
+                       R"(/schema","$defs":{"A":{"type":"integer"}},)"
+                       R"("items":{"$ref":"#/$defs/A","maximum":3}})",
+                   payload);
+  };
+  CHECK(under("draft/2019-09", "[3,4,0.5]") == "warning [1];warning [2];");
+  CHECK(under("draft/2020-12", "[3,4,0.5]") == "warning [1];warning [2];");
+  CHECK(under("draft-07", "[3,4,0.5]") == "warning [2];");
+}
+
+TEST_CASE("a $ref may name an anchor") {
+  for (const std::string anchor : {R"("$id":"#A")", R"("$anchor":"A")"}) {
+    CHECK(held_to(R"({"items":{"$ref":"#A"},"$defs":{"x":{"type":"integer",)" + anchor + "}}}",
+                  "[1,0.5]") == "warning [1];");
+  }
+  CHECK_CONTAINS(error_of(with_schemas("", R"({"$ref":"#A"})")),
+                 "no $id or $anchor in this file defines #A");
+}

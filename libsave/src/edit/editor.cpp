@@ -79,7 +79,14 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
       const bool in_list = picks_item(container, last);
       targets.push_back(
           {container, *child, in_list, in_list ? "" : last.name, std::move(parent.path)});
-    } else if (miss.empty()) {
+      continue;
+    }
+    if (has_other_shape(container, last) &&
+        (above.empty() || above.back().type <= Segment::Type::AnyItem)) {
+      skipped_.push_back(
+          {{container, parent.parent, parent.path.empty() ? whole : parent.path}, last, {}});
+    }
+    if (miss.empty()) {
       miss = describe(whole) + ' ' + explain_miss(container, last);
     }
   }

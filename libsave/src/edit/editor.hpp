@@ -30,7 +30,7 @@ class Editor {
   Match top() const { return {part_->root()}; }
   Result<Matches> find(const Match& start, PathView path, KeepPaths keep = KeepPaths::No);
   /// What all searches so far have skipped.
-  const std::vector<SkippedObject>& skipped() const { return skipped_; }
+  const std::vector<SkippedValue>& skipped() const { return skipped_; }
   /// As find(), but a miss is a NotFound error.
   Result<std::vector<Match>> require(const Match& start, PathView path,
                                      KeepPaths keep = KeepPaths::No);
@@ -54,7 +54,7 @@ class Editor {
 
   PartPtr part_;
   NestedJson nested_;
-  std::vector<SkippedObject> skipped_;
+  std::vector<SkippedValue> skipped_;
   std::map<const Tree*, std::vector<Edit>> edits_;
 };
 

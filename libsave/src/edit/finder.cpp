@@ -129,9 +129,8 @@ class Walk {
       if (!container.is(Kind::Array) &&
           !(segment.type == Type::AnyItem ? expects_list && is_sparse_list(container)
                                           : container.takes_members())) {
-        if (expects_list && container.is(Kind::Object)) {
-          const PathView rest = path_.subspan(step + 1);
-          out_.skipped.push_back({{container, parent, trail_}, {rest.begin(), rest.end()}});
+        if (expects_list || segment.type == Type::AnyChild) {
+          note_skip(container, parent, step);
         }
         return note_miss(container, segment);
       }
@@ -152,6 +151,9 @@ class Walk {
     const Result<Value> child = find_child(nested_, container, segment);
     if (!child) {
       return fail(child.error().code, "{} {}", describe(trail_), child.error().message);
+    }
+    if (!*child) {
+      note_skip(container, parent, step);
     }
     // XML writes an empty list as an element with no elements in it.
     met_empty_ = met_empty_ || (step + 1 < path_.size() && path_[step + 1].type == Type::AnyItem &&
@@ -198,6 +200,16 @@ class Walk {
     Result<void> result = visit(child, container, step);
     trail_.pop_back();
     return result;
+  }
+
+  // After `*` or `**`, a path picks among values of any kind.
+  void note_skip(Value container, Value parent, std::size_t step) {
+    if ((step == 0 || path_[step - 1].type <= Type::AnyItem) &&
+        has_other_shape(container, path_[step])) {
+      const PathView rest = path_.subspan(step + 1);
+      out_.skipped.push_back(
+          {{container, parent, trail_}, path_[step], {rest.begin(), rest.end()}});
+    }
   }
 
   Result<void> note_miss(Value container, const Segment& segment) {
@@ -284,6 +296,14 @@ Result<Value> find_child(NestedJson& nested, Value container, const Segment& seg
     }
   }
   return Value();
+}
+
+bool has_other_shape(Value container, const Segment& segment) {
+  if (container.is(Kind::Array)) {
+    return segment.names_member() && !segment.index() && !segment.names_end();
+  }
+  return container.is(Kind::Object) ? !segment.names_member() && !container.is_lone_element()
+                                    : may_hold_json(container);
 }
 
 std::string explain_miss(Value container, const Segment& segment) {

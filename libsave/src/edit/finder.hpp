@@ -20,10 +20,11 @@ struct Match {
       false;  ///< The path ended in "#text", and `value` is the XML element that is nothing else.
 };
 
-/// An object that stood where `NAME[*]` expects a list, and that the search therefore skipped.
-struct SkippedObject {
-  Match object;  ///< Its path may lack its start, unless paths are kept.
-  Path rest;     ///< What follows the `[*]`.
+/// A value that a search skipped because has_other_shape() holds.
+struct SkippedValue {
+  Match match;      ///< Its path may lack its start, unless paths are kept.
+  Segment segment;  ///< What could not look into it.
+  Path rest;        ///< What follows that segment.
 };
 
 struct Matches {
@@ -33,7 +34,7 @@ struct Matches {
   std::vector<Match> found;  ///< In document order.
   bool only_empty_lists = false;
   std::string miss;  ///< Why the first branch that led nowhere did so.
-  std::vector<SkippedObject> skipped;
+  std::vector<SkippedValue> skipped;
 };
 
 enum class KeepPaths : bool { No, Yes };
@@ -55,6 +56,10 @@ Result<Value> open_for(NestedJson& nested, Value value, const Segment& segment);
 
 /// The child of `container` that a segment other than a wildcard names, or nothing.
 Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment);
+
+/// Whether `container` is an object where `segment` needs a list, a list where it needs an object,
+/// or JSON in a string that does not parse.
+bool has_other_shape(Value container, const Segment& segment);
 
 /// Why find_child() found nothing, to follow the container's path: `has no member "x"`.
 std::string explain_miss(Value container, const Segment& segment);

@@ -19,9 +19,10 @@ struct Counterparts {
 /// An item with a source is paired with it, so a copy shares its partner with the original. For the
 /// others, unlike in a diff, a list that keeps its length is taken to be edited in place unless its
 /// items show that they have shifted, since a step often rewrites every item, ids included.
-/// `is_same_list` says that the first list is the source of the second.
+/// `is_same_list` says that the first list is the source of the second, and `may_go` which of
+/// its items the step may drop.
 Counterparts find_counterparts(std::span<const Value> before, std::span<const Value> after,
-                               bool is_same_list, const Provenance& provenance,
-                               Fingerprints& fingerprints);
+                               bool is_same_list, const std::vector<bool>& may_go,
+                               const Provenance& provenance, Fingerprints& fingerprints);
 
 }  // namespace save

@@ -28,18 +28,6 @@ bool has_compound_items(Value value) {
   return value.is(Kind::Array) && std::ranges::any_of(value.children(), &Value::is_container);
 }
 
-// Such as "item.axe" from "Axe", or "7" from 7.
-bool is_derived(Value before, Value after) {
-  constexpr std::size_t kLongestId = 256;
-  if (!after.is(Kind::String) || !holds_data(after) ||
-      std::max(before.json().size(), after.json().size()) > kLongestId) {
-    return false;
-  }
-  const std::string old = lowercase(before.text());
-  const std::string now = lowercase(after.text());
-  return holds_word(now, old) || holds_word(old, now);
-}
-
 // How the single values of an object or list fared in the table that stands in for it.
 class RebuildEvidence {
  public:
@@ -109,31 +97,44 @@ bool holds_data(Value single) {
   return !single.is(Kind::Null) && single.json() != "\"\"" && !is_order;
 }
 
+bool is_derived(Value before, Value after) {
+  constexpr std::size_t kLongestId = 256;
+  if (!after.is(Kind::String) || !holds_data(after) ||
+      std::max(before.json().size(), after.json().size()) > kLongestId) {
+    return false;
+  }
+  const std::string old = lowercase(before.text());
+  const std::string now = lowercase(after.text());
+  return holds_word(now, old) || holds_word(old, now);
+}
+
 bool is_empty_value(Value value) {
   return value.is_container() ? value.empty() : value.is(Kind::Null) || value.json() == "\"\"";
 }
 
 bool can_be_in_set(Value member) {
-  return !member.tree().is_xml || !(member.name().starts_with('@') || member.name() == "#order");
+  return !member.tree().is_xml || member.name() != "#order";
 }
 
 bool is_set_of_names(Value object) {
-  Value first;
+  if (!object.is(Kind::Object)) {
+    return false;
+  }
   std::size_t count = 0;
   for (const Value member : object) {
-    if (!object.is(Kind::Object) || !can_be_in_set(member)) {
+    if (!can_be_in_set(member)) {
       continue;
     }
-    for (const Value each : member.tree().is_xml ? member.items() : std::vector{member}) {
-      first = first ? first : each;
-      if (!is_empty_value(each) || each.kind() != first.kind()) {
-        return false;
-      }
+    const bool is_bare =
+        member.tree().is_xml
+            ? !member.name().starts_with('@') && std::ranges::all_of(member.items(), is_empty_value)
+            : member.is(Kind::Object) && member.empty();
+    if (!is_bare) {
+      return false;
     }
     ++count;
   }
-  // The top level is usually a record, so one empty member does not make it a set.
-  return count > (object.id() == 0 ? 1U : 0U);
+  return count > 1;
 }
 
 bool is_rounded(Value before, Value after) {
@@ -161,11 +162,13 @@ bool is_rounded(Value before, Value after) {
 bool may_be_another(Value before, Value after) {
   std::size_t changed = 0;
   bool text = false;
-  for (auto a = before.begin(), b = after.begin(); a != before.end() && b != after.end();
-       ++a, ++b) {
-    if ((*a).name() == (*b).name() && (*a).json() != (*b).json()) {
-      changed += is_id_like((*a).name()) ? 2U : 1U;
-      text = text || (*a).is(Kind::String) || is_id_like((*a).name());
+  const std::vector<Value> old = before.children();
+  const std::vector<Value> now = after.children();
+  const Pairing pairing = pair_members(old, now);
+  for (std::size_t j = 0; j < now.size(); ++j) {
+    if (pairing[j] != kUnpaired && old[pairing[j]].json() != now[j].json()) {
+      changed += is_id_like(now[j].name()) ? 2U : 1U;
+      text = text || old[pairing[j]].is(Kind::String) || is_id_like(now[j].name());
     }
   }
   return changed > 1 && text;
@@ -186,10 +189,19 @@ bool is_rebuilt_from(Value before, Value after, Standing standing, const Provena
   }
   RebuildEvidence seen(provenance);
   seen.add_children(before, after, 2);
+  // One table cannot have been built from each of several items.
+  if (!is_member && provenance.is_reused(after) &&
+      (seen.text_changed || (seen.changed > 0 && !seen.carried))) {
+    return false;
+  }
   if (seen.changed == 0 || seen.id_carried || (seen.id_kept && !seen.id_changed)) {
     return true;
   }
   if (seen.id_changed_unread || (seen.id_changed && standing == Standing::Inserted)) {
+    return false;
+  }
+  // What a table of constants shares with the old one is a coincidence, whatever the script read.
+  if ((is_member ? seen.id_changed : seen.text_changed) && provenance.is_constant(after)) {
     return false;
   }
   if (seen.carried || standing == Standing::Inserted) {

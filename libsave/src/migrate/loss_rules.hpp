@@ -14,13 +14,17 @@ bool holds_data(Value single);
 bool is_empty_value(Value value);
 
 /// Whether the names of an object's members are its data, as in {"jump":{},"dash":{}} or
-/// <DoubleJump/><Dash/>. That is so if all members have the same empty value.
+/// <DoubleJump/><Dash/>. That is so if it has several members, and all are {} or, in XML, empty
+/// elements. An element with attributes is a record.
 bool is_set_of_names(Value object);
-/// Whether a member of such an object is one of the names, and no XML attribute.
+/// False for the "#order" of an XML view.
 bool can_be_in_set(Value member);
 
 /// Whether `after` is what a program prints that has kept `before` in a double. Either may be text.
 bool is_rounded(Value before, Value after);
+
+/// Whether `after` is `before` in another case or with an affix, as "item.axe" is of "Axe".
+bool is_derived(Value before, Value after);
 
 /// Whether an object has become so different that it may be another, and not an edit.
 bool may_be_another(Value before, Value after);

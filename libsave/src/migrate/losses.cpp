@@ -127,7 +127,8 @@ class Ledger {
       return compare_lists(from, to);
     }
     if (!provenance_.source_of(b) && from.is(Kind::Object) && to.is(Kind::Object) &&
-        may_be_another(from, to) && is_displaced_by_copy(from, to)) {
+        (may_be_another(from, to) || (provenance_.is_reused(b) && was_read_whole(a))) &&
+        is_displaced_by_copy(from, to)) {
       note_replaced(a, b, Cause::Overwritten);
       return {};
     }
@@ -148,6 +149,11 @@ class Ledger {
       changed_.push_back({a, trail_, scope_, Cause::Overwritten});
     }
     return {};
+  }
+
+  bool was_read_whole(Value object) const {
+    return std::ranges::all_of(object.children(),
+                               [&](Value member) { return provenance_.was_read(member); });
   }
 
   bool holds_text_of(Value wrapper, Value single) {
@@ -188,9 +194,27 @@ class Ledger {
     const std::vector<Value> old = from.items();
     const std::vector<Value> now = to.items();
     const bool is_same_list = from.is(Kind::Array) && provenance_.source_of(to) == from;
-    return compare_children(from, old, now,
-                            find_counterparts(old, now, is_same_list, provenance_, fingerprints_),
-                            true);
+    std::vector<bool> may_go(old.size());
+    for (std::size_t i = 0; i < old.size() && now.size() < old.size(); ++i) {
+      SAVE_TRY(declared, drops_.covers(old[i]));
+      may_go[i] = declared;
+    }
+    return compare_children(
+        from, old, now,
+        find_counterparts(old, now, is_same_list, may_go, provenance_, fingerprints_), true);
+  }
+
+  // Whether the script made every item anew, and did not just change one item in a copy of the
+  // list.
+  bool is_rebuilt_list(const std::vector<Value>& a, const std::vector<Value>& b) {
+    if (std::ranges::any_of(a, [&](Value item) { return provenance_.is_kept(item); })) {
+      return false;
+    }
+    std::size_t copies = 0;
+    for (std::size_t i = 0; i < std::min(a.size(), b.size()) && provenance_.traces(a[i]); ++i) {
+      copies += equivalent(a[i], b[i]) ? 1U : 0U;
+    }
+    return copies == 0 || copies + 1 != a.size();
   }
 
   Result<void> compare_children(Value parent, const std::vector<Value>& a,
@@ -202,9 +226,9 @@ class Ledger {
                                   : Segment::selector(found.keys[i].name(), found.keys[i].text());
     };
     const auto is_kept = [&](Value value) { return provenance_.is_kept(value); };
-    const Standing standing = !are_items                        ? Standing::Member
-                              : std::ranges::any_of(a, is_kept) ? Standing::Item
-                                                                : Standing::RebuiltList;
+    const Standing standing = !are_items              ? Standing::Member
+                              : is_rebuilt_list(a, b) ? Standing::RebuiltList
+                                                      : Standing::Item;
     const bool is_set = !are_items && is_set_of_names(parent);
     const std::size_t scope = ++scopes_;
     std::unordered_multimap<std::string_view, std::size_t> added;
@@ -401,8 +425,11 @@ class Ledger {
       trail_.pop_back();
     }
     if (is_lost || (whole && losses_.size() > first)) {
+      const bool is_name =
+          is_lost ? inside.is_container() || !holds_data(value)
+                  : std::ranges::all_of(std::span(losses_).subspan(first), &Loss::is_name);
       losses_.resize(first);
-      losses_.push_back({cause, format_path(trail_), compact(value)});
+      losses_.push_back({cause, format_path(trail_), compact(value), is_name});
     }
     return whole;
   }

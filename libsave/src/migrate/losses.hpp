@@ -28,7 +28,8 @@ struct Loss {
 
   Cause cause;
   std::string path;
-  std::string value;  ///< Its JSON.
+  std::string value;     ///< Its JSON.
+  bool is_name = false;  ///< Only names from a set of names are lost.
 };
 
 /// The values of one tree that a step's `drops` name, with all that lies in them unless the path

@@ -40,6 +40,10 @@ const char* verb_of(const Loss& loss) {
                                               : "overwrite";
 }
 
+std::string value_of(const Loss& loss, std::size_t most) {
+  return shortened(loss.value, most) + (loss.is_name ? " (a name is what would be lost)" : "");
+}
+
 std::string for_any_item(const std::string& concrete) {
   Result<Path> path = parse_path(concrete);
   if (!path) {
@@ -62,7 +66,7 @@ std::string violation_text(const Violation& violation) {
 
 std::vector<Finding> loss_findings(std::span<const Loss> losses) {
   return first_findings(losses, kDataLoss, Severity::Error, [](const Loss& loss) {
-    return fmt::format("the step would {} {}", verb_of(loss), shortened(loss.value, 200));
+    return fmt::format("the step would {} {}", verb_of(loss), value_of(loss, 200));
   });
 }
 
@@ -82,7 +86,7 @@ std::string loss_summary(std::span<const Loss> losses) {
   const Loss& first = losses.front();
   return fmt::format("it would {} {} = {}{}; if that is meant, give the step \"drops\": [{}]",
                      verb_of(first), first.path.empty() ? "the top level" : first.path,
-                     shortened(first.value, 60), and_more(losses.size()), drops);
+                     value_of(first, 60), and_more(losses.size()), drops);
 }
 
 std::vector<Finding> schema_findings(std::span<const Violation> violations, Severity severity) {

@@ -57,28 +57,43 @@ const Path& searched_path(const Op& op) {
   return op.type == OpType::Move || op.type == OpType::Copy ? op.from : op.path;
 }
 
-// Whether `other` goes into something as an object where `op` goes into it as a list. A step can
-// so have an op for each of two shapes.
-bool handles_object_shape(const Op& other, const Op& op) {
+// Whether `other` goes into something as an object where `op` goes into it as a list with
+// `segment`, or the reverse. A step can so have an op for each of two shapes.
+bool handles_other_shape(const Op& other, const Op& op, const Segment& segment) {
   const auto [ours, theirs] = std::ranges::mismatch(searched_path(op), searched_path(other));
   return ours != searched_path(op).end() && theirs != searched_path(other).end() &&
-         ours->type == Segment::Type::AnyItem &&
-         (theirs->type == Segment::Type::AnyChild || theirs->type == Segment::Type::Member);
+         *ours == segment &&
+         (theirs->type == Segment::Type::AnyChild ||
+          theirs->names_member() != ours->names_member());
 }
 
 // Whether the op would have found work in a skipped object, taken as a list of its members or as a
 // single item.
-Result<bool> holds_work(NestedJson& nested, const SkippedObject& skipped, const Op& op) {
+Result<bool> holds_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
   Path path{{Segment::Type::AnyChild}};
   path.insert(path.end(), skipped.rest.begin(), skipped.rest.end());
-  SAVE_TRY(as_list, find_all(nested, skipped.object.value, path));
-  SAVE_TRY(as_item, find_all(nested, skipped.object.value, skipped.rest));
+  SAVE_TRY(as_list, find_all(nested, skipped.match.value, path));
+  SAVE_TRY(as_item, find_all(nested, skipped.match.value, skipped.rest));
   // These ops search for the parent of what they create.
   const bool needs_parent = op.type == OpType::Add || op.type == OpType::Default;
   return (!skipped.rest.empty() && !as_item.found.empty()) ||
          std::ranges::any_of(as_list.found, [&](const Match& match) {
            return !needs_parent || match.value.is_container();
          });
+}
+
+// Whether what the op searches for may lie at any depth in a skipped value.
+Result<bool> may_hold_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
+  const Value value = skipped.match.value;
+  const Segment& last = skipped.rest.empty() ? skipped.segment : skipped.rest.back();
+  if (!value.is_container()) {
+    return true;
+  }
+  if (!last.names_member() || op.type == OpType::Add || op.type == OpType::Default) {
+    return std::ranges::any_of(value.children(), &Value::is_container);
+  }
+  SAVE_TRY(matches, find_all(nested, value, Path{{Segment::Type::AnyDepth}, last}));
+  return !matches.found.empty();
 }
 
 // In XML, a single value replaces only the text of an element with attributes.
@@ -105,6 +120,7 @@ class OpRun {
     for (std::size_t i = 0; i < ops_.size(); ++i) {
       const Op& op = ops_[i];
       found_ = false;
+      skip_.clear();
       const Result<PartPtr> output =
           op.is_on_section() ? apply_on_section(op, part) : apply(op, part);
       if (!output) {
@@ -112,6 +128,10 @@ class OpRun {
       }
       if (op.type == OpType::Test ? !found_ : (*output)->stored() == part->stored()) {
         idle.push_back(i);
+      }
+      if (!skip_.empty()) {
+        skips.push_back(
+            fmt::format("{} may have left data in the old form: {}", name_of(op, i), skip_));
       }
       part = *output;
     }
@@ -125,6 +145,7 @@ class OpRun {
 
   std::vector<Loss> losses;
   std::vector<std::size_t> idle;
+  std::vector<std::string> skips;
 
  private:
   // One op's edits of one tree.
@@ -160,20 +181,28 @@ class OpRun {
   }
 
   // Skipping an object that holds what the op is meant to change would stamp the new version on
-  // data in the old form.
-  Result<void> check_skipped(Editor& editor, const Op& op) const {
-    if (editor.skipped().empty() || std::ranges::any_of(ops_, [&](const Op& other) {
-          return handles_object_shape(other, op);
-        })) {
-      return {};
-    }
-    for (const SkippedObject& skipped : editor.skipped()) {
-      SAVE_TRY(unmigrated, holds_work(editor.nested(), skipped, op));
+  // data in the old form. Where that is not certain, the first such value gets a warning.
+  Result<void> check_skipped(Editor& editor, const Op& op) {
+    for (const SkippedValue& skipped : editor.skipped()) {
+      const Value value = skipped.match.value;
+      if (value.is_container() && std::ranges::any_of(ops_, [&](const Op& other) {
+            return handles_other_shape(other, op, skipped.segment);
+          })) {
+        continue;
+      }
+      SAVE_TRY(unmigrated, skipped.segment.type == Segment::Type::AnyItem && value.is(Kind::Object)
+                               ? holds_work(editor.nested(), skipped, op)
+                               : Result<bool>(false));
       if (unmigrated) {
         return fail(ErrorCode::Refused,
                     "{} is an object, not a list, so [*] would skip what it holds; write .* for "
                     "the members of either, or add an op for this shape",
-                    describe(skipped.object.path));
+                    describe(skipped.match.path));
+      }
+      SAVE_TRY(doubtful,
+               skip_.empty() ? may_hold_work(editor.nested(), skipped, op) : Result<bool>(false));
+      if (doubtful) {
+        skip_ = describe(skipped.match.path) + ' ' + explain_miss(value, skipped.segment);
       }
     }
     return {};
@@ -335,6 +364,7 @@ class OpRun {
   const StepCall& call_;
   KeepPaths keep_;
   bool found_ = false;
+  std::string skip_;
   std::set<std::pair<std::string, std::string>> spare_;  // Paths and values.
 };
 
@@ -347,6 +377,7 @@ class OpsStep final : public Step {
     OpRun quick(ops_, call, KeepPaths::No);
     Result<PartPtr> output = quick.apply_all(input);
     call.idle_ops = quick.idle;
+    call.skips = quick.skips;
     if (output && !quick.losses.empty()) {
       OpRun thorough(ops_, call, KeepPaths::Yes);
       SAVE_CHECK(thorough.apply_all(input));

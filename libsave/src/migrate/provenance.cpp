@@ -5,8 +5,13 @@
 
 namespace save {
 
-Provenance::Provenance(const Tree& input, const Tree& result, ScriptTrace trace)
-    : input_(&input), result_(&result), trace_(std::move(trace)), uses_(input.nodes.size()) {
+Provenance::Provenance(const Tree& input, const Tree& result, ScriptTrace trace,
+                       ConstantFields constants)
+    : input_(&input),
+      result_(&result),
+      trace_(std::move(trace)),
+      constants_(std::move(constants)),
+      uses_(input.nodes.size()) {
   for (const NodeId source : trace_.sources) {
     if (source < uses_.size() && uses_[source] < 2) {
       ++uses_[source];
@@ -25,8 +30,12 @@ bool Provenance::is_moved(Value after) const {
   return source && uses_[source.id()] == 1;
 }
 
-bool Provenance::is_inserted(Value after) const {
-  return &after.tree() == result_ && trace_.sources[after.id()] == ScriptTrace::kInserted;
+bool Provenance::is_constant(Value after) const {
+  return after.is(Kind::Object) && std::ranges::all_of(after.children(), [&](Value member) {
+           return member.is_container()
+                      ? !source_of(member) && (member.is(Kind::Array) || is_constant(member))
+                      : constants_.contains({std::string(member.name()), member.text()});
+         });
 }
 
 Path Provenance::path_to(Value before) const {

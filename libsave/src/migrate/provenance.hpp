@@ -6,6 +6,9 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "core/path.hpp"
@@ -17,6 +20,8 @@ namespace save {
 struct ScriptTrace {
   static constexpr NodeId kMade = ~NodeId{0};     ///< The script made the value.
   static constexpr NodeId kInserted = kMade - 1;  ///< It made it, as an extra item of a list.
+  static constexpr NodeId kReused =
+      kMade - 2;  ///< It made one table, and put it in several places.
   static constexpr std::uint8_t kRead = 1;
   static constexpr std::uint8_t kAssigned = 2;  ///< Another value was assigned to its place.
 
@@ -24,13 +29,16 @@ struct ScriptTrace {
   std::vector<std::uint8_t> flags;  ///< For each node of the input.
 };
 
+/// The names and texts of the fields that a script spells out, as in `{ id = "map" }`.
+using ConstantFields = std::set<std::pair<std::string, std::string>>;
+
 /// Values of other trees, such as JSON inside a string, have no source and count as read. So does
 /// every value for a default-constructed Provenance.
 class Provenance {
  public:
   Provenance() = default;
   /// Both trees must outlive this.
-  Provenance(const Tree& input, const Tree& result, ScriptTrace trace);
+  Provenance(const Tree& input, const Tree& result, ScriptTrace trace, ConstantFields constants);
 
   /// Whether `before` belongs to the input of a traced step.
   bool traces(Value before) const { return &before.tree() == input_; }
@@ -40,7 +48,10 @@ class Provenance {
   Value source_of(Value after) const;
   /// Whether `after` has a source that the result holds only here.
   bool is_moved(Value after) const;
-  bool is_inserted(Value after) const;
+  bool is_inserted(Value after) const { return is_marked(after, ScriptTrace::kInserted); }
+  bool is_reused(Value after) const { return is_marked(after, ScriptTrace::kReused); }
+  /// Whether `after` is an object whose single values the script spells out.
+  bool is_constant(Value after) const;
 
   /// Whether `before` is the source of some value.
   bool is_kept(Value before) const { return traces(before) && uses_[before.id()] > 0; }
@@ -58,6 +69,9 @@ class Provenance {
     NodeId index;
   };
 
+  bool is_marked(Value after, NodeId mark) const {
+    return &after.tree() == result_ && trace_.sources[after.id()] == mark;
+  }
   bool has(Value before, std::uint8_t flag) const {
     return (trace_.flags[before.id()] & flag) != 0;
   }
@@ -65,6 +79,7 @@ class Provenance {
   const Tree* input_ = nullptr;
   const Tree* result_ = nullptr;
   ScriptTrace trace_;
+  ConstantFields constants_;
   std::vector<std::uint8_t> uses_;   // For each node of the input: 0, 1, or 2 for several.
   mutable std::vector<Link> links_;  // Filled in by the first path_to().
 };

@@ -111,6 +111,14 @@ class Runner::Ascent {
                         rung.to.text(), line)}});
     }
     SAVE_CHECK(made);
+    for (const std::string& skip : call.skips) {
+      add({{"step-skipped",
+            Severity::Warning,
+            {},
+            {},
+            fmt::format("in the step from version {} to {}, {}", rung.from.text(), rung.to.text(),
+                        skip)}});
+    }
     if (runner_.options_.step_changes) {
       SAVE_TRY(difference, diff_trees({input->root()}, {(*made)->root()},
                                       {climber_.rules.keys, {}, {}}, false));

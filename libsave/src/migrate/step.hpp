@@ -33,7 +33,8 @@ struct StepCall {
   std::vector<Loss> losses{};
   std::vector<std::size_t> idle_ops{};  ///< Those that found nothing to do, from 0.
   std::vector<std::string> printed{};
-  Provenance provenance{};  ///< If the step knows it.
+  std::vector<std::string> skips{};  ///< Says where an op may have left data in the old form.
+  Provenance provenance{};           ///< If the step knows it.
   /// Owns the result in `provenance`, where that is not the tree of the part that was returned.
   std::unique_ptr<Tree> result{};
 };

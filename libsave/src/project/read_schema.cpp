@@ -51,6 +51,18 @@ class SchemaCompiler {
     return file_.error(at, fmt::format("this is no JSON Schema of draft 7: expected {}", expected));
   }
 
+  // Up to draft 7 they do not count.
+  bool counts_keywords_beside_ref() const {
+    const std::string dialect = text_of(file_.tree()->root(), "$schema");
+    return dialect.find("/2019-09/") != std::string::npos ||
+           dialect.find("/2020-12/") != std::string::npos;
+  }
+
+  static std::string text_of(Value schema, std::string_view keyword) {
+    const Value value = schema.member(keyword);
+    return value.is(Kind::String) ? value.text() : "";
+  }
+
   // They are filled in later.
   const Rules* rules_of(Value schema) {
     waiting_.push_back(schema);
@@ -79,12 +91,17 @@ class SchemaCompiler {
             fmt::format("{} is later than draft 7, and would not be checked", keyword.name()));
       }
     }
-    // In draft 7 the keywords beside a $ref do not count.
-    if (const Value reference = schema.member("$ref")) {
+    const Value reference = schema.member("$ref");
+    if (reference) {
       SAVE_TRY(target, resolve(reference));
       SAVE_TRY(referred, read(target, depth + 1));
-      rules = *referred;
-    } else {
+      if (counts_keywords_beside_ref()) {
+        rules.all_of.push_back(referred);
+      } else {
+        rules = *referred;
+      }
+    }
+    if (!reference || counts_keywords_beside_ref()) {
       for (const Value keyword : schema) {
         SAVE_CHECK(read_branches(keyword, rules, depth + 1));
         SAVE_CHECK(read_children(keyword, schema, rules));
@@ -252,9 +269,12 @@ class SchemaCompiler {
 
   Result<Value> resolve(Value reference) {
     SAVE_TRY(text, file_.text(reference));
-    if (text != "#" && !text.starts_with("#/")) {
+    if (!text.starts_with('#')) {
       return file_.error(reference,
                          "a $ref must point into its own file, as \"#/definitions/item\" does");
+    }
+    if (text != "#" && !text.starts_with("#/")) {
+      return find_anchor(reference, text);
     }
     for (const std::string& pointer : {text.substr(1), percent_decoded(text.substr(1))}) {
       const Result<Path> path = parse_path(pointer);
@@ -265,6 +285,17 @@ class SchemaCompiler {
       }
     }
     return file_.error(reference, "there is nothing at " + text);
+  }
+
+  Result<Value> find_anchor(Value reference, const std::string& fragment) const {
+    for (NodeId id = 0; id < file_.tree()->nodes.size(); ++id) {
+      const Value schema(file_.tree().get(), id);
+      if (schema.is(Kind::Object) &&
+          (text_of(schema, "$id") == fragment || '#' + text_of(schema, "$anchor") == fragment)) {
+        return schema;
+      }
+    }
+    return file_.error(reference, "no $id or $anchor in this file defines " + fragment);
   }
 
   const Config& file_;

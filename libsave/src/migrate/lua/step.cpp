@@ -19,6 +19,7 @@
 #include "edit/editor.hpp"
 #include "edit/reshape.hpp"
 #include "migrate/lua/bridge.hpp"
+#include "migrate/lua/constants.hpp"
 #include "migrate/lua/sandbox.hpp"
 #include "migrate/lua/writer.hpp"
 #include "os/child.hpp"
@@ -127,8 +128,12 @@ Attempt from_answer(std::string_view answer) {
 
 class LuaStep final : public Step {
  public:
-  LuaStep(std::string file, std::string code, std::optional<std::chrono::milliseconds> timeout)
-      : file_(std::move(file)), code_(std::move(code)), timeout_(timeout) {}
+  LuaStep(std::string file, std::string code, ConstantFields constants,
+          std::optional<std::chrono::milliseconds> timeout)
+      : file_(std::move(file)),
+        code_(std::move(code)),
+        constants_(std::move(constants)),
+        timeout_(timeout) {}
 
   Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
     const Sandbox::Options options{limits_for(input->tree().text.size(), timeout_)};
@@ -204,8 +209,8 @@ class LuaStep final : public Step {
 
   // The trace describes the JSON that the script wrote. A part that stores it in another way may
   // show other nodes, so then that JSON is parsed for the loss guard.
-  static Result<PartPtr> finish(const PartPtr& input, std::vector<Splice> splices,
-                                ScriptTrace trace, StepCall& call) {
+  Result<PartPtr> finish(const PartPtr& input, std::vector<Splice> splices, ScriptTrace trace,
+                         StepCall& call) const {
     std::string json = apply_splices(input->root().json(), splices);
     PartPtr output;
     if (!input->tree().is_view()) {
@@ -215,13 +220,13 @@ class LuaStep final : public Step {
       SAVE_TRY(patched, editor.finish());
       output = patched;
       if (output->root().json() == json) {
-        call.provenance = {input->tree(), output->tree(), std::move(trace)};
+        call.provenance = {input->tree(), output->tree(), std::move(trace), constants_};
         return output;
       }
     }
     SAVE_TRY(goal, read_json(std::move(json)));
     call.result = std::make_unique<Tree>(std::move(goal));
-    call.provenance = {input->tree(), *call.result, std::move(trace)};
+    call.provenance = {input->tree(), *call.result, std::move(trace), constants_};
     const Result<PartPtr> reshaped =
         output ? output : reshape(input, call.result->root(), [&](Value value) {
           return call.provenance.source_of(value);
@@ -253,6 +258,7 @@ class LuaStep final : public Step {
 
   std::string file_;
   std::string code_;  // Compiled.
+  ConstantFields constants_;
   std::optional<std::chrono::milliseconds> timeout_;
 };
 
@@ -279,7 +285,8 @@ Result<std::shared_ptr<const Step>> make_step(const std::string& file, std::stri
   if (!compiled) {
     return Error{ErrorCode::Project, compiled.error().message};
   }
-  return std::shared_ptr<const Step>(std::make_shared<LuaStep>(file, std::move(code), timeout));
+  return std::shared_ptr<const Step>(
+      std::make_shared<LuaStep>(file, std::move(code), constant_fields(script), timeout));
 }
 
 }  // namespace save::lua

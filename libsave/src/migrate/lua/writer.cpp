@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "core/escape.hpp"
 #include "core/path.hpp"
@@ -57,6 +58,18 @@ class DraftWriter {
     bridge_.trace().sources.push_back(bridge_.is_input(source) ? source.id() : made);
   }
 
+  // `table` is one that the script made, and was recorded last.
+  void note_use(const void* table) {
+    if (!is_result_) {
+      return;
+    }
+    std::vector<NodeId>& sources = bridge_.trace().sources;
+    if (const auto [first, fresh] = first_uses_.emplace(table, sources.size() - 1); !fresh) {
+      sources[first->second] = ScriptTrace::kReused;
+      sources.back() = ScriptTrace::kReused;
+    }
+  }
+
   [[noreturn]] void refuse(std::string_view problem) const {
     raise(state_, fmt::format("in the result, {} {}", describe(path_), problem));
   }
@@ -81,6 +94,9 @@ class DraftWriter {
   void write_item(const Item& item, Value origin, bool home, bool inserted = false) {
     const Value source = item.draft != nullptr ? item.draft->source : item.source;
     record(source, inserted);
+    if (item.draft != nullptr && !bridge_.is_input(source)) {
+      note_use(item.draft);
+    }
     if (item.draft != nullptr && item.draft->is_open) {
       write_draft(*item.draft, home && source == origin);
     } else if (source) {
@@ -163,6 +179,7 @@ class DraftWriter {
   // A table of the script's own has no order, so its members are sorted by name.
   void write_table(int table, Value origin) {
     luaL_checkstack(state_, 4, nullptr);
+    note_use(lua_topointer(state_, table));
     const std::size_t length = lua_rawlen(state_, table);
     std::vector<std::string_view> names;
     std::size_t count = 0;
@@ -215,6 +232,7 @@ class DraftWriter {
   std::string pending_;
   std::vector<Splice> splices_;
   Path path_;
+  std::unordered_map<const void*, std::size_t> first_uses_;  // Nodes of the result.
 };
 
 }  // namespace
