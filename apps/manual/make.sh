@@ -2,7 +2,7 @@
 # Writes all man pages: section 1 from the command tree, and section 5 from the pages in docs/.
 # usage: make.sh MAKE_MANUAL FOLDER
 set -euo pipefail
-readonly folder=$2 date=2026-12-25
+readonly folder=$2 date=2026-12-26
 docs=$(dirname "$0")/../../docs
 
 # lowdown writes what mandoc's lint objects to: a font that terminals lack, a paragraph break right
