@@ -6,7 +6,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace save {
@@ -23,5 +26,10 @@ struct Layout {
   std::string name{};              ///< As a field.
   std::size_t offset = 0;          ///< As a field of a fixed struct.
 };
+
+/// The layout of a type's payloads with this schema hash, or null if none is known. It must stay
+/// valid while the function lives.
+using LayoutFinder =
+    std::function<const Layout*(std::string_view type, std::optional<std::uint32_t> hash)>;
 
 }  // namespace save

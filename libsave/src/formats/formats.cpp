@@ -32,6 +32,7 @@ struct Input {
   const Bundle& bundle;
   const Bytes& bytes;
   const ReadOptions& options;
+  const LayoutFinder& find_layout;
   PartPtr json{};
   std::shared_ptr<const XmlPart> xml{};
 };
@@ -66,7 +67,7 @@ constexpr std::array kFormats{
     Format{"xml", Syntax::Xml, kAny, [](const Input& in) { return read_plain(in.xml); }},
     Format{"prefs", Syntax::Prefs, kAny, [](const Input& in) { return read_prefs(in.bytes); }},
     Format{"wyrd", Syntax::Binary, kAny,
-           [](const Input& in) { return wyrd::read_world(in.bundle, in.options); }},
+           [](const Input& in) { return wyrd::read_world(in.bundle, in.options, in.find_layout); }},
 };
 
 void find_duplicates(Model& model) {
@@ -119,7 +120,7 @@ Syntax syntax_of(const Bundle& bundle, const Bytes& bytes) {
 
 // `format` is null to tell it from the content.
 Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Format* format,
-                           const ReadOptions& options) {
+                           const ReadOptions& options, const LayoutFinder& find_layout) {
   SAVE_TRY(envelope, Envelope::open(stored, options));
   const Bytes& bytes = envelope.text;
   if (envelope.flaw != Opened::Flaw::None) {
@@ -130,7 +131,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Form
                 listed(envelope.names()));
   }
   const Syntax syntax = format != nullptr ? format->syntax : syntax_of(bundle, bytes);
-  Input input{bundle, bytes, options};
+  Input input{bundle, bytes, options, find_layout};
   if (const Result<void> parsed = parse_syntax(syntax, format, input); !parsed) {
     return diagnose(envelope, stored.size(), parsed.error());
   }
@@ -167,11 +168,12 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Form
 
 // The game reads a backup only where the save is missing, so one beside a damaged save is only
 // named.
-Error with_pointer_to_backup(Error error, const Bundle& bundle, const ReadOptions& options) {
+Error with_pointer_to_backup(Error error, const Bundle& bundle, const ReadOptions& options,
+                             const LayoutFinder& find_layout) {
   const Bytes* backup = bundle.find(Bundle::kGameBackup);
   if (error.code == ErrorCode::Damaged && backup != nullptr &&
       bundle.find(Bundle::kMain) != nullptr) {
-    error.message += read_save(*backup, *backup, nullptr, options)
+    error.message += read_save(*backup, *backup, nullptr, options, find_layout)
                          ? ". The .bak beside it is sound; copy that over it to go back"
                          : ". The .bak beside it cannot be read either";
   }
@@ -180,7 +182,8 @@ Error with_pointer_to_backup(Error error, const Bundle& bundle, const ReadOption
 
 }  // namespace
 
-Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options) {
+Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options,
+                                          const LayoutFinder& find_layout) {
   const auto* format = std::ranges::find(kFormats, options.format, &Format::id);
   if (!options.format.empty() && format == kFormats.end()) {
     std::vector<std::string> ids(kFormats.size());
@@ -191,11 +194,12 @@ Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOption
   const Bytes* backup = bundle.find(Bundle::kGameBackup);
   const bool stands_in =
       backup != nullptr && bundle.find(Bundle::kMain) == nullptr && !bundle.has_log();
-  Result<ModelPtr> model = read_save(bundle, stands_in ? *backup : bundle.data(),
-                                     options.format.empty() ? nullptr : format, options);
+  Result<ModelPtr> model =
+      read_save(bundle, stands_in ? *backup : bundle.data(),
+                options.format.empty() ? nullptr : format, options, find_layout);
   if (!model) {
     return within(options.name + (stands_in ? ": it is missing, and its .bak" : ""),
-                  with_pointer_to_backup(model.error(), bundle, options));
+                  with_pointer_to_backup(model.error(), bundle, options, find_layout));
   }
   std::vector<Finding>& findings = (*model)->findings;
   if (stands_in) {

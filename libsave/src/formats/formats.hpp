@@ -3,11 +3,13 @@
 
 #include <memory>
 
+#include "core/layout.hpp"
 #include "core/model.hpp"
 
 namespace save {
 
 /// An error names the save.
-Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options);
+Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options,
+                                          const LayoutFinder& find_layout);
 
 }  // namespace save

@@ -12,7 +12,6 @@
 #include "formats/wyrd/codec.hpp"
 #include "formats/wyrd/frames.hpp"
 #include "formats/wyrd/merge.hpp"
-#include "project/project_data.hpp"
 #include "syntax/json_part.hpp"
 
 namespace save::wyrd {
@@ -29,6 +28,8 @@ std::string as_bytes(std::string_view payload) {
 
 class WorldModel final : public Model {
  public:
+  explicit WorldModel(LayoutFinder find_layout) : find_layout_(std::move(find_layout)) {}
+
   Result<void> index(Merged merged) {
     bytes = std::move(merged.checkpoint);
     findings = std::move(merged.findings);
@@ -144,15 +145,7 @@ class WorldModel final : public Model {
     return count;
   }
 
-  const Layout* layout_of(const Record& of) const {
-    const Package* package = options.project.data().package_of(std::string(of.type));
-    if (package == nullptr) {
-      return nullptr;
-    }
-    auto found = package->layouts.find(of.hash);
-    found = found == package->layouts.end() ? package->layouts.find(std::nullopt) : found;
-    return found == package->layouts.end() ? nullptr : &found->second;
-  }
+  const Layout* layout_of(const Record& of) const { return find_layout_(of.type, of.hash); }
 
   Result<Bytes> view(const Record& of) const {
     if (of.kind == RecordKind::Tag) {
@@ -215,14 +208,16 @@ class WorldModel final : public Model {
     return frame;
   }
 
+  LayoutFinder find_layout_;
   std::vector<std::pair<Record, std::string_view>> records_;  // Each with its frame.
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options) {
+Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options,
+                                          LayoutFinder find_layout) {
   SAVE_TRY(merged, merge(bundle, options.tick));
-  auto model = std::make_unique<WorldModel>();
+  auto model = std::make_unique<WorldModel>(std::move(find_layout));
   SAVE_CHECK(model->index(std::move(merged)));
   return std::unique_ptr<Model>(std::move(model));
 }

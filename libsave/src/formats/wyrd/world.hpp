@@ -3,10 +3,12 @@
 
 #include <memory>
 
+#include "core/layout.hpp"
 #include "core/model.hpp"
 
 namespace save::wyrd {
 
-Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options);
+Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options,
+                                          LayoutFinder find_layout);
 
 }  // namespace save::wyrd
