@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "backends/location.hpp"
-#include "core/binary.hpp"
-#include "core/escape.hpp"
-#include "core/path.hpp"
+#include "base/binary.hpp"
+#include "base/escape.hpp"
 #include "laws.hpp"
 #include "save/save.hpp"
+#include "tree/value/path.hpp"
 #include "wrappers/envelope.hpp"
 
 namespace {

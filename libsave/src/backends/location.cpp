@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/binary.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/binary.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "save/text.hpp"
 
 namespace save {

@@ -1,7 +1,7 @@
 // The check that ends every write.
 #pragma once
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "save/backend.hpp"
 
 namespace save {

@@ -5,9 +5,9 @@
 
 #include "backends/location.hpp"
 #include "backends/set_aside.hpp"
-#include "core/error.hpp"
-#include "core/hash.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/strings.hpp"
 
 namespace save {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "backends/location.hpp"
 #include "backends/server.hpp"
-#include "core/binary.hpp"
-#include "core/strings.hpp"
+#include "base/binary.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "save/store.hpp"

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "backends/providers.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "save/backend.hpp"
 
 namespace save {

@@ -4,9 +4,9 @@
 
 #include "backends/location.hpp"
 #include "backends/providers.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/utf8.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 

@@ -4,21 +4,21 @@
 #include <array>
 #include <unordered_map>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/utf8.hpp"
-#include "damage/diagnosis.hpp"
-#include "damage/encoding.hpp"
-#include "formats/bksavegame.hpp"
-#include "formats/cocoflow/cocoflow.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "formats/damage/diagnosis.hpp"
+#include "formats/damage/encoding.hpp"
+#include "formats/games/bksavegame/bksavegame.hpp"
+#include "formats/games/cocoflow/cocoflow.hpp"
+#include "formats/games/wyrd/merge.hpp"
+#include "formats/games/wyrd/world.hpp"
+#include "formats/games/zoa/zoa.hpp"
 #include "formats/plain.hpp"
-#include "formats/wyrd/merge.hpp"
-#include "formats/wyrd/world.hpp"
-#include "formats/zoa.hpp"
-#include "syntax/dialect_part.hpp"
-#include "syntax/prefs/file.hpp"
-#include "syntax/xml_part.hpp"
-#include "wrappers/envelope.hpp"
+#include "formats/syntax/prefs/file.hpp"
+#include "formats/syntax/xml/xml_part.hpp"
+#include "formats/wrappers/envelope.hpp"
+#include "tree/json/dialect_part.hpp"
 
 namespace save {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "core/layout.hpp"
-#include "core/model.hpp"
+#include "formats/layout.hpp"
+#include "formats/model.hpp"
 
 namespace save {
 

@@ -1,9 +1,9 @@
 #include "formats/plain.hpp"
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "syntax/prefs/compare.hpp"
-#include "syntax/prefs/part.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "formats/syntax/prefs/compare.hpp"
+#include "formats/syntax/prefs/part.hpp"
 
 namespace save {
 namespace {

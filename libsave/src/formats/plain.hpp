@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/model.hpp"
+#include "formats/model.hpp"
 
 namespace save {
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace save::os {
 

@@ -13,8 +13,8 @@
 #include <thread>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/hash.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
 #include "os/files.hpp"
 
 namespace save::os {

@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
+#include "base/memory.hpp"
 #include "os/descriptor.hpp"
-#include "os/memory.hpp"
 
 namespace save::os {
 namespace {

@@ -1,9 +1,9 @@
 // Adds steps that are written in C++ to a project's ladders.
 #include <utility>
 
-#include "core/error.hpp"
-#include "migrate/text_step.hpp"
+#include "base/error.hpp"
 #include "project/project_data.hpp"
+#include "project/steps/text_step.hpp"
 #include "save/project.hpp"
 
 namespace save {

@@ -4,11 +4,11 @@
 #include <set>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/utf16.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf16.hpp"
 #include "os/files.hpp"
-#include "syntax/json_reader.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save {
 namespace {

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/path.hpp"
-#include "core/tree.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
+#include "tree/value/path.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "project/config.hpp"
 #include "project/project_data.hpp"

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "core/layout.hpp"
-#include "core/model.hpp"
-#include "core/path.hpp"
-#include "diff/rules.hpp"
-#include "migrate/ladder.hpp"
+#include "formats/layout.hpp"
+#include "formats/model.hpp"
+#include "project/steps/ladder.hpp"
+#include "tree/compare/rules.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 

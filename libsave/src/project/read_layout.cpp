@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace save {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "core/layout.hpp"
+#include "formats/layout.hpp"
 #include "project/config.hpp"
 
 namespace save {

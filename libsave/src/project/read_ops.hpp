@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "migrate/ops.hpp"
 #include "project/config.hpp"
+#include "project/steps/ops.hpp"
 
 namespace save {
 

@@ -4,14 +4,14 @@
 #include <array>
 #include <unordered_map>
 
-#include "core/binary.hpp"
-#include "core/decimal.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "edit/finder.hpp"
-#include "schema/rules.hpp"
-#include "schema/values.hpp"
-#include "syntax/json_reader.hpp"
+#include "base/binary.hpp"
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "tree/edit/finder.hpp"
+#include "tree/json/json_reader.hpp"
+#include "tree/schema/rules.hpp"
+#include "tree/schema/values.hpp"
 
 namespace save {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "project/config.hpp"
-#include "schema/schema.hpp"
+#include "tree/schema/schema.hpp"
 
 namespace save {
 

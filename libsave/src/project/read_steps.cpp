@@ -5,13 +5,13 @@
 #include <utility>
 
 #include <algorithm>
-#include "core/decimal.hpp"
-#include "core/error.hpp"
-#include "core/utf16.hpp"
-#include "migrate/exec.hpp"
-#include "migrate/lua/step.hpp"
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "base/utf16.hpp"
 #include "os/files.hpp"
+#include "project/lua/step.hpp"
 #include "project/read_ops.hpp"
+#include "project/steps/exec.hpp"
 
 namespace save {
 namespace {

@@ -1,8 +1,8 @@
 // Reads the `version` and `steps` of a package or of the root.
 #pragma once
 
-#include "migrate/ladder.hpp"
 #include "project/config.hpp"
+#include "project/steps/ladder.hpp"
 
 namespace save {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/guarded.hpp"
-#include "core/model.hpp"
+#include "base/error.hpp"
+#include "base/guarded.hpp"
+#include "formats/model.hpp"
 #include "runtime/order.hpp"
-#include "syntax/json_reader.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save {
 namespace {

@@ -1,8 +1,8 @@
 #include <map>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "save/owner.hpp"
 
 namespace save {

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "backends/location.hpp"
-#include "core/error.hpp"
-#include "core/guarded.hpp"
-#include "core/hash.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/guarded.hpp"
+#include "base/hash.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "runtime/occupant.hpp"
 #include "runtime/playthrough.hpp"

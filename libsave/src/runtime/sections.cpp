@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.hpp"
-#include "migrate/objections.hpp"
-#include "migrate/runner.hpp"
-#include "migrate/schema_checks.hpp"
+#include "base/error.hpp"
+#include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
+#include "project/steps/objections.hpp"
+#include "project/steps/runner.hpp"
 #include "save/containers.hpp"
 #include "save/panels.hpp"
 #include "save/player_state.hpp"

@@ -3,10 +3,10 @@
 #include <optional>
 #include <vector>
 
-#include "backends/folder.hpp"
+#include "backends/file/folder.hpp"
 #include "backends/location.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "store/recognise.hpp"
 

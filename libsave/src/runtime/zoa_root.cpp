@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "core/binary.hpp"
-#include "core/error.hpp"
-#include "core/escape.hpp"
-#include "core/model.hpp"
+#include "base/binary.hpp"
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "formats/model.hpp"
+#include "formats/wrappers/layer.hpp"
 #include "project/project_data.hpp"
-#include "wrappers/layer.hpp"
 
 namespace save {
 namespace {

@@ -1,8 +1,8 @@
 // Restoring a slot, and keeping its sound backup when the save is damaged or missing.
 #include <utility>
 
-#include "backends/slot_files.hpp"
-#include "core/error.hpp"
+#include "backends/file/slot_files.hpp"
+#include "base/error.hpp"
 #include "save/store.hpp"
 
 namespace save {

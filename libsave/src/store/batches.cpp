@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/hash.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/strings.hpp"
 
 namespace save {
 namespace {

@@ -3,12 +3,12 @@
 #include <set>
 
 #include "backends/location.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "formats/syntax/prefs/part.hpp"
 #include "os/files.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"
-#include "syntax/prefs/part.hpp"
 
 namespace save {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <set>
 
-#include "backends/folder.hpp"
-#include "backends/slot_files.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "backends/file/folder.hpp"
+#include "backends/file/slot_files.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"

@@ -3,8 +3,8 @@
 #include <set>
 #include <utility>
 
-#include "backends/folder.hpp"
-#include "core/error.hpp"
+#include "backends/file/folder.hpp"
+#include "base/error.hpp"
 #include "save/store.hpp"
 
 namespace save {

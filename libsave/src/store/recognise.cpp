@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include "core/strings.hpp"
-#include "core/utf16.hpp"
-#include "core/utf8.hpp"
-#include "formats/cocoflow/cocoflow.hpp"
-#include "formats/wyrd/frames.hpp"
+#include "base/strings.hpp"
+#include "base/utf16.hpp"
+#include "base/utf8.hpp"
+#include "formats/games/cocoflow/cocoflow.hpp"
+#include "formats/games/wyrd/frames.hpp"
+#include "formats/syntax/prefs/file.hpp"
+#include "formats/syntax/xml/xml_reader.hpp"
+#include "formats/wrappers/envelope.hpp"
 #include "save/document.hpp"
-#include "syntax/prefs/file.hpp"
-#include "syntax/xml_reader.hpp"
-#include "wrappers/envelope.hpp"
 
 namespace save {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/utf8.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 
 namespace save {
 namespace {

@@ -1,7 +1,7 @@
 #include "store/run_mark.hpp"
 
-#include "core/hash.hpp"
-#include "core/strings.hpp"
+#include "base/hash.hpp"
+#include "base/strings.hpp"
 #include "save/store.hpp"
 
 namespace save {

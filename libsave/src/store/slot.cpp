@@ -3,13 +3,13 @@
 #include <utility>
 
 #include <set>
-#include "backends/folder.hpp"
+#include "backends/file/folder.hpp"
 #include "backends/read_back.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "formats/syntax/prefs/file.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"
-#include "syntax/prefs/file.hpp"
 
 namespace save {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "backends/location.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "project/project_data.hpp"
 #include "store/recognise.hpp"

@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/parallel.hpp"
+#include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "store/batches.hpp"
 #include "store/run_mark.hpp"
 

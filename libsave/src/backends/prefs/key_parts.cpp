@@ -3,9 +3,9 @@
 #include <limits>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/hash.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/strings.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
 

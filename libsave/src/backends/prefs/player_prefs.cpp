@@ -2,16 +2,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "backends/file_backups.hpp"
+#include "backends/file/file_backups.hpp"
 #include "backends/location.hpp"
 #include "backends/prefs/key_parts.hpp"
 #include "backends/providers.hpp"
 #include "backends/records.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "formats/syntax/prefs/part.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
-#include "syntax/prefs/part.hpp"
 
 namespace save {
 namespace prefs {

@@ -7,8 +7,8 @@
 #include "backends/records.hpp"
 #include "backends/redis/batches.hpp"
 #include "backends/redis/eviction.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace save::redis {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <thread>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "os/process.hpp"
 
 namespace save::redis {

@@ -8,7 +8,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "os/process.hpp"
 
 #define SAVE_TEXT_OF(macro) SAVE_QUOTED(macro)

@@ -6,7 +6,7 @@
 
 #include <cerrno>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "os/process.hpp"
 
 namespace save::redis {

@@ -8,9 +8,9 @@
 #include "backends/providers.hpp"
 #include "backends/sql/sqlite_file.hpp"
 #include "backends/sql/table_backend.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/utf8.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "os/files.hpp"
 
 namespace save {

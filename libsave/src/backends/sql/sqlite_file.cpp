@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "backends/server.hpp"
-#include "core/binary.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/binary.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "os/files.hpp"
 #include "os/ownership.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "backends/location.hpp"
 #include "backends/sql/table.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/utf8.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 
 namespace save::sql {
 

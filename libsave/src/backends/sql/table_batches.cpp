@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "backends/sql/table.hpp"
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace save::sql {
 namespace {

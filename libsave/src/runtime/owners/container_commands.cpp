@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace save {
 namespace {

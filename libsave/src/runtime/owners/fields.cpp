@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 
-#include "core/binary.hpp"
-#include "core/path.hpp"
-#include "core/utf8.hpp"
+#include "base/binary.hpp"
+#include "base/utf8.hpp"
+#include "tree/value/path.hpp"
 
 namespace save::fields {
 namespace {

@@ -13,12 +13,12 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/escape.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/strings.hpp"
 #include "save/player_state.hpp"
 #include "save/values.hpp"
-#include "syntax/json_reader.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save::fields {
 

@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/escape.hpp"
-#include "core/guarded.hpp"
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/guarded.hpp"
 #include "runtime/order.hpp"
 #include "runtime/owners/scene_records.hpp"
 #include "runtime/playthrough.hpp"

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/guarded.hpp"
-#include "formats/wyrd/frames.hpp"
-#include "migrate/ladder.hpp"
+#include "base/error.hpp"
+#include "base/guarded.hpp"
+#include "formats/games/wyrd/frames.hpp"
+#include "project/steps/ladder.hpp"
 
 namespace save::wyrd {
 

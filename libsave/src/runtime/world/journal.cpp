@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/guarded.hpp"
-#include "formats/wyrd/merge.hpp"
+#include "base/guarded.hpp"
+#include "formats/games/wyrd/merge.hpp"
 
 namespace save::wyrd {
 namespace {

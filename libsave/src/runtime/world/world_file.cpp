@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "backends/location.hpp"
-#include "core/error.hpp"
-#include "core/hash.hpp"
-#include "core/strings.hpp"
-#include "formats/wyrd/frames.hpp"
-#include "formats/wyrd/merge.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/strings.hpp"
+#include "formats/games/wyrd/frames.hpp"
+#include "formats/games/wyrd/merge.hpp"
 #include "os/files.hpp"
 #include "runtime/occupant.hpp"
 #include "runtime/world/journal.hpp"

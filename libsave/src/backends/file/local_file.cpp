@@ -1,0 +1,429 @@
+// Saves as files. The store is a folder, and a slot is addressed by its file name.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "backends/file/file_backups.hpp"
+#include "backends/file/folder.hpp"
+#include "backends/prefs/key_parts.hpp"
+#include "backends/providers.hpp"
+#include "backends/read_back.hpp"
+#include "backends/set_aside.hpp"
+#include "backends/file/slot_files.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "os/durable.hpp"
+#include "os/files.hpp"
+#include "save/text.hpp"
+
+namespace save {
+namespace {
+
+// A name from another store is data: it must not lead out of the folder, or hide in it.
+bool is_safe_file_name(const std::string& name) {
+  constexpr std::size_t kLongestName = 254;  // One short of the usual limit, for a backup's "~".
+  return !name.empty() && name.size() <= kLongestName && name[0] != '.' &&
+         name.find_first_of("/\\") == std::string::npos && printable(name) == name;
+}
+
+class FileBackend final : public SaveBackend {
+ public:
+  FileBackend(std::string folder, bool is_store, BackendOptions options)
+      : folder_(std::move(folder)), is_store_(is_store), options_(std::move(options)) {}
+
+  void name_slot(SlotId slot) { named_ = std::move(slot); }
+
+  Traits traits() const override {
+    return {.reads_back = true, .holds_settings = true, .is_folder = true};
+  }
+  std::optional<SlotId> named_slot() const override { return named_; }
+
+  std::string describe(const SlotId& slot) const override {
+    return os::join(folder_, slot.file_name.empty() ? slot.name : slot.file_name);
+  }
+
+  std::vector<std::string> identity(const SlotId& slot) override {
+    const std::string file = os::file_identity(describe(slot));
+    return file.empty() ? std::vector<std::string>{} : std::vector{file};
+  }
+
+  Result<Listing> list() override {
+    SAVE_TRY(type, os::file_type(folder_));
+    if (type == os::FileType::Missing) {
+      return fail(ErrorCode::NotFound, "{}: no such folder", folder_);
+    }
+    SAVE_TRY(listing, scan_folder(folder_, options_.judge));
+    const auto twin = std::ranges::adjacent_find(listing.slots, {}, &SlotId::name);
+    if (twin != listing.slots.end() && is_store_) {
+      return two_files(twin[0], twin[1]);
+    }
+    return std::move(listing);
+  }
+
+  Result<SlotId> complete(const SlotId& slot) override {
+    if (!slot.file_name.empty()) {
+      return slot;
+    }
+    SAVE_TRY(existing, file_of(slot.name));
+    return existing ? *existing : checked(slot.name + ".json");
+  }
+
+  Result<SlotId> place(const SlotId& incoming) override {
+    if (named_ && !named_->file_name.empty()) {
+      return *named_;
+    }
+    const std::string& own = incoming.file_name;
+    const std::string extension = own.empty() ? ".json" : own.substr(slot_of_file(own).name.size());
+    SAVE_TRY(slot, checked(named_ || own.empty() ? incoming.name + extension : own));
+    SAVE_TRY(existing, file_of(slot.name));
+    return existing.value_or(slot);
+  }
+
+  // A running game merges its log by replacing the checkpoint and then deleting segments, so what
+  // was read belongs together only if the checkpoint's head, with its tick, is still the same.
+  Result<std::optional<Bundle>> read(const SlotId& slot) override {
+    constexpr int kTries = 100;
+    for (int tries = 0; tries < kTries; ++tries) {
+      SAVE_TRY(bundle, read_once(slot, {}));
+      if (!bundle || !options_.judge(slot.file_name, bundle->data().view()).has_log ||
+          bundle->interrupted || bundle->data().empty()) {
+        return std::move(bundle);
+      }
+      SAVE_TRY(head, os::read_head(describe(slot), kJudgedBytes));
+      if (bundle->data().view().starts_with(head)) {
+        return std::move(bundle);
+      }
+    }
+    return fail(ErrorCode::Conflict, "{}: it keeps changing while it is read", describe(slot));
+  }
+
+  Result<std::optional<Bundle>> read_once(const SlotId& slot, const Bundle& likely) {
+    const SlotFiles files = files_of(slot);
+    Bundle bundle;
+    SAVE_CHECK(
+        files.read_into(bundle, {Bundle::kMain, Bundle::kGameBackup, Bundle::kRetired}, likely));
+    const FileTraits traits = options_.judge(slot.file_name, bundle.data().view());
+    SAVE_TRY(logs, log_parts(slot.file_name, traits.has_log));
+    SAVE_CHECK(files.read_into(bundle, logs));
+    if (traits.has_screenshot) {
+      SAVE_CHECK(files.read_into(bundle, screenshot_parts()));
+    }
+    SAVE_CHECK(files.add_intended(bundle));
+    SAVE_CHECK(check_link(describe(slot), traits));
+    return bundle.parts.empty() ? std::nullopt : std::optional(std::move(bundle));
+  }
+
+  Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
+                     Backup backup) override {
+    return write_one({slot, next, previous, backup});
+  }
+
+  std::vector<Result<void>> write_many(std::span<const SlotWrite> writes) override {
+    std::vector<Result<void>> results;
+    for (const SlotWrite& each : writes) {
+      results.push_back(write_one(each));
+    }
+    return results;
+  }
+
+  Result<std::string> mark_of(const SlotId& slot) override {
+    return FileBackups(describe(slot)).mark();
+  }
+
+  Result<void> write_one(const SlotWrite& write) {
+    const SlotId& slot = write.slot;
+    const Bundle& next = write.next;
+    const std::optional<Bundle>& previous = write.previous;
+    const std::string path = describe(slot);
+    SAVE_CHECK(check_screenshots(slot, next));
+    if (is_store_) {
+      SAVE_CHECK(os::make_directories(folder_));
+    }
+    const Result<os::Descriptor> lock = lock_slot(path);
+    SAVE_CHECK(lock);
+    const SlotFiles files = files_of(slot);
+    SAVE_CHECK(files.finish_interrupted());
+    const FileBackups backups(path);
+    const bool keep =
+        write.sound_backup || (previous && *previous != next && write.backup == Backup::Keep);
+    SAVE_CHECK(files.change(previous.value_or(Bundle()), next, [&]() -> Result<void> {
+      if (keep) {
+        // Checked before as well, or the loser of a race would replace the winner's backup.
+        SAVE_CHECK(expect(slot, previous));
+        SAVE_CHECK(with_storage(backups.keep(write), StorageState::Unchanged));
+      }
+      // A game takes no lock, so this check comes as late as it can.
+      return expect(slot, previous);
+    }));
+    if (next.has_log()) {
+      logs_.reset();
+    }
+    SAVE_CHECK(check_read_back(describe(slot), read_once(slot, next), next));
+    remove_abandoned(slot, next);
+    return keep ? with_storage(backups.prune(next), StorageState::Changed) : Result<void>();
+  }
+
+  Result<std::optional<Bundle>> backup(const SlotId& slot, const Bundle& current) override {
+    return FileBackups(describe(slot)).find(current, options_.max_size);
+  }
+
+  Result<std::vector<std::string>> belongings(const SlotId& slot) override {
+    SAVE_TRY(bundle, read(slot));
+    SAVE_TRY(parts, parts_of_its_own(slot, bundle.value_or(Bundle())));
+    std::vector<std::string> things;
+    for (const std::string& part : parts) {
+      const std::string path = files_of(slot).path_of(part);
+      things.push_back(os::is_link(path) ? path + " (a link; its target stays)" : path);
+    }
+    SAVE_TRY(backups, FileBackups(describe(slot)).files());
+    things.insert(things.end(), backups.begin(), backups.end());
+    SAVE_TRY(unfinished, leftovers_of(slot, bundle.value_or(Bundle())));
+    things.insert(things.end(), unfinished.begin(), unfinished.end());
+    SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
+    things.insert(things.end(), key_parts.begin(), key_parts.end());
+    return things;
+  }
+
+  Result<void> check_movable(const SlotId& slot) override {
+    const std::string own = own_folder(describe(slot));
+    SAVE_TRY(own_files, os::list_directory(own));
+    SAVE_CHECK(check_none_set_aside(describe(slot), own_files, own));
+    SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
+    return key_parts.empty() ? Result<void>()
+                             : fail(ErrorCode::Refused,
+                                    "{0}: its keys have companions, file names or backups, which a "
+                                    "copy of the file does not hold; move the keys, from prefs:{0}",
+                                    describe(slot));
+  }
+
+  Result<void> remove(const SlotId& slot, const Bundle& current) override {
+    const std::string path = describe(slot);
+    const Result<os::Descriptor> lock = lock_slot(path);
+    SAVE_CHECK(lock);
+    const SlotFiles files = files_of(slot);
+    SAVE_TRY(parts, parts_of_its_own(slot, current));
+    for (const std::string& part : parts) {
+      SAVE_CHECK(os::check_writable(files.path_of(part)));
+    }
+    SAVE_CHECK(expect(slot, current));
+    SAVE_CHECK(files.finish_interrupted());
+    SAVE_TRY(unfinished, leftovers_of(slot, current));
+    for (const std::string& leftover : unfinished) {
+      SAVE_CHECK(with_storage(os::remove_file(leftover), StorageState::Unchanged));
+    }
+    SAVE_CHECK(with_storage(FileBackups(path).prune(std::nullopt), StorageState::Unchanged));
+    // Backups first and the retired list last, so that a wipe that is cut off revives nothing. A
+    // screenshot goes before its save, since it is only found through that.
+    std::ranges::stable_sort(parts, {}, [](const std::string& part) {
+      return part == Bundle::kGameBackup || part.starts_with(Bundle::kScreenshot) ? 0
+             : part == Bundle::kRetired                                           ? 2
+                                                                                  : 1;
+    });
+    for (const std::string& part : parts) {
+      if (const Result<void> removed = os::remove_file(files.path_of(part)); !removed) {
+        return part == parts.front() ? removed : with_storage(removed, StorageState::Changed);
+      }
+    }
+    return with_storage(prefs::KeyParts::remove_all(path), StorageState::Changed);
+  }
+
+ private:
+  static Result<os::Descriptor> lock_slot(const std::string& path) {
+    SAVE_TRY(target, os::follow_links(path));
+    return os::lock_directory(os::parent_of(target));
+  }
+
+  // Companions are looked for beside the name that was given, and those of a link's target would be
+  // missed.
+  static Result<void> check_link(const std::string& path, const FileTraits& traits) {
+    if (!os::is_link(path)) {
+      return {};
+    }
+    SAVE_TRY(target, os::follow_links(path));
+    bool has_state = !os::file_identity(target + Bundle::kRetired).empty();
+    if (traits.has_log) {
+      SAVE_TRY(logs, find_logs(os::parent_of(target)));
+      has_state = has_state || logs.contains(os::name_of(target));
+    }
+    return !has_state ? Result<void>()
+                      : fail(ErrorCode::Ambiguous,
+                             "{}: it is a link to {}, which has a log or a retired list beside it; "
+                             "name that file",
+                             path, target);
+  }
+
+  // A screenshot that no read would find must be refused before anything is written.
+  Result<void> check_screenshots(const SlotId& slot, const Bundle& next) const {
+    for (const auto& part : next.parts) {
+      if (part.first.starts_with(Bundle::kScreenshot) &&
+          !options_.judge(slot.file_name, next.data().view()).has_screenshot) {
+        return fail(
+            ErrorCode::Refused,
+            "{}: a folder cannot hold its part \"{}\", as only an XML save has a screenshot "
+            "there",
+            describe(slot), part.first);
+      }
+    }
+    return {};
+  }
+
+  // NAME.xml and NAME.sav share NAME.png, which stays while one of them does.
+  Result<std::vector<std::string>> parts_of_its_own(const SlotId& slot, const Bundle& bundle) {
+    std::vector<std::string> parts = keys_of(bundle.parts);
+    const auto is_screenshot = [](const std::string& part) {
+      return part.starts_with(Bundle::kScreenshot);
+    };
+    if (is_store_ || std::ranges::none_of(parts, is_screenshot)) {
+      return parts;
+    }
+    SAVE_TRY(listing, scan_folder(folder_, options_.judge));
+    for (const SlotId& twin :
+         std::ranges::equal_range(listing.slots, slot.name, {}, &SlotId::name)) {
+      SAVE_TRY(other,
+               twin.file_name == slot.file_name ? std::optional<Bundle>() : read_once(twin, {}));
+      std::erase_if(parts, [&](const std::string& part) {
+        return is_screenshot(part) && other && other->find(part) != nullptr;
+      });
+    }
+    return parts;
+  }
+
+  Result<void> expect(const SlotId& slot, const std::optional<Bundle>& expected) {
+    SAVE_TRY(now, read_once(slot, expected.value_or(Bundle())));
+    return now == expected ? Result<void>() : within(describe(slot), conflict());
+  }
+
+  Result<SlotId> checked(const std::string& file_name) const {
+    const char* why =
+        !is_safe_file_name(file_name)
+            ? "it is too long, starts with a dot, or has a slash or a control character"
+        : file_name == "savetool.json" || !options_.judge(file_name, "{").is_save
+            ? "a folder passes over files of that name"
+            : nullptr;
+    if (why != nullptr) {
+      return fail(ErrorCode::Refused,
+                  "\"{}\" cannot be the name of a save in {}, as {}; copy this slot alone, to a "
+                  "path of your choice",
+                  file_name, folder_, why);
+    }
+    return slot_of_file(file_name);
+  }
+
+  Error two_files(const SlotId& one, const SlotId& other) const {
+    return fail(ErrorCode::Ambiguous, "{} and {} are both the slot \"{}\"; name one by its path",
+                describe(one), describe(other), one.name);
+  }
+
+  // Finding logs takes a listing of the folder. Only a save that keeps one gets a fresh listing,
+  // or going through a large folder would take quadratic time.
+  Result<std::vector<std::string>> log_parts(const std::string& file_name, bool fresh) {
+    if (fresh || !logs_) {
+      SAVE_TRY(logs, find_logs(folder_));
+      logs_ = std::move(logs);
+    }
+    const auto found = logs_->find(file_name);
+    return found == logs_->end() ? std::vector<std::string>{} : found->second;
+  }
+
+  // The files that a killed write to this slot may have been about to make.
+  std::vector<std::string> files_to_write(const SlotId& slot, Bundle bundle) const {
+    bundle.parts.insert({{Bundle::kMain, Bytes()}, {Bundle::kRetired, Bytes()}});
+    std::vector<std::string> paths;
+    paths.reserve(bundle.parts.size());
+    for (const auto& part : bundle.parts) {
+      paths.push_back(files_of(slot).path_of(part.first));
+    }
+    return paths;
+  }
+
+  // The folder is listed once, however many slots are written.
+  Result<os::Leftovers*> leftovers() {
+    if (!leftovers_) {
+      SAVE_TRY(found, os::Leftovers::in(folder_));
+      leftovers_ = std::move(found);
+    }
+    return &*leftovers_;
+  }
+
+  Result<std::vector<std::string>> leftovers_of(const SlotId& slot, const Bundle& bundle) {
+    SAVE_TRY(all, leftovers());
+    std::vector<std::string> paths;
+    for (const std::string& file : files_to_write(slot, bundle)) {
+      std::ranges::move(all->of(file), std::back_inserter(paths));
+    }
+    return paths;
+  }
+
+  // The write has succeeded, so a failure here is not reported.
+  void remove_abandoned(const SlotId& slot, const Bundle& bundle) {
+    for (const std::string& file : files_to_write(slot, bundle)) {
+      if (const Result<std::string> target = os::follow_links(file); target && *target != file) {
+        os::Leftovers::remove_abandoned_beside(*target);
+      } else if (const Result<os::Leftovers*> all = leftovers()) {
+        (*all)->remove_abandoned(file);
+      }
+    }
+  }
+
+  SlotFiles files_of(const SlotId& slot) const { return {describe(slot), options_.max_size}; }
+
+  // The folder is scanned once, however many slots arrive.
+  Result<std::optional<SlotId>> file_of(const std::string& name) {
+    if (!scanned_) {
+      SAVE_TRY(listing, scan_folder(folder_, options_.judge));
+      scanned_ = std::move(listing.slots);
+    }
+    const auto found = std::ranges::equal_range(*scanned_, name, {}, &SlotId::name);
+    if (found.size() > 1) {
+      return two_files(found[0], found[1]);
+    }
+    return found.empty() ? std::nullopt : std::optional(found.front());
+  }
+
+  std::string folder_;
+  bool is_store_;  // The location named the folder, and not a file in it.
+  BackendOptions options_;
+  std::optional<SlotId> named_;
+  std::optional<std::vector<SlotId>> scanned_;
+  std::optional<std::map<std::string, std::vector<std::string>>> logs_;
+  std::optional<os::Leftovers> leftovers_;
+};
+
+Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
+                                               const BackendOptions& options) {
+  const std::string& path = location.target;
+  const auto slot = location.options.find("slot");
+  const bool has_slot = slot != location.options.end();
+  // By name, since either may be redirected to a regular file that must not be renamed over.
+  if (!has_slot && (path == "-" || path == "/dev/stdin" || path == "/dev/stdout")) {
+    return open_stream("-", options);
+  }
+  SAVE_TRY(type, os::file_type(path));
+  const bool is_store =
+      type == os::FileType::Directory ||
+      (type == os::FileType::Missing && (path.ends_with('/') || has_slot || options.expect_store));
+  if (has_slot && !is_store) {
+    return fail(ErrorCode::Usage, "{} is one file, so it has no slots to choose from", path);
+  }
+  if (type == os::FileType::Other) {
+    return open_stream(path, options);
+  }
+  auto backend =
+      std::make_unique<FileBackend>(is_store ? path : os::parent_of(path), is_store, options);
+  if (!is_store || has_slot) {
+    backend->name_slot(has_slot ? SlotId{slot->second} : slot_of_file(os::name_of(path)));
+  }
+  return std::unique_ptr<SaveBackend>(std::move(backend));
+}
+
+}  // namespace
+
+SaveBackendProvider local_file_provider() {
+  return {.id = "local-file",
+          .scheme = "file",
+          .options = {"slot"},
+          .open = open_file,
+          .example = "PATH"};
+}
+
+}  // namespace save

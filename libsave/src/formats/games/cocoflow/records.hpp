@@ -1,0 +1,31 @@
+// Finding CoCoFlow's fields and records as the game does.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tree/value/tree.hpp"
+
+namespace save::cocoflow {
+
+inline constexpr std::string_view kStateGraphType = "CoCoFlow.StateGraph.ContextFrame";
+
+/// Without regard to case, and the last of several. Nothing if `object` is no object.
+Value field(Value object, std::string_view name);
+/// A string's text or a number's digits, and otherwise empty.
+std::string text_of(Value value);
+bool is_absent(Value value);
+
+Value context_records(Value root);
+/// The typed form has a `formatVersion`, and its names are case-sensitive.
+bool has_typed_containers(Value root);
+Value container_records(Value root);
+
+/// A record's section id, or nothing for one that the game cannot place.
+std::string context_id(Value record);
+std::string container_id(Value record, bool typed);
+
+/// The name of an enum's value, by the field that holds it, or nothing.
+std::string_view enum_name(std::string_view field_name, Value value);
+
+}  // namespace save::cocoflow

@@ -1,0 +1,27 @@
+// A binary payload as JSON, by a layout from the project file, and back.
+//
+// Nothing is hidden: padding that is not zero shows as "$padding", and a payload that is longer or
+// shorter than its layout is an error.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "formats/layout.hpp"
+#include "tree/value/tree.hpp"
+#include "save/result.hpp"
+
+namespace save::wyrd {
+
+/// By its text, the bytes that each string was stored as. A string has several stored forms, and
+/// one that an edit leaves alone keeps its own.
+using StoredStrings = std::map<std::string, std::string_view>;
+
+Result<std::string> decode_payload(std::string_view bytes, const Layout& layout,
+                                   StoredStrings* strings = nullptr);
+
+/// Fails unless `value` has exactly the layout's fields, each in its type's range.
+Result<std::string> encode_payload(Value value, const Layout& layout, const StoredStrings& strings);
+
+}  // namespace save::wyrd

@@ -1,0 +1,40 @@
+#include "formats/games/wyrd/states.hpp"
+
+#include <algorithm>
+
+#include "formats/games/wyrd/log.hpp"
+
+namespace save::wyrd {
+
+Result<void> for_each_state(const Model& model, const std::string& section,
+                            const std::function<Result<void>(const Document&)>& visit) {
+  const auto is_other = [&](const Record& record) {
+    return section.find(record.entity.text()) == std::string::npos;
+  };
+  const std::int32_t first_tick = model.world->checkpoint_tick;
+  const Bytes* stored = model.bundle.find(Bundle::kMain);
+  SAVE_TRY(checkpoint,
+           stored == nullptr ? Checkpoint{first_tick} : read_checkpoint(stored->view()));
+  std::erase_if(checkpoint.records, is_other);
+  SAVE_TRY(log, read_log(model.bundle, first_tick, model.world->tick));
+  std::erase_if(log.events, [&](const Event& event) { return is_other(event.record); });
+
+  ReadOptions options = model.options;
+  options.tick.reset();
+  Bundle next(write_checkpoint(checkpoint));
+  for (auto event = log.events.begin();;) {
+    SAVE_TRY(state, Document::parse(next, options));
+    SAVE_CHECK(visit(state));
+    if (event == log.events.end()) {
+      return {};
+    }
+    const auto end = std::find_if(event, log.events.end(),
+                                  [&](const Event& later) { return later.tick != event->tick; });
+    next = Bundle(state.bytes());
+    next.parts[Bundle::kLog + std::to_string(state.world()->tick + 1)] =
+        write_segment({event, end});
+    event = end;
+  }
+}
+
+}  // namespace save::wyrd

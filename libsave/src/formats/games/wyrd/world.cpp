@@ -1,0 +1,225 @@
+#include "formats/games/wyrd/world.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <unordered_map>
+#include <utility>
+
+#include "base/binary.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "formats/games/wyrd/codec.hpp"
+#include "formats/games/wyrd/frames.hpp"
+#include "formats/games/wyrd/merge.hpp"
+#include "tree/json/json_part.hpp"
+
+namespace save::wyrd {
+namespace {
+
+// No header says which flavour a file has, so each payload speaks for itself.
+bool is_json(const Bytes& payload) {
+  return payload.view() == "{}" || (payload.view().starts_with("{\"") && read_json(payload));
+}
+
+std::string as_bytes(std::string_view payload) {
+  return R"({"bytes":")" + to_hex(payload) + "\"}";
+}
+
+class WorldModel final : public Model {
+ public:
+  explicit WorldModel(LayoutFinder find_layout) : find_layout_(std::move(find_layout)) {}
+
+  Result<void> index(Merged merged) {
+    bytes = std::move(merged.checkpoint);
+    findings = std::move(merged.findings);
+    world = std::move(merged.world);
+    SAVE_TRY(top, read_json_part(fmt::format(R"({{"tick":{}}})", world->tick)));
+    root = top;
+    std::unordered_map<Key, std::size_t, Hash> seen;
+    std::size_t repeats = 0;
+    SAVE_CHECK(walk_checkpoint(bytes.view(), [&](const Record& record, std::string_view frame) {
+      const auto [found, fresh] = seen.emplace(Key(record), records_.size());
+      records_.resize(seen.size());
+      records_[found->second] = {record, frame};
+      repeats += fresh ? 0 : 1;
+    }));
+    if (repeats > 0) {
+      findings.push_back({"repeated-record",
+                          Severity::Warning,
+                          {},
+                          {},
+                          fmt::format("the checkpoint repeats {}; the last of each counts",
+                                      counted(repeats, "record"))});
+    }
+    if (applied() > 0) {
+      findings.push_back(
+          {"log-applied",
+           Severity::Info,
+           {},
+           {},
+           fmt::format("this is the state at tick {}: the checkpoint of tick {}, and {}",
+                       world->tick, world->checkpoint_tick, counted(applied(), "log record"))});
+    }
+    constexpr std::array kKinds{"component", "relation", "tag"};
+    sections.reserve(records_.size());
+    for (const auto& [record, frame] : records_) {
+      const std::string type(record.type);
+      sections.push_back(
+          {record.entity.text() + '/' + type +
+               (record.kind == RecordKind::Relation ? '/' + record.target.text() : ""),
+           type, record.hash ? std::optional(Version::hash(*record.hash)) : std::nullopt,
+           kKinds[static_cast<std::size_t>(record.kind)]});
+    }
+    return {};
+  }
+
+  const Record* record(std::size_t section) const override { return &records_[section].first; }
+
+  // With the hash before it, since that chooses the layout. A tag has neither.
+  std::string_view stored_payload(std::size_t index) const override {
+    constexpr std::size_t kValueHeaderSize = 9;
+    const Record& stored = *record(index);
+    return stored.kind == RecordKind::Tag
+               ? std::string_view()
+               : std::string_view(stored.payload.begin() - kValueHeaderSize, stored.payload.end());
+  }
+
+  std::size_t payload_size(std::size_t index) const override {
+    return record(index)->payload.size();
+  }
+
+  Bytes payload_text(std::size_t index) const override {
+    const Result<Bytes> json = view(*record(index));
+    return json ? *json : as_bytes(record(index)->payload);
+  }
+
+  Result<PartPtr> payload(std::size_t index) const override {
+    SAVE_TRY(json, view(*record(index)));
+    return read_json_part(json);
+  }
+
+  Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
+    std::vector<Splice> splices;
+    for (const SectionChange& change : changes) {
+      const std::string_view frame = records_[change.index].second;
+      const auto begin = static_cast<std::size_t>(frame.data() - bytes.view().data());
+      Result<std::string> next = new_frame(change);
+      if (!next) {
+        Error error = next.error();
+        error.section = sections[change.index].id;
+        return error;
+      }
+      splices.push_back({begin, begin + frame.size(), std::move(*next)});
+    }
+    put_in_order(splices);
+    return Bytes(apply_splices(bytes.view(), splices));
+  }
+
+  std::vector<Finding> check() const override {
+    if (bundle.find(Bundle::kMain) == nullptr) {
+      return {{"load-failure",
+               Severity::Error,
+               {},
+               {},
+               "the game's load reads only the checkpoint, and there is none; compact makes one"}};
+    }
+    if (applied() == 0) {
+      return {};
+    }
+    return {
+        {"log-not-merged",
+         Severity::Warning,
+         {},
+         {},
+         fmt::format("the game's load never reads the log, and would miss {}; compact merges them",
+                     counted(applied(), "record"))}};
+  }
+
+ private:
+  std::size_t applied() const {
+    std::size_t count = 0;
+    for (const LogSegment& segment : world->segments) {
+      count += segment.applied;
+    }
+    return count;
+  }
+
+  const Layout* layout_of(const Record& of) const { return find_layout_(of.type, of.hash); }
+
+  Result<Bytes> view(const Record& of) const {
+    if (of.kind == RecordKind::Tag) {
+      return Bytes("{}");
+    }
+    if (Bytes stored = bytes.share(of.payload); is_json(stored)) {
+      return stored;
+    }
+    const Layout* layout = layout_of(of);
+    SAVE_TRY(json, layout == nullptr ? as_bytes(of.payload) : decode_payload(of.payload, *layout));
+    return Bytes(std::move(json));
+  }
+
+  // The reverse of view(): `next` has the new hash, which may choose another layout.
+  Result<std::string> encoded(const Record& old, const Record& next, const Part& edited) const {
+    if (old.kind == RecordKind::Tag) {
+      return fail(ErrorCode::Refused, "a tag holds no value");
+    }
+    if (is_json(bytes.share(old.payload))) {
+      const Bytes json = is_json(edited.stored()) ? edited.stored() : save::compact(edited.root());
+      return is_json(json) ? Result<std::string>(std::string(json.view()))
+                           : fail(ErrorCode::Refused, "a payload must be an object");
+    }
+    const Layout* from = layout_of(old);
+    const Layout* to = layout_of(next);
+    if (from != nullptr && to != nullptr) {
+      StoredStrings strings;
+      SAVE_CHECK(decode_payload(old.payload, *from, &strings));
+      return encode_payload(edited.root(), *to, strings);
+    }
+    const Value hex = edited.root().member("bytes");
+    const auto raw =
+        hex.is(Kind::String) && edited.root().size() == 1 ? from_hex(hex.text()) : std::nullopt;
+    if (!raw) {
+      return fail(
+          ErrorCode::Refused,
+          R"(the project file gives {} no layout{}, so its payload must be {{"bytes": "HEX"}})",
+          old.type, from != nullptr && next.hash ? " for " + Version::hash(*next.hash).text() : "");
+    }
+    if (to != nullptr) {
+      SAVE_CHECK(decode_payload(*raw, *to));
+    }
+    return *raw;
+  }
+
+  Result<std::string> new_frame(const SectionChange& change) const {
+    const Record& old = *record(change.index);
+    Record next = old;
+    if (change.version) {
+      const std::int64_t hash = change.version->number().value_or(-1);
+      if (hash < 0 || hash > std::numeric_limits<std::uint32_t>::max()) {
+        return fail(ErrorCode::Refused, "{} is not a schema hash", change.version->text());
+      }
+      next.hash = static_cast<std::uint32_t>(hash);
+    }
+    SAVE_TRY(stored, encoded(old, next, *change.view));
+    next.payload = stored;
+    std::string frame;
+    append_record(frame, next);
+    return frame;
+  }
+
+  LayoutFinder find_layout_;
+  std::vector<std::pair<Record, std::string_view>> records_;  // Each with its frame.
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options,
+                                          LayoutFinder find_layout) {
+  SAVE_TRY(merged, merge(bundle, options.tick));
+  auto model = std::make_unique<WorldModel>(std::move(find_layout));
+  SAVE_CHECK(model->index(std::move(merged)));
+  return std::unique_ptr<Model>(std::move(model));
+}
+
+}  // namespace save::wyrd

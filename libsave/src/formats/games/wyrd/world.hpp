@@ -1,0 +1,14 @@
+// A Wyrd.Ecs slot as a Model: the checkpoint with its log applied, and a section for each record.
+#pragma once
+
+#include <memory>
+
+#include "formats/layout.hpp"
+#include "formats/model.hpp"
+
+namespace save::wyrd {
+
+Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options,
+                                          LayoutFinder find_layout);
+
+}  // namespace save::wyrd

@@ -1,0 +1,182 @@
+#include "formats/games/zoa/zoa.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "formats/damage/diagnosis.hpp"
+#include "tree/json/json_part.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::array kLegacyLists{"inventories", "embeddedInventories", "lootContainers",
+                                  "weaponMods", "uiPanels"};
+
+constexpr std::size_t kMostDamaged = 100;  // With more, it is some other format.
+
+Error malformed(Value at, std::string_view section, std::string_view problem) {
+  const Position position = position_in(at.tree().text.view(), at.node().begin);
+  return {ErrorCode::Damaged,
+          fmt::format("{}{}{}: {}. It is sound JSON, which --as json reads", to_string(position),
+                      section.empty() ? "" : ", in section ", section, problem),
+          std::string(section), position};
+}
+
+// Which of two members a game would read is not known, so a repeated one is refused.
+Result<Value> sole_member(Value object, std::string_view name, std::string_view section) {
+  const Value first = object.member(name);
+  for (const Value member : object) {
+    if (member != first && member.name() == name) {
+      return malformed(member, section, fmt::format("\"{}\" appears twice", name));
+    }
+  }
+  return first;
+}
+
+Result<Value> required(Value object, std::string_view name, Kind kind, std::string_view section) {
+  SAVE_TRY(member, sole_member(object, name, section));
+  if (!member) {
+    return malformed(object, section, fmt::format("a ZOA save needs \"{}\" here", name));
+  }
+  if (!member.is(kind)) {
+    return malformed(
+        member, section,
+        fmt::format("\"{}\" must be {}, but is {}", name, describe(kind), describe(member.kind())));
+  }
+  return member;
+}
+
+Result<Version> required_version(Value object, std::string_view name, std::string_view section) {
+  SAVE_TRY(member, required(object, name, Kind::Number, section));
+  if (const auto number = parse_integer<std::int32_t>(member.json())) {
+    return Version(*number);
+  }
+  return malformed(member, section,
+                   fmt::format("\"{}\" must be a 32-bit integer, but is {}", name,
+                               shortened(member.json(), 40)));
+}
+
+class ZoaModel final : public Model {
+ public:
+  Result<void> index() {
+    const Value top = root->root();
+    if (!top.is(Kind::Object)) {
+      return malformed(top, {}, "a ZOA save is an object");
+    }
+    SAVE_TRY(root_version, required_version(top, "version", {}));
+    version = root_version;
+    SAVE_TRY(list, sole_member(top, "packageSections", {}));
+    if (!list || list.is(Kind::Null)) {
+      return {};
+    }
+    SAVE_CHECK(required(top, "packageSections", Kind::Array, {}));
+    for (const Value record : list) {
+      // One that is not sound stays part of the root, where it can still be compared and mended.
+      if (const Result<void> added = add_section(list, record); !added) {
+        Error error = added.error();
+        error.message.erase(error.message.rfind(". It is sound JSON"));
+        findings.push_back(to_finding("damaged-section", Severity::Error, {}, error));
+        if (findings.size() > kMostDamaged) {
+          return added;
+        }
+      }
+    }
+    return {};
+  }
+
+  std::string builtin_root() const override {
+    return R"({"version": 2, "versionPath": "version", "keys": {"packageSections": "packageId"},
+               "steps": [{"from": 1, "to": 2, "ops": [
+                 {"op": "default", "path": "packageSections", "value": []}]}]})";
+  }
+
+  Result<PartPtr> payload(std::size_t index) const override {
+    const Value literal = places[index].payload;
+    Result<PartPtr> part = read_quoted_json(literal);
+    if (part) {
+      return part;
+    }
+    Error error = with_decimal_commas(literal.text(), part.error());
+    const std::size_t inside = error.position.value_or(Position{}).offset;
+    error.position = position_in(root->tree().text.view(),
+                                 literal.node().begin + 1 + BodyOffsets(literal.body())(inside));
+    error.message = fmt::format("{}: the payload cannot be read at its own {}",
+                                to_string(*error.position), error.message);
+    return error;
+  }
+
+  Result<SectionForm> form_of(const std::string& id) const override {
+    return SectionForm{
+        {Segment::member("packageSections")}, {{"packageId", id}}, "schemaVersion", "payload"};
+  }
+
+  Bytes payload_text(std::size_t index) const override { return places[index].payload.text(); }
+
+  // A payload may be most of the save, so in plain JSON it goes to its place with no copy between.
+  Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
+    std::vector<Edit> edits;
+    std::vector<BorrowedSplice> splices;
+    const auto replace = [&](Value old, std::string_view json) {
+      if (root->tree().is_view()) {
+        edits.push_back({Edit::Type::Replace, old, {}, std::string(json)});
+      } else {
+        splices.push_back({old.node().begin, old.node().end, json});
+      }
+    };
+    for (const SectionChange& change : changes) {
+      replace(places[change.index].payload, change.stored.view());
+      if (change.version) {
+        replace(places[change.index].record.member("schemaVersion"), change.version->text());
+      }
+    }
+    std::ranges::sort(splices, {}, &BorrowedSplice::begin);
+    return edits.empty() ? Bytes(apply_splices(root->stored().view(), splices))
+                         : root->edited(edits);
+  }
+
+ private:
+  Result<void> add_section(Value list, Value record) {
+    if (!record.is(Kind::Object)) {
+      return malformed(record, {}, "each item of \"packageSections\" must be an object");
+    }
+    SAVE_TRY(package, required(record, "packageId", Kind::String, {}));
+    const std::string id = package.text();
+    if (id.empty()) {
+      return malformed(package, {}, "\"packageId\" is empty");
+    }
+    SAVE_TRY(schema_version, required_version(record, "schemaVersion", id));
+    SAVE_TRY(literal, required(record, "payload", Kind::String, id));
+    sections.push_back({id, id, schema_version});
+    places.push_back({list, record, literal});
+    return {};
+  }
+};
+
+}  // namespace
+
+bool is_zoa(Value root) {
+  const auto has = [&](std::string_view name) { return static_cast<bool>(root.member(name)); };
+  return has("packageSections") ||
+         (has("version") && has("createdUtc") && std::ranges::any_of(kLegacyLists, has));
+}
+
+Result<std::unique_ptr<Model>> read_zoa(const PartPtr& root) {
+  auto model = std::make_unique<ZoaModel>();
+  model->root = root;
+  SAVE_CHECK(model->index());
+  return std::unique_ptr<Model>(std::move(model));
+}
+
+std::string zoa_section_around(std::span<const Value> open) {
+  if (open.size() < 3 || open[0].member("packageSections") != open[1]) {
+    return {};
+  }
+  const Value id = open[2].member("packageId");
+  return id.is(Kind::String) ? id.text() : "";
+}
+
+}  // namespace save

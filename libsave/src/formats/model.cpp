@@ -1,0 +1,73 @@
+#include "formats/model.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/strings.hpp"
+
+namespace save {
+
+Result<std::size_t> Model::find_section(std::string_view id) const {
+  const auto count = std::ranges::count(sections, id, &Section::id);
+  if (count == 1) {
+    return static_cast<std::size_t>(std::ranges::find(sections, id, &Section::id) -
+                                    sections.begin());
+  }
+  if (count > 1) {
+    return fail(ErrorCode::Ambiguous, "{}: {} sections have the id {}", name(), count, id);
+  }
+  std::vector<std::string> ids;
+  ids.reserve(sections.size());
+  for (const Section& section : sections) {
+    ids.push_back(section.id);
+  }
+  return fail(ErrorCode::NotFound, "{}: no section {}{}; it has {}", name(), id,
+              suggestion(id, ids), ids.empty() ? "no sections" : listed(ids));
+}
+
+Result<SectionForm> Model::form_of(const std::string& /*id*/) const {
+  return fail(ErrorCode::Refused, "a {} save has no sections in its root", format);
+}
+
+std::optional<std::string> Model::new_fault(const Model& before) const {
+  const auto faults = [](const Model& model) {
+    std::vector<Finding> all = model.check();
+    all.insert(all.end(), model.findings.begin(), model.findings.end());
+    std::erase_if(all, [](const Finding& finding) { return finding.severity != Severity::Error; });
+    return all;
+  };
+  const std::vector<Finding> now = faults(*this);
+  if (now.empty() || now.size() <= faults(before).size()) {
+    return std::nullopt;
+  }
+  return (now.back().section.empty() ? "" : "section " + now.back().section + ": ") +
+         now.back().message;
+}
+
+Result<Document> Model::reread(Bytes next) const {
+  ReadOptions same = options;
+  same.format = format;
+  SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
+  return Document::parse(merged_bundle(bundle, std::move(stored), world.value_or(World{})), same);
+}
+
+Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world) {
+  bundle.parts[Bundle::kMain] = std::move(checkpoint);
+  bundle.interrupted = false;
+  for (const LogSegment& segment : world.segments) {
+    if (segment.merged) {
+      bundle.parts.erase(segment.part);
+    }
+  }
+  return bundle;
+}
+
+Error Model::locate(std::optional<std::size_t> section, Error error) const {
+  if (section) {
+    error.section = sections[*section].id;
+    error = within("section " + error.section, error);
+  }
+  return within(name(), std::move(error));
+}
+
+}  // namespace save

@@ -1,0 +1,171 @@
+#include "formats/syntax/prefs/part.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "base/binary.hpp"
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "tree/json/json_reader.hpp"
+#include "formats/syntax/prefs/flavours.hpp"
+
+namespace save::prefs {
+namespace {
+
+Result<Setting> float_from(const std::string& key, std::string_view number) {
+  const auto bits = float_bits(number, 4);
+  const Setting nearest{Type::Float, float_json(bits.value_or(0), 4)};
+  if (!bits || !std::isfinite(float_of(nearest))) {
+    return fail(ErrorCode::Refused,
+                "\"{}\" cannot be {}: only finite floats of 32 bits are written", key, number);
+  }
+  if (float_setting(number) != nearest) {
+    return fail(ErrorCode::Refused, "\"{}\" cannot be {}: the nearest float of 32 bits is {}", key,
+                number, nearest.value);
+  }
+  return nearest;
+}
+
+// A key that exists has a `kept` type. A new one takes that of its value.
+Result<Setting> setting_from(const std::string& key, std::string json, std::optional<Type> kept) {
+  SAVE_TRY(tree, read_json(std::move(json)));
+  const Value value = tree.root();
+  const Type given = value.is(Kind::String)          ? Type::Text
+                     : !value.is(Kind::Number)       ? Type::Other
+                     : is_integer_text(value.json()) ? Type::Int
+                                                     : Type::Float;
+  const Type type = kept.value_or(given);
+  if (type == Type::Other) {
+    return fail(ErrorCode::Refused, "\"{}\" {}, and PlayerPrefs have only those", key,
+                kept ? "is no int, float or string" : "would be no int, float or string");
+  }
+  if (given != type && (given != Type::Int || type != Type::Float)) {
+    return fail(ErrorCode::Refused, "\"{}\" is {}, and the game would not read it as anything else",
+                key, describe(type));
+  }
+  if (type != Type::Int) {
+    return type == Type::Text ? Setting{type, value.text()} : float_from(key, value.json());
+  }
+  const auto number = parse_integer<std::int32_t>(value.json());
+  if (!number) {
+    return fail(ErrorCode::Refused, "\"{}\" cannot be {}: an int has 32 bits", key, value.json());
+  }
+  return Setting{type, std::to_string(*number)};
+}
+
+class PrefsPart final : public Part {
+ public:
+  Result<void> load(FilePtr file) {
+    file_ = std::move(file);
+    const std::vector<std::size_t> shown = sections_in_view(*file_);
+    std::vector<std::vector<std::size_t>> entries(file_->sections.size());
+    for (std::size_t i = 0; i < file_->entries.size(); ++i) {
+      entries[file_->entries[i].section].push_back(i);
+    }
+    std::string json = "{";
+    for (const std::size_t section : shown) {
+      std::string members = "{";
+      for (const std::size_t i : entries[section]) {
+        append_json(shown.size() == 1 ? json : members, file_->entries[i].key,
+                    json_of(file_->entries[i].setting));
+      }
+      if (shown.size() > 1) {
+        const std::string& name = file_->sections[section].name;
+        append_json(json, name.substr(name.size() - section_key(name).size()), members + '}');
+      }
+    }
+    SAVE_TRY(tree, read_json(json + '}'));
+    tree_ = std::move(tree);
+    tree_.is_prefs = true;
+    const std::vector<Value> objects = shown.size() == 1 ? std::vector{root()} : root().children();
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+      section_of_[objects[i].id()] = shown[i];
+      auto entry = entries[shown[i]].begin();
+      for (const Value member : objects[i]) {
+        entry_of_[member.id()] = *entry++;
+      }
+    }
+    return {};
+  }
+
+  const Tree& tree() const override { return tree_; }
+  const Bytes& stored() const override { return file_->bytes; }
+
+  Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override {
+    std::map<std::size_t, Change> by_entry;
+    std::vector<Change> changes;
+    for (const Edit& edit : edits) {
+      if (edit.type == Edit::Type::Insert && section_of_.contains(edit.parent.id())) {
+        SAVE_TRY(setting, setting_from(edit.name, edit.json, std::nullopt));
+        changes.push_back({{}, edit.name, std::move(setting), section_of_.at(edit.parent.id())});
+        continue;
+      }
+      if (edit.type == Edit::Type::Insert || !entry_of_.contains(edit.target.id())) {
+        return fail(ErrorCode::Refused,
+                    "only single ints, floats and strings can be changed in a prefs file");
+      }
+      const std::size_t index = entry_of_.at(edit.target.id());
+      const Entry& entry = file_->entries[index];
+      SAVE_CHECK(apply(
+          edit, by_entry.try_emplace(index, Change{index, entry.key, entry.setting, entry.section})
+                    .first->second));
+    }
+    for (auto& each : by_entry) {
+      changes.push_back(std::move(each.second));
+    }
+    SAVE_TRY(file, file_->changed(changes));
+    return std::vector{Splice{0, stored().size(), std::string(file->bytes.view())}};
+  }
+
+  Result<PartPtr> reread(Bytes stored) const override {
+    SAVE_TRY(file, File::read(std::move(stored)));
+    return part_of(file);
+  }
+
+ private:
+  static Result<void> apply(const Edit& edit, Change& change) {
+    if (edit.type == Edit::Type::Remove || !change.setting) {
+      change.setting.reset();
+    } else if (edit.type == Edit::Type::Rename) {
+      change.key = edit.name;
+    } else {
+      SAVE_TRY(setting, setting_from(change.key,
+                                     edit.type == Edit::Type::Replace ? edit.json
+                                     : edit.type == Edit::Type::Wrap
+                                         ? "[]"
+                                         : apply_splices(edit.target.json(), edit.splices),
+                                     change.setting->type));
+      change.setting = std::move(setting);
+    }
+    return {};
+  }
+
+  FilePtr file_;
+  Tree tree_;
+  std::map<NodeId, std::size_t> section_of_;
+  std::map<NodeId, std::size_t> entry_of_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> sections_in_view(const File& file) {
+  const bool any = std::ranges::any_of(file.sections, &Section::has_prefs);
+  std::vector<std::size_t> shown;
+  for (std::size_t i = 0; i < file.sections.size(); ++i) {
+    if (!any || file.sections[i].has_prefs) {
+      shown.push_back(i);
+    }
+  }
+  return shown;
+}
+
+Result<PartPtr> part_of(FilePtr file) {
+  auto part = std::make_shared<PrefsPart>();
+  SAVE_CHECK(part->load(std::move(file)));
+  return PartPtr(std::move(part));
+}
+
+}  // namespace save::prefs

@@ -1,0 +1,17 @@
+// Turns edits of an XML view into splices of the XML itself.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "tree/value/part.hpp"
+#include "formats/syntax/xml/xml_view.hpp"
+
+namespace save {
+
+/// The result is in order. Fails for an edit that XML cannot express.
+Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlView& view,
+                                        std::span<const Edit> edits);
+
+}  // namespace save

@@ -1,0 +1,167 @@
+// gzip and zlib. A rewrite keeps the header, with its name, time and level.
+#include <zlib.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/binary.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "formats/wrappers/layer.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::string_view kGzipMagic = "\x1F\x8B\x08";
+constexpr std::size_t kPiece = std::size_t{1} << 18U;
+
+const Bytef* as_zlib(const char* bytes) {
+  return reinterpret_cast<const Bytef*>(bytes);
+}
+
+struct Inflation {
+  int status = Z_OK;
+  std::size_t header = 0;  // Sizes.
+  std::size_t read = 0;
+  std::size_t size = 0;
+  std::string content{};  // Up to `keep`.
+};
+
+Inflation inflated(std::string_view bytes, std::size_t keep, std::size_t max_size) {
+  z_stream stream{};
+  if (inflateInit2(&stream, MAX_WBITS + 32) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
+  Inflation out;
+  std::string piece(std::min(kPiece, 4096 + 8 * bytes.size()), '\0');
+  while (out.status == Z_OK && out.size <= max_size) {
+    stream.next_in = as_zlib(bytes.data() + out.read);
+    stream.avail_in = static_cast<uInt>(std::min(bytes.size() - out.read, kPiece));
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = static_cast<uInt>(piece.size());
+    // Z_BLOCK stops first at the end of the header.
+    out.status = inflate(&stream, out.header == 0 ? Z_BLOCK : Z_NO_FLUSH);
+    out.read = static_cast<std::size_t>(stream.next_in - as_zlib(bytes.data()));
+    out.header = out.header == 0 && (stream.data_type & 128) != 0 ? out.read : out.header;
+    out.size += piece.size() - stream.avail_out;
+    out.content.append(piece, 0, out.size <= keep ? piece.size() - stream.avail_out : 0);
+    if (out.status == Z_STREAM_END && bytes.starts_with(kGzipMagic) &&
+        bytes.substr(out.read).starts_with(kGzipMagic)) {
+      out.status = inflateReset(&stream);
+    }
+  }
+  return out;
+}
+
+std::string deflated(const std::string& header, std::string_view content) {
+  const bool gzip = header.starts_with(kGzipMagic);
+  const unsigned hint = static_cast<unsigned char>(header[gzip ? 8 : 1]);
+  const int level = (gzip ? hint == 2 : hint >> 6U == 3)   ? Z_BEST_COMPRESSION
+                    : (gzip ? hint == 4 : hint >> 6U == 0) ? Z_BEST_SPEED
+                                                           : Z_DEFAULT_COMPRESSION;
+  // A zlib header says how far back the data may refer.
+  const int window =
+      gzip ? MAX_WBITS : std::max(9, 8 + (static_cast<unsigned char>(header[0]) >> 4));
+  z_stream stream{};
+  if (deflateInit2(&stream, level, Z_DEFLATED, -window, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, deflateEnd);
+  std::string out = header;
+  std::string piece(kPiece, '\0');
+  for (int status = Z_OK; status == Z_OK;) {
+    const std::size_t left = content.size() - stream.total_in;
+    stream.next_in = as_zlib(content.data() + stream.total_in);
+    stream.avail_in = static_cast<uInt>(std::min(left, kPiece));
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = kPiece;
+    status = deflate(&stream, left <= kPiece ? Z_FINISH : Z_NO_FLUSH);
+    out.append(piece, 0, kPiece - stream.avail_out);
+  }
+  if (gzip) {
+    append_number(out, crc32_z(0, as_zlib(content.data()), content.size()), 4);
+    append_number(out, content.size(), 4);
+  } else {
+    append_number(out, adler32_z(1, as_zlib(content.data()), content.size()), 4);
+    std::reverse(out.end() - 4, out.end());
+  }
+  return out;
+}
+
+bool has_zlib_header(std::string_view bytes) {
+  const auto byte = [&](std::size_t i) {
+    return static_cast<unsigned>(static_cast<unsigned char>(bytes[i]));
+  };
+  return bytes.size() > 2 && (byte(0) & 0x8FU) == 8 && (byte(0) * 256 + byte(1)) % 31 == 0;
+}
+
+// The tail of an older stream is noise, and another document is not.
+bool may_be_data(std::string_view tail) {
+  constexpr std::size_t kEnough = 4096;
+  tail.remove_prefix(
+      std::min(tail.find_first_not_of(std::string_view("\0 \t\r\n", 5)), tail.size()));
+  // A game may put a separator or a length between two documents.
+  constexpr std::size_t kLongestSeparator = 64;
+  constexpr std::size_t kShortestDocument = 7;
+  for (std::size_t at = 1; at <= kLongestSeparator && at + kShortestDocument <= tail.size(); ++at) {
+    const std::string_view rest = tail.substr(at);
+    if (starts_like_content(rest) ||
+        (has_zlib_header(rest) && starts_like_content(inflated(rest, kEnough, kEnough).content))) {
+      return true;
+    }
+  }
+  return tail.find(kGzipMagic) != std::string_view::npos || starts_like_content(tail) ||
+         (has_zlib_header(tail) && inflated(tail, 0, kEnough).status != Z_DATA_ERROR);
+}
+
+}  // namespace
+
+Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t max_size) {
+  constexpr std::size_t kKeptUncounted = std::size_t{64} << 20U;
+  const bool gzip = bytes.starts_with(kGzipMagic);
+  if (!gzip && !has_zlib_header(bytes)) {
+    return std::optional<Opened>();
+  }
+  // What is large is only counted at first, so that a bomb takes no memory.
+  Inflation out = inflated(bytes, kKeptUncounted, max_size);
+  // Zeros after a cut would inflate to data that was never there.
+  if (out.status != Z_STREAM_END && zero_tail(bytes) < bytes.size()) {
+    bytes = bytes.substr(0, zero_tail(bytes));
+    out = inflated(bytes, kKeptUncounted, max_size);
+  }
+  const std::string_view name = gzip ? "gzip" : "zlib";
+  if (out.size > max_size) {
+    return within(fmt::format("unpacked from {}", name), too_large(max_size));
+  }
+  // zlib's two bytes can be chance.
+  if (!gzip && out.status != Z_STREAM_END && !starts_like_content(out.content)) {
+    return std::optional<Opened>();
+  }
+  if (out.size > kKeptUncounted) {
+    out = inflated(bytes, max_size, max_size);
+  }
+  if (out.header == 0 || (out.status != Z_STREAM_END && out.status != Z_BUF_ERROR)) {
+    return Error{
+        ErrorCode::Damaged,
+        fmt::format("offset {}: the {} stream is damaged at or before here", out.read, name),
+        {},
+        Position{out.read, 0, 0}};
+  }
+  Opened opened{{name,
+                 [header = std::string(bytes.substr(0, out.header))](std::string_view content) {
+                   return Result<std::string>(deflated(header, content));
+                 }},
+                std::move(out.content)};
+  if (out.status == Z_BUF_ERROR) {
+    opened.flaw = Opened::Flaw::Cut;
+    opened.damage =
+        fmt::format("offset {}: cut short: the {} stream does not end", bytes.size(), name);
+  } else if (out.read < bytes.size()) {
+    opened.note_tail(out.read, bytes.size());
+    opened.flaw = may_be_data(bytes.substr(out.read)) ? Opened::Flaw::More : opened.flaw;
+  }
+  return std::optional(std::move(opened));
+}
+
+}  // namespace save

@@ -1,0 +1,113 @@
+// Document::get and Document::set.
+#include <utility>
+
+#include "base/error.hpp"
+#include "formats/model.hpp"
+#include "base/strings.hpp"
+#include "tree/edit/editor.hpp"
+#include "save/document.hpp"
+#include "tree/json/json_reader.hpp"
+
+namespace save {
+namespace {
+
+// An Address, resolved against one save.
+struct Scope {
+  std::optional<std::size_t> section;
+  PartPtr part;
+  Path path;
+};
+
+Result<Scope> resolve(const Model& model, const Address& address) {
+  SAVE_TRY(path, parse_path(address.path));
+  if (!address.section || (*address.section == "root" && !model.find_section("root"))) {
+    return Scope{{}, model.root, std::move(path)};
+  }
+  SAVE_TRY(index, model.find_section(*address.section));
+  const Result<PartPtr> payload = model.payload(index);
+  if (!payload) {
+    return model.locate(index, payload.error());
+  }
+  return Scope{index, *payload, std::move(path)};
+}
+
+Error locate(const Model& model, const Scope& scope, Error error) {
+  if (error.code == ErrorCode::NotFound && !scope.section && !model.sections.empty()) {
+    error.message += ". To start at a section's payload, name the section with --section";
+  }
+  return model.locate(scope.section, std::move(error));
+}
+
+Result<std::string> checked_json(std::string_view json) {
+  const Result<Tree> tree = read_json(std::string(json));
+  if (!tree) {
+    return fail(ErrorCode::Usage,
+                "the new value is not JSON ({}). Text needs double quotes, as in '\"Ann\"'",
+                tree.error().message);
+  }
+  return std::string(tree->root().json());
+}
+
+Result<Document> with_edits(const Model& model, const Scope& scope, Editor& editor) {
+  if (!scope.section && model.world) {
+    return fail(ErrorCode::Refused, "only its records can be changed; name one with --section");
+  }
+  if (!scope.section) {
+    SAVE_TRY(bytes, editor.splice());
+    return model.reread(std::move(bytes));
+  }
+  SAVE_TRY(payload, editor.finish());
+  const SectionChange change = model.change_to(*scope.section, payload);
+  SAVE_TRY(bytes, model.rewrite({&change, 1}));
+  return model.reread(std::move(bytes));
+}
+
+}  // namespace
+
+Result<std::vector<FoundValue>> Document::get(const Address& address) const {
+  SAVE_TRY(scope, resolve(*model_, address));
+  Editor editor(scope.part);
+  const auto matches = editor.require(editor.top(), scope.path, KeepPaths::Yes);
+  if (!matches) {
+    return locate(*model_, scope, matches.error());
+  }
+  std::vector<FoundValue> values;
+  for (const Match& match : *matches) {
+    const std::string spelled = scope.part->spelled(match.value);
+    values.push_back({format_path(match.path), spelled,
+                      match.value.is_container() ? spelled : match.value.text()});
+  }
+  return values;
+}
+
+Result<EditedDocument> Document::set(const Address& address, std::string_view json) const {
+  SAVE_TRY(value, checked_json(json));
+  SAVE_TRY(scope, resolve(*model_, address));
+  Editor editor(scope.part);
+  const auto targets = editor.targets(editor.top(), scope.path, KeepPaths::Yes);
+  if (!targets) {
+    return locate(*model_, scope, targets.error());
+  }
+  std::vector<Assignment> assignments;
+  for (const Target& target : *targets) {
+    editor.assign(target, value);
+    assignments.push_back({format_path(target.path), {}, value});
+    if (target.existing) {
+      assignments.back().old_value = target.existing.json();
+    }
+  }
+  if (!editor.has_edits()) {
+    return EditedDocument{*this, std::move(assignments)};
+  }
+  const Result<Document> edited = with_edits(*model_, scope, editor);
+  if (!edited) {
+    return fail(ErrorCode::Refused, "{}: it cannot take this edit: {}", name(),
+                edited.error().message);
+  }
+  if (const auto fault = edited->model().new_fault(*model_)) {
+    return fail(ErrorCode::Refused, "{}: the edit would break the save: {}", name(), *fault);
+  }
+  return EditedDocument{*edited, std::move(assignments)};
+}
+
+}  // namespace save

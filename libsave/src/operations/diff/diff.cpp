@@ -1,0 +1,414 @@
+// Compares two documents: pairs their sections, and hands roots and payloads to the tree diff.
+#include "save/diff.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/error.hpp"
+#include "formats/model.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "operations/diff/section_moves.hpp"
+#include "operations/diff/sections.hpp"
+#include "tree/compare/tree_diff.hpp"
+#include "operations/migrate/same_versions.hpp"
+#include "project/project_data.hpp"
+#include "formats/syntax/xml/xml_text.hpp"
+
+namespace save {
+namespace {
+
+using Operation = SaveDiffOperation;
+
+Result<DiffRules> rules_from(const DiffOptions& options) {
+  DiffRules rules;
+  for (const DiffOptions::Key& key : options.keys) {
+    SAVE_TRY(path, parse_path(key.path));
+    if (key.members.empty()) {
+      return fail(ErrorCode::Usage, "the key of {} has no member", describe(path));
+    }
+    rules.keys.push_back({path, key.members});
+  }
+  for (const std::string& text : options.unordered) {
+    SAVE_TRY(path, parse_path(text));
+    rules.unordered.push_back(path);
+  }
+  for (const std::string& text : options.ignore) {
+    if (text.empty()) {
+      return fail(ErrorCode::Usage, "the path to ignore is empty; ** ignores everything");
+    }
+    SAVE_TRY(path, parse_path(text));
+    rules.ignore.push_back(path);
+  }
+  for (const DiffOptions::Tolerance& tolerance : options.tolerances) {
+    SAVE_TRY(path, parse_path(tolerance.path));
+    const auto amount = Decimal::parse(fmt::format("{}", tolerance.amount));
+    if (!amount || amount->negative) {
+      return fail(ErrorCode::Usage, "a tolerance must be a number that is not negative");
+    }
+    rules.tolerances.push_back({path, *amount});
+  }
+  return rules;
+}
+
+class DocumentDiff {
+ public:
+  DocumentDiff(const Model& a, const Model& b, const ProjectData& project,
+               const DiffOptions& options, DiffRules given)
+      : a_(a), b_(b), project_(project), options_(options), given_(std::move(given)) {}
+
+  Result<SaveDiffReport> run() {
+    SAVE_CHECK(check_entity_key());
+    SAVE_TRY(pairs, pair_sections(a_, b_,
+                                  options_.entity_key.empty() ? project_.root.entity_key
+                                                              : options_.entity_key));
+    pairs_ = std::move(pairs.by_id);
+    entity_labels_ = std::move(pairs.entity_labels);
+    report_.findings = std::move(pairs.findings);
+    SAVE_TRY(builtin, builtin_payload_rules(b_));
+    builtin_ = std::move(builtin);
+    SAVE_CHECK(check_globs());
+    note_differences_in_kind();
+    if (is_selected("root")) {
+      SAVE_CHECK(compare_roots());
+    }
+    SAVE_CHECK(compare_all_sections());
+    note_moves_between_sections(report_);
+    return std::move(report_);
+  }
+
+ private:
+  bool is_selected(std::string_view id) const {
+    return options_.sections.empty() || matches_any_glob(options_.sections, id);
+  }
+
+  // Each share of the work has a report of its own, and they are joined in order.
+  Result<void> compare_all_sections() {
+    constexpr std::size_t kMostShares = 256;
+    std::vector<const SectionPair*> chosen;
+    for (const auto& [id, pair] : pairs_) {
+      if (is_selected(id) || (pair.a && is_selected(a_.sections[*pair.a].id))) {
+        chosen.push_back(&pair);
+      }
+    }
+    const std::size_t count = std::min(chosen.size(), kMostShares);
+    std::vector<SaveDiffReport> shares(count);
+    std::vector<Result<void>> outcomes(count);
+    in_parallel(count, b_.bytes.size() < kWorthThreads ? 1 : options_.jobs, [&](std::size_t share) {
+      for (std::size_t i = share * chosen.size() / count;
+           outcomes[share] && i < (share + 1) * chosen.size() / count; ++i) {
+        outcomes[share] = compare_sections(*chosen[i], shares[share]);
+      }
+    });
+    report_.entries.reserve(report_.entries.size() + chosen.size());
+    for (std::size_t share = 0; share < count; ++share) {
+      SAVE_CHECK(outcomes[share]);
+      SaveDiffReport part = std::move(shares[share]);
+      std::ranges::move(part.entries, std::back_inserter(report_.entries));
+      std::ranges::move(part.findings, std::back_inserter(report_.findings));
+      report_.renumbered_count += part.renumbered_count;
+      report_.ignored_count += part.ignored_count;
+    }
+    return {};
+  }
+
+  Result<void> check_entity_key() const {
+    if (options_.entity_key.empty()) {
+      return {};
+    }
+    std::set<std::string> types;
+    for (const Model* model : {&a_, &b_}) {
+      for (std::size_t i = 0; model->world && i < model->sections.size(); ++i) {
+        types.insert(model->sections[i].owner);
+      }
+    }
+    if (types.contains(options_.entity_key)) {
+      return {};
+    }
+    return fail(ErrorCode::NotFound, "no entity of either save has the component {}{}",
+                options_.entity_key,
+                suggestion(options_.entity_key, std::vector(types.begin(), types.end())));
+  }
+
+  // A mistyped glob would otherwise compare nothing, and call the saves the same.
+  Result<void> check_globs() const {
+    if (options_.sections.empty()) {
+      return {};
+    }
+    std::vector<std::string> ids{"root"};
+    for (const auto& [id, pair] : pairs_) {
+      ids.push_back(id);
+      if (pair.a && a_.sections[*pair.a].id != id) {
+        ids.push_back(a_.sections[*pair.a].id);
+      }
+    }
+    for (const std::string& glob : options_.sections) {
+      if (std::ranges::none_of(ids, [&](const auto& id) { return matches_glob(glob, id); })) {
+        return fail(ErrorCode::NotFound, "no section of either save fits {}{}; they have {}", glob,
+                    suggestion(glob, ids), listed(ids));
+      }
+    }
+    return {};
+  }
+
+  void note_differences_in_kind() {
+    if (a_.format != b_.format) {
+      report_.findings.push_back({"formats-differ",
+                                  Severity::Warning,
+                                  {},
+                                  {},
+                                  fmt::format("{} is a {} save, but {} is a {} save", a_.name(),
+                                              a_.format, b_.name(), b_.format)});
+    }
+    if (const std::string versions = differing_versions(a_, b_, project_); !versions.empty()) {
+      report_.findings.push_back(
+          {"versions-differ",
+           Severity::Info,
+           {},
+           {},
+           "the versions differ (" + versions + "), so some changes may not come from play"});
+    }
+    if (a_.wrappers != b_.wrappers) {
+      const auto stored_as = [](const Model& model) {
+        return model.wrappers.empty() ? "plain" : listed(model.wrappers);
+      };
+      report_.findings.push_back({"encodings-differ",
+                                  Severity::Info,
+                                  {},
+                                  {},
+                                  fmt::format("{} is stored as {}, and {} as {}", a_.name(),
+                                              stored_as(a_), b_.name(), stored_as(b_))});
+    }
+    if (const bool dialect_a = a_.root->tree().is_dialect;
+        dialect_a != b_.root->tree().is_dialect) {
+      report_.findings.push_back(
+          {"encodings-differ",
+           Severity::Info,
+           {},
+           {},
+           fmt::format(
+               "only {} is in a dialect of JSON, and is compared as the JSON that it stands for",
+               dialect_a ? a_.name() : b_.name())});
+    }
+    const bool bom_a = a_.bytes.view().starts_with(kBom);
+    if (bom_a != b_.bytes.view().starts_with(kBom)) {
+      report_.findings.push_back(
+          {"encodings-differ",
+           Severity::Info,
+           {},
+           {},
+           fmt::format("only {} starts with a byte order mark", bom_a ? a_.name() : b_.name())});
+    }
+  }
+
+  Result<void> fill(SaveDiffEntry& entry, const DiffSide& a, const DiffSide& b, DiffRules declared,
+                    SaveDiffReport& report) const {
+    if (!options_.project_filters) {
+      declared = {declared.keys};
+    }
+    DiffRules rules = given_;
+    rules.append(declared);
+    Result<TreeDifference> found = diff_trees(a, b, rules, options_.ignore_noise);
+    if (!found) {
+      return within(fmt::format("{} and {}: {}", a_.name(), b_.name(), entry.path), found.error());
+    }
+    entry.changes = std::move(found->changes);
+    entry.matches = std::move(found->matches);
+    report.ignored_count += found->ignored;
+    report.renumbered_count += found->renumbered;
+    for (Finding& finding : found->findings) {
+      finding.section = entry.section.value_or("");
+      report.findings.push_back(std::move(finding));
+    }
+    return {};
+  }
+
+  // A section that both saves have is hidden down to its payload; any other is hidden whole.
+  DiffSide root_side(const Model& model) const {
+    DiffSide side{.root = model.root->root(), .is_excerpt = model.version_on_root};
+    for (std::size_t i = 0; i < model.places.size(); ++i) {
+      const SectionPair& pair = pairs_.at(model.sections[i].id);
+      const SectionPlace& place = model.places[i];
+      side.hidden.insert((pair.a && pair.b ? place.payload : place.record).id());
+      side.unordered.insert(place.list.id());
+    }
+    // In XML a list exists only through its items, so it goes with them.
+    for (const NodeId list :
+         side.root.tree().is_xml ? side.unordered : std::unordered_set<NodeId>{}) {
+      if (std::ranges::all_of(Value(&side.root.tree(), list).children(),
+                              [&](Value item) { return side.hidden.contains(item.id()); })) {
+        side.hidden.insert(list);
+      }
+    }
+    // Where whole records are hidden, what remains of their list is ordinary data.
+    if (!model.places.empty() && model.places[0].payload == model.places[0].record) {
+      side.unordered.clear();
+    }
+    return side;
+  }
+
+  Result<void> compare_roots() {
+    SaveDiffEntry entry{.path = "root", .old_version = a_.version, .new_version = b_.version};
+    SAVE_TRY(rules, root_rules(project_, b_));
+    SAVE_CHECK(fill(entry, root_side(a_), root_side(b_), std::move(rules), report_));
+    if (a_.root_name != b_.root_name && !a_.root_name.empty() && !b_.root_name.empty()) {
+      entry.changes.insert(entry.changes.begin(),
+                           {.summary = fmt::format("the root element was <{}>, and is <{}>",
+                                                   a_.root_name, b_.root_name)});
+    }
+    if (!a_.root_name.empty() && !b_.root_name.empty()) {
+      const std::string was = declared_code_page(a_.bytes.view());
+      const std::string is = declared_code_page(b_.bytes.view());
+      if (was != is) {
+        entry.changes.push_back(
+            {.summary = fmt::format("the declared encoding was {}, and is {}",
+                                    was.empty() ? "Unicode" : was, is.empty() ? "Unicode" : is)});
+      }
+    }
+    for (std::string& sentence : b_.differences_outside_paths(a_)) {
+      entry.changes.push_back({.summary = std::move(sentence)});
+    }
+    if (a_.world && b_.world && !entry.changes.empty()) {
+      // All that such a root holds is the tick, which is a clock that each load sets back.
+      entry.changes.front().noise = Noise::Timestamp;
+      report_.ignored_count += options_.ignore_noise ? std::exchange(entry.changes, {}).size() : 0;
+    }
+    entry.operation = entry.changes.empty() ? Operation::Unchanged : Operation::Modified;
+    if (options_.payloads) {
+      entry.old_value = a_.root->text();
+      entry.new_value = b_.root->text();
+    }
+    report_.entries.push_back(std::move(entry));
+    return {};
+  }
+
+  // Null for a payload that does not parse, which is then a finding.
+  static Result<PartPtr> payload_of(const Model& model, std::size_t index, SaveDiffReport& report) {
+    Result<PartPtr> payload = model.payload(index);
+    if (payload) {
+      return payload;
+    }
+    if (payload.error().code == ErrorCode::Limit) {
+      return model.locate(index, payload.error());
+    }
+    report.findings.push_back(to_finding(std::string(kDamagedPayload), Severity::Warning,
+                                         model.sections[index].id,
+                                         within(model.name(), payload.error())));
+    return PartPtr();
+  }
+
+  Result<void> compare_payloads(SaveDiffEntry& entry, std::size_t in_a, std::size_t in_b,
+                                SaveDiffReport& report) const {
+    if (a_.stored_payload(in_a) == b_.stored_payload(in_b)) {
+      return {};
+    }
+    if (a_.world && b_.world && a_.sections[in_a].note != b_.sections[in_b].note) {
+      entry.changes.push_back({.summary = fmt::format("was a {}, now a {}", a_.sections[in_a].note,
+                                                      b_.sections[in_b].note)});
+      return {};
+    }
+    SAVE_TRY(first, payload_of(a_, in_a, report));
+    SAVE_TRY(second, payload_of(b_, in_b, report));
+    if (first && second) {
+      const Package* package = project_.package_of(entry.owner);
+      DiffRules rules = package == nullptr ? DiffRules{} : package->rules;
+      rules.append(builtin_);
+      return fill(
+          entry,
+          {.root = first->root(), .label = labeller(a_, in_a), .is_excerpt = a_.version_on_root},
+          {.root = second->root(), .label = labeller(b_, in_b), .is_excerpt = b_.version_on_root},
+          std::move(rules), report);
+    }
+    const Bytes text_a = a_.payload_text(in_a);
+    const Bytes text_b = b_.payload_text(in_b);
+    if (text_a != text_b) {
+      entry.changes.push_back(
+          {.old_value = std::string(text_a.view()), .new_value = std::string(text_b.view())});
+    }
+    return {};
+  }
+
+  static Labeller labeller(const Model& model, std::size_t section) {
+    return [&model, section](std::string_view above, Value member) {
+      return model.label(section, above, member);
+    };
+  }
+
+  // A ZOA payload is left unparsed: it may be large, and its first bytes say as much.
+  static std::string gist(const Model& model, std::size_t section) {
+    if (!model.version_on_root && !model.world) {
+      return {};
+    }
+    const Result<PartPtr> payload = model.payload(section);
+    if (!payload) {
+      return {};
+    }
+    // The members that make up the id come first, and would only repeat it.
+    const Value top = (*payload)->root();
+    const Value key =
+        model.world || top.empty() || !model.sections[section].id.ends_with((*top.begin()).text())
+            ? Value()
+            : *top.begin();
+    return summarize(top, key, labeller(model, section));
+  }
+
+  Result<void> compare_sections(const SectionPair& pair, SaveDiffReport& report) const {
+    const std::string& id = (pair.b ? b_.sections[*pair.b] : a_.sections[pair.a.value()]).id;
+    SaveDiffEntry entry{.path = "section:" + id, .section = id, .entity = pair.entity};
+    if (!pair.entity.empty()) {
+      entry.entity_label = entity_labels_.at(pair.entity);
+    }
+    if (!pair.a || !pair.b) {
+      entry.summary = pair.b ? gist(b_, *pair.b) : gist(a_, *pair.a);
+    } else if (a_.sections[*pair.a].id != id) {
+      entry.old_section = a_.sections[*pair.a].id;
+    }
+    if (pair.a) {
+      entry.operation = Operation::Removed;
+      entry.owner = a_.sections[*pair.a].owner;
+      entry.old_version = a_.sections[*pair.a].version;
+      if (!pair.b || options_.payloads) {
+        entry.old_value = a_.payload_text(*pair.a);
+      }
+    }
+    if (pair.b) {
+      entry.operation = Operation::Added;
+      entry.owner = b_.sections[*pair.b].owner;
+      entry.new_version = b_.sections[*pair.b].version;
+      if (!pair.a || options_.payloads) {
+        entry.new_value = b_.payload_text(*pair.b);
+      }
+    }
+    if (pair.a && pair.b) {
+      SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b, report));
+      const bool same = entry.changes.empty() && entry.old_version == entry.new_version;
+      entry.operation = same ? Operation::Unchanged : Operation::Modified;
+    }
+    report.entries.push_back(std::move(entry));
+    return {};
+  }
+
+  const Model& a_;
+  const Model& b_;
+  const ProjectData& project_;
+  const DiffOptions& options_;
+  DiffRules given_;
+  DiffRules builtin_;
+  std::map<std::string, SectionPair> pairs_;
+  std::map<std::string, std::string> entity_labels_;
+  SaveDiffReport report_;
+};
+
+}  // namespace
+
+Result<SaveDiffReport> diff(const Document& before, const Document& after, const Project& project,
+                            const DiffOptions& options) {
+  SAVE_TRY(rules, rules_from(options));
+  return DocumentDiff(before.model(), after.model(), project.data(), options, std::move(rules))
+      .run();
+}
+
+}  // namespace save

@@ -1,0 +1,30 @@
+// Pairs the sections of two saves.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/model.hpp"
+
+namespace save {
+
+struct SectionPair {
+  std::optional<std::size_t> a;
+  std::optional<std::size_t> b;
+  std::string entity{};  ///< In the second save's ids, where it has the entity.
+};
+
+struct SectionPairs {
+  /// By the id that the section has, or would have, in the second save.
+  std::map<std::string, SectionPair> by_id;
+  std::map<std::string, std::string> entity_labels;
+  std::vector<Finding> findings;
+};
+
+/// Fails if a save has two sections with one id. `entity_key` may be empty.
+Result<SectionPairs> pair_sections(const Model& a, const Model& b, const std::string& entity_key);
+
+}  // namespace save

@@ -1,0 +1,100 @@
+#include "save/history.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/error.hpp"
+#include "formats/model.hpp"
+#include "tree/compare/tree_diff.hpp"
+#include "tree/edit/editor.hpp"
+#include "formats/games/wyrd/states.hpp"
+#include "tree/json/json_reader.hpp"
+
+namespace save {
+namespace {
+
+// Sets `is_xml` to whether the values come from XML, where the order of members counts.
+Result<std::string> json_at(const Model& model, const Address& address, PathView path,
+                            bool& is_xml) {
+  std::optional<std::size_t> section;
+  if (address.section && (*address.section != "root" || model.find_section("root"))) {
+    SAVE_TRY(index, model.find_section(*address.section));
+    section = index;
+  }
+  const Result<PartPtr> part = section ? model.payload(*section) : model.root;
+  if (!part) {
+    return model.locate(section, part.error());
+  }
+  Editor editor(*part);
+  const auto matches = editor.require(editor.top(), path);
+  if (!matches) {
+    return model.locate(section, matches.error());
+  }
+  std::string json;
+  for (const Match& match : *matches) {
+    json += (json.empty() ? "" : ",") + compact(match.value);
+    is_xml = match.value.tree().is_xml;
+  }
+  return std::ranges::any_of(path, std::mem_fn(&Segment::is_wildcard)) ? '[' + json + ']' : json;
+}
+
+}  // namespace
+
+Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
+  SAVE_TRY(path, parse_path(address_.path));
+  bool is_xml = false;
+  Result<std::string> found = json_at(state.model(), address_, path, is_xml);
+  if (!found && found.error().code != ErrorCode::NotFound) {
+    return found.error();
+  }
+  // What lies above a wildcard is compared too, so that the changes can name items by their keys.
+  const auto wildcard = std::ranges::find_if(path, std::mem_fn(&Segment::is_wildcard));
+  Result<std::string> above =
+      wildcard == path.end() ? found
+                             : json_at(state.model(), address_, {path.begin(), wildcard}, is_xml);
+  // An empty list does not show that the rest of the path is right.
+  ever_found_ = ever_found_ || (found && (wildcard == path.end() || *found != "[]"));
+  if (ever_found_) {
+    never_found_.reset();
+  } else if (!found && !never_found_) {
+    never_found_ = found.error();
+  }
+  if (!found && above) {
+    found = std::string("[]");
+  }
+  SAVE_TRY(scope, found ? std::move(above) : Result<std::string>(std::string()));
+  HistoryPoint point{state.world() ? std::optional(state.world()->tick) : std::nullopt, !started_,
+                     value_, found ? std::optional(*found) : std::nullopt};
+  const bool stays_empty = point.old_value == "[]" && point.value == "[]";
+  if (point.old_value && point.value && scope != scope_ && !stays_empty) {
+    SAVE_TRY(before, read_json(scope_, {}, 2 * kMaxNesting + 2));
+    SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 2));
+    before.is_xml = after.is_xml = is_xml;
+    SAVE_TRY(difference, diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()},
+                                    {.only = {wildcard, path.end()}}, false));
+    point.changes = std::move(difference.changes);
+  }
+  scope_ = std::move(scope);
+  value_ = point.value;
+  started_ = true;
+  if (point.is_first || !point.changes.empty() ||
+      point.old_value.has_value() != point.value.has_value()) {
+    points.push_back(std::move(point));
+  }
+  return {};
+}
+
+Result<std::vector<HistoryPoint>> History::add(const Document& document) {
+  std::vector<HistoryPoint> points;
+  const std::optional<World>& world = document.world();
+  if (world && address_.section && world->tick > world->checkpoint_tick) {
+    SAVE_CHECK(
+        wyrd::for_each_state(document.model(), *address_.section,
+                             [&](const Document& state) { return add_state(state, points); }));
+  } else {
+    SAVE_CHECK(add_state(document, points));
+  }
+  return points;
+}
+
+}  // namespace save

@@ -1,0 +1,269 @@
+#include "save/init.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "formats/model.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "tree/compare/words.hpp"
+#include "operations/init/list_keys.hpp"
+#include "project/steps/root_version.hpp"
+#include "project/project_data.hpp"
+#include "save/text.hpp"
+
+namespace save {
+namespace {
+
+// JSON lets direction marks and some control characters stand as they are, where a terminal or an
+// editor would act on them.
+std::string quote_visibly(std::string_view text) {
+  return is_utf8(text) ? printable(quote(text)) : quote(text);
+}
+
+// What the samples show of one owner, or of the root.
+struct Sightings {
+  void add(const Version& version) {
+    versions.insert(version);
+    current = version.is_hash() ? version : *versions.rbegin();
+  }
+
+  std::vector<std::pair<Version, Version>> gaps() const {
+    constexpr std::int64_t kLongestRun = 20;  // Beyond it, they are dates or build numbers.
+    std::vector<std::pair<Version, Version>> all;
+    for (auto at = versions.begin(); at != versions.end(); ++at) {
+      if (*at == *current) {
+        continue;
+      }
+      const Version& next = at->is_hash() || current->is_hash() ? *current : *std::next(at);
+      const auto from = at->is_hash() ? std::nullopt : at->number();
+      if (!from || !next.number() || *next.number() > *from + kLongestRun) {
+        all.emplace_back(*at, next);
+        continue;
+      }
+      for (std::int64_t number = *from; number < *next.number(); ++number) {
+        all.emplace_back(number, number + 1);
+      }
+    }
+    return all;
+  }
+
+  std::set<Version> versions;
+  std::optional<Version> current;
+  ListKeys keys;
+};
+
+std::string block(const std::vector<std::string>& lines, const std::string& indent,
+                  std::string_view brackets = "{}") {
+  std::string text(1, brackets[0]);
+  for (const std::string& line : lines) {
+    text += (&line == lines.data() ? "\n" : ",\n") + indent + "  " + line;
+  }
+  return text + (lines.empty() ? "" : '\n' + indent) + brackets[1];
+}
+
+std::vector<std::string> members_of(const Sightings& seen, const std::string& indent) {
+  std::vector<std::string> members;
+  if (seen.current) {
+    members.push_back("\"version\": " + version_json(*seen.current));
+  }
+  std::vector<std::string> steps;
+  for (const auto& [from, to] : seen.gaps()) {
+    steps.push_back(fmt::format(R"({{ "from": {}, "to": {}, "todo": true }})", version_json(from),
+                                version_json(to)));
+  }
+  if (!steps.empty()) {
+    members.push_back("\"steps\": " + block(steps, indent + "  ", "[]"));
+  }
+  std::vector<std::string> keys;
+  for (const auto& [path, member] : seen.keys.found()) {
+    keys.push_back(quote_visibly(path) + ": " + quote_visibly(member));
+  }
+  if (!keys.empty()) {
+    members.push_back("\"keys\": " + block(keys, indent + "  "));
+  }
+  return members;
+}
+
+// Members of the top two levels that are named like a save's version, the likeliest first.
+std::vector<Path> version_members(Value root) {
+  std::vector<Path> likely;
+  std::vector<Path> possible;
+  const auto consider = [&](Path path, Value member) {
+    const std::vector<std::string> words = words_of(member.name());
+    if (words.empty() || member.is_container() ||
+        (words.back() != "version" && words.back() != "ver" && member.name() != "v")) {
+      return;
+    }
+    const std::set<std::string> of_the_data{"save", "schema", "format", "data", "file"};
+    path.push_back(Segment::member(member.name()));
+    (words.size() == 1 || of_the_data.contains(words.front()) ? likely : possible).push_back(path);
+  };
+  for (const Value member : root.is(Kind::Object) ? root.children() : std::vector<Value>{}) {
+    consider({}, member);
+    for (const Value inner : member.is(Kind::Object) ? member.children() : std::vector<Value>{}) {
+      consider({Segment::member(member.name())}, inner);
+    }
+  }
+  std::ranges::stable_sort(likely, {}, &Path::size);
+  likely.insert(likely.end(), possible.begin(), possible.end());
+  return likely;
+}
+
+class Drafter {
+ public:
+  explicit Drafter(std::span<const Document> samples) : samples_(samples) {}
+
+  Result<ProjectDraft> run(const std::optional<std::string>& version_path) {
+    SAVE_CHECK(find_root_versions(version_path));
+    for (const Document& sample : samples_) {
+      for (const Section& section : sample.sections()) {
+        Sightings& seen = packages_[section.owner];
+        if (section.version) {
+          seen.add(*section.version);
+        }
+      }
+    }
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      find_keys(samples_[i].model(), root_versions_[i] == newest_root_);
+    }
+    return write();
+  }
+
+ private:
+  static bool is_plain(const Document& sample) {
+    return sample.format() == "json" || sample.format() == "es3" || sample.format() == "xml" ||
+           sample.format() == "prefs";
+  }
+
+  std::optional<Path> guess_version_path() {
+    for (const Path& path : version_members(samples_.front().model().root->root())) {
+      if (std::ranges::all_of(samples_, [&](const Document& sample) {
+            return static_cast<bool>(read_root_version(sample.model().root, path));
+          })) {
+        notes_.push_back("the version is taken to be at " + format_path(path) +
+                         "; --version-path names another");
+        return path;
+      }
+    }
+    notes_.emplace_back(
+        "no member of every sample is named like a version, so there is no ladder; --version-path "
+        "names one");
+    return std::nullopt;
+  }
+
+  Result<void> find_root_versions(const std::optional<std::string>& given) {
+    const Document& first = samples_.front();
+    for (const Document& sample : samples_) {
+      if (sample.format() != first.format()) {
+        return fail(ErrorCode::Ambiguous,
+                    "{} is a {} save, but {} is a {} save; give samples of one kind", first.name(),
+                    first.format(), sample.name(), sample.format());
+      }
+    }
+    if (given && !is_plain(first)) {
+      return fail(ErrorCode::Usage, "a {} save has no need of a version path", first.format());
+    }
+    if (given) {
+      SAVE_TRY(path, parse_path(*given));
+      version_path_ = path;
+    } else if (is_plain(first)) {
+      version_path_ = guess_version_path();
+    }
+    for (const Document& sample : samples_) {
+      std::optional<Version> version = sample.version();
+      if (version_path_) {
+        const Result<Version> read = read_root_version(sample.model().root, *version_path_);
+        if (!read) {
+          return within(sample.name(), read.error());
+        }
+        version = *read;
+      }
+      root_versions_.push_back(version);
+    }
+    newest_root_ = std::ranges::max(root_versions_);
+    // Up to the format's own version, its built-in steps do the work.
+    SAVE_TRY(builtin, root_package({}, first.model()));
+    const std::optional<Version>& floor = builtin.ladder.version;
+    for (const std::optional<Version>& version : root_versions_) {
+      if (version && newest_root_ > floor) {
+        root_.add(*std::max(version, floor));
+      }
+    }
+    return {};
+  }
+
+  // Only from what is current, since a step may rename a key.
+  void find_keys(const Model& model, bool root_is_current) {
+    std::unordered_set<NodeId> sections;
+    for (const SectionPlace& place : model.places) {
+      sections.insert(place.list.is(Kind::Array) ? place.list.id() : place.record.id());
+    }
+    if (root_is_current) {
+      root_.keys.observe(model.root->root(), sections);
+    }
+    for (std::size_t i = 0; i < model.sections.size(); ++i) {
+      Sightings& seen = packages_[model.sections[i].owner];
+      if (model.version_on_root ? root_is_current : model.sections[i].version == seen.current) {
+        if (const Result<PartPtr> payload = model.payload(i)) {
+          seen.keys.observe((*payload)->root());
+        }
+      }
+    }
+  }
+
+  void note(const std::string& owner, const Sightings& seen) {
+    if (const std::size_t gaps = seen.gaps().size(); gaps > 0) {
+      notes_.push_back(fmt::format(
+          "{} is at version {}, with {} to write{}", owner, seen.current->text(),
+          counted(gaps, "step"),
+          seen.current->is_hash() ? " (hashes have no order, so it is the last sample's)" : ""));
+    }
+  }
+
+  ProjectDraft write() {
+    std::vector<std::string> top;
+    std::vector<std::string> root = members_of(root_, "  ");
+    if (version_path_) {
+      root.insert(root.begin() + 1,
+                  "\"versionPath\": " + quote_visibly(format_path(*version_path_)));
+    }
+    if (!root.empty()) {
+      top.push_back("\"root\": " + block(root, "  "));
+    }
+    note("the root", root_);
+    std::vector<std::string> packages;
+    for (const auto& [owner, seen] : packages_) {
+      packages.push_back(quote_visibly(owner) + ": " + block(members_of(seen, "    "), "    "));
+      note(owner, seen);
+    }
+    if (!packages.empty()) {
+      top.push_back("\"packages\": " + block(packages, "  "));
+    }
+    return {block(top, "") + '\n', std::move(notes_)};
+  }
+
+  std::span<const Document> samples_;
+  std::optional<Path> version_path_;
+  std::vector<std::optional<Version>> root_versions_;  // For each sample.
+  std::optional<Version> newest_root_;
+  Sightings root_;
+  std::map<std::string, Sightings> packages_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+Result<ProjectDraft> draft_project(std::span<const Document> samples,
+                                   const std::optional<std::string>& version_path) {
+  if (samples.empty()) {
+    return fail(ErrorCode::Usage, "a project file needs at least one sample save");
+  }
+  SAVE_TRY(draft, Drafter(samples).run(version_path));
+  SAVE_CHECK(Project::parse(draft.text));
+  return std::move(draft);
+}
+
+}  // namespace save

@@ -1,0 +1,275 @@
+#include "save/migrate.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/error.hpp"
+#include "formats/model.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "operations/migrate/migration.hpp"
+#include "project/steps/objections.hpp"
+#include "project/steps/root_version.hpp"
+#include "project/steps/runner.hpp"
+#include "operations/migrate/schema_checks.hpp"
+#include "project/project_data.hpp"
+
+namespace save {
+namespace {
+
+using Status = PackageSectionRestoreStatus;
+
+class Migration {
+ public:
+  Migration(Document document, const ProjectData& project, Package root,
+            const MigrateOptions& options, std::span<const Parsed> parsed)
+      : document_(std::move(document)),
+        project_(project),
+        root_(std::move(root)),
+        options_(options),
+        parsed_(parsed),
+        runner_(options) {}
+
+  Result<MigrationReport> run() {
+    SAVE_CHECK(check_targets());
+    add_findings(document_.findings());
+    SAVE_CHECK(climb_root());
+    if (!report_.root || !is_failure(report_.root->status)) {
+      SAVE_CHECK(climb_sections());
+    }
+    if (first_error(report_.findings) == nullptr) {
+      report_.document = document_;
+    }
+    return std::move(report_);
+  }
+
+ private:
+  const Ladder* ladder_of(const std::string& owner) const {
+    const Package* package = project_.package_of(owner);
+    return package == nullptr ? nullptr : &package->ladder;
+  }
+
+  Result<void> check_targets() const {
+    for (const auto& [owner, target] : options_.targets) {
+      const Ladder* ladder = owner == "root" ? &root_.ladder : ladder_of(owner);
+      if (ladder == nullptr || !ladder->version) {
+        return fail(ErrorCode::Usage, "cannot stop {} at {}: the project gives it no version{}",
+                    owner, target.text(), suggestion(owner, project_.owners()));
+      }
+      if (target > *ladder->version && !ladder->version->is_hash()) {
+        return fail(ErrorCode::Usage, "cannot take {} to {}: its current version is {}", owner,
+                    target.text(), ladder->version->text());
+      }
+    }
+    return {};
+  }
+
+  Version goal_of(const std::string& owner, const Version& current) const {
+    const auto target = options_.targets.find(owner);
+    return target == options_.targets.end() ? current : target->second;
+  }
+
+  void add_findings(std::span<const Finding> findings) {
+    report_.findings.insert(report_.findings.end(), findings.begin(), findings.end());
+  }
+
+  void record(const Climb& climb) {
+    if (climb.replay) {
+      report_.results.push_back(*climb.replay);
+    }
+    add_findings(climb.findings);
+  }
+
+  void fail_root(std::string code, const std::string& message) {
+    report_.root = report_.root.value_or(PackageSectionRestoreResult{});
+    report_.root->status = Status::FailedMigration;
+    report_.root->detail = message;
+    report_.findings.push_back({std::move(code), Severity::Error, {}, {}, message});
+  }
+
+  // Steps may write anything, so what they made must read as a sound save of the same format.
+  void adopt(Bytes bytes) {
+    const Result<Document> next = document_.model().reread(std::move(bytes));
+    const auto fault = next ? next->model().new_fault(document_.model()) : next.error().message;
+    if (fault) {
+      fail_root("step-failed", "the steps leave a save that cannot be loaded: " + *fault);
+    } else {
+      document_ = *next;
+      parsed_ = {};
+    }
+  }
+
+  // A root with a version of its own and no ladder can still have schemas.
+  Result<void> check_root_alone(const SchemaCheck& check) {
+    if (document_.version()) {
+      SAVE_TRY(violations, check(document_.model().root, *document_.version()));
+      add_findings(schema_findings(violations.value_or(Violations()), Severity::Warning));
+    }
+    return {};
+  }
+
+  bool is_left_alone(const std::string& owner) const {
+    return options_.only_targets && !options_.targets.contains(owner);
+  }
+
+  Result<void> climb_root() {
+    if (is_left_alone("root")) {
+      return {};
+    }
+    const SchemaCheck check = root_check(document_.model(), root_.ladder, project_);
+    if (!root_.version_path || !root_.ladder.version) {
+      return check_root_alone(check);
+    }
+    const PartPtr root = document_.model().root;
+    const Path& path = *root_.version_path;
+    const Result<Version> saved = document_.version()
+                                      ? *document_.version()
+                                      : read_root_version(root, path, root_.unversioned);
+    if (!saved) {
+      fail_root("no-version",
+                saved.error().message +
+                    (saved.error().code == ErrorCode::NotFound
+                         ? ". If early saves had none, root.unversioned says which version they are"
+                         : ""));
+      return {};
+    }
+    SAVE_TRY(rules, options_.step_changes ? root_rules(project_, document_.model()) : DiffRules());
+    const Climber climber{
+        document_.model(),
+        nullptr,
+        *saved,
+        goal_of("root", *root_.ladder.version),
+        rules,
+        [&] { return Result<PartPtr>(root); },
+        check,
+        [&](const PartPtr& part, const Version& to) { return stamp_root_version(part, path, to); },
+        path};
+    SAVE_TRY(climbed, runner_.climb(root_.ladder, climber));
+    record(climbed);
+    report_.root = climbed.outcome;
+    if (climbed.result) {
+      adopt(climbed.result->stored());
+    }
+    return {};
+  }
+
+  Result<Climb> climb_section(const Model& model, std::size_t index) {
+    const Section& section = model.sections[index];
+    if (repeated_.contains(section.id)) {
+      return Climb{
+          {section.id, Status::FailedRestore, "another section has the same id", section.version}};
+    }
+    if (model.version_on_root || is_left_alone(section.owner)) {
+      return Climb{{section.id, Status::Restored}};
+    }
+    const Ladder* ladder = ladder_of(section.owner);
+    // The game migrates a record only where both it and its type have a hash.
+    if (model.world && ladder != nullptr && (!ladder->version || !section.version)) {
+      return Climb{{section.id, Status::Restored, {}, section.version}};
+    }
+    if (ladder == nullptr || !ladder->version || !section.version) {
+      return Climb{{section.id, Status::PreservedNoOwner,
+                    project_.file.empty() ? "there is no project file; kept as it is"
+                    : ladder == nullptr   ? "not in the project file; kept as it is"
+                                          : "the project file gives it no version; kept as it is",
+                    section.version}};
+    }
+
+    const Version goal = goal_of(section.owner, *ladder->version);
+    if (!parsed_.empty() && parsed_[index] == Parsed::Yes && *section.version == goal &&
+        !ladder->schemas.contains(goal)) {
+      return Climb{{section.id, Status::Restored, {}, section.version, goal}};
+    }
+    Result<Climb> climbed =
+        runner_.climb(*ladder, {model, &section, *section.version, goal,
+                                project_.package_of(section.owner)->rules,
+                                [&] { return model.payload(index); }, payload_check(*ladder)});
+    return climbed ? std::move(climbed) : model.locate(index, climbed.error());
+  }
+
+  Result<void> climb_sections() {
+    const Model& model = document_.model();
+    for (const Finding& finding : model.findings) {
+      if (finding.code == kDuplicateSection) {
+        repeated_.insert(finding.section);
+      }
+    }
+    std::vector<SectionChange> changes;
+    // A world's records are too small and too many, and a game's migrator is run once at a time.
+    const bool spread = options_.jobs > 1 && !model.world && !options_.allow_exec &&
+                        model.bytes.size() >= kWorthThreads;
+    std::vector<Result<Climb>> climbs(spread ? model.sections.size() : 0, Climb{});
+    in_parallel(climbs.size(), options_.jobs,
+                [&](std::size_t i) { climbs[i] = climb_section(model, i); });
+    for (std::size_t i = 0; i < model.sections.size(); ++i) {
+      SAVE_TRY(climbed, spread ? std::move(climbs[i]) : climb_section(model, i));
+      record(climbed);
+      report_.sections.push_back(climbed.outcome);
+      if (climbed.result) {
+        changes.push_back(model.change_to(i, climbed.result, climbed.outcome.current_version));
+      }
+    }
+    if (!changes.empty() && first_error(report_.findings) == nullptr) {
+      Result<Bytes> bytes = model.rewrite(changes);
+      if (bytes) {
+        adopt(std::move(*bytes));
+      } else {
+        fail_section(bytes.error());
+      }
+    }
+    return {};
+  }
+
+  // The steps ran, but the format cannot store what they made.
+  void fail_section(const Error& error) {
+    report_.findings.push_back(to_finding("step-failed", Severity::Error, error.section, error));
+    for (PackageSectionRestoreResult& result : report_.sections) {
+      if (result.section == error.section) {
+        result.status = Status::FailedMigration;
+        result.detail = error.message;
+      }
+    }
+  }
+
+  Document document_;
+  const ProjectData& project_;
+  Package root_;
+  const MigrateOptions& options_;
+  std::span<const Parsed> parsed_;
+  Runner runner_;
+  std::set<std::string> repeated_;
+  MigrationReport report_;
+};
+
+}  // namespace
+
+std::string_view to_string(Status status) {
+  switch (status) {
+    case Status::Restored: return "Restored";
+    case Status::RestoredAfterMigration: return "RestoredAfterMigration";
+    case Status::PreservedNoOwner: return "PreservedNoOwner";
+    case Status::FailedMigration: return "FailedMigration";
+    case Status::FailedNewerThanOwner: return "FailedNewerThanOwner";
+    case Status::FailedRestore: return "FailedRestore";
+  }
+  return {};
+}
+
+bool is_failure(Status status) {
+  return status >= Status::FailedMigration;
+}
+
+Result<MigrationReport> migrate(const Document& document, const Project& project,
+                                const MigrateOptions& options) {
+  return migrate_parsed(document, project, options, {});
+}
+
+Result<MigrationReport> migrate_parsed(const Document& document, const Project& project,
+                                       const MigrateOptions& options,
+                                       std::span<const Parsed> payloads) {
+  SAVE_TRY(root, root_package(project.data(), document.model()));
+  return Migration(document, project.data(), std::move(root), options, payloads).run();
+}
+
+}  // namespace save

@@ -1,0 +1,154 @@
+#include "operations/migrate/same_versions.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "project/steps/root_version.hpp"
+#include "save/migrate.hpp"
+
+namespace save {
+namespace {
+
+using VersionPairs = std::map<std::string, std::pair<Version, Version>>;
+
+std::optional<Version> version_of_root(const Model& model, const ProjectData& project) {
+  if (model.version || model.world || !project.root.version_path) {
+    return model.version;
+  }
+  const Result<Version> read =
+      read_root_version(model.root, *project.root.version_path, project.root.unversioned);
+  return read ? std::optional(*read) : std::nullopt;
+}
+
+struct RootVersions {
+  VersionPairs differing{};
+  // The version of the one root that has one, where the project says that both should.
+  std::optional<Version> lone{};
+  bool first_has_it = false;
+};
+
+RootVersions of_roots(const Model& a, const Model& b, const ProjectData& project) {
+  if (a.format != b.format) {
+    return {};
+  }
+  const std::optional<Version> first = version_of_root(a, project);
+  const std::optional<Version> second = version_of_root(b, project);
+  if (first == second) {
+    return {};
+  }
+  if (first && second) {
+    return {.differing = {{"root", {*first, *second}}}};
+  }
+  return project.root.version_path
+             ? RootVersions{.lone = first ? first : second, .first_has_it = first.has_value()}
+             : RootVersions{};
+}
+
+VersionPairs of_owners(const Model& a, const Model& b) {
+  std::map<std::string_view, Version> in_first;
+  for (const Section& section : a.sections) {
+    if (section.version) {
+      in_first.emplace(section.owner, *section.version);
+    }
+  }
+  VersionPairs pairs;
+  for (const Section& section : b.sections) {
+    const auto other = section.version ? in_first.find(section.owner) : in_first.end();
+    if (other != in_first.end() && other->second != *section.version) {
+      pairs.emplace(section.owner, std::pair(other->second, *section.version));
+    }
+  }
+  return pairs;
+}
+
+// The later of the two, unless a step of the ladder leaps over it, or they are hashes.
+Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, const Version& a,
+                              const Version& b) {
+  const Version& later = std::max(a, b);
+  if (!ladder.version || (!later.is_hash() && later > *ladder.version)) {
+    return fail(ErrorCode::Refused,
+                "{} is at versions {} and {}, and the project has no steps that reach {}", owner,
+                a.text(), b.text(), later.text());
+  }
+  return !later.is_hash() && (ladder.plan(std::min(a, b), later) ||
+                              !ladder.plan(std::min(a, b), *ladder.version))
+             ? later
+             : *ladder.version;
+}
+
+Result<void> bring_up(Document& document, const Project& project, const MigrateOptions& options,
+                      std::vector<std::string>& climbed) {
+  SAVE_TRY(report, migrate(document, project, options));
+  if (!report.document) {
+    const Finding& why = *first_error(report.findings);
+    return fail(ErrorCode::Refused, "{}: {}: {}", document.name(),
+                why.section.empty() ? "root" : why.section, why.message);
+  }
+  for (const MigrationReplayResult& result : report.results) {
+    const std::string line =
+        fmt::format("{}: {} {} -> {}", document.name(), result.package_id.value_or("root"),
+                    result.start_version.text(), result.end_version.text());
+    if (std::ranges::count(climbed, line) == 0) {
+      climbed.push_back(line);
+    }
+  }
+  document = *report.document;
+  return {};
+}
+
+}  // namespace
+
+std::string differing_versions(const Model& a, const Model& b, const ProjectData& project) {
+  std::vector<std::string> all;
+  const RootVersions at_root = of_roots(a, b, project);
+  if (at_root.lone) {
+    all.push_back(fmt::format("root {} and none", at_root.lone->text()));
+  }
+  for (const VersionPairs& pairs : {at_root.differing, of_owners(a, b)}) {
+    for (const auto& [owner, versions] : pairs) {
+      all.push_back(
+          fmt::format("{} {} and {}", owner, versions.first.text(), versions.second.text()));
+    }
+  }
+  return listed(all, 5);
+}
+
+Result<SameVersions> to_same_versions(const Document& first, const Document& second,
+                                      const Project& project, bool allow_exec) {
+  SameVersions out{first, second, {}};
+  SAVE_TRY(root, root_package(project.data(), first.model()));
+  const RootVersions at_root = of_roots(first.model(), second.model(), project.data());
+  if (at_root.lone) {
+    // The migration refuses it, and says why its version cannot be read.
+    SAVE_CHECK(bring_up(at_root.first_has_it ? out.second : out.first, project,
+                        {.targets = {{"root", *at_root.lone}}, .only_targets = true}, out.climbed));
+  }
+  // The roots first, since their steps may change what the sections are.
+  for (const bool roots : {true, false}) {
+    MigrateOptions options{.allow_exec = allow_exec, .only_targets = true};
+    for (const auto& [owner, versions] :
+         roots ? at_root.differing : of_owners(out.first.model(), out.second.model())) {
+      const Package* package = roots ? &root : project.data().package_of(owner);
+      if (package == nullptr && project.file().empty()) {
+        return fail(ErrorCode::Refused,
+                    "the versions of {} differ, and there is no savetool.json here or above; name "
+                    "one with --project",
+                    owner);
+      }
+      if (package == nullptr) {
+        continue;  // A migration keeps it as it is, and the diff says that its versions differ.
+      }
+      SAVE_TRY(goal, meeting_point(owner, package->ladder, versions.first, versions.second));
+      options.targets.emplace(owner, goal);
+    }
+    if (!options.targets.empty()) {
+      SAVE_CHECK(bring_up(out.first, project, options, out.climbed));
+      SAVE_CHECK(bring_up(out.second, project, options, out.climbed));
+    }
+  }
+  return out;
+}
+
+}  // namespace save

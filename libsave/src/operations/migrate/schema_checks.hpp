@@ -1,0 +1,15 @@
+// Which schemas a payload or a root is held to.
+#pragma once
+
+#include "project/steps/schema_guard.hpp"
+#include "project/project_data.hpp"
+
+namespace save {
+
+/// The arguments of both must outlive the check.
+SchemaCheck payload_check(const Ladder& ladder);
+/// Where the version is on the root, its sections are checked with it, against their owners'
+/// schemas.
+SchemaCheck root_check(const Model& model, const Ladder& ladder, const ProjectData& project);
+
+}  // namespace save

@@ -1,0 +1,177 @@
+#include "operations/validate/hazards.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "formats/damage/nested.hpp"
+#include "tree/compare/members.hpp"
+#include "tree/compare/trail.hpp"
+#include "tree/json/nested_json.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::size_t kMostOfAKind = 10;
+
+// Without a copy of its members, for the many small objects.
+bool may_repeat_names(Value object) {
+  constexpr std::size_t kFew = 16;
+  std::uint64_t seen = 0;  // A bit for each kind of name, so that few are compared.
+  std::size_t count = 0;
+  for (auto member = object.begin(); member != object.end(); ++member) {
+    const std::string_view name = (*member).name();
+    const std::uint64_t bit =
+        std::uint64_t{1}
+        << (name.empty() ? 0 : (static_cast<unsigned char>(name.back()) + 11 * name.size()) % 64);
+    for (auto earlier = (seen & bit) != 0 ? object.begin() : member; earlier != member; ++earlier) {
+      if ((*earlier).name() == name) {
+        return true;
+      }
+    }
+    seen |= bit;
+    if (++count > kFew) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Of the root or of one payload.
+class HazardSearch {
+ public:
+  HazardSearch(const Model& model, std::string section)
+      : model_(model), section_(std::move(section)) {}
+
+  void run_on_root() {
+    for (const SectionPlace& place : model_.places) {
+      payloads_.insert(place.payload.id());
+    }
+    visit(model_.root->root());
+  }
+  void run_on(Value payload) { visit(payload); }
+
+  std::vector<Finding> findings;  // The first of each kind.
+  std::map<std::string, std::size_t> counts;
+
+ private:
+  void note(const std::string& code, std::string message, Severity severity = Severity::Warning) {
+    if (++counts[code] <= kMostOfAKind) {
+      findings.push_back({code, severity, section_, path_of(steps_), std::move(message)});
+    }
+  }
+
+  void visit(Value value) {
+    if (&value.tree() == &model_.root->tree() && payloads_.contains(value.id())) {
+      return;
+    }
+    if (value.is(Kind::Number) && !is_digit(value.json().back()) && !value.tree().is_xml &&
+        !value.tree().is_prefs) {
+      note("non-finite-number",
+           (&value.tree() == &model_.root->tree() ? model_.root->spelled(value) : value.text()) +
+               " is no number in strict JSON, and often the result of a bug");
+    } else if (may_hold_json(value)) {
+      visit_inside(value);
+    } else if (value.is(Kind::Object)) {
+      check_members(value);
+    }
+    std::size_t index = 0;
+    const bool is_object = value.is(Kind::Object);
+    for (auto at = value.begin(); at != value.end(); ++at, ++index) {
+      const Value child = *at;
+      if (child.is(Kind::Number) ? !is_digit(child.json().back())
+                                 : child.is_container() || may_hold_json(child)) {
+        steps_.push_back(
+            {child, is_object, false, is_object ? std::nullopt : std::optional(index)});
+        visit(child);
+        steps_.pop_back();
+      }
+    }
+  }
+
+  void visit_inside(Value host) {
+    if (const Result<PartPtr> inside = read_nested(host)) {
+      if (const Result<void> allowed = check_nesting(host, **inside); allowed) {
+        visit((*inside)->root());
+      } else {
+        note(std::string(kDamagedPayload), "this text was not checked: " + allowed.error().message);
+      }
+    } else if (const std::optional<Error> damage = damage_inside(host)) {
+      note(std::string(kDamagedPayload),
+           fmt::format("the JSON in this text cannot be read at its own offset {}, {}",
+                       damage->position.value_or(Position{}).offset, damage->message),
+           Severity::Error);
+    }
+  }
+
+  void check_members(Value object) {
+    bool leading = true;
+    for (const Value member : object) {
+      const bool is_metadata = member.name() == "$type" || member.name() == "$id";
+      if (is_metadata && !leading) {
+        note("metadata-order", fmt::format("{} is not at the start of its object, the only place "
+                                           "where Newtonsoft.Json heeds it by default",
+                                           member.name()));
+      }
+      leading = leading && is_metadata;
+    }
+    if (may_repeat_names(object)) {
+      const std::vector<Value> members = object.children();
+      const auto numbers = occurrences(members);
+      for (std::size_t i = 0; i < members.size(); ++i) {
+        if (numbers[i] == 1) {
+          note("repeated-key",
+               fmt::format("\"{}\" appears more than once, and readers differ on which counts",
+                           members[i].name()));
+        }
+      }
+    }
+  }
+
+  const Model& model_;
+  std::string section_;
+  std::unordered_set<NodeId> payloads_;
+  std::vector<Foothold> steps_;
+};
+
+}  // namespace
+
+Hazards find_hazards(const Model& model, std::size_t jobs) {
+  const std::size_t count = model.world ? 0 : model.sections.size();
+  Hazards all{model.root->liberties(), std::vector<Parsed>(count)};
+  std::vector<std::unique_ptr<HazardSearch>> searches(count + 1);
+  searches[0] = std::make_unique<HazardSearch>(model, "");
+  searches[0]->run_on_root();
+  in_parallel(count, model.bytes.size() < kWorthThreads ? 1 : jobs, [&](std::size_t i) {
+    if (const Result<PartPtr> payload = model.payload(i)) {
+      all.payloads[i] = Parsed::Yes;
+      HazardSearch search(model, model.sections[i].id);
+      search.run_on((*payload)->root());
+      searches[i + 1] =
+          search.counts.empty() ? nullptr : std::make_unique<HazardSearch>(std::move(search));
+    }
+  });
+  std::erase(searches, nullptr);
+  std::map<std::string, std::size_t> shown;
+  std::map<std::string, std::size_t> counts;
+  for (const auto& search : searches) {
+    std::ranges::copy_if(
+        search->findings, std::back_inserter(all.findings),
+        [&](const Finding& finding) { return ++shown[finding.code] <= kMostOfAKind; });
+    for (const auto& [code, found] : search->counts) {
+      counts[code] += found;
+    }
+  }
+  for (const auto& [code, found] : counts) {
+    if (found > kMostOfAKind) {
+      all.findings.push_back(
+          {code, Severity::Warning, {}, {}, fmt::format("and {} more", found - kMostOfAKind)});
+    }
+  }
+  return all;
+}
+
+}  // namespace save

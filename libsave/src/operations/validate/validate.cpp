@@ -1,0 +1,121 @@
+#include "save/validate.hpp"
+
+#include <set>
+#include <utility>
+
+#include "base/error.hpp"
+#include "formats/model.hpp"
+#include "base/strings.hpp"
+#include "project/project_data.hpp"
+#include "tree/json/nested_json.hpp"
+#include "formats/syntax/xml/xml_reader.hpp"
+#include "operations/validate/hazards.hpp"
+#include "operations/validate/identities.hpp"
+#include "operations/validate/strict_xml.hpp"
+
+namespace save {
+namespace {
+
+using Status = PackageSectionRestoreStatus;
+
+Finding note(std::string code, const PackageSectionRestoreResult& result, std::string message) {
+  return {std::move(code),    Severity::Info,       result.section,        {},
+          std::move(message), result.saved_version, result.current_version};
+}
+
+void note_migration(const PackageSectionRestoreResult& result, std::vector<Finding>& findings) {
+  if (result.status == Status::RestoredAfterMigration) {
+    findings.push_back(
+        note("needs-migration", result, "loads after migrating from " + result.detail));
+  }
+}
+
+// A migration never opens a section that has no owner, but damage there is still damage.
+Result<void> check_payload(const Model& model, std::size_t index, bool has_project,
+                           std::vector<Finding>& findings) {
+  const Result<PartPtr> payload = model.payload(index);
+  if (payload) {
+    return {};
+  }
+  if (payload.error().code == ErrorCode::Limit) {
+    return model.locate(index, payload.error());
+  }
+  // A package that the project does not know may keep something other than JSON.
+  const Value stored = model.places.empty() ? Value() : model.places[index].payload;
+  const bool foreign = has_project && stored && !stored.text().empty() && !may_hold_json(stored);
+  findings.push_back(to_finding(std::string(kDamagedPayload),
+                                foreign ? Severity::Warning : Severity::Error,
+                                model.sections[index].id, payload.error()));
+  return {};
+}
+
+// The many records of one type in a world get one note for each outcome.
+void note_sections(const Model& model, const Project& project, SaveCompatibilityReport& report) {
+  std::set<std::pair<std::string_view, std::string_view>> noted;
+  for (std::size_t i = 0; i < report.sections.size(); ++i) {
+    const PackageSectionRestoreResult& result = report.sections[i];
+    const std::string& owner = model.world ? model.sections[i].owner : result.section;
+    if (!noted.emplace(owner, result.detail).second) {
+      continue;
+    }
+    note_migration(result, report.findings);
+    if (result.status == Status::PreservedNoOwner && !project.file().empty() &&
+        result.saved_version) {
+      const std::string hint = project.data().package_of(owner) == nullptr
+                                   ? suggestion(owner, project.data().owners())
+                                   : "";
+      report.findings.push_back(note("no-owner", result, result.detail + hint));
+    }
+  }
+}
+
+void add_load_checks(const Model& model, SaveCompatibilityReport& report) {
+  std::set<std::string> refused;
+  for (Finding& finding : model.check()) {
+    if (finding.code == "load-failure") {
+      refused.insert(finding.section);
+    }
+    report.findings.push_back(std::move(finding));
+  }
+  for (PackageSectionRestoreResult& result : report.sections) {
+    result.status = refused.contains(result.section) ? Status::FailedRestore : result.status;
+  }
+}
+
+}  // namespace
+
+Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
+                                         const MigrateOptions& options) {
+  Hazards hazards = find_hazards(document.model(), options.jobs);
+  SAVE_TRY(migration, migrate_parsed(document, project, options, hazards.payloads));
+  SaveCompatibilityReport report{std::move(migration.findings), std::move(migration.root),
+                                 std::move(migration.sections)};
+  const Model& model = migration.document ? migration.document->model() : document.model();
+  if (report.root) {
+    note_migration(*report.root, report.findings);
+  }
+  note_sections(model, project, report);
+  const SaveSchemaVersionMap owned = project.versions();
+  for (std::size_t i = 0; i < model.sections.size() && !model.version_on_root; ++i) {
+    const bool is_sound = i < hazards.payloads.size() && hazards.payloads[i] == Parsed::Yes &&
+                          (!report.root || report.root->status != Status::RestoredAfterMigration);
+    if (!is_sound && (!owned.contains(model.sections[i].owner) || !model.sections[i].version)) {
+      SAVE_CHECK(check_payload(model, i, !project.file().empty(), report.findings));
+    }
+  }
+  add_load_checks(model, report);
+  for (Finding& finding : hazards.findings) {
+    report.findings.push_back(std::move(finding));
+  }
+  if (const std::string_view text = document.model().bytes.view(); is_xml(text)) {
+    for (Finding& finding : check_strict_xml(text)) {
+      report.findings.push_back(std::move(finding));
+    }
+  }
+  for (Finding& finding : check_identities(model, project.data())) {
+    report.findings.push_back(std::move(finding));
+  }
+  return report;
+}
+
+}  // namespace save

@@ -1,0 +1,103 @@
+// Carries values between a save and Lua without losing their spelling.
+//
+// Text and numbers become Lua's own, so that ==, math and the string functions work on them. The
+// bridge remembers how the save spelled each, and writes it so wherever the script puts it. An
+// integer past 64 bits becomes an exact number: a userdata that holds its digits. Objects and lists
+// become userdata over drafts.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "project/lua/draft.hpp"
+#include "project/steps/provenance.hpp"
+
+namespace save::lua {
+
+inline constexpr const char* kDraftType = "object or list";
+inline constexpr const char* kExactType = "exact number";
+inline constexpr const char* kNullType = "null";
+
+/// Floats, by their bits.
+using Floats = std::set<std::uint64_t>;
+
+/// Its functions raise Lua errors.
+class Bridge {
+ public:
+  /// The floats in `kept_exact` become exact numbers too.
+  Bridge(const Tree& input, Floats kept_exact) : input_(input), kept_exact_(std::move(kept_exact)) {
+    trace_.flags.resize(input.nodes.size());
+  }
+
+  /// Makes the metatables and the global `json`.
+  void open(lua_State* state);
+  static Bridge& of(lua_State* state);
+
+  void push(Item& item);
+  void push_exact(std::string_view digits);
+  void push_null() const;
+  /// Pushes an empty one.
+  Draft& push_new(bool is_list);
+  /// The Lua value at `index`, which must not be nil.
+  Item take(int index);
+  void assign(Item& place, Item value) const;
+
+  /// Null if the value at `index` is something else. Otherwise it is open.
+  Draft* draft_at(int index) const;
+  /// Null if the value at `index` is no exact number.
+  const std::string* exact_at(int index) const;
+  /// These last as long as the bridge.
+  std::string_view keep_name(std::string_view name);
+  Value keep_tree(Tree tree);
+
+  /// False for no value, and for one from json.decode.
+  bool is_input(Value value) const { return value && &value.tree() == &input_; }
+  /// Sets a flag of ScriptTrace, if the value belongs to the input.
+  void mark(Value value, std::uint8_t flag);
+  ScriptTrace& trace() { return trace_; }
+
+  /// Floats that were written while the save had several spellings for them.
+  const Floats& ambiguous() const { return ambiguous_; }
+  /// Two of those spellings whose digits differ, or nothing.
+  const std::string& clash() const { return clash_; }
+
+ private:
+  struct Spelling {
+    std::string_view latest;
+    std::string_view other{};
+  };
+
+  void push_single(Value value);
+  void push_number(std::string_view digits);
+  void push_draft(Draft& draft) const;
+  std::string spell_float(double number);
+  std::string spell_text(std::string_view text) const;
+
+  lua_State* state_ = nullptr;
+  const Tree& input_;
+  ScriptTrace trace_;
+  Floats kept_exact_;
+  int null_ = LUA_NOREF;
+  std::deque<Draft> drafts_;
+  std::deque<Tree> trees_;
+  std::unordered_set<std::string> names_;
+  std::unordered_map<std::string, int> exact_;  // Equal digits are one value, also as a key.
+  std::unordered_map<std::uint64_t, Spelling> floats_;
+  std::unordered_map<std::string, std::string_view> odd_texts_;
+  Floats ambiguous_;
+  std::string clash_;
+};
+
+// For Bridge::open().
+void open_drafts(lua_State* state);
+void open_exact_numbers(lua_State* state);
+void open_json(lua_State* state);
+/// Leaves it on the stack. Scripts cannot reach it.
+void new_metatable(lua_State* state, const char* name, const char* shown_type);
+
+}  // namespace save::lua

@@ -1,0 +1,292 @@
+// A script gives the same result in each run and has no other effect, so a run that meets one of
+// three rare cases is simply done again in a costlier way:
+//  - It comes to a pattern match that might never end. Nothing can interrupt that inside this
+//    process, so it runs again in a child process that can be ended.
+//  - It runs out of memory, where Lua gives no place. It runs again with each line noted.
+//  - It writes a float that the save spells in two ways, such as 2.5 and 2.50. It runs again with
+//    those as exact numbers, and that result counts if only spellings differ from the first.
+#include "project/lua/step.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "tree/edit/editor.hpp"
+#include "tree/edit/reshape.hpp"
+#include "project/lua/bridge.hpp"
+#include "project/lua/constants.hpp"
+#include "project/lua/sandbox.hpp"
+#include "project/lua/writer.hpp"
+#include "os/child.hpp"
+#include "tree/json/json_reader.hpp"
+
+namespace save::lua {
+namespace {
+
+Limits limits_for(std::size_t bytes, std::optional<std::chrono::milliseconds> timeout) {
+  constexpr std::uint64_t kInstructionsPerMillisecond = 20'000;
+  constexpr std::size_t kLeastMemory = std::size_t{256} << 20U;
+  constexpr std::size_t kMemoryPerByte = 64;
+  const std::chrono::milliseconds time = timeout.value_or(std::chrono::seconds(5 + (bytes >> 20U)));
+  return {kInstructionsPerMillisecond * static_cast<std::uint64_t>(time.count()),
+          kLeastMemory + kMemoryPerByte * bytes, time};
+}
+
+bool differ_in_spelling_alone(std::string first, std::string second) {
+  const Result<Tree> a = read_json(std::move(first));
+  const Result<Tree> b = read_json(std::move(second));
+  bool alike = a && b && a->nodes.size() == b->nodes.size();
+  for (NodeId id = 0; alike && id < a->nodes.size(); ++id) {
+    const Value x(&*a, id);
+    const Value y(&*b, id);
+    alike = x.kind() == y.kind() && x.node().next == y.node().next &&
+            (x.node().name_end == 0 || x.name() == y.name()) &&
+            (x.is_container() || x.json() == y.json() ||
+             (x.is(Kind::Number) && !is_integer_text(x.json()) &&
+              to_double(x.json()) == to_double(y.json())));
+  }
+  return alike;
+}
+
+struct Attempt {
+  Result<std::vector<Splice>> splices = std::vector<Splice>();
+  std::optional<Stop> stopped{};
+  std::vector<std::string> printed{};
+  Floats ambiguous{};
+  std::string clash{};
+  ScriptTrace trace{};
+};
+
+// A child process answers with blocks: each is its size in bytes, a line break and the bytes.
+template <class Items>
+void put_block(std::string& answer, const Items& items) {
+  const std::string_view bytes(reinterpret_cast<const char*>(items.data()),
+                               items.size() * sizeof(items[0]));
+  answer.append(std::to_string(bytes.size())).append("\n").append(bytes);
+}
+
+std::size_t take_number(std::string_view& answer) {
+  return parse_integer<std::size_t>(take_until(answer, '\n')).value_or(0);
+}
+
+template <class Items>
+Items take_block(std::string_view& answer) {
+  const std::size_t size = take_number(answer);
+  const std::string_view bytes = answer.substr(0, size);
+  Items items(bytes.size() / sizeof(typename Items::value_type), {});
+  if (!items.empty()) {
+    std::memcpy(items.data(), bytes.data(), items.size() * sizeof(items[0]));
+  }
+  answer.remove_prefix(bytes.size());
+  return items;
+}
+
+// What the script printed, a quoted line each; then a line that says what the rest is: a Limit
+// error, another error, or the trace and the splices.
+std::string to_answer(const Attempt& made) {
+  std::string answer;
+  for (const std::string& line : made.printed) {
+    answer += '"' + escape(line) + '\n';
+  }
+  if (!made.splices) {
+    return answer + (made.stopped ? "limit\n" : "error\n") + made.splices.error().message;
+  }
+  answer += "result\n";
+  put_block(answer, made.trace.sources);
+  put_block(answer, made.trace.flags);
+  for (const Splice& splice : *made.splices) {
+    answer += fmt::format("{}\n{}\n", splice.begin, splice.end);
+    put_block(answer, splice.text);
+  }
+  return answer;
+}
+
+Attempt from_answer(std::string_view answer) {
+  Attempt made;
+  while (answer.starts_with('"')) {
+    made.printed.push_back(unescape(take_until(answer, '\n').substr(1)));
+  }
+  if (const std::string_view kind = take_until(answer, '\n'); kind != "result") {
+    made.splices =
+        Error{kind == "limit" ? ErrorCode::Limit : ErrorCode::Refused, std::string(answer)};
+    return made;
+  }
+  made.trace = {take_block<std::vector<NodeId>>(answer),
+                take_block<std::vector<std::uint8_t>>(answer)};
+  std::vector<Splice> splices;
+  while (!answer.empty()) {
+    splices.push_back({take_number(answer), take_number(answer), take_block<std::string>(answer)});
+  }
+  made.splices = std::move(splices);
+  return made;
+}
+
+class LuaStep final : public Step {
+ public:
+  LuaStep(std::string file, std::string code, ConstantFields constants,
+          std::optional<std::chrono::milliseconds> timeout)
+      : file_(std::move(file)),
+        code_(std::move(code)),
+        constants_(std::move(constants)),
+        timeout_(timeout) {}
+
+  Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
+    const Sandbox::Options options{limits_for(input->tree().text.size(), timeout_)};
+    Attempt made = settle(input->root(), options);
+    if (made.stopped == Stop::NeedsProcess) {
+      SAVE_TRY(answer, run_in_child(input->root(), options));
+      made = from_answer(answer);
+    }
+    call.printed = std::move(made.printed);
+    SAVE_TRY(splices, std::move(made.splices));
+    if (splices.empty()) {
+      return input;
+    }
+    const Result<PartPtr> output = finish(input, std::move(splices), std::move(made.trace), call);
+    return output ? output : fail(ErrorCode::Refused, "{}: {}", file_, output.error().message);
+  }
+
+ private:
+  Attempt attempt(Value payload, const Sandbox::Options& options, const Floats& kept_exact) const {
+    Bridge bridge(payload.tree(), kept_exact);
+    Sandbox sandbox(file_, options);
+    Attempt made;
+    const Result<void> ran = sandbox.run([&](lua_State* state) {
+      bridge.open(state);
+      if (luaL_loadbufferx(state, code_.data(), code_.size(), "", "b") != LUA_OK) {
+        lua_error(state);
+      }
+      lua_call(state, 0, 0);
+      Item item{payload};
+      bridge.push(item);
+      if (lua_getglobal(state, "migrate") != LUA_TFUNCTION) {
+        raise(state, "it defines no global function migrate(payload)");
+      }
+      lua_pushvalue(state, -2);
+      lua_call(state, 1, 1);
+      if (payload.is_container() && !lua_isnil(state, -1) && !lua_istable(state, -1) &&
+          bridge.draft_at(-1) == nullptr) {
+        raise(state, fmt::format("migrate must return the payload or nothing, and not a {}",
+                                 luaL_typename(state, -1)));
+      }
+      made.splices = write_value(state, lua_isnil(state, -1) ? -2 : -1, payload);
+    });
+    return {ran ? std::move(made.splices) : ran.error(),
+            sandbox.stopped(),
+            std::move(sandbox.printed),
+            bridge.ambiguous(),
+            bridge.clash(),
+            std::move(bridge.trace())};
+  }
+
+  Attempt settle(Value payload, Sandbox::Options options) const {
+    Attempt first = attempt(payload, options, {});
+    if (first.stopped == Stop::Memory) {
+      options.follows_lines = true;
+      Attempt again = attempt(payload, options, {});
+      return again.stopped == Stop::Memory ? std::move(again) : std::move(first);
+    }
+    if (!first.splices || first.ambiguous.empty()) {
+      return first;
+    }
+    Attempt exact = attempt(payload, options, first.ambiguous);
+    if (exact.splices && differ_in_spelling_alone(apply_splices(payload.json(), *first.splices),
+                                                  apply_splices(payload.json(), *exact.splices))) {
+      first.splices = std::move(exact.splices);
+    } else if (!first.clash.empty()) {
+      first.splices = fail(ErrorCode::Refused,
+                           "{}: {} are one number to Lua, so one would take the other's digits; "
+                           "move them with an op",
+                           file_, first.clash);
+    }
+    return first;
+  }
+
+  // The trace describes the JSON that the script wrote. A part that stores it in another way may
+  // show other nodes, so then that JSON is parsed for the loss guard.
+  Result<PartPtr> finish(const PartPtr& input, std::vector<Splice> splices, ScriptTrace trace,
+                         StepCall& call) const {
+    std::string json = apply_splices(input->root().json(), splices);
+    PartPtr output;
+    if (!input->tree().is_view()) {
+      Editor editor(input);
+      editor.add(
+          {.type = Edit::Type::Patch, .target = input->root(), .splices = std::move(splices)});
+      SAVE_TRY(patched, editor.finish());
+      output = patched;
+      if (output->root().json() == json) {
+        call.provenance = {input->tree(), output->tree(), std::move(trace), constants_};
+        return output;
+      }
+    }
+    SAVE_TRY(goal, read_json(std::move(json)));
+    call.result = std::make_unique<Tree>(std::move(goal));
+    call.provenance = {input->tree(), *call.result, std::move(trace), constants_};
+    const Result<PartPtr> reshaped =
+        output ? output : reshape(input, call.result->root(), [&](Value value) {
+          return call.provenance.source_of(value);
+        });
+    call.result->is_xml = input->tree().is_xml;
+    return reshaped;
+  }
+
+  Result<std::string> run_in_child(Value payload, Sandbox::Options options) const {
+    const Limits limits = options.limits;
+    SAVE_TRY(child, os::run_forked(
+                        [&](const os::Tell& tell) {
+                          options.before_long_call = [&](std::string_view place) {
+                            tell('\n' + std::string(place));
+                          };
+                          return to_answer(settle(payload, options));
+                        },
+                        {limits.time, limits.memory}));
+    if (child.end == os::ChildResult::End::TimedOut) {
+      return fail(ErrorCode::Limit, "{}: {}",
+                  child.errors.empty() ? file_ : child.errors.substr(child.errors.rfind('\n') + 1),
+                  describe(Stop::Time, limits));
+    }
+    if (child.end != os::ChildResult::End::Exited || child.code != 0) {
+      return fail(ErrorCode::Limit, "{}: {}", file_, describe(Stop::Memory, limits));
+    }
+    return std::move(child.output);
+  }
+
+  std::string file_;
+  std::string code_;  // Compiled.
+  ConstantFields constants_;
+  std::optional<std::chrono::milliseconds> timeout_;
+};
+
+}  // namespace
+
+Result<std::shared_ptr<const Step>> make_step(const std::string& file, std::string_view script,
+                                              std::optional<std::chrono::milliseconds> timeout) {
+  script = without_bom(script);
+  std::string code;
+  Sandbox sandbox(file, {limits_for(script.size(), {})});
+  const Result<void> compiled = sandbox.run([&](lua_State* state) {
+    if (luaL_loadbufferx(state, script.data(), script.size(), ('@' + file).c_str(), "t") !=
+        LUA_OK) {
+      lua_error(state);
+    }
+    lua_dump(
+        state,
+        [](lua_State* /*state*/, const void* bytes, std::size_t size, void* out) {
+          static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);
+          return 0;
+        },
+        &code, 0);
+  });
+  if (!compiled) {
+    return Error{ErrorCode::Project, compiled.error().message};
+  }
+  return std::shared_ptr<const Step>(
+      std::make_shared<LuaStep>(file, std::move(code), constant_fields(script), timeout));
+}
+
+}  // namespace save::lua

@@ -1,0 +1,25 @@
+// Losses and schema violations in words. A long run of them is cut short, and the rest counted.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "project/steps/losses.hpp"
+#include "save/finding.hpp"
+#include "tree/schema/schema.hpp"
+
+namespace save {
+
+inline constexpr std::string_view kDataLoss = "data-loss";
+inline constexpr std::string_view kSchemaViolation = "schema-violation";
+
+std::vector<Finding> loss_findings(std::span<const Loss> losses);
+/// Names the first, and the `drops` that would allow them.
+std::string loss_summary(std::span<const Loss> losses);
+
+std::vector<Finding> schema_findings(std::span<const Violation> violations, Severity severity);
+std::string schema_summary(std::span<const Violation> violations, const Version& version);
+
+}  // namespace save

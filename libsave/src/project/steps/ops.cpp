@@ -1,0 +1,426 @@
+#include "project/steps/ops.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+#include "tree/edit/editor.hpp"
+#include "project/steps/section_ops.hpp"
+
+namespace save {
+namespace {
+
+using OpType = Op::Type;
+
+void wrap(Editor& editor, Value value, Value empty_if) {
+  const bool empty = empty_if && std::ranges::any_of(empty_if.children(), [&](Value candidate) {
+                       return equivalent(candidate, value);
+                     });
+  editor.add(empty ? Edit{Edit::Type::Replace, value, {}, "[]"} : Edit{Edit::Type::Wrap, value});
+}
+
+// A value that the table does not name stays, so that one from a later game is not lost.
+Result<void> map_value(Editor& editor, Value value, Value table) {
+  if (value.is_container()) {
+    return fail(ErrorCode::Refused, "it found {}, and only single values can be mapped",
+                describe(value.kind()));
+  }
+  if (const Value mapped = table.member(value.text())) {
+    editor.add({Edit::Type::Replace, value, {}, compact(mapped)});
+    return {};
+  }
+  Value mapped;
+  for (const Value entry : table) {
+    if (!is_number_named_by(value, entry.name())) {
+      continue;
+    }
+    if (mapped && !equivalent(mapped, entry)) {
+      return fail(ErrorCode::Refused, R"({} matches both "{}" and "{}"; give it a key of its own)",
+                  value.json(), mapped.name(), entry.name());
+    }
+    mapped = entry;
+  }
+  if (mapped) {
+    // A game that wrote 1.0 may read only a float there.
+    const bool stays_float = !is_integer_text(value.json()) && is_integer_text(mapped.name()) &&
+                             is_integer_text(mapped.json());
+    editor.add({Edit::Type::Replace, value, {}, compact(mapped) + (stays_float ? ".0" : "")});
+  }
+  return {};
+}
+
+const Path& searched_path(const Op& op) {
+  return op.type == OpType::Move || op.type == OpType::Copy ? op.from : op.path;
+}
+
+// Whether `other` goes into something as an object where `op` goes into it as a list with
+// `segment`, or the reverse. A step can so have an op for each of two shapes.
+bool handles_other_shape(const Op& other, const Op& op, const Segment& segment) {
+  const auto [ours, theirs] = std::ranges::mismatch(searched_path(op), searched_path(other));
+  return ours != searched_path(op).end() && theirs != searched_path(other).end() &&
+         *ours == segment &&
+         (theirs->type == Segment::Type::AnyChild ||
+          theirs->names_member() != ours->names_member());
+}
+
+// Whether the op would have found work in a skipped object, taken as a list of its members or as a
+// single item.
+Result<bool> holds_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
+  Path path{{Segment::Type::AnyChild}};
+  path.insert(path.end(), skipped.rest.begin(), skipped.rest.end());
+  SAVE_TRY(as_list, find_all(nested, skipped.match.value, path));
+  SAVE_TRY(as_item, find_all(nested, skipped.match.value, skipped.rest));
+  // These ops search for the parent of what they create.
+  const bool needs_parent = op.type == OpType::Add || op.type == OpType::Default;
+  return (!skipped.rest.empty() && !as_item.found.empty()) ||
+         std::ranges::any_of(as_list.found, [&](const Match& match) {
+           return !needs_parent || match.value.is_container();
+         });
+}
+
+// Whether what the op searches for may lie at any depth in a skipped value.
+Result<bool> may_hold_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
+  const Value value = skipped.match.value;
+  const Segment& last = skipped.rest.empty() ? skipped.segment : skipped.rest.back();
+  if (!value.is_container()) {
+    return true;
+  }
+  if (!last.names_member() || op.type == OpType::Add || op.type == OpType::Default) {
+    return std::ranges::any_of(value.children(), &Value::is_container);
+  }
+  SAVE_TRY(matches, find_all(nested, value, Path{{Segment::Type::AnyDepth}, last}));
+  return !matches.found.empty();
+}
+
+// In XML, a single value replaces only the text of an element with attributes.
+bool only_changes_text(Value old, Value next) {
+  if (old.tree().is_xml && next.is(Kind::Array)) {
+    return false;
+  }
+  if (old.is_element() && !next.is_container() && !may_hold_json(old.own_text())) {
+    return std::ranges::all_of(old.children(), [](Value member) {
+      return member.name().starts_with('@') || member.name() == "#text";
+    });
+  }
+  return !old.is_container() && !may_hold_json(old);
+}
+
+// One pass of a step's ops over one part. An op knows what it overwrites, so no comparison is
+// needed to find the losses, and a value may be renamed and changed in one step.
+class OpRun {
+ public:
+  OpRun(const std::vector<Op>& ops, const StepCall& call, KeepPaths keep)
+      : ops_(ops), call_(call), keep_(keep) {}
+
+  Result<PartPtr> apply_all(PartPtr part) {
+    for (std::size_t i = 0; i < ops_.size(); ++i) {
+      const Op& op = ops_[i];
+      found_ = false;
+      skip_.clear();
+      const Result<PartPtr> output =
+          op.is_on_section() ? apply_on_section(op, part) : apply(op, part);
+      if (!output) {
+        return within(name_of(op, i), output.error());
+      }
+      if (op.type == OpType::Test ? !found_ : (*output)->stored() == part->stored()) {
+        idle.push_back(i);
+      }
+      if (!skip_.empty()) {
+        skips.push_back(
+            fmt::format("{} may have left data in the old form: {}", name_of(op, i), skip_));
+      }
+      part = *output;
+    }
+    return part;
+  }
+
+  static std::string name_of(const Op& op, std::size_t index) {
+    return fmt::format("op {} ({} {})", index + 1, op.name,
+                       op.is_on_section() ? op.section : describe(op.path));
+  }
+
+  std::vector<Loss> losses;
+  std::vector<std::size_t> idle;
+  std::vector<std::string> skips;
+
+ private:
+  // One op's edits of one tree.
+  struct Pass {
+    Pass(const PartPtr& part, const Rung& rung)
+        : editor(part), drops(rung.drops, editor.nested(), part->root()) {}
+
+    Editor editor;
+    Drops drops;
+  };
+
+  Result<PartPtr> apply_on_section(const Op& op, PartPtr part) {
+    SAVE_TRY(document, call_.model.reread(part->stored()));
+    SAVE_TRY(ops, expand_section_op(op, document.model()));
+    for (const Op& each : ops) {
+      SAVE_TRY(output, apply(each, part));
+      part = output;
+    }
+    return part;
+  }
+
+  Result<PartPtr> apply(const Op& op, const PartPtr& input) {
+    if (op.type == OpType::Move || op.type == OpType::Copy) {
+      return move_or_copy(op, input);
+    }
+    Pass pass(input, call_.rung);
+    const Result<void> collected = collect_edits(pass, op);
+    SAVE_CHECK(check_skipped(pass.editor, op));
+    if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
+      return collected.error();
+    }
+    return pass.editor.finish();
+  }
+
+  // Skipping an object that holds what the op is meant to change would stamp the new version on
+  // data in the old form. Where that is not certain, the first such value gets a warning.
+  Result<void> check_skipped(Editor& editor, const Op& op) {
+    for (const SkippedValue& skipped : editor.skipped()) {
+      const Value value = skipped.match.value;
+      if (value.is_container() && std::ranges::any_of(ops_, [&](const Op& other) {
+            return handles_other_shape(other, op, skipped.segment);
+          })) {
+        continue;
+      }
+      SAVE_TRY(unmigrated, skipped.segment.type == Segment::Type::AnyItem && value.is(Kind::Object)
+                               ? holds_work(editor.nested(), skipped, op)
+                               : Result<bool>(false));
+      if (unmigrated) {
+        return fail(ErrorCode::Refused,
+                    "{} is an object, not a list, so [*] would skip what it holds; write .* for "
+                    "the members of either, or add an op for this shape",
+                    describe(skipped.match.path));
+      }
+      SAVE_TRY(doubtful,
+               skip_.empty() ? may_hold_work(editor.nested(), skipped, op) : Result<bool>(false));
+      if (doubtful) {
+        skip_ = describe(skipped.match.path) + ' ' + explain_miss(value, skipped.segment);
+      }
+    }
+    return {};
+  }
+
+  // A value that the step itself put here, or has copied elsewhere, is no loss.
+  void mark_spare(const Path& path, Value value) {
+    if (keep_ == KeepPaths::Yes) {
+      spare_.emplace(format_path(path), compact(value));
+    }
+  }
+
+  // `next` is the op's own new value, which may be an edit of the old. One from elsewhere in the
+  // save never is.
+  Result<void> note_overwrite(Pass& pass, const Path& path, Value old, Value next) {
+    // RFC 6902 has no way to remove the top level, so replacing it is how that is declared.
+    if (!old || (next && (old == pass.editor.top().value || only_changes_text(old, next))) ||
+        (!spare_.empty() && spare_.contains({format_path(path), compact(old)}))) {
+      return {};
+    }
+    SAVE_TRY(found, find_losses(old, next, pass.drops, path));
+    losses.insert(losses.end(), found.begin(), found.end());
+    return {};
+  }
+
+  // RFC 6902's add: it replaces a member, but goes in before a list's item.
+  // Returns how many places took the value.
+  Result<std::size_t> add_at(Pass& pass, const Op& op, const Match& start, PathView path,
+                             Value value, const std::string& stored = {}) {
+    const bool own = op.type == OpType::Add;
+    const std::string json = own ? compact(value) : std::string(value.json());
+    SAVE_TRY(targets, pass.editor.targets(start, path, keep_));
+    for (const Target& target : targets) {
+      if (target.in_list) {
+        pass.editor.add({Edit::Type::Insert, target.existing, target.parent, json, {}, {}, stored});
+        continue;
+      }
+      if (target.existing && (op.type == OpType::Move || !equivalent(target.existing, value))) {
+        // An add does not expect an object or list to be there, so it never means to edit one.
+        const bool edits = own && (target.existing == pass.editor.top().value ||
+                                   only_changes_text(target.existing, value));
+        SAVE_CHECK(note_overwrite(pass, target.path, target.existing, edits ? value : Value()));
+      }
+      pass.editor.assign(target, json, stored);
+      if (op.type != OpType::Move) {
+        mark_spare(target.path, value);
+      }
+    }
+    return targets.size();
+  }
+
+  Result<void> add_defaults(Editor& editor, const Op& op) {
+    SAVE_TRY(targets, editor.targets(editor.top(), op.path, keep_));
+    for (const Target& target : targets) {
+      if (!target.existing) {
+        editor.assign(target, compact(op.argument));
+        mark_spare(target.path, op.argument);
+      }
+    }
+    return {};
+  }
+
+  Result<void> rename(Pass& pass, const Match& match, const std::string& to) {
+    if (!match.parent.is(Kind::Object)) {
+      return fail(ErrorCode::Refused, "only a member of an object has a name");
+    }
+    for (const Value taken : match.parent) {
+      if (taken != match.value && taken.name() == to) {
+        Path path(match.path.begin(), match.path.end() - (match.path.empty() ? 0 : 1));
+        path.push_back(Segment::member(to));
+        SAVE_CHECK(note_overwrite(pass, path, taken, {}));
+        pass.editor.remove({taken, match.parent});
+      }
+    }
+    pass.editor.add({Edit::Type::Rename, match.value, {}, {}, to});
+    return {};
+  }
+
+  Result<void> edit_match(Pass& pass, const Op& op, const Match& match) {
+    switch (op.type) {
+      case OpType::Remove: pass.editor.remove(match); break;
+      case OpType::Replace:
+        pass.editor.add({Edit::Type::Replace, match.value, {}, compact(op.argument)});
+        return note_overwrite(pass, match.path, match.value, op.argument);
+      case OpType::Rename: return rename(pass, match, op.argument.text());
+      case OpType::Wrap: wrap(pass.editor, match.value, op.argument); break;
+      case OpType::Map: return map_value(pass.editor, match.value.own_text(), op.argument);
+      default:
+        if (!equivalent(match.value, op.argument)) {
+          return fail(ErrorCode::Refused, "the value is {}, not {}",
+                      shortened(compact(match.value), 60), shortened(compact(op.argument), 60));
+        }
+    }
+    return {};
+  }
+
+  Result<void> collect_edits(Pass& pass, const Op& op) {
+    if (op.type == OpType::Add) {
+      SAVE_CHECK(add_at(pass, op, pass.editor.top(), op.path, op.argument));
+      return {};
+    }
+    if (op.type == OpType::Default) {
+      return add_defaults(pass.editor, op);
+    }
+    SAVE_TRY(matches, pass.editor.require(pass.editor.top(), op.path, keep_));
+    found_ = !matches.empty();
+    for (const Match& match : matches) {
+      SAVE_CHECK(edit_match(pass, op, match));
+    }
+    return {};
+  }
+
+  // Takes the values out in one pass and puts them in in another, since RFC 6902 reads `path` in
+  // the document that the removal has left.
+  Result<PartPtr> move_or_copy(const Op& op, const PartPtr& input) {
+    Editor source(input);
+    const auto any = source.require(source.top(), op.from);
+    SAVE_CHECK(check_skipped(source, op));
+    if (!any) {
+      return op.optional && any.error().code == ErrorCode::NotFound ? Result<PartPtr>(input)
+                                                                    : any.error();
+    }
+    if (op.type == OpType::Move && op.from == op.path) {
+      return input;
+    }
+    const PathView scope = shared_scope(op.from);
+    SAVE_TRY(scopes, source.find(source.top(), scope, keep_));
+    std::vector<Value> values;
+    for (const Match& each : scopes.found) {
+      SAVE_TRY(matches, source.find(each, PathView(op.from).subspan(scope.size()), keep_));
+      values.push_back(matches.found.empty() ? Value() : matches.found[0].value);
+      if (values.back() && op.type == OpType::Move) {
+        source.remove(matches.found[0]);
+      } else if (values.back()) {
+        mark_spare(matches.found[0].path, values.back());
+      }
+    }
+    SAVE_TRY(rest, source.finish());
+    Pass pass(rest, call_.rung);
+    SAVE_TRY(places, pass.editor.find(pass.editor.top(), scope, KeepPaths::Yes));
+    if (places.found.size() != values.size()) {
+      return fail(ErrorCode::Refused, "taking the values out changes what {} matches",
+                  format_path(scope));
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (values[i]) {
+        SAVE_TRY(added, add_at(pass, op, places.found[i], PathView(op.path).subspan(scope.size()),
+                               values[i], std::string(input->stored_form(values[i]).value_or(""))));
+        if (added == 0 && op.type == OpType::Move) {
+          return fail(ErrorCode::Refused, "the path meets only empty lists, so {} would be lost",
+                      shortened(compact(values[i]), 60));
+        }
+      }
+    }
+    return pass.editor.finish();
+  }
+
+  const std::vector<Op>& ops_;
+  const StepCall& call_;
+  KeepPaths keep_;
+  bool found_ = false;
+  std::string skip_;
+  std::set<std::pair<std::string, std::string>> spare_;  // Paths and values.
+};
+
+class OpsStep final : public Step {
+ public:
+  explicit OpsStep(std::vector<Op> ops) : ops_(std::move(ops)) {}
+
+  // Keeping paths is slow, and they matter only once something seems lost.
+  Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
+    OpRun quick(ops_, call, KeepPaths::No);
+    Result<PartPtr> output = quick.apply_all(input);
+    call.idle_ops = quick.idle;
+    call.skips = quick.skips;
+    if (output && !quick.losses.empty()) {
+      OpRun thorough(ops_, call, KeepPaths::Yes);
+      SAVE_CHECK(thorough.apply_all(input));
+      call.losses = std::move(thorough.losses);
+    }
+    return output;
+  }
+
+  bool knows_its_losses() const override { return true; }
+
+  std::vector<std::string> op_names() const override {
+    std::vector<std::string> names;
+    names.reserve(ops_.size());
+    for (const Op& op : ops_) {
+      names.push_back(OpRun::name_of(op, names.size()));
+    }
+    return names;
+  }
+
+ private:
+  std::vector<Op> ops_;
+};
+
+class TodoStep final : public Step {
+ public:
+  Result<PartPtr> apply(const PartPtr& /*input*/, StepCall& /*call*/) const override {
+    return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file");
+  }
+};
+
+}  // namespace
+
+PathView shared_scope(const Path& from) {
+  const auto last = std::find_if(from.rbegin(), from.rend(), std::mem_fn(&Segment::is_wildcard));
+  return {from.begin(), last.base()};
+}
+
+std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops) {
+  return std::make_shared<OpsStep>(std::move(ops));
+}
+
+std::shared_ptr<const Step> make_todo_step() {
+  return std::make_shared<TodoStep>();
+}
+
+}  // namespace save

@@ -1,0 +1,62 @@
+// Steps made of `ops`: the six operations of RFC 6902, rename, default, wrap and map, and
+// for the root those on sections.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <optional>
+#include "tree/value/path.hpp"
+#include "tree/value/tree.hpp"
+#include "project/steps/step.hpp"
+
+namespace save {
+
+struct Op {
+  enum class Type : std::uint8_t {
+    Add,
+    Remove,
+    Replace,
+    Move,
+    Copy,
+    Test,
+    Rename,
+    Default,
+    Wrap,
+    Map,
+    AddSection,
+    RenameSection,
+    SplitSection,
+    DropSection,
+  };
+
+  bool is_on_section() const { return type >= Type::AddSection; }
+
+  Type type;
+  std::string_view name;
+  Path path{};
+  Path from{};
+  /// Its `value`, `to`, `emptyIf` or `values`, in the project file's own digits.
+  Value argument{};
+  std::shared_ptr<const Tree> source{};  ///< Where the argument lies.
+  bool optional = false;
+
+  // For those on sections.
+  std::string section{};
+  std::string to{};
+  std::optional<Version> version{};
+  std::vector<Path> paths{};
+};
+
+/// The part of `from` up to and including its last wildcard. The `path` of a move or copy starts
+/// with the same segments, and each wildcard stands for the same item in both.
+PathView shared_scope(const Path& from);
+
+std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops);
+/// A step that is still to be written, and so fails.
+std::shared_ptr<const Step> make_todo_step();
+
+}  // namespace save

@@ -1,0 +1,192 @@
+#include "project/steps/runner.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "base/error.hpp"
+#include "formats/model.hpp"
+#include "tree/compare/tree_diff.hpp"
+#include "project/steps/objections.hpp"
+
+namespace save {
+
+class Runner::Ascent {
+ public:
+  using Status = PackageSectionRestoreStatus;
+
+  Ascent(Runner& runner, const Climber& climber)
+      : runner_(runner),
+        climber_(climber),
+        schemas_(climber.check),
+        out_{{.section = climber.section != nullptr ? climber.section->id : "",
+              .saved_version = climber.saved,
+              .current_version = climber.goal}} {}
+
+  Result<Climb> run(const Ladder& ladder) {
+    const Version& saved = climber_.saved;
+    const Version& goal = climber_.goal;
+    if (saved > goal && !saved.is_hash()) {
+      return failed(Status::FailedNewerThanOwner, "newer-than-owner",
+                    fail(ErrorCode::Refused,
+                         "saved at version {}, which is newer than {}; a save is never downgraded",
+                         saved.text(), goal.text()));
+    }
+    if (saved != goal) {
+      out_.replay = {
+          climber_.section != nullptr ? std::optional(climber_.section->owner) : std::nullopt,
+          saved, saved};
+      out_.replay->section = out_.outcome.section;
+    }
+    const auto route = ladder.plan(saved, goal);
+    if (!route) {
+      return failed(Status::FailedMigration, "migration-gap", route.error());
+    }
+    const Status on_failure = out_.replay ? Status::FailedMigration : Status::FailedRestore;
+    Result<PartPtr> part = climber_.load();
+    if (!part) {
+      return part.error().code == ErrorCode::Limit
+                 ? Result<Climb>(part.error())
+                 : failed(on_failure, kDamagedPayload, part.error());
+    }
+    if (const Result<void> checked = schemas_.start(*part, saved); !checked) {
+      return failed(on_failure, kSchemaViolation, checked.error());
+    }
+    for (const Rung* rung : *route) {
+      part = take_step(*rung, *part);
+      if (!part) {
+        return failed(on_failure, failure_code_,
+                      fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
+                           rung->from.text(), rung->to.text(), part.error().message));
+      }
+    }
+    if (out_.replay) {
+      out_.replay->success = true;
+      out_.result = *part;
+      out_.outcome.status = Status::RestoredAfterMigration;
+      out_.outcome.detail = fmt::format("version {} to {}", saved.text(), goal.text());
+    }
+    add(schema_findings(schemas_.inherited(), Severity::Warning));
+    return std::move(out_);
+  }
+
+ private:
+  void add(std::vector<Finding> findings) {
+    for (Finding& finding : findings) {
+      finding.section = finding.section.empty() ? out_.outcome.section : finding.section;
+      out_.findings.push_back(std::move(finding));
+    }
+  }
+
+  // The failure comes first among the findings, and its particulars after it.
+  Climb failed(Status status, std::string_view code, const Error& why) {
+    out_.outcome.status = status;
+    out_.outcome.detail = why.message;
+    Finding problem = to_finding(std::string(code), Severity::Error, out_.outcome.section, why);
+    problem.saved_version = out_.outcome.saved_version;
+    problem.current_version = out_.outcome.current_version;
+    out_.findings.insert(out_.findings.begin(), std::move(problem));
+    if (out_.replay) {
+      out_.replay->error_message = why.message;
+    }
+    add(schema_findings(schemas_.inherited(), Severity::Warning));
+    return std::move(out_);
+  }
+
+  Result<PartPtr> take_step(const Rung& rung, const PartPtr& input) {
+    MigrationReplayStep& record =
+        out_.replay->steps.emplace_back(MigrationReplayStep{rung.from, rung.to, input->text()});
+    StepCall call{rung, climber_.model, climber_.section, runner_.options_.allow_exec};
+    const auto started = std::chrono::steady_clock::now();
+    const Result<PartPtr> made = apply(input, call);
+    record.duration_ms =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started)
+            .count();
+    record.idle_ops = std::move(call.idle_ops);
+    for (const std::string& line : call.printed) {
+      add({{"step-output",
+            Severity::Info,
+            {},
+            {},
+            fmt::format("the step from version {} to {} printed: {}", rung.from.text(),
+                        rung.to.text(), line)}});
+    }
+    SAVE_CHECK(made);
+    for (const std::string& skip : call.skips) {
+      add({{"step-skipped",
+            Severity::Warning,
+            {},
+            {},
+            fmt::format("in the step from version {} to {}, {}", rung.from.text(), rung.to.text(),
+                        skip)}});
+    }
+    if (runner_.options_.step_changes) {
+      SAVE_TRY(difference, diff_trees({input->root()}, {(*made)->root()},
+                                      {climber_.rules.keys, {}, {}}, false));
+      record.changes = std::move(difference.changes);
+    }
+    SAVE_CHECK(guard_losses(input, *made, call));
+    SAVE_TRY(output, climber_.stamp ? climber_.stamp(*made, rung.to) : made);
+    SAVE_CHECK(guard_schema(input, output, rung.to));
+    record.success = true;
+    record.output_payload = output->text();
+    out_.replay->end_version = rung.to;
+    return output;
+  }
+
+  Result<PartPtr> apply(const PartPtr& input, StepCall& call) {
+    const Step* step = call.rung.step.get();
+    std::unique_lock lock(runner_.mutex_);
+    if (const auto known = runner_.exhausted_.find(step); known != runner_.exhausted_.end()) {
+      return within("on an earlier section", known->second);
+    }
+    lock.unlock();
+    Result<PartPtr> output = step->apply(input, call);
+    lock.lock();
+    if (!output && output.error().code == ErrorCode::Limit) {
+      runner_.exhausted_.emplace(step, output.error());
+    }
+    return output;
+  }
+
+  Result<void> guard_losses(const PartPtr& input, const PartPtr& output, StepCall& call) {
+    if (!call.rung.step->knows_its_losses()) {
+      NestedJson nested;
+      std::vector<Path> declared = call.rung.drops;
+      if (!climber_.stamp_path.empty()) {
+        declared.push_back(climber_.stamp_path);
+      }
+      Drops drops(declared, nested, input->root());
+      const Value result = call.provenance.result() ? call.provenance.result() : output->root();
+      SAVE_TRY(losses, find_losses(input->root(), result, drops, {}, call.provenance));
+      call.losses = std::move(losses);
+    }
+    if (call.losses.empty()) {
+      return {};
+    }
+    failure_code_ = kDataLoss;
+    add(loss_findings(call.losses));
+    return Error{ErrorCode::Refused, loss_summary(call.losses)};
+  }
+
+  Result<void> guard_schema(const PartPtr& input, const PartPtr& output, const Version& to) {
+    SAVE_TRY(added, schemas_.added(input, output, to));
+    if (added.empty()) {
+      return {};
+    }
+    failure_code_ = kSchemaViolation;
+    add(schema_findings(added, Severity::Error));
+    return Error{ErrorCode::Refused, schema_summary(added, to)};
+  }
+
+  Runner& runner_;
+  const Climber& climber_;
+  SchemaGuard schemas_;
+  Climb out_;
+  std::string_view failure_code_ = "step-failed";
+};
+
+Result<Climb> Runner::climb(const Ladder& ladder, const Climber& climber) {
+  return Ascent(*this, climber).run(ladder);
+}
+
+}  // namespace save

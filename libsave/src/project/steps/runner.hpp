@@ -1,0 +1,57 @@
+// Climbs ladders in memory. Roots and sections both go through here.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tree/value/part.hpp"
+#include "tree/compare/rules.hpp"
+#include "project/steps/ladder.hpp"
+#include "project/steps/schema_guard.hpp"
+#include "save/migrate.hpp"
+
+namespace save {
+
+struct Climber {
+  const Model& model;
+  const Section* section;  ///< Null for the root.
+  Version saved;
+  Version goal;
+  const DiffRules& rules;  ///< Its keys, for showing a step's changes.
+  /// Parses what is to be climbed. Not called if the versions alone refuse it.
+  std::function<Result<PartPtr>()> load;
+  SchemaCheck check;
+  /// Writes a new version into a part that holds its own. May be empty.
+  std::function<Result<PartPtr>(PartPtr, const Version&)> stamp{};
+  Path stamp_path{};  ///< Where it does, so that a step need not keep that value.
+};
+
+struct Climb {
+  PackageSectionRestoreResult outcome;
+  PartPtr result{};  ///< Set only for RestoredAfterMigration.
+  std::optional<MigrationReplayResult> replay{};
+  std::vector<Finding> findings{};  ///< With an error for each failure.
+};
+
+/// For the ladders of one save. Several threads may climb at once.
+class Runner {
+ public:
+  explicit Runner(const MigrateOptions& options) : options_(options) {}
+
+  /// Fails only for a save past a limit; all else is an outcome.
+  Result<Climb> climb(const Ladder& ladder, const Climber& climber);
+
+ private:
+  class Ascent;
+
+  const MigrateOptions& options_;
+  std::mutex mutex_;
+  // A step that has passed a limit is not run again, or a world's many records would each wait.
+  std::map<const Step*, Error> exhausted_;
+};
+
+}  // namespace save

@@ -1,0 +1,57 @@
+// One step of a ladder. Ops, Lua and exec each implement it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "formats/model.hpp"
+#include "tree/value/part.hpp"
+#include "project/steps/losses.hpp"
+#include "save/result.hpp"
+#include "save/version.hpp"
+
+namespace save {
+
+class Step;
+
+struct Rung {
+  Version from;
+  Version to;
+  std::shared_ptr<const Step> step;
+  std::vector<Path> drops{};  ///< What the step may lose.
+};
+
+/// What a step is told, and what it has to say besides its result.
+struct StepCall {
+  const Rung& rung;
+  const Model& model;      ///< The save before the ladder was started on.
+  const Section* section;  ///< Null for the root.
+  bool allow_exec = false;
+
+  std::vector<Loss> losses{};
+  std::vector<std::size_t> idle_ops{};  ///< Those that found nothing to do, from 0.
+  std::vector<std::string> printed{};
+  std::vector<std::string> skips{};  ///< Says where an op may have left data in the old form.
+  Provenance provenance{};           ///< If the step knows it.
+  /// Owns the result in `provenance`, where that is not the tree of the part that was returned.
+  std::unique_ptr<Tree> result{};
+};
+
+class Step {
+ public:
+  Step() = default;
+  Step(const Step&) = delete;
+  Step& operator=(const Step&) = delete;
+  virtual ~Step() = default;
+
+  /// The same input always gives the same bytes. Passing a limit of its own is a Limit error.
+  virtual Result<PartPtr> apply(const PartPtr& input, StepCall& call) const = 0;
+  /// Whether apply() fills in the losses. If not, its input and output are compared to find them.
+  virtual bool knows_its_losses() const { return false; }
+  /// A name for each of its ops.
+  virtual std::vector<std::string> op_names() const { return {}; }
+};
+
+}  // namespace save

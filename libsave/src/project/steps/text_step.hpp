@@ -1,0 +1,19 @@
+// Steps that take a payload as text and return another.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "project/steps/step.hpp"
+
+namespace save {
+
+/// `output` in the place of `input`, between whatever BOM and white space that had.
+Result<PartPtr> take_output(const PartPtr& input, std::string output);
+
+std::shared_ptr<const Step> make_code_step(
+    std::function<Result<std::string>(std::string_view)> function);
+
+}  // namespace save

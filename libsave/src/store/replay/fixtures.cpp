@@ -1,0 +1,149 @@
+#include "store/replay/fixtures.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "backends/file/folder.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "os/files.hpp"
+#include "project/project_data.hpp"
+#include "save/replay.hpp"
+#include "save/store.hpp"
+#include "store/recognise.hpp"
+
+namespace save {
+namespace {
+
+bool is_expectation(std::string_view name) {
+  return name.ends_with(".refused") || name.ends_with(".trace.json") ||
+         name.ends_with(".expected") || name.substr(0, name.rfind('.')).ends_with(".expected");
+}
+
+class FixtureSearch {
+ public:
+  explicit FixtureSearch(bool own_projects) : own_projects_(own_projects) {}
+
+  // A file that the user named is a fixture whatever it holds. `project` is empty for the default.
+  Result<void> add(const std::string& path, const std::string& project = {}) {
+    SAVE_TRY(type, os::file_type(path));
+    if (type == os::FileType::Missing) {
+      return fail(ErrorCode::NotFound, "{}: no such file or folder; fixtures are files",
+                  redact(path));
+    }
+    if (type == os::FileType::Directory) {
+      const std::string own = os::join(path, "savetool.json");
+      return add_folder(path, own_projects_ && !os::file_identity(own).empty() ? own : project);
+    }
+    if (is_expectation(os::name_of(path))) {
+      expectations_.insert(path);
+    } else if (os::name_of(path) != "savetool.json") {
+      found_.emplace(path, project);
+    }
+    return {};
+  }
+
+  Result<Fixtures> found(const Project& usual) {
+    Fixtures fixtures;
+    std::map<std::string, std::size_t> sets;  // By the identity of the project file.
+    for (const auto& [fixture, own] : found_) {
+      if (own.empty() && usual.file().empty()) {
+        return fail(ErrorCode::Project,
+                    "replay needs a project file for {}, and there is no savetool.json here or "
+                    "above; name one with --project",
+                    fixture);
+      }
+      const std::string identity = os::file_identity(own.empty() ? usual.file() : own);
+      const auto [set, fresh] = sets.emplace(identity, fixtures.sets.size());
+      if (fresh) {
+        SAVE_TRY(project, identity == os::file_identity(usual.file()) ? usual : Project::load(own));
+        fixtures.sets.push_back({project, {}});
+      }
+      add_to(fixtures.sets[set->second], fixture);
+    }
+    std::erase_if(fixtures.sets, [](const FixtureSet& set) { return set.files.empty(); });
+    fixtures.orphans.assign(expectations_.begin(), expectations_.end());
+    return fixtures;
+  }
+
+ private:
+  void add_to(FixtureSet& set, const std::string& fixture) {
+    const std::string identity = os::file_identity(fixture);
+    if (std::ranges::any_of(
+            set.project.data().named_files,
+            [&](const std::string& file) { return os::file_identity(file) == identity; }) ||
+        (!identity.empty() && os::file_identity(set.project.file()) == identity)) {
+      return;
+    }
+    set.files.push_back(fixture);
+    const Expectations beside(fixture);
+    for (const std::string* path : {&beside.result, &beside.refusal, &beside.trace}) {
+      expectations_.erase(*path);
+    }
+  }
+
+  static bool is_pinned(const std::string& path) {
+    return !os::file_identity(Expectations(path).result).empty();
+  }
+
+  Result<void> add_folder(const std::string& path, const std::string& project) {
+    if (!folders_.insert(os::file_identity(path)).second) {
+      return {};  // Reached again through a link.
+    }
+    SAVE_TRY(listing, scan_folder(path, [](std::string_view name, std::string_view head) {
+               FileTraits traits = judge_file(name, head);
+               traits.is_save =
+                   traits.is_save && !std::exchange(traits.is_packed_copy, false) &&
+                   !head.starts_with(R"({"reportVersion":)") &&
+                   head.find(R"(<testsuites name="savetool")") == std::string_view::npos;
+               return traits;
+             }));
+    for (const SlotId& slot : listing.slots) {
+      const std::string file = os::join(path, slot.file_name);
+      if (is_expectation(slot.file_name)) {
+        expectations_.insert(file);
+      } else {
+        found_.emplace(file, project);
+      }
+    }
+    for (const std::string& other : listing.skipped) {
+      if (other.ends_with('/') || is_expectation(os::name_of(other)) || is_pinned(other)) {
+        SAVE_CHECK(add(other, project));
+      }
+    }
+    return {};
+  }
+
+  bool own_projects_;
+  std::map<std::string, std::string> found_;  // With the project file of each.
+  std::set<std::string> expectations_;
+  std::set<std::string> folders_;
+};
+
+}  // namespace
+
+Expectations::Expectations(const std::string& fixture) {
+  const std::size_t dot = os::name_of(fixture).rfind('.');
+  const std::string extension = dot == std::string::npos ? "" : os::name_of(fixture).substr(dot);
+  const std::string stem = fixture.substr(0, fixture.size() - extension.size());
+  result = stem + ".expected" + extension;
+  refusal = stem + ".refused";
+  trace = stem + ".trace.json";
+}
+
+Result<Fixtures> find_fixtures(const std::vector<std::string>& paths, const Project& project,
+                               bool own_projects) {
+  FixtureSearch search(own_projects);
+  for (const std::string& path : paths) {
+    SAVE_CHECK(search.add(path));
+  }
+  SAVE_TRY(fixtures, search.found(project));
+  if (fixtures.sets.empty()) {
+    return fail(ErrorCode::NotFound, "no fixtures in {}, so nothing was checked", listed(paths));
+  }
+  return std::move(fixtures);
+}
+
+}  // namespace save

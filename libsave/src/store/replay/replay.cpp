@@ -1,0 +1,249 @@
+#include "save/replay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "backends/location.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf16.hpp"
+#include "base/utf8.hpp"
+#include "os/files.hpp"
+#include "store/replay/fixtures.hpp"
+#include "store/replay/trace.hpp"
+#include "save/store.hpp"
+
+namespace save {
+namespace {
+
+using Verdict = Result<std::optional<Mismatch>>;
+
+Verdict pass() {
+  return std::optional<Mismatch>();
+}
+
+Verdict mismatch(std::string message, std::optional<SaveDiffReport> difference = {}) {
+  return std::optional(Mismatch{std::move(message), std::move(difference)});
+}
+
+// An expectation that cannot be read fails its fixture, and stops no other.
+Verdict softened(Verdict verdict) {
+  return verdict || verdict.error().code == ErrorCode::Limit ? std::move(verdict)
+                                                             : mismatch(verdict.error().message);
+}
+
+// Without a trace, only a ladder of one step can tell which step is wrong.
+std::string suspects(const MigrationReport& migration, const SaveDiffReport& difference) {
+  for (const SaveDiffEntry& entry : difference.entries) {
+    const auto climb = std::ranges::find(migration.results, entry.section.value_or(""),
+                                         &MigrationReplayResult::section);
+    if (entry.operation != SaveDiffOperation::Unchanged && climb != migration.results.end()) {
+      const bool one = climb->steps.size() == 1;
+      return fmt::format(", after the step{} of {} from version {} to {}{}", one ? "" : "s",
+                         climb->package_id.value_or("the root"), climb->start_version.text(),
+                         climb->end_version.text(),
+                         one ? "" : "; a trace would tell which is wrong");
+    }
+  }
+  return {};
+}
+
+std::string why_refused(const MigrationReport& migration) {
+  const Finding* error = first_error(migration.findings);
+  return (error->section.empty() ? "" : error->section + ": ") + error->message;
+}
+
+// A refusal goes by its restore status, or by the code of its finding.
+std::vector<std::string> refusals_of(const MigrationReport& migration) {
+  std::vector<std::string> names;
+  if (migration.root && is_failure(migration.root->status)) {
+    names.emplace_back(to_string(migration.root->status));
+  }
+  for (const PackageSectionRestoreResult& section : migration.sections) {
+    if (is_failure(section.status)) {
+      names.emplace_back(to_string(section.status));
+    }
+  }
+  for (const Finding& finding : migration.findings) {
+    if (finding.severity == Severity::Error) {
+      names.push_back(finding.code);
+    }
+  }
+  return names;
+}
+
+class Replay {
+ public:
+  Replay(const std::string& file, const Project& project, const ReplayOptions& options)
+      : project_(project), options_(options), beside_(file), report_{file} {}
+
+  Result<FixtureReport> run() {
+    const bool result = !os::file_identity(beside_.result).empty();
+    SAVE_TRY(refusal, os::read_file(beside_.refusal, options_.max_size));
+    SAVE_TRY(trace, os::read_file(beside_.trace, options_.max_size));
+    report_.pinned = result || refusal || trace;
+    if (refusal) {
+      report_.expected_refusal = trimmed(without_bom(as_utf8(refusal->view())));
+    }
+    SAVE_CHECK(migrate_fixture());
+    SAVE_TRY(found,
+             options_.bless && !refusal ? bless(result, trace) : softened(judge(result, trace)));
+    if (found) {
+      report_.failure = std::move(found->message);
+      report_.difference = std::move(found->difference);
+    }
+    return std::move(report_);
+  }
+
+ private:
+  Result<Slot> slot_of(const std::string& file) const {
+    SAVE_TRY(store, Store::open(format_location({"file", file}), {}, {options_.max_size}));
+    return store.slot();
+  }
+
+  Result<Document> load(const std::string& file) const {
+    SAVE_TRY(slot, slot_of(file));
+    return slot.load({.format = options_.format,
+                      .project = project_,
+                      .max_size = options_.max_size,
+                      .password = options_.password});
+  }
+
+  Result<void> migrate_fixture() {
+    const Result<Document> document = load(report_.file);
+    if (!document) {
+      if (document.error().code != ErrorCode::Damaged) {
+        return document.error();
+      }
+      report_.migration.findings.push_back(
+          to_finding("damaged", Severity::Error, {}, document.error()));
+      return {};
+    }
+    SAVE_TRY(migration, migrate(*document, project_, {.allow_exec = options_.allow_exec}));
+    fixture_ = *document;
+    report_.migration = std::move(migration);
+    return {};
+  }
+
+  Verdict judge(bool result, const std::optional<Bytes>& trace) const {
+    const MigrationReport& migration = report_.migration;
+    if (result && report_.expected_refusal) {
+      return mismatch(fmt::format("{} and {} contradict each other; delete one", beside_.result,
+                                  beside_.refusal));
+    }
+    const bool wrongly_refused = !migration.document && !report_.expected_refusal;
+    // A step may fail because an earlier one went wrong, and only the trace can show that.
+    if (trace) {
+      SAVE_TRY(found, judge_trace(*trace));
+      if (found && (!wrongly_refused || found->difference)) {
+        return std::move(found);
+      }
+    }
+    if (wrongly_refused) {
+      return mismatch(why_refused(migration));
+    }
+    if (report_.expected_refusal) {
+      return judge_refusal(*report_.expected_refusal);
+    }
+    if (result && migration.document) {
+      return judge_result(*migration.document);
+    }
+    if (!report_.pinned && options_.strict) {
+      return mismatch("it is unpinned: nothing says what its result must be. --bless writes " +
+                      beside_.result);
+    }
+    return pass();
+  }
+
+  Verdict judge_trace(const Bytes& trace) const {
+    SAVE_TRY(recorded, Document::parse(trace, {beside_.trace, "json"}));
+    Verdict verdict = check_trace(recorded, report_.migration.results);
+    return verdict ? std::move(verdict) : within(beside_.trace, verdict.error());
+  }
+
+  Verdict judge_refusal(const std::string& expected) const {
+    const std::vector<std::string> refusals = refusals_of(report_.migration);
+    if (refusals.empty()) {
+      return mismatch(fmt::format("it must be refused with \"{}\", but it migrates", expected));
+    }
+    if (std::ranges::count(refusals, expected) == 0) {
+      return mismatch(fmt::format("it must be refused with \"{}\", but it is refused with {}: {}",
+                                  expected, refusals.front(), why_refused(report_.migration)));
+    }
+    return pass();
+  }
+
+  Verdict judge_result(const Document& made) const {
+    SAVE_TRY(expected, load(beside_.result));
+    SAVE_TRY(difference, diff(expected, made, project_, {.project_filters = false}));
+    if (difference.has_changes()) {
+      const std::string message =
+          "the result differs from " + beside_.result + suspects(report_.migration, difference);
+      return mismatch(message, std::move(difference));
+    }
+    return pass();
+  }
+
+  // A migration that fails is never made the expectation, so no loss is. The one refusal that no
+  // step can cause is that of a newer save.
+  Verdict bless(bool result, const std::optional<Bytes>& trace) {
+    const MigrationReport& migration = report_.migration;
+    if (!migration.document) {
+      const bool only_newer = std::ranges::all_of(migration.findings, [](const Finding& finding) {
+        return finding.severity != Severity::Error || finding.code == "newer-than-owner";
+      });
+      if (report_.pinned || !only_newer) {
+        return softened(judge(result, trace));
+      }
+      report_.expected_refusal = to_string(PackageSectionRestoreStatus::FailedNewerThanOwner);
+      SAVE_CHECK(write({beside_.refusal, true, {}, why_refused(migration)},
+                       *report_.expected_refusal + '\n'));
+      return pass();
+    }
+    SAVE_TRY(wrong_step, trace ? softened(judge_trace(*trace)) : pass());
+    if (wrong_step && !is_own_trace(trace->view())) {
+      wrong_step->message +=
+          "; --bless leaves a trace that it did not write, as it shows what the game does";
+      return std::move(wrong_step);
+    }
+    SAVE_TRY(wrong_result, result ? softened(judge_result(*migration.document)) : pass());
+    if (!result) {
+      SAVE_TRY(change, diff(*fixture_, *migration.document, project_, {.project_filters = false}));
+      SAVE_CHECK(write({beside_.result, true, std::move(change)}, migration.document->bytes()));
+    } else if (wrong_result) {
+      SAVE_CHECK(write({beside_.result, false, std::move(wrong_result->difference)},
+                       migration.document->bytes()));
+    }
+    if (!trace || wrong_step) {
+      Mismatch change = wrong_step.value_or(Mismatch{});
+      SAVE_CHECK(write({beside_.trace, !trace, std::move(change.difference), change.message},
+                       write_trace(migration.results)));
+    }
+    return pass();
+  }
+
+  Result<void> write(Blessing blessing, Bytes bytes) {
+    SAVE_TRY(slot, slot_of(blessing.file));
+    SAVE_TRY(bundle, blessing.created ? Bundle() : slot.read());
+    bundle.parts[Bundle::kMain] = std::move(bytes);
+    SAVE_CHECK(slot.put(bundle, {.overwrite = !blessing.created, .backup = Backup::Skip}));
+    report_.blessed.push_back(std::move(blessing));
+    report_.pinned = true;
+    return {};
+  }
+
+  const Project& project_;
+  const ReplayOptions& options_;
+  Expectations beside_;
+  std::optional<Document> fixture_;
+  FixtureReport report_;
+};
+
+}  // namespace
+
+Result<FixtureReport> replay(const std::string& file, const Project& project,
+                             const ReplayOptions& options) {
+  return Replay(file, project, options).run();
+}
+
+}  // namespace save

@@ -1,0 +1,15 @@
+// Pairs the items of two lists that have no key, so that one insertion is one change.
+#pragma once
+
+#include <span>
+
+#include "tree/value/tree.hpp"
+#include "tree/compare/fingerprint.hpp"
+#include "tree/compare/pairing.hpp"
+
+namespace save {
+
+/// Equal items are paired first, in order. Between them, each item goes with the most alike.
+Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints);
+
+}  // namespace save

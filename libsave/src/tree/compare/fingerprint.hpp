@@ -1,0 +1,53 @@
+// Hashes of values that are equal wherever the diff finds no difference. They only guide the
+// alignment of lists: nothing is called the same because of a hash.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include <memory>
+#include <optional>
+#include "tree/value/tree.hpp"
+#include "tree/compare/references.hpp"
+#include "tree/json/nested_json.hpp"
+
+namespace save {
+
+/// Remembers each hash, so that lists inside lists cost no more than their size.
+class Fingerprints {
+ public:
+  struct Options {
+    bool follows_references = false;
+    bool ignores_order = false;  ///< Of the items in every list.
+  };
+
+  explicit Fingerprints(NestedJson& nested) : nested_(nested) {}
+  Fingerprints(NestedJson& nested, Options options) : nested_(nested), options_(options) {}
+
+  /// Null if the tree has none, or if they are not followed.
+  const References* references_in(const Tree& tree);
+
+  std::uint64_t of(Value value);
+  /// Sorted hashes of a value's kind, and of its first names and children. The more of these two
+  /// values share, the more alike they are.
+  std::vector<std::uint64_t> features(Value value);
+  /// From 0 to 1. Objects with the same names and no value in common reach about a half.
+  static double likeness(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b);
+
+ private:
+  Value opened(Value value);
+  std::uint64_t combine(Value value, const std::vector<std::uint64_t>& known);
+  std::optional<std::uint64_t> of_linked(Value value, const References& references);
+
+  NestedJson& nested_;
+  Options options_;
+  std::unordered_map<const Tree*, std::optional<References>> references_;
+  // A reference hashes as its target does here, where further references all hash alike. That ends
+  // any cycle.
+  std::unique_ptr<Fingerprints> shallow_;
+  Fingerprints* deep_ = nullptr;                                       // Set in that one.
+  std::unordered_map<const Tree*, std::vector<std::uint64_t>> known_;  // By node; 0 is unknown.
+};
+
+}  // namespace save

@@ -1,0 +1,66 @@
+// Which objects with ids go together, in two trees that both have references.
+//
+// Each object has at most one partner, and partners are compared in full. So two trees with no
+// change are the same graph, however it is numbered.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <utility>
+#include "tree/compare/fingerprint.hpp"
+#include "tree/compare/references.hpp"
+#include "tree/compare/trail.hpp"
+#include "save/diff.hpp"
+
+namespace save {
+
+class Links {
+ public:
+  /// Two values that the walk has put off.
+  struct Pending {
+    Value a;
+    Value b;
+    Trail trail;
+    std::size_t position;
+  };
+  enum class Verdict : std::uint8_t { Compare, Settled, OtherObject };
+
+  /// `top` leads to the two trees.
+  Links(const References& a, const References& b, Trail top) : a_(a), b_(b), top_(std::move(top)) {}
+
+  bool covers(Value a, Value b) const { return a_.covers(a) && b_.covers(b); }
+  /// For each two values that the walk meets.
+  Verdict meet(Value a, Value b, const Trail& trail, std::size_t position);
+
+  std::optional<Pending> take_reference();
+  std::optional<Pending> take_tables() { return std::exchange(tables_, std::nullopt); }
+  bool point_alike(const Pending& use) const;
+  /// The two targets, if neither has a partner yet and they could be one object.
+  std::optional<Pending> new_partners(const Pending& use, Fingerprints& fingerprints);
+  Change redirection(const Pending& use) const;
+
+  /// How many partners have different ids.
+  std::size_t renumbered() const { return renumbered_; }
+  bool has_partner(Value object) const {
+    return a_.covers(object) ? partners_.contains(object.id()) : taken_.contains(object.id());
+  }
+
+ private:
+  bool are_partners(Value a, Value b) const;
+
+  const References& a_;
+  const References& b_;
+  Trail top_;
+  std::unordered_map<NodeId, NodeId> partners_;
+  std::unordered_set<NodeId> taken_;
+  std::unordered_set<std::uint64_t> in_second_;  // The fingerprints of its objects.
+  std::deque<Pending> references_;
+  std::optional<Pending> tables_;
+  std::size_t renumbered_ = 0;
+};
+
+}  // namespace save

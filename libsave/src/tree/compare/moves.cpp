@@ -1,0 +1,100 @@
+#include "tree/compare/moves.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "tree/compare/unordered.hpp"
+#include "tree/compare/words.hpp"
+
+namespace save {
+namespace {
+
+constexpr double kSameShape = 0.5;
+constexpr double kHalfTheValuesToo = 0.75;
+
+// Empty unless an id-like member names the item. A slot number means nothing in another list.
+std::string identity_of(const Stray& stray) {
+  const Foothold& item = stray.steps.back();
+  return std::ranges::any_of(item.key, is_id_like) ? path_of({&item, 1}) : "";
+}
+
+void pair_by_identity(std::span<const Stray> removed, std::span<const Stray> added,
+                      Fingerprints& fingerprints, Pairing& pairing) {
+  const std::vector<bool> taken = paired_in_first(pairing, removed.size());
+  std::unordered_map<std::string, std::size_t> waiting;
+  for (std::size_t i = 0; i < removed.size(); ++i) {
+    if (!taken[i]) {
+      waiting.emplace(identity_of(removed[i]), i);
+    }
+  }
+  waiting.erase("");
+  for (std::size_t j = 0; j < added.size() && !waiting.empty(); ++j) {
+    const auto same = pairing[j] == kUnpaired ? waiting.find(identity_of(added[j])) : waiting.end();
+    if (same != waiting.end() &&
+        Fingerprints::likeness(fingerprints.features(removed[same->second].value()),
+                               fingerprints.features(added[j].value())) >= kSameShape) {
+      pairing[j] = same->second;
+      waiting.erase(same);
+    }
+  }
+}
+
+void pair_within_lists(std::span<const Stray> removed, std::span<const Stray> added,
+                       Fingerprints& fingerprints, Pairing& pairing) {
+  struct Side {
+    std::vector<std::size_t> indexes;
+    std::vector<Value> values;
+  };
+  std::unordered_map<std::size_t, std::pair<Side, Side>> lists;
+  const auto add = [](Side& side, const Stray& stray, std::size_t index) {
+    if (stray.steps.back().key.empty() && stray.value().is(Kind::Object)) {
+      side.indexes.push_back(index);
+      side.values.push_back(stray.value());
+    }
+  };
+  const std::vector<bool> taken = paired_in_first(pairing, removed.size());
+  for (std::size_t i = 0; i < removed.size(); ++i) {
+    if (!taken[i]) {
+      add(lists[removed[i].list].first, removed[i], i);
+    }
+  }
+  for (std::size_t j = 0; j < added.size(); ++j) {
+    if (pairing[j] == kUnpaired) {
+      add(lists[added[j].list].second, added[j], j);
+    }
+  }
+  for (const auto& [list, sides] : lists) {
+    Pairing inside(sides.second.values.size(), kUnpaired);
+    pair_alikes(sides.first.values, sides.second.values, fingerprints, kHalfTheValuesToo, inside);
+    for (std::size_t j = 0; j < inside.size(); ++j) {
+      pairing[sides.second.indexes[j]] =
+          inside[j] == kUnpaired ? kUnpaired : sides.first.indexes[inside[j]];
+    }
+  }
+}
+
+}  // namespace
+
+Pairing find_moves(std::span<const Stray> removed, std::span<const Stray> added,
+                   Fingerprints& fingerprints) {
+  Pairing pairing(added.size(), kUnpaired);
+  if (removed.empty() || added.empty()) {
+    return pairing;
+  }
+  std::vector<Value> from(removed.size());
+  std::vector<Value> to(added.size());
+  std::ranges::transform(removed, from.begin(), &Stray::value);
+  std::ranges::transform(added, to.begin(), &Stray::value);
+  pair_equals(from, to, fingerprints, pairing);
+  for (std::size_t j = 0; j < added.size(); ++j) {
+    if (pairing[j] != kUnpaired && !to[j].is_container() &&
+        removed[pairing[j]].list == added[j].list) {
+      pairing[j] = kUnpaired;
+    }
+  }
+  pair_by_identity(removed, added, fingerprints, pairing);
+  pair_within_lists(removed, added, fingerprints, pairing);
+  return pairing;
+}
+
+}  // namespace save

@@ -1,0 +1,27 @@
+// Among the list items that only one side has, finds those that merely went elsewhere.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "tree/compare/fingerprint.hpp"
+#include "tree/compare/pairing.hpp"
+#include "tree/compare/trail.hpp"
+
+namespace save {
+
+struct Stray {
+  Value value() const { return steps.back().value; }
+
+  std::vector<Foothold> steps;
+  std::size_t list;    ///< Numbers the pair of lists that it lies in.
+  std::size_t change;  ///< The index of its removal or addition.
+};
+
+/// An item is the same one if it is an object with the same key and much the same members, an equal
+/// object or list, equal text in another list, or in its own unkeyed list a very similar object.
+Pairing find_moves(std::span<const Stray> removed, std::span<const Stray> added,
+                   Fingerprints& fingerprints);
+
+}  // namespace save

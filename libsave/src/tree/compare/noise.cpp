@@ -1,0 +1,117 @@
+#include "tree/compare/noise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <span>
+
+#include "base/decimal.hpp"
+#include "base/strings.hpp"
+#include "tree/compare/words.hpp"
+
+namespace save {
+namespace {
+
+// Takes `shape` from the front of `text`, where a 9 stands for any digit.
+bool take(std::string_view& text, std::string_view shape) {
+  const bool fits = std::ranges::equal(text.substr(0, shape.size()), shape, [](char c, char want) {
+    return want == '9' ? is_digit(c) : c == want;
+  });
+  text.remove_prefix(fits ? shape.size() : 0);
+  return fits;
+}
+
+// A date with a time. A date alone is more often a fact of the game than a clock reading.
+bool is_iso_time(std::string_view text) {
+  // Year 1 is .NET's "never", and going from never to a time is an event.
+  if (text.starts_with("0001-01-01") ||
+      (!take(text, "9999-99-99T99:99") && !take(text, "9999-99-99 99:99"))) {
+    return false;
+  }
+  if (take(text, ":99") && take(text, ".9")) {
+    while (take(text, "9")) {
+    }
+  }
+  if (take(text, "+99") || take(text, "-99")) {
+    return text.empty() || ((take(text, ":99") || take(text, "99")) && text.empty());
+  }
+  return text.empty() || text == "Z";
+}
+
+// From 2001 to 2100, in seconds, milliseconds or microseconds since 1970, or in .NET's ticks.
+// Nanoseconds are left out, since 64-bit ids are as large.
+bool are_dates_in_one_unit(std::int64_t least, std::int64_t most) {
+  constexpr std::array<std::pair<std::int64_t, std::int64_t>, 4> kSpans{
+      {{1'000'000'000, 4'100'000'000},
+       {1'000'000'000'000, 4'100'000'000'000},
+       {1'000'000'000'000'000, 4'100'000'000'000'000},
+       {631'000'000'000'000'000, 662'000'000'000'000'000}}};
+  return std::ranges::any_of(
+      kSpans, [&](const auto& span) { return least >= span.first && most <= span.second; });
+}
+
+// As in savedAt and saved_at_ms, and not in lookAt or firedAtEntity.
+bool ends_in_at(std::span<const std::string> words) {
+  constexpr std::array<std::string_view, 8> kUnits{"s",      "sec",          "seconds", "ms",
+                                                   "millis", "milliseconds", "us",      "ticks"};
+  if (!words.empty() && std::ranges::count(kUnits, words.back()) > 0) {
+    words = words.first(words.size() - 1);
+  }
+  return !words.empty() && words.back() == "at" && std::ranges::count(words, "look") == 0;
+}
+
+bool are_clock_readings(std::string_view a, std::string_view b, std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  const auto [least, most] = std::minmax(
+      {parse_integer<std::int64_t>(a).value_or(0), parse_integer<std::int64_t>(b).value_or(0)});
+  if (has("offset") || has("count") || has("id")) {
+    return false;
+  }
+  if (has("unix") || has("timestamp") || has("unixtime")) {
+    return least > 0;
+  }
+  // These words have other meanings, so the values must also look like dates.
+  return (ends_in_at(words) || has("utc") || has("epoch")) && are_dates_in_one_unit(least, most);
+}
+
+bool within_float_step(std::string_view a, std::string_view b) {
+  // From here up a step is 1 or more, and may be a score that an engine wrote with ".0".
+  constexpr float kNoFractionsFrom = 8388608;
+  float first = 0;
+  float second = 0;
+  return std::from_chars(a.data(), a.data() + a.size(), first).ec == std::errc{} &&
+         std::from_chars(b.data(), b.data() + b.size(), second).ec == std::errc{} &&
+         std::nextafter(first, second) == second && std::abs(first) < kNoFractionsFrom;
+}
+
+}  // namespace
+
+std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
+  // Unity changes these two at every start.
+  if (a.tree().is_prefs &&
+      (name == "unity.player_session_count" || name == "unity.player_sessionid")) {
+    return Noise::Timestamp;
+  }
+  if (a.is(Kind::String)) {
+    return is_iso_time(a.text()) && is_iso_time(b.text()) ? std::optional(Noise::Timestamp)
+                                                          : std::nullopt;
+  }
+  const auto first = Decimal::parse(a.json());
+  const auto second = Decimal::parse(b.json());
+  if (!first || !second) {
+    return std::nullopt;
+  }
+  if (first == second) {
+    // XML has no types, so 1.1 and 1.10 may be two texts, such as versions.
+    return a.tree().is_xml || b.tree().is_xml ? std::nullopt : std::optional(Noise::Spelling);
+  }
+  if (is_integer_text(a.json()) || is_integer_text(b.json())) {
+    return are_clock_readings(a.json(), b.json(), name) ? std::optional(Noise::Timestamp)
+                                                        : std::nullopt;
+  }
+  return within_float_step(a.json(), b.json()) ? std::optional(Noise::Float) : std::nullopt;
+}
+
+}  // namespace save

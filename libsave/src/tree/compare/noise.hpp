@@ -1,0 +1,15 @@
+// Tells the differences that are rarely sought from the rest. In doubt, a difference is not noise.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "tree/value/tree.hpp"
+#include "save/diff.hpp"
+
+namespace save {
+
+/// For two scalars of one kind that differ. `name` is the nearest member above them.
+std::optional<Noise> classify_noise(Value a, Value b, std::string_view name);
+
+}  // namespace save

@@ -1,0 +1,69 @@
+// Ids that a serializer hands out anew in each save, and the references to them: `$id` and `$ref`,
+// and the `rid` of Unity's SerializeReference.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "tree/value/tree.hpp"
+#include "tree/compare/trail.hpp"
+
+namespace save {
+
+/// Those of one tree.
+class References {
+ public:
+  /// None unless the tree has such ids, they are unique, every reference finds one, and they look
+  /// like a serializer's count. Otherwise they may be the game's own data, and are compared as
+  /// such.
+  static std::optional<References> of(const Tree& tree);
+
+  /// The ids could also be data, unless the other save shows that they are not.
+  bool is_doubtful() const { return is_doubtful_; }
+  bool covers(Value value) const { return &value.tree() == tree_; }
+  /// What an object that is only a reference points to. Nothing for any other value.
+  Value target(Value value) const;
+  bool has_id(Value object) const { return objects_.contains(object.id()); }
+  /// Whether some reference points to it.
+  bool is_shared(Value object) const { return shared_.contains(object.id()); }
+  std::vector<Value> objects() const;
+  bool is_id(Value member) const { return ids_.contains(member.id()); }
+  /// The list in which Unity keeps the objects, or nothing.
+  Value table() const { return table_; }
+  /// From the top of the tree.
+  std::vector<Foothold> steps_to(Value value) const;
+
+ private:
+  bool add_id(Value object, Value id, char scheme);
+  void find_parents();
+
+  const Tree* tree_ = nullptr;
+  Value table_;
+  bool is_doubtful_ = false;
+  std::unordered_map<std::string, NodeId> by_id_;
+  std::unordered_set<NodeId> ids_;
+  std::unordered_set<NodeId> objects_;
+  std::unordered_set<NodeId> shared_;
+  std::unordered_map<NodeId, NodeId> targets_;
+  std::vector<std::pair<NodeId, std::uint32_t>> parents_;  // With the index in each.
+};
+
+/// The `$ref` and `$iref` that come before the `$id` that they name, whatever the ids look like. A
+/// serializer that reads forward once cannot resolve them.
+class ForwardReferences {
+ public:
+  void add_those_of(const Tree& tree);
+  bool contains(Value value) const { return found_.contains({&value.tree(), value.id()}); }
+  /// Whether `value` is one or has one inside it.
+  bool any_within(Value value) const;
+
+ private:
+  std::set<std::pair<const Tree*, NodeId>> found_;
+};
+
+}  // namespace save

@@ -1,0 +1,126 @@
+#include "tree/compare/trail.hpp"
+
+#include <algorithm>
+
+#include "tree/value/selector.hpp"
+#include "tree/compare/members.hpp"
+
+namespace save {
+namespace {
+
+using Type = Segment::Type;
+
+bool fits(const Segment& segment, const Foothold& side) {
+  if (segment.type == Type::AnyChild) {
+    return true;
+  }
+  if (side.is_member) {
+    return segment.names_member() && segment.name == side.value.name() &&
+           (!segment.number || segment.number == side.number.value_or(0));
+  }
+  if (segment.type == Type::Selector) {
+    return is_selected_by(segment, side.object ? side.object : side.value);
+  }
+  return segment.type == Type::AnyItem || segment.index() == side.number;
+}
+
+}  // namespace
+
+Segment Foothold::segment() const {
+  if (is_member) {
+    return Segment::member(value.name(), number);
+  }
+  return key.empty() ? Segment::item(number.value_or(0)) : selector_for(object, key);
+}
+
+std::string path_of(std::span<const Foothold> steps) {
+  Path path(steps.size());
+  std::ranges::transform(steps, path.begin(), &Foothold::segment);
+  return format_path(path);
+}
+
+std::vector<Foothold> footholds_in(Value container, bool as_list) {
+  constexpr std::size_t kMostFields = 64;
+  const std::vector<Value> children = as_list ? container.items() : container.children();
+  const auto numbers = as_list ? std::vector<std::optional<std::size_t>>() : occurrences(children);
+  std::vector<Foothold> steps;
+  steps.reserve(children.size());
+  for (std::size_t i = 0; i < children.size(); ++i) {
+    steps.push_back(
+        {children[i], !as_list, children.size() > kMostFields, as_list ? i : numbers[i]});
+  }
+  return steps;
+}
+
+std::string Trail::path() const {
+  return path_of(steps());
+}
+
+std::string Trail::general_path() const {
+  Path path;
+  for (const Foothold& step : steps()) {
+    path.push_back(!step.is_member       ? Segment{Type::AnyItem}
+                   : step.is_one_of_many ? Segment{Type::AnyChild}
+                                         : step.segment());
+  }
+  return format_path(path);
+}
+
+std::string_view Trail::name(std::size_t skip) const {
+  const std::vector<Foothold>& all = steps();
+  const auto member =
+      std::find_if(all.rbegin() + static_cast<std::ptrdiff_t>(std::min(skip, all.size())),
+                   all.rend(), [](const Foothold& step) { return step.is_member; });
+  return member == all.rend() ? "" : member->value.name();
+}
+
+// As a glob is matched: on a mismatch, the last `**` takes one more step.
+bool Trail::match(PathView pattern, bool or_below) const {
+  const std::vector<Foothold>& all = steps();
+  std::size_t p = 0;
+  std::size_t s = 0;
+  std::optional<std::size_t> after_any;
+  std::size_t retry = 0;
+  // Or a rule for one item would also cover another that it happens to be paired with.
+  const auto fits_other_side = [&](const Segment& segment, std::size_t at) {
+    const std::vector<Foothold>& other = &all == &a_ ? b_ : a_;
+    return segment.type != Type::Selector || other.size() != all.size() || !other[at].value ||
+           fits(segment, other[at]);
+  };
+  // An XML element that is not repeated has no step for its being an item.
+  const auto take_lone_item = [&] {
+    if (p == pattern.size() || s == 0 || !all[s - 1].is_member ||
+        (s < all.size() && !all[s].is_member)) {
+      return false;
+    }
+    const Value element = all[s - 1].value;
+    const bool taken = element.is_lone_element() && pattern[p].type != Type::AnyChild &&
+                       fits(pattern[p], {.value = element, .number = 0});
+    p += taken ? 1 : 0;
+    return taken;
+  };
+  while (s < all.size() && !(or_below && p == pattern.size())) {
+    if (take_lone_item()) {
+      continue;
+    }
+    if (p < pattern.size() && pattern[p].type == Type::AnyDepth) {
+      after_any = ++p;
+      retry = s;
+    } else if (p < pattern.size() && fits(pattern[p], all[s]) && fits_other_side(pattern[p], s)) {
+      ++p;
+      ++s;
+    } else if (after_any) {
+      p = *after_any;
+      s = ++retry;
+    } else {
+      return false;
+    }
+  }
+  if (or_below) {
+    take_lone_item();
+  }
+  return std::ranges::all_of(pattern.subspan(p),
+                             [](const Segment& rest) { return rest.type == Type::AnyDepth; });
+}
+
+}  // namespace save

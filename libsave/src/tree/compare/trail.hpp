@@ -1,0 +1,78 @@
+// Where a diff is in both saves at once. It gives the path on either side, and says which of the
+// user's patterns apply.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tree/value/path.hpp"
+#include "tree/value/tree.hpp"
+
+namespace save {
+
+/// One step down on one side. `value` is nothing where that side lacks the child.
+struct Foothold {
+  Segment segment() const;
+
+  Value value{};
+  bool is_member = false;
+  bool is_one_of_many = false;  ///< A member of an object so large that it must be a map.
+  /// An item's index, or for a repeated member which occurrence it is.
+  std::optional<std::size_t> number{};
+  Value object{};  ///< In a keyed list: the item, or the object in it if it is a string.
+  std::span<const std::string> key{};
+};
+
+class Trail {
+ public:
+  Trail() = default;
+  /// For two values that are compared though they lie in different places.
+  Trail(std::vector<Foothold> a, std::vector<Foothold> b) : a_(std::move(a)), b_(std::move(b)) {}
+
+  Trail extended(const std::vector<Foothold>& a, const std::vector<Foothold>& b) const {
+    Trail longer = *this;
+    longer.a_.insert(longer.a_.end(), a.begin(), a.end());
+    longer.b_.insert(longer.b_.end(), b.begin(), b.end());
+    return longer;
+  }
+
+  void push(const Foothold& a, const Foothold& b) {
+    a_.push_back(a);
+    b_.push_back(b);
+  }
+  void pop() {
+    a_.pop_back();
+    b_.pop_back();
+  }
+
+  /// In the second save, or in the first for something that only it has.
+  const std::vector<Foothold>& steps() const { return !b_.empty() && !b_.back().value ? a_ : b_; }
+  std::string path() const;
+  /// The path with [*] for every item, and * for every member of a map.
+  std::string general_path() const;
+  /// The nearest member's name, not counting the last `skip` steps.
+  std::string_view name(std::size_t skip = 0) const;
+  bool at_member() const { return !steps().empty() && steps().back().is_member; }
+
+  /// Whether `pattern` names this place.
+  bool is_at(PathView pattern) const { return match(pattern, false); }
+  /// Whether `pattern` names this place or one above it.
+  bool is_within(PathView pattern) const { return match(pattern, true); }
+
+ private:
+  bool match(PathView pattern, bool or_below) const;
+
+  std::vector<Foothold> a_;
+  std::vector<Foothold> b_;
+};
+
+std::string path_of(std::span<const Foothold> steps);
+
+/// The children of a container, each as a step down. `as_list` for its items.
+std::vector<Foothold> footholds_in(Value container, bool as_list);
+
+}  // namespace save

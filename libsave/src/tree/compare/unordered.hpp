@@ -1,0 +1,21 @@
+// Pairs values whose order says nothing about which is which.
+#pragma once
+
+#include <span>
+
+#include "tree/compare/fingerprint.hpp"
+#include "tree/compare/pairing.hpp"
+
+namespace save {
+
+/// Each of these gives partners to values of `b` that have none in `pairing`.
+
+/// Those with one fingerprint, in order.
+void pair_equals(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
+                 Pairing& pairing);
+/// Objects and lists that are at least this alike, the most alike first. It does nothing where
+/// there are too many to try every pair.
+void pair_alikes(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
+                 double least, Pairing& pairing);
+
+}  // namespace save

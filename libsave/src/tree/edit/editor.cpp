@@ -1,0 +1,160 @@
+#include "tree/edit/editor.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace save {
+namespace {
+
+// Whether the segment picks among the items of `container`, and not among its members.
+bool picks_item(Value container, const Segment& segment) {
+  return container.is(Kind::Array) ||
+         (container.is_lone_element() &&
+          (!segment.names_member() || segment.index() || segment.names_end()));
+}
+
+bool can_create(Value container, const Segment& segment) {
+  if (picks_item(container, segment)) {
+    return segment.names_end() || segment.index() == container.items().size();
+  }
+  const bool attribute = container.is_element() && segment.name.starts_with('@');
+  return (attribute || container.takes_members()) && segment.names_member() && !segment.number;
+}
+
+Error nothing_at(PathView path, std::string_view why) {
+  return fail(ErrorCode::NotFound, "nothing at {}: {}", format_path(path), why);
+}
+
+}  // namespace
+
+Result<Matches> Editor::find(const Match& start, PathView path, KeepPaths keep) {
+  SAVE_TRY(matches, save::find(nested_, start, path, keep));
+  skipped_.insert(skipped_.end(), matches.skipped.begin(), matches.skipped.end());
+  return std::move(matches);
+}
+
+Result<std::vector<Match>> Editor::require(const Match& start, PathView path, KeepPaths keep) {
+  SAVE_TRY(matches, find(start, path, keep));
+  if (matches.missed()) {
+    return nothing_at(path, matches.miss);
+  }
+  return std::move(matches.found);
+}
+
+Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, KeepPaths keep) {
+  std::vector<Target> targets;
+  if (path.empty() || path.back().is_wildcard() ||
+      std::ranges::count(path, Segment::Type::AnyDepth, &Segment::type) > 0) {
+    // Under `**` every object is a parent, so only values that exist are meant.
+    SAVE_TRY(matches, require(start, path, keep));
+    for (Match& match : matches) {
+      targets.push_back(
+          {match.parent, match.value, match.parent.is(Kind::Array), {}, std::move(match.path)});
+    }
+    return targets;
+  }
+  const Segment& last = path.back();
+  const PathView above = path.first(path.size() - 1);
+  if (part_->tree().is_xml && last.names_end() && !above.empty() && above.back().names_member()) {
+    return xml_list_ends(start, above, keep);
+  }
+  SAVE_TRY(parents, find(start, above, keep));
+  if (parents.missed()) {
+    return nothing_at(path, parents.miss);
+  }
+  Path whole = start.path;
+  whole.insert(whole.end(), above.begin(), above.end());
+  std::string miss;
+  for (Match& parent : parents.found) {
+    SAVE_TRY(container, open_for(nested_, parent.value, last));
+    const Result<Value> child = find_child(nested_, container, last);
+    if (!child) {
+      return fail(child.error().code, "{} {}", describe(whole), child.error().message);
+    }
+
+    if (*child || can_create(container, last)) {
+      parent.path.push_back(last);
+      const bool in_list = picks_item(container, last);
+      targets.push_back(
+          {container, *child, in_list, in_list ? "" : last.name, std::move(parent.path)});
+      continue;
+    }
+    if (has_other_shape(container, last) &&
+        (above.empty() || above.back().type <= Segment::Type::AnyItem)) {
+      skipped_.push_back(
+          {{container, parent.parent, parent.path.empty() ? whole : parent.path}, last, {}});
+    }
+    if (miss.empty()) {
+      miss = describe(whole) + ' ' + explain_miss(container, last);
+    }
+  }
+  if (targets.empty() && !miss.empty()) {
+    return nothing_at(path, miss);
+  }
+  return targets;
+}
+
+// An XML list with no item yet has no member to look for, so the first item is that member.
+Result<std::vector<Target>> Editor::xml_list_ends(const Match& start, PathView list,
+                                                  KeepPaths keep) {
+  SAVE_TRY(ends, targets(start, list, keep));
+  for (Target& end : ends) {
+    end.path.push_back({Segment::Type::End});
+    if (end.existing) {
+      SAVE_TRY(container, nested_.open(end.existing));
+      const Value parent = container.is(Kind::Array) ? container : end.existing;
+      if (!parent.is_list()) {
+        return nothing_at(list, "it is not a list");
+      }
+      end = {parent, {}, true, {}, std::move(end.path)};
+    }
+  }
+  return std::move(ends);
+}
+
+void Editor::remove(const Match& match) {
+  add(match.is_own_text ? Edit{Edit::Type::Replace, match.value, {}, "\"\""}
+                        : Edit{Edit::Type::Remove, match.value, match.parent});
+}
+
+void Editor::add(Edit edit) {
+  if (edit.type == Edit::Type::Replace && edit.json == edit.target.json()) {
+    return;  // Writing it again could respell the escapes of a string around it.
+  }
+  const Tree* tree = &(edit.target ? edit.target : edit.parent).tree();
+  edits_[tree].push_back(std::move(edit));
+}
+
+void Editor::assign(const Target& target, std::string json, std::string stored) {
+  add({target.existing ? Edit::Type::Replace : Edit::Type::Insert,
+       target.existing,
+       target.parent,
+       std::move(json),
+       target.name,
+       {},
+       std::move(stored)});
+}
+
+Result<Bytes> Editor::splice() {
+  // Innermost first: the edits inside each string become a patch to the text around it.
+  const std::vector<NestedJson::Entry>& opened = nested_.opened();
+  for (auto entry = opened.rbegin(); entry != opened.rend(); ++entry) {
+    if (const auto edits = edits_.find(&entry->part->tree()); edits != edits_.end()) {
+      SAVE_TRY(splices, entry->part->splices(edits->second));
+      add({.type = Edit::Type::Patch, .target = entry->host, .splices = std::move(splices)});
+    }
+  }
+  return part_->edited(edits_[&part_->tree()]);
+}
+
+Result<PartPtr> Editor::finish() {
+  if (edits_.empty()) {
+    return part_;
+  }
+  SAVE_TRY(stored, splice());
+  return part_->reread(std::move(stored));
+}
+
+}  // namespace save

@@ -1,0 +1,61 @@
+// Collects edits to one part, also inside its strings that hold JSON, and makes them all at once.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tree/value/part.hpp"
+#include "tree/value/path.hpp"
+#include "tree/edit/finder.hpp"
+#include "tree/json/nested_json.hpp"
+
+namespace save {
+
+/// A place that can take a value, whether or not it has one.
+struct Target {
+  Value parent;    ///< Nothing for the top level.
+  Value existing;  ///< Nothing for a new member, or for the end of a list.
+  bool in_list = false;
+  std::string name{};  ///< Empty in a list.
+  Path path{};         ///< Only kept on request.
+};
+
+class Editor {
+ public:
+  explicit Editor(PartPtr part) : part_(std::move(part)) {}
+
+  NestedJson& nested() { return nested_; }
+  Match top() const { return {part_->root()}; }
+  Result<Matches> find(const Match& start, PathView path, KeepPaths keep = KeepPaths::No);
+  /// What all searches so far have skipped.
+  const std::vector<SkippedValue>& skipped() const { return skipped_; }
+  /// As find(), but a miss is a NotFound error.
+  Result<std::vector<Match>> require(const Match& start, PathView path,
+                                     KeepPaths keep = KeepPaths::No);
+  /// As require(), but the last segment may name a new member or the end of a list.
+  Result<std::vector<Target>> targets(const Match& start, PathView path,
+                                      KeepPaths keep = KeepPaths::No);
+
+  void add(Edit edit);
+  void remove(const Match& match);
+  /// Replaces the target's value, or gives it one.
+  void assign(const Target& target, std::string json, std::string stored = {});
+  bool has_edits() const { return !edits_.empty(); }
+
+  /// The edited part's stored bytes.
+  Result<Bytes> splice();
+  /// splice(), read again. The same part if there are no edits.
+  Result<PartPtr> finish();
+
+ private:
+  Result<std::vector<Target>> xml_list_ends(const Match& start, PathView list, KeepPaths keep);
+
+  PartPtr part_;
+  NestedJson nested_;
+  std::vector<SkippedValue> skipped_;
+  std::map<const Tree*, std::vector<Edit>> edits_;
+};
+
+}  // namespace save

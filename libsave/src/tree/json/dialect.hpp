@@ -1,0 +1,51 @@
+// Translates the JSON that games and people write into strict JSON, and keeps the way back.
+//
+// Only what has one meaning is translated. All else is left for the strict reader to refuse.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tree/value/splice.hpp"
+
+namespace save {
+
+enum class Liberty : std::uint8_t {
+  Comment,
+  TrailingComma,
+  SingleQuotes,
+  BareName,
+  BareInteger,    ///< As a name, which is how Easy Save 3 writes a dictionary.
+  LowerCaseWord,  ///< Godot's inf and nan.
+  OdinReference,  ///< Seen as a string.
+  UnnamedMember,  ///< Odin's, seen under the names #0, #1 and so on.
+  Lines,          ///< One document a line, seen as a list.
+};
+
+std::string_view describe(Liberty liberty);
+
+class Translation {
+ public:
+  struct Use {
+    std::size_t first;  ///< An offset in the source.
+    std::size_t count;
+  };
+
+  explicit Translation(std::string_view source);
+
+  bool has(Liberty liberty) const { return uses.contains(liberty); }
+  /// Where an offset in the strict text came from.
+  std::size_t in_source(std::size_t offset) const;
+
+  std::vector<Splice> splices;  ///< From the source to the strict text, in order.
+  std::map<Liberty, Use> uses;
+
+ private:
+  std::vector<std::size_t> strict_begins_;  // For each splice.
+};
+
+}  // namespace save

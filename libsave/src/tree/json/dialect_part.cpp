@@ -1,0 +1,212 @@
+#include "tree/json/dialect_part.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+#include "tree/json/dialect.hpp"
+#include "tree/json/json_part.hpp"
+#include "tree/json/json_tokens.hpp"
+#include "tree/json/json_writer.hpp"
+
+namespace save {
+namespace {
+
+std::string with_apostrophes_escaped(std::string_view body) {
+  std::string out;
+  for (const char c : body) {
+    out += c == '\'' ? "\\'" : std::string(1, c);
+  }
+  return out;
+}
+
+class DialectPart final : public Part {
+ public:
+  DialectPart(Bytes source, Translation translation, Tree tree)
+      : source_(std::move(source)), translation_(std::move(translation)), tree_(std::move(tree)) {
+    tree_.is_dialect = true;
+  }
+
+  const Tree& tree() const override { return tree_; }
+  const Bytes& stored() const override { return source_; }
+  const Bytes& text() const override { return source_; }
+  Result<PartPtr> reread(Bytes stored) const override { return read_any_json(stored); }
+  std::string spelled(Value value) const override {
+    return std::string(stored_form(value).value_or(value.json()));
+  }
+
+  std::optional<std::string_view> stored_form(Value value) const override {
+    return &value.tree() == &tree_ ? std::optional(source_of(value.node().begin, value.node().end))
+                                   : std::nullopt;
+  }
+
+  std::vector<Finding> liberties() const override {
+    std::vector<Finding> findings;
+    for (const auto& [liberty, use] : translation_.uses) {
+      const bool several =
+          use.count > (liberty == Liberty::SingleQuotes ? 2 : 1) && liberty != Liberty::Lines;
+      findings.push_back(
+          to_finding("not-strict-json", Severity::Warning, {},
+                     damage_at(source_.view(), use.first,
+                               fmt::format("not strict JSON: {}{}", describe(liberty),
+                                           several ? ", and more of them" : ""))));
+    }
+    return findings;
+  }
+
+  Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override {
+    std::vector<Edit> respelled;
+    std::vector<Splice> lines;
+    for (Edit edit : edits) {
+      if (translation_.has(Liberty::Lines) && edit.target == root()) {
+        return fail(ErrorCode::Refused, "it has one document a line; change those one by one");
+      }
+      SAVE_CHECK(respell(edit));
+      if (translation_.has(Liberty::Lines) && edit.type == Edit::Type::Insert &&
+          edit.parent == root()) {
+        lines.push_back(new_line(edit));
+      } else {
+        respelled.push_back(std::move(edit));
+      }
+    }
+    std::vector<Splice> all =
+        json_splices(respelled, [&](const Edit& edit) { return spell_name(edit); });
+    for (Splice& splice : all) {
+      splice = {translation_.in_source(splice.begin), translation_.in_source(splice.end),
+                std::move(splice.text)};
+    }
+    all.insert(all.end(), lines.begin(), lines.end());
+    put_in_order(all);
+    return all;
+  }
+
+ private:
+  std::string_view source_of(std::size_t begin, std::size_t end) const {
+    begin = translation_.in_source(begin);
+    return source_.view().substr(begin, translation_.in_source(end) - begin);
+  }
+
+  bool starts_line(Value value) const {
+    const std::string_view before =
+        source_.view().substr(0, translation_.in_source(value.node().begin));
+    return value.is_container() &&
+           (value.id() == 1 || before[before.find_last_not_of(" \t")] == '\n');
+  }
+
+  Splice new_line(const Edit& edit) const {
+    const std::string line_end =
+        source_.view().find("\r\n") == std::string_view::npos ? "\n" : "\r\n";
+    const std::size_t at =
+        translation_.in_source(edit.target ? edit.target.node().begin : root().node().end - 1);
+    return {at, at, edit.target ? edit.json + line_end : line_end + edit.json};
+  }
+
+  Result<void> respell(Edit& edit) const {
+    const bool single_quoted =
+        edit.type != Edit::Type::Insert && stored_form(edit.target)->starts_with('\'');
+    for (Splice& splice : edit.splices) {
+      splice.text = single_quoted ? with_apostrophes_escaped(splice.text) : splice.text;
+    }
+    if (edit.json.empty()) {
+      return {};
+    }
+    SAVE_TRY(value, read_json(edit.json));
+    const bool is_line =
+        translation_.has(Liberty::Lines) &&
+        (edit.type == Edit::Type::Insert ? edit.parent == root() : starts_line(edit.target));
+    if (is_line && !value.root().is_container()) {
+      return fail(ErrorCode::Refused, "each of its lines must be an object or a list");
+    }
+    edit.json = !edit.stored.empty() ? edit.stored
+                : single_quoted && value.root().is(Kind::String)
+                    ? '\'' + with_apostrophes_escaped(value.root().body()) + '\''
+                    : spell(value.root());
+    return {};
+  }
+
+  // As the writer of this save would.
+  std::string spell(Value value) const {
+    if (translation_.has(Liberty::LowerCaseWord) &&
+        (value.json() == "NaN" || value.json().ends_with("Infinity"))) {
+      return lowercase(value.json().substr(0, value.json()[0] == '-' ? 4 : 3));
+    }
+    if (translation_.has(Liberty::OdinReference) && value.json().starts_with("\"$")) {
+      std::string text = value.text();
+      if (text.find(':') < text.size() - 1 && next_token(text, 0).text.size() == text.size()) {
+        return text;
+      }
+    }
+    if (!value.is_container()) {
+      return std::string(value.json());
+    }
+    const bool is_object = value.is(Kind::Object);
+    const bool has_integer_names = is_object && translation_.has(Liberty::BareInteger) &&
+                                   std::ranges::all_of(value.names(), is_integer_name);
+    std::string text;
+    for (const Value child : value) {
+      text += text.empty() ? "" : ",";
+      if (is_object && !is_unnamed(child.name())) {
+        text += (has_integer_names ? std::string(child.name()) : quote(child.name())) + ':';
+      }
+      text += spell(child);
+    }
+    return is_object ? '{' + text + '}' : '[' + text + ']';
+  }
+
+  static bool is_integer_name(std::string_view name) {
+    return !name.empty() && is_digit(name.back()) && is_integer_text(name);
+  }
+
+  bool is_unnamed(std::string_view name) const {
+    return translation_.has(Liberty::UnnamedMember) && name.starts_with('#') &&
+           is_integer_name(name.substr(1));
+  }
+
+  // An integer goes without quotes where its neighbour does.
+  std::string spell_name(const Edit& edit) const {
+    if (is_unnamed(edit.name)) {
+      return {};
+    }
+    const Value neighbour = edit.type == Edit::Type::Rename ? edit.target
+                            : edit.parent.empty()           ? Value()
+                                                            : *edit.parent.begin();
+    const bool bare =
+        is_integer_name(edit.name) &&
+        (neighbour
+             ? is_integer_name(source_of(neighbour.node().name_begin, neighbour.node().name_end))
+             : translation_.has(Liberty::BareInteger));
+    return bare ? edit.name : quote(edit.name);
+  }
+
+  Bytes source_;
+  Translation translation_;
+  Tree tree_;
+};
+
+}  // namespace
+
+Result<PartPtr> read_any_json(const Bytes& text, const SectionFinder& find_section) {
+  Result<PartPtr> strict = read_json_part(text, find_section);
+  if (strict || strict.error().code != ErrorCode::Damaged) {
+    return strict;
+  }
+  Translation translation(text.view());
+  if (translation.splices.empty()) {
+    return strict;
+  }
+  Result<Tree> tree = read_json(
+      apply_splices(text.view(), translation.splices), find_section, kMaxNesting,
+      [&](std::size_t offset) { return position_in(text.view(), translation.in_source(offset)); });
+  if (!tree) {
+    return tree.error().position && tree.error().position->offset > strict.error().position->offset
+               ? tree.error()
+               : strict.error();
+  }
+  return PartPtr(std::make_shared<DialectPart>(text, std::move(translation), std::move(*tree)));
+}
+
+}  // namespace save

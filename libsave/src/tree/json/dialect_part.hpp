@@ -1,0 +1,12 @@
+// A save's root in JSON or any of its dialects, each of which is written back as it was.
+#pragma once
+
+#include "tree/value/part.hpp"
+#include "tree/json/json_reader.hpp"
+
+namespace save {
+
+/// Strict JSON costs no more than read_json_part().
+Result<PartPtr> read_any_json(const Bytes& text, const SectionFinder& find_section = {});
+
+}  // namespace save

@@ -1,0 +1,15 @@
+// Parts that are stored as JSON text, either as it is or inside a JSON string.
+#pragma once
+
+#include "tree/value/part.hpp"
+#include "tree/json/json_reader.hpp"
+
+namespace save {
+
+Result<PartPtr> read_json_part(Bytes text, const SectionFinder& find_section = {});
+
+/// The JSON inside the string `host`. The part is stored as a string literal, and its edits keep
+/// the literal's own escapes. An error's position is in the unescaped text.
+Result<PartPtr> read_quoted_json(Value host);
+
+}  // namespace save

@@ -1,0 +1,346 @@
+#include "tree/json/json_reader.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/runs.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "base/memory.hpp"
+#include "tree/json/json_stop.hpp"
+
+namespace save {
+namespace {
+
+// Eight bytes as one number, in which the first is the lowest.
+using Word = std::uint64_t;
+constexpr Word kEachByte = 0x0101010101010101;
+constexpr std::ptrdiff_t kWordSize = std::endian::native == std::endian::little ? 8 : PTRDIFF_MAX;
+
+Word word_at(const char* at) {
+  Word word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return word;
+}
+
+// The first byte that is below `limit` gets its top bit set. Later ones may get it wrongly.
+constexpr Word bytes_below(Word word, unsigned char limit) {
+  return (word - kEachByte * limit) & ~word & (kEachByte << 7U);
+}
+
+// Room for as many nodes as the text so far suggests. Pages that stay unused cost nothing.
+[[gnu::noinline]] void make_room(Tree& tree, std::size_t offset) {
+  constexpr std::size_t kFirstGuess = 64;
+  const std::size_t count = tree.nodes.size();
+  const std::size_t likely = count * tree.text.size() / (offset + 1) * 9 / 8;
+  std::vector<Node> larger;
+  larger.reserve(count == 0 ? std::min(tree.text.size() / 2 + 1, kFirstGuess)
+                            : std::clamp(likely, count * 3 / 2 + 1, count * 128));
+  os::expect_to_fill(larger.data(), larger.capacity() * sizeof(Node));
+  larger.assign(tree.nodes.begin(), tree.nodes.end());
+  tree.nodes = std::move(larger);
+}
+
+[[gnu::noinline]] void keep_name(Tree& tree, NodeId id, std::string_view body) {
+  tree.unescaped_names.emplace(id, unescape(body));
+}
+
+// Each step returns false after noting in `problem_` what was expected at `at_`.
+class JsonReader {
+ public:
+  JsonReader(Tree& tree, std::vector<NodeId>& open, std::size_t max_nesting)
+      : begin_(tree.text.view().data()),
+        at_(without_bom(tree.text.view()).data()),
+        end_(begin_ + tree.text.size()),
+        max_nesting_(max_nesting),
+        tree_(tree),
+        open_(open) {}
+
+  std::optional<JsonStop> read() {
+    bool sound = true;
+    do {
+      sound = read_value() && (just_opened_ || leave_value());
+    } while (sound && !open_.empty());
+    if (sound) {
+      skip_space();
+      sound = at_ == end_ || expected("nothing more after the complete value");
+    }
+    return sound ? std::nullopt
+                 : std::optional(JsonStop{offset(), name_begin_, name_end_, problem_});
+  }
+
+ private:
+  char peek() const { return at_ < end_ ? *at_ : '\0'; }
+  std::uint32_t offset() const { return static_cast<std::uint32_t>(at_ - begin_); }
+  std::string_view rest() const { return {at_, end_}; }
+
+  bool take(char c) {
+    const bool there = peek() == c;
+    at_ += there ? 1 : 0;
+    return there;
+  }
+
+  void skip_space() {
+    while (peek() <= ' ' && is_space(peek())) {
+      ++at_;
+    }
+  }
+
+  bool expected(const char* what) {
+    problem_ = what;
+    return false;
+  }
+
+  // Reads a scalar or an empty container whole, or opens a container and reads up to its first
+  // value.
+  bool read_value() {
+    skip_space();
+    just_opened_ = false;
+    const std::uint32_t begin = offset();
+    bool escaped = false;
+    Kind kind = Kind::Number;
+    bool sound = false;
+    switch (const char first = peek()) {
+      case '{':
+      case '[': return open(first == '{');
+      case '"':
+        kind = Kind::String;
+        sound = read_string(escaped);
+        break;
+      case 't':
+      case 'f':
+        kind = Kind::Bool;
+        sound = read_word(first == 't' ? "true" : "false");
+        break;
+      case 'n':
+        kind = Kind::Null;
+        sound = read_word("null");
+        break;
+      case 'N': sound = read_word("NaN"); break;
+      default: sound = read_number();
+    }
+    if (sound) {
+      add(kind, begin, escaped);
+    }
+    return sound;
+  }
+
+  void add(Kind kind, std::uint32_t begin, bool escaped) {
+    if (tree_.nodes.size() == tree_.nodes.capacity()) {
+      make_room(tree_, offset());
+    }
+    tree_.nodes.emplace_back() = {begin,      offset(), name_begin_, name_end_,
+                                  ++next_id_, kind,     escaped,     name_escaped_};
+    name_begin_ = name_end_ = 0;
+    name_escaped_ = false;
+  }
+
+  bool open(bool object) {
+    if (open_.size() == max_nesting_) {
+      return expected(nullptr);
+    }
+    open_.push_back(NodeId{next_id_});
+    tree_.total_nesting = std::max(tree_.total_nesting, open_.size());
+    add(object ? Kind::Object : Kind::Array, offset(), false);
+    in_object_ = object;
+    ++at_;
+    skip_space();
+    if (take(object ? '}' : ']')) {
+      close();
+      return true;
+    }
+    just_opened_ = true;
+    return !object || read_name();
+  }
+
+  void close() {
+    Node& node = tree_.nodes[open_.back()];
+    node.end = offset();
+    node.next = next_id_;
+    open_.pop_back();
+    in_object_ = !open_.empty() && tree_.nodes[open_.back()].kind == Kind::Object;
+  }
+
+  // Closes the containers that end here, and reads up to the next value.
+  bool leave_value() {
+    while (!open_.empty()) {
+      skip_space();
+      if (take(',')) {
+        return !in_object_ || read_name();
+      }
+      if (!take(in_object_ ? '}' : ']')) {
+        return expected(in_object_ ? "',' or '}'" : "',' or ']'");
+      }
+      close();
+    }
+    return true;
+  }
+
+  bool read_name() {
+    skip_space();
+    const char* name = at_;
+    if (peek() != '"') {
+      return expected("a member's name in double quotes");
+    }
+    if (!read_string(name_escaped_)) {
+      return false;
+    }
+    name_begin_ = static_cast<std::uint32_t>(name - begin_);
+    name_end_ = offset();
+    if (name_escaped_) {
+      keep_name(tree_, next_id_, {name + 1, at_ - 1});
+    }
+    skip_space();
+    return take(':') || expected("':'");
+  }
+
+  // Up to a quote, a backslash or a control character. False if it gave up on a long run.
+  bool skip_plain_text() {
+    constexpr int kMostWords = 8;
+    for (int words = 0; end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
+      const Word word = word_at(at_);
+      const Word ends = bytes_below(word ^ (kEachByte * '"'), 1) |
+                        bytes_below(word ^ (kEachByte * '\\'), 1) | bytes_below(word, ' ');
+      if (ends != 0) {
+        at_ += std::countr_zero(ends) / 8;
+        return true;
+      }
+      if (++words == kMostWords) {
+        return false;
+      }
+    }
+    while (static_cast<unsigned char>(peek()) >= ' ' && peek() != '"' && peek() != '\\') {
+      ++at_;
+    }
+    return true;
+  }
+
+  bool read_string(bool& escaped) {
+    for (++at_;;) {
+      if (skip_plain_text()) {
+        if (take('"')) {
+          return true;
+        }
+        if (!take('\\')) {
+          return expected("a closing quote");
+        }
+        escaped = true;
+        if (!take('"') && !read_escape()) {
+          return false;
+        }
+      }
+      const StringRun run = string_run(rest());
+      at_ += run.size;
+      escaped = escaped || run.size != run.text_size;
+    }
+  }
+
+  bool read_escape() {
+    if (!take('u')) {
+      return take('\\') || take('/') || take('n') || take('r') || take('t') || take('b') ||
+             take('f') || expected(R"(one of " \ / b f n r t u after a backslash)");
+    }
+    for (int i = 0; i < 4; ++i, ++at_) {
+      if (!parse_integer<unsigned>(rest().substr(0, 1), 16)) {
+        return expected("four hex digits after \\u");
+      }
+    }
+    return true;
+  }
+
+  bool read_word(std::string_view word) {
+    if (rest().starts_with(word)) {
+      at_ += word.size();
+      return true;
+    }
+    if (word.starts_with(rest())) {
+      at_ = end_;
+    }
+    return expected("a value");
+  }
+
+  bool read_digits() {
+    const char* first = at_;
+    for (; end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
+      // Digits become 0 to 9, the only bytes that stay below 16 with 6 added.
+      const Word word = word_at(at_) ^ (kEachByte * '0');
+      if (const Word others = (word | (word + kEachByte * 6)) & (kEachByte * 0xF0); others != 0) {
+        at_ += std::countr_zero(others) / 8;
+        return at_ != first || expected("a digit");
+      }
+    }
+    while (is_digit(peek())) {
+      ++at_;
+    }
+    return at_ != first || expected("a digit");
+  }
+
+  bool read_number() {
+    const bool negative = take('-');
+    if (peek() == 'I') {
+      return read_word("Infinity");
+    }
+    if (!negative && !is_digit(peek())) {
+      return expected("a value");
+    }
+    if ((!take('0') && !read_digits()) || (take('.') && !read_digits())) {
+      return false;
+    }
+    if (!take('e') && !take('E')) {
+      return true;
+    }
+    if (!take('+')) {
+      take('-');
+    }
+    return read_digits();
+  }
+
+  const char* begin_;
+  const char* at_;
+  const char* end_;
+  std::size_t max_nesting_;
+  Tree& tree_;
+  std::vector<NodeId>& open_;
+  NodeId next_id_ = 0;
+  // Of the value that is being read.
+  std::uint32_t name_begin_ = 0;
+  std::uint32_t name_end_ = 0;
+  bool name_escaped_ = false;
+  bool in_object_ = false;
+  bool just_opened_ = false;
+  const char* problem_ = nullptr;
+};
+
+// As one function whose reader nothing else can see, so that its members live in registers.
+[[gnu::flatten]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
+                                              std::size_t max_nesting) {
+  return JsonReader(tree, open, max_nesting).read();
+}
+
+}  // namespace
+
+Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_t max_nesting,
+                       const Locator& locate) {
+  if (text.size() >= std::numeric_limits<std::uint32_t>::max()) {
+    return fail(ErrorCode::Limit, "larger than 4 GiB, the most that can be parsed");
+  }
+  if (trimmed(without_bom(text.view())).empty()) {
+    Error error = fail(ErrorCode::Damaged, "line 1, column 1: empty ({})",
+                       text.empty() ? "0 bytes" : "nothing but white space");
+    error.position = Position{};
+    return error;
+  }
+  Tree tree{std::move(text), {}, {}};
+  std::vector<NodeId> open;
+  if (const std::optional<JsonStop> stop = scan(tree, open, max_nesting)) {
+    return explain_stop(tree, open, *stop, find_section, locate);
+  }
+  return tree;
+}
+
+}  // namespace save

@@ -1,0 +1,26 @@
+// Turns edits into splices of JSON text, laying new members and items out like their neighbours.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <functional>
+#include <string>
+#include "tree/value/part.hpp"
+#include "tree/value/splice.hpp"
+
+namespace save {
+
+/// Where a child starts, counting its name.
+std::size_t start_of(Value child);
+std::string_view space_before(Value child);
+/// What stands between a member's name and its value.
+std::string_view colon_of(Value member);
+
+/// Writes the name of a new or renamed member. For one that it leaves empty, there is no colon.
+using NameSpeller = std::function<std::string(const Edit&)>;
+
+/// The edits must all be of one tree. The result is in order.
+std::vector<Splice> json_splices(std::span<const Edit> edits, const NameSpeller& spell_name = {});
+
+}  // namespace save

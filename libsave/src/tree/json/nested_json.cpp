@@ -1,0 +1,64 @@
+#include "tree/json/nested_json.hpp"
+
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "tree/json/json_part.hpp"
+#include "tree/json/state_graph.hpp"
+
+namespace save {
+namespace {
+
+bool starts_container(std::string_view text) {
+  text = trimmed(without_bom(text));
+  return text.starts_with('{') || text.starts_with('[');
+}
+
+}  // namespace
+
+bool may_hold_json(Value value) {
+  // Most text starts with a small letter or a digit, which nothing below does.
+  if (!value.is(Kind::String) || (value.json()[1] >= 'a' && value.json()[1] <= 'z') ||
+      is_digit(value.json()[1])) {
+    return false;
+  }
+  const std::string_view body = trimmed(without_bom(value.body()));
+  return starts_container(body) || starts_like_state_graph(body) ||
+         (body.starts_with('\\') && starts_container(value.text()));
+}
+
+Result<PartPtr> read_nested(Value host) {
+  return starts_like_state_graph(host.body()) ? read_state_graph(host) : read_quoted_json(host);
+}
+
+Result<void> check_nesting(Value host, const Part& inside) {
+  if (host.tree().string_depth >= kMaxStringNesting) {
+    return fail(ErrorCode::Limit, "JSON inside strings goes deeper than the limit of {} levels",
+                kMaxStringNesting);
+  }
+  if (inside.tree().total_nesting > kMaxTotalNesting) {
+    return fail(
+        ErrorCode::Limit,
+        "the save and the JSON inside its strings together nest deeper than the limit of {} levels",
+        kMaxTotalNesting);
+  }
+  return {};
+}
+
+Result<Value> NestedJson::open(Value value) {
+  if (!may_hold_json(value)) {
+    return value;
+  }
+  const std::pair key(&value.tree(), value.id());
+  if (const auto found = known_.find(key); found != known_.end()) {
+    return found->second;
+  }
+  const Result<PartPtr> part = read_nested(value);
+  if (part) {
+    SAVE_CHECK(check_nesting(value, **part));
+    opened_.push_back({value, *part});
+  }
+  return known_[key] = part ? (*part)->root() : value;
+}
+
+}  // namespace save

@@ -1,0 +1,40 @@
+// Looks inside strings that hold a JSON object or array, or a StateGraph frame that is seen as one.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "tree/value/part.hpp"
+
+namespace save {
+
+/// Whether a string starts like one of those. It may still be ordinary text.
+bool may_hold_json(Value value);
+
+/// The tree inside a string for which may_hold_json() holds, or why it has none.
+Result<PartPtr> read_nested(Value host);
+/// Fails if `inside`, which was read from `host`, lies past a limit and must not be entered.
+Result<void> check_nesting(Value host, const Part& inside);
+
+/// Parses each such string once, and keeps the trees alive.
+class NestedJson {
+ public:
+  struct Entry {
+    Value host;
+    PartPtr part;
+  };
+
+  /// The root of the JSON inside `value` if it holds some, and otherwise `value` itself. Fails
+  /// only past the limits on JSON inside strings.
+  Result<Value> open(Value value);
+
+  /// In the order opened, so that a string comes after the one that it lies in.
+  const std::vector<Entry>& opened() const { return opened_; }
+
+ private:
+  std::vector<Entry> opened_;
+  std::map<std::pair<const Tree*, NodeId>, Value> known_;
+};
+
+}  // namespace save

@@ -1,0 +1,16 @@
+// CoCoFlow's StateGraph frame: base64 in a string, seen as JSON so that paths and the diff reach
+// its header fields and slots. Every byte is in the view or is checked, so the view loses nothing.
+#pragma once
+
+#include <string_view>
+
+#include "tree/value/part.hpp"
+
+namespace save {
+
+bool starts_like_state_graph(std::string_view base64);
+
+/// The part is stored as a string literal. An error says which field is wrong.
+Result<PartPtr> read_state_graph(Value host);
+
+}  // namespace save

@@ -1,0 +1,80 @@
+// A root or a payload, parsed, and the edits that can be laid over it.
+//
+// Paths, steps and the diff see only a Part's tree. How that tree is stored, and so which bytes
+// an edit touches, is the Part's own business.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tree/value/splice.hpp"
+#include "tree/value/tree.hpp"
+#include "save/bytes.hpp"
+#include "save/finding.hpp"
+#include "save/result.hpp"
+
+namespace save {
+
+struct Edit {
+  enum class Type : std::uint8_t {
+    Replace,  ///< `target` becomes `json`.
+    Patch,    ///< `splices` apply to the JSON text of the string `target`.
+    Wrap,     ///< `target` becomes the one item of a new list.
+    Rename,   ///< The member `target` is called `name`, in the same place.
+    Remove,   ///< `target` leaves `parent`.
+    Insert,   ///< `json` joins `parent`, before `target` or else last; in an object, as `name`.
+  };
+
+  Type type;
+  Value target;
+  Value parent{};
+  std::string json{};
+  std::string name{};
+  std::vector<Splice> splices{};
+  std::string stored{};  ///< From Part::stored_form(), where `json` was taken from the same save.
+};
+
+class Part;
+using PartPtr = std::shared_ptr<const Part>;
+
+class Part {
+ public:
+  Part() = default;
+  Part(const Part&) = delete;
+  Part& operator=(const Part&) = delete;
+  virtual ~Part() = default;
+
+  virtual const Tree& tree() const = 0;
+  /// The bytes that stand for this part in whatever holds it.
+  virtual const Bytes& stored() const = 0;
+  /// What the edits do to stored(), in order. An edit inside a value that another
+  /// replaces or removes is dropped. No container may both lose and gain children in one call.
+  virtual Result<std::vector<Splice>> splices(std::span<const Edit> edits) const = 0;
+  /// The part as text for people and traces.
+  virtual const Bytes& text() const { return tree().text; }
+  /// How the save itself spells a value.
+  virtual std::string spelled(Value value) const { return std::string(value.json()); }
+  /// The bytes that stand for a value, where its JSON is only a view of them.
+  virtual std::optional<std::string_view> stored_form(Value /*value*/) const {
+    return std::nullopt;
+  }
+  /// A part like this one, read from other stored bytes.
+  virtual Result<PartPtr> reread(Bytes stored) const = 0;
+
+  /// Where the part is not written as its syntax's standard says.
+  virtual std::vector<Finding> liberties() const { return {}; }
+
+  Value root() const { return tree().root(); }
+  /// stored() with the edits made and all other bytes kept.
+  Result<Bytes> edited(std::span<const Edit> edits) const {
+    SAVE_TRY(all, splices(edits));
+    return Bytes(apply_splices(stored().view(), all));
+  }
+};
+
+}  // namespace save

@@ -1,0 +1,20 @@
+// Naming a list's item by the values of its members.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tree/value/path.hpp"
+#include "tree/value/tree.hpp"
+
+namespace save {
+
+/// The single value that `name` gives in `item`: its member, or else one further in, as `pos.x`.
+Value key_in(Value item, std::string_view name);
+
+bool is_selected_by(const Segment& selector, Value item);
+/// `item` must have each of `names`.
+Segment selector_for(Value item, std::span<const std::string> names);
+
+}  // namespace save
