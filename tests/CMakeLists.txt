@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 find_package(SQLite3 REQUIRED)
 include(doctest)
 
-add_library(fail_calls MODULE fault/preload/fail_calls.cpp)
+add_library(fail_calls MODULE store/preload/fail_calls.cpp)
 target_compile_options(fail_calls PRIVATE -fno-sanitize=all)
 target_link_options(fail_calls PRIVATE -fno-sanitize=all)
 
