@@ -8,10 +8,10 @@
 #include "backends/location.hpp"
 #include "base/binary.hpp"
 #include "base/escape.hpp"
+#include "formats/wrappers/envelope.hpp"
 #include "laws.hpp"
 #include "save/save.hpp"
 #include "tree/value/path.hpp"
-#include "wrappers/envelope.hpp"
 
 namespace {
 
