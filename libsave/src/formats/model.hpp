@@ -10,11 +10,11 @@
 
 #include <functional>
 #include <utility>
+#include "save/document.hpp"
+#include "save/wyrd.hpp"
 #include "tree/value/part.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
-#include "save/document.hpp"
-#include "save/wyrd.hpp"
 
 namespace save {
 

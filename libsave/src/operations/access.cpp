@@ -2,10 +2,10 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "formats/model.hpp"
 #include "base/strings.hpp"
-#include "tree/edit/editor.hpp"
+#include "formats/model.hpp"
 #include "save/document.hpp"
+#include "tree/edit/editor.hpp"
 #include "tree/json/json_reader.hpp"
 
 namespace save {

@@ -4,10 +4,10 @@
 #include <functional>
 
 #include "base/error.hpp"
+#include "formats/games/wyrd/states.hpp"
 #include "formats/model.hpp"
 #include "tree/compare/tree_diff.hpp"
 #include "tree/edit/editor.hpp"
-#include "formats/games/wyrd/states.hpp"
 #include "tree/json/json_reader.hpp"
 
 namespace save {

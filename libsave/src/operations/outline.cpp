@@ -5,9 +5,9 @@
 
 #include <array>
 #include "base/escape.hpp"
+#include "project/project_data.hpp"
 #include "tree/compare/keys.hpp"
 #include "tree/compare/trail.hpp"
-#include "project/project_data.hpp"
 #include "tree/json/nested_json.hpp"
 
 namespace save {

@@ -4,16 +4,16 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "formats/model.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/damage/mends.hpp"
 #include "formats/damage/nested.hpp"
 #include "formats/damage/salvage.hpp"
 #include "formats/games/wyrd/frames.hpp"
-#include "tree/json/json_tokens.hpp"
+#include "formats/model.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/wrappers/envelope.hpp"
+#include "tree/json/json_tokens.hpp"
 
 namespace save {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "backends/set_aside.hpp"
 #include "backends/file/slot_files.hpp"
+#include "backends/set_aside.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "os/durable.hpp"

@@ -5,11 +5,11 @@
 
 #include "backends/file/file_backups.hpp"
 #include "backends/file/folder.hpp"
+#include "backends/file/slot_files.hpp"
 #include "backends/prefs/key_parts.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
 #include "backends/set_aside.hpp"
-#include "backends/file/slot_files.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "os/durable.hpp"

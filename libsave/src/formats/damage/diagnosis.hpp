@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "save/result.hpp"
 #include "formats/wrappers/envelope.hpp"
+#include "save/result.hpp"
 
 namespace save {
 

@@ -4,10 +4,10 @@
 
 #include "base/decimal.hpp"
 #include "base/strings.hpp"
-#include "tree/json/dialect_part.hpp"
-#include "tree/json/json_tokens.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
+#include "tree/json/dialect_part.hpp"
+#include "tree/json/json_tokens.hpp"
 
 namespace save {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "tree/value/tree.hpp"
 #include "save/result.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include <utility>
-#include "tree/value/path.hpp"
 #include "formats/damage/mends.hpp"
-#include "tree/json/json_tokens.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
+#include "tree/json/json_tokens.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 namespace {

@@ -12,8 +12,8 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "os/process.hpp"
 #include "formats/wrappers/layer.hpp"
+#include "os/process.hpp"
 
 namespace save {
 namespace {

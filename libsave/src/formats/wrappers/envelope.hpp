@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "formats/wrappers/layer.hpp"
 #include "save/bytes.hpp"
 #include "save/document.hpp"
-#include "formats/wrappers/layer.hpp"
 
 namespace save {
 

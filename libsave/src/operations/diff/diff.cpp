@@ -7,16 +7,16 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "formats/model.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "formats/model.hpp"
+#include "formats/syntax/xml/xml_text.hpp"
 #include "operations/diff/section_moves.hpp"
 #include "operations/diff/sections.hpp"
-#include "tree/compare/tree_diff.hpp"
 #include "operations/migrate/same_versions.hpp"
 #include "project/project_data.hpp"
-#include "formats/syntax/xml/xml_text.hpp"
+#include "tree/compare/tree_diff.hpp"
 
 namespace save {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "formats/model.hpp"
 #include "base/utf8.hpp"
-#include "tree/compare/align.hpp"
-#include "tree/compare/members.hpp"
+#include "formats/model.hpp"
 #include "save/diff.hpp"
 #include "save/text.hpp"
+#include "tree/compare/align.hpp"
+#include "tree/compare/members.hpp"
 
 namespace save {
 namespace {

@@ -5,14 +5,14 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "formats/model.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "tree/compare/words.hpp"
+#include "formats/model.hpp"
 #include "operations/init/list_keys.hpp"
-#include "project/steps/root_version.hpp"
 #include "project/project_data.hpp"
+#include "project/steps/root_version.hpp"
 #include "save/text.hpp"
+#include "tree/compare/words.hpp"
 
 namespace save {
 namespace {

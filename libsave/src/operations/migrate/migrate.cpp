@@ -5,15 +5,15 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "formats/model.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
+#include "formats/model.hpp"
 #include "operations/migrate/migration.hpp"
+#include "operations/migrate/schema_checks.hpp"
+#include "project/project_data.hpp"
 #include "project/steps/objections.hpp"
 #include "project/steps/root_version.hpp"
 #include "project/steps/runner.hpp"
-#include "operations/migrate/schema_checks.hpp"
-#include "project/project_data.hpp"
 
 namespace save {
 namespace {

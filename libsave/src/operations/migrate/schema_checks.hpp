@@ -1,8 +1,8 @@
 // Which schemas a payload or a root is held to.
 #pragma once
 
-#include "project/steps/schema_guard.hpp"
 #include "project/project_data.hpp"
+#include "project/steps/schema_guard.hpp"
 
 namespace save {
 

@@ -7,8 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "tree/edit/finder.hpp"
 #include "save/retired.hpp"
+#include "tree/edit/finder.hpp"
 
 namespace save {
 namespace {

@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "formats/model.hpp"
 #include "base/strings.hpp"
-#include "project/project_data.hpp"
-#include "tree/json/nested_json.hpp"
+#include "formats/model.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "operations/validate/hazards.hpp"
 #include "operations/validate/identities.hpp"
 #include "operations/validate/strict_xml.hpp"
+#include "project/project_data.hpp"
+#include "tree/json/nested_json.hpp"
 
 namespace save {
 namespace {

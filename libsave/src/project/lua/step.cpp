@@ -16,13 +16,13 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "tree/edit/editor.hpp"
-#include "tree/edit/reshape.hpp"
+#include "os/child.hpp"
 #include "project/lua/bridge.hpp"
 #include "project/lua/constants.hpp"
 #include "project/lua/sandbox.hpp"
 #include "project/lua/writer.hpp"
-#include "os/child.hpp"
+#include "tree/edit/editor.hpp"
+#include "tree/edit/reshape.hpp"
 #include "tree/json/json_reader.hpp"
 
 namespace save::lua {

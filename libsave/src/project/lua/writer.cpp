@@ -6,10 +6,10 @@
 #include <unordered_map>
 
 #include "base/escape.hpp"
-#include "tree/value/path.hpp"
 #include "project/lua/bridge.hpp"
 #include "project/lua/sandbox.hpp"
 #include "tree/json/json_writer.hpp"
+#include "tree/value/path.hpp"
 
 namespace save::lua {
 namespace {

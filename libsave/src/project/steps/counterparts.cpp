@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "base/strings.hpp"
+#include "project/steps/loss_rules.hpp"
 #include "tree/compare/align.hpp"
 #include "tree/compare/keys.hpp"
 #include "tree/compare/words.hpp"
-#include "project/steps/loss_rules.hpp"
 
 namespace save {
 namespace {

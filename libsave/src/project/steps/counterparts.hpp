@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "tree/value/tree.hpp"
+#include "project/steps/provenance.hpp"
 #include "tree/compare/fingerprint.hpp"
 #include "tree/compare/pairing.hpp"
-#include "project/steps/provenance.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -5,8 +5,8 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "project/steps/text_step.hpp"
 #include "os/child.hpp"
+#include "project/steps/text_step.hpp"
 
 namespace save {
 namespace {

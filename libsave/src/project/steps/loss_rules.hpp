@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "tree/value/tree.hpp"
 #include "project/steps/provenance.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -4,11 +4,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "tree/compare/members.hpp"
-#include "tree/edit/finder.hpp"
 #include "project/steps/counterparts.hpp"
 #include "project/steps/loss_rules.hpp"
 #include "project/steps/new_places.hpp"
+#include "tree/compare/members.hpp"
+#include "tree/edit/finder.hpp"
 
 namespace save {
 namespace {

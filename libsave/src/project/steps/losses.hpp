@@ -15,11 +15,11 @@
 #include <utility>
 #include <vector>
 
-#include "tree/value/path.hpp"
-#include "tree/value/tree.hpp"
 #include "project/steps/provenance.hpp"
 #include "save/result.hpp"
 #include "tree/json/nested_json.hpp"
+#include "tree/value/path.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

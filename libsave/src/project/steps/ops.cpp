@@ -8,8 +8,8 @@
 #include "base/decimal.hpp"
 #include "base/error.hpp"
 #include "base/utf8.hpp"
-#include "tree/edit/editor.hpp"
 #include "project/steps/section_ops.hpp"
+#include "tree/edit/editor.hpp"
 
 namespace save {
 namespace {

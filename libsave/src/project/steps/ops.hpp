@@ -9,9 +9,9 @@
 #include <vector>
 
 #include <optional>
+#include "project/steps/step.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
-#include "project/steps/step.hpp"
 
 namespace save {
 

@@ -3,9 +3,9 @@
 
 #include <optional>
 #include <string>
+#include "save/version.hpp"
 #include "tree/value/part.hpp"
 #include "tree/value/path.hpp"
-#include "save/version.hpp"
 
 namespace save {
 

@@ -5,8 +5,8 @@
 
 #include "base/error.hpp"
 #include "formats/model.hpp"
-#include "tree/compare/tree_diff.hpp"
 #include "project/steps/objections.hpp"
+#include "tree/compare/tree_diff.hpp"
 
 namespace save {
 

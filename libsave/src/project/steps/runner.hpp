@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "tree/value/part.hpp"
-#include "tree/compare/rules.hpp"
 #include "project/steps/ladder.hpp"
 #include "project/steps/schema_guard.hpp"
 #include "save/migrate.hpp"
+#include "tree/compare/rules.hpp"
+#include "tree/value/part.hpp"
 
 namespace save {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "tree/value/part.hpp"
 #include "save/version.hpp"
 #include "tree/schema/schema.hpp"
+#include "tree/value/part.hpp"
 
 namespace save {
 

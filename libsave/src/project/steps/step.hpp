@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "formats/model.hpp"
-#include "tree/value/part.hpp"
 #include "project/steps/losses.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
+#include "tree/value/part.hpp"
 
 namespace save {
 

@@ -9,9 +9,9 @@
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "os/files.hpp"
+#include "save/store.hpp"
 #include "store/replay/fixtures.hpp"
 #include "store/replay/trace.hpp"
-#include "save/store.hpp"
 
 namespace save {
 namespace {

@@ -7,11 +7,11 @@
 #include <deque>
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "formats/model.hpp"
 #include "base/strings.hpp"
+#include "formats/model.hpp"
+#include "formats/syntax/xml/xml_reader.hpp"
 #include "project/steps/root_version.hpp"
 #include "save/replay.hpp"
-#include "formats/syntax/xml/xml_reader.hpp"
 
 namespace save {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "tree/value/tree.hpp"
 #include "tree/compare/fingerprint.hpp"
 #include "tree/compare/pairing.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -8,9 +8,9 @@
 
 #include <memory>
 #include <optional>
-#include "tree/value/tree.hpp"
 #include "tree/compare/references.hpp"
 #include "tree/json/nested_json.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -11,10 +11,10 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/numbering.hpp"
-#include "tree/value/selector.hpp"
 #include "base/utf8.hpp"
 #include "tree/compare/words.hpp"
 #include "tree/json/nested_json.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save {
 namespace {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "tree/value/tree.hpp"
-#include "tree/compare/pairing.hpp"
 #include "save/result.hpp"
+#include "tree/compare/pairing.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

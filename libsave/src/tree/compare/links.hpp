@@ -11,10 +11,10 @@
 #include <unordered_set>
 
 #include <utility>
+#include "save/diff.hpp"
 #include "tree/compare/fingerprint.hpp"
 #include "tree/compare/references.hpp"
 #include "tree/compare/trail.hpp"
-#include "save/diff.hpp"
 
 namespace save {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "tree/value/tree.hpp"
 #include "tree/compare/pairing.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

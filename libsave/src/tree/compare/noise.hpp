@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "tree/value/tree.hpp"
 #include "save/diff.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "tree/value/tree.hpp"
 #include "tree/compare/trail.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

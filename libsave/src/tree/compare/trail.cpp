@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tree/value/selector.hpp"
 #include "tree/compare/members.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save {
 namespace {

@@ -5,10 +5,10 @@
 #include <unordered_set>
 #include <vector>
 
-#include "tree/value/tree.hpp"
+#include "save/diff.hpp"
 #include "tree/compare/rules.hpp"
 #include "tree/compare/summary.hpp"
-#include "save/diff.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "tree/value/part.hpp"
-#include "tree/value/path.hpp"
 #include "tree/edit/finder.hpp"
 #include "tree/json/nested_json.hpp"
+#include "tree/value/part.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 

@@ -7,9 +7,9 @@
 
 #include "base/decimal.hpp"
 #include "base/error.hpp"
-#include "tree/value/selector.hpp"
 #include "base/strings.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "tree/value/path.hpp"
-#include "tree/value/tree.hpp"
 #include "save/result.hpp"
 #include "tree/json/nested_json.hpp"
+#include "tree/value/path.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -8,9 +8,9 @@
 #include "base/decimal.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
-#include "tree/value/tree.hpp"
 #include "base/utf8.hpp"
 #include "tree/json/json_tokens.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 namespace {

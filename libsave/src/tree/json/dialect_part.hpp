@@ -1,8 +1,8 @@
 // A save's root in JSON or any of its dialects, each of which is written back as it was.
 #pragma once
 
-#include "tree/value/part.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/part.hpp"
 
 namespace save {
 

@@ -1,8 +1,8 @@
 // Parts that are stored as JSON text, either as it is or inside a JSON string.
 #pragma once
 
-#include "tree/value/part.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/part.hpp"
 
 namespace save {
 

@@ -8,10 +8,10 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
+#include "base/memory.hpp"
 #include "base/runs.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "base/memory.hpp"
 #include "tree/json/json_stop.hpp"
 
 namespace save {

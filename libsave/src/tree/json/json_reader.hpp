@@ -8,9 +8,9 @@
 #include <span>
 #include <string>
 
-#include "tree/value/tree.hpp"
 #include "save/bytes.hpp"
 #include "save/result.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "tree/value/path.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 namespace {

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "tree/value/tree.hpp"
 #include "tree/schema/pattern.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save::schema {
 

@@ -8,12 +8,12 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/hash.hpp"
-#include "tree/value/path.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "tree/json/json_reader.hpp"
 #include "tree/schema/rules.hpp"
 #include "tree/schema/values.hpp"
-#include "tree/json/json_reader.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 namespace schema {

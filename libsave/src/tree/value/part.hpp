@@ -12,11 +12,11 @@
 #include <string_view>
 #include <vector>
 
-#include "tree/value/splice.hpp"
-#include "tree/value/tree.hpp"
 #include "save/bytes.hpp"
 #include "save/finding.hpp"
 #include "save/result.hpp"
+#include "tree/value/splice.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

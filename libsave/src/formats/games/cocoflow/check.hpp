@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "tree/value/tree.hpp"
 #include "save/finding.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save::cocoflow {
 

@@ -5,13 +5,13 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "tree/value/path.hpp"
 #include "base/strings.hpp"
-#include "tree/edit/reshape.hpp"
 #include "formats/games/cocoflow/check.hpp"
 #include "formats/games/cocoflow/records.hpp"
+#include "tree/edit/reshape.hpp"
 #include "tree/json/json_part.hpp"
 #include "tree/json/json_writer.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 namespace {

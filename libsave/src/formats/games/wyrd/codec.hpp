@@ -9,8 +9,8 @@
 #include <string_view>
 
 #include "formats/layout.hpp"
-#include "tree/value/tree.hpp"
 #include "save/result.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save::wyrd {
 

@@ -7,10 +7,10 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "formats/model.hpp"
 #include "base/numbering.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/log.hpp"
+#include "formats/model.hpp"
 
 namespace save::wyrd {
 namespace {

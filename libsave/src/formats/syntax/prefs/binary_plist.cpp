@@ -9,10 +9,10 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "tree/value/tree.hpp"
 #include "base/utf16.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
 #include "formats/syntax/prefs/plist_objects.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save::prefs {
 namespace {

@@ -9,8 +9,8 @@
 #include "base/decimal.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "tree/json/json_reader.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save::prefs {
 namespace {

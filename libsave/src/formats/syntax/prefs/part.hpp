@@ -1,8 +1,8 @@
 // A prefs file as a part: an object with one member for each key.
 #pragma once
 
-#include "tree/value/part.hpp"
 #include "formats/syntax/prefs/file.hpp"
+#include "tree/value/part.hpp"
 
 namespace save::prefs {
 

@@ -8,10 +8,10 @@
 #include "base/strings.hpp"
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"
-#include "save/text.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
 #include "formats/syntax/prefs/registry_text.hpp"
 #include "formats/syntax/prefs/text_file.hpp"
+#include "save/text.hpp"
 
 namespace save::prefs {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "tree/value/splice.hpp"
 #include "base/strings.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
+#include "tree/value/splice.hpp"
 
 namespace save::prefs {
 namespace {

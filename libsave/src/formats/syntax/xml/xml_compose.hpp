@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "tree/value/tree.hpp"
-#include "save/result.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
+#include "save/result.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "tree/value/part.hpp"
 #include "formats/syntax/xml/xml_view.hpp"
+#include "tree/value/part.hpp"
 
 namespace save {
 

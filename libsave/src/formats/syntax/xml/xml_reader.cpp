@@ -7,9 +7,9 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "tree/value/tree.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 namespace {

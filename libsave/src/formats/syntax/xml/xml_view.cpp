@@ -5,8 +5,8 @@
 
 #include "base/escape.hpp"
 #include "base/strings.hpp"
-#include "tree/json/json_reader.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save {
 namespace {

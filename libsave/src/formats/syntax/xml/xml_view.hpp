@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "tree/value/tree.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
+#include "tree/value/tree.hpp"
 
 namespace save {
 

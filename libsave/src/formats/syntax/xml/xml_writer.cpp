@@ -7,8 +7,8 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "tree/json/json_reader.hpp"
 #include "formats/syntax/xml/xml_compose.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save {
 namespace {
