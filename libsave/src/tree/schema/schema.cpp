@@ -60,7 +60,8 @@ struct Instance {
 };
 
 // Runs the rules over one value. A branch of `anyOf` or `not` is first only tried: it then lists no
-// violation, and stops at the first.
+// violation, and stops at the first. check() may recurse kMostDepth times, so helpers with large
+// stack frames are kept out of it.
 class Validation {
  public:
   Result<std::vector<Violation>> run(const Rules& rules, Value value) {
@@ -74,7 +75,7 @@ class Validation {
  private:
   bool is_decided() const { return error_ || (only_trying_ && failed_); }
 
-  void report(const Instance& at, std::string_view rule) {
+  [[gnu::noinline]] void report(const Instance& at, std::string_view rule) {
     failed_ = true;
     if (!only_trying_ && !error_) {
       // A long list may be reported once for each of its items.
@@ -133,12 +134,12 @@ class Validation {
     --depth_;
   }
 
-  void too_deep(const Instance& at) {
+  [[gnu::noinline]] void too_deep(const Instance& at) {
     give_up(at,
             fail(ErrorCode::Refused, "subschemas nest deeper than the limit of {}", kMostDepth));
   }
 
-  void check_value(const Rules& rules, const Instance& at) {
+  [[gnu::noinline]] void check_value(const Rules& rules, const Instance& at) {
     if (rules.types && std::ranges::none_of(*rules.types, [&](const std::string& type) {
           return at.has_type(type);
         })) {
@@ -180,8 +181,8 @@ class Validation {
     }
   }
 
-  void check_count(const Rules::Range& range, std::size_t count, std::string_view things,
-                   const Instance& at) {
+  [[gnu::noinline]] void check_count(const Rules::Range& range, std::size_t count,
+                                     std::string_view things, const Instance& at) {
     if (count < range.least) {
       report(at, fmt::format("has fewer {} than the minimum of {}", things, range.least));
     }
@@ -220,7 +221,7 @@ class Validation {
     }
   }
 
-  void check_items(const Rules& rules, const Instance& at) {
+  [[gnu::noinline]] void check_items(const Rules& rules, const Instance& at) {
     const std::vector<Value> items = at.value.items();
     bool is_contained = rules.contains == nullptr;
     for (std::size_t i = 0; i < items.size() && !is_decided(); ++i) {
@@ -240,13 +241,13 @@ class Validation {
     }
   }
 
-  void check_unique(const std::vector<Value>& items, const Instance& at) {
+  [[gnu::noinline]] void check_unique(const std::vector<Value>& items, const Instance& at) {
     for (const auto& [first, second] : find_repeats(items)) {
       report(at, fmt::format("has equal items at {} and {}", first, second));
     }
   }
 
-  void check_members(const Rules& rules, const Instance& at) {
+  [[gnu::noinline]] void check_members(const Rules& rules, const Instance& at) {
     std::vector<Value> members = at.value.children();
     std::erase_if(members,
                   [](Value each) { return each.tree().is_xml && each.name() == "#order"; });
@@ -288,9 +289,9 @@ class Validation {
     }
   }
 
-  void check_present(const std::set<std::string>& names,
-                     const std::unordered_map<std::string_view, Value>& members,
-                     std::string_view adjective, const Instance& at) {
+  [[gnu::noinline]] void check_present(const std::set<std::string>& names,
+                                       const std::unordered_map<std::string_view, Value>& members,
+                                       std::string_view adjective, const Instance& at) {
     for (const std::string& name : names) {
       if (!members.contains(name)) {
         report(at, fmt::format("lacks the {} member \"{}\"", adjective, name));
