@@ -143,7 +143,10 @@ class StoreDiffer {
     }
     const save::Result<save::Document> a = context_.parse(*first, *before);
     const save::Result<save::Document> b = context_.parse(*second, *after);
-    if (!a && !b) {
+    // A wrong --as or --tick fails on both sides too, but says nothing about the saves.
+    const bool is_misused = !a && a.error().code == save::ErrorCode::Usage &&
+                            (context_.options().tick || !context_.options().format.empty());
+    if (!a && !b && !is_misused) {
       if (before->data() != after->data()) {
         sides.report = report_on_bytes(byte_difference(before->data().view(), after->data().view()),
                                        a.error().message);

@@ -72,6 +72,8 @@ TEST_CASE("files below a folder are compared as saves where they can be, and els
   CHECK(scratch.savetool("diff a b --ignore '**.n' --match 'Players/0/*'").exit == 0);
   CHECK(scratch.savetool("diff a b --match Inventory").exit == 1);
   CHECK(scratch.savetool("diff a b --match typo").exit == 2);
+  CHECK(scratch.savetool("diff a a --as nonsense").exit == 2);
+  CHECK(scratch.savetool("diff a a --tick 3").exit == 2);
 }
 
 TEST_CASE("folders with no slots, with twins, links, pipes and empty folders are compared") {
