@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/runs.hpp"
+#include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 #include <cstring>
-#include "base/runs.hpp"
+#include "base/simd_scan.hpp"
 #include "save/text.hpp"
 
 namespace save {

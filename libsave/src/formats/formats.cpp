@@ -16,9 +16,9 @@
 #include "formats/games/zoa/zoa.hpp"
 #include "formats/plain.hpp"
 #include "formats/syntax/prefs/file.hpp"
-#include "formats/syntax/xml/xml_part.hpp"
+#include "formats/syntax/xml/xml_view.hpp"
 #include "formats/wrappers/envelope.hpp"
-#include "tree/json/dialect_part.hpp"
+#include "tree/json/dialect_view.hpp"
 
 namespace save {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "formats/layout.hpp"
+#include "formats/payload_layout.hpp"
 #include "formats/model.hpp"
 
 namespace save {

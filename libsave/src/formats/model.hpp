@@ -12,7 +12,7 @@
 #include <utility>
 #include "save/document.hpp"
 #include "save/wyrd.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
 

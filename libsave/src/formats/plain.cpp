@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/syntax/prefs/compare.hpp"
-#include "formats/syntax/prefs/part.hpp"
+#include "formats/syntax/prefs/view.hpp"
 
 namespace save {
 namespace {

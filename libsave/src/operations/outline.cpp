@@ -7,7 +7,7 @@
 #include "base/escape.hpp"
 #include "project/project_data.hpp"
 #include "tree/compare/keys.hpp"
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 #include "tree/json/nested_json.hpp"
 
 namespace save {

@@ -6,7 +6,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/damage/mends.hpp"
+#include "formats/damage/text_fixes.hpp"
 #include "formats/damage/nested.hpp"
 #include "formats/damage/salvage.hpp"
 #include "formats/games/wyrd/frames.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/layout.hpp"
+#include "formats/payload_layout.hpp"
 #include "formats/model.hpp"
 #include "project/steps/ladder.hpp"
 #include "tree/compare/rules.hpp"

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "formats/layout.hpp"
+#include "formats/payload_layout.hpp"
 #include "project/config.hpp"
 
 namespace save {

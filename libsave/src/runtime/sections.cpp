@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
-#include "project/steps/objections.hpp"
+#include "project/steps/guard_findings.hpp"
 #include "project/steps/runner.hpp"
 #include "save/containers.hpp"
 #include "save/panels.hpp"

@@ -5,7 +5,7 @@
 #include "backends/location.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "formats/syntax/prefs/part.hpp"
+#include "formats/syntax/prefs/view.hpp"
 #include "os/files.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"

@@ -9,7 +9,7 @@
 #include "backends/records.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "formats/syntax/prefs/part.hpp"
+#include "formats/syntax/prefs/view.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
 

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/damage/mends.hpp"
+#include "formats/damage/text_fixes.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/wrappers/layer.hpp"
 

@@ -1,7 +1,7 @@
 #include "formats/damage/encoding.hpp"
 
 #include "base/error.hpp"
-#include "base/runs.hpp"
+#include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"

@@ -1,7 +1,7 @@
 #include "formats/damage/nested.hpp"
 
 #include "formats/damage/diagnosis.hpp"
-#include "tree/json/dialect_part.hpp"
+#include "tree/json/dialect_view.hpp"
 #include "tree/json/json_tokens.hpp"
 #include "tree/json/nested_json.hpp"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <utility>
-#include "formats/damage/mends.hpp"
+#include "formats/damage/text_fixes.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
 #include "tree/json/json_tokens.hpp"

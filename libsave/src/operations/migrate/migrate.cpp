@@ -8,10 +8,10 @@
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "formats/model.hpp"
-#include "operations/migrate/migration.hpp"
+#include "operations/migrate/migrate_parsed.hpp"
 #include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
-#include "project/steps/objections.hpp"
+#include "project/steps/guard_findings.hpp"
 #include "project/steps/root_version.hpp"
 #include "project/steps/runner.hpp"
 

@@ -9,7 +9,7 @@
 #include "base/strings.hpp"
 #include "formats/damage/nested.hpp"
 #include "tree/compare/members.hpp"
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 #include "tree/json/nested_json.hpp"
 
 namespace save {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "formats/model.hpp"
-#include "operations/migrate/migration.hpp"
+#include "operations/migrate/migrate_parsed.hpp"
 
 namespace save {
 

@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "project/steps/counterparts.hpp"
+#include "project/steps/item_pairing.hpp"
 #include "project/steps/loss_rules.hpp"
-#include "project/steps/new_places.hpp"
+#include "project/steps/added_values.hpp"
 #include "tree/compare/members.hpp"
 #include "tree/edit/finder.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 #include "save/version.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 #include "tree/value/path.hpp"
 
 namespace save {

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "formats/model.hpp"
-#include "project/steps/objections.hpp"
+#include "project/steps/guard_findings.hpp"
 #include "tree/compare/tree_diff.hpp"
 
 namespace save {

@@ -12,7 +12,7 @@
 #include "project/steps/schema_guard.hpp"
 #include "save/migrate.hpp"
 #include "tree/compare/rules.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

@@ -7,7 +7,7 @@
 
 #include "save/version.hpp"
 #include "tree/schema/schema.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

@@ -10,7 +10,7 @@
 #include "project/steps/losses.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

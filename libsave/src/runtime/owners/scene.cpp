@@ -11,7 +11,7 @@
 #include "base/guarded.hpp"
 #include "runtime/order.hpp"
 #include "runtime/owners/scene_records.hpp"
-#include "runtime/playthrough.hpp"
+#include "runtime/owner_session.hpp"
 
 namespace save {
 

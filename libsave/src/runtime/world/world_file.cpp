@@ -13,7 +13,7 @@
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/merge.hpp"
 #include "os/files.hpp"
-#include "runtime/occupant.hpp"
+#include "runtime/existing_save.hpp"
 #include "runtime/world/journal.hpp"
 
 namespace save::wyrd {

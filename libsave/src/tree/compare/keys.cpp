@@ -10,7 +10,7 @@
 #include "base/decimal.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/numbering.hpp"
+#include "base/interner.hpp"
 #include "base/utf8.hpp"
 #include "tree/compare/words.hpp"
 #include "tree/json/nested_json.hpp"

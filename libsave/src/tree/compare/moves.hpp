@@ -7,7 +7,7 @@
 
 #include "tree/compare/fingerprint.hpp"
 #include "tree/compare/pairing.hpp"
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 
 namespace save {
 

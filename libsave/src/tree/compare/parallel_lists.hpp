@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 #include "tree/json/nested_json.hpp"
 
 namespace save {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 #include "tree/value/tree.hpp"
 
 namespace save {

@@ -8,7 +8,7 @@
 
 #include "tree/edit/finder.hpp"
 #include "tree/json/nested_json.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 #include "tree/value/path.hpp"
 
 namespace save {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

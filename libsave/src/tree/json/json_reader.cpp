@@ -9,7 +9,7 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/memory.hpp"
-#include "base/runs.hpp"
+#include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "tree/json/json_stop.hpp"

@@ -6,7 +6,7 @@
 
 #include <functional>
 #include <string>
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 #include "tree/value/splice.hpp"
 
 namespace save {

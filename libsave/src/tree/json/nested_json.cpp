@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "tree/json/json_part.hpp"
+#include "tree/json/json_view.hpp"
 #include "tree/json/state_graph.hpp"
 
 namespace save {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

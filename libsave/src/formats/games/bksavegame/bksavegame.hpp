@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "formats/model.hpp"
-#include "formats/syntax/xml/xml_part.hpp"
+#include "formats/syntax/xml/xml_view.hpp"
 
 namespace save {
 

@@ -9,7 +9,7 @@
 #include "formats/games/cocoflow/check.hpp"
 #include "formats/games/cocoflow/records.hpp"
 #include "tree/edit/reshape.hpp"
-#include "tree/json/json_part.hpp"
+#include "tree/json/json_view.hpp"
 #include "tree/json/json_writer.hpp"
 #include "tree/value/path.hpp"
 

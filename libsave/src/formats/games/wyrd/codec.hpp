@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/layout.hpp"
+#include "formats/payload_layout.hpp"
 #include "save/result.hpp"
 #include "tree/value/tree.hpp"
 

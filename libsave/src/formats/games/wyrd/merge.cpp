@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/numbering.hpp"
+#include "base/interner.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/log.hpp"
 #include "formats/model.hpp"

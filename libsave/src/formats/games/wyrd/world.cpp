@@ -12,7 +12,7 @@
 #include "formats/games/wyrd/codec.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/merge.hpp"
-#include "tree/json/json_part.hpp"
+#include "tree/json/json_view.hpp"
 
 namespace save::wyrd {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/damage/diagnosis.hpp"
-#include "tree/json/json_part.hpp"
+#include "tree/json/json_view.hpp"
 
 namespace save {
 namespace {

@@ -12,7 +12,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
-#include "formats/syntax/prefs/part.hpp"
+#include "formats/syntax/prefs/view.hpp"
 
 namespace save::prefs {
 namespace {

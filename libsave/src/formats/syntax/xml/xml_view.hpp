@@ -1,38 +1,35 @@
-// An XML element seen as JSON, which is what paths, steps and the diff work on.
-//
-// An element with only text is that text, as a number or boolean where it reads as one. Any other
-// is an object: "@name" for each attribute, a member for each name among its elements (a list where
-// the name repeats), and "#text". Members are in the order of the file. "#order" lists the
-// children's names where the members alone would hide that order.
+// A part that is stored as XML and seen as JSON.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <vector>
+#include <memory>
 
-#include "formats/syntax/xml/xml_reader.hpp"
-#include "tree/value/tree.hpp"
+#include "formats/syntax/xml/xml_tree.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 
-/// What a node of the view stands for.
-struct XmlOrigin {
-  enum class Type : std::uint8_t { Element, Attribute, Text, Group, Order };
+class XmlPart final : public Part {
+ public:
+  static Result<std::shared_ptr<const XmlPart>> read(Bytes source,
+                                                     XmlUnordered unordered = nullptr);
 
-  Type type;
-  const XmlElement* element;  ///< The element itself, or else the one that it is in.
-  std::size_t index = 0;      ///< Of the attribute, or of the gap that holds the text.
+  const XmlElement& element() const { return element_; }
+  /// Null for a value that is no single element of this part.
+  const XmlElement* element_of(Value value) const;
+
+  const Tree& tree() const override { return view_.tree; }
+  const Bytes& stored() const override { return source_; }
+  const Bytes& text() const override { return source_; }
+  std::string spelled(Value value) const override;
+  std::optional<std::string_view> stored_form(Value value) const override;
+  Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override;
+  Result<PartPtr> reread(Bytes stored) const override;
+
+ private:
+  Bytes source_;
+  XmlElement element_;
+  XmlView view_;
+  XmlUnordered unordered_ = nullptr;
 };
-
-struct XmlView {
-  Tree tree;
-  std::vector<XmlOrigin> origins;  ///< By node.
-};
-
-/// A format's rule for the children of the root element whose order its loader ignores.
-using XmlUnordered = bool (*)(const XmlElement& root, const XmlElement& child);
-
-/// The top of the view is always an object. It points into `root`. `unordered` may be null.
-Result<XmlView> view_of(const XmlElement& root, XmlUnordered unordered);
 
 }  // namespace save

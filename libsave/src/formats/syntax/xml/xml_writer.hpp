@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/syntax/xml/xml_view.hpp"
-#include "tree/value/part.hpp"
+#include "formats/syntax/xml/xml_tree.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

@@ -1,4 +1,4 @@
-#include "base/runs.hpp"
+#include "base/simd_scan.hpp"
 
 #ifdef __x86_64__
 

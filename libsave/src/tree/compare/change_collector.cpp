@@ -1,4 +1,4 @@
-#include "tree/compare/ledger.hpp"
+#include "tree/compare/change_collector.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/playthrough.hpp"
+#include "runtime/owner_session.hpp"
 
 #include <algorithm>
 #include <utility>

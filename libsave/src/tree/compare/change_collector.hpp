@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "tree/compare/rules.hpp"
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 #include "tree/compare/tree_diff.hpp"
 
 namespace save {

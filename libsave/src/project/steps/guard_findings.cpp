@@ -1,4 +1,4 @@
-#include "project/steps/objections.hpp"
+#include "project/steps/guard_findings.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tree/json/json_part.hpp"
+#include "tree/json/json_view.hpp"
 
 #include <utility>
 

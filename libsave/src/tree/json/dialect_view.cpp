@@ -1,4 +1,4 @@
-#include "tree/json/dialect_part.hpp"
+#include "tree/json/dialect_view.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "tree/json/dialect.hpp"
-#include "tree/json/json_part.hpp"
+#include "tree/json/json_view.hpp"
 #include "tree/json/json_tokens.hpp"
 #include "tree/json/json_writer.hpp"
 

@@ -1,4 +1,4 @@
-#include "formats/syntax/prefs/part.hpp"
+#include "formats/syntax/prefs/view.hpp"
 
 #include <algorithm>
 #include <cmath>

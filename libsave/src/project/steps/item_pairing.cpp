@@ -1,4 +1,4 @@
-#include "project/steps/counterparts.hpp"
+#include "project/steps/item_pairing.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runtime/retirement.hpp"
+#include "runtime/retired_ids.hpp"
 
 #include <utility>
 #include <vector>

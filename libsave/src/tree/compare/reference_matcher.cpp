@@ -1,4 +1,4 @@
-#include "tree/compare/links.hpp"
+#include "tree/compare/reference_matcher.hpp"
 
 namespace save {
 namespace {

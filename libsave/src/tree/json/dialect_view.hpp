@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tree/json/json_reader.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

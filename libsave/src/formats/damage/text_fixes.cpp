@@ -1,4 +1,4 @@
-#include "formats/damage/mends.hpp"
+#include "formats/damage/text_fixes.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
-#include "tree/json/dialect_part.hpp"
+#include "tree/json/dialect_view.hpp"
 #include "tree/json/json_tokens.hpp"
 
 namespace save {

@@ -1,4 +1,4 @@
-#include "runtime/occupant.hpp"
+#include "runtime/existing_save.hpp"
 
 #include <utility>
 

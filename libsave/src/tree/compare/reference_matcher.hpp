@@ -14,7 +14,7 @@
 #include "save/diff.hpp"
 #include "tree/compare/fingerprint.hpp"
 #include "tree/compare/references.hpp"
-#include "tree/compare/trail.hpp"
+#include "tree/compare/position.hpp"
 
 namespace save {
 

@@ -1,4 +1,4 @@
-#include "project/steps/new_places.hpp"
+#include "project/steps/added_values.hpp"
 
 #include <fmt/core.h>
 

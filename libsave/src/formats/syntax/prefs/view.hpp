@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/syntax/prefs/file.hpp"
-#include "tree/value/part.hpp"
+#include "tree/value/view.hpp"
 
 namespace save::prefs {
 
