@@ -56,6 +56,14 @@ function(unite_by_folder target)
   endforeach()
 endfunction()
 
+# The headers that most units of `target` need. They can hide a missing include, so `./dev separate`
+# builds without them.
+function(precompile_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <filesystem> <functional>
+    <map> <memory> <optional> <set> <span> <string> <unordered_map> <unordered_set> <variant>
+    <vector> ${ARGN})
+endfunction()
+
 find_package(fmt REQUIRED)
 
 add_subdirectory(libsave)

@@ -27,6 +27,7 @@ file(CONFIGURE OUTPUT generated/completion_scripts.hpp @ONLY CONTENT "@scripts@"
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(savetool_commands STATIC ${sources})
 unite_by_folder(savetool_commands ${sources})
+precompile_headers(savetool_commands <fmt/core.h>)
 if(SAVE_SANITIZE)
   target_compile_options(savetool_commands PRIVATE -O0)
 endif()

@@ -12,6 +12,7 @@ pkg_check_modules(XXHASH REQUIRED libxxhash)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(save SHARED ${sources})
 unite_by_folder(save ${sources})
+precompile_headers(save <fmt/core.h>)
 add_library(save::save ALIAS save)
 # Each minor release may change the binary interface, so each has its own SONAME.
 set_target_properties(save PROPERTIES VERSION ${PROJECT_VERSION}

@@ -11,6 +11,9 @@ target_link_options(fail_calls PRIVATE -fno-sanitize=all)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(save_tests ${sources})
 unite_by_folder(save_tests ${sources})
+precompile_headers(save_tests <doctest/doctest.h> <nlohmann/json.hpp>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(save_tests savetool lantern fail_calls)
 target_include_directories(save_tests PRIVATE .)
 target_compile_options(save_tests PRIVATE -O0)  # They spend their time in libsave, not here.
