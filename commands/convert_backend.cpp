@@ -2,7 +2,7 @@
 
 #include "commands.hpp"
 #include "render/json.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 
 namespace savetool {
 namespace {
@@ -49,32 +49,32 @@ void print_copy(const Console& out, const save::Slot& source, const Written& wri
 class Converter {
  public:
   Converter(Context& context, const ConvertOptions& options, const save::Store& store)
-      : context_(context), options_(options), tour_(context, store) {}
+      : context_(context), options_(options), loop_(context, store) {}
 
   Outcome run() {
-    SAVE_CHECK(tour_.write_to({options_.to}));
-    tour_.name_run("copy", tour_.store().name());
+    SAVE_CHECK(loop_.write_to({options_.to}));
+    loop_.name_run("copy", loop_.store().name());
     if (options_.move) {
-      tour_.use_one_thread();
+      loop_.use_one_thread();
     }
-    SAVE_TRY(exit, tour_.run([&](const auto&... about) { return plan(about...); }));
-    tour_.print_summary(fmt::format("{} {}, {} failed.", copied_,
-                                    options_.move ? "moved" : "copied", tour_.slots() - copied_));
+    SAVE_TRY(exit, loop_.run([&](const auto&... about) { return plan(about...); }));
+    loop_.print_summary(fmt::format("{} {}, {} failed.", copied_,
+                                    options_.move ? "moved" : "copied", loop_.slots() - copied_));
     return exit;
   }
 
  private:
-  save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Slot& place,
-                                const save::Bundle& bundle) {
+  save::Result<SlotLoop::Plan> plan(const save::Slot& slot, const save::Slot& place,
+                                    const save::Bundle& bundle) {
     if (options_.move && (slot.is_stream() || place.is_stream())) {
       return save::Error{save::ErrorCode::Usage,
                          "--move cannot take a stream: one can be neither read back nor deleted"};
     }
     if (options_.move && !slot.id().file_name.empty()) {
       if (const auto there = place.read(); there && is_half_moved(bundle, *there)) {
-        return Tour::Plan{[&, whole = *there](const auto& /*nothing*/) {
+        return SlotLoop::Plan{[&, whole = *there](const auto& /*nothing*/) {
           return finish(slot, place, bundle, {place.location(), save::WriteOutcome::Unchanged},
-                        context_.spares(tour_.store(), slot, whole));
+                        context_.spares(loop_.store(), slot, whole));
         }};
       }
     }
@@ -82,8 +82,8 @@ class Converter {
     if (!options_.unchecked) {
       const auto parsed = save::Document::parse(bundle, context_.read_options(slot));
       if (!parsed) {
-        return Tour::Plan{[&, error = parsed.error()](const auto& /*nothing*/) {
-          return not_copied(tour_.with_hints(slot, bundle, error));
+        return SlotLoop::Plan{[&, error = parsed.error()](const auto& /*nothing*/) {
+          return not_copied(loop_.with_hints(slot, bundle, error));
         }};
       }
       document = *parsed;
@@ -92,16 +92,16 @@ class Converter {
       SAVE_CHECK(slot.check_movable());
       SAVE_CHECK(place.check_move_from(slot));
     }
-    const bool spared = options_.move && context_.spares(tour_.store(), slot, bundle,
+    const bool spared = options_.move && context_.spares(loop_.store(), slot, bundle,
                                                          document ? document->format() : "");
-    return Tour::Plan{[&, document, spared](const auto& written) -> Outcome {
-                        if (document) {
-                          take_note(*document);
-                        }
-                        return written ? finish(slot, place, bundle, **written, spared)
-                                       : written.error();
-                      },
-                      bundle};
+    return SlotLoop::Plan{[&, document, spared](const auto& written) -> Outcome {
+                            if (document) {
+                              take_note(*document);
+                            }
+                            return written ? finish(slot, place, bundle, **written, spared)
+                                           : written.error();
+                          },
+                          bundle};
   }
 
   void take_note(const save::Document& document) {
@@ -109,7 +109,7 @@ class Converter {
     std::erase_if(warnings,
                   [](const auto& each) { return each.severity != save::Severity::Warning; });
     context_.announce(document.name(), warnings);
-    tour_.census().add_versions(document);
+    loop_.summary().add_versions(document);
   }
 
   Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,
@@ -132,7 +132,7 @@ class Converter {
     }
     ++copied_;
     context_.report([&] { return convert_json(slot.location(), written, bundle, moved); });
-    if (const Console out = tour_.out(); out.prints()) {
+    if (const Console out = loop_.out(); out.prints()) {
       print_copy(out, slot, written, place.is_stream() ? bundle.data() : bundle, moved);
     }
     return Exit::Done;
@@ -140,7 +140,7 @@ class Converter {
 
   Context& context_;
   const ConvertOptions& options_;
-  Tour tour_;
+  SlotLoop loop_;
   std::size_t copied_ = 0;
 };
 

@@ -7,7 +7,7 @@
 #include "render/status_text.hpp"
 #include "render/values.hpp"
 #include "render/world_text.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 
 namespace savetool {
 namespace {
@@ -169,43 +169,44 @@ class Inspector {
   Inspector(Context& context, const InspectOptions& options, const save::Store& store)
       : context_(context),
         options_(options),
-        tour_(context, store),
+        loop_(context, store),
         in_detail_(store.names_one_slot() || options.depth || options.sizes || options.flat) {}
 
   Outcome run() {
-    SAVE_TRY(exit, tour_.run([&](const save::Slot& slot, const save::Slot& /*place*/,
+    SAVE_TRY(exit, loop_.run([&](const save::Slot& slot, const save::Slot& /*place*/,
                                  const save::Bundle& bundle) {
-      const save::Result<Tour::Plan> planned = plan(slot, bundle);
-      return planned ? *planned : Tour::Plan{[&, error = planned.error()](const auto& /*nothing*/) {
-        add_row({{slot.id().name}, {"unreadable", Style::Bad}});
-        return tour_.with_hints(slot, bundle, error);
-      }};
+      const save::Result<SlotLoop::Plan> planned = plan(slot, bundle);
+      return planned ? *planned
+                     : SlotLoop::Plan{[&, error = planned.error()](const auto& /*nothing*/) {
+                         add_row({{slot.id().name}, {"unreadable", Style::Bad}});
+                         return loop_.with_hints(slot, bundle, error);
+                       }};
     }));
     if (!in_detail_) {
       const bool is_long = has_heading_;
-      print_rows(": " + plural(tour_.slots(), "slot"));
+      print_rows(": " + plural(loop_.slots(), "slot"));
       if (is_long) {
-        tour_.print_summary(plural(tour_.slots(), "slot") + '.');
-      } else if (tour_.slots() > 1) {
-        tour_.census().print(context_.out());
+        loop_.print_summary(plural(loop_.slots(), "slot") + '.');
+      } else if (loop_.slots() > 1) {
+        loop_.summary().print(context_.out());
       }
     }
     return exit;
   }
 
  private:
-  save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Bundle& bundle) {
+  save::Result<SlotLoop::Plan> plan(const save::Slot& slot, const save::Bundle& bundle) {
     SAVE_TRY(document, save::Document::parse(bundle, context_.read_options(slot)));
     if (options_.flat) {
-      return Tour::Plan{[this, document](const auto& /*nothing*/) {
+      return SlotLoop::Plan{[this, document](const auto& /*nothing*/) {
         return print_flat(context_, document,
-                          !tour_.store().names_one_slot() || options_.saves.size() > 1);
+                          !loop_.store().names_one_slot() || options_.saves.size() > 1);
       }};
     }
     SAVE_TRY(report, save::validate(document, context_.project(), context_.step_options()));
     SAVE_TRY(outline, outline_of(context_, options_, document));
-    return Tour::Plan{[this, &slot, document, found = std::move(report),
-                       shown = std::move(outline)](const auto& /*nothing*/) {
+    return SlotLoop::Plan{[this, &slot, document, found = std::move(report),
+                           shown = std::move(outline)](const auto& /*nothing*/) {
       return tell(slot, document, found, shown);
     }};
   }
@@ -218,10 +219,10 @@ class Inspector {
       print_save(context_, document, report, outline);
     } else {
       add_row(slot_row(slot, document, report));
-      tour_.census().add_versions(document, report.root);
+      loop_.summary().add_versions(document, report.root);
     }
     if (const save::Finding* error = save::first_error(report.findings)) {
-      tour_.census().add_failure(slot, *error);
+      loop_.summary().add_failure(slot, *error);
     }
     return report.valid() ? Exit::Done : Exit::No;
   }
@@ -239,14 +240,14 @@ class Inspector {
 
   void print_rows(const std::string& count) {
     if (!std::exchange(has_heading_, true)) {
-      context_.out().print({{tour_.store().name(), Style::Bold}, {count}});
+      context_.out().print({{loop_.store().name(), Style::Bold}, {count}});
     }
     context_.out().print_table(std::exchange(rows_, {}));
   }
 
   Context& context_;
   const InspectOptions& options_;
-  Tour tour_;
+  SlotLoop loop_;
   bool in_detail_;
   bool has_heading_ = false;
   std::vector<Line> rows_;

@@ -7,7 +7,7 @@
 #include "render/json.hpp"
 #include "render/status_text.hpp"
 #include "report_file.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 #include "written.hpp"
 
 namespace savetool {
@@ -97,40 +97,40 @@ class Migrator {
  public:
   Migrator(Context& context, const MigrateOptions& options, save::MigrateOptions targets,
            const save::Store& store)
-      : context_(context), options_(options), targets_(std::move(targets)), tour_(context, store) {}
+      : context_(context), options_(options), targets_(std::move(targets)), loop_(context, store) {}
 
   Outcome run() {
-    SAVE_CHECK(tour_.write_to(options_.destination));
-    tour_.name_run("migrate", goals_of(context_.project(), options_));
-    SAVE_TRY(exit, tour_.run([&](const auto&... about) { return plan(about...); }));
-    if (spared_ > 0 && spared_ == tour_.slots()) {
+    SAVE_CHECK(loop_.write_to(options_.destination));
+    loop_.name_run("migrate", goals_of(context_.project(), options_));
+    SAVE_TRY(exit, loop_.run([&](const auto&... about) { return plan(about...); }));
+    if (spared_ > 0 && spared_ == loop_.slots()) {
       return save::Error{save::ErrorCode::Usage,
                          options_.save + ": nothing was selected; name its saves with --match"};
     }
-    tour_.print_summary(fmt::format("{} {}, {} up to date, {} failed.", migrated_,
+    loop_.print_summary(fmt::format("{} {}, {} up to date, {} failed.", migrated_,
                                     options_.destination.dry_run ? "to migrate" : "migrated",
-                                    current_, tour_.slots() - spared_ - migrated_ - current_));
+                                    current_, loop_.slots() - spared_ - migrated_ - current_));
     return exit;
   }
 
  private:
-  using Stored = Tour::Stored;
+  using Stored = SlotLoop::Stored;
 
-  save::Result<Tour::Plan> plan(const save::Slot& slot, const save::Slot& place,
-                                const save::Bundle& bundle) {
+  save::Result<SlotLoop::Plan> plan(const save::Slot& slot, const save::Slot& place,
+                                    const save::Bundle& bundle) {
     SAVE_TRY(document, save::Document::parse(bundle, context_.read_options(slot)));
     SAVE_TRY(report, save::migrate(document, context_.project(), targets_));
     const bool has_version = report.root && report.root->saved_version;
     if (!options_.destination.output && (!has_version || !report.results.empty()) &&
-        context_.spares(tour_.store(), slot, bundle, document.format())) {
-      return Tour::Plan{[this, &slot, has_version](const Stored& /*nothing*/) {
+        context_.spares(loop_.store(), slot, bundle, document.format())) {
+      return SlotLoop::Plan{[this, &slot, has_version](const Stored& /*nothing*/) {
         return spare(slot, has_version);
       }};
     }
     const save::Result<save::Bundle> next =
         report.document ? to_write(slot, place, options_.destination, bundle, *report.document)
                         : refusal(slot, report);
-    return Tour::Plan{
+    return SlotLoop::Plan{
         [this, &slot, document, next, done = std::move(report)](const Stored& written) {
           return tell(slot, document, done, next ? written : next.error());
         },
@@ -154,7 +154,7 @@ class Migrator {
       context_.warn("no savetool.json here or above, so only the built-in steps run");
     }
     context_.announce(document.name(), document.findings());
-    const Console out = tour_.out();
+    const Console out = loop_.out();
     if (out.prints()) {
       print_statuses(out, document, report);
       print_step_changes(out, report);
@@ -163,7 +163,7 @@ class Migrator {
         std::span(report.findings).subspan(document.findings().size());
     context_.announce(document.name(), of_steps);
     if (!report.document) {
-      print_particulars(tour_.out(true), of_steps);
+      print_particulars(loop_.out(true), of_steps);
     }
     if (!report.root && !document.world() && context_.has_project()) {
       context_.warn(slot.location() +
@@ -173,10 +173,10 @@ class Migrator {
       return migrate_json(slot.location(), report, written ? *written : std::nullopt,
                           written ? std::nullopt : std::optional(written.error()));
     });
-    tour_.census().add_versions(document, report.root);
+    loop_.summary().add_versions(document, report.root);
     if (!written) {
-      report.document ? tour_.census().add_failure(slot, written.error())
-                      : tour_.census().add_failure(slot, *save::first_error(report.findings));
+      report.document ? loop_.summary().add_failure(slot, written.error())
+                      : loop_.summary().add_failure(slot, *save::first_error(report.findings));
       return context_.complain(written.error());
     }
     print_written(out, *written, options_.destination.in_place);
@@ -194,7 +194,7 @@ class Migrator {
   Context& context_;
   const MigrateOptions& options_;
   save::MigrateOptions targets_;
-  Tour tour_;
+  SlotLoop loop_;
   bool warned_ = false;
   std::size_t migrated_ = 0;
   std::size_t current_ = 0;

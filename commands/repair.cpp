@@ -1,23 +1,23 @@
 #include "commands.hpp"
 #include "render/json.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 #include "written.hpp"
 
 namespace savetool {
 namespace {
 
-void print_repair(Context& context, Tour& tour, const save::Slot& slot,
+void print_repair(Context& context, SlotLoop& loop, const save::Slot& slot,
                   const save::Repair& repair) {
-  const Console out = tour.out();
+  const Console out = loop.out();
   out.print({{slot.location(), Style::Bold}, {repair.fixes.empty() ? ": nothing to repair" : ""}});
   for (const std::string& fix : repair.fixes) {
     out.print({{"  fixed  ", Style::Good}, {fix}});
   }
   if (!repair.gone.empty() && !out.prints()) {
-    tour.out(true).print(slot.location(), Style::Bold);
+    loop.out(true).print(slot.location(), Style::Bold);
   }
   for (const std::string& loss : repair.gone) {
-    tour.out(true).print({{"  gone   ", Style::Bad}, {loss}});
+    loop.out(true).print({{"  gone   ", Style::Bad}, {loss}});
   }
   for (const std::string& doubt : repair.doubts) {
     context.warn(slot.location() + ": " + doubt);
@@ -28,11 +28,11 @@ void print_repair(Context& context, Tour& tour, const save::Slot& slot,
 
 Outcome run_repair(Context& context, const RepairOptions& options) {
   SAVE_TRY(store, context.open(options.save));
-  Tour tour(context, store);
-  SAVE_CHECK(tour.write_to(options.destination));
-  tour.name_run("repair", options.salvage ? "salvage" : "");
-  return tour.run_edits([&](const save::Slot& slot, const save::Slot& place,
-                            const save::Bundle& bundle) -> save::Result<Tour::Plan> {
+  SlotLoop loop(context, store);
+  SAVE_CHECK(loop.write_to(options.destination));
+  loop.name_run("repair", options.salvage ? "salvage" : "");
+  return loop.run_edits([&](const save::Slot& slot, const save::Slot& place,
+                            const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
     SAVE_TRY(repair, save::repair(bundle, context.read_options(slot), options.salvage));
     if (options.destination.in_place && !repair.fixes.empty() &&
         context.spares(store, slot, repair.document.bundle(), repair.document.format())) {
@@ -40,14 +40,14 @@ Outcome run_repair(Context& context, const RepairOptions& options) {
                          slot.location() + ": left as it is, as " + std::string(kMayBeSettings)};
     }
     SAVE_TRY(next, to_write(slot, place, options.destination, bundle, repair.document));
-    const auto finish = [&, repair](const Tour::Stored& written) -> Outcome {
+    const auto finish = [&, repair](const SlotLoop::Stored& written) -> Outcome {
       SAVE_CHECK(written);
       context.report([&] { return repair_json(repair, *written); });
-      print_repair(context, tour, slot, repair);
-      print_written(tour.out(), *written, options.destination.in_place);
+      print_repair(context, loop, slot, repair);
+      print_written(loop.out(), *written, options.destination.in_place);
       return Exit::Done;
     };
-    return Tour::Plan{.finish = finish, .write = next, .read_is_sound = false};
+    return SlotLoop::Plan{.finish = finish, .write = next, .read_is_sound = false};
   });
 }
 

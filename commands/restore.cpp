@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 #include "render/json.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 
 namespace savetool {
 namespace {
@@ -42,32 +42,33 @@ save::Result<std::string> only_run(const Context& context, const save::Store& st
 
 Outcome undo_run(Context& context, const save::Store& store) {
   SAVE_TRY(run, context.options().run ? *context.options().run : only_run(context, store));
-  Tour tour(context, store);
-  tour.use_one_thread();
+  SlotLoop loop(context, store);
+  loop.use_one_thread();
   std::size_t restored = 0;
   std::size_t saved_since = 0;
   const auto plan = [&](const save::Slot& slot, const save::Slot& /*place*/,
-                        const save::Bundle& bundle) -> save::Result<Tour::Plan> {
+                        const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
     SAVE_TRY(record, slot.last_run(bundle));
     const bool of_run = record && record->run == run;
-    return Tour::Plan{[&, of_run](const auto& written) -> Outcome {
-                        SAVE_CHECK(written);
-                        if (*written) {
-                          ++restored;
-                          context.report([&] { return restore_json(slot.location()); });
-                          tour.out().print("Restored " + slot.location() + '.');
-                        } else if (of_run) {
-                          ++saved_since;
-                          return context.fail(
-                              slot.location(),
-                              {save::ErrorCode::Refused,
-                               slot.location() + ": saved since the run, so it is left as it is"});
-                        }
-                        return Exit::Done;
-                      },
-                      of_run ? record->before : std::nullopt, false};
+    return SlotLoop::Plan{
+        [&, of_run](const auto& written) -> Outcome {
+          SAVE_CHECK(written);
+          if (*written) {
+            ++restored;
+            context.report([&] { return restore_json(slot.location()); });
+            loop.out().print("Restored " + slot.location() + '.');
+          } else if (of_run) {
+            ++saved_since;
+            return context.fail(
+                slot.location(),
+                {save::ErrorCode::Refused,
+                 slot.location() + ": saved since the run, so it is left as it is"});
+          }
+          return Exit::Done;
+        },
+        of_run ? record->before : std::nullopt, false};
   };
-  SAVE_TRY(exit, tour.run(plan));
+  SAVE_TRY(exit, loop.run(plan));
   if (restored + saved_since == 0 && exit == Exit::Done) {
     const std::string message =
         fmt::format("{}: nothing of the run {} is left to undo", store.name(), run);
@@ -76,7 +77,7 @@ Outcome undo_run(Context& context, const save::Store& store) {
     }
     context.warn(message + " in this shard");
   }
-  tour.print_summary(
+  loop.print_summary(
       fmt::format("Run {}: {} restored, {} saved since.", run, restored, saved_since));
   return exit;
 }

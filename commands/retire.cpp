@@ -2,7 +2,7 @@
 
 #include "commands.hpp"
 #include "render/json.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 
 namespace savetool {
 namespace {
@@ -25,32 +25,32 @@ void print_retired(const Context& context, const Console& out, const RetireOptio
 
 Outcome run_retire(Context& context, const RetireOptions& options) {
   SAVE_TRY(store, context.open_selected(options.save));
-  Tour tour(context, store);
+  SlotLoop loop(context, store);
   std::string about = options.undo ? "undo" : "";
   for (const std::string& id : options.ids) {
     about += '\n' + id;
   }
-  tour.name_run("retire", about);
-  return tour.run_edits([&](const save::Slot& slot, const save::Slot& /*place*/,
-                            const save::Bundle& before) -> save::Result<Tour::Plan> {
+  loop.name_run("retire", about);
+  return loop.run_edits([&](const save::Slot& slot, const save::Slot& /*place*/,
+                            const save::Bundle& before) -> save::Result<SlotLoop::Plan> {
     if (!store.may_be_save(slot, before)) {
       return save::Error{save::ErrorCode::Usage,
                          slot.location() + ": it does not look like a save"};
     }
     SAVE_TRY(after, options.undo ? save::unretire(before, options.ids)
                                  : save::retire(before, options.ids));
-    const auto finish = [&, after](const Tour::Stored& written) -> Outcome {
+    const auto finish = [&, after](const SlotLoop::Stored& written) -> Outcome {
       const save::RetiredList old = save::read_retired(before);
       context.announce(slot.location(), old.findings);
       SAVE_CHECK(written);
       context.report([&] { return retire_json(**written, save::read_retired(after).ids); });
       if (!store.names_one_slot()) {
-        tour.out().print(slot.location(), Style::Bold);
+        loop.out().print(slot.location(), Style::Bold);
       }
-      print_retired(context, tour.out(), options, old);
+      print_retired(context, loop.out(), options, old);
       return Exit::Done;
     };
-    return Tour::Plan{.finish = finish, .write = after, .read_is_sound = false};
+    return SlotLoop::Plan{.finish = finish, .write = after, .read_is_sound = false};
   });
 }
 

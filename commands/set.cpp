@@ -1,7 +1,7 @@
 #include "commands.hpp"
 #include "render/json.hpp"
 #include "render/values.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 #include "written.hpp"
 
 namespace savetool {
@@ -26,18 +26,18 @@ void print_assignments(const Console& out, const std::vector<save::Assignment>& 
 
 Outcome run_set(Context& context, const SetOptions& options) {
   SAVE_TRY(store, context.open_selected(options.save));
-  Tour tour(context, store);
-  SAVE_CHECK(tour.write_to(options.destination));
-  tour.name_run("set", options.address.section.value_or("") + ' ' + options.address.path + ' ' +
+  SlotLoop loop(context, store);
+  SAVE_CHECK(loop.write_to(options.destination));
+  loop.name_run("set", options.address.section.value_or("") + ' ' + options.address.path + ' ' +
                            options.value);
   const bool in_place = options.destination.in_place;
-  return tour.run_edits([&](const save::Slot& slot, const save::Slot& place,
-                            const save::Bundle& bundle) -> save::Result<Tour::Plan> {
+  return loop.run_edits([&](const save::Slot& slot, const save::Slot& place,
+                            const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
     SAVE_TRY(document, save::Document::parse(bundle, context.read_options(slot)));
     SAVE_TRY(edited, document.set(options.address, options.value));
     SAVE_TRY(next, to_write(slot, place, options.destination, bundle, edited.document));
     const auto finish = [&, document,
-                         changes = edited.assignments](const Tour::Stored& written) -> Outcome {
+                         changes = edited.assignments](const SlotLoop::Stored& written) -> Outcome {
       context.announce(slot.location(), document.findings());
       SAVE_CHECK(written);
       context.report([&] { return set_json(slot.location(), changes, *written); });
@@ -45,7 +45,7 @@ Outcome run_set(Context& context, const SetOptions& options) {
           !changes.front().old_value) {
         context.warn("this adds a value outside the payloads; --section names a section's payload");
       }
-      const Console out = tour.out();
+      const Console out = loop.out();
       if (!store.names_one_slot()) {
         out.print(slot.location(), Style::Bold);
       }
@@ -53,7 +53,7 @@ Outcome run_set(Context& context, const SetOptions& options) {
       print_written(out, *written, in_place);
       return Exit::Done;
     };
-    return Tour::Plan{finish, next};
+    return SlotLoop::Plan{finish, next};
   });
 }
 

@@ -1,4 +1,4 @@
-#include "tour.hpp"
+#include "slot_loop.hpp"
 
 #include <fmt/core.h>
 
@@ -53,7 +53,7 @@ std::uint32_t short_hash(const std::string& text) {
 
 }  // namespace
 
-Tour::Tour(Context& context, save::Store store)
+SlotLoop::SlotLoop(Context& context, save::Store store)
     : context_(context),
       store_(std::move(store)),
       options_{.globs = context.options().match,
@@ -64,7 +64,7 @@ Tour::Tour(Context& context, save::Store store)
                .kept_backup =
                    [this](const save::Slot& place) { kept_backups_.insert(place.location()); }} {}
 
-save::Result<void> Tour::write_to(const Destination& where) {
+save::Result<void> SlotLoop::write_to(const Destination& where) {
   dry_run_ = where.dry_run;
   if (!where.output) {
     return {};
@@ -82,12 +82,12 @@ save::Result<void> Tour::write_to(const Destination& where) {
   return {};
 }
 
-void Tour::name_run(const std::string& kind, const std::string& about) {
+void SlotLoop::name_run(const std::string& kind, const std::string& about) {
   options_.run = context_.options().run.value_or(
       store_.names_one_slot() ? "" : fmt::format("{}-{:08x}", kind, short_hash(about)));
 }
 
-Console Tour::out(bool bad) {
+Console SlotLoop::out(bool bad) {
   if (!bad && slots_ > kSlotsInDetail && !std::exchange(muted_, true)) {
     context_.out().print(
         "From here on only warnings and failures are shown; --json has every slot.", Style::Dim);
@@ -95,8 +95,8 @@ Console Tour::out(bool bad) {
   return bad || slots_ <= kSlotsInDetail ? context_.out(bad) : Console(nullptr, false);
 }
 
-save::Error Tour::with_hints(const save::Slot& slot, const save::Bundle& bundle,
-                             const save::Error& error) const {
+save::Error SlotLoop::with_hints(const save::Slot& slot, const save::Bundle& bundle,
+                                 const save::Error& error) const {
   if (error.code != save::ErrorCode::Damaged) {
     return error;
   }
@@ -104,18 +104,19 @@ save::Error Tour::with_hints(const save::Slot& slot, const save::Bundle& bundle,
   return again ? error : again.error();
 }
 
-void Tour::finish_slot(const save::Slot& slot, const std::function<Outcome()>& finish) {
+void SlotLoop::finish_slot(const save::Slot& slot, const std::function<Outcome()>& finish) {
   ++slots_;
   const Outcome outcome = finish();
   if (!outcome) {
     ++failed_;
-    census_.add_failure(slot, outcome.error());
+    summary_.add_failure(slot, outcome.error());
   }
   worst_ = std::max(worst_, outcome ? *outcome : context_.fail(slot.location(), outcome.error()));
 }
 
-save::SlotPlan Tour::plan_slot(const Planner& plan, const save::Slot& slot, const save::Slot& place,
-                               const save::Result<save::Bundle>& read) {
+save::SlotPlan SlotLoop::plan_slot(const Planner& plan, const save::Slot& slot,
+                                   const save::Slot& place,
+                                   const save::Result<save::Bundle>& read) {
   save::Result<Plan> planned = read ? plan(slot, place, *read) : read.error();
   if (!planned) {
     return {{}, [this, &slot, &read, error = planned.error()](const auto& /*outcome*/) {
@@ -147,7 +148,7 @@ save::SlotPlan Tour::plan_slot(const Planner& plan, const save::Slot& slot, cons
           planned->read_is_sound};
 }
 
-Written Tour::count_written(const save::Slot& place, save::WriteOutcome outcome) {
+Written SlotLoop::count_written(const save::Slot& place, save::WriteOutcome outcome) {
   changed_ += outcome == save::WriteOutcome::Unchanged ? 0U : 1U;
   replaced_any_ = replaced_any_ || outcome == save::WriteOutcome::Replaced;
   if (names_ && outcome == save::WriteOutcome::Created) {
@@ -164,7 +165,7 @@ Written Tour::count_written(const save::Slot& place, save::WriteOutcome outcome)
   return {place.location(), outcome, kept_backup};
 }
 
-Outcome Tour::run(const Planner& plan) {
+Outcome SlotLoop::run(const Planner& plan) {
   std::optional<StopRequest> stop;
   if (!store_.names_one_slot()) {
     stop.emplace();
@@ -206,7 +207,7 @@ Outcome Tour::run(const Planner& plan) {
   return slots_ == 0 ? Outcome(why) : std::max(Exit::Trouble, context_.fail(store_.name(), why));
 }
 
-Outcome Tour::run_edits(const Planner& plan) {
+Outcome SlotLoop::run_edits(const Planner& plan) {
   SAVE_TRY(exit, run(plan));
   print_summary(fmt::format("{} {}, {} unchanged, {} failed.", changed_,
                             dry_run_ ? "to change" : "written", slots_ - changed_ - failed_,
@@ -214,13 +215,13 @@ Outcome Tour::run_edits(const Planner& plan) {
   return exit;
 }
 
-void Tour::print_summary(const std::string& totals) const {
+void SlotLoop::print_summary(const std::string& totals) const {
   if (store_.names_one_slot()) {
     return;
   }
   const Console out = context_.out();
   if (slots_ > 1) {
-    census_.print(out);
+    summary_.print(out);
   }
   out.print(totals);
   if (replaced_any_ && !options_.run.empty()) {

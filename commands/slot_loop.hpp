@@ -11,12 +11,12 @@
 #include "commands.hpp"
 #include "context.hpp"
 #include "portable_names.hpp"
-#include "render/census.hpp"
 #include "render/json.hpp"
+#include "render/store_summary.hpp"
 
 namespace savetool {
 
-class Tour {
+class SlotLoop {
  public:
   /// What became of a plan's `write`. None if it had none, or in a dry run.
   using Stored = save::Result<std::optional<Written>>;
@@ -29,9 +29,9 @@ class Tour {
   using Planner = std::function<save::Result<Plan>(const save::Slot& slot, const save::Slot& place,
                                                    const save::Bundle& bundle)>;
 
-  Tour(Context& context, save::Store store);
-  Tour(const Tour&) = delete;
-  Tour& operator=(const Tour&) = delete;
+  SlotLoop(Context& context, save::Store store);
+  SlotLoop(const SlotLoop&) = delete;
+  SlotLoop& operator=(const SlotLoop&) = delete;
 
   /// Without it, writes are in place.
   save::Result<void> write_to(const Destination& where);
@@ -47,13 +47,13 @@ class Tour {
   const save::Store& store() const { return store_; }
   std::size_t slots() const { return slots_; }
   bool was_cut_short() const { return cut_short_; }
-  Census& census() { return census_; }
+  StoreSummary& summary() { return summary_; }
   /// For what is said of one slot. Past the first slots of a store, only bad news is printed.
   Console out(bool bad = false);
   /// `error`, from parsing without the slot's help, with any sound backups named.
   save::Error with_hints(const save::Slot& slot, const save::Bundle& bundle,
                          const save::Error& error) const;
-  /// For a store: the census, `totals`, and how to undo the run.
+  /// For a store: the summary, `totals`, and how to undo the run.
   void print_summary(const std::string& totals) const;
   /// run() and print_summary(), for a command whose totals are those of its writes.
   Outcome run_edits(const Planner& plan);
@@ -67,7 +67,7 @@ class Tour {
   Context& context_;
   save::Store store_;
   save::SweepOptions options_;
-  Census census_;
+  StoreSummary summary_;
   std::optional<PortableNames> names_;  // Of a destination that is a folder.
   std::set<std::string> kept_backups_;  // See SweepOptions::kept_backup.
   std::size_t slots_ = 0;

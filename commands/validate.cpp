@@ -6,7 +6,7 @@
 #include "commands.hpp"
 #include "render/json.hpp"
 #include "render/status_text.hpp"
-#include "tour.hpp"
+#include "slot_loop.hpp"
 
 namespace savetool {
 namespace {
@@ -28,14 +28,14 @@ class Validator {
 
   Outcome visit(const std::string& location) {
     SAVE_TRY(store, context_.open(location));
-    Tour tour(context_, store);
+    SlotLoop loop(context_, store);
     Outcome outcome =
-        tour.run([&](const save::Slot& slot, const save::Slot& /*place*/,
-                     const save::Bundle& bundle) { return plan(tour, slot, bundle); });
-    seen_ += tour.slots();
-    cut_short_ = cut_short_ || tour.was_cut_short();
-    if (tour.slots() > 1) {
-      tour.census().print(context_.out());
+        loop.run([&](const save::Slot& slot, const save::Slot& /*place*/,
+                     const save::Bundle& bundle) { return plan(loop, slot, bundle); });
+    seen_ += loop.slots();
+    cut_short_ = cut_short_ || loop.was_cut_short();
+    if (loop.slots() > 1) {
+      loop.summary().print(context_.out());
     }
     return outcome;
   }
@@ -48,16 +48,18 @@ class Validator {
   }
 
  private:
-  save::Result<Tour::Plan> plan(Tour& tour, const save::Slot& slot, const save::Bundle& bundle) {
+  save::Result<SlotLoop::Plan> plan(SlotLoop& loop, const save::Slot& slot,
+                                    const save::Bundle& bundle) {
     const auto document = save::Document::parse(bundle, context_.read_options(slot));
     if (!document && document.error().code == save::ErrorCode::Damaged) {
-      return Tour::Plan{[&, error = document.error()](const auto& /*nothing*/) {
-        return tell(tour, slot, report_of_damage(tour.with_hints(slot, bundle, error)));
+      return SlotLoop::Plan{[&, error = document.error()](const auto& /*nothing*/) {
+        return tell(loop, slot, report_of_damage(loop.with_hints(slot, bundle, error)));
       }};
     }
     SAVE_CHECK(document);
     SAVE_TRY(report, save::validate(*document, context_.project(), context_.step_options()));
-    return Tour::Plan{[&, read = *document, found = std::move(report)](const auto& /*nothing*/) {
+    return SlotLoop::Plan{[&, read = *document,
+                           found = std::move(report)](const auto& /*nothing*/) {
       if (!context_.has_project() &&
           std::ranges::any_of(read.sections(),
                               [](const auto& section) { return section.version.has_value(); }) &&
@@ -65,16 +67,16 @@ class Validator {
         context_.note(slot.location() +
                       ": with no project file, its sections' versions go unchecked");
       }
-      tour.census().add_versions(read, found.root);
-      return tell(tour, slot, found);
+      loop.summary().add_versions(read, found.root);
+      return tell(loop, slot, found);
     }};
   }
 
-  Exit tell(Tour& tour, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
+  Exit tell(SlotLoop& loop, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
     context_.report([&] { return validate_json(slot.location(), report); });
     const bool warns =
         std::ranges::count(report.findings, save::Severity::Warning, &save::Finding::severity) > 0;
-    if (const Console out = report.valid() && warns ? context_.out() : tour.out(!report.valid());
+    if (const Console out = report.valid() && warns ? context_.out() : loop.out(!report.valid());
         out.prints()) {
       out.print({{slot.location(), Style::Bold},
                  {": "},
@@ -82,7 +84,7 @@ class Validator {
       print_findings(out, report.findings);
     }
     if (const save::Finding* error = save::first_error(report.findings)) {
-      tour.census().add_failure(slot, *error);
+      loop.summary().add_failure(slot, *error);
       return Exit::No;
     }
     ++valid_;

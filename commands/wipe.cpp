@@ -8,7 +8,7 @@
 namespace savetool {
 namespace {
 
-struct Doomed {
+struct WipeTarget {
   save::Slot slot;
   save::Bundle bundle;  // As listed: a slot that changes before the answer is not deleted.
   std::vector<std::string> items;
@@ -40,30 +40,30 @@ save::Result<std::vector<save::Slot>> local_saves(Context& context, const save::
 }
 
 // `chosen` says that the slot is known to be no settings.
-save::Result<std::optional<Doomed>> condemn(Context& context, const save::Store& store,
-                                            const save::Slot& slot, bool chosen) {
+save::Result<std::optional<WipeTarget>> condemn(Context& context, const save::Store& store,
+                                                const save::Slot& slot, bool chosen) {
   SAVE_TRY(items, slot.belongings());
   SAVE_TRY(bundle, slot.read());
   if (!chosen && context.spares(store, slot, bundle)) {
     spare(context, slot);
-    return std::optional<Doomed>();
+    return std::optional<WipeTarget>();
   }
   if (!chosen && !store.may_be_save(slot, bundle)) {
     return save::Error{save::ErrorCode::Usage,
                        slot.location() + ": it does not look like a save, so wipe leaves it alone"};
   }
-  return std::optional(Doomed{slot, bundle, items});
+  return std::optional(WipeTarget{slot, bundle, items});
 }
 
-void list(const Console& out, const std::vector<Doomed>& doomed) {
-  for (const Doomed& each : doomed) {
+void list(const Console& out, const std::vector<WipeTarget>& doomed) {
+  for (const WipeTarget& each : doomed) {
     for (const std::string& item : each.items) {
       out.print("  " + item);
     }
   }
 }
 
-bool confirmed(const Context& context, const std::vector<Doomed>& doomed) {
+bool confirmed(const Context& context, const std::vector<WipeTarget>& doomed) {
   if (!input_is_terminal() || !errors_are_terminal()) {
     context.out().print("Would delete:");
     list(context.out(), doomed);
@@ -82,7 +82,7 @@ bool confirmed(const Context& context, const std::vector<Doomed>& doomed) {
 Outcome run_wipe(Context& context, const WipeOptions& options) {
   SAVE_TRY(store, context.open(options.save));
   SAVE_TRY(slots, options.all_local ? local_saves(context, store, options) : context.select(store));
-  std::vector<Doomed> doomed;
+  std::vector<WipeTarget> doomed;
   Exit worst = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
     SAVE_TRY(condemned, condemn(context, store, slot, options.all_local));
     if (condemned) {
@@ -97,13 +97,13 @@ Outcome run_wipe(Context& context, const WipeOptions& options) {
                              options.save + ": nothing was selected; name its saves with --match"};
   }
   if (!options.yes && !confirmed(context, doomed)) {
-    for (const Doomed& each : doomed) {
+    for (const WipeTarget& each : doomed) {
       context.report([&] { return wipe_json(each.slot.location(), each.items, false); });
     }
     context.warn("nothing was deleted; --yes deletes without asking");
     return std::max(worst, Exit::No);
   }
-  for (const Doomed& each : doomed) {
+  for (const WipeTarget& each : doomed) {
     if (const save::Result<void> wiped = each.slot.wipe(each.bundle); !wiped) {
       worst = std::max(worst, context.fail(each.slot.location(), wiped.error()));
       continue;

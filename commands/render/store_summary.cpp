@@ -1,4 +1,4 @@
-#include "render/census.hpp"
+#include "render/store_summary.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 
 namespace savetool {
 
-void Census::add_version(const std::string& owner, const save::Version& version) {
+void StoreSummary::add_version(const std::string& owner, const save::Version& version) {
   constexpr std::size_t kMostVersions = 200;
   const auto known = versions_.find(owner);
   if (known == versions_.end() || !known->second.contains(version)) {
@@ -22,8 +22,8 @@ void Census::add_version(const std::string& owner, const save::Version& version)
   ++versions_[owner][version];
 }
 
-void Census::add_versions(const save::Document& document,
-                          const std::optional<save::PackageSectionRestoreResult>& root) {
+void StoreSummary::add_versions(const save::Document& document,
+                                const std::optional<save::PackageSectionRestoreResult>& root) {
   if (const auto& version = root ? root->saved_version : document.version()) {
     add_version("", *version);
   }
@@ -35,7 +35,7 @@ void Census::add_versions(const save::Document& document,
   }
 }
 
-void Census::add_cause(const save::Slot& slot, const std::string& cause) {
+void StoreSummary::add_cause(const save::Slot& slot, const std::string& cause) {
   constexpr std::size_t kMostCauses = 50;
   Cause& entry =
       causes_[causes_.size() < kMostCauses || causes_.contains(cause) ? cause : "other causes"];
@@ -44,17 +44,17 @@ void Census::add_cause(const save::Slot& slot, const std::string& cause) {
   }
 }
 
-void Census::add_failure(const save::Slot& slot, const save::Finding& finding) {
+void StoreSummary::add_failure(const save::Slot& slot, const save::Finding& finding) {
   add_cause(slot, finding.code + (finding.section.empty() ? "" : " in " + finding.section) +
                       (finding.saved_version ? " at " + version_text(finding.saved_version) : ""));
 }
 
-void Census::add_failure(const save::Slot& slot, const save::Error& error) {
+void StoreSummary::add_failure(const save::Slot& slot, const save::Error& error) {
   add_failure(slot,
               save::Finding{.code = std::string(to_string(error.code)), .section = error.section});
 }
 
-void Census::print(const Console& out) const {
+void StoreSummary::print(const Console& out) const {
   std::vector<Line> rows;
   for (const auto& [owner, counts] : versions_) {
     std::string text;

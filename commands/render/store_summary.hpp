@@ -14,7 +14,7 @@
 namespace savetool {
 
 /// It keeps a bounded number of distinct versions and causes, whatever the saves hold.
-class Census {
+class StoreSummary {
  public:
   /// `root` is from a report on the document, and knows where the project keeps the version.
   void add_versions(const save::Document& document,

@@ -11,10 +11,10 @@
 namespace save {
 
 template <class Item, class Hash>
-class Numbering {
+class Interner {
  public:
   /// No more than `most` distinct values may be added.
-  explicit Numbering(std::size_t most) : cells_(std::bit_ceil(2 * most + 1)) {
+  explicit Interner(std::size_t most) : cells_(std::bit_ceil(2 * most + 1)) {
     items_.reserve(most);
   }
 

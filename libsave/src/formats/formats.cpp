@@ -33,8 +33,8 @@ struct Input {
   const Bytes& bytes;
   const ReadOptions& options;
   const LayoutFinder& find_layout;
-  PartPtr json{};
-  std::shared_ptr<const XmlPart> xml{};
+  ViewPtr json{};
+  std::shared_ptr<const XmlView> xml{};
 };
 
 struct Format {
@@ -91,12 +91,12 @@ void find_duplicates(Model& model) {
 // `format` is null unless the user named one.
 Result<void> parse_syntax(Syntax syntax, const Format* format, Input& input) {
   if (syntax == Syntax::Json) {
-    SAVE_TRY(part, read_any_json(input.bytes, zoa_section_around));
-    input.json = part;
+    SAVE_TRY(view, read_any_json(input.bytes, zoa_section_around));
+    input.json = view;
   } else if (syntax == Syntax::Xml) {
     const bool plain = format != nullptr && format->id == "xml";
-    SAVE_TRY(part, XmlPart::read(input.bytes, plain ? nullptr : is_bksavegame_object));
-    input.xml = part;
+    SAVE_TRY(view, XmlView::read(input.bytes, plain ? nullptr : is_bksavegame_object));
+    input.xml = view;
   }
   return {};
 }
@@ -123,7 +123,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Form
                            const ReadOptions& options, const LayoutFinder& find_layout) {
   SAVE_TRY(envelope, Envelope::open(stored, options));
   const Bytes& bytes = envelope.text;
-  if (envelope.flaw != Opened::Flaw::None) {
+  if (envelope.flaw != UnwrappedLayer::Flaw::None) {
     return diagnose_wrapper(envelope, stored.size());
   }
   if (!envelope.layers.empty() && wyrd::is_wyrd(bytes)) {

@@ -12,9 +12,9 @@
 #include <utility>
 #include "save/document.hpp"
 #include "save/wyrd.hpp"
-#include "tree/value/view.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 
@@ -22,7 +22,7 @@ namespace save {
 struct SectionPlace {
   Value list;     ///< What holds it and its like.
   Value record;   ///< All of it.
-  Value payload;  ///< The part that belongs to its owner.
+  Value payload;  ///< The value that belongs to its owner.
 };
 
 /// How the root holds a section of some id.
@@ -37,7 +37,7 @@ struct SectionChange {
   std::size_t index;
   Bytes stored;
   std::optional<Version> version;
-  PartPtr view;  ///< Only in a world, whose records are encoded from it.
+  ViewPtr view;  ///< Only in a world, whose records are encoded from it.
 };
 
 class Model {
@@ -53,7 +53,7 @@ class Model {
   virtual std::string_view builtin_package() const { return "{}"; }
 
   /// Parses a payload anew. An error names the place in the save, but not the save or section.
-  virtual Result<PartPtr> payload(std::size_t index) const = 0;
+  virtual Result<ViewPtr> payload(std::size_t index) const = 0;
   /// Two payloads with the same stored bytes are the same.
   virtual std::string_view stored_payload(std::size_t index) const {
     return places[index].payload.json();
@@ -61,7 +61,7 @@ class Model {
   virtual Bytes payload_text(std::size_t index) const { return bytes.share(stored_payload(index)); }
   virtual std::size_t payload_size(std::size_t index) const { return payload_text(index).size(); }
   /// `edited` was made from payload(index). Its tree, which may be large, is let go if it can be.
-  SectionChange change_to(std::size_t index, const PartPtr& edited,
+  SectionChange change_to(std::size_t index, const ViewPtr& edited,
                           std::optional<Version> next = {}) const {
     return {index, edited->stored(), std::move(next), world ? edited : nullptr};
   }
@@ -105,7 +105,7 @@ class Model {
   std::vector<std::string> wrappers;
   std::function<Result<Bytes>(Bytes)> wrap;  ///< Only with wrappers.
   std::optional<World> world;  ///< With one, `root` only describes the save, and cannot be edited.
-  PartPtr root;
+  ViewPtr root;
   std::string root_name;  ///< Of the root element, which XML has and paths leave out.
   std::optional<Version> version;
   bool version_on_root = false;  ///< Sections then have none, and only root steps apply.

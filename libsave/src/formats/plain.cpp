@@ -10,7 +10,7 @@ namespace {
 
 class PlainModel : public Model {
  public:
-  Result<PartPtr> payload(std::size_t /*index*/) const override {
+  Result<ViewPtr> payload(std::size_t /*index*/) const override {
     return fail(ErrorCode::NotFound, "a plain save has no sections");
   }
   Bytes payload_text(std::size_t /*index*/) const override { return {}; }
@@ -35,7 +35,7 @@ class PrefsModel final : public PlainModel {
 
 }  // namespace
 
-Result<std::unique_ptr<Model>> read_plain(const PartPtr& root) {
+Result<std::unique_ptr<Model>> read_plain(const ViewPtr& root) {
   std::unique_ptr<Model> model = std::make_unique<PlainModel>();
   model->root = root;
   return model;
@@ -43,7 +43,7 @@ Result<std::unique_ptr<Model>> read_plain(const PartPtr& root) {
 
 Result<std::unique_ptr<Model>> read_prefs(const Bytes& bytes) {
   SAVE_TRY(file, prefs::File::read(bytes));
-  SAVE_TRY(root, prefs::part_of(file));
+  SAVE_TRY(root, prefs::view_of(file));
   std::unique_ptr<Model> model = std::make_unique<PrefsModel>(file);
   model->root = root;
   model->findings = file->findings;

@@ -7,7 +7,7 @@
 
 namespace save {
 
-Result<std::unique_ptr<Model>> read_plain(const PartPtr& root);
+Result<std::unique_ptr<Model>> read_plain(const ViewPtr& root);
 /// A PlayerPrefs file, with one member for each key.
 Result<std::unique_ptr<Model>> read_prefs(const Bytes& bytes);
 

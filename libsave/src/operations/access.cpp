@@ -14,7 +14,7 @@ namespace {
 // An Address, resolved against one save.
 struct Scope {
   std::optional<std::size_t> section;
-  PartPtr part;
+  ViewPtr view;
   Path path;
 };
 
@@ -24,7 +24,7 @@ Result<Scope> resolve(const Model& model, const Address& address) {
     return Scope{{}, model.root, std::move(path)};
   }
   SAVE_TRY(index, model.find_section(*address.section));
-  const Result<PartPtr> payload = model.payload(index);
+  const Result<ViewPtr> payload = model.payload(index);
   if (!payload) {
     return model.locate(index, payload.error());
   }
@@ -66,14 +66,14 @@ Result<Document> with_edits(const Model& model, const Scope& scope, Editor& edit
 
 Result<std::vector<FoundValue>> Document::get(const Address& address) const {
   SAVE_TRY(scope, resolve(*model_, address));
-  Editor editor(scope.part);
+  Editor editor(scope.view);
   const auto matches = editor.require(editor.top(), scope.path, KeepPaths::Yes);
   if (!matches) {
     return locate(*model_, scope, matches.error());
   }
   std::vector<FoundValue> values;
   for (const Match& match : *matches) {
-    const std::string spelled = scope.part->spelled(match.value);
+    const std::string spelled = scope.view->spelled(match.value);
     values.push_back({format_path(match.path), spelled,
                       match.value.is_container() ? spelled : match.value.text()});
   }
@@ -83,7 +83,7 @@ Result<std::vector<FoundValue>> Document::get(const Address& address) const {
 Result<EditedDocument> Document::set(const Address& address, std::string_view json) const {
   SAVE_TRY(value, checked_json(json));
   SAVE_TRY(scope, resolve(*model_, address));
-  Editor editor(scope.part);
+  Editor editor(scope.view);
   const auto targets = editor.targets(editor.top(), scope.path, KeepPaths::Yes);
   if (!targets) {
     return locate(*model_, scope, targets.error());

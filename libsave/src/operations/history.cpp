@@ -21,11 +21,11 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
     SAVE_TRY(index, model.find_section(*address.section));
     section = index;
   }
-  const Result<PartPtr> part = section ? model.payload(*section) : model.root;
-  if (!part) {
-    return model.locate(section, part.error());
+  const Result<ViewPtr> view = section ? model.payload(*section) : model.root;
+  if (!view) {
+    return model.locate(section, view.error());
   }
-  Editor editor(*part);
+  Editor editor(*view);
   const auto matches = editor.require(editor.top(), path);
   if (!matches) {
     return model.locate(section, matches.error());
@@ -35,7 +35,8 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
     json += (json.empty() ? "" : ",") + compact(match.value);
     is_xml = match.value.tree().is_xml;
   }
-  return std::ranges::any_of(path, std::mem_fn(&Segment::is_wildcard)) ? '[' + json + ']' : json;
+  return std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard)) ? '[' + json + ']'
+                                                                           : json;
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
     return found.error();
   }
   // What lies above a wildcard is compared too, so that the changes can name items by their keys.
-  const auto wildcard = std::ranges::find_if(path, std::mem_fn(&Segment::is_wildcard));
+  const auto wildcard = std::ranges::find_if(path, std::mem_fn(&PathSegment::is_wildcard));
   Result<std::string> above =
       wildcard == path.end() ? found
                              : json_at(state.model(), address_, {path.begin(), wildcard}, is_xml);

@@ -17,24 +17,24 @@ using Visitor = std::function<bool(const OutlineNode&)>;
 
 class Outliner {
  public:
-  Outliner(const Part& part, const DiffRules& rules, const Visitor& visit)
-      : part_(part), rules_(rules), visit_(visit) {}
+  Outliner(const View& view, const DiffRules& rules, const Visitor& visit)
+      : view_(view), rules_(rules), visit_(visit) {}
 
   /// `payloads` are passed over, and get their paths.
   Result<void> run(OutlineNode top, std::unordered_map<NodeId, std::string>* payloads = nullptr) {
     node_ = std::move(top);
     payloads_ = payloads;
-    return walk(part_.root(), 0);
+    return walk(view_.root(), 0);
   }
 
  private:
   Result<void> walk(Value value, std::size_t index) {
-    if (payloads_ != nullptr && &value.tree() == &part_.tree() && payloads_->contains(value.id())) {
+    if (payloads_ != nullptr && &value.tree() == &view_.tree() && payloads_->contains(value.id())) {
       (*payloads_)[value.id()] = trail_.path();
       return {};
     }
     SAVE_TRY(inside, nested_.open(value));
-    const std::vector<Foothold>& steps = trail_.steps();
+    const std::vector<PathStep>& steps = trail_.steps();
     node_.path = trail_.path();
     node_.name = path_of(std::span(steps).last(steps.empty() ? 0 : 1));
     node_.pattern = trail_.general_path();
@@ -49,7 +49,7 @@ class Outliner {
     if (!visit_(node_) || !inside.is_container()) {
       return {};
     }
-    std::vector<Foothold> children = footholds_in(inside, inside.is(Kind::Array));
+    std::vector<PathStep> children = steps_into(inside, inside.is(Kind::Array));
     const std::vector<std::string> key =
         inside.is(Kind::Array) ? key_of(inside.children()) : std::vector<std::string>();
     for (std::size_t i = 0; i < children.size(); ++i) {
@@ -77,7 +77,7 @@ class Outliner {
 
   std::size_t stored_size(Value value) const {
     if (!value.tree().is_xml || !value.is(Kind::Array)) {
-      return part_.stored_form(value).value_or(value.json()).size();
+      return view_.stored_form(value).value_or(value.json()).size();
     }
     std::size_t bytes = 0;
     for (const Value item : value) {
@@ -86,12 +86,12 @@ class Outliner {
     return bytes;
   }
 
-  const Part& part_;
+  const View& view_;
   const DiffRules& rules_;
   const Visitor& visit_;
   std::unordered_map<NodeId, std::string>* payloads_ = nullptr;
   NestedJson nested_;
-  Trail trail_;
+  DiffPosition trail_;
   OutlineNode node_;
 };
 
@@ -112,7 +112,7 @@ Result<void> outline(const Document& document, const Project& project, const Vis
     OutlineNode top{&model.sections[i], model.places.empty()
                                             ? std::string_view()
                                             : payloads[model.places[i].payload.id()]};
-    const Result<PartPtr> payload = model.payload(i);
+    const Result<ViewPtr> payload = model.payload(i);
     if (!payload && payload.error().code != ErrorCode::Limit) {
       const std::string text = quote(model.payload_text(i).view());
       top.json = text;

@@ -6,9 +6,9 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/damage/text_fixes.hpp"
 #include "formats/damage/nested.hpp"
 #include "formats/damage/salvage.hpp"
+#include "formats/damage/text_fixes.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/model.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
@@ -78,15 +78,15 @@ class Mender {
     }
     const std::optional<std::string> text = mend_text(std::string(envelope->text.view()));
     // A cut in a wrapper may have taken its checksum, or whole lines.
-    if (!text || (envelope->flaw >= Opened::Flaw::More && !salvages_)) {
+    if (!text || (envelope->flaw >= UnwrappedLayer::Flaw::More && !salvages_)) {
       return std::nullopt;
     }
-    if (envelope->flaw == Opened::Flaw::Tail) {
+    if (envelope->flaw == UnwrappedLayer::Flaw::Tail) {
       fixes_.push_back("removed the stray bytes (" + envelope->damage + ')');
-    } else if (envelope->flaw == Opened::Flaw::More) {
+    } else if (envelope->flaw == UnwrappedLayer::Flaw::More) {
       fixes_.emplace_back("kept the first document");
       gone_.push_back("the stray bytes (" + envelope->damage + ')');
-    } else if (envelope->flaw == Opened::Flaw::Cut) {
+    } else if (envelope->flaw == UnwrappedLayer::Flaw::Cut) {
       fixes_.push_back("closed its " + listed(envelope->names()));
       doubts_.emplace_back("any checksum went with the cut, so what is left is unchecked");
     }

@@ -68,7 +68,7 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   }
   if (const Value member = object.member("versionPath")) {
     SAVE_TRY(path, config.path(member));
-    if (std::ranges::any_of(path, std::mem_fn(&Segment::is_wildcard))) {
+    if (std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard))) {
       return config.error(member, "\"versionPath\" must name one value, with no wildcard");
     }
 
@@ -130,7 +130,7 @@ Result<Package> read_builtin(std::string_view text, const Model& model) {
 
 // Without regard to case, as some formats read their names.
 bool same_members(PathView a, PathView b) {
-  const auto name = [](const Segment& segment) { return lowercase(segment.name); };
+  const auto name = [](const PathSegment& segment) { return lowercase(segment.name); };
   return std::ranges::equal(a, b, {}, name, name);
 }
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/payload_layout.hpp"
 #include "formats/model.hpp"
+#include "formats/payload_layout.hpp"
 #include "project/steps/ladder.hpp"
 #include "tree/compare/rules.hpp"
 #include "tree/value/path.hpp"

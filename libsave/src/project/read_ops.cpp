@@ -39,7 +39,7 @@ bool starts_with(PathView path, PathView prefix) {
 }
 
 bool has_any_depth(const Path& path) {
-  return std::ranges::count(path, Segment::Type::AnyDepth, &Segment::type) > 0;
+  return std::ranges::count(path, PathSegment::Type::AnyDepth, &PathSegment::type) > 0;
 }
 
 // Why no save could ever satisfy the op, or nothing.
@@ -50,7 +50,8 @@ std::string_view fault_in(const Op& op) {
     return "** cannot say where a new value goes; spell the path out, with * or [*]";
   }
   if (op.type == Op::Type::Remove &&
-      (op.path.empty() || op.path.front().type == Segment::Type::AnyDepth) && op.path.size() < 2) {
+      (op.path.empty() || op.path.front().type == PathSegment::Type::AnyDepth) &&
+      op.path.size() < 2) {
     return "the top level cannot be removed";
   }
   if (op.type == Op::Type::Rename && (op.path.empty() || !op.path.back().names_member())) {

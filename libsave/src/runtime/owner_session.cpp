@@ -46,7 +46,7 @@ std::string CaptureReport::failures() const {
   return joined_errors(findings);
 }
 
-Playthrough::Playthrough(Project project, const SaveBackendSettings& settings)
+OwnerSession::OwnerSession(Project project, const SaveBackendSettings& settings)
     : project_(std::move(project)),
       pretty_(settings.pretty_print),
       password_(settings.password),
@@ -68,13 +68,13 @@ Playthrough::Playthrough(Project project, const SaveBackendSettings& settings)
         deliver(false);
       })) {}
 
-Result<void> Playthrough::check_idle() const {
+Result<void> OwnerSession::check_idle() const {
   return busy_ ? fail(ErrorCode::Usage,
                       "an owner cannot load, save or capture while it is being called")
                : Result<void>();
 }
 
-void Playthrough::apply(const Document& root, MigrationReport prepared) {
+void OwnerSession::apply(const Document& root, MigrationReport prepared) {
   loaded_ = root;
   RestoreReport report{{}, std::move(prepared.results), std::move(prepared.findings)};
   for (const Section& section : prepared.document->sections()) {
@@ -84,12 +84,12 @@ void Playthrough::apply(const Document& root, MigrationReport prepared) {
   begin(std::move(prepared.document), std::move(report));
 }
 
-void Playthrough::restart() {
+void OwnerSession::restart() {
   loaded_.reset();
   begin(std::nullopt, {});
 }
 
-void Playthrough::begin(std::optional<Document> root, RestoreReport report) {
+void OwnerSession::begin(std::optional<Document> root, RestoreReport report) {
   root_ = std::move(root);
   report_ = std::move(report);
   const std::vector<std::string> ids = owners_.packages();
@@ -107,14 +107,14 @@ void Playthrough::begin(std::optional<Document> root, RestoreReport report) {
   deliver(true);
 }
 
-const Section* Playthrough::pending_section(const std::string& id) const {
+const Section* OwnerSession::pending_section(const std::string& id) const {
   const std::span<const Section> all =
       root_ && !withheld_.contains(id) ? root_->sections() : std::span<const Section>();
   const auto found = std::ranges::find(all, id, &Section::id);
   return found == all.end() ? nullptr : &*found;
 }
 
-void Playthrough::clear_pending() {
+void OwnerSession::clear_pending() {
   cleared_ = true;
   for (const Section& section : root_ ? root_->sections() : std::span<const Section>()) {
     if (!offered_.contains(section.id)) {
@@ -123,7 +123,7 @@ void Playthrough::clear_pending() {
   }
 }
 
-std::vector<std::string> Playthrough::in_order(const std::vector<std::string>& ids) const {
+std::vector<std::string> OwnerSession::in_order(const std::vector<std::string>& ids) const {
   std::vector<Dependant> all;
   for (const std::string& id : ids) {
     const PackageOwner& owner = *owners_.find(id);
@@ -132,13 +132,13 @@ std::vector<std::string> Playthrough::in_order(const std::vector<std::string>& i
   return restore_order(all);
 }
 
-bool Playthrough::lacks_parent(const PackageOwner& owner) const {
+bool OwnerSession::lacks_parent(const PackageOwner& owner) const {
   const std::string parent = owner.parent();
   return owners_.find(parent) == nullptr && pending_section(parent) != nullptr &&
          !offered_.contains(parent);
 }
 
-std::string Playthrough::reason_to_wait(const PackageOwner& owner) const {
+std::string OwnerSession::reason_to_wait(const PackageOwner& owner) const {
   if (waiting_.contains(owner.parent())) {
     return "it waits for its parent, " + owner.parent();
   }
@@ -150,7 +150,7 @@ std::string Playthrough::reason_to_wait(const PackageOwner& owner) const {
 }
 
 // Restoring one owner may register, end or ready others, so this goes on until a round serves none.
-void Playthrough::deliver(bool orphans_too) {
+void OwnerSession::deliver(bool orphans_too) {
   if (busy_) {
     return;
   }
@@ -166,7 +166,7 @@ void Playthrough::deliver(bool orphans_too) {
   }
 }
 
-bool Playthrough::serve_ready() {
+bool OwnerSession::serve_ready() {
   bool served = false;
   for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
     if (!waiting_.contains(id)) {
@@ -186,7 +186,7 @@ bool Playthrough::serve_ready() {
 // Deals with one owner that is ready and waits for its parent. A parent that is not registered may
 // have been removed from the game. Behind any other, the owner must not go on showing its old
 // state.
-bool Playthrough::serve_blocked(bool orphans_too) {
+bool OwnerSession::serve_blocked(bool orphans_too) {
   for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
     const PackageOwner& owner = *owners_.find(id);
     if (owner.ready() && orphans_too && lacks_parent(owner)) {
@@ -208,7 +208,7 @@ bool Playthrough::serve_blocked(bool orphans_too) {
   return false;
 }
 
-void Playthrough::serve(const std::string& id) {
+void OwnerSession::serve(const std::string& id) {
   waiting_.erase(id);
   failed_.erase(id);
   in_play_.insert(id);
@@ -244,7 +244,7 @@ void Playthrough::serve(const std::string& id) {
   collect(id, report_.findings);
 }
 
-void Playthrough::reset(const std::string& id) {
+void OwnerSession::reset(const std::string& id) {
   PackageOwner* owner = owners_.find(id);  // A restore that failed may have ended its registration.
   if (owner == nullptr) {
     return;
@@ -256,7 +256,7 @@ void Playthrough::reset(const std::string& id) {
   }
 }
 
-PackageSectionRestoreResult Playthrough::restore(PackageOwner& owner, const Section& section) {
+PackageSectionRestoreResult OwnerSession::restore(PackageOwner& owner, const Section& section) {
   MigratedSection migrated =
       migrate_section(*root_, section, project_, version_of(owner, project_), report_);
   PackageSectionRestoreResult& outcome = migrated.outcome;
@@ -274,14 +274,14 @@ PackageSectionRestoreResult Playthrough::restore(PackageOwner& owner, const Sect
   return outcome;
 }
 
-void Playthrough::record(PackageSectionRestoreResult result) {
+void OwnerSession::record(PackageSectionRestoreResult result) {
   auto& all = report_.sections;
   const auto old = std::ranges::find(all, result.section, &PackageSectionRestoreResult::section);
   (old == all.end() ? all.emplace_back() : *old) = std::move(result);
 }
 
 // The owner is looked up again, since it may have ended its own registration.
-void Playthrough::collect(const std::string& id, std::vector<Finding>& findings) const {
+void OwnerSession::collect(const std::string& id, std::vector<Finding>& findings) const {
   if (PackageOwner* owner = owners_.find(id)) {
     for (Finding& finding : owner->take_findings()) {
       finding.section = id;
@@ -290,7 +290,7 @@ void Playthrough::collect(const std::string& id, std::vector<Finding>& findings)
   }
 }
 
-Result<void> Playthrough::discard(const std::string& id) {
+Result<void> OwnerSession::discard(const std::string& id) {
   if ((!root_ || !root_->model().find_section(id)) && !unusable_.contains(id) &&
       failed_.erase(id) > 0) {
     return {};
@@ -305,7 +305,7 @@ Result<void> Playthrough::discard(const std::string& id) {
   return {};
 }
 
-Result<std::string> Playthrough::capture_one(const std::string& id, PackageOwner& owner) const {
+Result<std::string> OwnerSession::capture_one(const std::string& id, PackageOwner& owner) const {
   if (const auto failure = failed_.find(id); failure != failed_.end()) {
     return Error{ErrorCode::Refused, failure->second};
   }
@@ -320,7 +320,7 @@ Result<std::string> Playthrough::capture_one(const std::string& id, PackageOwner
                 : within("what it captured is not JSON", parsed.error());
 }
 
-Result<CaptureReport> Playthrough::capture(Purpose purpose) {
+Result<CaptureReport> OwnerSession::capture(Purpose purpose) {
   SAVE_TRY(plain, root_ ? *root_ : new_root(project_, pretty_));
   SAVE_TRY(base, encrypted_root(plain, password_, text_only_));
   std::vector<CapturedSection> sections;

@@ -17,13 +17,13 @@ inline constexpr const char* kLeftUncapturedMessage =
     "its registration ended with no capture_root() before it, so any change since the last save "
     "is lost";
 
-class Playthrough {
+class OwnerSession {
  public:
   /// A game calls capture_root() just before owners leave, but it saves at any time. So only the
   /// first shows that an owner which then leaves has nothing unsaved.
   enum class Purpose : bool { Save, Handover };
 
-  Playthrough(Project project, const SaveBackendSettings& settings);
+  OwnerSession(Project project, const SaveBackendSettings& settings);
 
   SaveOwnershipRegistry& owners() { return owners_; }
   const Project& project() const { return project_; }

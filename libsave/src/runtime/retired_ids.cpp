@@ -7,7 +7,7 @@
 
 namespace save {
 
-void Retirement::load(const std::string& slot, const Bundle& bundle) {
+void RetiredIds::load(const std::string& slot, const Bundle& bundle) {
   SlotList list = std::move(slots_[slot]);
   std::erase_if(list.unwritten, [&](const std::string& id) { return !ids_.contains(id); });
   for (auto& entry : slots_) {
@@ -18,7 +18,7 @@ void Retirement::load(const std::string& slot, const Bundle& bundle) {
   absorb(slot, bundle);
 }
 
-void Retirement::absorb(const std::string& slot, const Bundle& bundle) {
+void RetiredIds::absorb(const std::string& slot, const Bundle& bundle) {
   SlotList& list = slots_[slot];
   for (const std::string& id : read_retired(bundle).ids) {
     if (list.seen.insert(id).second && !list.unwritten.contains(id)) {
@@ -27,30 +27,30 @@ void Retirement::absorb(const std::string& slot, const Bundle& bundle) {
   }
 }
 
-Result<void> Retirement::retire(const std::string& slot, const std::string& id) {
+Result<void> RetiredIds::retire(const std::string& slot, const std::string& id) {
   SAVE_CHECK(save::retire({}, {&id, 1}));
   ids_.insert(id);
   slots_[slot].unwritten.insert(id);
   return {};
 }
 
-void Retirement::unretire(const std::string& slot, const std::string& id) {
+void RetiredIds::unretire(const std::string& slot, const std::string& id) {
   ids_.erase(id);
   slots_[slot].unwritten.insert(id);
 }
 
-void Retirement::forget() {
+void RetiredIds::forget() {
   ids_.clear();
 }
 
-Result<Bundle> Retirement::with_all(Bundle bundle) const {
+Result<Bundle> RetiredIds::with_all(Bundle bundle) const {
   std::vector<std::string> lifted = read_retired(bundle).ids;
   std::erase_if(lifted, [&](const std::string& id) { return contains(id); });
   return save::retire(save::unretire(std::move(bundle), lifted),
                       std::vector(ids_.begin(), ids_.end()));
 }
 
-Result<Bundle> Retirement::with_changes(const std::string& slot, Bundle bundle) const {
+Result<Bundle> RetiredIds::with_changes(const std::string& slot, Bundle bundle) const {
   std::vector<std::string> added;
   std::vector<std::string> lifted;
   if (const auto list = slots_.find(slot); list != slots_.end()) {
@@ -61,12 +61,12 @@ Result<Bundle> Retirement::with_changes(const std::string& slot, Bundle bundle) 
   return save::retire(save::unretire(std::move(bundle), lifted), added);
 }
 
-void Retirement::mark_seen(const std::string& slot, const Bundle& bundle) {
+void RetiredIds::mark_seen(const std::string& slot, const Bundle& bundle) {
   const std::vector<std::string> ids = read_retired(bundle).ids;
   slots_[slot].seen.insert(ids.begin(), ids.end());
 }
 
-void Retirement::mark_written(const std::string& slot, const Bundle& bundle) {
+void RetiredIds::mark_written(const std::string& slot, const Bundle& bundle) {
   slots_.erase(slot);
   mark_seen(slot, bundle);
 }

@@ -12,7 +12,7 @@
 
 namespace save {
 
-class Retirement {
+class RetiredIds {
  public:
   bool contains(const std::string& id) const { return ids_.contains(id); }
 

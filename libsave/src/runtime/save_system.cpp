@@ -86,7 +86,7 @@ struct SaveSystem::State {
         backends(std::move(providers)),
         play(std::move(project), settings) {}
 
-  struct Opened {
+  struct UnwrappedLayer {
     Slot slot;
     std::optional<Bundle> current;
   };
@@ -97,11 +97,11 @@ struct SaveSystem::State {
 
   Result<Slot> slot() const { return active_slot(home, settings.slot, read_options(), backends); }
 
-  Result<Opened> open() const {
-    return in_backend(StorageState::Unchanged, [&]() -> Result<Opened> {
+  Result<UnwrappedLayer> open() const {
+    return in_backend(StorageState::Unchanged, [&]() -> Result<UnwrappedLayer> {
       SAVE_TRY(place, slot());
       SAVE_TRY(current, occupant(place));
-      return Opened{place, std::move(current)};
+      return UnwrappedLayer{place, std::move(current)};
     });
   }
 
@@ -189,7 +189,7 @@ struct SaveSystem::State {
     return true;
   }
 
-  Result<void> write(const Opened& place, const Bundle& next, Replace replace,
+  Result<void> write(const UnwrappedLayer& place, const Bundle& next, Replace replace,
                      bool keeps_copy = false) {
     retired.mark_seen(settings.slot, next);
     SAVE_CHECK(in_backend(StorageState::Unknown, [&]() -> Result<void> {
@@ -228,8 +228,8 @@ struct SaveSystem::State {
   std::string home;
   SaveBackendRegistry backends;
   std::string fall_back_reason;
-  Playthrough play;
-  Retirement retired;
+  OwnerSession play;
+  RetiredIds retired;
   // By slot, the digest of what this playthrough left there. After a failed write there are two.
   std::map<std::string, std::set<std::string>> own_saves;
   std::optional<std::string> slot_before;  // Before a select_slot() that nothing has used yet.
@@ -339,7 +339,7 @@ Result<CaptureReport> SaveSystem::save(Replace replace) {
   const std::string& name = state.settings.slot;
   Bundle next = own ? *place.current : Bundle();
   state.retired.absorb(name, next);
-  SAVE_TRY(report, state.play.capture(Playthrough::Purpose::Save));
+  SAVE_TRY(report, state.play.capture(OwnerSession::Purpose::Save));
   next.parts[Bundle::kMain] = report.root.bytes();
   SAVE_TRY(whole, state.retired.with_all(std::move(next)));
   const std::string written = digest(report.root.bytes().view());
@@ -392,7 +392,7 @@ Result<RestoreReport> SaveSystem::new_game() {
 
 Result<CaptureReport> SaveSystem::capture_root() {
   SAVE_CHECK(state_->play.check_idle());
-  return state_->play.capture(Playthrough::Purpose::Handover);
+  return state_->play.capture(OwnerSession::Purpose::Handover);
 }
 
 Result<RestoreReport> SaveSystem::apply_root(const Document& root) {

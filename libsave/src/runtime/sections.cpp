@@ -81,13 +81,13 @@ MigratedSection migrate_section(const Document& root, const Section& section,
                                   [&] { return model.payload(index); }, payload_check(ladder)});
   };
 
-  Result<Climb> climb = run(package.ladder);
+  Result<LadderResult> climb = run(package.ladder);
   std::optional<CapturedSection> original;
   // Whether the guard objects depends on the player's values, so a step that passed every test can
   // fail here, where nobody can add `drops`. Keeping the old section loses nothing, and lets the
   // player go on.
   if (climb && !climb->findings.empty() && climb->findings.front().code == kDataLoss) {
-    Result<Climb> allowed = run(allowing_losses(package.ladder));
+    Result<LadderResult> allowed = run(allowing_losses(package.ladder));
     if (allowed && !is_failure(allowed->outcome.status)) {
       original = {unused_section_id(root, section.id + "@v" + section.version->text()),
                   static_cast<std::int32_t>(*section.version->number()),

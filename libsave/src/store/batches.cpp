@@ -104,7 +104,7 @@ Result<Batch> Batches::next() {
                          : static_cast<double>(taken_) / static_cast<double>(std::max<std::size_t>(
                                                              taken_ + listed_.size(), 1))};
   while (batch.slots.empty()) {
-    const std::size_t wanted = appetite_ == 0 ? most : std::min(appetite_, most);
+    const std::size_t wanted = next_batch_size_ == 0 ? most : std::min(next_batch_size_, most);
     while (listed_.size() < wanted && (!started_ || !cursor_.empty())) {
       SAVE_CHECK(list_more());
     }
@@ -133,7 +133,7 @@ Result<Batch> Batches::next() {
       }
     }
     // What was read ahead and did not fit is read again, so the next batch asks for about as many.
-    appetite_ = batch.slots.size() * kBatchBytes / std::max<std::size_t>(bytes, 1) + 1;
+    next_batch_size_ = batch.slots.size() * kBatchBytes / std::max<std::size_t>(bytes, 1) + 1;
   }
   return batch;
 }

@@ -47,7 +47,7 @@ class Batches {
   bool started_ = false;
   bool paged_ = false;
   bool found_any_ = false;
-  std::size_t appetite_ = 0;
+  std::size_t next_batch_size_ = 0;
 };
 
 }  // namespace save

@@ -111,11 +111,11 @@ Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error) {
 
 Error diagnose_wrapper(const Envelope& envelope, std::size_t stored_size) {
   Error error{ErrorCode::Damaged, envelope.damage};
-  if (envelope.flaw == Opened::Flaw::Cut) {
+  if (envelope.flaw == UnwrappedLayer::Flaw::Cut) {
     error.position = Position{stored_size, 0, 0};
     return as_cut(std::move(error), stored_size);
   }
-  error.message += envelope.flaw == Opened::Flaw::More
+  error.message += envelope.flaw == UnwrappedLayer::Flaw::More
                        ? ", which may be another document; repair --salvage keeps the first"
                        : ", like the tail of an older, longer save; repair removes them";
   return error;

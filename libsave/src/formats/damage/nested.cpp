@@ -19,7 +19,7 @@ std::optional<Error> damage_inside(Value value) {
       !next_token(text.view(), name.end()).is(':')) {
     return std::nullopt;
   }
-  const Result<PartPtr> inside = read_any_json(text);
+  const Result<ViewPtr> inside = read_any_json(text);
   return inside ? std::nullopt : std::optional(with_decimal_commas(text.view(), inside.error()));
 }
 

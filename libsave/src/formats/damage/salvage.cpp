@@ -94,7 +94,7 @@ std::optional<Salvage> salvage(std::string_view text) {
   for (auto level = last + 1; level != open.begin();) {
     out.text += (--level)->closer;
     if (level != open.begin()) {
-      path.insert(path.begin(), Segment::member(level->name));
+      path.insert(path.begin(), PathSegment::member(level->name));
     }
   }
   out.last_list = last->is_list ? describe(path) : "";

@@ -93,7 +93,7 @@ bool may_be_encrypted(std::string_view bytes) {
          4 * count([](char c) { return c == 0; }) < head.size();
 }
 
-Result<Opened> open_encrypted(std::string_view bytes, const std::string& password) {
+Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string& password) {
   const std::string iv(bytes.substr(0, kAesBlock));
   // Zeros at the end would decrypt to noise, but the last block may end in some of its own.
   const std::size_t written = zero_tail(bytes);
@@ -111,9 +111,9 @@ Result<Opened> open_encrypted(std::string_view bytes, const std::string& passwor
                 "is damaged at its start");
   }
   content.resize(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
-  Opened opened{encryption_layer(iv, password), std::move(content)};
+  UnwrappedLayer opened{encryption_layer(iv, password), std::move(content)};
   if (!is_whole) {
-    opened.flaw = Opened::Flaw::Cut;
+    opened.flaw = UnwrappedLayer::Flaw::Cut;
     opened.damage = fmt::format(
         "offset {}: cut short: the password fits, but the encrypted data does not end as it must",
         written);

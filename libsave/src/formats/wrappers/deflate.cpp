@@ -117,11 +117,11 @@ bool may_be_data(std::string_view tail) {
 
 }  // namespace
 
-Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t max_size) {
+Result<std::optional<UnwrappedLayer>> open_deflated(std::string_view bytes, std::size_t max_size) {
   constexpr std::size_t kKeptUncounted = std::size_t{64} << 20U;
   const bool gzip = bytes.starts_with(kGzipMagic);
   if (!gzip && !has_zlib_header(bytes)) {
-    return std::optional<Opened>();
+    return std::optional<UnwrappedLayer>();
   }
   // What is large is only counted at first, so that a bomb takes no memory.
   Inflation out = inflated(bytes, kKeptUncounted, max_size);
@@ -136,7 +136,7 @@ Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t 
   }
   // zlib's two bytes can be chance.
   if (!gzip && out.status != Z_STREAM_END && !starts_like_content(out.content)) {
-    return std::optional<Opened>();
+    return std::optional<UnwrappedLayer>();
   }
   if (out.size > kKeptUncounted) {
     out = inflated(bytes, max_size, max_size);
@@ -148,18 +148,19 @@ Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t 
         {},
         Position{out.read, 0, 0}};
   }
-  Opened opened{{name,
-                 [header = std::string(bytes.substr(0, out.header))](std::string_view content) {
-                   return Result<std::string>(deflated(header, content));
-                 }},
-                std::move(out.content)};
+  UnwrappedLayer opened{
+      {name,
+       [header = std::string(bytes.substr(0, out.header))](std::string_view content) {
+         return Result<std::string>(deflated(header, content));
+       }},
+      std::move(out.content)};
   if (out.status == Z_BUF_ERROR) {
-    opened.flaw = Opened::Flaw::Cut;
+    opened.flaw = UnwrappedLayer::Flaw::Cut;
     opened.damage =
         fmt::format("offset {}: cut short: the {} stream does not end", bytes.size(), name);
   } else if (out.read < bytes.size()) {
     opened.note_tail(out.read, bytes.size());
-    opened.flaw = may_be_data(bytes.substr(out.read)) ? Opened::Flaw::More : opened.flaw;
+    opened.flaw = may_be_data(bytes.substr(out.read)) ? UnwrappedLayer::Flaw::More : opened.flaw;
   }
   return std::optional(std::move(opened));
 }

@@ -36,19 +36,20 @@ bool is_utf32(std::string_view bytes) {
   return is_pair(head) || is_pair(std::string(head.rbegin(), head.rend()));
 }
 
-Result<std::optional<Opened>> open_layer(std::string_view bytes, const ReadOptions& options) {
+Result<std::optional<UnwrappedLayer>> open_layer(std::string_view bytes,
+                                                 const ReadOptions& options) {
   if (prefs::flavour_of(bytes) || bytes.starts_with("CEYW") || bytes.starts_with("WAL1") ||
       !foreign_format(bytes).empty()) {
-    return std::optional<Opened>();
+    return std::optional<UnwrappedLayer>();
   }
-  Result<std::optional<Opened>> deflated = open_deflated(bytes, options.max_size);
+  Result<std::optional<UnwrappedLayer>> deflated = open_deflated(bytes, options.max_size);
   // A checksum that holds is proof, whereas any bytes may decrypt to a likely start by chance.
-  if (deflated && *deflated && (*deflated)->flaw != Opened::Flaw::Cut) {
+  if (deflated && *deflated && (*deflated)->flaw != UnwrappedLayer::Flaw::Cut) {
     return deflated;
   }
   const bool may_be_aes = may_be_encrypted(bytes) && !bytes.starts_with("\x1F\x8B\x08");
   if (may_be_aes && !options.password.empty()) {
-    Result<Opened> decrypted = open_encrypted(bytes, options.password);
+    Result<UnwrappedLayer> decrypted = open_encrypted(bytes, options.password);
     if (decrypted || decrypted.error().code != ErrorCode::Usage) {
       return decrypted ? Result(std::optional(std::move(*decrypted))) : decrypted.error();
     }
@@ -67,7 +68,7 @@ Result<std::optional<Opened>> open_layer(std::string_view bytes, const ReadOptio
 
 }  // namespace
 
-void Opened::note_tail(std::size_t end, std::size_t size) {
+void UnwrappedLayer::note_tail(std::size_t end, std::size_t size) {
   flaw = Flaw::Tail;
   damage = fmt::format("offset {}: complete {} data is followed by {}", end, layer.name,
                        counted(size - end, "stray byte"));

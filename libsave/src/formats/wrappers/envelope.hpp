@@ -20,7 +20,7 @@ struct Envelope {
   std::vector<Layer> layers{};  ///< The outermost first.
   Bytes text{};
   /// The worst flaw of any layer, and the outermost such in words.
-  Opened::Flaw flaw = Opened::Flaw::None;
+  UnwrappedLayer::Flaw flaw = UnwrappedLayer::Flaw::None;
   std::string damage{};
 };
 

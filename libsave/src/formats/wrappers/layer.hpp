@@ -18,7 +18,7 @@ struct Layer {
   std::function<Result<std::string>(std::string_view)> wrap;
 };
 
-struct Opened {
+struct UnwrappedLayer {
   /// In order of gravity. More is a tail that may hold data.
   enum class Flaw : std::uint8_t { None, Tail, More, Cut };
 
@@ -32,16 +32,16 @@ struct Opened {
 };
 
 /// Each of these gives none for bytes that are not of its kind.
-Result<std::optional<Opened>> open_deflated(std::string_view bytes, std::size_t max_size);
-std::optional<Opened> open_base64(std::string_view bytes);
-std::optional<Opened> open_utf16(std::string_view bytes);
+Result<std::optional<UnwrappedLayer>> open_deflated(std::string_view bytes, std::size_t max_size);
+std::optional<UnwrappedLayer> open_base64(std::string_view bytes);
+std::optional<UnwrappedLayer> open_utf16(std::string_view bytes);
 
 /// A save in base64 with `-` and `_` for `+` and `/`.
 bool is_url_safe_base64(std::string_view bytes);
 
 /// Easy Save 3's AES has no header, so this only says that the bytes could be it.
 bool may_be_encrypted(std::string_view bytes);
-Result<Opened> open_encrypted(std::string_view bytes, const std::string& password);
+Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string& password);
 /// For content that was not encrypted before. It has a random IV.
 Layer new_encryption(const std::string& password);
 

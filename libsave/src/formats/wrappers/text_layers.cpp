@@ -32,7 +32,7 @@ bool starts_like_content(std::string_view bytes) {
          (bytes.size() >= kHead && std::ranges::all_of(text, is_printable_ascii));
 }
 
-std::optional<Opened> open_base64(std::string_view bytes) {
+std::optional<UnwrappedLayer> open_base64(std::string_view bytes) {
   constexpr std::size_t kShortest = 4;
   const std::size_t size = bytes.size();
   bytes = bytes.substr(0, zero_tail(bytes));
@@ -68,9 +68,9 @@ std::optional<Opened> open_base64(std::string_view bytes) {
     }
     return Result<std::string>(out + after);
   };
-  Opened opened{{"base64", wrap}, std::move(*content)};
+  UnwrappedLayer opened{{"base64", wrap}, std::move(*content)};
   if (is_cut) {
-    opened.flaw = Opened::Flaw::Cut;
+    opened.flaw = UnwrappedLayer::Flaw::Cut;
     opened.damage = fmt::format(
         "offset {}: cut short: the base64 stops within a group{}", bytes.size(),
         may_lack_padding(digits) ? ", unless it only lacks its = padding, which you can add" : "");
@@ -93,21 +93,22 @@ bool is_url_safe_base64(std::string_view bytes) {
   return open_base64(standard).has_value();
 }
 
-std::optional<Opened> open_utf16(std::string_view bytes) {
+std::optional<UnwrappedLayer> open_utf16(std::string_view bytes) {
   const std::optional<std::endian> order = utf16_order(bytes);
   if (!order) {
     return std::nullopt;
   }
   const bool is_cut = bytes.size() % 2 != 0 && !bytes.ends_with(std::string_view("\0\0\0", 3));
-  return Opened{{order == std::endian::little ? "UTF-16LE" : "UTF-16BE",
-                 [order](std::string_view text) {
-                   return Result<std::string>(utf16_from_utf8(text, *order));
-                 }},
-                utf8_from_utf16(bytes, *order),
-                is_cut ? Opened::Flaw::Cut : Opened::Flaw::None,
-                is_cut ? fmt::format("offset {}: cut short: the UTF-16 ends with half a character",
-                                     bytes.size())
-                       : ""};
+  return UnwrappedLayer{
+      {order == std::endian::little ? "UTF-16LE" : "UTF-16BE",
+       [order](std::string_view text) {
+         return Result<std::string>(utf16_from_utf8(text, *order));
+       }},
+      utf8_from_utf16(bytes, *order),
+      is_cut ? UnwrappedLayer::Flaw::Cut : UnwrappedLayer::Flaw::None,
+      is_cut
+          ? fmt::format("offset {}: cut short: the UTF-16 ends with half a character", bytes.size())
+          : ""};
 }
 
 }  // namespace save

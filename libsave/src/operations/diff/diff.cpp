@@ -106,11 +106,11 @@ class DocumentDiff {
     report_.entries.reserve(report_.entries.size() + chosen.size());
     for (std::size_t share = 0; share < count; ++share) {
       SAVE_CHECK(outcomes[share]);
-      SaveDiffReport part = std::move(shares[share]);
-      std::ranges::move(part.entries, std::back_inserter(report_.entries));
-      std::ranges::move(part.findings, std::back_inserter(report_.findings));
-      report_.renumbered_count += part.renumbered_count;
-      report_.ignored_count += part.ignored_count;
+      SaveDiffReport view = std::move(shares[share]);
+      std::ranges::move(view.entries, std::back_inserter(report_.entries));
+      std::ranges::move(view.findings, std::back_inserter(report_.findings));
+      report_.renumbered_count += view.renumbered_count;
+      report_.ignored_count += view.ignored_count;
     }
     return {};
   }
@@ -286,8 +286,8 @@ class DocumentDiff {
   }
 
   // Null for a payload that does not parse, which is then a finding.
-  static Result<PartPtr> payload_of(const Model& model, std::size_t index, SaveDiffReport& report) {
-    Result<PartPtr> payload = model.payload(index);
+  static Result<ViewPtr> payload_of(const Model& model, std::size_t index, SaveDiffReport& report) {
+    Result<ViewPtr> payload = model.payload(index);
     if (payload) {
       return payload;
     }
@@ -297,7 +297,7 @@ class DocumentDiff {
     report.findings.push_back(to_finding(std::string(kDamagedPayload), Severity::Warning,
                                          model.sections[index].id,
                                          within(model.name(), payload.error())));
-    return PartPtr();
+    return ViewPtr();
   }
 
   Result<void> compare_payloads(SaveDiffEntry& entry, std::size_t in_a, std::size_t in_b,
@@ -342,7 +342,7 @@ class DocumentDiff {
     if (!model.version_on_root && !model.world) {
       return {};
     }
-    const Result<PartPtr> payload = model.payload(section);
+    const Result<ViewPtr> payload = model.payload(section);
     if (!payload) {
       return {};
     }

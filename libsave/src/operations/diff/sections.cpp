@@ -26,7 +26,7 @@ void label_entity(const Model& model, std::size_t index, const std::string& enti
   if (entity_key.empty() ? words.empty() || words.back() != "name" : type != entity_key) {
     return;
   }
-  if (const Result<PartPtr> payload = model.payload(index);
+  if (const Result<ViewPtr> payload = model.payload(index);
       payload && !(*payload)->root().member("bytes")) {
     const Value top = (*payload)->root();
     label = top.size() == 1 && (*top.begin()).is(Kind::String)

@@ -98,13 +98,13 @@ std::vector<Path> version_members(Value root) {
       return;
     }
     const std::set<std::string> of_the_data{"save", "schema", "format", "data", "file"};
-    path.push_back(Segment::member(member.name()));
+    path.push_back(PathSegment::member(member.name()));
     (words.size() == 1 || of_the_data.contains(words.front()) ? likely : possible).push_back(path);
   };
   for (const Value member : root.is(Kind::Object) ? root.children() : std::vector<Value>{}) {
     consider({}, member);
     for (const Value inner : member.is(Kind::Object) ? member.children() : std::vector<Value>{}) {
-      consider({Segment::member(member.name())}, inner);
+      consider({PathSegment::member(member.name())}, inner);
     }
   }
   std::ranges::stable_sort(likely, {}, &Path::size);
@@ -207,7 +207,7 @@ class Drafter {
     for (std::size_t i = 0; i < model.sections.size(); ++i) {
       Sightings& seen = packages_[model.sections[i].owner];
       if (model.version_on_root ? root_is_current : model.sections[i].version == seen.current) {
-        if (const Result<PartPtr> payload = model.payload(i)) {
+        if (const Result<ViewPtr> payload = model.payload(i)) {
           seen.keys.observe((*payload)->root());
         }
       }

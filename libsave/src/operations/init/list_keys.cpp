@@ -29,8 +29,8 @@ void ListKeys::observe(Value root, const std::unordered_set<NodeId>& skipped) {
     }
     for (const Value child : *inside) {
       if (child.is_container() || may_hold_json(child)) {
-        path.push_back(inside->is(Kind::Array) ? Segment{Segment::Type::AnyItem}
-                                               : Segment::member(child.name()));
+        path.push_back(inside->is(Kind::Array) ? PathSegment{PathSegment::Type::AnyItem}
+                                               : PathSegment::member(child.name()));
         visit(child);
         path.pop_back();
       }

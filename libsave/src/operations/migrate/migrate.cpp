@@ -74,7 +74,7 @@ class Migration {
     report_.findings.insert(report_.findings.end(), findings.begin(), findings.end());
   }
 
-  void record(const Climb& climb) {
+  void record(const LadderResult& climb) {
     if (climb.replay) {
       report_.results.push_back(*climb.replay);
     }
@@ -121,7 +121,7 @@ class Migration {
     if (!root_.version_path || !root_.ladder.version) {
       return check_root_alone(check);
     }
-    const PartPtr root = document_.model().root;
+    const ViewPtr root = document_.model().root;
     const Path& path = *root_.version_path;
     const Result<Version> saved = document_.version()
                                       ? *document_.version()
@@ -135,17 +135,17 @@ class Migration {
       return {};
     }
     SAVE_TRY(rules, options_.step_changes ? root_rules(project_, document_.model()) : DiffRules());
-    const Climber climber{
+    const LadderInput input{
         document_.model(),
         nullptr,
         *saved,
         goal_of("root", *root_.ladder.version),
         rules,
-        [&] { return Result<PartPtr>(root); },
+        [&] { return Result<ViewPtr>(root); },
         check,
-        [&](const PartPtr& part, const Version& to) { return stamp_root_version(part, path, to); },
+        [&](const ViewPtr& view, const Version& to) { return stamp_root_version(view, path, to); },
         path};
-    SAVE_TRY(climbed, runner_.climb(root_.ladder, climber));
+    SAVE_TRY(climbed, runner_.climb(root_.ladder, input));
     record(climbed);
     report_.root = climbed.outcome;
     if (climbed.result) {
@@ -154,34 +154,35 @@ class Migration {
     return {};
   }
 
-  Result<Climb> climb_section(const Model& model, std::size_t index) {
+  Result<LadderResult> climb_section(const Model& model, std::size_t index) {
     const Section& section = model.sections[index];
     if (repeated_.contains(section.id)) {
-      return Climb{
+      return LadderResult{
           {section.id, Status::FailedRestore, "another section has the same id", section.version}};
     }
     if (model.version_on_root || is_left_alone(section.owner)) {
-      return Climb{{section.id, Status::Restored}};
+      return LadderResult{{section.id, Status::Restored}};
     }
     const Ladder* ladder = ladder_of(section.owner);
     // The game migrates a record only where both it and its type have a hash.
     if (model.world && ladder != nullptr && (!ladder->version || !section.version)) {
-      return Climb{{section.id, Status::Restored, {}, section.version}};
+      return LadderResult{{section.id, Status::Restored, {}, section.version}};
     }
     if (ladder == nullptr || !ladder->version || !section.version) {
-      return Climb{{section.id, Status::PreservedNoOwner,
-                    project_.file.empty() ? "there is no project file; kept as it is"
-                    : ladder == nullptr   ? "not in the project file; kept as it is"
-                                          : "the project file gives it no version; kept as it is",
-                    section.version}};
+      return LadderResult{{section.id, Status::PreservedNoOwner,
+                           project_.file.empty() ? "there is no project file; kept as it is"
+                           : ladder == nullptr
+                               ? "not in the project file; kept as it is"
+                               : "the project file gives it no version; kept as it is",
+                           section.version}};
     }
 
     const Version goal = goal_of(section.owner, *ladder->version);
     if (!parsed_.empty() && parsed_[index] == Parsed::Yes && *section.version == goal &&
         !ladder->schemas.contains(goal)) {
-      return Climb{{section.id, Status::Restored, {}, section.version, goal}};
+      return LadderResult{{section.id, Status::Restored, {}, section.version, goal}};
     }
-    Result<Climb> climbed =
+    Result<LadderResult> climbed =
         runner_.climb(*ladder, {model, &section, *section.version, goal,
                                 project_.package_of(section.owner)->rules,
                                 [&] { return model.payload(index); }, payload_check(*ladder)});
@@ -199,7 +200,7 @@ class Migration {
     // A world's records are too small and too many, and a game's migrator is run once at a time.
     const bool spread = options_.jobs > 1 && !model.world && !options_.allow_exec &&
                         model.bytes.size() >= kWorthThreads;
-    std::vector<Result<Climb>> climbs(spread ? model.sections.size() : 0, Climb{});
+    std::vector<Result<LadderResult>> climbs(spread ? model.sections.size() : 0, LadderResult{});
     in_parallel(climbs.size(), options_.jobs,
                 [&](std::size_t i) { climbs[i] = climb_section(model, i); });
     for (std::size_t i = 0; i < model.sections.size(); ++i) {

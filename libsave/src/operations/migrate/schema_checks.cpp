@@ -28,23 +28,23 @@ Result<void> add_section_violations(const Model& model, const ProjectData& proje
 }  // namespace
 
 SchemaCheck payload_check(const Ladder& ladder) {
-  return [&](const PartPtr& part, const Version& version) -> Result<std::optional<Violations>> {
+  return [&](const ViewPtr& view, const Version& version) -> Result<std::optional<Violations>> {
     const auto schema = ladder.schemas.find(version);
     if (schema == ladder.schemas.end()) {
       return std::optional<Violations>();
     }
-    SAVE_TRY(found, schema->second.check(part->root()));
+    SAVE_TRY(found, schema->second.check(view->root()));
     return std::optional(std::move(found));
   };
 }
 
 SchemaCheck root_check(const Model& model, const Ladder& ladder, const ProjectData& project) {
-  return [&](const PartPtr& part, const Version& version) -> Result<std::optional<Violations>> {
-    SAVE_TRY(all, payload_check(ladder)(part, version));
+  return [&](const ViewPtr& view, const Version& version) -> Result<std::optional<Violations>> {
+    SAVE_TRY(all, payload_check(ladder)(view, version));
     if (model.version_on_root && std::ranges::any_of(project.packages, [&](const auto& entry) {
           return entry.second.ladder.schemas.contains(version);
         })) {
-      SAVE_TRY(document, model.reread(part->stored()));
+      SAVE_TRY(document, model.reread(view->stored()));
       SAVE_CHECK(add_section_violations(document.model(), project, version, all));
     }
     return std::move(all);

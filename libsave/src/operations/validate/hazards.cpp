@@ -93,7 +93,7 @@ class HazardSearch {
   }
 
   void visit_inside(Value host) {
-    if (const Result<PartPtr> inside = read_nested(host)) {
+    if (const Result<ViewPtr> inside = read_nested(host)) {
       if (const Result<void> allowed = check_nesting(host, **inside); allowed) {
         visit((*inside)->root());
       } else {
@@ -134,19 +134,19 @@ class HazardSearch {
   const Model& model_;
   std::string section_;
   std::unordered_set<NodeId> payloads_;
-  std::vector<Foothold> steps_;
+  std::vector<PathStep> steps_;
 };
 
 }  // namespace
 
 Hazards find_hazards(const Model& model, std::size_t jobs) {
   const std::size_t count = model.world ? 0 : model.sections.size();
-  Hazards all{model.root->liberties(), std::vector<Parsed>(count)};
+  Hazards all{model.root->nonstandard_syntax(), std::vector<Parsed>(count)};
   std::vector<std::unique_ptr<HazardSearch>> searches(count + 1);
   searches[0] = std::make_unique<HazardSearch>(model, "");
   searches[0]->run_on_root();
   in_parallel(count, model.bytes.size() < kWorthThreads ? 1 : jobs, [&](std::size_t i) {
-    if (const Result<PartPtr> payload = model.payload(i)) {
+    if (const Result<ViewPtr> payload = model.payload(i)) {
       all.payloads[i] = Parsed::Yes;
       HazardSearch search(model, model.sections[i].id);
       search.run_on((*payload)->root());

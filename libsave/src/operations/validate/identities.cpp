@@ -31,7 +31,7 @@ class IdentityCheck {
       if (package == nullptr || (package->identities.empty() && package->references.empty())) {
         continue;
       }
-      const Result<PartPtr> payload = model_.payload(i);
+      const Result<ViewPtr> payload = model_.payload(i);
       complete_ = complete_ && payload;  // Its damage is reported elsewhere.
       if (payload) {
         collect(*package, *payload, model_.sections[i].id);
@@ -48,17 +48,17 @@ class IdentityCheck {
   }
 
  private:
-  void collect(const Package& package, const PartPtr& part, const std::string& section) {
+  void collect(const Package& package, const ViewPtr& view, const std::string& section) {
     NestedJson nested;
-    collect(package.identities, nested, part, section, claims_);
-    collect(package.references, nested, part, section, references_);
+    collect(package.identities, nested, view, section, claims_);
+    collect(package.references, nested, view, section, references_);
   }
 
-  void collect(const std::vector<Path>& rules, NestedJson& nested, const PartPtr& part,
+  void collect(const std::vector<Path>& rules, NestedJson& nested, const ViewPtr& view,
                const std::string& section, std::vector<Mention>& mentions) {
     std::set<std::pair<const Tree*, NodeId>> seen;  // Two rules may reach one value.
     for (const Path& rule : rules) {
-      const Result<Matches> matches = find(nested, {part->root()}, rule, KeepPaths::Yes);
+      const Result<Matches> matches = find(nested, {view->root()}, rule, KeepPaths::Yes);
       if (matches && matches->missed()) {
         note_miss(rule, section, matches->miss);
         continue;

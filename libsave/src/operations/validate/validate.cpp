@@ -33,7 +33,7 @@ void note_migration(const PackageSectionRestoreResult& result, std::vector<Findi
 // A migration never opens a section that has no owner, but damage there is still damage.
 Result<void> check_payload(const Model& model, std::size_t index, bool has_project,
                            std::vector<Finding>& findings) {
-  const Result<PartPtr> payload = model.payload(index);
+  const Result<ViewPtr> payload = model.payload(index);
   if (payload) {
     return {};
   }

@@ -135,7 +135,7 @@ class LuaStep final : public Step {
         constants_(std::move(constants)),
         timeout_(timeout) {}
 
-  Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
+  Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
     const Sandbox::Options options{limits_for(input->tree().text.size(), timeout_)};
     Attempt made = settle(input->root(), options);
     if (made.stopped == Stop::NeedsProcess) {
@@ -147,7 +147,7 @@ class LuaStep final : public Step {
     if (splices.empty()) {
       return input;
     }
-    const Result<PartPtr> output = finish(input, std::move(splices), std::move(made.trace), call);
+    const Result<ViewPtr> output = finish(input, std::move(splices), std::move(made.trace), call);
     return output ? output : fail(ErrorCode::Refused, "{}: {}", file_, output.error().message);
   }
 
@@ -207,12 +207,12 @@ class LuaStep final : public Step {
     return first;
   }
 
-  // The trace describes the JSON that the script wrote. A part that stores it in another way may
+  // The trace describes the JSON that the script wrote. A view that stores it in another way may
   // show other nodes, so then that JSON is parsed for the loss guard.
-  Result<PartPtr> finish(const PartPtr& input, std::vector<Splice> splices, ScriptTrace trace,
+  Result<ViewPtr> finish(const ViewPtr& input, std::vector<Splice> splices, ScriptTrace trace,
                          StepCall& call) const {
     std::string json = apply_splices(input->root().json(), splices);
-    PartPtr output;
+    ViewPtr output;
     if (!input->tree().is_view()) {
       Editor editor(input);
       editor.add(
@@ -227,7 +227,7 @@ class LuaStep final : public Step {
     SAVE_TRY(goal, read_json(std::move(json)));
     call.result = std::make_unique<Tree>(std::move(goal));
     call.provenance = {input->tree(), *call.result, std::move(trace), constants_};
-    const Result<PartPtr> reshaped =
+    const Result<ViewPtr> reshaped =
         output ? output : reshape(input, call.result->root(), [&](Value value) {
           return call.provenance.source_of(value);
         });

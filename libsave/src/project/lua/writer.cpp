@@ -74,7 +74,7 @@ class DraftWriter {
     raise(state_, fmt::format("in the result, {} {}", describe(path_), problem));
   }
 
-  void enter(Segment segment) {
+  void enter(PathSegment segment) {
     if (path_.size() >= kMaxNesting) {
       path_.resize(3);
       refuse("holds itself, or is nested deeper than the limit");
@@ -168,7 +168,7 @@ class DraftWriter {
     }
     const bool goes_deeper = entry.item.draft != nullptr || entry.item.table != LUA_NOREF;
     if (goes_deeper) {
-      enter(index ? Segment::item(*index) : Segment::member(entry.name));
+      enter(index ? PathSegment::item(*index) : PathSegment::member(entry.name));
     }
     write_item(entry.item, entry.origin, home, inserted);
     if (goes_deeper) {
@@ -215,7 +215,7 @@ class DraftWriter {
         push_text(state_, names[i]);
       }
       lua_rawget(state_, table);
-      enter(is_list ? Segment::item(i) : Segment::member(names[i]));
+      enter(is_list ? PathSegment::item(i) : PathSegment::member(names[i]));
       const bool needs_origin = !is_list && lua_istable(state_, -1);
       write_at(lua_gettop(state_), needs_origin ? origin.member(names[i]) : Value(), false);
       path_.pop_back();

@@ -7,24 +7,24 @@
 namespace save {
 namespace {
 
-std::string key_for(const Likeness& value, NewPlaces::Fit fit) {
+std::string key_for(const ValueKey& value, AddedValues::Fit fit) {
   switch (fit) {
-    case NewPlaces::Fit::SameName:
+    case AddedValues::Fit::SameName:
       return fmt::format("{} {}{}", value.name.size(), value.name, value.text);
-    case NewPlaces::Fit::SameScope: return fmt::format("{} {}", value.scope, value.text);
+    case AddedValues::Fit::SameScope: return fmt::format("{} {}", value.scope, value.text);
     default: return value.text;
   }
 }
 
 }  // namespace
 
-Likeness Likeness::of(Value value, std::size_t scope) {
+ValueKey ValueKey::of(Value value, std::size_t scope) {
   const bool is_float = value.is(Kind::Number) && !is_integer_text(value.json());
   return {is_float ? fmt::format("{}", to_double(value.json())) : value.text(),
           value.node().name_end == 0 ? "" : value.name(), scope};
 }
 
-const NewPlaces::Place* NewPlaces::take(const Likeness& value, Fit fit) {
+const AddedValues::Place* AddedValues::take(const ValueKey& value, Fit fit) {
   std::optional<Index>& index = indexes_[static_cast<std::size_t>(fit)];
   if (!index) {
     index.emplace();

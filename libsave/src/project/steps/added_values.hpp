@@ -15,29 +15,29 @@
 namespace save {
 
 /// A single value, as it is recognised elsewhere: 2.50, 2.5 and "2.5" are one.
-struct Likeness {
-  static Likeness of(Value value, std::size_t scope);
+struct ValueKey {
+  static ValueKey of(Value value, std::size_t scope);
 
   std::string text;
   std::string_view name;  ///< Empty for an item.
   std::size_t scope;      ///< Numbers the container in which it appeared or disappeared.
 };
 
-class NewPlaces {
+class AddedValues {
  public:
   /// How closely a place must fit. Trying the closest first puts the blame on the right value.
   enum class Fit : std::uint8_t { SameName, SameScope, Anywhere, Overwriting };
   static constexpr std::array kFits{Fit::SameName, Fit::SameScope, Fit::Anywhere, Fit::Overwriting};
 
   struct Place {
-    Likeness value;
+    ValueKey value;
     std::optional<std::size_t> displaced;  ///< Numbers the value that was here before, if one was.
     bool taken = false;
   };
 
   void add(Place place) { places_.push_back(std::move(place)); }
   /// Null if none is left. Nothing may be added afterwards.
-  const Place* take(const Likeness& value, Fit fit);
+  const Place* take(const ValueKey& value, Fit fit);
 
  private:
   using Index = std::unordered_map<std::string, std::vector<std::size_t>>;

@@ -18,7 +18,7 @@ class ExecStep final : public Step {
   ExecStep(os::Program program, std::chrono::milliseconds timeout)
       : program_(std::move(program)), timeout_(timeout) {}
 
-  Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
+  Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
     constexpr std::size_t kRoomToGrow = std::size_t{64} << 20U;
     const std::string& name = program_.arguments.front();
     if (!call.allow_exec) {
@@ -35,7 +35,7 @@ class ExecStep final : public Step {
       return fail(ErrorCode::Refused, "{} printed nothing; the result goes to standard output",
                   name);
     }
-    Result<PartPtr> output = take_output(input, std::move(child.output));
+    Result<ViewPtr> output = take_output(input, std::move(child.output));
     return output ? std::move(output)
                   : fail(ErrorCode::Refused, "what {} printed is no payload: {}", name,
                          output.error().message);

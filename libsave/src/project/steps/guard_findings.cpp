@@ -49,11 +49,11 @@ std::string for_any_item(const std::string& concrete) {
   if (!path) {
     return concrete;
   }
-  for (Segment& segment : *path) {
+  for (PathSegment& segment : *path) {
     // A section is the same in every save, and others must stay guarded.
     segment = segment.names_member() || segment.name == "packageId"
                   ? segment
-                  : Segment{Segment::Type::AnyItem};
+                  : PathSegment{PathSegment::Type::AnyItem};
   }
   return format_path(*path);
 }

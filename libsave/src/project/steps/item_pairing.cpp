@@ -149,8 +149,8 @@ Pairing pair_resized(std::span<const Value> before, std::span<const Value> after
   return pairing;
 }
 
-Counterparts guess_counterparts(std::span<const Value> before, std::span<const Value> after,
-                                bool is_traced, Fingerprints& fingerprints) {
+ItemPairing guess_item_pairing(std::span<const Value> before, std::span<const Value> after,
+                               bool is_traced, Fingerprints& fingerprints) {
   const bool same_length = before.size() == after.size();
   Pairing in_place(after.size());
   std::iota(in_place.begin(), in_place.end(), 0);
@@ -163,10 +163,10 @@ Counterparts guess_counterparts(std::span<const Value> before, std::span<const V
     return {std::move(*reordered)};
   }
   const std::optional<KeyedPairing> keyed = pair_by_id(before, after);
-  Counterparts found{keyed && (keyed->matched > 0 || !same_length)
-                         ? keyed->pairing
-                         : align(before, after, fingerprints),
-                     keyed ? keyed->keys_a : std::vector<Value>()};
+  ItemPairing found{keyed && (keyed->matched > 0 || !same_length)
+                        ? keyed->pairing
+                        : align(before, after, fingerprints),
+                    keyed ? keyed->keys_a : std::vector<Value>()};
   for (std::size_t j = 0; j < after.size() && !same_length; ++j) {
     const Value old = found.pairing[j] == kUnpaired ? Value() : before[found.pairing[j]];
     if (is_other_text(old, after[j])) {
@@ -191,15 +191,15 @@ Counterparts guess_counterparts(std::span<const Value> before, std::span<const V
 
 }  // namespace
 
-Counterparts find_counterparts(std::span<const Value> before, std::span<const Value> after,
-                               bool is_same_list, const std::vector<bool>& may_go,
-                               const Provenance& provenance, Fingerprints& fingerprints) {
+ItemPairing find_item_pairing(std::span<const Value> before, std::span<const Value> after,
+                              bool is_same_list, const std::vector<bool>& may_go,
+                              const Provenance& provenance, Fingerprints& fingerprints) {
   if (before.empty() || !provenance.traces(before.front())) {
-    return guess_counterparts(before, after, false, fingerprints);
+    return guess_item_pairing(before, after, false, fingerprints);
   }
   // Only the items that have no source are guessed at. A single value that was removed has no
   // counterpart, but an object may have been removed, rebuilt and inserted again.
-  Counterparts found{Pairing(after.size(), kUnpaired)};
+  ItemPairing found{Pairing(after.size(), kUnpaired)};
   std::vector<Value> old;
   std::vector<Value> now;
   std::vector<std::size_t> now_indexes;
@@ -220,7 +220,7 @@ Counterparts find_counterparts(std::span<const Value> before, std::span<const Va
       now_indexes.push_back(j);
     }
   }
-  Pairing guessed = guess_counterparts(old, now, true, fingerprints).pairing;
+  Pairing guessed = guess_item_pairing(old, now, true, fingerprints).pairing;
   if (now.size() != old.size() && !now.empty() && std::ranges::all_of(now, &Value::is_container)) {
     const std::optional<KeyedPairing> keyed = pair_by_id(old, now);
     if (!keyed || keyed->matched == 0) {

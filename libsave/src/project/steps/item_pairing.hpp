@@ -11,7 +11,7 @@
 
 namespace save {
 
-struct Counterparts {
+struct ItemPairing {
   Pairing pairing;
   std::vector<Value> keys{};  ///< For each item before the step, if a member names the items.
 };
@@ -21,8 +21,8 @@ struct Counterparts {
 /// items show that they have shifted, since a step often rewrites every item, ids included.
 /// `is_same_list` says that the first list is the source of the second, and `may_go` which of
 /// its items the step may drop.
-Counterparts find_counterparts(std::span<const Value> before, std::span<const Value> after,
-                               bool is_same_list, const std::vector<bool>& may_go,
-                               const Provenance& provenance, Fingerprints& fingerprints);
+ItemPairing find_item_pairing(std::span<const Value> before, std::span<const Value> after,
+                              bool is_same_list, const std::vector<bool>& may_go,
+                              const Provenance& provenance, Fingerprints& fingerprints);
 
 }  // namespace save

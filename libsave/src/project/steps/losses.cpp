@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "project/steps/added_values.hpp"
 #include "project/steps/item_pairing.hpp"
 #include "project/steps/loss_rules.hpp"
-#include "project/steps/added_values.hpp"
 #include "tree/compare/members.hpp"
 #include "tree/edit/finder.hpp"
 
@@ -16,13 +16,13 @@ namespace {
 using Cause = Loss::Cause;
 
 // Empty values get places too, since a member of a set of names may have been renamed.
-Likeness likeness_of_empty(Value value, std::size_t scope) {
+ValueKey likeness_of_empty(Value value, std::size_t scope) {
   return {std::string(1, '\0').append(describe(value.kind())), "", scope};
 }
 
-class Ledger {
+class LossFinder {
  public:
-  Ledger(Drops& drops, Path at, const Provenance& provenance)
+  LossFinder(Drops& drops, Path at, const Provenance& provenance)
       : drops_(drops), provenance_(provenance), trail_(std::move(at)) {}
 
   Result<std::vector<Loss>> run(Value before, Value after) {
@@ -157,10 +157,10 @@ class Ledger {
   }
 
   bool holds_text_of(Value wrapper, Value single) {
-    const std::string text = Likeness::of(single, 0).text;
+    const std::string text = ValueKey::of(single, 0).text;
     bool found = false;
     for_each_within(wrapper, [&](Value value) {
-      found = found || (!value.is_container() && Likeness::of(value, 0).text == text);
+      found = found || (!value.is_container() && ValueKey::of(value, 0).text == text);
     });
     return found;
   }
@@ -201,7 +201,7 @@ class Ledger {
     }
     return compare_children(
         from, old, now,
-        find_counterparts(old, now, is_same_list, may_go, provenance_, fingerprints_), true);
+        find_item_pairing(old, now, is_same_list, may_go, provenance_, fingerprints_), true);
   }
 
   // Whether the script made every item anew, and did not just change one item in a copy of the
@@ -218,12 +218,13 @@ class Ledger {
   }
 
   Result<void> compare_children(Value parent, const std::vector<Value>& a,
-                                const std::vector<Value>& b, const Counterparts& found,
+                                const std::vector<Value>& b, const ItemPairing& found,
                                 bool are_items) {
     const auto segment_of = [&](std::size_t i) {
-      return !are_items           ? Segment::member(a[i].name())
-             : found.keys.empty() ? Segment::item(i)
-                                  : Segment::selector(found.keys[i].name(), found.keys[i].text());
+      return !are_items ? PathSegment::member(a[i].name())
+             : found.keys.empty()
+                 ? PathSegment::item(i)
+                 : PathSegment::selector(found.keys[i].name(), found.keys[i].text());
     };
     const auto is_kept = [&](Value value) { return provenance_.is_kept(value); };
     const Standing standing = !are_items              ? Standing::Member
@@ -291,7 +292,7 @@ class Ledger {
   }
 
   void collect_places(Value place, bool has_new_name, std::size_t scope,
-                      std::vector<Likeness>& values) {
+                      std::vector<ValueKey>& values) {
     // A list that becomes a map has its ids as names.
     if (has_new_name && place.node().name_end != 0) {
       values.push_back({std::string(place.name()), "#name", 0});
@@ -304,7 +305,7 @@ class Ledger {
     if (is_empty_value(value)) {
       values.push_back(likeness_of_empty(value, scope));
     } else if (!value.is_container() && holds_data(value)) {
-      values.push_back(Likeness::of(value, scope));
+      values.push_back(ValueKey::of(value, scope));
     }
     for (const Value child : value) {
       collect_places(child, true, scope, values);
@@ -312,13 +313,13 @@ class Ledger {
   }
 
   void add_places(const Arrival& arrival) {
-    std::vector<Likeness> values;
+    std::vector<ValueKey> values;
     collect_places(arrival.value, arrival.is_new_member, arrival.scope, values);
     std::optional<std::size_t> displaced = arrival.displaced;
     if (displaced) {
       // A value that was only wrapped or respelled is still there.
       const Value old = changed_[*displaced].value;
-      const auto same = std::ranges::find(values, Likeness::of(old, 0).text, &Likeness::text);
+      const auto same = std::ranges::find(values, ValueKey::of(old, 0).text, &ValueKey::text);
       if (same != values.end()) {
         values.erase(same);
         displaced.reset();
@@ -326,14 +327,14 @@ class Ledger {
         displaced.reset();
       }
     }
-    for (Likeness& value : values) {
+    for (ValueKey& value : values) {
       places_.add({std::move(value), displaced});
     }
   }
 
   struct Missing {
     Value value;
-    Likeness likeness;
+    ValueKey likeness;
     bool is_name = false;
   };
 
@@ -347,7 +348,7 @@ class Ledger {
     if (in_set) {
       values.push_back({value, {std::string(value.name()), "#name", scope}, true});
     } else if (!inside.is_container() && holds_data(value)) {
-      values.push_back({value, Likeness::of(value, scope)});
+      values.push_back({value, ValueKey::of(value, scope)});
     }
     const bool is_set = is_set_of_names(inside);
     for (const Value child : inside) {
@@ -368,7 +369,7 @@ class Ledger {
         SAVE_CHECK(
             add_undeclared(gone_[done].value, gone_[done].scope, gone_[done].in_set, missing));
       }
-      for (const NewPlaces::Fit fit : NewPlaces::kFits) {
+      for (const AddedValues::Fit fit : AddedValues::kFits) {
         std::erase_if(missing, [&](const Missing& each) { return find_place(each, fit); });
       }
       for (const Missing& each : missing) {
@@ -382,7 +383,7 @@ class Ledger {
     return {};
   }
 
-  bool find_place(const Missing& missing, NewPlaces::Fit fit) {
+  bool find_place(const Missing& missing, AddedValues::Fit fit) {
     const bool was_read = provenance_.was_read(missing.value);
     if (missing.is_name) {
       return take_place(missing.likeness, fit) ||
@@ -390,17 +391,17 @@ class Ledger {
               take_place(likeness_of_empty(missing.value, missing.likeness.scope), fit));
     }
     // What a script never read it has not moved, though it may write a constant member again.
-    return (was_read || fit == NewPlaces::Fit::SameName) && take_place(missing.likeness, fit);
+    return (was_read || fit == AddedValues::Fit::SameName) && take_place(missing.likeness, fit);
   }
 
-  bool take_place(const Likeness& value, NewPlaces::Fit fit) {
+  bool take_place(const ValueKey& value, AddedValues::Fit fit) {
     // That some other flag or small count has just taken the same value is a coincidence.
-    if (fit == NewPlaces::Fit::Overwriting &&
+    if (fit == AddedValues::Fit::Overwriting &&
         (value.text == "true" || value.text == "false" || value.text == "0") &&
         !value.name.empty()) {
       return false;
     }
-    const NewPlaces::Place* place = places_.take(value, fit);
+    const AddedValues::Place* place = places_.take(value, fit);
     if (place != nullptr && place->displaced && changed_[*place->displaced].value) {
       gone_.push_back(changed_[*place->displaced]);
       changed_[*place->displaced].value = {};
@@ -419,8 +420,8 @@ class Ledger {
     bool whole = inside.is_container() || is_lost || !holds_data(value);
     std::size_t index = 0;
     for (const Value child : inside) {
-      trail_.push_back(inside.is(Kind::Object) ? Segment::member(child.name())
-                                               : Segment::item(index++));
+      trail_.push_back(inside.is(Kind::Object) ? PathSegment::member(child.name())
+                                               : PathSegment::item(index++));
       whole = report(child, cause) && whole;
       trail_.pop_back();
     }
@@ -452,7 +453,7 @@ class Ledger {
   std::vector<Gone> gone_;
   std::vector<Gone> changed_;  // Single values that another has replaced.
   std::vector<Arrival> arrivals_;
-  NewPlaces places_;
+  AddedValues places_;
   std::set<std::pair<const Tree*, NodeId>> lost_;
   std::vector<Loss> losses_;
 };
@@ -464,9 +465,9 @@ Result<bool> Drops::covers(Value value) {
     covered_.emplace();
     for (Path pattern : patterns_) {
       // `list[*]` lets items go whole, and so still guards what is in those that stay.
-      if (pattern.back().type != Segment::Type::AnyDepth &&
-          pattern.back().type != Segment::Type::AnyItem) {
-        pattern.push_back({Segment::Type::AnyDepth});
+      if (pattern.back().type != PathSegment::Type::AnyDepth &&
+          pattern.back().type != PathSegment::Type::AnyItem) {
+        pattern.push_back({PathSegment::Type::AnyDepth});
       }
       SAVE_TRY(matches, find_all(nested_, root_, pattern));
       for (const Match& match : matches.found) {
@@ -479,7 +480,7 @@ Result<bool> Drops::covers(Value value) {
 
 Result<std::vector<Loss>> find_losses(Value before, Value after, Drops& drops, const Path& at,
                                       const Provenance& provenance) {
-  return Ledger(drops, at, provenance).run(before, after);
+  return LossFinder(drops, at, provenance).run(before, after);
 }
 
 }  // namespace save

@@ -59,18 +59,18 @@ const Path& searched_path(const Op& op) {
 
 // Whether `other` goes into something as an object where `op` goes into it as a list with
 // `segment`, or the reverse. A step can so have an op for each of two shapes.
-bool handles_other_shape(const Op& other, const Op& op, const Segment& segment) {
+bool handles_other_shape(const Op& other, const Op& op, const PathSegment& segment) {
   const auto [ours, theirs] = std::ranges::mismatch(searched_path(op), searched_path(other));
   return ours != searched_path(op).end() && theirs != searched_path(other).end() &&
          *ours == segment &&
-         (theirs->type == Segment::Type::AnyChild ||
+         (theirs->type == PathSegment::Type::AnyChild ||
           theirs->names_member() != ours->names_member());
 }
 
 // Whether the op would have found work in a skipped object, taken as a list of its members or as a
 // single item.
 Result<bool> holds_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
-  Path path{{Segment::Type::AnyChild}};
+  Path path{{PathSegment::Type::AnyChild}};
   path.insert(path.end(), skipped.rest.begin(), skipped.rest.end());
   SAVE_TRY(as_list, find_all(nested, skipped.match.value, path));
   SAVE_TRY(as_item, find_all(nested, skipped.match.value, skipped.rest));
@@ -85,14 +85,14 @@ Result<bool> holds_work(NestedJson& nested, const SkippedValue& skipped, const O
 // Whether what the op searches for may lie at any depth in a skipped value.
 Result<bool> may_hold_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
   const Value value = skipped.match.value;
-  const Segment& last = skipped.rest.empty() ? skipped.segment : skipped.rest.back();
+  const PathSegment& last = skipped.rest.empty() ? skipped.segment : skipped.rest.back();
   if (!value.is_container()) {
     return true;
   }
   if (!last.names_member() || op.type == OpType::Add || op.type == OpType::Default) {
     return std::ranges::any_of(value.children(), &Value::is_container);
   }
-  SAVE_TRY(matches, find_all(nested, value, Path{{Segment::Type::AnyDepth}, last}));
+  SAVE_TRY(matches, find_all(nested, value, Path{{PathSegment::Type::AnyDepth}, last}));
   return !matches.found.empty();
 }
 
@@ -109,33 +109,33 @@ bool only_changes_text(Value old, Value next) {
   return !old.is_container() && !may_hold_json(old);
 }
 
-// One pass of a step's ops over one part. An op knows what it overwrites, so no comparison is
+// One pass of a step's ops over one view. An op knows what it overwrites, so no comparison is
 // needed to find the losses, and a value may be renamed and changed in one step.
 class OpRun {
  public:
   OpRun(const std::vector<Op>& ops, const StepCall& call, KeepPaths keep)
       : ops_(ops), call_(call), keep_(keep) {}
 
-  Result<PartPtr> apply_all(PartPtr part) {
+  Result<ViewPtr> apply_all(ViewPtr view) {
     for (std::size_t i = 0; i < ops_.size(); ++i) {
       const Op& op = ops_[i];
       found_ = false;
       skip_.clear();
-      const Result<PartPtr> output =
-          op.is_on_section() ? apply_on_section(op, part) : apply(op, part);
+      const Result<ViewPtr> output =
+          op.is_on_section() ? apply_on_section(op, view) : apply(op, view);
       if (!output) {
         return within(name_of(op, i), output.error());
       }
-      if (op.type == OpType::Test ? !found_ : (*output)->stored() == part->stored()) {
+      if (op.type == OpType::Test ? !found_ : (*output)->stored() == view->stored()) {
         idle.push_back(i);
       }
       if (!skip_.empty()) {
         skips.push_back(
             fmt::format("{} may have left data in the old form: {}", name_of(op, i), skip_));
       }
-      part = *output;
+      view = *output;
     }
-    return part;
+    return view;
   }
 
   static std::string name_of(const Op& op, std::size_t index) {
@@ -150,24 +150,24 @@ class OpRun {
  private:
   // One op's edits of one tree.
   struct Pass {
-    Pass(const PartPtr& part, const Rung& rung)
-        : editor(part), drops(rung.drops, editor.nested(), part->root()) {}
+    Pass(const ViewPtr& view, const Rung& rung)
+        : editor(view), drops(rung.drops, editor.nested(), view->root()) {}
 
     Editor editor;
     Drops drops;
   };
 
-  Result<PartPtr> apply_on_section(const Op& op, PartPtr part) {
-    SAVE_TRY(document, call_.model.reread(part->stored()));
+  Result<ViewPtr> apply_on_section(const Op& op, ViewPtr view) {
+    SAVE_TRY(document, call_.model.reread(view->stored()));
     SAVE_TRY(ops, expand_section_op(op, document.model()));
     for (const Op& each : ops) {
-      SAVE_TRY(output, apply(each, part));
-      part = output;
+      SAVE_TRY(output, apply(each, view));
+      view = output;
     }
-    return part;
+    return view;
   }
 
-  Result<PartPtr> apply(const Op& op, const PartPtr& input) {
+  Result<ViewPtr> apply(const Op& op, const ViewPtr& input) {
     if (op.type == OpType::Move || op.type == OpType::Copy) {
       return move_or_copy(op, input);
     }
@@ -190,9 +190,10 @@ class OpRun {
           })) {
         continue;
       }
-      SAVE_TRY(unmigrated, skipped.segment.type == Segment::Type::AnyItem && value.is(Kind::Object)
-                               ? holds_work(editor.nested(), skipped, op)
-                               : Result<bool>(false));
+      SAVE_TRY(unmigrated,
+               skipped.segment.type == PathSegment::Type::AnyItem && value.is(Kind::Object)
+                   ? holds_work(editor.nested(), skipped, op)
+                   : Result<bool>(false));
       if (unmigrated) {
         return fail(ErrorCode::Refused,
                     "{} is an object, not a list, so [*] would skip what it holds; write .* for "
@@ -272,7 +273,7 @@ class OpRun {
     for (const Value taken : match.parent) {
       if (taken != match.value && taken.name() == to) {
         Path path(match.path.begin(), match.path.end() - (match.path.empty() ? 0 : 1));
-        path.push_back(Segment::member(to));
+        path.push_back(PathSegment::member(to));
         SAVE_CHECK(note_overwrite(pass, path, taken, {}));
         pass.editor.remove({taken, match.parent});
       }
@@ -317,12 +318,12 @@ class OpRun {
 
   // Takes the values out in one pass and puts them in in another, since RFC 6902 reads `path` in
   // the document that the removal has left.
-  Result<PartPtr> move_or_copy(const Op& op, const PartPtr& input) {
+  Result<ViewPtr> move_or_copy(const Op& op, const ViewPtr& input) {
     Editor source(input);
     const auto any = source.require(source.top(), op.from);
     SAVE_CHECK(check_skipped(source, op));
     if (!any) {
-      return op.optional && any.error().code == ErrorCode::NotFound ? Result<PartPtr>(input)
+      return op.optional && any.error().code == ErrorCode::NotFound ? Result<ViewPtr>(input)
                                                                     : any.error();
     }
     if (op.type == OpType::Move && op.from == op.path) {
@@ -373,9 +374,9 @@ class OpsStep final : public Step {
   explicit OpsStep(std::vector<Op> ops) : ops_(std::move(ops)) {}
 
   // Keeping paths is slow, and they matter only once something seems lost.
-  Result<PartPtr> apply(const PartPtr& input, StepCall& call) const override {
+  Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
     OpRun quick(ops_, call, KeepPaths::No);
-    Result<PartPtr> output = quick.apply_all(input);
+    Result<ViewPtr> output = quick.apply_all(input);
     call.idle_ops = quick.idle;
     call.skips = quick.skips;
     if (output && !quick.losses.empty()) {
@@ -403,7 +404,7 @@ class OpsStep final : public Step {
 
 class TodoStep final : public Step {
  public:
-  Result<PartPtr> apply(const PartPtr& /*input*/, StepCall& /*call*/) const override {
+  Result<ViewPtr> apply(const ViewPtr& /*input*/, StepCall& /*call*/) const override {
     return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file");
   }
 };
@@ -411,7 +412,8 @@ class TodoStep final : public Step {
 }  // namespace
 
 PathView shared_scope(const Path& from) {
-  const auto last = std::find_if(from.rbegin(), from.rend(), std::mem_fn(&Segment::is_wildcard));
+  const auto last =
+      std::find_if(from.rbegin(), from.rend(), std::mem_fn(&PathSegment::is_wildcard));
   return {from.begin(), last.base()};
 }
 

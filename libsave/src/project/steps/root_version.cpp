@@ -9,7 +9,7 @@
 
 namespace save {
 
-Result<Version> read_root_version(const PartPtr& root, PathView path,
+Result<Version> read_root_version(const ViewPtr& root, PathView path,
                                   const std::optional<Version>& unversioned) {
   Editor editor(root);
   const auto matches = editor.require(editor.top(), path);
@@ -32,7 +32,7 @@ std::string version_json(const Version& version) {
   return version.number() && !version.is_hash() ? version.text() : quote(version.text());
 }
 
-Result<PartPtr> stamp_root_version(const PartPtr& root, PathView path, const Version& version) {
+Result<ViewPtr> stamp_root_version(const ViewPtr& root, PathView path, const Version& version) {
   Editor editor(root);
   // The member is new where a format takes a missing version for the current one.
   SAVE_TRY(targets, editor.targets(editor.top(), path));

@@ -4,19 +4,19 @@
 #include <optional>
 #include <string>
 #include "save/version.hpp"
-#include "tree/value/view.hpp"
 #include "tree/value/path.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 
 /// `unversioned` stands in where there is nothing at the path.
-Result<Version> read_root_version(const PartPtr& root, PathView path,
+Result<Version> read_root_version(const ViewPtr& root, PathView path,
                                   const std::optional<Version>& unversioned = {});
 
 /// As a project file or a trace writes it: a number, unless it is dotted or a hash.
 std::string version_json(const Version& version);
 
 /// Keeps the way that the save writes its version: `2`, `2.0` or `"2"`.
-Result<PartPtr> stamp_root_version(const PartPtr& root, PathView path, const Version& version);
+Result<ViewPtr> stamp_root_version(const ViewPtr& root, PathView path, const Version& version);
 
 }  // namespace save

@@ -10,21 +10,21 @@
 
 namespace save {
 
-class Runner::Ascent {
+class Runner::LadderRun {
  public:
   using Status = PackageSectionRestoreStatus;
 
-  Ascent(Runner& runner, const Climber& climber)
+  LadderRun(Runner& runner, const LadderInput& input)
       : runner_(runner),
-        climber_(climber),
-        schemas_(climber.check),
-        out_{{.section = climber.section != nullptr ? climber.section->id : "",
-              .saved_version = climber.saved,
-              .current_version = climber.goal}} {}
+        input_(input),
+        schemas_(input.check),
+        out_{{.section = input.section != nullptr ? input.section->id : "",
+              .saved_version = input.saved,
+              .current_version = input.goal}} {}
 
-  Result<Climb> run(const Ladder& ladder) {
-    const Version& saved = climber_.saved;
-    const Version& goal = climber_.goal;
+  Result<LadderResult> run(const Ladder& ladder) {
+    const Version& saved = input_.saved;
+    const Version& goal = input_.goal;
     if (saved > goal && !saved.is_hash()) {
       return failed(Status::FailedNewerThanOwner, "newer-than-owner",
                     fail(ErrorCode::Refused,
@@ -33,8 +33,8 @@ class Runner::Ascent {
     }
     if (saved != goal) {
       out_.replay = {
-          climber_.section != nullptr ? std::optional(climber_.section->owner) : std::nullopt,
-          saved, saved};
+          input_.section != nullptr ? std::optional(input_.section->owner) : std::nullopt, saved,
+          saved};
       out_.replay->section = out_.outcome.section;
     }
     const auto route = ladder.plan(saved, goal);
@@ -42,26 +42,26 @@ class Runner::Ascent {
       return failed(Status::FailedMigration, "migration-gap", route.error());
     }
     const Status on_failure = out_.replay ? Status::FailedMigration : Status::FailedRestore;
-    Result<PartPtr> part = climber_.load();
-    if (!part) {
-      return part.error().code == ErrorCode::Limit
-                 ? Result<Climb>(part.error())
-                 : failed(on_failure, kDamagedPayload, part.error());
+    Result<ViewPtr> view = input_.load();
+    if (!view) {
+      return view.error().code == ErrorCode::Limit
+                 ? Result<LadderResult>(view.error())
+                 : failed(on_failure, kDamagedPayload, view.error());
     }
-    if (const Result<void> checked = schemas_.start(*part, saved); !checked) {
+    if (const Result<void> checked = schemas_.start(*view, saved); !checked) {
       return failed(on_failure, kSchemaViolation, checked.error());
     }
     for (const Rung* rung : *route) {
-      part = take_step(*rung, *part);
-      if (!part) {
+      view = take_step(*rung, *view);
+      if (!view) {
         return failed(on_failure, failure_code_,
                       fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
-                           rung->from.text(), rung->to.text(), part.error().message));
+                           rung->from.text(), rung->to.text(), view.error().message));
       }
     }
     if (out_.replay) {
       out_.replay->success = true;
-      out_.result = *part;
+      out_.result = *view;
       out_.outcome.status = Status::RestoredAfterMigration;
       out_.outcome.detail = fmt::format("version {} to {}", saved.text(), goal.text());
     }
@@ -78,7 +78,7 @@ class Runner::Ascent {
   }
 
   // The failure comes first among the findings, and its particulars after it.
-  Climb failed(Status status, std::string_view code, const Error& why) {
+  LadderResult failed(Status status, std::string_view code, const Error& why) {
     out_.outcome.status = status;
     out_.outcome.detail = why.message;
     Finding problem = to_finding(std::string(code), Severity::Error, out_.outcome.section, why);
@@ -92,12 +92,12 @@ class Runner::Ascent {
     return std::move(out_);
   }
 
-  Result<PartPtr> take_step(const Rung& rung, const PartPtr& input) {
+  Result<ViewPtr> take_step(const Rung& rung, const ViewPtr& input) {
     MigrationReplayStep& record =
         out_.replay->steps.emplace_back(MigrationReplayStep{rung.from, rung.to, input->text()});
-    StepCall call{rung, climber_.model, climber_.section, runner_.options_.allow_exec};
+    StepCall call{rung, input_.model, input_.section, runner_.options_.allow_exec};
     const auto started = std::chrono::steady_clock::now();
-    const Result<PartPtr> made = apply(input, call);
+    const Result<ViewPtr> made = apply(input, call);
     record.duration_ms =
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started)
             .count();
@@ -120,12 +120,12 @@ class Runner::Ascent {
                         skip)}});
     }
     if (runner_.options_.step_changes) {
-      SAVE_TRY(difference, diff_trees({input->root()}, {(*made)->root()},
-                                      {climber_.rules.keys, {}, {}}, false));
+      SAVE_TRY(difference,
+               diff_trees({input->root()}, {(*made)->root()}, {input_.rules.keys, {}, {}}, false));
       record.changes = std::move(difference.changes);
     }
     SAVE_CHECK(guard_losses(input, *made, call));
-    SAVE_TRY(output, climber_.stamp ? climber_.stamp(*made, rung.to) : made);
+    SAVE_TRY(output, input_.stamp ? input_.stamp(*made, rung.to) : made);
     SAVE_CHECK(guard_schema(input, output, rung.to));
     record.success = true;
     record.output_payload = output->text();
@@ -133,14 +133,14 @@ class Runner::Ascent {
     return output;
   }
 
-  Result<PartPtr> apply(const PartPtr& input, StepCall& call) {
+  Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) {
     const Step* step = call.rung.step.get();
     std::unique_lock lock(runner_.mutex_);
     if (const auto known = runner_.exhausted_.find(step); known != runner_.exhausted_.end()) {
       return within("on an earlier section", known->second);
     }
     lock.unlock();
-    Result<PartPtr> output = step->apply(input, call);
+    Result<ViewPtr> output = step->apply(input, call);
     lock.lock();
     if (!output && output.error().code == ErrorCode::Limit) {
       runner_.exhausted_.emplace(step, output.error());
@@ -148,12 +148,12 @@ class Runner::Ascent {
     return output;
   }
 
-  Result<void> guard_losses(const PartPtr& input, const PartPtr& output, StepCall& call) {
+  Result<void> guard_losses(const ViewPtr& input, const ViewPtr& output, StepCall& call) {
     if (!call.rung.step->knows_its_losses()) {
       NestedJson nested;
       std::vector<Path> declared = call.rung.drops;
-      if (!climber_.stamp_path.empty()) {
-        declared.push_back(climber_.stamp_path);
+      if (!input_.stamp_path.empty()) {
+        declared.push_back(input_.stamp_path);
       }
       Drops drops(declared, nested, input->root());
       const Value result = call.provenance.result() ? call.provenance.result() : output->root();
@@ -168,7 +168,7 @@ class Runner::Ascent {
     return Error{ErrorCode::Refused, loss_summary(call.losses)};
   }
 
-  Result<void> guard_schema(const PartPtr& input, const PartPtr& output, const Version& to) {
+  Result<void> guard_schema(const ViewPtr& input, const ViewPtr& output, const Version& to) {
     SAVE_TRY(added, schemas_.added(input, output, to));
     if (added.empty()) {
       return {};
@@ -179,14 +179,14 @@ class Runner::Ascent {
   }
 
   Runner& runner_;
-  const Climber& climber_;
+  const LadderInput& input_;
   SchemaGuard schemas_;
-  Climb out_;
+  LadderResult out_;
   std::string_view failure_code_ = "step-failed";
 };
 
-Result<Climb> Runner::climb(const Ladder& ladder, const Climber& climber) {
-  return Ascent(*this, climber).run(ladder);
+Result<LadderResult> Runner::climb(const Ladder& ladder, const LadderInput& input) {
+  return LadderRun(*this, input).run(ladder);
 }
 
 }  // namespace save

@@ -16,23 +16,23 @@
 
 namespace save {
 
-struct Climber {
+struct LadderInput {
   const Model& model;
   const Section* section;  ///< Null for the root.
   Version saved;
   Version goal;
   const DiffRules& rules;  ///< Its keys, for showing a step's changes.
   /// Parses what is to be climbed. Not called if the versions alone refuse it.
-  std::function<Result<PartPtr>()> load;
+  std::function<Result<ViewPtr>()> load;
   SchemaCheck check;
-  /// Writes a new version into a part that holds its own. May be empty.
-  std::function<Result<PartPtr>(PartPtr, const Version&)> stamp{};
+  /// Writes a new version into a view that holds its own. May be empty.
+  std::function<Result<ViewPtr>(ViewPtr, const Version&)> stamp{};
   Path stamp_path{};  ///< Where it does, so that a step need not keep that value.
 };
 
-struct Climb {
+struct LadderResult {
   PackageSectionRestoreResult outcome;
-  PartPtr result{};  ///< Set only for RestoredAfterMigration.
+  ViewPtr result{};  ///< Set only for RestoredAfterMigration.
   std::optional<MigrationReplayResult> replay{};
   std::vector<Finding> findings{};  ///< With an error for each failure.
 };
@@ -43,10 +43,10 @@ class Runner {
   explicit Runner(const MigrateOptions& options) : options_(options) {}
 
   /// Fails only for a save past a limit; all else is an outcome.
-  Result<Climb> climb(const Ladder& ladder, const Climber& climber);
+  Result<LadderResult> climb(const Ladder& ladder, const LadderInput& input);
 
  private:
-  class Ascent;
+  class LadderRun;
 
   const MigrateOptions& options_;
   std::mutex mutex_;

@@ -52,14 +52,14 @@ Violations take_pairs(Violations& before, Violations& now,
 
 }  // namespace
 
-Result<void> SchemaGuard::start(const PartPtr& part, const Version& version) {
-  SAVE_TRY(found, check_(part, version));
+Result<void> SchemaGuard::start(const ViewPtr& view, const Version& version) {
+  SAVE_TRY(found, check_(view, version));
   known_ = std::move(found);
   inherited_ = known_.value_or(Violations());
   return {};
 }
 
-Result<Violations> SchemaGuard::added(const PartPtr& input, const PartPtr& output,
+Result<Violations> SchemaGuard::added(const ViewPtr& input, const ViewPtr& output,
                                       const Version& to) {
   SAVE_TRY(found, check_(output, to));
   Violations now = found.value_or(Violations());

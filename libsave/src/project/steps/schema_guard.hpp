@@ -14,16 +14,16 @@ namespace save {
 using Violations = std::vector<Violation>;
 /// None where the version has no schema.
 using SchemaCheck =
-    std::function<Result<std::optional<Violations>>(const PartPtr&, const Version&)>;
+    std::function<Result<std::optional<Violations>>(const ViewPtr&, const Version&)>;
 
 /// Follows one climb of one ladder.
 class SchemaGuard {
  public:
   explicit SchemaGuard(SchemaCheck check) : check_(std::move(check)) {}
 
-  Result<void> start(const PartPtr& part, const Version& version);
+  Result<void> start(const ViewPtr& view, const Version& version);
   /// The violations of the schema for `to` that the step is to blame for.
-  Result<Violations> added(const PartPtr& input, const PartPtr& output, const Version& to);
+  Result<Violations> added(const ViewPtr& input, const ViewPtr& output, const Version& to);
   /// Those that the save came with, each as it was first seen.
   const Violations& inherited() const { return inherited_; }
 

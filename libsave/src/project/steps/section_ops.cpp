@@ -16,7 +16,7 @@ Path joined(Path path, PathView rest) {
   return path;
 }
 
-Path with_segment(Path path, Segment last) {
+Path with_segment(Path path, PathSegment last) {
   path.push_back(std::move(last));
   return path;
 }
@@ -44,7 +44,7 @@ class SectionOp {
     const std::vector<Value> siblings =
         place.list.is(Kind::Array) ? place.list.children() : std::vector{place.record};
     const Path record =
-        with_segment(form.list, Segment::item(static_cast<std::size_t>(
+        with_segment(form.list, PathSegment::item(static_cast<std::size_t>(
                                     std::ranges::find(siblings, place.record) - siblings.begin())));
     if (op_.type == Op::Type::DropSection) {
       SAVE_CHECK(push(Op::Type::Remove, record));
@@ -67,8 +67,9 @@ class SectionOp {
   }
 
   static Path payload_path(const SectionForm& form, const Path& record) {
-    return form.payload_member.empty() ? record
-                                       : with_segment(record, Segment::member(form.payload_member));
+    return form.payload_member.empty()
+               ? record
+               : with_segment(record, PathSegment::member(form.payload_member));
   }
 
   Result<void> push(Op::Type type, Path path, std::string json = "null") {
@@ -112,9 +113,9 @@ class SectionOp {
     if (lists.found.empty() && !model_.root->tree().is_xml) {
       SAVE_CHECK(push(Op::Type::Add, form.list, "[]"));
     }
-    SAVE_CHECK(push(Op::Type::Add, with_segment(form.list, {Segment::Type::End}), record));
+    SAVE_CHECK(push(Op::Type::Add, with_segment(form.list, {PathSegment::Type::End}), record));
     const std::size_t count = lists.found.empty() ? 0 : lists.found[0].value.items().size();
-    return payload_path(form, with_segment(form.list, Segment::item(count)));
+    return payload_path(form, with_segment(form.list, PathSegment::item(count)));
   }
 
   Result<void> rename(const SectionForm& old, const Path& path, Value record) {
@@ -125,7 +126,7 @@ class SectionOp {
     for (const auto& [name, text] : form.id_members) {
       for (const Value member : record) {
         if (lowercase(member.name()) == lowercase(name)) {
-          SAVE_CHECK(push(Op::Type::Replace, with_segment(path, Segment::member(member.name())),
+          SAVE_CHECK(push(Op::Type::Replace, with_segment(path, PathSegment::member(member.name())),
                           quote(text)));
         }
       }
@@ -147,7 +148,7 @@ class SectionOp {
           return fail(ErrorCode::Refused, "{} is no member, and so has no name in the new section",
                       describe(match.path));
         }
-        SAVE_CHECK(push(Op::Type::Move, with_segment(to, Segment::member(match.value.name()))));
+        SAVE_CHECK(push(Op::Type::Move, with_segment(to, PathSegment::member(match.value.name()))));
         ops_.back().from = joined(from, match.path);
       }
     }

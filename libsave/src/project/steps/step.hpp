@@ -35,7 +35,7 @@ struct StepCall {
   std::vector<std::string> printed{};
   std::vector<std::string> skips{};  ///< Says where an op may have left data in the old form.
   Provenance provenance{};           ///< If the step knows it.
-  /// Owns the result in `provenance`, where that is not the tree of the part that was returned.
+  /// Owns the result in `provenance`, where that is not the tree of the view that was returned.
   std::unique_ptr<Tree> result{};
 };
 
@@ -47,7 +47,7 @@ class Step {
   virtual ~Step() = default;
 
   /// The same input always gives the same bytes. Passing a limit of its own is a Limit error.
-  virtual Result<PartPtr> apply(const PartPtr& input, StepCall& call) const = 0;
+  virtual Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const = 0;
   /// Whether apply() fills in the losses. If not, its input and output are compared to find them.
   virtual bool knows_its_losses() const { return false; }
   /// A name for each of its ops.

@@ -18,9 +18,9 @@ class FunctionStep final : public Step {
   explicit FunctionStep(std::function<Result<std::string>(std::string_view)> function)
       : function_(std::move(function)) {}
 
-  Result<PartPtr> apply(const PartPtr& input, StepCall& /*call*/) const override {
+  Result<ViewPtr> apply(const ViewPtr& input, StepCall& /*call*/) const override {
     SAVE_TRY(text, guarded([&] { return function_(without_bom(input->text().view())); }));
-    Result<PartPtr> output = take_output(input, std::move(text));
+    Result<ViewPtr> output = take_output(input, std::move(text));
     return output ? std::move(output) : within("what it returned is no payload", output.error());
   }
 
@@ -30,7 +30,7 @@ class FunctionStep final : public Step {
 
 }  // namespace
 
-Result<PartPtr> take_output(const PartPtr& input, std::string output) {
+Result<ViewPtr> take_output(const ViewPtr& input, std::string output) {
   if (input->tree().is_xml || input->tree().is_dialect) {
     const std::string_view old = input->stored().view();
     const std::string_view inner = trimmed(without_bom(old));

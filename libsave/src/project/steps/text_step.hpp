@@ -11,7 +11,7 @@
 namespace save {
 
 /// `output` in the place of `input`, between whatever BOM and white space that had.
-Result<PartPtr> take_output(const PartPtr& input, std::string output);
+Result<ViewPtr> take_output(const ViewPtr& input, std::string output);
 
 std::shared_ptr<const Step> make_code_step(
     std::function<Result<std::string>(std::string_view)> function);

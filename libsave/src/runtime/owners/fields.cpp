@@ -43,7 +43,7 @@ Result<void> check_object(Value value, const std::string& path) {
 }
 
 std::string below(const std::string& path, std::string_view name) {
-  const std::string step = describe(Path{Segment::member(name)});
+  const std::string step = describe(Path{PathSegment::member(name)});
   return path.empty() || step.starts_with('[') ? path + step : path + '.' + step;
 }
 

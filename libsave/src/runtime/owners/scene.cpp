@@ -10,8 +10,8 @@
 #include "base/escape.hpp"
 #include "base/guarded.hpp"
 #include "runtime/order.hpp"
-#include "runtime/owners/scene_records.hpp"
 #include "runtime/owner_session.hpp"
+#include "runtime/owners/scene_records.hpp"
 
 namespace save {
 

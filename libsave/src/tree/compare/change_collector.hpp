@@ -8,25 +8,25 @@
 #include <utility>
 #include <vector>
 
-#include "tree/compare/rules.hpp"
 #include "tree/compare/position.hpp"
+#include "tree/compare/rules.hpp"
 #include "tree/compare/tree_diff.hpp"
 
 namespace save {
 
-class ChangeLedger {
+class ChangeCollector {
  public:
-  ChangeLedger(const DiffRules& rules, bool ignore_noise)
+  ChangeCollector(const DiffRules& rules, bool ignore_noise)
       : rules_(rules), ignore_noise_(ignore_noise) {}
 
   /// Fills in the paths. Returns the change's index, or none if it is left out.
-  std::optional<std::size_t> add(const Trail& trail, Change change);
+  std::optional<std::size_t> add(const DiffPosition& place, Change change);
   void withdraw(std::size_t index) { changes_[index].second.reset(); }
   void count_ignored() { ++out_.ignored; }
   void count_renumbered(std::size_t ids) { out_.renumbered += ids; }
   /// These two count once for all the lists of one general path.
-  void note_key(const Trail& trail, const std::string& key, bool inferred);
-  void warn_of_key(const Trail& trail, const std::string& key, const Error& why);
+  void note_key(const DiffPosition& place, const std::string& key, bool inferred);
+  void warn_of_key(const DiffPosition& place, const std::string& key, const Error& why);
 
   std::size_t size() const { return changes_.size(); }
   /// What is found late is listed where the walk was when it put that off.

@@ -40,7 +40,7 @@ Value pair_keys(KeyedPairing& keyed) {
   };
   const std::size_t in_a = keyed.keys_a.size() / width;
   const std::size_t in_b = keyed.keys_b.size() / width;
-  Numbering<std::string_view, TextHash> numbers(in_a + in_b);
+  Interner<std::string_view, TextHash> numbers(in_a + in_b);
   for (std::size_t i = 0; i < in_a; ++i) {
     if (numbers.add(text_of(keyed.keys_a, i)) != i) {
       return keyed.keys_a[i * width];

@@ -13,12 +13,12 @@ constexpr double kSameShape = 0.5;
 constexpr double kHalfTheValuesToo = 0.75;
 
 // Empty unless an id-like member names the item. A slot number means nothing in another list.
-std::string identity_of(const Stray& stray) {
-  const Foothold& item = stray.steps.back();
+std::string identity_of(const UnpairedItem& unpaired) {
+  const PathStep& item = unpaired.steps.back();
   return std::ranges::any_of(item.key, is_id_like) ? path_of({&item, 1}) : "";
 }
 
-void pair_by_identity(std::span<const Stray> removed, std::span<const Stray> added,
+void pair_by_identity(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
                       Fingerprints& fingerprints, Pairing& pairing) {
   const std::vector<bool> taken = paired_in_first(pairing, removed.size());
   std::unordered_map<std::string, std::size_t> waiting;
@@ -39,17 +39,17 @@ void pair_by_identity(std::span<const Stray> removed, std::span<const Stray> add
   }
 }
 
-void pair_within_lists(std::span<const Stray> removed, std::span<const Stray> added,
+void pair_within_lists(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
                        Fingerprints& fingerprints, Pairing& pairing) {
   struct Side {
     std::vector<std::size_t> indexes;
     std::vector<Value> values;
   };
   std::unordered_map<std::size_t, std::pair<Side, Side>> lists;
-  const auto add = [](Side& side, const Stray& stray, std::size_t index) {
-    if (stray.steps.back().key.empty() && stray.value().is(Kind::Object)) {
+  const auto add = [](Side& side, const UnpairedItem& unpaired, std::size_t index) {
+    if (unpaired.steps.back().key.empty() && unpaired.value().is(Kind::Object)) {
       side.indexes.push_back(index);
-      side.values.push_back(stray.value());
+      side.values.push_back(unpaired.value());
     }
   };
   const std::vector<bool> taken = paired_in_first(pairing, removed.size());
@@ -75,7 +75,7 @@ void pair_within_lists(std::span<const Stray> removed, std::span<const Stray> ad
 
 }  // namespace
 
-Pairing find_moves(std::span<const Stray> removed, std::span<const Stray> added,
+Pairing find_moves(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
                    Fingerprints& fingerprints) {
   Pairing pairing(added.size(), kUnpaired);
   if (removed.empty() || added.empty()) {
@@ -83,8 +83,8 @@ Pairing find_moves(std::span<const Stray> removed, std::span<const Stray> added,
   }
   std::vector<Value> from(removed.size());
   std::vector<Value> to(added.size());
-  std::ranges::transform(removed, from.begin(), &Stray::value);
-  std::ranges::transform(added, to.begin(), &Stray::value);
+  std::ranges::transform(removed, from.begin(), &UnpairedItem::value);
+  std::ranges::transform(added, to.begin(), &UnpairedItem::value);
   pair_equals(from, to, fingerprints, pairing);
   for (std::size_t j = 0; j < added.size(); ++j) {
     if (pairing[j] != kUnpaired && !to[j].is_container() &&

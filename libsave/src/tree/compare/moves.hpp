@@ -11,17 +11,17 @@
 
 namespace save {
 
-struct Stray {
+struct UnpairedItem {
   Value value() const { return steps.back().value; }
 
-  std::vector<Foothold> steps;
+  std::vector<PathStep> steps;
   std::size_t list;    ///< Numbers the pair of lists that it lies in.
   std::size_t change;  ///< The index of its removal or addition.
 };
 
 /// An item is the same one if it is an object with the same key and much the same members, an equal
 /// object or list, equal text in another list, or in its own unkeyed list a very similar object.
-Pairing find_moves(std::span<const Stray> removed, std::span<const Stray> added,
+Pairing find_moves(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
                    Fingerprints& fingerprints);
 
 }  // namespace save

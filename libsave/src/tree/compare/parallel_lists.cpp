@@ -22,7 +22,7 @@ Value ParallelLists::list_in(Value value) {
   return value.is(Kind::Array) ? value : Value();
 }
 
-bool ParallelLists::has_partner(Value root, std::span<const Foothold> steps) {
+bool ParallelLists::has_partner(Value root, std::span<const PathStep> steps) {
   const Value list = steps.empty() ? Value() : list_in(steps.back().value);
   for (; list && !steps.empty(); steps = steps.first(steps.size() - 1)) {
     const Value parent = opened(steps.size() == 1 ? root : steps[steps.size() - 2].value);

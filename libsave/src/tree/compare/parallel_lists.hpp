@@ -18,7 +18,7 @@ class ParallelLists {
 
   /// Whether the list that `steps` lead to from `root` lies beside another of the same length.
   /// Either may be wrapped, as in `<keys><int/><int/></keys>` or `{"$id":"2","$values":[]}`.
-  bool has_partner(Value root, std::span<const Foothold> steps);
+  bool has_partner(Value root, std::span<const PathStep> steps);
 
  private:
   Value opened(Value value);

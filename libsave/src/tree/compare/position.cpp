@@ -8,9 +8,9 @@
 namespace save {
 namespace {
 
-using Type = Segment::Type;
+using Type = PathSegment::Type;
 
-bool fits(const Segment& segment, const Foothold& side) {
+bool fits(const PathSegment& segment, const PathStep& side) {
   if (segment.type == Type::AnyChild) {
     return true;
   }
@@ -26,24 +26,24 @@ bool fits(const Segment& segment, const Foothold& side) {
 
 }  // namespace
 
-Segment Foothold::segment() const {
+PathSegment PathStep::segment() const {
   if (is_member) {
-    return Segment::member(value.name(), number);
+    return PathSegment::member(value.name(), number);
   }
-  return key.empty() ? Segment::item(number.value_or(0)) : selector_for(object, key);
+  return key.empty() ? PathSegment::item(number.value_or(0)) : selector_for(object, key);
 }
 
-std::string path_of(std::span<const Foothold> steps) {
+std::string path_of(std::span<const PathStep> steps) {
   Path path(steps.size());
-  std::ranges::transform(steps, path.begin(), &Foothold::segment);
+  std::ranges::transform(steps, path.begin(), &PathStep::segment);
   return format_path(path);
 }
 
-std::vector<Foothold> footholds_in(Value container, bool as_list) {
+std::vector<PathStep> steps_into(Value container, bool as_list) {
   constexpr std::size_t kMostFields = 64;
   const std::vector<Value> children = as_list ? container.items() : container.children();
   const auto numbers = as_list ? std::vector<std::optional<std::size_t>>() : occurrences(children);
-  std::vector<Foothold> steps;
+  std::vector<PathStep> steps;
   steps.reserve(children.size());
   for (std::size_t i = 0; i < children.size(); ++i) {
     steps.push_back(
@@ -52,38 +52,38 @@ std::vector<Foothold> footholds_in(Value container, bool as_list) {
   return steps;
 }
 
-std::string Trail::path() const {
+std::string DiffPosition::path() const {
   return path_of(steps());
 }
 
-std::string Trail::general_path() const {
+std::string DiffPosition::general_path() const {
   Path path;
-  for (const Foothold& step : steps()) {
-    path.push_back(!step.is_member       ? Segment{Type::AnyItem}
-                   : step.is_one_of_many ? Segment{Type::AnyChild}
+  for (const PathStep& step : steps()) {
+    path.push_back(!step.is_member       ? PathSegment{Type::AnyItem}
+                   : step.is_one_of_many ? PathSegment{Type::AnyChild}
                                          : step.segment());
   }
   return format_path(path);
 }
 
-std::string_view Trail::name(std::size_t skip) const {
-  const std::vector<Foothold>& all = steps();
+std::string_view DiffPosition::name(std::size_t skip) const {
+  const std::vector<PathStep>& all = steps();
   const auto member =
       std::find_if(all.rbegin() + static_cast<std::ptrdiff_t>(std::min(skip, all.size())),
-                   all.rend(), [](const Foothold& step) { return step.is_member; });
+                   all.rend(), [](const PathStep& step) { return step.is_member; });
   return member == all.rend() ? "" : member->value.name();
 }
 
 // As a glob is matched: on a mismatch, the last `**` takes one more step.
-bool Trail::match(PathView pattern, bool or_below) const {
-  const std::vector<Foothold>& all = steps();
+bool DiffPosition::match(PathView pattern, bool or_below) const {
+  const std::vector<PathStep>& all = steps();
   std::size_t p = 0;
   std::size_t s = 0;
   std::optional<std::size_t> after_any;
   std::size_t retry = 0;
   // Or a rule for one item would also cover another that it happens to be paired with.
-  const auto fits_other_side = [&](const Segment& segment, std::size_t at) {
-    const std::vector<Foothold>& other = &all == &a_ ? b_ : a_;
+  const auto fits_other_side = [&](const PathSegment& segment, std::size_t at) {
+    const std::vector<PathStep>& other = &all == &a_ ? b_ : a_;
     return segment.type != Type::Selector || other.size() != all.size() || !other[at].value ||
            fits(segment, other[at]);
   };
@@ -120,7 +120,7 @@ bool Trail::match(PathView pattern, bool or_below) const {
     take_lone_item();
   }
   return std::ranges::all_of(pattern.subspan(p),
-                             [](const Segment& rest) { return rest.type == Type::AnyDepth; });
+                             [](const PathSegment& rest) { return rest.type == Type::AnyDepth; });
 }
 
 }  // namespace save

@@ -15,8 +15,8 @@
 namespace save {
 
 /// One step down on one side. `value` is nothing where that side lacks the child.
-struct Foothold {
-  Segment segment() const;
+struct PathStep {
+  PathSegment segment() const;
 
   Value value{};
   bool is_member = false;
@@ -27,20 +27,21 @@ struct Foothold {
   std::span<const std::string> key{};
 };
 
-class Trail {
+class DiffPosition {
  public:
-  Trail() = default;
+  DiffPosition() = default;
   /// For two values that are compared though they lie in different places.
-  Trail(std::vector<Foothold> a, std::vector<Foothold> b) : a_(std::move(a)), b_(std::move(b)) {}
+  DiffPosition(std::vector<PathStep> a, std::vector<PathStep> b)
+      : a_(std::move(a)), b_(std::move(b)) {}
 
-  Trail extended(const std::vector<Foothold>& a, const std::vector<Foothold>& b) const {
-    Trail longer = *this;
+  DiffPosition extended(const std::vector<PathStep>& a, const std::vector<PathStep>& b) const {
+    DiffPosition longer = *this;
     longer.a_.insert(longer.a_.end(), a.begin(), a.end());
     longer.b_.insert(longer.b_.end(), b.begin(), b.end());
     return longer;
   }
 
-  void push(const Foothold& a, const Foothold& b) {
+  void push(const PathStep& a, const PathStep& b) {
     a_.push_back(a);
     b_.push_back(b);
   }
@@ -50,7 +51,7 @@ class Trail {
   }
 
   /// In the second save, or in the first for something that only it has.
-  const std::vector<Foothold>& steps() const { return !b_.empty() && !b_.back().value ? a_ : b_; }
+  const std::vector<PathStep>& steps() const { return !b_.empty() && !b_.back().value ? a_ : b_; }
   std::string path() const;
   /// The path with [*] for every item, and * for every member of a map.
   std::string general_path() const;
@@ -66,13 +67,13 @@ class Trail {
  private:
   bool match(PathView pattern, bool or_below) const;
 
-  std::vector<Foothold> a_;
-  std::vector<Foothold> b_;
+  std::vector<PathStep> a_;
+  std::vector<PathStep> b_;
 };
 
-std::string path_of(std::span<const Foothold> steps);
+std::string path_of(std::span<const PathStep> steps);
 
 /// The children of a container, each as a step down. `as_list` for its items.
-std::vector<Foothold> footholds_in(Value container, bool as_list);
+std::vector<PathStep> steps_into(Value container, bool as_list);
 
 }  // namespace save

@@ -14,17 +14,18 @@ std::string target_label(const References& references, Value value) {
 
 }  // namespace
 
-Links::Verdict Links::meet(Value a, Value b, const Trail& trail, std::size_t position) {
+ReferenceMatcher::Verdict ReferenceMatcher::meet(Value a, Value b, const DiffPosition& place,
+                                                 std::size_t position) {
   if (a_.is_id(a) && b_.is_id(b) && a.kind() == b.kind()) {
     renumbered_ += a.text() == b.text() ? 0U : 1U;
     return Verdict::Settled;
   }
   if (a_.target(a) || b_.target(b)) {
-    references_.push_back({a, b, trail, position});
+    references_.push_back({a, b, place, position});
     return Verdict::Settled;
   }
   if (a == a_.table() && b == b_.table()) {
-    tables_ = {a, b, trail, position};
+    tables_ = {a, b, place, position};
     return Verdict::Settled;
   }
   if (!a_.has_id(a) || !b_.has_id(b)) {
@@ -38,12 +39,12 @@ Links::Verdict Links::meet(Value a, Value b, const Trail& trail, std::size_t pos
   return Verdict::Compare;
 }
 
-bool Links::are_partners(Value a, Value b) const {
+bool ReferenceMatcher::are_partners(Value a, Value b) const {
   const auto found = partners_.find(a.id());
   return found != partners_.end() && found->second == b.id();
 }
 
-std::optional<Links::Pending> Links::take_reference() {
+std::optional<ReferenceMatcher::Pending> ReferenceMatcher::take_reference() {
   if (references_.empty()) {
     return std::nullopt;
   }
@@ -52,11 +53,12 @@ std::optional<Links::Pending> Links::take_reference() {
   return use;
 }
 
-bool Links::point_alike(const Pending& use) const {
+bool ReferenceMatcher::point_alike(const Pending& use) const {
   return are_partners(resolved(a_, use.a), resolved(b_, use.b));
 }
 
-std::optional<Links::Pending> Links::new_partners(const Pending& use, Fingerprints& fingerprints) {
+std::optional<ReferenceMatcher::Pending> ReferenceMatcher::new_partners(
+    const Pending& use, Fingerprints& fingerprints) {
   const Value a = resolved(a_, use.a);
   const Value b = resolved(b_, use.b);
   if (!a_.has_id(a) || !b_.has_id(b) || has_partner(a) || has_partner(b) ||
@@ -76,7 +78,7 @@ std::optional<Links::Pending> Links::new_partners(const Pending& use, Fingerprin
   return Pending{a, b, top_.extended(a_.steps_to(a), b_.steps_to(b)), use.position};
 }
 
-Change Links::redirection(const Pending& use) const {
+Change ReferenceMatcher::redirection(const Pending& use) const {
   const std::string was = target_label(a_, use.a);
   const std::string now = target_label(b_, use.b);
   return {.old_value = std::string(use.a.json()),

@@ -13,28 +13,29 @@
 #include <utility>
 #include "save/diff.hpp"
 #include "tree/compare/fingerprint.hpp"
-#include "tree/compare/references.hpp"
 #include "tree/compare/position.hpp"
+#include "tree/compare/references.hpp"
 
 namespace save {
 
-class Links {
+class ReferenceMatcher {
  public:
   /// Two values that the walk has put off.
   struct Pending {
     Value a;
     Value b;
-    Trail trail;
+    DiffPosition place;
     std::size_t position;
   };
   enum class Verdict : std::uint8_t { Compare, Settled, OtherObject };
 
   /// `top` leads to the two trees.
-  Links(const References& a, const References& b, Trail top) : a_(a), b_(b), top_(std::move(top)) {}
+  ReferenceMatcher(const References& a, const References& b, DiffPosition top)
+      : a_(a), b_(b), top_(std::move(top)) {}
 
   bool covers(Value a, Value b) const { return a_.covers(a) && b_.covers(b); }
   /// For each two values that the walk meets.
-  Verdict meet(Value a, Value b, const Trail& trail, std::size_t position);
+  Verdict meet(Value a, Value b, const DiffPosition& place, std::size_t position);
 
   std::optional<Pending> take_reference();
   std::optional<Pending> take_tables() { return std::exchange(tables_, std::nullopt); }
@@ -54,7 +55,7 @@ class Links {
 
   const References& a_;
   const References& b_;
-  Trail top_;
+  DiffPosition top_;
   std::unordered_map<NodeId, NodeId> partners_;
   std::unordered_set<NodeId> taken_;
   std::unordered_set<std::uint64_t> in_second_;  // The fingerprints of its objects.

@@ -161,8 +161,8 @@ Value References::target(Value value) const {
   return found == targets_.end() ? Value() : Value(tree_, found->second);
 }
 
-std::vector<Foothold> References::steps_to(Value value) const {
-  std::vector<Foothold> steps;
+std::vector<PathStep> References::steps_to(Value value) const {
+  std::vector<PathStep> steps;
   for (NodeId node = value.id(); node != 0; node = parents_[node].first) {
     const auto [parent, index] = parents_[node];
     const bool is_member = Value(tree_, parent).is(Kind::Object);

@@ -36,7 +36,7 @@ class References {
   /// The list in which Unity keeps the objects, or nothing.
   Value table() const { return table_; }
   /// From the top of the tree.
-  std::vector<Foothold> steps_to(Value value) const;
+  std::vector<PathStep> steps_to(Value value) const;
 
  private:
   bool add_id(Value object, Value id, char scheme);

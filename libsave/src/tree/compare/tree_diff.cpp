@@ -14,15 +14,15 @@
 #include "base/error.hpp"
 #include "base/utf8.hpp"
 #include "tree/compare/align.hpp"
-#include "tree/compare/keys.hpp"
 #include "tree/compare/change_collector.hpp"
-#include "tree/compare/reference_matcher.hpp"
+#include "tree/compare/keys.hpp"
 #include "tree/compare/members.hpp"
 #include "tree/compare/moves.hpp"
 #include "tree/compare/noise.hpp"
 #include "tree/compare/parallel_lists.hpp"
-#include "tree/compare/summary.hpp"
 #include "tree/compare/position.hpp"
+#include "tree/compare/reference_matcher.hpp"
+#include "tree/compare/summary.hpp"
 #include "tree/compare/unordered.hpp"
 #include "tree/compare/words.hpp"
 #include "tree/json/nested_json.hpp"
@@ -39,11 +39,11 @@ bool is_listed(const DiffSide& side, const std::unordered_set<NodeId>& nodes, Va
 // The children of one container that take part.
 struct Children {
   Children(Value container, const DiffSide& side, bool as_list)
-      : steps(footholds_in(container, as_list)) {
+      : steps(steps_into(container, as_list)) {
     std::erase_if(steps,
-                  [&](const Foothold& step) { return is_listed(side, side.hidden, step.value); });
+                  [&](const PathStep& step) { return is_listed(side, side.hidden, step.value); });
     values.resize(steps.size());
-    std::ranges::transform(steps, values.begin(), &Foothold::value);
+    std::ranges::transform(steps, values.begin(), &PathStep::value);
   }
 
   void name_by(std::span<const std::string> key, std::span<const Value> objects) {
@@ -53,7 +53,7 @@ struct Children {
     }
   }
 
-  std::vector<Foothold> steps;
+  std::vector<PathStep> steps;
   std::vector<Value> values;
 };
 
@@ -65,12 +65,12 @@ bool is_reordered(Pairing pairing) {
 class TreeDiff {
  public:
   TreeDiff(const DiffSide& a, const DiffSide& b, const DiffRules& rules, bool ignore_noise)
-      : a_(a), b_(b), rules_(rules), ledger_(rules, ignore_noise) {}
+      : a_(a), b_(b), rules_(rules), collector_(rules, ignore_noise) {}
 
   Result<TreeDifference> run() {
     SAVE_CHECK(compare_trees(a_.root, b_.root, a_.is_excerpt || b_.is_excerpt));
     SAVE_CHECK(settle_moves(0, 0));
-    return ledger_.finish();
+    return collector_.finish();
   }
 
  private:
@@ -82,11 +82,11 @@ class TreeDiff {
     forward_.add_those_of(b.tree());
     const References* in_a = are_excerpts ? nullptr : fingerprints_.references_in(a.tree());
     const References* in_b = in_a == nullptr ? nullptr : fingerprints_.references_in(b.tree());
-    std::optional<Links> links;
+    std::optional<ReferenceMatcher> links;
     if (in_b != nullptr && !(in_a->is_doubtful() && in_b->is_doubtful())) {
-      links.emplace(*in_a, *in_b, trail_);
+      links.emplace(*in_a, *in_b, place_);
     }
-    Links* const outer = std::exchange(links_, links ? &*links : nullptr);
+    ReferenceMatcher* const outer = std::exchange(matcher_, links ? &*links : nullptr);
     const std::size_t removed = removed_.size();
     const std::size_t added = added_.size();
     SAVE_CHECK(compare(a, b));
@@ -95,13 +95,13 @@ class TreeDiff {
       SAVE_CHECK(settle_references());
       removed_.resize(removed);
       added_.resize(added);
-      ledger_.count_renumbered(links->renumbered());
+      collector_.count_renumbered(links->renumbered());
     }
-    links_ = outer;
+    matcher_ = outer;
     return {};
   }
 
-  bool is_linked(Value a, Value b) const { return links_ != nullptr && links_->covers(a, b); }
+  bool is_linked(Value a, Value b) const { return matcher_ != nullptr && matcher_->covers(a, b); }
 
   // Equal text is not enough where references in it may resolve differently.
   bool are_plainly_equal(Value a, Value b) const {
@@ -121,15 +121,15 @@ class TreeDiff {
       return {};
     }
     compare_directions(a, b);
-    if (const auto verdict = is_linked(a, b) ? links_->meet(a, b, trail_, ledger_.position())
-                                             : Links::Verdict::Compare;
-        verdict != Links::Verdict::Compare) {
-      if (verdict == Links::Verdict::OtherObject) {
+    if (const auto verdict = is_linked(a, b) ? matcher_->meet(a, b, place_, collector_.position())
+                                             : ReferenceMatcher::Verdict::Compare;
+        verdict != ReferenceMatcher::Verdict::Compare) {
+      if (verdict == ReferenceMatcher::Verdict::OtherObject) {
         report({.summary = "is another object than before"});
       }
       return {};
     }
-    if (trail_.at_member() && a.is_list() && b.is_list() &&
+    if (place_.at_member() && a.is_list() && b.is_list() &&
         (a.is(Kind::Array) || b.is(Kind::Array) || declared_key() != nullptr)) {
       return compare_lists(a, b);
     }
@@ -168,15 +168,15 @@ class TreeDiff {
         is_integer_text(a.json()) != is_integer_text(b.json())) {
       modified(a, b, std::nullopt);
     } else if (is_tolerated(a, b)) {
-      ledger_.count_ignored();
+      collector_.count_ignored();
     } else {
-      modified(a, b, classify_noise(a, b, trail_.name()));
+      modified(a, b, classify_noise(a, b, place_.name()));
     }
   }
 
   bool is_tolerated(Value a, Value b) const {
     const auto rule = std::ranges::find_if(
-        rules_.tolerances, [&](const auto& each) { return trail_.is_within(each.path); });
+        rules_.tolerances, [&](const auto& each) { return place_.is_within(each.path); });
     if (rule == rules_.tolerances.end() ||
         (is_integer_text(a.json()) && is_integer_text(b.json()))) {
       return false;
@@ -192,10 +192,10 @@ class TreeDiff {
     const Pairing pairing = pair_members(from.values, to.values);
     compare_element_order(from, to, pairing);
     for (const std::size_t j : displaced_metadata(from.values, to.values, pairing)) {
-      trail_.push(from.steps[pairing[j]], to.steps[j]);
+      place_.push(from.steps[pairing[j]], to.steps[j]);
       report({.summary = fmt::format("was member {} of its object, now member {}", pairing[j] + 1,
                                      j + 1)});
-      trail_.pop();
+      place_.pop();
     }
     return compare_children(from, to, pairing);
   }
@@ -207,9 +207,9 @@ class TreeDiff {
     Pairing ordered = pairing;
     for (std::size_t j = 0; j < pairing.size(); ++j) {
       if (pairing[j] != kUnpaired) {
-        trail_.push(from.steps[pairing[j]], to.steps[j]);
+        place_.push(from.steps[pairing[j]], to.steps[j]);
         ordered[j] = is_unordered() ? kUnpaired : pairing[j];
-        trail_.pop();
+        place_.pop();
       }
     }
     if (const auto swapped = swapped_elements(from.values, to.values, ordered)) {
@@ -217,13 +217,13 @@ class TreeDiff {
                                      to.values[swapped->first].name(),
                                      to.values[swapped->second].name())});
     } else {
-      ledger_.count_ignored();
+      collector_.count_ignored();
     }
   }
 
   bool is_unordered() const {
     return std::ranges::any_of(rules_.unordered,
-                               [&](const Path& path) { return trail_.is_at(path); });
+                               [&](const Path& path) { return place_.is_at(path); });
   }
 
   Result<void> compare_lists(Value a, Value b) {
@@ -239,7 +239,7 @@ class TreeDiff {
                               unordered ? pair_unordered(from.values, to.values)
                                         : align(from.values, to.values, fingerprints_));
     }
-    const std::size_t changes_before = ledger_.size();
+    const std::size_t changes_before = collector_.size();
     const bool holds_sections = is_listed(b_, b_.unordered, b);
     if (!holds_sections && is_reordered(keyed->pairing)) {
       // A number that merely happens to be unique, or all that an item holds, may be what changed.
@@ -247,9 +247,9 @@ class TreeDiff {
           declared == nullptr && !is_id_like(keyed->members[0]) &&
           (keyed->keys_b.front().is(Kind::Number) || objects_b.front().size() == 1);
       if (unordered) {
-        ledger_.count_ignored();
+        collector_.count_ignored();
       } else {
-        const bool parallel = parallel_.has_partner(b_.root, trail_.steps());
+        const bool parallel = parallel_.has_partner(b_.root, place_.steps());
         report({.noise = guessed || parallel ? std::nullopt : std::optional(Noise::Reorder),
                 .summary = parallel ? "items in another order, beside a list of the same length"
                                     : "items in another order"});
@@ -259,8 +259,8 @@ class TreeDiff {
     from.name_by(key, objects_a);
     to.name_by(key, objects_b);
     SAVE_CHECK(compare_children(from, to, keyed->pairing));
-    if (!holds_sections && ledger_.size() > changes_before) {
-      ledger_.note_key(trail_, fmt::format("{}", fmt::join(key, ",")), declared == nullptr);
+    if (!holds_sections && collector_.size() > changes_before) {
+      collector_.note_key(place_, fmt::format("{}", fmt::join(key, ",")), declared == nullptr);
     }
     return {};
   }
@@ -271,14 +271,14 @@ class TreeDiff {
     pair_equals(a, b, orderless_, pairing);
     pair_alikes(a, b, orderless_, 0.5, pairing);
     if (is_reordered(pairing)) {
-      ledger_.count_ignored();
+      collector_.count_ignored();
     }
     return pairing;
   }
 
   const DiffRules::Key* declared_key() const {
     const auto found = std::ranges::find_if(
-        rules_.keys, [&](const DiffRules::Key& key) { return trail_.is_at(key.list); });
+        rules_.keys, [&](const DiffRules::Key& key) { return place_.is_at(key.list); });
     return found == rules_.keys.end() ? nullptr : &*found;
   }
 
@@ -300,15 +300,15 @@ class TreeDiff {
       const bool is_asked_for = !never[0].empty() && !is_id_like(never[0]);
       return infer_key(a, b,
                        std::span(never)
-                           .first(links_ == nullptr ? 1 : never.size())
+                           .first(matcher_ == nullptr ? 1 : never.size())
                            .subspan(is_asked_for ? 0 : 1));
     }
     Result<KeyedPairing> keyed = pair_by_key(a, b, declared->members);
     if (keyed) {
       return std::move(*keyed);
     }
-    ledger_.warn_of_key(trail_, fmt::format("{}", fmt::join(declared->members, ",")),
-                        keyed.error());
+    collector_.warn_of_key(place_, fmt::format("{}", fmt::join(declared->members, ",")),
+                           keyed.error());
     return std::nullopt;
   }
 
@@ -325,72 +325,74 @@ class TreeDiff {
       if (pairing[j] == kUnpaired) {
         one_sided({}, to.steps[j], list);
       } else if (!are_plainly_equal(from.values[pairing[j]], to.values[j])) {
-        trail_.push(from.steps[pairing[j]], to.steps[j]);
+        place_.push(from.steps[pairing[j]], to.steps[j]);
         SAVE_CHECK(compare(from.values[pairing[j]], to.values[j]));
-        trail_.pop();
+        place_.pop();
       }
     }
     return {};
   }
 
-  void one_sided(const Foothold& a, const Foothold& b, std::size_t list) {
-    const Foothold& side = b.value ? b : a;
+  void one_sided(const PathStep& a, const PathStep& b, std::size_t list) {
+    const PathStep& side = b.value ? b : a;
     const Value key = side.key.size() == 1 ? side.object.member(side.key[0]) : Value();
     Change change{.operation = b.value ? Operation::Added : Operation::Removed,
                   .summary = summarize(side.value, key, (b.value ? b_ : a_).label,
-                                       side.is_member ? side.value.name() : trail_.name())};
+                                       side.is_member ? side.value.name() : place_.name())};
     (b.value ? change.new_value : change.old_value) = side.value.json();
-    trail_.push(a, b);
+    place_.push(a, b);
     const std::optional<std::size_t> index = report(std::move(change));
     // An equal number or empty value elsewhere is a coincidence.
     const bool has_identity = side.value.is_container()
                                   ? !side.value.empty()
                                   : side.value.is(Kind::String) && !side.value.body().empty();
     if (index && !side.is_member && has_identity) {
-      (b.value ? added_ : removed_).push_back({trail_.steps(), list, *index});
+      (b.value ? added_ : removed_).push_back({place_.steps(), list, *index});
     }
-    trail_.pop();
+    place_.pop();
   }
 
   // Runs `work` as if the walk were somewhere else.
   template <class Work>
-  Result<void> elsewhere(Trail trail, std::size_t position, const Work& work) {
-    std::swap(trail_, trail);
-    const std::optional<std::size_t> before = ledger_.filed_under();
-    ledger_.file_under(position);
+  Result<void> elsewhere(DiffPosition place, std::size_t position, const Work& work) {
+    std::swap(place_, place);
+    const std::optional<std::size_t> before = collector_.filed_under();
+    collector_.file_under(position);
     Result<void> done = work();
-    ledger_.file_under(before);
-    trail_ = std::move(trail);
+    collector_.file_under(before);
+    place_ = std::move(place);
     return done;
   }
 
-  static std::vector<Stray> take_from(std::vector<Stray>& strays, std::size_t first) {
-    std::vector<Stray> taken(
-        std::make_move_iterator(strays.begin() + static_cast<std::ptrdiff_t>(first)),
-        std::make_move_iterator(strays.end()));
-    strays.resize(first);
+  static std::vector<UnpairedItem> take_from(std::vector<UnpairedItem>& unpaired,
+                                             std::size_t first) {
+    std::vector<UnpairedItem> taken(
+        std::make_move_iterator(unpaired.begin() + static_cast<std::ptrdiff_t>(first)),
+        std::make_move_iterator(unpaired.end()));
+    unpaired.resize(first);
     return taken;
   }
 
   Result<void> settle_moves(std::size_t first_removed, std::size_t first_added) {
-    const std::vector<Stray> removed = take_from(removed_, first_removed);
-    const std::vector<Stray> added = take_from(added_, first_added);
+    const std::vector<UnpairedItem> removed = take_from(removed_, first_removed);
+    const std::vector<UnpairedItem> added = take_from(added_, first_added);
     const Pairing pairing = find_moves(removed, added, fingerprints_);
     for (std::size_t j = 0; j < added.size(); ++j) {
       if (pairing[j] == kUnpaired) {
         continue;
       }
-      const Stray& from = removed[pairing[j]];
-      ledger_.withdraw(from.change);
-      ledger_.withdraw(added[j].change);
-      SAVE_CHECK(elsewhere({from.steps, added[j].steps}, ledger_.position_of(added[j].change), [&] {
-        const std::string old_path = path_of(from.steps);
-        const bool is_text = !from.value().is_container();
-        report({.summary = "moved from " + old_path +
-                           (is_text ? ": " + shortened(from.value().json(), 60) : ""),
-                .moved_from = old_path});
-        return compare(from.value(), added[j].value());
-      }));
+      const UnpairedItem& from = removed[pairing[j]];
+      collector_.withdraw(from.change);
+      collector_.withdraw(added[j].change);
+      SAVE_CHECK(
+          elsewhere({from.steps, added[j].steps}, collector_.position_of(added[j].change), [&] {
+            const std::string old_path = path_of(from.steps);
+            const bool is_text = !from.value().is_container();
+            report({.summary = "moved from " + old_path +
+                               (is_text ? ": " + shortened(from.value().json(), 60) : ""),
+                    .moved_from = old_path});
+            return compare(from.value(), added[j].value());
+          }));
     }
     return {};
   }
@@ -401,34 +403,34 @@ class TreeDiff {
     Children to(b, b_, true);
     for (Children* entries : {&from, &to}) {
       std::erase_if(entries->steps,
-                    [&](const Foothold& step) { return links_->has_partner(step.value); });
-      std::erase_if(entries->values, [&](Value entry) { return links_->has_partner(entry); });
+                    [&](const PathStep& step) { return matcher_->has_partner(step.value); });
+      std::erase_if(entries->values, [&](Value entry) { return matcher_->has_partner(entry); });
     }
     Pairing pairing(to.values.size(), kUnpaired);
     pair_equals(from.values, to.values, fingerprints_, pairing);
     return compare_children(from, to, pairing);
   }
 
-  Result<void> follow(const Links::Pending& use) {
-    if (links_->point_alike(use)) {
+  Result<void> follow(const ReferenceMatcher::Pending& use) {
+    if (matcher_->point_alike(use)) {
       return {};
     }
-    if (const auto targets = links_->new_partners(use, fingerprints_)) {
-      return elsewhere(targets->trail, use.position,
+    if (const auto targets = matcher_->new_partners(use, fingerprints_)) {
+      return elsewhere(targets->place, use.position,
                        [&] { return compare(targets->a, targets->b); });
     }
-    return elsewhere(use.trail, use.position, [&] {
-      report(links_->redirection(use));
+    return elsewhere(use.place, use.position, [&] {
+      report(matcher_->redirection(use));
       return Result<void>();
     });
   }
 
   Result<void> settle_references() {
     for (;;) {
-      if (const auto use = links_->take_reference()) {
+      if (const auto use = matcher_->take_reference()) {
         SAVE_CHECK(follow(*use));
-      } else if (const auto tables = links_->take_tables()) {
-        SAVE_CHECK(elsewhere(tables->trail, tables->position,
+      } else if (const auto tables = matcher_->take_tables()) {
+        SAVE_CHECK(elsewhere(tables->place, tables->position,
                              [&] { return compare_tables(tables->a, tables->b); }));
       } else {
         return {};
@@ -438,8 +440,8 @@ class TreeDiff {
 
   void modified(Value a, Value b, std::optional<Noise> noise) {
     const auto label = [&](const DiffSide& side, Value value) {
-      return side.label && trail_.at_member() && value.node().name_end != 0
-                 ? side.label(trail_.name(1), value)
+      return side.label && place_.at_member() && value.node().name_end != 0
+                 ? side.label(place_.name(1), value)
                  : "";
     };
     report({.old_value = std::string(a.json()),
@@ -450,29 +452,29 @@ class TreeDiff {
   }
 
   std::optional<std::size_t> report(Change change) {
-    if (trail_.at_member() && trail_.name() == "#order" &&
-        trail_.steps().back().value.tree().is_xml && is_unordered()) {
-      ledger_.count_ignored();
+    if (place_.at_member() && place_.name() == "#order" &&
+        place_.steps().back().value.tree().is_xml && is_unordered()) {
+      collector_.count_ignored();
       return std::nullopt;
     }
-    return ledger_.add(trail_, std::move(change));
+    return collector_.add(place_, std::move(change));
   }
 
   const DiffSide& a_;
   const DiffSide& b_;
   const DiffRules& rules_;
-  ChangeLedger ledger_;
+  ChangeCollector collector_;
   NestedJson nested_;
   Fingerprints fingerprints_{nested_, {.follows_references = true}};
   Fingerprints orderless_{nested_, {.follows_references = true, .ignores_order = true}};
   ForwardReferences forward_;
   ParallelLists parallel_{nested_};
-  Trail trail_;
+  DiffPosition place_;
   std::set<std::vector<std::string>> keys_;  // Footholds point into it.
   std::size_t containers_ = 0;
-  std::vector<Stray> removed_;
-  std::vector<Stray> added_;
-  Links* links_ = nullptr;
+  std::vector<UnpairedItem> removed_;
+  std::vector<UnpairedItem> added_;
+  ReferenceMatcher* matcher_ = nullptr;
 };
 
 }  // namespace

@@ -9,13 +9,13 @@ namespace save {
 namespace {
 
 // Whether the segment picks among the items of `container`, and not among its members.
-bool picks_item(Value container, const Segment& segment) {
+bool picks_item(Value container, const PathSegment& segment) {
   return container.is(Kind::Array) ||
          (container.is_lone_element() &&
           (!segment.names_member() || segment.index() || segment.names_end()));
 }
 
-bool can_create(Value container, const Segment& segment) {
+bool can_create(Value container, const PathSegment& segment) {
   if (picks_item(container, segment)) {
     return segment.names_end() || segment.index() == container.items().size();
   }
@@ -46,7 +46,7 @@ Result<std::vector<Match>> Editor::require(const Match& start, PathView path, Ke
 Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, KeepPaths keep) {
   std::vector<Target> targets;
   if (path.empty() || path.back().is_wildcard() ||
-      std::ranges::count(path, Segment::Type::AnyDepth, &Segment::type) > 0) {
+      std::ranges::count(path, PathSegment::Type::AnyDepth, &PathSegment::type) > 0) {
     // Under `**` every object is a parent, so only values that exist are meant.
     SAVE_TRY(matches, require(start, path, keep));
     for (Match& match : matches) {
@@ -55,9 +55,9 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
     }
     return targets;
   }
-  const Segment& last = path.back();
+  const PathSegment& last = path.back();
   const PathView above = path.first(path.size() - 1);
-  if (part_->tree().is_xml && last.names_end() && !above.empty() && above.back().names_member()) {
+  if (view_->tree().is_xml && last.names_end() && !above.empty() && above.back().names_member()) {
     return xml_list_ends(start, above, keep);
   }
   SAVE_TRY(parents, find(start, above, keep));
@@ -82,7 +82,7 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
       continue;
     }
     if (has_other_shape(container, last) &&
-        (above.empty() || above.back().type <= Segment::Type::AnyItem)) {
+        (above.empty() || above.back().type <= PathSegment::Type::AnyItem)) {
       skipped_.push_back(
           {{container, parent.parent, parent.path.empty() ? whole : parent.path}, last, {}});
     }
@@ -101,7 +101,7 @@ Result<std::vector<Target>> Editor::xml_list_ends(const Match& start, PathView l
                                                   KeepPaths keep) {
   SAVE_TRY(ends, targets(start, list, keep));
   for (Target& end : ends) {
-    end.path.push_back({Segment::Type::End});
+    end.path.push_back({PathSegment::Type::End});
     if (end.existing) {
       SAVE_TRY(container, nested_.open(end.existing));
       const Value parent = container.is(Kind::Array) ? container : end.existing;
@@ -141,20 +141,20 @@ Result<Bytes> Editor::splice() {
   // Innermost first: the edits inside each string become a patch to the text around it.
   const std::vector<NestedJson::Entry>& opened = nested_.opened();
   for (auto entry = opened.rbegin(); entry != opened.rend(); ++entry) {
-    if (const auto edits = edits_.find(&entry->part->tree()); edits != edits_.end()) {
-      SAVE_TRY(splices, entry->part->splices(edits->second));
+    if (const auto edits = edits_.find(&entry->view->tree()); edits != edits_.end()) {
+      SAVE_TRY(splices, entry->view->splices(edits->second));
       add({.type = Edit::Type::Patch, .target = entry->host, .splices = std::move(splices)});
     }
   }
-  return part_->edited(edits_[&part_->tree()]);
+  return view_->edited(edits_[&view_->tree()]);
 }
 
-Result<PartPtr> Editor::finish() {
+Result<ViewPtr> Editor::finish() {
   if (edits_.empty()) {
-    return part_;
+    return view_;
   }
   SAVE_TRY(stored, splice());
-  return part_->reread(std::move(stored));
+  return view_->reread(std::move(stored));
 }
 
 }  // namespace save

@@ -1,4 +1,4 @@
-// Collects edits to one part, also inside its strings that hold JSON, and makes them all at once.
+// Collects edits to one view, also inside its strings that hold JSON, and makes them all at once.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@
 
 #include "tree/edit/finder.hpp"
 #include "tree/json/nested_json.hpp"
-#include "tree/value/view.hpp"
 #include "tree/value/path.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 
@@ -24,10 +24,10 @@ struct Target {
 
 class Editor {
  public:
-  explicit Editor(PartPtr part) : part_(std::move(part)) {}
+  explicit Editor(ViewPtr view) : view_(std::move(view)) {}
 
   NestedJson& nested() { return nested_; }
-  Match top() const { return {part_->root()}; }
+  Match top() const { return {view_->root()}; }
   Result<Matches> find(const Match& start, PathView path, KeepPaths keep = KeepPaths::No);
   /// What all searches so far have skipped.
   const std::vector<SkippedValue>& skipped() const { return skipped_; }
@@ -44,15 +44,15 @@ class Editor {
   void assign(const Target& target, std::string json, std::string stored = {});
   bool has_edits() const { return !edits_.empty(); }
 
-  /// The edited part's stored bytes.
+  /// The edited view's stored bytes.
   Result<Bytes> splice();
-  /// splice(), read again. The same part if there are no edits.
-  Result<PartPtr> finish();
+  /// splice(), read again. The same view if there are no edits.
+  Result<ViewPtr> finish();
 
  private:
   Result<std::vector<Target>> xml_list_ends(const Match& start, PathView list, KeepPaths keep);
 
-  PartPtr part_;
+  ViewPtr view_;
   NestedJson nested_;
   std::vector<SkippedValue> skipped_;
   std::map<const Tree*, std::vector<Edit>> edits_;

@@ -14,9 +14,9 @@
 namespace save {
 namespace {
 
-using Type = Segment::Type;
+using Type = PathSegment::Type;
 
-Result<Value> find_member(Value object, const Segment& segment) {
+Result<Value> find_member(Value object, const PathSegment& segment) {
   Value found;
   std::size_t count = 0;
   for (const Value member : object) {
@@ -25,14 +25,14 @@ Result<Value> find_member(Value object, const Segment& segment) {
     }
   }
   if (count > 1 && !segment.number) {
-    const Path first{Segment::member(segment.name, 0)};
+    const Path first{PathSegment::member(segment.name, 0)};
     return fail(ErrorCode::Ambiguous, "has {} members named \"{}\"; choose one, as in {}", count,
                 segment.name, format_path(first));
   }
   return found;
 }
 
-std::string conditions_of(const Segment& selector) {
+std::string conditions_of(const PathSegment& selector) {
   std::string text = selector.name + " is " + selector.value;
   for (const auto& [name, value] : selector.also) {
     text += fmt::format(" and {} is {}", name, value);
@@ -41,7 +41,7 @@ std::string conditions_of(const Segment& selector) {
 }
 
 // Some engines write every number as a float, so [kind=1] has to find {"kind":1.0}.
-bool is_selected_by_number(const Segment& selector, Value item) {
+bool is_selected_by_number(const PathSegment& selector, Value item) {
   const auto has = [&](const std::string& name, const std::string& text) {
     const Value key = key_in(item, name);
     return key && (key.text() == text || is_number_named_by(key, text));
@@ -51,8 +51,8 @@ bool is_selected_by_number(const Segment& selector, Value item) {
                              [&](const auto& each) { return has(each.first, each.second); });
 }
 
-Result<Value> find_selected(NestedJson& nested, Value list, const Segment& selector,
-                            bool (*selects)(const Segment&, Value)) {
+Result<Value> find_selected(NestedJson& nested, Value list, const PathSegment& selector,
+                            bool (*selects)(const PathSegment&, Value)) {
   Value found;
   for (const Value item : list.items()) {
     SAVE_TRY(object, nested.open(item));
@@ -88,7 +88,7 @@ class Walk {
         path_(path),
         trail_(std::move(start)),
         keep_(keep == KeepPaths::Yes),
-        may_revisit_(std::ranges::count(path, Type::AnyDepth, &Segment::type) > 1) {
+        may_revisit_(std::ranges::count(path, Type::AnyDepth, &PathSegment::type) > 1) {
     for (std::size_t i = 0; i < path.size(); ++i) {
       after_wildcards_ = path[i].is_wildcard() ? i + 1 : after_wildcards_;
     }
@@ -113,14 +113,14 @@ class Walk {
                             value == parent && !path_.empty() && path_.back().name == "#text"});
       return {};
     }
-    const Segment& segment = path_[step];
+    const PathSegment& segment = path_[step];
     SAVE_TRY(container, open_for(nested_, value, segment));
     if (segment.type == Type::AnyDepth) {
       SAVE_CHECK(visit(value, parent, step + 1));
       return visit_children(container, step);
     }
     if (segment.type == Type::AnyItem && container.is_lone_element()) {
-      return descend(container, parent, Segment::item(0), step + 1);
+      return descend(container, parent, PathSegment::item(0), step + 1);
     }
     if (segment.is_wildcard()) {
       // After `*` or `**`, `[*]` picks the lists among values of any kind.
@@ -164,7 +164,7 @@ class Walk {
     return *child ? descend(*child, container, segment, step + 1) : note_miss(container, segment);
   }
 
-  Result<void> visit_fitting(Value container, const Segment& segment, std::size_t step) {
+  Result<void> visit_fitting(Value container, const PathSegment& segment, std::size_t step) {
     const bool selects = segment.type == Type::Selector;
     for (const Value child : selects ? container.items() : container.children()) {
       SAVE_TRY(object, selects ? nested_.open(child) : child);
@@ -186,7 +186,7 @@ class Walk {
     }
     std::size_t index = 0;
     for (const Value child : container) {
-      Segment segment = object ? Segment::member(child.name()) : Segment::item(index++);
+      PathSegment segment = object ? PathSegment::member(child.name()) : PathSegment::item(index++);
       if (object && keep_ && names[child.name()].first > 1) {
         segment.number = names[child.name()].second++;
       }
@@ -195,7 +195,7 @@ class Walk {
     return {};
   }
 
-  Result<void> descend(Value child, Value container, Segment segment, std::size_t step) {
+  Result<void> descend(Value child, Value container, PathSegment segment, std::size_t step) {
     trail_.push_back(std::move(segment));
     Result<void> result = visit(child, container, step);
     trail_.pop_back();
@@ -212,7 +212,7 @@ class Walk {
     }
   }
 
-  Result<void> note_miss(Value container, const Segment& segment) {
+  Result<void> note_miss(Value container, const PathSegment& segment) {
     if (out_.miss.empty()) {
       out_.miss = describe(trail_) + ' ' + explain_miss(container, segment);
     }
@@ -258,7 +258,7 @@ bool is_number_named_by(Value value, std::string_view text) {
   return number && (!value.tree().is_xml || number->exponent >= 0) && read_json(std::string(text));
 }
 
-Result<Value> open_for(NestedJson& nested, Value value, const Segment& segment) {
+Result<Value> open_for(NestedJson& nested, Value value, const PathSegment& segment) {
   SAVE_TRY(inside, nested.open(value));
   const bool picks_item = segment.type == Type::Token
                               ? segment.index() && !inside.member(segment.name)
@@ -266,7 +266,7 @@ Result<Value> open_for(NestedJson& nested, Value value, const Segment& segment) 
   return picks_item && value.is_lone_element() && inside.is(Kind::Object) ? value : inside;
 }
 
-Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment) {
+Result<Value> find_child(NestedJson& nested, Value container, const PathSegment& segment) {
   // A miss here would let a wildcard leave out just those items in which the element repeats.
   if (container.tree().is_xml && container.is(Kind::Array) && segment.type == Type::Member) {
     return fail(ErrorCode::Ambiguous, "is repeated; choose one with [0], or all with [*]");
@@ -298,7 +298,7 @@ Result<Value> find_child(NestedJson& nested, Value container, const Segment& seg
   return Value();
 }
 
-bool has_other_shape(Value container, const Segment& segment) {
+bool has_other_shape(Value container, const PathSegment& segment) {
   if (container.is(Kind::Array)) {
     return segment.names_member() && !segment.index() && !segment.names_end();
   }
@@ -306,9 +306,9 @@ bool has_other_shape(Value container, const Segment& segment) {
                                     : may_hold_json(container);
 }
 
-std::string explain_miss(Value container, const Segment& segment) {
+std::string explain_miss(Value container, const PathSegment& segment) {
   if (may_hold_json(container)) {
-    if (const Result<PartPtr> inside = read_nested(container); !inside) {
+    if (const Result<ViewPtr> inside = read_nested(container); !inside) {
       return fmt::format("is text that cannot be looked into ({})", inside.error().message);
     }
   }

@@ -22,9 +22,9 @@ struct Match {
 
 /// A value that a search skipped because has_other_shape() holds.
 struct SkippedValue {
-  Match match;      ///< Its path may lack its start, unless paths are kept.
-  Segment segment;  ///< What could not look into it.
-  Path rest;        ///< What follows that segment.
+  Match match;          ///< Its path may lack its start, unless paths are kept.
+  PathSegment segment;  ///< What could not look into it.
+  Path rest;            ///< What follows that segment.
 };
 
 struct Matches {
@@ -52,16 +52,16 @@ bool is_number_named_by(Value value, std::string_view text);
 
 /// What `segment` looks into: the JSON inside `value` if it holds some, and otherwise `value`. A
 /// lone XML element that holds a JSON object is still a list of one.
-Result<Value> open_for(NestedJson& nested, Value value, const Segment& segment);
+Result<Value> open_for(NestedJson& nested, Value value, const PathSegment& segment);
 
 /// The child of `container` that a segment other than a wildcard names, or nothing.
-Result<Value> find_child(NestedJson& nested, Value container, const Segment& segment);
+Result<Value> find_child(NestedJson& nested, Value container, const PathSegment& segment);
 
 /// Whether `container` is an object where `segment` needs a list, a list where it needs an object,
 /// or JSON in a string that does not parse.
-bool has_other_shape(Value container, const Segment& segment);
+bool has_other_shape(Value container, const PathSegment& segment);
 
 /// Why find_child() found nothing, to follow the container's path: `has no member "x"`.
-std::string explain_miss(Value container, const Segment& segment);
+std::string explain_miss(Value container, const PathSegment& segment);
 
 }  // namespace save

@@ -1,5 +1,5 @@
 // One round of edits cannot do everything: a container must not both lose and gain children, and
-// two edits of one self-closing tag collide. So the part is read again and compared anew, until no
+// two edits of one self-closing tag collide. So the view is read again and compared anew, until no
 // edit is left to make. That also proves the result.
 #include "tree/edit/reshape.hpp"
 
@@ -30,8 +30,8 @@ std::vector<Value> written_members(Value object, bool is_xml) {
 
 class Round {
  public:
-  Round(const PartPtr& part, const StoredForms& forms)
-      : editor(part), part_(*part), forms_(forms), is_xml_(part->tree().is_xml) {}
+  Round(const ViewPtr& view, const StoredForms& forms)
+      : editor(view), view_(*view), forms_(forms), is_xml_(view->tree().is_xml) {}
 
   void approach(Value now, Value goal) {
     if (is_xml_ && now != editor.top().value && goal.member("#text") &&
@@ -108,7 +108,7 @@ class Round {
       return named.name().starts_with('@') ? 1 : named.name().starts_with('#') ? 2 : 0;
     };
     return member.json() == goal.json() && (!is_xml_ || kind(member) == kind(goal)) &&
-           (forms_(goal).empty() || part_.stored_form(member) == forms_(goal));
+           (forms_(goal).empty() || view_.stored_form(member) == forms_(goal));
   }
 
   // A list that keeps its length was edited in place, unless it was only reordered.
@@ -156,7 +156,7 @@ class Round {
     }
   }
 
-  const Part& part_;
+  const View& view_;
   const StoredForms& forms_;
   bool is_xml_;
   NestedJson nested_;
@@ -165,11 +165,11 @@ class Round {
 
 }  // namespace
 
-Result<PartPtr> reshape(const PartPtr& part, Value goal, const SourceOf& source_of) {
+Result<ViewPtr> reshape(const ViewPtr& view, Value goal, const SourceOf& source_of) {
   constexpr int kMostRounds = 32;
   std::unordered_map<std::string_view, Value> by_json;
-  for (NodeId id = 1; id < part->tree().nodes.size() && !source_of; ++id) {
-    if (const Value value(&part->tree(), id); value.is_container()) {
+  for (NodeId id = 1; id < view->tree().nodes.size() && !source_of; ++id) {
+    if (const Value value(&view->tree(), id); value.is_container()) {
       by_json.emplace(value.json(), value);
     }
   }
@@ -179,10 +179,10 @@ Result<PartPtr> reshape(const PartPtr& part, Value goal, const SourceOf& source_
                          : equal != by_json.end() ? equal->second
                                                   : Value();
     return source.is_container() && source.id() != 0 && source.json() == value.json()
-               ? part->stored_form(source).value_or("")
+               ? view->stored_form(source).value_or("")
                : "";
   };
-  PartPtr now = part;
+  ViewPtr now = view;
   for (int i = 0; i < kMostRounds; ++i) {
     Round round(now, forms);
     round.approach(now->root(), goal);

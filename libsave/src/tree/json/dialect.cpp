@@ -27,13 +27,13 @@ class Translator {
   explicit Translator(std::string_view source)
       : source_(source), is_odin_(source.find("\"$type\"") != std::string_view::npos) {}
 
-  std::vector<std::pair<Liberty, Splice>> run() {
+  std::vector<std::pair<DialectFeature, Splice>> run() {
     Token token = next_token(source_, 0);
     for (; token.type != Token::Type::End && open_.size() <= kMaxNesting;
          token = next_token(source_, token.end())) {
       if (token.type == Token::Type::Comment) {
         // Its line ends stay, so that lines are numbered alike in both texts.
-        add(Liberty::Comment, token,
+        add(DialectFeature::Comment, token,
             ' ' +
                 std::string(static_cast<std::size_t>(std::ranges::count(token.text, '\n')), '\n'));
         continue;
@@ -42,9 +42,9 @@ class Translator {
       previous_ = token;
     }
     if (documents_ > 1) {
-      changes_.push_back({Liberty::Lines, {first_.begin, first_.begin, "["}});
+      changes_.push_back({DialectFeature::Lines, {first_.begin, first_.begin, "["}});
       const std::size_t end = open_.empty() ? previous_.end() : token.begin;
-      changes_.push_back({Liberty::Lines, {end, end, open_.empty() ? "]" : ""}});
+      changes_.push_back({DialectFeature::Lines, {end, end, open_.empty() ? "]" : ""}});
     }
     return std::move(changes_);
   }
@@ -56,8 +56,8 @@ class Translator {
     std::vector<std::size_t> unnamed{};  // Indexes of changes.
   };
 
-  void add(Liberty liberty, const Token& token, std::string text) {
-    changes_.push_back({liberty, {token.begin, token.end(), std::move(text)}});
+  void add(DialectFeature feature, const Token& token, std::string text) {
+    changes_.push_back({feature, {token.begin, token.end(), std::move(text)}});
   }
 
   void take(const Token& token) {
@@ -68,7 +68,7 @@ class Translator {
     if (token.is(',')) {
       const bool after_value = previous_.type != Token::Type::Mark || previous_.closes();
       if (after_value && !open_.empty() && next_significant(source_, token.end()).closes()) {
-        add(Liberty::TrailingComma, token, " ");
+        add(DialectFeature::TrailingComma, token, " ");
       }
       return;
     }
@@ -103,7 +103,7 @@ class Translator {
       documents_ = 1;
     } else if (documents_ > 0 && previous_.closes() && breaks(previous_.end(), token.begin) &&
                (documents_ > 1 || !breaks(first_.begin, previous_.end()))) {
-      changes_.push_back({Liberty::Lines, {previous_.end(), previous_.end(), ","}});
+      changes_.push_back({DialectFeature::Lines, {previous_.end(), previous_.end(), ","}});
       ++documents_;
     }
   }
@@ -116,7 +116,7 @@ class Translator {
     object.may_have_unnamed =
         object.may_have_unnamed && (name.text == "\"$type\"" || name.text == "\"$id\"");
     if (name.type == Token::Type::Word && can_be_bare_name(name.text)) {
-      add(is_integer_text(name.text) ? Liberty::BareInteger : Liberty::BareName, name,
+      add(is_integer_text(name.text) ? DialectFeature::BareInteger : DialectFeature::BareName, name,
           quote(name.text));
     }
   }
@@ -127,7 +127,7 @@ class Translator {
     Open& object = open_.back();
     if (is_odin_ && object.may_have_unnamed && (value.opens() || value.type != Token::Type::Mark)) {
       changes_.push_back(
-          {Liberty::UnnamedMember,
+          {DialectFeature::UnnamedMember,
            {value.begin, value.begin, fmt::format("\"#{}\":", object.unnamed.size())}});
       object.unnamed.push_back(changes_.size() - 1);
     }
@@ -136,7 +136,7 @@ class Translator {
   void requote(const Token& token) {
     const auto respell = [&](std::size_t at, std::size_t size, const char* text) {
       changes_.push_back(
-          {Liberty::SingleQuotes, {token.begin + at, token.begin + at + size, text}});
+          {DialectFeature::SingleQuotes, {token.begin + at, token.begin + at + size, text}});
     };
     respell(0, 1, "\"");
     for (std::size_t i = 1; i + 1 < token.text.size(); i += token.text[i] == '\\' ? 2U : 1U) {
@@ -151,12 +151,12 @@ class Translator {
 
   void take_word(const Token& word) {
     if (word.text == "inf" || word.text == "-inf" || word.text == "nan") {
-      add(Liberty::LowerCaseWord, word,
+      add(DialectFeature::LowerCaseWord, word,
           word.text == "nan"   ? "NaN"
           : word.text == "inf" ? "Infinity"
                                : "-Infinity");
     } else if (word.text[0] == '$' && word.text.find(':') < word.text.size() - 1) {
-      add(Liberty::OdinReference, word, quote(word.text));
+      add(DialectFeature::OdinReference, word, quote(word.text));
     }
   }
 
@@ -166,38 +166,40 @@ class Translator {
   Token first_;
   std::size_t documents_ = 0;
   std::vector<Open> open_;
-  std::vector<std::pair<Liberty, Splice>> changes_;
+  std::vector<std::pair<DialectFeature, Splice>> changes_;
 };
 
 }  // namespace
 
-std::string_view describe(Liberty liberty) {
-  switch (liberty) {
-    case Liberty::Comment: return "a comment";
-    case Liberty::TrailingComma: return "a comma before a closing bracket";
-    case Liberty::SingleQuotes: return "text in single quotes";
-    case Liberty::BareName: return "a name without quotes";
-    case Liberty::BareInteger: return "an integer as a name, as Easy Save writes it";
-    case Liberty::LowerCaseWord: return "inf or nan, as Godot writes them and cannot read them";
-    case Liberty::OdinReference: return "a bare reference, as Odin Serializer writes it";
-    case Liberty::UnnamedMember: return "a member with no name, as Odin Serializer writes it";
-    case Liberty::Lines: return "one document a line";
+std::string_view describe(DialectFeature feature) {
+  switch (feature) {
+    case DialectFeature::Comment: return "a comment";
+    case DialectFeature::TrailingComma: return "a comma before a closing bracket";
+    case DialectFeature::SingleQuotes: return "text in single quotes";
+    case DialectFeature::BareName: return "a name without quotes";
+    case DialectFeature::BareInteger: return "an integer as a name, as Easy Save writes it";
+    case DialectFeature::LowerCaseWord:
+      return "inf or nan, as Godot writes them and cannot read them";
+    case DialectFeature::OdinReference: return "a bare reference, as Odin Serializer writes it";
+    case DialectFeature::UnnamedMember:
+      return "a member with no name, as Odin Serializer writes it";
+    case DialectFeature::Lines: return "one document a line";
   }
   return {};
 }
 
 Translation::Translation(std::string_view source) {
-  std::vector<std::pair<Liberty, Splice>> changes = Translator(source).run();
+  std::vector<std::pair<DialectFeature, Splice>> changes = Translator(source).run();
   std::ranges::stable_sort(changes, {}, [](const auto& change) {
     return std::pair(change.second.begin, change.second.end);
   });
   std::size_t in_source = 0;
   std::size_t in_strict = 0;
-  for (auto& [liberty, splice] : changes) {
+  for (auto& [feature, splice] : changes) {
     if (splice.begin == splice.end && splice.text.empty()) {
       continue;
     }
-    ++uses.try_emplace(liberty, Use{splice.begin, 0}).first->second.count;
+    ++uses.try_emplace(feature, Use{splice.begin, 0}).first->second.count;
     strict_begins_.push_back(in_strict + (splice.begin - in_source));
     in_strict = strict_begins_.back() + splice.text.size();
     in_source = splice.end;

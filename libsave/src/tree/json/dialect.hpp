@@ -14,7 +14,7 @@
 
 namespace save {
 
-enum class Liberty : std::uint8_t {
+enum class DialectFeature : std::uint8_t {
   Comment,
   TrailingComma,
   SingleQuotes,
@@ -26,7 +26,7 @@ enum class Liberty : std::uint8_t {
   Lines,          ///< One document a line, seen as a list.
 };
 
-std::string_view describe(Liberty liberty);
+std::string_view describe(DialectFeature feature);
 
 class Translation {
  public:
@@ -37,12 +37,12 @@ class Translation {
 
   explicit Translation(std::string_view source);
 
-  bool has(Liberty liberty) const { return uses.contains(liberty); }
+  bool has(DialectFeature feature) const { return uses.contains(feature); }
   /// Where an offset in the strict text came from.
   std::size_t in_source(std::size_t offset) const;
 
   std::vector<Splice> splices;  ///< From the source to the strict text, in order.
-  std::map<Liberty, Use> uses;
+  std::map<DialectFeature, Use> uses;
 
  private:
   std::vector<std::size_t> strict_begins_;  // For each splice.

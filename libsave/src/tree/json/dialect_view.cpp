@@ -9,8 +9,8 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "tree/json/dialect.hpp"
-#include "tree/json/json_view.hpp"
 #include "tree/json/json_tokens.hpp"
+#include "tree/json/json_view.hpp"
 #include "tree/json/json_writer.hpp"
 
 namespace save {
@@ -24,9 +24,9 @@ std::string with_apostrophes_escaped(std::string_view body) {
   return out;
 }
 
-class DialectPart final : public Part {
+class DialectView final : public View {
  public:
-  DialectPart(Bytes source, Translation translation, Tree tree)
+  DialectView(Bytes source, Translation translation, Tree tree)
       : source_(std::move(source)), translation_(std::move(translation)), tree_(std::move(tree)) {
     tree_.is_dialect = true;
   }
@@ -34,7 +34,7 @@ class DialectPart final : public Part {
   const Tree& tree() const override { return tree_; }
   const Bytes& stored() const override { return source_; }
   const Bytes& text() const override { return source_; }
-  Result<PartPtr> reread(Bytes stored) const override { return read_any_json(stored); }
+  Result<ViewPtr> reread(Bytes stored) const override { return read_any_json(stored); }
   std::string spelled(Value value) const override {
     return std::string(stored_form(value).value_or(value.json()));
   }
@@ -44,15 +44,15 @@ class DialectPart final : public Part {
                                    : std::nullopt;
   }
 
-  std::vector<Finding> liberties() const override {
+  std::vector<Finding> nonstandard_syntax() const override {
     std::vector<Finding> findings;
-    for (const auto& [liberty, use] : translation_.uses) {
-      const bool several =
-          use.count > (liberty == Liberty::SingleQuotes ? 2 : 1) && liberty != Liberty::Lines;
+    for (const auto& [feature, use] : translation_.uses) {
+      const bool several = use.count > (feature == DialectFeature::SingleQuotes ? 2 : 1) &&
+                           feature != DialectFeature::Lines;
       findings.push_back(
           to_finding("not-strict-json", Severity::Warning, {},
                      damage_at(source_.view(), use.first,
-                               fmt::format("not strict JSON: {}{}", describe(liberty),
+                               fmt::format("not strict JSON: {}{}", describe(feature),
                                            several ? ", and more of them" : ""))));
     }
     return findings;
@@ -62,11 +62,11 @@ class DialectPart final : public Part {
     std::vector<Edit> respelled;
     std::vector<Splice> lines;
     for (Edit edit : edits) {
-      if (translation_.has(Liberty::Lines) && edit.target == root()) {
+      if (translation_.has(DialectFeature::Lines) && edit.target == root()) {
         return fail(ErrorCode::Refused, "it has one document a line; change those one by one");
       }
       SAVE_CHECK(respell(edit));
-      if (translation_.has(Liberty::Lines) && edit.type == Edit::Type::Insert &&
+      if (translation_.has(DialectFeature::Lines) && edit.type == Edit::Type::Insert &&
           edit.parent == root()) {
         lines.push_back(new_line(edit));
       } else {
@@ -116,7 +116,7 @@ class DialectPart final : public Part {
     }
     SAVE_TRY(value, read_json(edit.json));
     const bool is_line =
-        translation_.has(Liberty::Lines) &&
+        translation_.has(DialectFeature::Lines) &&
         (edit.type == Edit::Type::Insert ? edit.parent == root() : starts_line(edit.target));
     if (is_line && !value.root().is_container()) {
       return fail(ErrorCode::Refused, "each of its lines must be an object or a list");
@@ -130,11 +130,11 @@ class DialectPart final : public Part {
 
   // As the writer of this save would.
   std::string spell(Value value) const {
-    if (translation_.has(Liberty::LowerCaseWord) &&
+    if (translation_.has(DialectFeature::LowerCaseWord) &&
         (value.json() == "NaN" || value.json().ends_with("Infinity"))) {
       return lowercase(value.json().substr(0, value.json()[0] == '-' ? 4 : 3));
     }
-    if (translation_.has(Liberty::OdinReference) && value.json().starts_with("\"$")) {
+    if (translation_.has(DialectFeature::OdinReference) && value.json().starts_with("\"$")) {
       std::string text = value.text();
       if (text.find(':') < text.size() - 1 && next_token(text, 0).text.size() == text.size()) {
         return text;
@@ -144,7 +144,7 @@ class DialectPart final : public Part {
       return std::string(value.json());
     }
     const bool is_object = value.is(Kind::Object);
-    const bool has_integer_names = is_object && translation_.has(Liberty::BareInteger) &&
+    const bool has_integer_names = is_object && translation_.has(DialectFeature::BareInteger) &&
                                    std::ranges::all_of(value.names(), is_integer_name);
     std::string text;
     for (const Value child : value) {
@@ -162,7 +162,7 @@ class DialectPart final : public Part {
   }
 
   bool is_unnamed(std::string_view name) const {
-    return translation_.has(Liberty::UnnamedMember) && name.starts_with('#') &&
+    return translation_.has(DialectFeature::UnnamedMember) && name.starts_with('#') &&
            is_integer_name(name.substr(1));
   }
 
@@ -178,7 +178,7 @@ class DialectPart final : public Part {
         is_integer_name(edit.name) &&
         (neighbour
              ? is_integer_name(source_of(neighbour.node().name_begin, neighbour.node().name_end))
-             : translation_.has(Liberty::BareInteger));
+             : translation_.has(DialectFeature::BareInteger));
     return bare ? edit.name : quote(edit.name);
   }
 
@@ -189,8 +189,8 @@ class DialectPart final : public Part {
 
 }  // namespace
 
-Result<PartPtr> read_any_json(const Bytes& text, const SectionFinder& find_section) {
-  Result<PartPtr> strict = read_json_part(text, find_section);
+Result<ViewPtr> read_any_json(const Bytes& text, const SectionFinder& find_section) {
+  Result<ViewPtr> strict = read_json_view(text, find_section);
   if (strict || strict.error().code != ErrorCode::Damaged) {
     return strict;
   }
@@ -206,7 +206,7 @@ Result<PartPtr> read_any_json(const Bytes& text, const SectionFinder& find_secti
                ? tree.error()
                : strict.error();
   }
-  return PartPtr(std::make_shared<DialectPart>(text, std::move(translation), std::move(*tree)));
+  return ViewPtr(std::make_shared<DialectView>(text, std::move(translation), std::move(*tree)));
 }
 
 }  // namespace save

@@ -6,7 +6,7 @@
 
 namespace save {
 
-/// Strict JSON costs no more than read_json_part().
-Result<PartPtr> read_any_json(const Bytes& text, const SectionFinder& find_section = {});
+/// Strict JSON costs no more than read_json_view().
+Result<ViewPtr> read_any_json(const Bytes& text, const SectionFinder& find_section = {});
 
 }  // namespace save

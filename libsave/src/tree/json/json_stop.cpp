@@ -20,11 +20,11 @@ std::string describe_start(std::string_view rest) {
 Path path_to_stop(std::string_view text, std::span<const Value> open, const JsonStop& stop) {
   Path path;
   for (std::size_t i = 1; i < open.size(); ++i) {
-    path.push_back(open[i - 1].is(Kind::Object) ? Segment::member(open[i].name())
-                                                : Segment::item(open[i - 1].size() - 1));
+    path.push_back(open[i - 1].is(Kind::Object) ? PathSegment::member(open[i].name())
+                                                : PathSegment::item(open[i - 1].size() - 1));
   }
   if (stop.name_end != 0) {
-    path.push_back(Segment::member(
+    path.push_back(PathSegment::member(
         unescape(text.substr(stop.name_begin + 1, stop.name_end - stop.name_begin - 2))));
   }
   return path;

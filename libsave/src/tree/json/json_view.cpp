@@ -9,16 +9,16 @@
 namespace save {
 namespace {
 
-class JsonPart final : public Part {
+class JsonView final : public View {
  public:
-  explicit JsonPart(Tree tree) : tree_(std::move(tree)) {}
+  explicit JsonView(Tree tree) : tree_(std::move(tree)) {}
 
   const Tree& tree() const override { return tree_; }
   const Bytes& stored() const override { return tree_.text; }
   Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override {
     return json_splices(edits);
   }
-  Result<PartPtr> reread(Bytes stored) const override { return read_json_part(std::move(stored)); }
+  Result<ViewPtr> reread(Bytes stored) const override { return read_json_view(std::move(stored)); }
 
  private:
   Tree tree_;
@@ -28,19 +28,19 @@ std::string_view body_of(const Bytes& literal) {
   return literal.view().substr(1, literal.size() - 2);
 }
 
-class QuotedJsonPart final : public Part {
+class QuotedJsonView final : public View {
  public:
-  QuotedJsonPart(Bytes literal, Tree tree, std::size_t outer_nesting)
+  QuotedJsonView(Bytes literal, Tree tree, std::size_t outer_nesting)
       : literal_(std::move(literal)), tree_(std::move(tree)), outer_nesting_(outer_nesting) {}
 
-  static Result<PartPtr> read(Bytes literal, std::size_t string_depth, std::size_t outer_nesting) {
+  static Result<ViewPtr> read(Bytes literal, std::size_t string_depth, std::size_t outer_nesting) {
     const std::shared_ptr<char> buffer = os::new_buffer(literal.size());
     SAVE_TRY(tree, read_json(Bytes(buffer,
                                    {buffer.get(), unescape_into(body_of(literal), buffer.get())})));
     tree.string_depth = string_depth;
     tree.total_nesting += outer_nesting;
-    return PartPtr(
-        std::make_shared<QuotedJsonPart>(std::move(literal), std::move(tree), outer_nesting));
+    return ViewPtr(
+        std::make_shared<QuotedJsonView>(std::move(literal), std::move(tree), outer_nesting));
   }
 
   const Tree& tree() const override { return tree_; }
@@ -57,7 +57,7 @@ class QuotedJsonPart final : public Part {
     return lifted;
   }
 
-  Result<PartPtr> reread(Bytes stored) const override {
+  Result<ViewPtr> reread(Bytes stored) const override {
     return read(std::move(stored), tree_.string_depth, outer_nesting_);
   }
 
@@ -69,13 +69,13 @@ class QuotedJsonPart final : public Part {
 
 }  // namespace
 
-Result<PartPtr> read_json_part(Bytes text, const SectionFinder& find_section) {
+Result<ViewPtr> read_json_view(Bytes text, const SectionFinder& find_section) {
   SAVE_TRY(tree, read_json(std::move(text), find_section));
-  return PartPtr(std::make_shared<JsonPart>(std::move(tree)));
+  return ViewPtr(std::make_shared<JsonView>(std::move(tree)));
 }
 
-Result<PartPtr> read_quoted_json(Value host) {
-  return QuotedJsonPart::read(host.tree().text.share(host.json()), host.tree().string_depth + 1,
+Result<ViewPtr> read_quoted_json(Value host) {
+  return QuotedJsonView::read(host.tree().text.share(host.json()), host.tree().string_depth + 1,
                               host.tree().total_nesting);
 }
 

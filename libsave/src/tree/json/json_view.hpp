@@ -6,10 +6,10 @@
 
 namespace save {
 
-Result<PartPtr> read_json_part(Bytes text, const SectionFinder& find_section = {});
+Result<ViewPtr> read_json_view(Bytes text, const SectionFinder& find_section = {});
 
-/// The JSON inside the string `host`. The part is stored as a string literal, and its edits keep
+/// The JSON inside the string `host`. The view is stored as a string literal, and its edits keep
 /// the literal's own escapes. An error's position is in the unescaped text.
-Result<PartPtr> read_quoted_json(Value host);
+Result<ViewPtr> read_quoted_json(Value host);
 
 }  // namespace save

@@ -6,8 +6,8 @@
 
 #include <functional>
 #include <string>
-#include "tree/value/view.hpp"
 #include "tree/value/splice.hpp"
+#include "tree/value/view.hpp"
 
 namespace save {
 

@@ -27,11 +27,11 @@ bool may_hold_json(Value value) {
          (body.starts_with('\\') && starts_container(value.text()));
 }
 
-Result<PartPtr> read_nested(Value host) {
+Result<ViewPtr> read_nested(Value host) {
   return starts_like_state_graph(host.body()) ? read_state_graph(host) : read_quoted_json(host);
 }
 
-Result<void> check_nesting(Value host, const Part& inside) {
+Result<void> check_nesting(Value host, const View& inside) {
   if (host.tree().string_depth >= kMaxStringNesting) {
     return fail(ErrorCode::Limit, "JSON inside strings goes deeper than the limit of {} levels",
                 kMaxStringNesting);
@@ -53,12 +53,12 @@ Result<Value> NestedJson::open(Value value) {
   if (const auto found = known_.find(key); found != known_.end()) {
     return found->second;
   }
-  const Result<PartPtr> part = read_nested(value);
-  if (part) {
-    SAVE_CHECK(check_nesting(value, **part));
-    opened_.push_back({value, *part});
+  const Result<ViewPtr> view = read_nested(value);
+  if (view) {
+    SAVE_CHECK(check_nesting(value, **view));
+    opened_.push_back({value, *view});
   }
-  return known_[key] = part ? (*part)->root() : value;
+  return known_[key] = view ? (*view)->root() : value;
 }
 
 }  // namespace save

@@ -13,16 +13,16 @@ namespace save {
 bool may_hold_json(Value value);
 
 /// The tree inside a string for which may_hold_json() holds, or why it has none.
-Result<PartPtr> read_nested(Value host);
+Result<ViewPtr> read_nested(Value host);
 /// Fails if `inside`, which was read from `host`, lies past a limit and must not be entered.
-Result<void> check_nesting(Value host, const Part& inside);
+Result<void> check_nesting(Value host, const View& inside);
 
 /// Parses each such string once, and keeps the trees alive.
 class NestedJson {
  public:
   struct Entry {
     Value host;
-    PartPtr part;
+    ViewPtr view;
   };
 
   /// The root of the JSON inside `value` if it holds some, and otherwise `value` itself. Fails

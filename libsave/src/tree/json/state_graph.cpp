@@ -139,16 +139,16 @@ Result<std::size_t> encode_fields(Value object, Fields fields, std::string& out)
   return used;
 }
 
-Result<std::string> encode(Value view) {
+Result<std::string> encode(Value top) {
   const Error extra = fail(ErrorCode::Refused, "a StateGraph payload has no room for a new member");
-  const Value slots = view.member("slots");
+  const Value slots = top.member("slots");
   if (!slots.is(Kind::Array)) {
     return unfit("slots");
   }
   std::string bytes;
   std::string frame;
-  SAVE_TRY(in_envelope, encode_fields(view, kEnvelope, bytes));
-  SAVE_TRY(in_frame, encode_fields(view, kFrame, frame));
+  SAVE_TRY(in_envelope, encode_fields(top, kEnvelope, bytes));
+  SAVE_TRY(in_frame, encode_fields(top, kFrame, frame));
   append_number(frame, slots.size(), 4);
   for (const Value slot : slots) {
     SAVE_TRY(used, encode_fields(slot, kSlot, frame));
@@ -160,34 +160,34 @@ Result<std::string> encode(Value view) {
     append_number(frame, value->size(), 4);
     frame += *value;
   }
-  if (in_envelope + in_frame + 1 != view.size()) {
+  if (in_envelope + in_frame + 1 != top.size()) {
     return extra;
   }
   append_number(bytes, frame.size(), 4);
   return bytes + frame;
 }
 
-class StateGraphPart final : public Part {
+class StateGraphView final : public View {
  public:
-  StateGraphPart(Bytes literal, Tree tree) : literal_(std::move(literal)), tree_(std::move(tree)) {}
+  StateGraphView(Bytes literal, Tree tree) : literal_(std::move(literal)), tree_(std::move(tree)) {}
 
-  static Result<PartPtr> read(Bytes literal) {
+  static Result<ViewPtr> read(Bytes literal) {
     const auto bytes = from_base64(unescape(literal.view().substr(1, literal.size() - 2)));
     if (!bytes) {
       return malformed("it is not base64");
     }
     SAVE_TRY(json, decode(*bytes));
     SAVE_TRY(tree, read_json(std::move(json)));
-    return PartPtr(std::make_shared<StateGraphPart>(std::move(literal), std::move(tree)));
+    return ViewPtr(std::make_shared<StateGraphView>(std::move(literal), std::move(tree)));
   }
 
   const Tree& tree() const override { return tree_; }
   const Bytes& stored() const override { return literal_; }
-  Result<PartPtr> reread(Bytes stored) const override { return read(std::move(stored)); }
+  Result<ViewPtr> reread(Bytes stored) const override { return read(std::move(stored)); }
 
   Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override {
-    SAVE_TRY(view, read_json(apply_splices(tree_.text.view(), json_splices(edits))));
-    SAVE_TRY(bytes, encode(view.root()));
+    SAVE_TRY(top, read_json(apply_splices(tree_.text.view(), json_splices(edits))));
+    SAVE_TRY(bytes, encode(top.root()));
     return std::vector<Splice>{{1, literal_.size() - 1, to_base64(bytes)}};
   }
 
@@ -202,8 +202,8 @@ bool starts_like_state_graph(std::string_view base64) {
   return base64.starts_with("UEdTQ");  // "PGSC"
 }
 
-Result<PartPtr> read_state_graph(Value host) {
-  return StateGraphPart::read(host.tree().text.share(host.json()));
+Result<ViewPtr> read_state_graph(Value host) {
+  return StateGraphView::read(host.tree().text.share(host.json()));
 }
 
 }  // namespace save

@@ -10,7 +10,7 @@ namespace save {
 
 bool starts_like_state_graph(std::string_view base64);
 
-/// The part is stored as a string literal. An error says which field is wrong.
-Result<PartPtr> read_state_graph(Value host);
+/// The view is stored as a string literal. An error says which field is wrong.
+Result<ViewPtr> read_state_graph(Value host);
 
 }  // namespace save

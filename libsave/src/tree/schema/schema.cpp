@@ -48,7 +48,8 @@ struct Instance {
   Path path() const {
     Path steps;
     for (const Instance* at = this; at->parent != nullptr; at = at->parent) {
-      steps.push_back(at->index ? Segment::item(*at->index) : Segment::member(at->value.name()));
+      steps.push_back(at->index ? PathSegment::item(*at->index)
+                                : PathSegment::member(at->value.name()));
     }
     std::ranges::reverse(steps);
     return steps;

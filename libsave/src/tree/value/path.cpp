@@ -10,7 +10,7 @@
 namespace save {
 namespace {
 
-using Type = Segment::Type;
+using Type = PathSegment::Type;
 
 Result<Path> parse_pointer(std::string_view text) {
   Path path;
@@ -71,7 +71,7 @@ class PathReader {
     if (word == "*") {
       path_.push_back({Type::AnyChild});
     } else if (word != "**") {
-      path_.push_back(Segment::member(word));
+      path_.push_back(PathSegment::member(word));
     } else if (path_.empty() || path_.back().type != Type::AnyDepth) {
       path_.push_back({Type::AnyDepth});
     }
@@ -120,7 +120,7 @@ class PathReader {
 
   Result<void> read_selector(const std::string& first) {
     SAVE_TRY(value, read_value());
-    path_.push_back(Segment::selector(first, value));
+    path_.push_back(PathSegment::selector(first, value));
     while (take(",")) {
       SAVE_TRY(name, read_word("=]"));
       if (!take("=")) {
@@ -140,11 +140,11 @@ class PathReader {
     if (take("=")) {
       SAVE_CHECK(read_selector(word));
     } else if (quoted) {
-      path_.push_back(Segment::member(word));
+      path_.push_back(PathSegment::member(word));
     } else if (word == "*" || word == "-") {
       path_.push_back({word == "*" ? Type::AnyItem : Type::End});
     } else if (number && !occurrence) {
-      path_.push_back(Segment::item(*number));
+      path_.push_back(PathSegment::item(*number));
     } else if (number && !path_.empty() && path_.back().type == Type::Member) {
       path_.back().number = number;
     } else {
@@ -183,7 +183,7 @@ std::string format_name(std::string_view name, bool first) {
   return (first ? "" : ".") + std::string(name);
 }
 
-std::string format_segment(const Segment& segment, bool first) {
+std::string format_segment(const PathSegment& segment, bool first) {
   switch (segment.type) {
     case Type::Member:
       return format_name(segment.name, first) +
@@ -213,7 +213,7 @@ std::string format_segment(const Segment& segment, bool first) {
 
 }  // namespace
 
-std::optional<std::size_t> Segment::index() const {
+std::optional<std::size_t> PathSegment::index() const {
   if (type == Type::Token && (name == "0" || !name.starts_with('0'))) {
     return parse_integer<std::size_t>(name);
   }
@@ -226,7 +226,7 @@ Result<Path> parse_path(std::string_view text) {
 
 std::string format_path(PathView path) {
   std::string out;
-  for (const Segment& segment : path) {
+  for (const PathSegment& segment : path) {
     out += format_segment(segment, out.empty());
   }
   return out;

@@ -15,7 +15,7 @@
 
 namespace save {
 
-struct Segment {
+struct PathSegment {
   enum class Type : std::uint8_t {
     Member,    ///< `name`, `["name"]`, or `name[#1]` where the name is repeated
     Index,     ///< `[2]`
@@ -27,11 +27,11 @@ struct Segment {
     AnyDepth,  ///< `**`
   };
 
-  static Segment member(std::string_view name, std::optional<std::size_t> occurrence = {}) {
+  static PathSegment member(std::string_view name, std::optional<std::size_t> occurrence = {}) {
     return {Type::Member, std::string(name), {}, occurrence};
   }
-  static Segment item(std::size_t index) { return {Type::Index, {}, {}, index}; }
-  static Segment selector(std::string_view name, std::string value) {
+  static PathSegment item(std::size_t index) { return {Type::Index, {}, {}, index}; }
+  static PathSegment selector(std::string_view name, std::string value) {
     return {Type::Selector, std::string(name), std::move(value)};
   }
 
@@ -40,7 +40,7 @@ struct Segment {
   bool names_end() const { return type == Type::End || (type == Type::Token && name == "-"); }
   /// The list index that this stands for, if it can stand for one.
   std::optional<std::size_t> index() const;
-  friend bool operator==(const Segment&, const Segment&) = default;
+  friend bool operator==(const PathSegment&, const PathSegment&) = default;
 
   Type type = Type::Member;
   std::string name{};
@@ -49,8 +49,8 @@ struct Segment {
   std::vector<std::pair<std::string, std::string>> also{};  ///< A selector's further conditions.
 };
 
-using Path = std::vector<Segment>;
-using PathView = std::span<const Segment>;
+using Path = std::vector<PathSegment>;
+using PathView = std::span<const PathSegment>;
 
 Result<Path> parse_path(std::string_view text);
 /// Safe to print, and parse_path() reads it back.

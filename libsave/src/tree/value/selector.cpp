@@ -16,7 +16,7 @@ Value key_in(Value item, std::string_view name) {
   return key.is_container() ? Value() : key;
 }
 
-bool is_selected_by(const Segment& selector, Value item) {
+bool is_selected_by(const PathSegment& selector, Value item) {
   const auto has = [&](const std::string& name, const std::string& text) {
     const Value key = key_in(item, name);
     return key && key.text() == text;
@@ -26,8 +26,8 @@ bool is_selected_by(const Segment& selector, Value item) {
                              [&](const auto& each) { return has(each.first, each.second); });
 }
 
-Segment selector_for(Value item, std::span<const std::string> names) {
-  Segment selector = Segment::selector(names.front(), key_in(item, names.front()).text());
+PathSegment selector_for(Value item, std::span<const std::string> names) {
+  PathSegment selector = PathSegment::selector(names.front(), key_in(item, names.front()).text());
   for (const std::string& name : names.subspan(1)) {
     selector.also.emplace_back(name, key_in(item, name).text());
   }

@@ -13,8 +13,8 @@ namespace save {
 /// The single value that `name` gives in `item`: its member, or else one further in, as `pos.x`.
 Value key_in(Value item, std::string_view name);
 
-bool is_selected_by(const Segment& selector, Value item);
+bool is_selected_by(const PathSegment& selector, Value item);
 /// `item` must have each of `names`.
-Segment selector_for(Value item, std::span<const std::string> names);
+PathSegment selector_for(Value item, std::span<const std::string> names);
 
 }  // namespace save

@@ -1,7 +1,7 @@
 // A root or a payload, parsed, and the edits that can be laid over it.
 //
-// Paths, steps and the diff see only a Part's tree. How that tree is stored, and so which bytes
-// an edit touches, is the Part's own business.
+// Paths, steps and the diff see only a View's tree. How that tree is stored, and so which bytes
+// an edit touches, is the View's own business.
 #pragma once
 
 #include <cstdint>
@@ -36,26 +36,26 @@ struct Edit {
   std::string json{};
   std::string name{};
   std::vector<Splice> splices{};
-  std::string stored{};  ///< From Part::stored_form(), where `json` was taken from the same save.
+  std::string stored{};  ///< From View::stored_form(), where `json` was taken from the same save.
 };
 
-class Part;
-using PartPtr = std::shared_ptr<const Part>;
+class View;
+using ViewPtr = std::shared_ptr<const View>;
 
-class Part {
+class View {
  public:
-  Part() = default;
-  Part(const Part&) = delete;
-  Part& operator=(const Part&) = delete;
-  virtual ~Part() = default;
+  View() = default;
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+  virtual ~View() = default;
 
   virtual const Tree& tree() const = 0;
-  /// The bytes that stand for this part in whatever holds it.
+  /// The bytes that stand for this view in whatever holds it.
   virtual const Bytes& stored() const = 0;
   /// What the edits do to stored(), in order. An edit inside a value that another
   /// replaces or removes is dropped. No container may both lose and gain children in one call.
   virtual Result<std::vector<Splice>> splices(std::span<const Edit> edits) const = 0;
-  /// The part as text for people and traces.
+  /// The view as text for people and traces.
   virtual const Bytes& text() const { return tree().text; }
   /// How the save itself spells a value.
   virtual std::string spelled(Value value) const { return std::string(value.json()); }
@@ -63,11 +63,11 @@ class Part {
   virtual std::optional<std::string_view> stored_form(Value /*value*/) const {
     return std::nullopt;
   }
-  /// A part like this one, read from other stored bytes.
-  virtual Result<PartPtr> reread(Bytes stored) const = 0;
+  /// A view like this one, read from other stored bytes.
+  virtual Result<ViewPtr> reread(Bytes stored) const = 0;
 
-  /// Where the part is not written as its syntax's standard says.
-  virtual std::vector<Finding> liberties() const { return {}; }
+  /// Where the view is not written as its syntax's standard says.
+  virtual std::vector<Finding> nonstandard_syntax() const { return {}; }
 
   Value root() const { return tree().root(); }
   /// stored() with the edits made and all other bytes kept.

@@ -34,7 +34,7 @@ std::string fault_in_object(const XmlElement& object) {
 
 class BkModel final : public Model {
  public:
-  explicit BkModel(std::shared_ptr<const XmlPart> xml) : xml_(std::move(xml)) {
+  explicit BkModel(std::shared_ptr<const XmlView> xml) : xml_(std::move(xml)) {
     root = xml_;
     version_on_root = true;
     if (const Value stamp = root->root().member("@version")) {
@@ -59,14 +59,15 @@ class BkModel final : public Model {
     if (slash == std::string::npos) {
       return fail(ErrorCode::Refused, "{} is not like SaveGameObject/NAME", id);
     }
-    return SectionForm{{Segment::member(id.substr(0, slash))}, {{"@name", id.substr(slash + 1)}}};
+    return SectionForm{{PathSegment::member(id.substr(0, slash))},
+                       {{"@name", id.substr(slash + 1)}}};
   }
 
   std::string_view stored_payload(std::size_t index) const override { return element(index).whole; }
 
-  Result<PartPtr> payload(std::size_t index) const override {
-    SAVE_TRY(part, XmlPart::read(payload_text(index)));
-    return PartPtr(part);
+  Result<ViewPtr> payload(std::size_t index) const override {
+    SAVE_TRY(view, XmlView::read(payload_text(index)));
+    return ViewPtr(view);
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -141,7 +142,7 @@ class BkModel final : public Model {
     }
   }
 
-  std::shared_ptr<const XmlPart> xml_;
+  std::shared_ptr<const XmlView> xml_;
 };
 
 }  // namespace
@@ -150,7 +151,7 @@ bool is_bksavegame_object(const XmlElement& root, const XmlElement& child) {
   return root.name == "bksavegame" && child.attribute("name") != nullptr;
 }
 
-Result<std::unique_ptr<Model>> read_bksavegame(const std::shared_ptr<const XmlPart>& root) {
+Result<std::unique_ptr<Model>> read_bksavegame(const std::shared_ptr<const XmlView>& root) {
   if (root->element().name != "bksavegame") {
     return fail(ErrorCode::Damaged, "its root element is <{}>, and not <bksavegame>",
                 root->element().name);

@@ -11,6 +11,6 @@ namespace save {
 /// The game finds these children by name, so their order is no part of the save.
 bool is_bksavegame_object(const XmlElement& root, const XmlElement& child);
 
-Result<std::unique_ptr<Model>> read_bksavegame(const std::shared_ptr<const XmlPart>& root);
+Result<std::unique_ptr<Model>> read_bksavegame(const std::shared_ptr<const XmlView>& root);
 
 }  // namespace save

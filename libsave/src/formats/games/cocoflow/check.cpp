@@ -121,7 +121,7 @@ class Checker {
     }
     if (!payload.is(Kind::String)) {
       refuse(payload, id, "its StateGraph payload is not base64 text");
-    } else if (const Result<PartPtr> frame = read_state_graph(payload); !frame) {
+    } else if (const Result<ViewPtr> frame = read_state_graph(payload); !frame) {
       refuse(payload, id, frame.error().message);
     } else if (const std::string_view delta = (*frame)->root().member("deltaTime").json();
                !is_digit(delta[0]) || delta == "0.0") {

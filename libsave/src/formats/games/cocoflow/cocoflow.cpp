@@ -26,7 +26,7 @@ bool is_unversioned(Value root) {
 
 // A path to a field, as the save spells its name, in quotes for a project file.
 std::string path_to(Path above, Value member, std::string_view name) {
-  above.push_back(Segment::member(member ? member.name() : name));
+  above.push_back(PathSegment::member(member ? member.name() : name));
   return quote(format_path(above));
 }
 
@@ -43,7 +43,7 @@ std::string upgrade_ops(Value root) {
     if (is_absent(part)) {
       fill(path_to({}, part, name), name == "metadata" ? "{}" : R"({"records": []})");
     } else if (name != "metadata" && is_absent(records)) {
-      fill(path_to({Segment::member(part.name())}, records, "records"), "[]");
+      fill(path_to({PathSegment::member(part.name())}, records, "records"), "[]");
     }
   }
   return ops;
@@ -110,8 +110,8 @@ class CocoflowModel final : public Model {
     return root->tree().text.share(stored_payload(index));
   }
 
-  Result<PartPtr> payload(std::size_t index) const override {
-    return read_json_part(payload_text(index));
+  Result<ViewPtr> payload(std::size_t index) const override {
+    return read_json_view(payload_text(index));
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -144,8 +144,8 @@ class CocoflowModel final : public Model {
                   typed_ ? "TYPE/" : "");
     }
     SectionForm form{
-        {Segment::member(field(top, is_context ? "contextSection" : "containerSection").name()),
-         Segment::member(list.name())},
+        {PathSegment::member(field(top, is_context ? "contextSection" : "containerSection").name()),
+         PathSegment::member(list.name())},
         {{is_context ? "stableEntityId"
           : typed_   ? "id"
                      : "containerId",
@@ -221,7 +221,7 @@ bool starts_like_cocoflow(std::string_view head) {
          (has("schemaVersion") && has("metadata"));
 }
 
-Result<std::unique_ptr<Model>> read_cocoflow(const PartPtr& root) {
+Result<std::unique_ptr<Model>> read_cocoflow(const ViewPtr& root) {
   auto model = std::make_unique<CocoflowModel>();
   model->root = root;
   SAVE_CHECK(model->index());

@@ -11,6 +11,6 @@ namespace save {
 bool is_cocoflow(Value root);
 /// From the first bytes alone, which the game's writer always starts the same way.
 bool starts_like_cocoflow(std::string_view head);
-Result<std::unique_ptr<Model>> read_cocoflow(const PartPtr& root);
+Result<std::unique_ptr<Model>> read_cocoflow(const ViewPtr& root);
 
 }  // namespace save

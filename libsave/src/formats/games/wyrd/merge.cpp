@@ -116,8 +116,8 @@ class Merger {
     }
   }
 
-  Numbering<Key, Hash> keys_;
-  Numbering<EntityId, Hash> entities_;
+  Interner<Key, Hash> keys_;
+  Interner<EntityId, Hash> entities_;
   std::vector<const Event*> last_;  // By key.
   std::vector<Fate> fates_;         // By entity.
   bool met_ = false;

@@ -34,7 +34,7 @@ class WorldModel final : public Model {
     bytes = std::move(merged.checkpoint);
     findings = std::move(merged.findings);
     world = std::move(merged.world);
-    SAVE_TRY(top, read_json_part(fmt::format(R"({{"tick":{}}})", world->tick)));
+    SAVE_TRY(top, read_json_view(fmt::format(R"({{"tick":{}}})", world->tick)));
     root = top;
     std::unordered_map<Key, std::size_t, Hash> seen;
     std::size_t repeats = 0;
@@ -90,13 +90,13 @@ class WorldModel final : public Model {
   }
 
   Bytes payload_text(std::size_t index) const override {
-    const Result<Bytes> json = view(*record(index));
+    const Result<Bytes> json = decoded(*record(index));
     return json ? *json : as_bytes(record(index)->payload);
   }
 
-  Result<PartPtr> payload(std::size_t index) const override {
-    SAVE_TRY(json, view(*record(index)));
-    return read_json_part(json);
+  Result<ViewPtr> payload(std::size_t index) const override {
+    SAVE_TRY(json, decoded(*record(index)));
+    return read_json_view(json);
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -147,7 +147,7 @@ class WorldModel final : public Model {
 
   const Layout* layout_of(const Record& of) const { return find_layout_(of.type, of.hash); }
 
-  Result<Bytes> view(const Record& of) const {
+  Result<Bytes> decoded(const Record& of) const {
     if (of.kind == RecordKind::Tag) {
       return Bytes("{}");
     }
@@ -159,8 +159,8 @@ class WorldModel final : public Model {
     return Bytes(std::move(json));
   }
 
-  // The reverse of view(): `next` has the new hash, which may choose another layout.
-  Result<std::string> encoded(const Record& old, const Record& next, const Part& edited) const {
+  // The reverse of decoded(): `next` has the new hash, which may choose another layout.
+  Result<std::string> encoded(const Record& old, const Record& next, const View& edited) const {
     if (old.kind == RecordKind::Tag) {
       return fail(ErrorCode::Refused, "a tag holds no value");
     }

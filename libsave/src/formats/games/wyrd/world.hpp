@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "formats/payload_layout.hpp"
 #include "formats/model.hpp"
+#include "formats/payload_layout.hpp"
 
 namespace save::wyrd {
 

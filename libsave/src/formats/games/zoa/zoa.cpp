@@ -94,13 +94,13 @@ class ZoaModel final : public Model {
                  {"op": "default", "path": "packageSections", "value": []}]}]})";
   }
 
-  Result<PartPtr> payload(std::size_t index) const override {
+  Result<ViewPtr> payload(std::size_t index) const override {
     const Value literal = places[index].payload;
-    Result<PartPtr> part = read_quoted_json(literal);
-    if (part) {
-      return part;
+    Result<ViewPtr> view = read_quoted_json(literal);
+    if (view) {
+      return view;
     }
-    Error error = with_decimal_commas(literal.text(), part.error());
+    Error error = with_decimal_commas(literal.text(), view.error());
     const std::size_t inside = error.position.value_or(Position{}).offset;
     error.position = position_in(root->tree().text.view(),
                                  literal.node().begin + 1 + BodyOffsets(literal.body())(inside));
@@ -111,7 +111,7 @@ class ZoaModel final : public Model {
 
   Result<SectionForm> form_of(const std::string& id) const override {
     return SectionForm{
-        {Segment::member("packageSections")}, {{"packageId", id}}, "schemaVersion", "payload"};
+        {PathSegment::member("packageSections")}, {{"packageId", id}}, "schemaVersion", "payload"};
   }
 
   Bytes payload_text(std::size_t index) const override { return places[index].payload.text(); }
@@ -164,7 +164,7 @@ bool is_zoa(Value root) {
          (has("version") && has("createdUtc") && std::ranges::any_of(kLegacyLists, has));
 }
 
-Result<std::unique_ptr<Model>> read_zoa(const PartPtr& root) {
+Result<std::unique_ptr<Model>> read_zoa(const ViewPtr& root) {
   auto model = std::make_unique<ZoaModel>();
   model->root = root;
   SAVE_CHECK(model->index());

@@ -12,7 +12,7 @@
 namespace save {
 
 bool is_zoa(Value root);
-Result<std::unique_ptr<Model>> read_zoa(const PartPtr& root);
+Result<std::unique_ptr<Model>> read_zoa(const ViewPtr& root);
 /// A SectionFinder for a text that may be a damaged ZOA save.
 std::string zoa_section_around(std::span<const Value> open);
 

@@ -56,7 +56,7 @@ Result<Setting> setting_from(const std::string& key, std::string json, std::opti
   return Setting{type, std::to_string(*number)};
 }
 
-class PrefsPart final : public Part {
+class PrefsView final : public View {
  public:
   Result<void> load(FilePtr file) {
     file_ = std::move(file);
@@ -120,9 +120,9 @@ class PrefsPart final : public Part {
     return std::vector{Splice{0, stored().size(), std::string(file->bytes.view())}};
   }
 
-  Result<PartPtr> reread(Bytes stored) const override {
+  Result<ViewPtr> reread(Bytes stored) const override {
     SAVE_TRY(file, File::read(std::move(stored)));
-    return part_of(file);
+    return view_of(file);
   }
 
  private:
@@ -162,10 +162,10 @@ std::vector<std::size_t> sections_in_view(const File& file) {
   return shown;
 }
 
-Result<PartPtr> part_of(FilePtr file) {
-  auto part = std::make_shared<PrefsPart>();
-  SAVE_CHECK(part->load(std::move(file)));
-  return PartPtr(std::move(part));
+Result<ViewPtr> view_of(FilePtr file) {
+  auto view = std::make_shared<PrefsView>();
+  SAVE_CHECK(view->load(std::move(file)));
+  return ViewPtr(std::move(view));
 }
 
 }  // namespace save::prefs

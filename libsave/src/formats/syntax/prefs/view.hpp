@@ -1,4 +1,4 @@
-// A prefs file as a part: an object with one member for each key.
+// A prefs file as a view: an object with one member for each key.
 #pragma once
 
 #include "formats/syntax/prefs/file.hpp"
@@ -10,6 +10,6 @@ namespace save::prefs {
 std::vector<std::size_t> sections_in_view(const File& file);
 
 /// With several sections in view, each is a member that holds its keys. An edit keeps a key's type.
-Result<PartPtr> part_of(FilePtr file);
+Result<ViewPtr> view_of(FilePtr file);
 
 }  // namespace save::prefs

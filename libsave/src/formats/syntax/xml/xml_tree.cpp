@@ -53,12 +53,12 @@ bool is_text(const XmlElement& element, std::size_t gap, bool mixed, bool ancest
 
 class ViewBuilder {
  public:
-  Result<XmlView> build(const XmlElement& root, XmlUnordered unordered) {
+  Result<XmlTree> build(const XmlElement& root, XmlUnordered unordered) {
     object(root, unordered);
     // Each level of elements may become a list and an object.
     SAVE_TRY(tree, read_json(std::move(json_), {}, 2 * kMaxNesting + 2));
     tree.is_xml = true;
-    return XmlView{std::move(tree), std::move(origins_)};
+    return XmlTree{std::move(tree), std::move(origins_)};
   }
 
  private:
@@ -173,7 +173,7 @@ class ViewBuilder {
 
 }  // namespace
 
-Result<XmlView> view_of(const XmlElement& root, XmlUnordered unordered) {
+Result<XmlTree> tree_of(const XmlElement& root, XmlUnordered unordered) {
   return ViewBuilder().build(root, unordered);
 }
 

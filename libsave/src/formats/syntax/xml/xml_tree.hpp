@@ -24,7 +24,7 @@ struct XmlOrigin {
   std::size_t index = 0;      ///< Of the attribute, or of the gap that holds the text.
 };
 
-struct XmlView {
+struct XmlTree {
   Tree tree;
   std::vector<XmlOrigin> origins;  ///< By node.
 };
@@ -33,6 +33,6 @@ struct XmlView {
 using XmlUnordered = bool (*)(const XmlElement& root, const XmlElement& child);
 
 /// The top of the view is always an object. It points into `root`. `unordered` may be null.
-Result<XmlView> view_of(const XmlElement& root, XmlUnordered unordered);
+Result<XmlTree> tree_of(const XmlElement& root, XmlUnordered unordered);
 
 }  // namespace save

@@ -6,29 +6,29 @@
 
 namespace save {
 
-Result<std::shared_ptr<const XmlPart>> XmlPart::read(Bytes source, XmlUnordered unordered) {
-  auto part = std::make_shared<XmlPart>();
-  part->source_ = std::move(source);
-  SAVE_TRY(element, read_xml(part->source_.view()));
-  part->element_ = std::move(element);
-  part->unordered_ = unordered;
-  SAVE_TRY(view, view_of(part->element_, unordered));
-  part->view_ = std::move(view);
-  return std::shared_ptr<const XmlPart>(std::move(part));
+Result<std::shared_ptr<const XmlView>> XmlView::read(Bytes source, XmlUnordered unordered) {
+  auto view = std::make_shared<XmlView>();
+  view->source_ = std::move(source);
+  SAVE_TRY(element, read_xml(view->source_.view()));
+  view->element_ = std::move(element);
+  view->unordered_ = unordered;
+  SAVE_TRY(tree, tree_of(view->element_, unordered));
+  view->tree_ = std::move(tree);
+  return std::shared_ptr<const XmlView>(std::move(view));
 }
 
-const XmlElement* XmlPart::element_of(Value value) const {
-  const bool ours = &value.tree() == &view_.tree;
-  return ours && view_.origins[value.id()].type == XmlOrigin::Type::Element
-             ? view_.origins[value.id()].element
+const XmlElement* XmlView::element_of(Value value) const {
+  const bool ours = &value.tree() == &tree_.tree;
+  return ours && tree_.origins[value.id()].type == XmlOrigin::Type::Element
+             ? tree_.origins[value.id()].element
              : nullptr;
 }
 
-std::string XmlPart::spelled(Value value) const {
-  if (&value.tree() != &view_.tree) {
-    return Part::spelled(value);
+std::string XmlView::spelled(Value value) const {
+  if (&value.tree() != &tree_.tree) {
+    return View::spelled(value);
   }
-  const XmlOrigin& origin = view_.origins[value.id()];
+  const XmlOrigin& origin = tree_.origins[value.id()];
   if (origin.type == XmlOrigin::Type::Group) {
     std::string lines;
     for (const Value item : value) {
@@ -46,18 +46,18 @@ std::string XmlPart::spelled(Value value) const {
                                             : origin.element->gap(origin.index));
 }
 
-std::optional<std::string_view> XmlPart::stored_form(Value value) const {
+std::optional<std::string_view> XmlView::stored_form(Value value) const {
   const XmlElement* element = element_of(value);
   return element == nullptr ? std::nullopt : std::optional(element->whole);
 }
 
-Result<std::vector<Splice>> XmlPart::splices(std::span<const Edit> edits) const {
-  return xml_splices(source_.view(), view_, edits);
+Result<std::vector<Splice>> XmlView::splices(std::span<const Edit> edits) const {
+  return xml_splices(source_.view(), tree_, edits);
 }
 
-Result<PartPtr> XmlPart::reread(Bytes stored) const {
-  SAVE_TRY(part, read(std::move(stored), unordered_));
-  return PartPtr(part);
+Result<ViewPtr> XmlView::reread(Bytes stored) const {
+  SAVE_TRY(view, read(std::move(stored), unordered_));
+  return ViewPtr(view);
 }
 
 }  // namespace save

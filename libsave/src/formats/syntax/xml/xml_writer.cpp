@@ -39,7 +39,7 @@ bool declares_code_page(std::string_view source) {
 
 class XmlWriter {
  public:
-  XmlWriter(std::string_view source, const XmlView& view) : source_(source), view_(view) {}
+  XmlWriter(std::string_view source, const XmlTree& view) : source_(source), view_(view) {}
 
   Result<std::vector<Splice>> run(std::span<const Edit> edits) {
     for (const Edit& edit : edits) {
@@ -283,13 +283,13 @@ class XmlWriter {
   }
 
   std::string_view source_;
-  const XmlView& view_;
+  const XmlTree& view_;
   std::vector<Splice> splices_;
 };
 
 }  // namespace
 
-Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlView& view,
+Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlTree& view,
                                         std::span<const Edit> edits) {
   return XmlWriter(source, view).run(edits);
 }

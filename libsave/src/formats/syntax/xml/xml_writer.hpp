@@ -11,7 +11,7 @@
 namespace save {
 
 /// The result is in order. Fails for an edit that XML cannot express.
-Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlView& view,
+Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlTree& view,
                                         std::span<const Edit> edits);
 
 }  // namespace save
