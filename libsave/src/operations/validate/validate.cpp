@@ -9,7 +9,7 @@
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "operations/validate/hazards.hpp"
 #include "operations/validate/identities.hpp"
-#include "operations/validate/strict_xml.hpp"
+#include "formats/syntax/xml/xml_strict.hpp"
 #include "project/project_data.hpp"
 #include "tree/json/nested_json.hpp"
 

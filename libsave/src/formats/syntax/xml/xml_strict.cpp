@@ -1,4 +1,4 @@
-#include "operations/validate/strict_xml.hpp"
+#include "formats/syntax/xml/xml_strict.hpp"
 
 #include <algorithm>
 #include <map>
