@@ -102,10 +102,13 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
       ->group(group);
   app.add_flag("--json", common_.json, "Print one JSON object for each save")->group(group);
   if ((takes & Format) != 0) {
-    choose(
-        app.add_option("--as", common_.format,
-                       "zoa, cocoflow, es3, json, bksavegame, xml, prefs or wyrd; default: detect"),
-        {"zoa", "cocoflow", "es3", "json", "bksavegame", "xml", "prefs", "wyrd"}, false)
+    std::vector<std::string> ids;
+    std::string help;
+    for (const save::FormatInfo& format : save::formats()) {
+      help += (ids.empty() ? "" : ", ") + std::string(format.id);
+      ids.emplace_back(format.id);
+    }
+    choose(app.add_option("--as", common_.format, help + "; default: detect"), ids, false)
         ->type_name("FORMAT")
         ->group(group);
     app.add_option("--password-file", common_.password_file,

@@ -113,9 +113,10 @@ void print_save(const Context& context, const save::Document& document,
              {fmt::format(": {}, {}{}", kind_text(document, report),
                           size_text(document.bytes().size()), count.empty() ? "" : ", " + count)}});
   print_sections(context, document, report);
-  if ((document.format() == "json" || document.format() == "es3" || document.format() == "xml" ||
-       document.format() == "prefs") &&
-      outline.tree.empty() && outline.sizes.empty()) {
+  const bool is_plain = std::ranges::any_of(save::formats(), [&](const save::FormatInfo& format) {
+    return format.id == document.format() && !format.has_sections;
+  });
+  if (is_plain && outline.tree.empty() && outline.sizes.empty()) {
     print_members(out, document);
   }
   print_companions(out, document);

@@ -41,7 +41,9 @@ Outcome run_set(Context& context, const SetOptions& options) {
       context.announce(slot.location(), document.findings());
       SAVE_CHECK(written);
       context.report([&] { return set_json(slot.location(), changes, *written); });
-      if (!options.address.section && document.format() == "zoa" && !changes.empty() &&
+      // Where sections have versions of their own, their owners load nothing from the root.
+      const bool has_payloads = !document.sections().empty() && document.sections()[0].version;
+      if (!options.address.section && has_payloads && !changes.empty() &&
           !changes.front().old_value) {
         context.warn("this adds a value outside the payloads; --section names a section's payload");
       }

@@ -57,7 +57,7 @@ void wrappers(const std::string& input) {
   const std::string text =
       "{\"text\":\"Zo\xC3\xAB\",\"size\":" + std::to_string(input.size()) + '}';
   const auto again = Envelope::open(*envelope->wrap(text), as(""));
-  require(again && again->text.view() == text && again->names() == envelope->names(),
+  require(again && again->content.view() == text && again->names() == envelope->names(),
           "a text comes back out of its wrappers");
 }
 

@@ -51,6 +51,17 @@ struct World {
   std::vector<LogSegment> segments{};
 };
 
+/// A format that can be read.
+struct FormatInfo {
+  std::string_view id;        ///< As ReadOptions::format takes it and Document::format() gives it.
+  bool has_sections = false;  ///< If not, all of a save is its root.
+};
+
+/// Every format, in the order in which help lists them. The views last as long as the program.
+SAVE_API std::vector<FormatInfo> formats();
+/// Every name that Document::wrappers() can give.
+SAVE_API std::vector<std::string_view> wrapper_names();
+
 /// How to read a save. The defaults suit any that is not encrypted.
 struct ReadOptions {
   std::string name = "save";  ///< What messages call the save.
@@ -110,7 +121,8 @@ class SAVE_API Document {
   std::span<const Section> sections() const;
   /// What reading the root turned up, such as two sections with one id.
   std::span<const Finding> findings() const;
-  /// The text of a payload, whether or not it parses. `section` must be an element of sections().
+  /// The text of a payload, whether or not it parses. `section` is an element of sections(),
+  /// or a copy of one, which stands for the first section with its id. Any other has no bytes.
   Bytes payload(const Section& section) const;
   /// In bytes; for a binary payload, as stored.
   std::size_t payload_size(const Section& section) const;
@@ -122,11 +134,10 @@ class SAVE_API Document {
   Result<EditedDocument> set(const Address& address, std::string_view json) const;
 
   /// For libsave's own use.
+  explicit Document(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
   const Model& model() const { return *model_; }
 
  private:
-  explicit Document(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
-
   std::shared_ptr<const Model> model_;
 };
 

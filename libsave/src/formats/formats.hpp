@@ -1,4 +1,4 @@
-// The table of formats, and telling them apart by content.
+// Reads a save with whichever wrappers, syntax and layout are surest of its bytes.
 #pragma once
 
 #include <memory>

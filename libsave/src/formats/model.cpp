@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/formats.hpp"
 
 namespace save {
 
@@ -48,7 +49,9 @@ Result<Document> Model::reread(Bytes next) const {
   ReadOptions same = options;
   same.format = format;
   SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
-  return Document::parse(merged_bundle(bundle, std::move(stored), world.value_or(World{})), same);
+  SAVE_TRY(model, read_model(merged_bundle(bundle, std::move(stored), world.value_or(World{})),
+                             same, find_layout));
+  return Document(std::move(model));
 }
 
 Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world) {

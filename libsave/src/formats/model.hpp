@@ -10,6 +10,7 @@
 
 #include <functional>
 #include <utility>
+#include "formats/payload_layout.hpp"
 #include "save/document.hpp"
 #include "save/wyrd.hpp"
 #include "tree/value/path.hpp"
@@ -98,6 +99,7 @@ class Model {
   Error locate(std::optional<std::size_t> section, Error error) const;
 
   ReadOptions options;
+  LayoutFinder find_layout;
   std::string_view format;
   Bundle bundle;
   Bytes bytes;  ///< The text, out of its wrappers.

@@ -1,14 +1,23 @@
-// Any other save: all of it is root, and it has no sections.
+// A save with no sections, all of which is root.
 #pragma once
 
-#include <memory>
+#include <utility>
 
-#include "formats/model.hpp"
+#include "formats/format.hpp"
 
 namespace save {
 
-Result<std::unique_ptr<Model>> read_plain(const ViewPtr& root);
-/// A PlayerPrefs file, with one member for each key.
-Result<std::unique_ptr<Model>> read_prefs(const Bytes& bytes);
+class PlainModel : public Model {
+ public:
+  explicit PlainModel(ViewPtr view) { root = std::move(view); }
+
+  Result<ViewPtr> payload(std::size_t index) const override;
+  Bytes payload_text(std::size_t /*index*/) const override { return {}; }
+  Result<Bytes> rewrite(std::span<const SectionChange> /*changes*/) const override {
+    return root->stored();
+  }
+};
+
+Result<ModelPtr> read_plain(const SaveInput& input);
 
 }  // namespace save

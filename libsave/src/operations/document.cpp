@@ -1,10 +1,27 @@
 #include "save/document.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "base/hash.hpp"
 #include "formats/formats.hpp"
 #include "project/project_data.hpp"
 
 namespace save {
+namespace {
+
+std::optional<std::size_t> index_among(std::span<const Section> sections, const Section& section) {
+  const bool is_element = std::less_equal<>()(sections.data(), &section) &&
+                          std::less<>()(&section, sections.data() + sections.size());
+  if (is_element) {
+    return static_cast<std::size_t>(&section - sections.data());
+  }
+  const auto found = std::ranges::find(sections, section.id, &Section::id);
+  return found == sections.end() ? std::nullopt
+                                 : std::optional<std::size_t>(found - sections.begin());
+}
+
+}  // namespace
 
 Result<Document> Document::parse(const Bundle& bundle, const ReadOptions& options) {
   const auto find_layout = [project = options.project](
@@ -59,11 +76,13 @@ std::span<const Finding> Document::findings() const {
 }
 
 Bytes Document::payload(const Section& section) const {
-  return model_->payload_text(static_cast<std::size_t>(&section - model_->sections.data()));
+  const auto index = index_among(model_->sections, section);
+  return index ? model_->payload_text(*index) : Bytes();
 }
 
 std::size_t Document::payload_size(const Section& section) const {
-  return model_->payload_size(static_cast<std::size_t>(&section - model_->sections.data()));
+  const auto index = index_among(model_->sections, section);
+  return index ? model_->payload_size(*index) : 0;
 }
 
 SaveSnapshot SaveSnapshot::of(const Document& document) {

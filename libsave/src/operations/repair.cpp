@@ -5,53 +5,35 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
 #include "formats/damage/nested.hpp"
-#include "formats/damage/salvage.hpp"
-#include "formats/damage/text_fixes.hpp"
-#include "formats/games/wyrd/frames.hpp"
 #include "formats/model.hpp"
-#include "formats/syntax/xml/xml_reader.hpp"
+#include "formats/syntax/json/decimal_commas.hpp"
+#include "formats/syntax/json/grammar.hpp"
 #include "formats/wrappers/envelope.hpp"
-#include "tree/json/json_tokens.hpp"
 
 namespace save {
 namespace {
 
-// In a list, or among Odin's members with no name.
-bool has_adjacent_numbers(std::string_view json) {
-  for (Token token = next_token(json, 0); token.type != Token::Type::End;
-       token = next_token(json, token.end())) {
-    const Token first = token.is('[') || token.is(',') ? next_token(json, token.end()) : Token();
-    if (first.type == Token::Type::Word && is_digit(first.text.back()) &&
-        json.substr(first.end()).starts_with(',') && first.end() + 1 < json.size() &&
-        is_digit(json[first.end() + 1])) {
-      return true;
-    }
-  }
-  return false;
-}
-
-class Mender {
+class Repairer {
  public:
-  Mender(const Bundle& bundle, const ReadOptions& options, bool salvages)
+  Repairer(const Bundle& bundle, const ReadOptions& options, bool salvages)
       : bundle_(bundle), options_(options), salvages_(salvages) {}
 
   Result<Repair> run() {
     Result<Document> document = Document::parse(bundle_, options_);
     if (!document && document.error().code == ErrorCode::Damaged) {
-      Bundle mended = bundle_;
-      const std::optional<Bytes> bytes = mend(bundle_.data());
-      mended.parts[Bundle::kMain] = bytes.value_or(Bytes());
-      const Result<Document> again = bytes ? Document::parse(mended, options_) : document;
+      Bundle repaired = bundle_;
+      const std::optional<Bytes> bytes = repair_bytes(bundle_.data());
+      repaired.parts[Bundle::kMain] = bytes.value_or(Bytes());
+      const Result<Document> again = bytes ? Document::parse(repaired, options_) : document;
       if (!again) {
         return beyond_repair(document.error());
       }
       document = again;
     }
     SAVE_CHECK(document);
-    SAVE_TRY(sound, mend_strings(*document));
-    return Repair{sound, std::move(fixes_), std::move(gone_), std::move(doubts_)};
+    SAVE_TRY(sound, repair_strings(*document));
+    return Repair{sound, std::move(notes_.fixes), std::move(notes_.gone), std::move(notes_.doubts)};
   }
 
  private:
@@ -68,112 +50,35 @@ class Mender {
     return error;
   }
 
-  std::optional<Bytes> mend(const Bytes& stored) {
-    if (wyrd::is_checkpoint(stored.view())) {
-      return salvages_ ? salvage_checkpoint(stored) : std::nullopt;
-    }
+  std::optional<Bytes> repair_bytes(const Bytes& stored) {
     const Result<Envelope> envelope = Envelope::open(stored, options_);
     if (!envelope) {
       return std::nullopt;
     }
-    const std::optional<std::string> text = mend_text(std::string(envelope->text.view()));
+    // Without a repair of its own, a syntax still gains from the repair of its wrappers.
+    const auto repair_content = envelope->syntax->repair;
+    const std::optional<Bytes> text = repair_content == nullptr
+                                          ? envelope->content
+                                          : repair_content(envelope->content, salvages_, notes_);
     // A cut in a wrapper may have taken its checksum, or whole lines.
     if (!text || (envelope->flaw >= UnwrappedLayer::Flaw::More && !salvages_)) {
       return std::nullopt;
     }
     if (envelope->flaw == UnwrappedLayer::Flaw::Tail) {
-      fixes_.push_back("removed the stray bytes (" + envelope->damage + ')');
+      notes_.fixes.push_back("removed the stray bytes (" + envelope->damage + ')');
     } else if (envelope->flaw == UnwrappedLayer::Flaw::More) {
-      fixes_.emplace_back("kept the first document");
-      gone_.push_back("the stray bytes (" + envelope->damage + ')');
+      notes_.fixes.emplace_back("kept the first document");
+      notes_.gone.push_back("the stray bytes (" + envelope->damage + ')');
     } else if (envelope->flaw == UnwrappedLayer::Flaw::Cut) {
-      fixes_.push_back("closed its " + listed(envelope->names()));
-      doubts_.emplace_back("any checksum went with the cut, so what is left is unchecked");
+      notes_.fixes.push_back("closed its " + listed(envelope->names()));
+      notes_.doubts.emplace_back("any checksum went with the cut, so what is left is unchecked");
     }
     const Result<Bytes> wrapped = envelope->wrap(*text);
     return wrapped ? std::optional(*wrapped) : std::nullopt;
   }
 
-  std::optional<std::string> mend_text(std::string text) {
-    if (const std::size_t zeros = zero_tail(text); zeros < text.size()) {
-      fixes_.push_back(
-          fmt::format("removed {} at offset {}", counted(text.size() - zeros, "zero byte"), zeros));
-      text.resize(zeros);
-    }
-    if (!parses(text) && !is_xml(text)) {
-      text = apply_splices(text, note_commas(text, ""));
-    }
-    if (parses(text)) {
-      return text;
-    }
-    const std::optional<Tail> tail = find_tail(text);
-    if (tail && !tail->doubt.empty() && salvages_) {
-      fixes_.emplace_back("kept the first document");
-      gone_.push_back(fmt::format("{} from offset {}: {}",
-                                  counted(text.size() - tail->begin, "byte"), tail->begin,
-                                  shortened(text.substr(tail->begin), 120)));
-      return text.substr(0, tail->begin);
-    }
-    if (tail && tail->doubt.empty()) {
-      fixes_.push_back(fmt::format("removed {} at offset {}: {}",
-                                   counted(text.size() - tail->begin, "stray byte"), tail->begin,
-                                   shortened(text.substr(tail->begin), 60)));
-      return text.substr(0, tail->begin);
-    }
-    std::optional<Salvage> kept = salvages_ ? salvage(text) : std::nullopt;
-    if (!kept) {
-      return std::nullopt;
-    }
-    fixes_.push_back(kept->last_list.empty()
-                         ? "kept the whole members of the top level"
-                         : fmt::format("kept all up to the first {} of {}",
-                                       counted(kept->items, "item"), kept->last_list));
-    if (std::string_view part = trimmed(std::string_view(text).substr(kept->kept));
-        !part.empty() && part != ",") {
-      part = trimmed(part.substr(part[0] == ',' ? 1 : 0));
-      gone_.push_back(fmt::format("{} from offset {}: {}",
-                                  counted(text.size() - kept->kept, "byte"), kept->kept,
-                                  shortened(part, 120)));
-    }
-    gone_.emplace_back("whatever came after the cut");
-    return std::move(kept->text);
-  }
-
-  std::vector<Splice> note_commas(std::string_view json, std::string_view where) {
-    NumberCommas commas = number_commas(json);
-    if (!commas.are_decimal) {
-      return {};
-    }
-    fixes_.push_back(
-        fmt::format("made points of {}{}", counted(commas.points.size(), "decimal comma"), where));
-    if (has_adjacent_numbers(json)) {
-      doubts_.push_back(
-          fmt::format("a decimal comma in a list of numbers{} cannot be told from the comma "
-                      "between two; check those by hand",
-                      where));
-    }
-    return std::move(commas.points);
-  }
-
-  std::optional<Bytes> salvage_checkpoint(const Bytes& stored) {
-    std::size_t records = 0;
-    std::size_t end = 0;
-    const auto count = [&](const wyrd::Record& /*record*/, std::string_view frame) {
-      ++records;
-      end = static_cast<std::size_t>(frame.end() - stored.view().begin());
-    };
-    if (wyrd::walk_checkpoint(stored.view(), count) || records == 0) {
-      return std::nullopt;
-    }
-    fixes_.push_back("kept the first " + counted(records, "record"));
-    gone_.push_back(fmt::format("{} from offset {}, and whatever came after them",
-                                counted(stored.size() - end, "byte"), end));
-    doubts_.emplace_back("an entity may now lack some of its records");
-    return stored.share(stored.view().substr(0, end));
-  }
-
-  // Payloads, and any other string of the root that holds JSON.
-  Result<Document> mend_strings(const Document& document) {
+  // Repairs the payloads, and any other string of the root that holds JSON.
+  Result<Document> repair_strings(const Document& document) {
     const Model& model = document.model();
     const Tree& tree = model.root->tree();
     std::vector<Edit> edits;
@@ -191,8 +96,8 @@ class Mender {
           : host.node().name_end != 0 ? "the text of " + std::string(host.name())
                                       : "a string";
       const std::string text = host.text();
-      std::vector<Splice> points = note_commas(text, " in " + name);
-      if (!parses(apply_splices(text, points))) {
+      std::vector<Splice> points = fix_decimal_commas(text, " in " + name, notes_);
+      if (!parses_as_json(apply_splices(text, points))) {
         SAVE_CHECK(remains(
             fail(ErrorCode::Damaged, "{}: {}: {}", document.name(), name, damage->message)));
         continue;
@@ -214,27 +119,25 @@ class Mender {
     return model.reread(std::move(text));
   }
 
-  // It fails the repair, unless a salvage has something else to show.
+  // Damage that remains fails the repair. After a salvage it is only reported.
   Result<void> remains(const Error& damage) {
-    if (gone_.empty()) {
+    if (notes_.gone.empty()) {
       return beyond_repair(damage);
     }
-    doubts_.push_back("still damaged: " + damage.message);
+    notes_.doubts.push_back("still damaged: " + damage.message);
     return {};
   }
 
   const Bundle& bundle_;
   const ReadOptions& options_;
   bool salvages_;
-  std::vector<std::string> fixes_;
-  std::vector<std::string> gone_;
-  std::vector<std::string> doubts_;
+  RepairNotes notes_;
 };
 
 }  // namespace
 
 Result<Repair> repair(const Bundle& bundle, const ReadOptions& options, bool salvage) {
-  return Mender(bundle, options, salvage).run();
+  return Repairer(bundle, options, salvage).run();
 }
 
 }  // namespace save

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "formats/games/zoa/zoa.hpp"
 #include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
 #include "project/steps/guard_findings.hpp"
@@ -31,7 +32,7 @@ Ladder allowing_losses(Ladder ladder) {
 }  // namespace
 
 Result<MigrationReport> migrate_root(const Document& root, const Project& project) {
-  if (root.format() != "zoa") {
+  if (root.format() != kZoaLayout.format.id) {
     return fail(ErrorCode::Refused, "{}: it is a {} save, and a save system reads only zoa",
                 root.name(), root.format());
   }

@@ -7,6 +7,7 @@
 #include "backends/location.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/games/zoa/zoa.hpp"
 #include "os/files.hpp"
 #include "store/recognise.hpp"
 
@@ -21,11 +22,10 @@ bool may_be_zoa_file(const std::string& path, const ReadOptions& options) {
   }
   const auto bytes = os::read_file(path, options.max_size);
   if (const auto document = Document::parse(bytes && *bytes ? **bytes : Bytes(), options)) {
-    return document->format() == "zoa";
+    return document->format() == kZoaLayout.format.id;
   }
   return path.ends_with(".sav") || path.ends_with(".save") || path.ends_with(".es3") ||
-         head->find("\"createdUtc\"") != std::string::npos ||
-         head->find("\"packageSections\"") != std::string::npos;
+         starts_like_zoa(*head);
 }
 
 }  // namespace

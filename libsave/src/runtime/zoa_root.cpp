@@ -6,8 +6,10 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/escape.hpp"
+#include "formats/games/zoa/zoa.hpp"
 #include "formats/model.hpp"
-#include "formats/wrappers/layer.hpp"
+#include "formats/wrappers/aes.hpp"
+#include "formats/wrappers/deflate.hpp"
 #include "project/project_data.hpp"
 
 namespace save {
@@ -80,7 +82,8 @@ Result<Document> new_root(const Project& project, bool pretty) {
                              "uiPanels", "packageSections"}) {
       text += fmt::format(",{}\"{}\"{}[]", line_at(1, pretty), list, colon);
     }
-    return Document::parse(text + line_at(0, pretty) + '}', {"a new root", "zoa"});
+    return Document::parse(text + line_at(0, pretty) + '}',
+                           {"a new root", std::string(kZoaLayout.format.id)});
   };
   SAVE_TRY(any, at_version(0));
   SAVE_TRY(version, current_root_version(project, any));
@@ -152,13 +155,13 @@ std::string unused_section_id(const Document& root, const std::string& wanted) {
 
 Result<Document> encrypted_root(const Document& root, const std::string& password, bool as_text) {
   const Model& model = root.model();
-  if (password.empty() || std::ranges::count(model.wrappers, "AES") > 0) {
+  if (password.empty() || std::ranges::count(model.wrappers, kAes.id) > 0) {
     return root;
   }
   ReadOptions options = model.options;
   options.password = password;
   // Easy Save 3 compresses before it encrypts, and puts no other wrapper inside the encryption.
-  const bool compressed = model.wrappers == std::vector<std::string>{"gzip"};
+  const bool compressed = model.wrappers.size() == 1 && model.wrappers[0] == kGzip.id;
   SAVE_TRY(bytes, new_encryption(password).wrap((compressed ? model.wrapped : model.bytes).view()));
   return Document::parse(as_text ? to_base64(bytes) : std::move(bytes), options);
 }

@@ -2,71 +2,95 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <limits>
 
 #include "base/strings.hpp"
-#include "base/utf16.hpp"
 #include "base/utf8.hpp"
-#include "formats/games/cocoflow/cocoflow.hpp"
-#include "formats/games/wyrd/frames.hpp"
-#include "formats/syntax/prefs/file.hpp"
-#include "formats/syntax/xml/xml_reader.hpp"
+#include "formats/table.hpp"
+#include "formats/unread.hpp"
 #include "formats/wrappers/envelope.hpp"
 #include "save/document.hpp"
 
 namespace save {
 namespace {
 
-bool is_never_a_save(std::string_view file_name, std::string_view head) {
+bool has_ending(std::string_view name, std::span<const std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view end) { return name.ends_with(end); });
+}
+
+// Here and below, `name` is in lower case.
+bool is_never_a_save(std::string_view name, std::string_view head) {
   // Logs often start with a bracket, and a game's own .bak and .tmp are not slots.
   constexpr std::array<std::string_view, 7> kNever{".log", ".bak", ".tmp", ".md",
                                                    ".ini", ".cfg", "~"};
-  const std::string name = lowercase(file_name);
-  return std::ranges::any_of(kNever, [&](std::string_view end) { return name.ends_with(end); }) ||
-         name.find(".tmp-") != std::string::npos || head.starts_with("SQLite format 3") ||
+  const UnreadFormat* unread = unread_format(head);
+  return has_ending(name, kNever) || name.find(".tmp-") != std::string::npos ||
+         (unread != nullptr && !unread->scheme.empty()) ||
          (name.ends_with(".trace.json") && trimmed(without_bom(head)).starts_with('['));
 }
 
-bool looks_like_save(std::string_view file_name, std::string_view head) {
-  // These count whatever they hold, so that a damaged save is reported and not passed over.
-  constexpr std::array<std::string_view, 7> kAlways{".json", ".sav", ".save", ".dat",
-                                                    ".es3",  ".bin", ".xml"};
-  if (is_never_a_save(file_name, head)) {
-    return false;
-  }
-  const std::string name = lowercase(file_name);
-  const auto ends_with = [&](std::string_view ending) { return name.ends_with(ending); };
-  const std::string text = as_utf8(head);
-  const std::string_view start = trimmed(without_bom(text));
-  const bool zeroed = head.find_first_not_of('\0') == std::string_view::npos &&
-                      (!head.empty() || name.find('.') == std::string::npos);
-  const bool packed = head.starts_with("\x1F\x8B") && name.find('.') == std::string::npos;
-  const bool list = start.starts_with('[') && (start.size() == 1 || !is_letter(start[1]));
-  return std::ranges::any_of(kAlways, ends_with) || start.starts_with('{') || list || zeroed ||
-         packed || wyrd::is_checkpoint(head) || prefs::flavour_of(head) ||
-         (is_xml(text) && !name.ends_with(".html") && !name.ends_with(".svg"));
+// Whether the file counts as a save whatever its format, so that a damaged one is reported.
+bool is_save_of_any_format(std::string_view name, std::string_view head) {
+  constexpr std::array<std::string_view, 4> kAlways{".sav", ".save", ".dat", ".bin"};
+  const bool has_no_ending = name.find('.') == std::string::npos;
+  const auto is_packed = [&](const Wrapper* wrapper) {
+    return wrapper->is_primary && wrapper->has_magic_of(head);
+  };
+  return has_ending(name, kAlways) || (zero_tail(head) == 0 && (!head.empty() || has_no_ending)) ||
+         (has_no_ending && std::ranges::any_of(all_wrappers(), is_packed));
 }
 
-// A save in gzip, base64 or the like under another name, such as slot1.json.gz or export.txt.
-bool looks_like_packed_save(std::string_view file_name, std::string_view head) {
-  if (is_never_a_save(file_name, head)) {
+// Asks every format, and opens no wrapper. A save that no primary format finds is marked as a
+// packed copy, so that folders and replay give it second place.
+FileTraits judge_unpacked(std::string_view name, std::string_view head) {
+  FileTraits all{.is_save = is_save_of_any_format(name, head)};
+  bool is_primary = all.is_save;
+  for (const KnownFormat& known : all_formats()) {
+    const Format& format = *known.format;
+    const FileTraits own = format.traits == nullptr ? FileTraits() : format.traits(name, head);
+    if (own.is_save || has_ending(name, format.endings)) {
+      all.is_save = true;
+      is_primary = is_primary || format.is_primary;
+    }
+    all.has_log = all.has_log || own.has_log;
+    all.has_screenshot = all.has_screenshot || own.has_screenshot;
+    all.read_from_backup = all.read_from_backup || own.read_from_backup;
+  }
+  all.is_save = all.is_save && !is_never_a_save(name, head);
+  all.is_packed_copy = all.is_save && !is_primary;
+  return all;
+}
+
+// Finds a wrapped save under another name, such as slot1.json.gz or export.txt.
+bool looks_like_packed_save(std::string_view name, std::string_view head) {
+  if (is_never_a_save(name, head)) {
     return false;
   }
-  const std::string_view inner_name = file_name.substr(0, file_name.rfind('.'));
   const Result<Envelope> envelope = Envelope::open(Bytes(nullptr, head), {});
   if (!envelope || envelope->layers.empty()) {
     return false;
   }
-  return looks_like_save(inner_name, envelope->text.view().substr(0, kJudgedBytes));
+  const std::string_view inner_name = name.substr(0, name.rfind('.'));
+  const std::string_view inner_head = envelope->content.view().substr(0, kJudgedBytes);
+  // A wrapper that unpacks whole blocks may give nothing for the head, which leaves only the name.
+  return (!inner_head.empty() || inner_name.find('.') != std::string_view::npos) &&
+         judge_unpacked(inner_name, inner_head).is_save;
 }
 
-bool is_packed_save(const Bundle& bundle, const std::string& password) {
+// The first bytes do not show a save that is encrypted, or in a format with no magic number.
+bool is_save_by_whole_content(const Bundle& bundle, const std::string& password) {
   const Result<Document> document = Document::parse(bundle, {.password = password});
-  return document && !document->wrappers().empty();
+  return document &&
+         (!document->wrappers().empty() || !find_format(document->format())->format->is_primary);
 }
 
-bool is_save_systems_format(std::string_view format) {
-  constexpr std::array<std::string_view, 4> kOwn{"zoa", "cocoflow", "bksavegame", "wyrd"};
-  return std::ranges::count(kOwn, format) > 0;
+bool has_only_primary_wrappers(const Bytes& bytes, const std::string& password) {
+  const Result<Envelope> envelope = Envelope::open(
+      bytes, {.max_size = std::numeric_limits<std::uint32_t>::max(), .password = password});
+  return envelope && std::ranges::all_of(envelope->layers, [](const Layer& layer) {
+           return layer.wrapper->is_primary;
+         });
 }
 
 }  // namespace
@@ -74,31 +98,42 @@ bool is_save_systems_format(std::string_view format) {
 bool is_save_file(std::string_view file_name, const Bundle& bundle, const std::string& password) {
   const Bytes bytes = bundle.data();
   return judge_file(file_name, bytes.view()).is_save ||
-         (!is_never_a_save(file_name, bytes.view()) && is_packed_save(bundle, password));
+         (!is_never_a_save(lowercase(file_name), bytes.view()) &&
+          is_save_by_whole_content(bundle, password));
 }
 
-bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, std::string_view format) {
+bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const std::string& password,
+                      std::string_view format) {
   const Bytes bytes = bundle.data();
-  if (!file_name.empty() && !bytes.empty() &&
-      !looks_like_save(file_name, bytes.view().substr(0, kJudgedBytes))) {
-    return false;
+  if (!file_name.empty() && !bytes.empty()) {
+    const FileTraits traits =
+        judge_unpacked(lowercase(file_name), bytes.view().substr(0, kJudgedBytes));
+    if (!traits.is_save || traits.is_packed_copy) {
+      return false;
+    }
   }
-  if (is_save_systems_format(format)) {
-    return true;
+  const auto is_sure = [](std::string_view id) {
+    const KnownFormat* known = find_format(id);
+    return known != nullptr && known->format->is_surely_a_save;
+  };
+  if (!is_sure(format)) {
+    const Result<Document> document = Document::parse(bundle);
+    if (!document || !is_sure(document->format())) {
+      return false;
+    }
   }
-  const Result<Document> document = Document::parse(bundle);
-  return document && is_save_systems_format(document->format());
+  return has_only_primary_wrappers(bytes, password);
 }
 
 FileTraits judge_file(std::string_view file_name, std::string_view head) {
+  const std::string name = lowercase(file_name);
   head = head.substr(0, kJudgedBytes);
-  const bool is_plain = looks_like_save(file_name, head);
-  const bool is_packed = !is_plain && looks_like_packed_save(file_name, head);
-  return {.is_save = is_plain || is_packed,
-          .has_log = wyrd::is_checkpoint(head),
-          .has_screenshot = is_xml(head) && !prefs::flavour_of(head),
-          .read_from_backup = starts_like_cocoflow(head),
-          .is_packed_copy = is_packed};
+  FileTraits traits = judge_unpacked(name, head);
+  if (!traits.is_save && looks_like_packed_save(name, head)) {
+    traits.is_save = true;
+    traits.is_packed_copy = true;
+  }
+  return traits;
 }
 
 }  // namespace save

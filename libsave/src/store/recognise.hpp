@@ -16,7 +16,7 @@ bool is_save_file(std::string_view file_name, const Bundle& bundle, const std::s
 /// Whether it is sound and in a save system's own format, and so is certainly no settings. A packed
 /// file whose name is not a save's, such as `copy.json.gz`, may be someone's archive, and is not.
 /// `file_name` may be empty, and so may `format`, which the caller may know from parsing.
-bool is_surely_a_save(std::string_view file_name, const Bundle& bundle,
+bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const std::string& password,
                       std::string_view format = {});
 
 }  // namespace save

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/syntax/prefs/file.hpp"
+#include "formats/unread.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"
 
@@ -191,9 +192,11 @@ Result<std::optional<Bundle>> Slot::read_for_put() const {
 Result<SlotWrite> Slot::plan_put(std::optional<Bundle> previous, const Bundle& next,
                                  const PutOptions& options) const {
   Bundle other = previous.value_or(Bundle());
-  if (backend_->traits().is_folder && other.data().view().starts_with("SQLite format 3")) {
-    return fail(ErrorCode::Refused, "{0}: it is an SQLite database; write into it as sqlite:{0}",
-                location());
+  const UnreadFormat* unread =
+      backend_->traits().is_folder ? unread_format(other.data().view()) : nullptr;
+  if (unread != nullptr && !unread->scheme.empty()) {
+    return fail(ErrorCode::Refused, "{0}: it is {1}; write into it as {2}:{0}", location(),
+                unread->name, unread->scheme);
   }
   if (backend_->traits().is_folder && prefs::flavour_of(other.data().view()) &&
       !prefs::flavour_of(next.data().view())) {

@@ -197,7 +197,8 @@ bool Store::may_be_settings(const Slot& slot, const Bundle& bundle, std::string_
   if (names_one_slot() || !backend_->traits().holds_settings) {
     return false;
   }
-  return !backend_->traits().is_folder || !is_surely_a_save(slot.id().file_name, bundle, format);
+  return !backend_->traits().is_folder ||
+         !is_surely_a_save(slot.id().file_name, bundle, password_, format);
 }
 
 }  // namespace save

@@ -5,9 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/damage/text_fixes.hpp"
-#include "formats/syntax/xml/xml_reader.hpp"
-#include "formats/wrappers/layer.hpp"
+#include "formats/unread.hpp"
 
 namespace save {
 namespace {
@@ -33,13 +31,12 @@ std::optional<Error> merge_conflict(std::string_view text) {
                    "--ours or --theirs");
 }
 
-Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
-  if (const std::string_view foreign = foreign_format(text); !foreign.empty()) {
-    return damage_at(text, 0, foreign);
-  }
-  if (is_url_safe_base64(text)) {
-    return damage_at(
-        text, 0, "it is URL-safe base64, which is not read; decode it with basenc --base64url -d");
+}  // namespace
+
+Error diagnose_text(const TextGrammar& grammar, std::string_view text, std::size_t stored_size,
+                    Error error) {
+  if (grammar.parses(text)) {
+    return error;  // It comes from the layout, which knows the cause.
   }
   if (const std::optional<Error> conflict = merge_conflict(text)) {
     return *conflict;
@@ -50,7 +47,7 @@ Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
                      "every byte is zero, as after a power cut, so it holds nothing to recover");
   }
   if (zeros < text.size() && text.find('\0') == zeros) {
-    const bool is_whole = parses(text.substr(0, zeros));
+    const bool is_whole = grammar.parses(text.substr(0, zeros));
     const std::string tail =
         fmt::format("{} at offset {}", counted(text.size() - zeros, "zero byte"), zeros);
     Error found = damage_at(
@@ -61,7 +58,7 @@ Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
     found.message += found.section.empty() ? "" : ", in section " + found.section;
     return is_whole ? found : as_cut(found, 0);
   }
-  if (const std::optional<Tail> tail = find_tail(text)) {
+  if (const std::optional<Tail> tail = grammar.find_tail(text)) {
     return damage_at(text, tail->begin,
                      fmt::format("a complete document is followed by {} at offset {}, {}",
                                  counted(text.size() - tail->begin, "stray byte"), tail->begin,
@@ -72,39 +69,19 @@ Error find_cause(std::string_view text, std::size_t stored_size, Error error) {
   if (error.position && error.position->offset >= text.size() && !text.empty()) {
     return as_cut(std::move(error), stored_size);
   }
-  return is_xml(text) ? error : with_decimal_commas(text, std::move(error));
-}
-
-}  // namespace
-
-Error with_decimal_commas(std::string_view json, Error error) {
-  constexpr std::size_t kNear = 40;
-  const auto [points, are_decimal] = number_commas(json);
-  if (!points.empty() && parses(apply_splices(json, points))) {
-    const std::size_t comma = points.front().begin;
-    const std::size_t begin = json.find_last_of(": \t\r\n", comma) + 1;
-    std::string number(
-        json.substr(begin, std::min(json.find_first_of(",} \t\r\n", comma + 1) - begin, kNear)));
-    const std::string written = number;
-    std::ranges::replace(number, ',', '.');
-    error.message +=
-        are_decimal
-            ? fmt::format(
-                  ". It has {}, as a German or French locale writes them; repair makes {} of {}",
-                  counted(points.size(), "decimal comma"), number, written)
-            : fmt::format(
-                  ". The comma in {} may be a decimal comma or mark thousands, so repair leaves "
-                  "it; correct it in an editor",
-                  written);
-  }
-  return error;
+  return grammar.explain == nullptr ? error : grammar.explain(text, std::move(error));
 }
 
 Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error) {
+  const std::string_view bytes = envelope.content.view();
   if (error.code == ErrorCode::Damaged) {
-    error = find_cause(envelope.text.view(), stored_size, std::move(error));
+    if (const UnreadFormat* unread = unread_format(bytes)) {
+      error = damage_at(bytes, 0, fmt::format("it is {}{}", unread->name, unread->advice));
+    } else if (envelope.syntax->diagnose != nullptr) {
+      error = envelope.syntax->diagnose(bytes, stored_size, std::move(error));
+    }
   }
-  return envelope.layers.empty()
+  return envelope.layers.empty() || error.code == ErrorCode::Usage
              ? error
              : within("inside its " + listed(envelope.names()), std::move(error));
 }

@@ -1,19 +1,21 @@
-// Says what happened to a save that does not parse, where that is more than the reader can tell.
+// Finds the likely cause when a save cannot be read, such as a cut or a merge conflict.
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
+#include "formats/damage/text_grammar.hpp"
 #include "formats/wrappers/envelope.hpp"
-#include "save/result.hpp"
 
 namespace save {
 
-/// `error` is the reader's, for the envelope's text.
+/// `error` is the reader's, for the envelope's content.
 Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error);
 /// For an envelope with a flaw.
 Error diagnose_wrapper(const Envelope& envelope, std::size_t stored_size);
 
-/// Adds the likely cause to the error for a JSON text, if that is decimal commas.
-Error with_decimal_commas(std::string_view json, Error error);
+/// Serves as Syntax::diagnose.
+Error diagnose_text(const TextGrammar& grammar, std::string_view text, std::size_t stored_size,
+                    Error error);
 
 }  // namespace save

@@ -1,6 +1,6 @@
 #include "formats/damage/nested.hpp"
 
-#include "formats/damage/diagnosis.hpp"
+#include "formats/syntax/json/decimal_commas.hpp"
 #include "tree/json/dialect_view.hpp"
 #include "tree/json/json_tokens.hpp"
 #include "tree/json/nested_json.hpp"

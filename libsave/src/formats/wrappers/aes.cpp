@@ -1,7 +1,5 @@
-// Easy Save 3's encryption: 16 bytes of IV, then AES-128-CBC with PKCS#7 padding. The key is
-// PBKDF2-HMAC-SHA1 of the password, with the IV as salt and 100 rounds.
-//
-// A rewrite keeps the IV, so that a migration gives the same bytes each time.
+#include "formats/wrappers/aes.hpp"
+
 #include <openssl/evp.h>
 
 #include <algorithm>
@@ -12,7 +10,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/wrappers/layer.hpp"
+#include "formats/content.hpp"
 #include "os/process.hpp"
 
 namespace save {
@@ -62,7 +60,7 @@ Result<void> apply_cipher(std::string& data, const std::string& iv, const std::s
 }
 
 Layer encryption_layer(const std::string& iv, const std::string& password) {
-  return {"AES", [iv, password](std::string_view next) -> Result<std::string> {
+  return {&kAes, [iv, password](std::string_view next) -> Result<std::string> {
             std::string data(next);
             data.append(kAesBlock - next.size() % kAesBlock,
                         static_cast<char>(kAesBlock - next.size() % kAesBlock));
@@ -71,17 +69,7 @@ Layer encryption_layer(const std::string& iv, const std::string& password) {
           }};
 }
 
-}  // namespace
-
-Layer new_encryption(const std::string& password) {
-  std::random_device device;
-  std::string iv(kAesBlock, '\0');
-  std::ranges::generate(iv, [&] { return static_cast<char>(device()); });
-  // No text and no other wrapper starts with this byte, so the file is never taken for one.
-  iv[0] = '\xC1';
-  return encryption_layer(iv, password);
-}
-
+// There is no header, so this only says that the first bytes look random.
 bool may_be_encrypted(std::string_view bytes) {
   const std::string_view head =
       bytes.substr(0, std::clamp(zero_tail(bytes), 2 * kAesBlock, 4 * kAesBlock));
@@ -104,8 +92,9 @@ Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string&
   const std::size_t padding = static_cast<unsigned char>(content.back());
   const bool is_whole = written <= end && padding >= 1 && padding <= kAesBlock &&
                         content.ends_with(std::string(padding, content.back()));
-  if (!starts_like_content(
-          content.substr(0, std::min(kAesBlock, content.size() - (is_whole ? padding : 0))))) {
+  const std::string_view unpadded(content.data(), content.size() - (is_whole ? padding : 0));
+  if (is_whole ? content_confidence(unpadded) < Confidence::Likely
+               : !starts_like_content(unpadded)) {
     return fail(ErrorCode::Usage,
                 "the password does not open it: it is wrong, or the file is no Easy Save 3 file or "
                 "is damaged at its start");
@@ -113,14 +102,49 @@ Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string&
   content.resize(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
   UnwrappedLayer opened{encryption_layer(iv, password), std::move(content)};
   if (!is_whole) {
-    opened.flaw = UnwrappedLayer::Flaw::Cut;
-    opened.damage = fmt::format(
-        "offset {}: cut short: the password fits, but the encrypted data does not end as it must",
-        written);
+    opened.note_cut(written, "the password fits, but the encrypted data does not end as it must");
   } else if (end < bytes.size()) {
     opened.note_tail(end, bytes.size());
   }
   return opened;
 }
+
+std::optional<WrapperBid> open_aes(std::string_view bytes, const ReadOptions& options) {
+  if (!may_be_encrypted(bytes)) {
+    return std::nullopt;
+  }
+  Result<UnwrappedLayer> opened =
+      options.password.empty() ? fail(ErrorCode::Usage,
+                                      "it may be encrypted, as by Easy Save 3; put the game's "
+                                      "password in SAVETOOL_PASSWORD, or give --password-file")
+                               : open_encrypted(bytes, options.password);
+  if (opened) {
+    return WrapperBid{Confidence::Certain, std::move(opened)};
+  }
+  if (bytes.size() % kAesBlock != 0) {
+    return std::nullopt;
+  }
+  return WrapperBid{Confidence::Possible, std::move(opened)};
+}
+
+}  // namespace
+
+Layer new_encryption(const std::string& password) {
+  std::random_device device;
+  std::string iv(kAesBlock, '\0');
+  std::ranges::generate(iv, [&] { return static_cast<char>(device()); });
+  // No text and no other wrapper starts with this byte, so the file is never taken for one.
+  iv[0] = '\xC1';
+  return encryption_layer(iv, password);
+}
+
+constinit const Wrapper kAes{.id = "AES",
+                             .open = open_aes,
+                             .bid_on_header =
+                                 [](std::string_view bytes) {
+                                   return may_be_encrypted(bytes) ? Confidence::Possible
+                                                                  : Confidence::No;
+                                 },
+                             .is_primary = true};
 
 }  // namespace save

@@ -1,4 +1,5 @@
-// gzip and zlib. A rewrite keeps the header, with its name, time and level.
+#include "formats/wrappers/deflate.hpp"
+
 #include <zlib.h>
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "formats/wrappers/layer.hpp"
+#include "formats/content.hpp"
 
 namespace save {
 namespace {
@@ -96,73 +97,87 @@ bool has_zlib_header(std::string_view bytes) {
   return bytes.size() > 2 && (byte(0) & 0x8FU) == 8 && (byte(0) * 256 + byte(1)) % 31 == 0;
 }
 
-// The tail of an older stream is noise, and another document is not.
-bool may_be_data(std::string_view tail) {
-  constexpr std::size_t kEnough = 4096;
-  tail.remove_prefix(
-      std::min(tail.find_first_not_of(std::string_view("\0 \t\r\n", 5)), tail.size()));
-  // A game may put a separator or a length between two documents.
-  constexpr std::size_t kLongestSeparator = 64;
-  constexpr std::size_t kShortestDocument = 7;
-  for (std::size_t at = 1; at <= kLongestSeparator && at + kShortestDocument <= tail.size(); ++at) {
-    const std::string_view rest = tail.substr(at);
-    if (starts_like_content(rest) ||
-        (has_zlib_header(rest) && starts_like_content(inflated(rest, kEnough, kEnough).content))) {
-      return true;
-    }
-  }
-  return tail.find(kGzipMagic) != std::string_view::npos || starts_like_content(tail) ||
-         (has_zlib_header(tail) && inflated(tail, 0, kEnough).status != Z_DATA_ERROR);
+// Sound as far as it goes, even if it is cut short.
+bool starts_zlib_stream(std::string_view bytes) {
+  bytes.remove_prefix(
+      std::min(bytes.find_first_not_of(std::string_view("\0 \t\r\n", 5)), bytes.size()));
+  return has_zlib_header(bytes) && inflated(bytes, 0, kPiece).status != Z_DATA_ERROR;
 }
 
-}  // namespace
-
-Result<std::optional<UnwrappedLayer>> open_deflated(std::string_view bytes, std::size_t max_size) {
-  constexpr std::size_t kKeptUncounted = std::size_t{64} << 20U;
-  const bool gzip = bytes.starts_with(kGzipMagic);
-  if (!gzip && !has_zlib_header(bytes)) {
-    return std::optional<UnwrappedLayer>();
+// zlib's two header bytes can be chance, so also look at what follows them.
+Confidence bid_on_zlib_header(std::string_view bytes) {
+  constexpr std::size_t kEnough = 4096;
+  if (!has_zlib_header(bytes)) {
+    return Confidence::No;
   }
-  // What is large is only counted at first, so that a bomb takes no memory.
+  const Inflation start = inflated(bytes, kEnough + kPiece, kEnough);
+  const bool is_sound = start.status == Z_OK || start.status == Z_STREAM_END;
+  return is_sound || starts_like_text(start.content) ? Confidence::Likely : Confidence::Possible;
+}
+
+std::optional<WrapperBid> open_deflated(const Wrapper& wrapper, std::string_view bytes,
+                                        std::size_t max_size) {
+  constexpr std::size_t kKeptUncounted = std::size_t{64} << 20U;
+  // Large content is only counted at first, so that a bomb takes no memory.
   Inflation out = inflated(bytes, kKeptUncounted, max_size);
   // Zeros after a cut would inflate to data that was never there.
   if (out.status != Z_STREAM_END && zero_tail(bytes) < bytes.size()) {
     bytes = bytes.substr(0, zero_tail(bytes));
     out = inflated(bytes, kKeptUncounted, max_size);
   }
-  const std::string_view name = gzip ? "gzip" : "zlib";
+  // Without gzip's magic number, only the checksum at the end is proof.
+  const Confidence confidence =
+      &wrapper == &kGzip || out.status == Z_STREAM_END ? Confidence::Certain : Confidence::Likely;
   if (out.size > max_size) {
-    return within(fmt::format("unpacked from {}", name), too_large(max_size));
+    return WrapperBid{confidence,
+                      within(fmt::format("unpacked from {}", wrapper.id), too_large(max_size))};
   }
-  // zlib's two bytes can be chance.
-  if (!gzip && out.status != Z_STREAM_END && !starts_like_content(out.content)) {
-    return std::optional<UnwrappedLayer>();
+  if (confidence != Confidence::Certain && content_confidence(out.content) < Confidence::Likely) {
+    return std::nullopt;
   }
   if (out.size > kKeptUncounted) {
     out = inflated(bytes, max_size, max_size);
   }
   if (out.header == 0 || (out.status != Z_STREAM_END && out.status != Z_BUF_ERROR)) {
-    return Error{
-        ErrorCode::Damaged,
-        fmt::format("offset {}: the {} stream is damaged at or before here", out.read, name),
-        {},
-        Position{out.read, 0, 0}};
+    return WrapperBid{confidence,
+                      Error{ErrorCode::Damaged,
+                            fmt::format("offset {}: the {} stream is damaged at or before here",
+                                        out.read, wrapper.id),
+                            {},
+                            Position{out.read, 0, 0}}};
   }
   UnwrappedLayer opened{
-      {name,
+      {&wrapper,
        [header = std::string(bytes.substr(0, out.header))](std::string_view content) {
          return Result<std::string>(deflated(header, content));
        }},
       std::move(out.content)};
   if (out.status == Z_BUF_ERROR) {
-    opened.flaw = UnwrappedLayer::Flaw::Cut;
-    opened.damage =
-        fmt::format("offset {}: cut short: the {} stream does not end", bytes.size(), name);
+    opened.note_cut(bytes.size(), fmt::format("the {} stream does not end", wrapper.id));
   } else if (out.read < bytes.size()) {
+    const std::string_view tail = bytes.substr(out.read);
     opened.note_tail(out.read, bytes.size());
-    opened.flaw = may_be_data(bytes.substr(out.read)) ? UnwrappedLayer::Flaw::More : opened.flaw;
+    if (tail_may_be_data(tail) || starts_zlib_stream(tail)) {
+      opened.flaw = UnwrappedLayer::Flaw::More;
+    }
   }
-  return std::optional(std::move(opened));
+  return WrapperBid{confidence, std::move(opened)};
 }
+
+std::optional<WrapperBid> open_gzip(std::string_view bytes, const ReadOptions& options) {
+  return bytes.starts_with(kGzipMagic) ? open_deflated(kGzip, bytes, options.max_size)
+                                       : std::nullopt;
+}
+
+std::optional<WrapperBid> open_zlib(std::string_view bytes, const ReadOptions& options) {
+  return has_zlib_header(bytes) ? open_deflated(kZlib, bytes, options.max_size) : std::nullopt;
+}
+
+}  // namespace
+
+constinit const Wrapper kGzip{
+    .id = "gzip", .open = open_gzip, .magic = kGzipMagic, .is_primary = true};
+constinit const Wrapper kZlib{
+    .id = "zlib", .open = open_zlib, .bid_on_header = bid_on_zlib_header, .is_primary = true};
 
 }  // namespace save

@@ -1,9 +1,10 @@
-// All that lies around a save's text: compression, base64, encryption and UTF-16, in any nesting.
+// All the wrappers around a save, such as compression, base64 and encryption, in any nesting.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "formats/format.hpp"
 #include "formats/wrappers/layer.hpp"
 #include "save/bytes.hpp"
 #include "save/document.hpp"
@@ -11,20 +12,19 @@
 namespace save {
 
 struct Envelope {
+  /// Takes off one layer after another, until a syntax is at least as sure as every wrapper.
   static Result<Envelope> open(const Bytes& stored, const ReadOptions& options);
 
-  /// Another text in the same layers.
+  /// Other content in the same layers.
   Result<Bytes> wrap(Bytes other) const;
   std::vector<std::string> names() const;
 
   std::vector<Layer> layers{};  ///< The outermost first.
-  Bytes text{};
-  /// The worst flaw of any layer, and the outermost such in words.
+  Bytes content{};
+  const Syntax* syntax = nullptr;  ///< That of the format in the options, or else the surest.
+  /// The worst flaw of any layer, and the outermost such flaw in words.
   UnwrappedLayer::Flaw flaw = UnwrappedLayer::Flaw::None;
   std::string damage{};
 };
-
-/// For a format that is known and not read: what it is and what to try. Otherwise empty.
-std::string_view foreign_format(std::string_view bytes);
 
 }  // namespace save

@@ -1,4 +1,4 @@
-// One wrapper or encoding around a save's text.
+// The rows of the table of wrappers, and one layer that a row has taken off a save.
 #pragma once
 
 #include <cstddef>
@@ -8,44 +8,61 @@
 #include <string>
 #include <string_view>
 
+#include "formats/confidence.hpp"
+#include "save/document.hpp"
 #include "save/result.hpp"
 
 namespace save {
 
+struct Wrapper;
+
 struct Layer {
-  std::string_view name;
+  const Wrapper* wrapper;
   /// Wraps other content in the same way. The same content always gives the same bytes.
   std::function<Result<std::string>(std::string_view)> wrap;
 };
 
 struct UnwrappedLayer {
-  /// In order of gravity. More is a tail that may hold data.
+  /// From harmless to worst. Tail is leftover bytes, and More is a tail that may hold data.
   enum class Flaw : std::uint8_t { None, Tail, More, Cut };
 
-  /// For a whole one that ends at `end`, before the `size` of its bytes.
+  /// Records that the layer is whole and ends at `end`, but the bytes go on to `size`.
   void note_tail(std::size_t end, std::size_t size);
+  /// Records that the bytes end at `size`, before the layer does.
+  void note_cut(std::size_t size, std::string_view evidence);
 
   Layer layer;
-  std::string content;  ///< Of a cut one, as much as there is.
+  std::string content;  ///< If the layer is cut short, as much as could be unpacked.
   Flaw flaw = Flaw::None;
   std::string damage{};  ///< The flaw in words.
 };
 
-/// Each of these gives none for bytes that are not of its kind.
-Result<std::optional<UnwrappedLayer>> open_deflated(std::string_view bytes, std::size_t max_size);
-std::optional<UnwrappedLayer> open_base64(std::string_view bytes);
-std::optional<UnwrappedLayer> open_utf16(std::string_view bytes);
+/// A wrapper's claim on some bytes. The error, if any, is reported only if the claim wins.
+struct WrapperBid {
+  Confidence confidence;
+  Result<UnwrappedLayer> opened;
+};
 
-/// A save in base64 with `-` and `_` for `+` and `/`.
-bool is_url_safe_base64(std::string_view bytes);
+struct Wrapper {
+  bool has_magic_of(std::string_view bytes) const {
+    return !magic.empty() && bytes.starts_with(magic);
+  }
 
-/// Easy Save 3's AES has no header, so this only says that the bytes could be it.
-bool may_be_encrypted(std::string_view bytes);
-Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string& password);
-/// For content that was not encrypted before. It has a random IV.
-Layer new_encryption(const std::string& password);
+  std::string_view id;  ///< As Document::wrappers() gives it.
+  /// None for bytes of another kind, which it must reject quickly. It unpacks no more than
+  /// `options.max_size`.
+  std::optional<WrapperBid> (*open)(std::string_view bytes, const ReadOptions& options);
+  /// These two let an outer wrapper recognise this one as its content. The second is for a
+  /// wrapper with no magic number, and judges the first bytes alone.
+  std::string_view magic{};
+  Confidence (*bid_on_header)(std::string_view bytes) = nullptr;
+  /// If false, commands on a folder delete or rewrite a save in this wrapper only when asked by
+  /// name, and its header alone does not make a file a fixture. A new wrapper leaves it false.
+  bool is_primary = false;
+};
 
-/// Whether these could be the first bytes of a save's text, or of a wrapper with a header.
-bool starts_like_content(std::string_view bytes);
+/// Whether the bytes after a compressed stream may hold another document. The alternative is the
+/// end of an older, longer stream, which is noise.
+bool tail_may_be_data(std::string_view tail);
 
 }  // namespace save

@@ -7,7 +7,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/model.hpp"
+#include "formats/table.hpp"
 #include "operations/init/list_keys.hpp"
 #include "project/project_data.hpp"
 #include "project/steps/root_version.hpp"
@@ -134,8 +134,7 @@ class Drafter {
 
  private:
   static bool is_plain(const Document& sample) {
-    return sample.format() == "json" || sample.format() == "es3" || sample.format() == "xml" ||
-           sample.format() == "prefs";
+    return !find_format(sample.format())->format->has_sections;
   }
 
   std::optional<Path> guess_version_path() {

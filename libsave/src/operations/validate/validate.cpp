@@ -5,11 +5,9 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "formats/model.hpp"
-#include "formats/syntax/xml/xml_reader.hpp"
+#include "formats/table.hpp"
 #include "operations/validate/hazards.hpp"
 #include "operations/validate/identities.hpp"
-#include "formats/syntax/xml/xml_strict.hpp"
 #include "project/project_data.hpp"
 #include "tree/json/nested_json.hpp"
 
@@ -107,8 +105,8 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
   for (Finding& finding : hazards.findings) {
     report.findings.push_back(std::move(finding));
   }
-  if (const std::string_view text = document.model().bytes.view(); is_xml(text)) {
-    for (Finding& finding : check_strict_xml(text)) {
+  if (const auto check_strictly = find_format(model.format)->syntax->check_strictly) {
+    for (Finding& finding : check_strictly(document.model().bytes.view())) {
       report.findings.push_back(std::move(finding));
     }
   }

@@ -8,8 +8,7 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
-#include "formats/model.hpp"
-#include "formats/syntax/xml/xml_reader.hpp"
+#include "formats/table.hpp"
 #include "project/steps/root_version.hpp"
 #include "save/replay.hpp"
 
@@ -76,7 +75,7 @@ Result<std::vector<Taken>> recorded_steps(Value trace) {
 
 Result<SaveDiffReport> compare_payloads(const Bytes& recorded, const Bytes& made,
                                         const std::string& what) {
-  const char* format = is_xml(made.view()) ? "xml" : "json";
+  const std::string format(syntax_of_text(made.view()).format.id);
   SAVE_TRY(expected, Document::parse(recorded, {what, format}));
   SAVE_TRY(actual, Document::parse(made, {what, format}));
   return diff(expected, actual);

@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "formats/games/cocoflow/check.hpp"
 #include "formats/games/cocoflow/records.hpp"
+#include "formats/syntax/json/syntax.hpp"
 #include "tree/edit/reshape.hpp"
 #include "tree/json/json_view.hpp"
 #include "tree/json/json_writer.hpp"
@@ -207,25 +208,39 @@ class CocoflowModel final : public Model {
   bool typed_ = false;
 };
 
-}  // namespace
-
-bool is_cocoflow(Value root) {
-  return field(root, "contextSection") || field(root, "containerSection") || is_unversioned(root);
+Confidence bid_on_cocoflow(const SaveInput& input) {
+  const Value root = input.root();
+  return field(root, "contextSection") || field(root, "containerSection") || is_unversioned(root)
+             ? Confidence::Likely
+             : Confidence::No;
 }
 
-bool starts_like_cocoflow(std::string_view head) {
+// The game's writer always starts with the same members, so the first bytes are enough.
+FileTraits cocoflow_traits(std::string_view /*file_name*/, std::string_view head) {
   const auto has = [&](std::string_view name) {
     return head.find(quote(name)) != std::string_view::npos;
   };
-  return has("contextSection") || has("containerSection") || has("playerData") ||
-         (has("schemaVersion") && has("metadata"));
+  return {.read_from_backup = has("contextSection") || has("containerSection") ||
+                              has("playerData") || (has("schemaVersion") && has("metadata"))};
 }
 
-Result<std::unique_ptr<Model>> read_cocoflow(const ViewPtr& root) {
+Result<ModelPtr> read_cocoflow(const SaveInput& input) {
+  SAVE_TRY(root, input.view());
   auto model = std::make_unique<CocoflowModel>();
   model->root = root;
   SAVE_CHECK(model->index());
   return std::unique_ptr<Model>(std::move(model));
 }
+
+}  // namespace
+
+constinit const SaveLayout kCocoflowLayout{.format = {.id = "cocoflow",
+                                                      .traits = cocoflow_traits,
+                                                      .is_primary = true,
+                                                      .is_surely_a_save = true,
+                                                      .has_sections = true,
+                                                      .read = read_cocoflow},
+                                           .syntax = &kJsonSyntax,
+                                           .bid = bid_on_cocoflow};
 
 }  // namespace save

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/formats.hpp"
 #include "formats/games/wyrd/log.hpp"
 
 namespace save::wyrd {
@@ -23,15 +24,16 @@ Result<void> for_each_state(const Model& model, const std::string& section,
   options.tick.reset();
   Bundle next(write_checkpoint(checkpoint));
   for (auto event = log.events.begin();;) {
-    SAVE_TRY(state, Document::parse(next, options));
+    SAVE_TRY(read, read_model(next, options, model.find_layout));
+    const Document state(std::move(read));
     SAVE_CHECK(visit(state));
     if (event == log.events.end()) {
       return {};
     }
     const auto end = std::find_if(event, log.events.end(),
                                   [&](const Event& later) { return later.tick != event->tick; });
-    next = Bundle(state.bytes());
-    next.parts[Bundle::kLog + std::to_string(state.world()->tick + 1)] =
+    next = Bundle(state.model().bytes);
+    next.parts[Bundle::kLog + std::to_string(state.model().world->tick + 1)] =
         write_segment({event, end});
     event = end;
   }

@@ -28,8 +28,6 @@ std::string as_bytes(std::string_view payload) {
 
 class WorldModel final : public Model {
  public:
-  explicit WorldModel(LayoutFinder find_layout) : find_layout_(std::move(find_layout)) {}
-
   Result<void> index(Merged merged) {
     bytes = std::move(merged.checkpoint);
     findings = std::move(merged.findings);
@@ -145,7 +143,7 @@ class WorldModel final : public Model {
     return count;
   }
 
-  const Layout* layout_of(const Record& of) const { return find_layout_(of.type, of.hash); }
+  const Layout* layout_of(const Record& of) const { return find_layout(of.type, of.hash); }
 
   Result<Bytes> decoded(const Record& of) const {
     if (of.kind == RecordKind::Tag) {
@@ -208,16 +206,14 @@ class WorldModel final : public Model {
     return frame;
   }
 
-  LayoutFinder find_layout_;
   std::vector<std::pair<Record, std::string_view>> records_;  // Each with its frame.
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options,
-                                          LayoutFinder find_layout) {
+Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options) {
   SAVE_TRY(merged, merge(bundle, options.tick));
-  auto model = std::make_unique<WorldModel>(std::move(find_layout));
+  auto model = std::make_unique<WorldModel>();
   SAVE_CHECK(model->index(std::move(merged)));
   return std::unique_ptr<Model>(std::move(model));
 }

@@ -4,11 +4,9 @@
 #include <memory>
 
 #include "formats/model.hpp"
-#include "formats/payload_layout.hpp"
 
 namespace save::wyrd {
 
-Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options,
-                                          LayoutFinder find_layout);
+Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOptions& options);
 
 }  // namespace save::wyrd

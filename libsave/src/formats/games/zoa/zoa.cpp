@@ -7,7 +7,8 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/damage/diagnosis.hpp"
+#include "formats/syntax/json/decimal_commas.hpp"
+#include "formats/syntax/json/syntax.hpp"
 #include "tree/json/json_view.hpp"
 
 namespace save {
@@ -156,15 +157,18 @@ class ZoaModel final : public Model {
   }
 };
 
-}  // namespace
-
-bool is_zoa(Value root) {
-  const auto has = [&](std::string_view name) { return static_cast<bool>(root.member(name)); };
+Confidence bid_on_zoa(const SaveInput& input) {
+  const auto has = [root = input.root()](std::string_view name) {
+    return static_cast<bool>(root.member(name));
+  };
   return has("packageSections") ||
-         (has("version") && has("createdUtc") && std::ranges::any_of(kLegacyLists, has));
+                 (has("version") && has("createdUtc") && std::ranges::any_of(kLegacyLists, has))
+             ? Confidence::Likely
+             : Confidence::No;
 }
 
-Result<std::unique_ptr<Model>> read_zoa(const ViewPtr& root) {
+Result<ModelPtr> read_zoa(const SaveInput& input) {
+  SAVE_TRY(root, input.view());
   auto model = std::make_unique<ZoaModel>();
   model->root = root;
   SAVE_CHECK(model->index());
@@ -177,6 +181,22 @@ std::string zoa_section_around(std::span<const Value> open) {
   }
   const Value id = open[2].member("packageId");
   return id.is(Kind::String) ? id.text() : "";
+}
+
+}  // namespace
+
+constinit const SaveLayout kZoaLayout{.format = {.id = "zoa",
+                                                 .is_primary = true,
+                                                 .is_surely_a_save = true,
+                                                 .has_sections = true,
+                                                 .read = read_zoa},
+                                      .syntax = &kJsonSyntax,
+                                      .bid = bid_on_zoa,
+                                      .section_around = zoa_section_around};
+
+bool starts_like_zoa(std::string_view head) {
+  return head.find("\"createdUtc\"") != std::string_view::npos ||
+         head.find("\"packageSections\"") != std::string_view::npos;
 }
 
 }  // namespace save

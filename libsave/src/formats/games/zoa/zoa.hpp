@@ -3,17 +3,15 @@
 // bytes in the root like the rest.
 #pragma once
 
-#include <memory>
-#include <span>
-#include <string>
+#include <string_view>
 
-#include "formats/model.hpp"
+#include "formats/format.hpp"
 
 namespace save {
 
-bool is_zoa(Value root);
-Result<std::unique_ptr<Model>> read_zoa(const ViewPtr& root);
-/// A SectionFinder for a text that may be a damaged ZOA save.
-std::string zoa_section_around(std::span<const Value> open);
+extern const SaveLayout kZoaLayout;
+
+/// Whether the first bytes of a file that does not parse show that it was a ZOA save.
+bool starts_like_zoa(std::string_view head);
 
 }  // namespace save

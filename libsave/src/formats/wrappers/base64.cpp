@@ -1,13 +1,13 @@
-// base64 and UTF-16.
+#include "formats/wrappers/base64.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/binary.hpp"
 #include "base/strings.hpp"
-#include "base/utf16.hpp"
 #include "base/utf8.hpp"
-#include "formats/wrappers/layer.hpp"
+#include "formats/content.hpp"
 
 namespace save {
 namespace {
@@ -16,23 +16,7 @@ bool may_lack_padding(std::string_view digits) {
   return from_base64(std::string(digits) + "=") || from_base64(std::string(digits) + "==");
 }
 
-}  // namespace
-
-bool starts_like_content(std::string_view bytes) {
-  constexpr std::size_t kHead = 16;
-  const std::string head = as_utf8(bytes.substr(0, kHead));
-  const std::string_view text = trimmed(without_bom(head));
-  // The head may end inside a character.
-  const std::size_t sure =
-      text.size() - (bytes.size() < kHead ? 0 : std::min<std::size_t>(text.size(), 3));
-  const auto is_plain = [](char c) { return static_cast<unsigned char>(c) >= ' ' || is_space(c); };
-  return bytes.starts_with("\x1F\x8B\x08") ||
-         (text.find_first_of("{[<") == 0 && std::ranges::all_of(text, is_plain) &&
-          find_not_utf8(text) >= sure) ||
-         (bytes.size() >= kHead && std::ranges::all_of(text, is_printable_ascii));
-}
-
-std::optional<UnwrappedLayer> open_base64(std::string_view bytes) {
+std::optional<WrapperBid> open_base64(std::string_view bytes, const ReadOptions& /*options*/) {
   constexpr std::size_t kShortest = 4;
   const std::size_t size = bytes.size();
   bytes = bytes.substr(0, zero_tail(bytes));
@@ -51,8 +35,8 @@ std::optional<UnwrappedLayer> open_base64(std::string_view bytes) {
     content = from_base64(digits.substr(0, digits.size() - drop));
   }
   if (!content || digits.substr(0, width).find(' ') != std::string_view::npos ||
-      (!starts_like_content(*content) && !content->starts_with('\x78') &&
-       (is_cut || !may_be_encrypted(*content)))) {
+      (is_cut ? !starts_like_content(*content)
+              : content_confidence(*content) < Confidence::Possible)) {
     return std::nullopt;
   }
   const std::string line_end(
@@ -68,17 +52,22 @@ std::optional<UnwrappedLayer> open_base64(std::string_view bytes) {
     }
     return Result<std::string>(out + after);
   };
-  UnwrappedLayer opened{{"base64", wrap}, std::move(*content)};
+  UnwrappedLayer opened{{&kBase64, wrap}, std::move(*content)};
   if (is_cut) {
-    opened.flaw = UnwrappedLayer::Flaw::Cut;
-    opened.damage = fmt::format(
-        "offset {}: cut short: the base64 stops within a group{}", bytes.size(),
-        may_lack_padding(digits) ? ", unless it only lacks its = padding, which you can add" : "");
+    opened.note_cut(bytes.size(),
+                    fmt::format("the base64 stops within a group{}",
+                                may_lack_padding(digits)
+                                    ? ", unless it only lacks its = padding, which you can add"
+                                    : ""));
   } else if (bytes.size() < size) {
     opened.note_tail(bytes.size(), size);
   }
-  return opened;
+  return WrapperBid{Confidence::Likely, std::move(opened)};
 }
+
+}  // namespace
+
+constinit const Wrapper kBase64{.id = "base64", .open = open_base64, .is_primary = true};
 
 bool is_url_safe_base64(std::string_view bytes) {
   const auto is_of_alphabet = [](char c) {
@@ -90,25 +79,7 @@ bool is_url_safe_base64(std::string_view bytes) {
   std::string standard(bytes);
   std::ranges::replace(standard, '-', '+');
   std::ranges::replace(standard, '_', '/');
-  return open_base64(standard).has_value();
-}
-
-std::optional<UnwrappedLayer> open_utf16(std::string_view bytes) {
-  const std::optional<std::endian> order = utf16_order(bytes);
-  if (!order) {
-    return std::nullopt;
-  }
-  const bool is_cut = bytes.size() % 2 != 0 && !bytes.ends_with(std::string_view("\0\0\0", 3));
-  return UnwrappedLayer{
-      {order == std::endian::little ? "UTF-16LE" : "UTF-16BE",
-       [order](std::string_view text) {
-         return Result<std::string>(utf16_from_utf8(text, *order));
-       }},
-      utf8_from_utf16(bytes, *order),
-      is_cut ? UnwrappedLayer::Flaw::Cut : UnwrappedLayer::Flaw::None,
-      is_cut
-          ? fmt::format("offset {}: cut short: the UTF-16 ends with half a character", bytes.size())
-          : ""};
+  return open_base64(standard, {}).has_value();
 }
 
 }  // namespace save

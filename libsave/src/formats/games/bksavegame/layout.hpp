@@ -1,0 +1,10 @@
+// bksavegame as a row of the table.
+#pragma once
+
+#include "formats/format.hpp"
+
+namespace save {
+
+extern const SaveLayout kBksavegameLayout;
+
+}  // namespace save

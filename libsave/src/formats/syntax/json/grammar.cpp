@@ -1,0 +1,141 @@
+#include "formats/syntax/json/grammar.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "formats/syntax/json/decimal_commas.hpp"
+#include "tree/json/dialect_view.hpp"
+#include "tree/json/json_tokens.hpp"
+
+namespace save {
+namespace {
+
+// The offset just past the first document, or 0 if that does not end.
+std::size_t end_of_json(std::string_view text) {
+  std::size_t depth = 0;
+  for (Token token = next_significant(text, 0);
+       token.opens() || (depth > 0 && token.type != Token::Type::End);
+       token = next_token(text, token.end())) {
+    depth = token.closes() ? depth - 1 : depth + (token.opens() ? 1 : 0);
+    if (depth == 0) {
+      return token.end();
+    }
+  }
+  return 0;
+}
+
+// Whether `rest` would continue the document if the last bracket of `first` were a stray one.
+bool continues_json(std::string_view first, std::string_view rest) {
+  const std::string inside(first.substr(0, first.size() - 1));
+  return next_significant(rest, 0).is(',') ? parses_as_json(inside + std::string(rest))
+                                           : rest.find(':') != std::string_view::npos &&
+                                                 parses_as_json(inside + ',' + std::string(rest));
+}
+
+// The end of a longer JSON document closes brackets that it never opened. Read backwards, its last
+// bracket finds no partner, and each string, object or list in it starts where a value may.
+bool may_be_end_of_json(std::string_view rest) {
+  std::size_t depth = 0;
+  bool in_string = false;
+  for (std::size_t at = rest.size(); at-- > 0;) {
+    const std::string_view before = rest.substr(0, at);
+    const auto follows_one_of = [&](std::string_view marks) {
+      const std::size_t last = before.find_last_not_of(" \t\r\n");
+      return last == std::string_view::npos || marks.find(before[last]) != std::string_view::npos;
+    };
+    if (rest[at] == '"' && (at - (before.find_last_not_of('\\') + 1)) % 2 == 0) {
+      in_string = !in_string;
+      if (!in_string && !follows_one_of(":,[{")) {
+        return false;
+      }
+    } else if (!in_string && (rest[at] == '}' || rest[at] == ']')) {
+      ++depth;
+    } else if (!in_string && (rest[at] == '{' || rest[at] == '[') &&
+               (depth-- <= 1 || !follows_one_of(":,["))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Why the bytes after the document `first` may be data, or nothing.
+std::string_view doubt_about_json_tail(std::string_view first, std::string_view rest) {
+  if (continues_json(first, rest)) {
+    return "a stray closing bracket would look the same";
+  }
+  const bool has_json_lines =
+      !holds_any_of(first, "\n") &&
+      (rest.find("\n{") != std::string_view::npos || rest.find("\n[") != std::string_view::npos);
+  if (has_json_lines || rest.find('\0') != std::string_view::npos) {
+    return "other documents may be among them";
+  }
+  const std::string_view data = rest.substr(std::min(next_significant(rest, 0).begin, rest.size()));
+  if (holds_any_of(data.substr(0, 1), "{[")) {
+    // In the tail of a longer save, a container is followed by more of its parent.
+    const std::size_t second = end_of_json(data);
+    if (second == 0 || trimmed(data.substr(second)).find_first_of(",]}") != 0) {
+      return "they start another document";
+    }
+  } else if (rest.back() != first.back()) {
+    return "they do not end as a save does";
+  }
+  return may_be_end_of_json(rest) ? "" : "they may hold another document";
+}
+
+std::optional<Tail> find_json_tail(std::string_view text) {
+  const std::size_t end = end_of_json(text);
+  const std::string_view first = text.substr(0, end);
+  const std::string_view rest = trimmed(text.substr(end));
+  if (end == 0 || rest.empty() || !parses_as_json(first)) {
+    return std::nullopt;
+  }
+  if (!holds_any_of(first, "\n") && holds_any_of(rest.substr(0, 1), "{[") &&
+      text.find('\n', end) < text.find(rest[0], end)) {
+    return std::nullopt;  // The file has one document a line, and the fault is in a later one.
+  }
+  return Tail{end, doubt_about_json_tail(first, rest)};
+}
+
+std::vector<OpenContainer> open_in_json(std::string_view text) {
+  // The outermost level is for a file with one document a line.
+  std::vector<OpenContainer> open{{"", "", true}};
+  std::string_view name;
+  for (Token token = next_significant(text, 0); token.type != Token::Type::End;
+       token = next_significant(text, token.end())) {
+    if (token.opens()) {
+      open.push_back(
+          {std::string(open.back().is_list ? "" : name), token.is('{') ? "}" : "]", token.is('[')});
+    } else if (token.closes() && open.size() > 1) {
+      open.pop_back();
+      open.back().add_child(token.end());
+    } else if (token.type == Token::Type::String || token.type == Token::Type::Word) {
+      // A number at the very end may have had more digits, and text there may be a name.
+      const Token next = next_significant(text, token.end());
+      if (next.is(':')) {
+        name = token.type == Token::Type::String ? token.text.substr(1, token.text.size() - 2)
+                                                 : token.text;
+      } else if (next.is(',') || next.closes()) {
+        open.back().add_child(token.end());
+      }
+    }
+  }
+  open.erase(open.begin(), open.begin() + (open.front().children == 0 ? 1 : 0));
+  return open;
+}
+
+}  // namespace
+
+bool parses_as_json(std::string_view text) {
+  return static_cast<bool>(read_any_json(Bytes(nullptr, text)));
+}
+
+constinit const TextGrammar kJsonGrammar{.parses = parses_as_json,
+                                         .find_tail = find_json_tail,
+                                         .open_containers = open_in_json,
+                                         .explain = with_decimal_commas,
+                                         .fix = [](std::string_view text, RepairNotes& notes) {
+                                           return apply_splices(
+                                               text, fix_decimal_commas(text, "", notes));
+                                         }};
+
+}  // namespace save

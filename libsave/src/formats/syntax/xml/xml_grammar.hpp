@@ -1,0 +1,10 @@
+// How to find the sound parts of damaged XML.
+#pragma once
+
+#include "formats/damage/text_grammar.hpp"
+
+namespace save {
+
+extern const TextGrammar kXmlGrammar;
+
+}  // namespace save

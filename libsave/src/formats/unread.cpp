@@ -1,0 +1,62 @@
+#include "formats/unread.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "base/strings.hpp"
+#include "formats/wrappers/base64.hpp"
+
+namespace save {
+namespace {
+
+using namespace std::string_view_literals;
+
+// The first two characters must each be a BOM or ASCII.
+bool is_utf32(std::string_view bytes) {
+  const auto is_character = [](std::string_view low_first) {
+    return low_first == "\xFF\xFE\0\0"sv ||
+           (low_first.ends_with("\0\0\0"sv) &&
+            (is_printable_ascii(low_first[0]) || is_space(low_first[0])));
+  };
+  const auto is_pair = [&](std::string_view head) {
+    return head.size() == 8 && is_character(head.substr(0, 4)) && is_character(head.substr(4));
+  };
+  const std::string_view head = bytes.substr(0, 8);
+  return is_pair(head) || is_pair(std::string(head.rbegin(), head.rend()));
+}
+
+constexpr std::string_view kUnpackArchive = "; unpack it, and name a save or the folder";
+
+constexpr std::array kUnread{
+    UnreadFormat{.name = "an SQLite database",
+                 .advice = "; name a save in it as sqlite:PATH?slot=NAME",
+                 .magic = "SQLite format 3\0"sv,
+                 .scheme = "sqlite"},
+    UnreadFormat{"a .NET BinaryFormatter stream",
+                 ", which is not read; have the game load it and write JSON or XML",
+                 "\0\1\0\0\0\xFF\xFF\xFF\xFF"sv},
+    UnreadFormat{"an Unreal Engine GVAS save",
+                 ", which is not read; turn it into JSON with a GVAS converter", "GVAS"},
+    UnreadFormat{"a zip archive", kUnpackArchive, "PK\3\4"},
+    UnreadFormat{"a 7z archive", kUnpackArchive, "7z\xBC\xAF"},
+    UnreadFormat{"a RAR archive", kUnpackArchive, "Rar!\x1A"},
+    UnreadFormat{"compressed with Zstandard", "; unpack it first", "\x28\xB5\x2F\xFD"},
+    UnreadFormat{.name = "UTF-32",
+                 .advice = ", which is not read; convert it to UTF-8 with iconv",
+                 .matches = is_utf32},
+    UnreadFormat{.name = "URL-safe base64",
+                 .advice = ", which is not read; decode it with basenc --base64url -d",
+                 .matches = is_url_safe_base64},
+};
+
+}  // namespace
+
+const UnreadFormat* unread_format(std::string_view bytes) {
+  const auto* found = std::ranges::find_if(kUnread, [&](const UnreadFormat& each) {
+    return each.matches != nullptr ? each.matches(bytes) : bytes.starts_with(each.magic);
+  });
+  return found == kUnread.end() ? nullptr : found;
+}
+
+}  // namespace save

@@ -1,0 +1,18 @@
+// Easy Save 3's encryption: 16 bytes of IV, then AES-128-CBC with PKCS#7 padding. The key is
+// PBKDF2-HMAC-SHA1 of the password, with the IV as salt and 100 rounds.
+//
+// A rewrite keeps the IV, so that a migration gives the same bytes each time.
+#pragma once
+
+#include <string>
+
+#include "formats/wrappers/layer.hpp"
+
+namespace save {
+
+extern const Wrapper kAes;
+
+/// For content that was not encrypted before. It has a random IV.
+Layer new_encryption(const std::string& password);
+
+}  // namespace save

@@ -1,0 +1,11 @@
+// gzip and zlib. A rewrite keeps the header, with its name, time and level.
+#pragma once
+
+#include "formats/wrappers/layer.hpp"
+
+namespace save {
+
+extern const Wrapper kGzip;
+extern const Wrapper kZlib;
+
+}  // namespace save
