@@ -1,4 +1,4 @@
-// The laws of editing, for any save in any format. The fuzzer and the tests of the fixtures share
+// The laws of editing, for any save in any format. The fuzzer and the contract for formats share
 // them.
 #pragma once
 
@@ -95,11 +95,13 @@ inline std::optional<std::string> broken_by_editing(const save::Document& docume
   if (!now || (now->at(0).raw != digits && now->at(0).raw != digits + ".0")) {
     return "what was written reads back";
   }
-  // Wrappers, prefs, worlds and StateGraph frames encode their values. Any other save is spliced,
-  // and only an empty XML element grows by more than the value: it gets an end tag.
+  // Only JSON and XML store a value as its text, and not in a prefs file or a StateGraph frame.
+  // There, only an empty XML element grows by more than the value: it gets an end tag.
   const std::string_view before = document.bytes().view();
-  const bool is_spliced = document.wrappers().empty() && document.format() != "prefs" &&
-                          !document.world() && !holds(before, "UEdTQ");
+  const bool is_spliced =
+      document.wrappers().empty() && document.format() != "prefs" &&
+      before.find_first_not_of("\xEF\xBB\xBF \t\r\n") == before.find_first_of("{[<") &&
+      !holds(before, "UEdTQ");
   const std::size_t end_tag = old->at(0).json.empty() ? before.size() : 0;
   if (is_spliced && value == digits &&
       new_stretch(before, after.bytes().view()) > digits.size() + end_tag) {
