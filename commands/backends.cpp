@@ -1,5 +1,4 @@
 #include "commands.hpp"
-#include "render/json.hpp"
 
 namespace savetool {
 
@@ -8,7 +7,7 @@ Outcome run_backends(Context& context, const BackendsOptions& /*options*/) {
   std::vector<Line> rows;
   for (const save::SaveBackendProvider& provider : registry.providers()) {
     const std::string reason = provider.unavailable_reason();
-    context.report([&] { return backend_json(provider, reason); });
+    context.report([&] { return save::JsonReports::backend(provider, reason); });
     rows.push_back(
         {{provider.id},
          reason.empty() ? Span{"available", Style::Good} : Span{"unavailable", Style::Bad},

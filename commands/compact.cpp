@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
 #include "render/world_text.hpp"
 #include "slot_loop.hpp"
 #include "written.hpp"
@@ -20,7 +20,7 @@ Outcome run_compact(Context& context, const CompactOptions& options) {
     if (!compaction && !store.names_one_slot() && !bundle.has_log() &&
         compaction.error().code == save::ErrorCode::Usage) {
       return SlotLoop::Plan{
-          [&, why = compaction.error().message](const SlotLoop::Stored& /*nothing*/) {
+          [&, why = with_advice(compaction.error())](const SlotLoop::Stored& /*nothing*/) {
             context.note(why);
             ++passed_over;
             return Exit::Done;
@@ -30,7 +30,8 @@ Outcome run_compact(Context& context, const CompactOptions& options) {
     const auto finish = [&, compaction](const SlotLoop::Stored& written) -> Outcome {
       context.announce(slot.location(), compaction->findings);
       SAVE_CHECK(written);
-      context.report([&] { return compact_json(slot.location(), *compaction, *written); });
+      context.report(
+          [&] { return json_reports().compact(slot.location(), *compaction, *written); });
       const save::World& world = compaction->world;
       const Console out = loop.out();
       out.print({{slot.location(), Style::Bold},

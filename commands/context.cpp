@@ -8,7 +8,7 @@
 
 #include <charconv>
 #include <fstream>
-#include "render/json.hpp"
+#include "render/advice.hpp"
 #include "render/status_text.hpp"
 #include "terminal.hpp"
 
@@ -128,7 +128,7 @@ void Context::print_error(const save::Error& error, const std::string& ending) c
   const char* state = error.storage == save::StorageState::Changed   ? " (the change was made)"
                       : error.storage == save::StorageState::Unknown ? " (check what it holds now)"
                                                                      : "";
-  err().print({{"error: ", Style::Bad}, {error.message + state + ending}});
+  err().print({{"error: ", Style::Bad}, {with_advice(error) + state + ending}});
 }
 
 Exit Context::complain(const save::Error& error) {
@@ -157,8 +157,8 @@ void Context::print_store_failure(bool stopped_early) {
 }
 
 void Context::report_failure(std::string_view location, const save::Error& error) {
-  last_failure_ = error.message;
-  report([&] { return error_json(save::redact(location), error, verdict_); });
+  last_failure_ = with_advice(error);
+  report([&] { return json_reports().error(save::redact(location), error, verdict_); });
 }
 
 Exit Context::fail(std::string_view location, const save::Error& error) {

@@ -1,16 +1,15 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
 #include "slot_loop.hpp"
 
 namespace savetool {
 namespace {
 
 // A cut file must not replace a good save with exit code 0.
-save::Error not_copied(save::Error error) {
-  error.message += ". It was not copied; --unchecked copies it as it is";
-  return error;
+save::Error not_copied(const save::Error& error) {
+  return followed_by(error, ". It was not copied; --unchecked copies it as it is");
 }
 
 // A move deletes a slot's files one by one: the .bak and the screenshot, the save, then the rest.
@@ -73,7 +72,7 @@ class Converter {
     if (options_.move && !slot.id().file_name.empty()) {
       if (const auto there = place.read(); there && is_half_moved(bundle, *there)) {
         return SlotLoop::Plan{[&, whole = *there](const auto& /*nothing*/) {
-          return finish(slot, place, bundle, {place.location(), save::WriteOutcome::Unchanged},
+          return finish(slot, place, bundle, {{place.location(), save::WriteOutcome::Unchanged}},
                         context_.spares(loop_.store(), slot, whole));
         }};
       }
@@ -124,14 +123,15 @@ class Converter {
                                                        place.location() + ", but not deleted, as " +
                                                        std::string(kMayBeSettings)};
     }
-    if (const auto finished = moved ? save::finish_move(slot, place, bundle) : save::Result<void>();
-        !finished) {
-      save::Error error = finished.error();
-      error.message += ". The copy to " + place.location() + " was made first";
-      return error;
+    if (moved) {
+      if (const auto finished = save::finish_move(slot, place, bundle); !finished) {
+        return followed_by(finished.error(),
+                           ". The copy to " + place.location() + " was made first");
+      }
     }
     ++copied_;
-    context_.report([&] { return convert_json(slot.location(), written, bundle, moved); });
+    context_.report(
+        [&] { return save::JsonReports::convert(slot.location(), bundle, written, moved); });
     if (const Console out = loop_.out(); out.prints()) {
       print_copy(out, slot, written, place.is_stream() ? bundle.data() : bundle, moved);
     }

@@ -8,7 +8,7 @@
 #include "diff_bytes.hpp"
 #include "diff_rules.hpp"
 #include "differ.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
 
 namespace savetool {
 namespace {
@@ -97,8 +97,8 @@ Outcome diff_for_git(Differ& differ) {
   const auto b = a ? load_for_git(context, given[named ? 4 : 1], after) : a;
   save::Result<Comparison> comparison = b ? differ.compare(*a, *b) : b.error();
   if (!comparison) {
-    context.out().print("It cannot be compared: " + comparison.error().message, Style::Bad);
-    context.report([&] { return error_json(after, comparison.error(), ""); });
+    context.out().print("It cannot be compared: " + with_advice(comparison.error()), Style::Bad);
+    context.report([&] { return json_reports().error(after, comparison.error()); });
     return Exit::Done;
   }
   if (std::ranges::count(given, "/dev/null") > 0) {

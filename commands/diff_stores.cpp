@@ -8,6 +8,7 @@
 
 #include "diff_bytes.hpp"
 #include "differ.hpp"
+#include "render/advice.hpp"
 #include "render/diff_summary.hpp"
 
 namespace savetool {
@@ -124,7 +125,7 @@ class StoreDiffer {
 
   Comparison failed(Comparison sides, const std::string& location, const save::Error& error) {
     context_.fail(location, error);
-    sides.failure = error.message;
+    sides.failure = with_advice(error);
     return sides;
   }
 
@@ -149,9 +150,9 @@ class StoreDiffer {
     if (!a && !b && !is_misused) {
       if (before->data() != after->data()) {
         sides.report = report_on_bytes(byte_difference(before->data().view(), after->data().view()),
-                                       a.error().message);
+                                       with_advice(a.error()));
       } else {
-        sides.report.findings = report_on_bytes("", a.error().message).findings;
+        sides.report.findings = report_on_bytes("", with_advice(a.error())).findings;
       }
       add_companions(sides.report, *before, *after, false);
       add_renaming(sides.report, *first, *second);
@@ -250,7 +251,7 @@ class StoreDiffer {
         comparison.error().code == save::ErrorCode::NotFound) {
       return sides;
     }
-    sides.report = report_on_bytes(*difference, comparison.error().message);
+    sides.report = report_on_bytes(*difference, with_advice(comparison.error()));
     return sides;
   }
 

@@ -3,8 +3,8 @@
 #include <iostream>
 #include <utility>
 
+#include "render/advice.hpp"
 #include "render/diff_text.hpp"
-#include "render/json.hpp"
 #include "terminal.hpp"
 
 namespace savetool {
@@ -25,7 +25,7 @@ save::Result<Comparison> Differ::compare(const save::Document& a, const save::Do
     // Exit code 1 would say that the saves were compared, and differ.
     const bool refused = sides.error().code == save::ErrorCode::Refused;
     return save::Error{refused ? save::ErrorCode::Project : sides.error().code,
-                       "--migrate: " + sides.error().message};
+                       "--migrate: " + with_advice(sides.error())};
   }
   SAVE_TRY(report, save::diff(sides->first, sides->second, context_.project(), rules_));
   for (save::Finding& finding : report.findings) {
@@ -45,7 +45,10 @@ save::Result<Comparison> Differ::compare(const save::Document& a, const save::Do
 
 void Differ::show(Comparison comparison) {
   if (comparison.failure.empty()) {
-    context_.report([&] { return diff_json(comparison); });
+    context_.report([&] {
+      return json_reports().diff(comparison.before, comparison.after, comparison.report,
+                                 comparison.slot);
+    });
   }
   context_.announce(comparison.slot, comparison.report.findings);
   const bool in_store = !comparison.slot.empty();

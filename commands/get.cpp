@@ -1,7 +1,6 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "render/json.hpp"
 #include "terminal.hpp"
 
 namespace savetool {
@@ -14,7 +13,7 @@ Outcome run_get(Context& context, const GetOptions& options) {
     SAVE_TRY(document, context.parse(slot, bundle));
     SAVE_TRY(values, document.get(options.address));
     if (context.options().json) {
-      context.report([&] { return get_json(slot.location(), values); });
+      context.report([&] { return save::JsonReports::get(slot.location(), values); });
       return Exit::Done;
     }
     for (const save::FoundValue& value : values) {

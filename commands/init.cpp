@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
 #include "terminal.hpp"
 
 namespace savetool {
@@ -26,11 +26,13 @@ Outcome run_init(Context& context, const InitOptions& options) {
   }
   SAVE_TRY(outcome, slot.put(slot.location() == "-" ? for_output(draft.text) : draft.text,
                              {.overwrite = context.options().overwrite}));
-  for (const std::string& note : draft.notes) {
-    context.note(note);
+  for (std::size_t i = 0; i < draft.notes.size(); ++i) {
+    const auto hint = draft.hints.find(i);
+    context.note(hint == draft.hints.end() ? draft.notes[i]
+                                           : with_advice(draft.notes[i], {&hint->second, 1}));
   }
   context.report(
-      [&] { return init_json({slot.location(), outcome}, samples.size(), draft.notes); });
+      [&] { return json_reports().init(draft, samples.size(), {slot.location(), outcome}); });
   context.out().print({{"Wrote ", Style::Good},
                        {slot.location() + " from " + plural(samples.size(), "save") + '.'}});
   return Exit::Done;

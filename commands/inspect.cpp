@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
+#include "render/outline_text.hpp"
 #include "render/status_text.hpp"
 #include "render/values.hpp"
 #include "render/world_text.hpp"
@@ -30,7 +31,7 @@ std::string count_text(const save::Document& document) {
   if (!document.world()) {
     return sections == 0 ? "" : plural(sections, "section");
   }
-  const std::size_t entities = count_entities(document);
+  const std::size_t entities = save::wyrd::count_entities(document);
   return fmt::format("{} of {} {}", plural(sections, "record"), entities,
                      entities == 1 ? "entity" : "entities");
 }
@@ -67,7 +68,7 @@ void print_sections(const Context& context, const save::Document& document,
     }
   };
   if (document.world()) {
-    for (const TypeCount& type : count_types(document)) {
+    for (const save::wyrd::TypeCount& type : save::wyrd::count_types(document)) {
       add_row({{type.first->owner},
                {plural(type.count, type.first->note)},
                {size_text(type.bytes)},
@@ -161,7 +162,7 @@ Outcome print_flat(Context& context, const save::Document& document, bool is_one
       values.push_back(value);
     }
   }));
-  context.report([&] { return get_json(document.name(), values); });
+  context.report([&] { return save::JsonReports::get(document.name(), values); });
   return Exit::Done;
 }
 
@@ -214,8 +215,9 @@ class Inspector {
 
   Exit tell(const save::Slot& slot, const save::Document& document,
             const save::SaveCompatibilityReport& report, const Outline& outline) {
-    context_.report(
-        [&] { return inspect_json(document, report, context_.has_project(), outline); });
+    context_.report([&] {
+      return json_reports().inspect(document, report, details_of(outline, context_.has_project()));
+    });
     if (in_detail_) {
       print_save(context_, document, report, outline);
     } else {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "render/advice.hpp"
 #include "render/diff_text.hpp"
-#include "render/json.hpp"
 #include "render/values.hpp"
 
 namespace savetool {
@@ -73,7 +73,7 @@ Outcome run_log(Context& context, const LogOptions& options) {
       }
     }
     SAVE_TRY(points, history.add(document));
-    context.report([&] { return log_json(slot.location(), points); });
+    context.report([&] { return save::JsonReports::log(slot.location(), points); });
     for (const save::HistoryPoint& point : points) {
       print_point(context.out(), slot.location(), point, {true, options.all});
       changes += point.is_first ? 0 : 1;
@@ -82,7 +82,7 @@ Outcome run_log(Context& context, const LogOptions& options) {
   });
   // Otherwise a mistyped path would read as a value that never changes.
   if (const std::optional<save::Error>& miss = history.never_found()) {
-    return save::Error{miss->code, "none of the saves has it. " + miss->message};
+    return save::Error{miss->code, "none of the saves has it. " + with_advice(*miss)};
   }
   context.out().print(
       fmt::format("{} in {}.", plural(changes, "change"), plural(slots.size(), "save")));

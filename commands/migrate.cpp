@@ -3,8 +3,8 @@
 #include <map>
 
 #include "commands.hpp"
+#include "render/advice.hpp"
 #include "render/diff_text.hpp"
-#include "render/json.hpp"
 #include "render/status_text.hpp"
 #include "report_file.hpp"
 #include "slot_loop.hpp"
@@ -35,7 +35,9 @@ void print_statuses(const Console& out, const save::Document& document,
   out.print(document.name(), Style::Bold);
   std::vector<Line> rows;
   const auto add = [&](const std::string& name, const save::PackageSectionRestoreResult& result) {
-    rows.push_back({{name}, status_span(result.status), {result.detail, Style::Dim}});
+    rows.push_back({{name},
+                    status_span(result.status),
+                    {with_advice(result.detail, result.hints), Style::Dim}});
   };
   if (report.root) {
     add("root", *report.root);
@@ -170,8 +172,8 @@ class Migrator {
                     ": it has no ladder, as the project gives its root no version and versionPath");
     }
     context_.report([&] {
-      return migrate_json(slot.location(), report, written ? *written : std::nullopt,
-                          written ? std::nullopt : std::optional(written.error()));
+      return json_reports().migrate(slot.location(), report, written ? *written : std::nullopt,
+                                    written ? nullptr : &written.error());
     });
     loop_.summary().add_versions(document, report.root);
     if (!written) {

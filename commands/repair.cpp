@@ -1,5 +1,4 @@
 #include "commands.hpp"
-#include "render/json.hpp"
 #include "slot_loop.hpp"
 #include "written.hpp"
 
@@ -42,7 +41,7 @@ Outcome run_repair(Context& context, const RepairOptions& options) {
     SAVE_TRY(next, to_write(slot, place, options.destination, bundle, repair.document));
     const auto finish = [&, repair](const SlotLoop::Stored& written) -> Outcome {
       SAVE_CHECK(written);
-      context.report([&] { return repair_json(repair, *written); });
+      context.report([&] { return save::JsonReports::repair(repair, *written); });
       print_repair(context, loop, slot, repair);
       print_written(loop.out(), *written, options.destination.in_place);
       return Exit::Done;

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "commands.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
 #include "render/junit.hpp"
 #include "render/replay_text.hpp"
 #include "report_file.hpp"
@@ -56,7 +56,7 @@ class Replayer {
     for (const std::string& orphan : fixtures.orphans) {
       object(orphan + ": it has no fixture, so it checks nothing");
     }
-    coverage = coverage_members(unexercised, fixtures.orphans);
+    coverage = save::CoverageGaps{unexercised, fixtures.orphans};
     const std::size_t gaps = unexercised.size() + fixtures.orphans.size();
     context_.out().print(fmt::format(
         "{}: {} passed{}, {} failed{}{}.", plural(cases.size(), "fixture"), passed_,
@@ -68,7 +68,7 @@ class Replayer {
 
   std::vector<JunitCase> cases;
   std::string messages;
-  std::string coverage;
+  std::optional<save::CoverageGaps> coverage;
 
  private:
   void object(const std::string& message) {
@@ -102,7 +102,7 @@ class Replayer {
         show(*report, rerun_command(set.project, *report), result);
       } else {
         worst_ = std::max(worst_, context_.fail(file, report.error()));
-        result.failure = report.error().message;
+        result.failure = with_advice(report.error());
         result.is_error = true;
       }
     }
@@ -110,7 +110,7 @@ class Replayer {
   }
 
   void show(const save::FixtureReport& report, const std::string& rerun, JunitCase& result) {
-    context_.report([&] { return replay_json(report); });
+    context_.report([&] { return json_reports().replay(report); });
     for (const save::Finding& finding : report.migration.findings) {
       if (finding.code == "step-output" || finding.code == "step-skipped" ||
           finding.code == "schema-violation") {
@@ -127,7 +127,7 @@ class Replayer {
     worst_ = std::max(worst_, Exit::No);
     std::ostringstream details;
     print_fixture({&details, false}, report, rerun);
-    result.failure = report.failure;
+    result.failure = with_advice(*report.failure, report.hints);
     result.details = details.str();
   }
 

@@ -1,7 +1,6 @@
 #include "report_file.hpp"
 
 #include <filesystem>
-#include "render/json.hpp"
 
 namespace savetool {
 
@@ -63,7 +62,7 @@ bool is_same_place(const std::optional<std::string>& a, const std::optional<std:
 
 Outcome with_report_file(Context& context, const std::optional<std::string>& file,
                          const std::string& location, const std::function<Outcome()>& work,
-                         const std::string& more_members) {
+                         const std::optional<save::CoverageGaps>& gaps) {
   const auto with_project = [&]() -> Outcome {
     SAVE_CHECK(context.load_project());
     return work();
@@ -74,8 +73,8 @@ Outcome with_report_file(Context& context, const std::optional<std::string>& fil
   SAVE_TRY(report, ReportFile::open(context, *file, ReportFile::Kind::Json));
   context.keep_reports();
   const Exit exit = context.settle(location, with_project());
-  SAVE_CHECK(
-      report.write(report_document(exit == Exit::Done, context.kept_reports(), more_members)));
+  SAVE_CHECK(report.write(save::JsonReports::join(exit == Exit::Done, context.kept_reports(),
+                                                  gaps ? &*gaps : nullptr)));
   return exit;
 }
 

@@ -30,9 +30,9 @@ bool is_same_place(const std::optional<std::string>& a, const std::optional<std:
 
 /// Loads the project, runs `work`, and writes what it reported to `file`, if one is given. A
 /// failure of `work` is reported against `location` and goes into the file too, so that no stale
-/// report stays behind. `work` may fill in `more_members` for it.
+/// report stays behind. `work` may fill in `gaps` for it.
 Outcome with_report_file(Context& context, const std::optional<std::string>& file,
                          const std::string& location, const std::function<Outcome()>& work,
-                         const std::string& more_members = {});
+                         const std::optional<save::CoverageGaps>& gaps = {});
 
 }  // namespace savetool

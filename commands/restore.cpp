@@ -3,7 +3,6 @@
 #include <map>
 
 #include "commands.hpp"
-#include "render/json.hpp"
 #include "slot_loop.hpp"
 
 namespace savetool {
@@ -55,7 +54,7 @@ Outcome undo_run(Context& context, const save::Store& store) {
           SAVE_CHECK(written);
           if (*written) {
             ++restored;
-            context.report([&] { return restore_json(slot.location()); });
+            context.report([&] { return save::JsonReports::restore(slot.location()); });
             loop.out().print("Restored " + slot.location() + '.');
           } else if (of_run) {
             ++saved_since;
@@ -91,11 +90,10 @@ Outcome run_restore(Context& context, const RestoreOptions& options) {
   }
   SAVE_TRY(slots, context.select(store));
   const save::Slot& slot = slots.front();
-  const auto replaced = slot.load(context.read_options(slot));
-  SAVE_CHECK(slot.restore());
-  context.report([&] { return restore_json(slot.location()); });
-  const bool was_missing = !replaced && replaced.error().code == save::ErrorCode::NotFound;
-  const bool was_damaged = !replaced && replaced.error().code == save::ErrorCode::Damaged;
+  SAVE_TRY(outcome, slot.restore_backup());
+  context.report([&] { return save::JsonReports::restore(slot.location()); });
+  const bool was_missing = outcome == save::RestoreOutcome::ReplacedMissing;
+  const bool was_damaged = outcome == save::RestoreOutcome::ReplacedDamaged;
   context.out().print("Restored " + slot.location() +
                       (was_missing   ? " from its backup."
                        : was_damaged ? " from its backup. The damaged bytes are kept beside that."

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "render/json.hpp"
 #include "slot_loop.hpp"
 
 namespace savetool {
@@ -43,7 +42,8 @@ Outcome run_retire(Context& context, const RetireOptions& options) {
       const save::RetiredList old = save::read_retired(before);
       context.announce(slot.location(), old.findings);
       SAVE_CHECK(written);
-      context.report([&] { return retire_json(**written, save::read_retired(after).ids); });
+      context.report(
+          [&] { return save::JsonReports::retire(save::read_retired(after).ids, **written); });
       if (!store.names_one_slot()) {
         loop.out().print(slot.location(), Style::Bold);
       }

@@ -1,5 +1,4 @@
 #include "commands.hpp"
-#include "render/json.hpp"
 #include "render/values.hpp"
 #include "slot_loop.hpp"
 #include "written.hpp"
@@ -40,7 +39,7 @@ Outcome run_set(Context& context, const SetOptions& options) {
                          changes = edited.assignments](const SlotLoop::Stored& written) -> Outcome {
       context.announce(slot.location(), document.findings());
       SAVE_CHECK(written);
-      context.report([&] { return set_json(slot.location(), changes, *written); });
+      context.report([&] { return save::JsonReports::set(slot.location(), changes, *written); });
       // Where sections have versions of their own, their owners load nothing from the root.
       const bool has_payloads = !document.sections().empty() && document.sections()[0].version;
       if (!options.address.section && has_payloads && !changes.empty() &&

@@ -162,7 +162,7 @@ Written SlotLoop::count_written(const save::Slot& place, save::WriteOutcome outc
                   ": the save that was replaced was damaged, so restore will bring back the older, "
                   "sound backup instead. The damaged bytes are kept beside that backup");
   }
-  return {place.location(), outcome, kept_backup};
+  return {{place.location(), outcome}, kept_backup};
 }
 
 Outcome SlotLoop::run(const Planner& plan) {

@@ -11,8 +11,8 @@
 #include "commands.hpp"
 #include "context.hpp"
 #include "portable_names.hpp"
-#include "render/json.hpp"
 #include "render/store_summary.hpp"
+#include "written.hpp"
 
 namespace savetool {
 

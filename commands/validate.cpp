@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "render/json.hpp"
+#include "render/advice.hpp"
 #include "render/status_text.hpp"
 #include "slot_loop.hpp"
 
@@ -17,7 +17,8 @@ save::SaveCompatibilityReport report_of_damage(const save::Error& error) {
             .severity = save::Severity::Error,
             .section = error.section,
             .message = error.message,
-            .position = error.position}},
+            .position = error.position,
+            .hints = error.hints}},
           {},
           {}};
 }
@@ -73,7 +74,7 @@ class Validator {
   }
 
   Exit tell(SlotLoop& loop, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
-    context_.report([&] { return validate_json(slot.location(), report); });
+    context_.report([&] { return json_reports().validate(slot.location(), report); });
     const bool warns =
         std::ranges::count(report.findings, save::Severity::Warning, &save::Finding::severity) > 0;
     if (const Console out = report.valid() && warns ? context_.out() : loop.out(!report.valid());

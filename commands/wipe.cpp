@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "render/json.hpp"
 #include "terminal.hpp"
 
 namespace savetool {
@@ -16,7 +15,7 @@ struct WipeTarget {
 
 void spare(Context& context, const save::Slot& slot) {
   context.warn(slot.location() + ": left in place, as " + std::string(kMayBeSettings));
-  context.report([&] { return wipe_json(slot.location(), {}, false); });
+  context.report([&] { return save::JsonReports::wipe(slot.location(), {}, false); });
 }
 
 save::Result<std::vector<save::Slot>> local_saves(Context& context, const save::Store& folder,
@@ -98,7 +97,8 @@ Outcome run_wipe(Context& context, const WipeOptions& options) {
   }
   if (!options.yes && !confirmed(context, doomed)) {
     for (const WipeTarget& each : doomed) {
-      context.report([&] { return wipe_json(each.slot.location(), each.items, false); });
+      context.report(
+          [&] { return save::JsonReports::wipe(each.slot.location(), each.items, false); });
     }
     context.warn("nothing was deleted; --yes deletes without asking");
     return std::max(worst, Exit::No);
@@ -108,7 +108,7 @@ Outcome run_wipe(Context& context, const WipeOptions& options) {
       worst = std::max(worst, context.fail(each.slot.location(), wiped.error()));
       continue;
     }
-    context.report([&] { return wipe_json(each.slot.location(), each.items, true); });
+    context.report([&] { return save::JsonReports::wipe(each.slot.location(), each.items, true); });
     for (const std::string& item : each.items) {
       context.out().print("Deleted " + item);
     }

@@ -5,9 +5,13 @@
 
 #include "commands.hpp"
 #include "render/console.hpp"
-#include "render/json.hpp"
 
 namespace savetool {
+
+/// What a command did to its destination.
+struct Written : save::Written {
+  bool kept_backup = false;  ///< restore brings back an older save, and not the one replaced.
+};
 
 /// A save as it goes to another place than its source: without the source's log and .bak.
 save::Bundle copy_for(const save::Slot& place, save::Bundle bundle);

@@ -1,17 +1,19 @@
 // One page: page/diff.html with the changes in it as data, which its script only ever shows as
 // text.
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "diff_page.hpp"
 #include "render/comparison.hpp"
 #include "render/diff_summary.hpp"
-#include "render/json_parts.hpp"
 #include "render/status_text.hpp"
 #include "render/values.hpp"
+#include "save/text.hpp"
 
 namespace savetool {
 namespace {
 
+using Json = nlohmann::ordered_json;
 using Operation = save::SaveDiffOperation;
 
 Json shown(std::string_view text) {
@@ -56,8 +58,10 @@ Json page_group(const Comparison& each, const save::SaveDiffEntry& entry, DiffSt
   }
   titles.push_back(
       shown(title_of(entry).substr(entry.entity.empty() ? 0 : entry.entity.size() + 1)));
-  Json changes = array_of(entry.changes,
-                          [&](const save::Change& change) { return page_change(change, style); });
+  Json changes = Json::array();
+  for (const save::Change& change : entry.changes) {
+    changes.push_back(page_change(change, style));
+  }
   if (entry.changes.empty()) {
     const auto whole = [&](const std::optional<save::Bytes>& payload) {
       return payload && is_one_sided(entry) ? std::optional(std::string(payload->view()))
@@ -111,7 +115,7 @@ std::string html_of(const Comparisons& comparisons, DiffStyle style) {
   constexpr std::string_view kMark = "{\"data\":\"goes here\"}";
   std::string html(kDiffPage.substr(0, kDiffPage.find(kMark)));
   // With no < in it, the data cannot end its element.
-  for (const char c : line_of(page)) {
+  for (const char c : page.dump(-1, ' ', true)) {
     if (c == '<') {
       html += "\\u003c";
     } else {

@@ -34,13 +34,14 @@ save::Result<std::vector<TreeLine>> tree_of(const save::Document& document,
     above.resize(node.depth);
     if (!all && node.depth > 0 && node.index >= above.back().first) {
       if (node.index == above.back().first) {
-        lines.push_back({section, node.path, node.depth, 0,
-                         fmt::format("and {} more", above.back().second - node.index), ""});
+        lines.push_back({{section, node.path, node.depth, 0},
+                         fmt::format("and {} more", above.back().second - node.index),
+                         ""});
       }
       return false;
     }
     above.emplace_back(node.shape == Shape::List ? kMostItems : kMostMembers, node.children);
-    lines.push_back({section, node.path, node.depth, node.bytes,
+    lines.push_back({{section, node.path, node.depth, node.bytes},
                      node.depth > 0    ? node.name
                      : section.empty() ? "root"
                                        : section,
@@ -81,10 +82,10 @@ void print_outline(const Console& out, const Outline& outline) {
   rows.reserve(outline.tree.size());
   for (const TreeLine& line : outline.tree) {
     rows.push_back(
-        {{std::string(2 * line.depth, ' ') + line.name, line.depth == 0     ? Style::Bold
-                                                        : line.gist.empty() ? Style::Dim
-                                                                            : Style::Plain},
-         {line.gist.empty() ? "" : size_text(line.bytes)},
+        {{std::string(2 * line.node.depth, ' ') + line.name, line.node.depth == 0 ? Style::Bold
+                                                             : line.gist.empty()  ? Style::Dim
+                                                                                  : Style::Plain},
+         {line.gist.empty() ? "" : size_text(line.node.bytes)},
          {line.gist, Style::Dim}});
   }
   if (!rows.empty()) {
@@ -101,6 +102,16 @@ void print_outline(const Console& out, const Outline& outline) {
     out.print("");
     out.print_table(std::move(rows));
   }
+}
+
+save::InspectDetails details_of(const Outline& outline, bool has_project) {
+  save::InspectDetails details{has_project, {}, outline.sizes};
+  for (const TreeLine& line : outline.tree) {
+    if (!line.gist.empty()) {
+      details.tree.push_back(line.node);
+    }
+  }
+  return details;
 }
 
 save::Result<void> for_each_flat(const save::Document& document, const save::Project& project,

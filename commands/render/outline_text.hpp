@@ -13,21 +13,12 @@
 namespace savetool {
 
 struct TreeLine {
-  std::string section;
-  std::string path;
-  std::size_t depth;
-  std::size_t bytes;
+  save::InspectDetails::Node node;
   std::string name;
-  std::string gist;
+  std::string gist;  ///< Empty for a line that only counts the values that are not shown.
 };
 
-/// All the values of one owner at one pattern of paths.
-struct PathSize {
-  std::string owner;
-  std::string pattern;
-  std::size_t count = 0;
-  std::size_t bytes = 0;
-};
+using PathSize = save::InspectDetails::PathSize;
 
 struct Outline {
   std::vector<TreeLine> tree{};
@@ -41,6 +32,7 @@ save::Result<std::vector<TreeLine>> tree_of(const save::Document& document,
 save::Result<std::vector<PathSize>> sizes_of(const save::Document& document,
                                              const save::Project& project, bool all);
 void print_outline(const Console& out, const Outline& outline);
+save::InspectDetails details_of(const Outline& outline, bool has_project);
 
 /// Each single value, and each empty object and list.
 save::Result<void> for_each_flat(const save::Document& document, const save::Project& project,

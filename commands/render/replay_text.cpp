@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "render/advice.hpp"
 #include "render/diff_text.hpp"
 #include "render/status_text.hpp"
 #include "save/text.hpp"
@@ -28,9 +29,12 @@ std::string shell_word(const std::string& word) {
 
 void print_failure(const Console& out, const save::FixtureReport& report,
                    const std::string& rerun) {
-  const std::string prefix = report.file + ": ";
+  // The finding about a damaged fixture starts with the file's name already.
+  const save::Finding* error = save::first_error(report.migration.findings);
+  const bool is_named =
+      error != nullptr && error->code == "damaged" && report.failure == error->message;
   out.print({{"FAIL  ", Style::Bad},
-             {(report.failure->starts_with(prefix) ? "" : prefix) + *report.failure}});
+             {(is_named ? "" : report.file + ": ") + with_advice(*report.failure, report.hints)}});
   if (report.difference) {
     out.print("From what was expected to what the steps made:", Style::Dim);
     print_changes(out, *report.difference, {.list_noise = true});

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "render/advice.hpp"
+
 namespace savetool {
 
 std::string finding_text(const save::Finding& finding) {
@@ -13,7 +15,8 @@ std::string finding_text(const save::Finding& finding) {
   } else if (finding.saved_version) {
     text += "root: ";
   }
-  return text + (finding.path.empty() ? "" : finding.path + ": ") + finding.message;
+  return text + (finding.path.empty() ? "" : finding.path + ": ") +
+         with_advice(finding.message, finding.hints);
 }
 
 void print_findings(const Console& out, std::span<const save::Finding> findings) {

@@ -180,9 +180,11 @@ class Suggester {
     namespace fs = std::filesystem;
     const std::size_t colon = typed.find(':');
     const std::string scheme = typed.substr(0, colon == std::string::npos ? 0 : colon);
-    const bool has_path = scheme == "sqlite" || scheme == "prefs" || scheme == "file";
+    const save::SaveBackendRegistry backends;
+    const bool has_path = backends.takes_path(scheme);
     const bool is_location =
-        has_path || scheme == "mysql" || scheme == "redis" || typed.starts_with('@');
+        typed.starts_with('@') ||
+        std::ranges::count(backends.providers(), scheme, &save::SaveBackendProvider::scheme) > 0;
     if (is_location && typed.find('?') != std::string::npos) {
       offer_slots(typed.substr(0, typed.find_last_of("?&")));
     } else if (typed.starts_with('@')) {

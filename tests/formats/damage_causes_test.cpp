@@ -48,9 +48,9 @@ TEST_CASE("repair removes each end of an older save that closes more than it ope
 }
 
 TEST_CASE("a save's own words do not change the advice") {
-  CHECK(cause_of(R"({"cut short": [1 2]})").find("--salvage") == std::string::npos);
+  CHECK(remedies_of(save::Document::parse(std::string(R"({"cut short": [1 2]})"))).empty());
   for (const std::string cut : {R"({"a":[1)", "{a:1, // note\n b:[1 ", "<s><a>1</a>"}) {
-    CHECK_CONTAINS(cause_of(cut), "repair --salvage");
+    CHECK(remedies_of(save::Document::parse(cut)) == std::vector{save::Remedy::Salvage});
   }
   const Scratch scratch;
   scratch.write("password.json", "[1]");

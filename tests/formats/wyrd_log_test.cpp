@@ -188,8 +188,8 @@ TEST_CASE("a torn segment before another is an error unless those ticks are not 
   const std::map<int, std::string> segments{{2, first.substr(0, first.size() - 3)},
                                             {start, write_segment(std::span(events).subspan(100))}};
   const std::int32_t safe = events[98].tick - 1;
-  CHECK_CONTAINS(error_of(compact(slot(write_checkpoint({}), segments))),
-                 "--tick " + std::to_string(safe));
+  CHECK(compact(slot(write_checkpoint({}), segments)).error().hints ==
+        std::vector<save::Hint>{{save::Remedy::ReadEarlierTick, std::to_string(safe)}});
   CHECK_FALSE(compact(slot(write_checkpoint({}), segments), {.tick = safe + 1}));
   CHECK(merged(slot(write_checkpoint({}), segments), safe) == modelled({}, events, 1, safe));
   CHECK(must(compact(slot(write_checkpoint({start}), segments))).findings.at(0).code ==

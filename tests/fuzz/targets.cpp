@@ -7,6 +7,7 @@
 
 #include "backends/location.hpp"
 #include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/escape.hpp"
 #include "formats/wrappers/envelope.hpp"
 #include "laws.hpp"

@@ -118,7 +118,7 @@ TEST_CASE("a format that is not read is named") {
   CHECK_CONTAINS(diagnosis("eyJhIjoiPz8_Pj4-In0="), "URL-safe base64");
   CHECK_CONTAINS(diagnosis("not-a_save"), "expected a value");
   CHECK_CONTAINS(diagnosis("eyJhIjoxfQ"), "lacks its = padding");
-  CHECK_CONTAINS(diagnosis("eyJhIjoxf"), "within a group. repair");
+  CHECK_CONTAINS(diagnosis("eyJhIjoxf"), "stops within a group");
 }
 
 TEST_CASE("repair leaves what may be records or members or a thousand") {

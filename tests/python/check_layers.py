@@ -1,4 +1,5 @@
-"""Fails if a file of libsave includes a header from a layer that it may not use."""
+"""Fails if a file of libsave includes a header from a layer that it may not use, or if one of its
+strings names a command-line flag."""
 import re
 import sys
 from pathlib import Path
@@ -6,6 +7,22 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2] / "libsave/src"
 # Each may use those before it. docs/architecture.md describes them.
 LAYERS = ["base", "os", "tree", "formats", "backends", "project", "operations", "store", "runtime"]
+# Advice about other programs is as true for a game as for savetool.
+OTHER_PROGRAMS = ("git checkout --ours or --theirs", "basenc --base64url -d")
+STRING = r'R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"'
+TOKEN = re.compile(rf"//[^\n]*|/\*.*?\*/|(?<!\w)'(?:\\.|[^'\\])+'|(?P<strings>(?:(?:{STRING})\s*)+)", re.S)
+COMMAND_LINE = re.compile(r"(?<![-!<\w])--[a-z][-a-z]*|savetool (?!parts 1|intent 1)[a-z-]+")
+
+
+def flags_in(source: str) -> list[str]:
+    """The flags and savetool commands in the string literals of C++ source text."""
+    found = []
+    for token in TOKEN.finditer(source):
+        text = re.sub(r'"\s+"', "", token["strings"] or "")
+        for command in OTHER_PROGRAMS:
+            text = text.replace(command, "")
+        found += COMMAND_LINE.findall(text)
+    return found
 
 
 def may_include(layer: str, header: str) -> bool:
@@ -19,9 +36,11 @@ def problems_in(file: Path) -> list[str]:
     layer = file.relative_to(SOURCE).parts[0]
     if layer not in LAYERS:
         return [f"{file}: {layer} is not one of the layers"]
+    source = file.read_text()
     return [f"{file}: {layer} may not include {header}"
-            for header in re.findall(r'(?m)^#include "(.*)"', file.read_text())
-            if not may_include(layer, header)]
+            for header in re.findall(r'(?m)^#include "(.*)"', source)
+            if not may_include(layer, header)
+            ] + [f'{file}: a string names "{flag}"; give the error a Hint instead' for flag in flags_in(source)]
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ TEST_CASE("a game brings back the backup of a save that is damaged or missing") 
       play_and_lose(scratch, settings, cut);
       Keeps clock("clock");
       clock.join(*system);
-      CHECK_CONTAINS(error_of(system->load()), "brings back its backup");
+      CHECK(std::ranges::count(remedies_of(system->load()), save::Remedy::RestoreBackup) == 1);
       must(system->restore_backup());
       must(system->load());
       CHECK(clock.state == "[40]");

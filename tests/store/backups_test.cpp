@@ -55,7 +55,7 @@ TEST_CASE("restore works over a save that is cut short or gone, and errors name 
     for (const bool deletes : {false, true}) {
       CAPTURE(deletes);
       back_up_and_break(store, stores, deletes);
-      CHECK_CONTAINS(error_of(store("a").load()), "savetool restore brings back its backup");
+      CHECK(std::ranges::count(remedies_of(store("a").load()), save::Remedy::RestoreBackup) == 1);
       const Run run = stores.scratch.savetool("restore '" + store.location("a") + "'");
       CHECK(run.exit == 0);
       CHECK_CONTAINS(run.out, "from its backup");

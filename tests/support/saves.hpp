@@ -29,6 +29,16 @@ std::string error_of(const save::Result<T>& result) {
                 : std::string(to_string(result.error().code)) + ": " + result.error().message;
 }
 
+/// The remedies in the hints of an error.
+template <class T>
+std::vector<save::Remedy> remedies_of(const save::Result<T>& result) {
+  std::vector<save::Remedy> remedies;
+  for (const save::Hint& hint : result.error().hints) {
+    remedies.push_back(hint.remedy);
+  }
+  return remedies;
+}
+
 void check_contains(const std::string& text, const std::string& part, const char* file, int line);
 #define CHECK_CONTAINS(text, part) check_contains((text), (part), __FILE__, __LINE__)
 

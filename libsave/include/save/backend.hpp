@@ -44,7 +44,7 @@ struct Listing {
 /// Whether a write keeps what it replaces.
 enum class Backup : std::uint8_t { Keep, Skip };
 
-/// What read_many() found. With neither member set, read() must be asked.
+/// What read_many() found for one slot. If `known` is false, the caller must call read().
 struct ReadAhead {
   bool known = false;
   std::optional<Bundle> bundle{};
@@ -56,7 +56,7 @@ struct SlotWrite {
   Bundle next;
   std::optional<Bundle> previous;
   Backup backup = Backup::Keep;
-  std::string mark{};  ///< If not empty, what mark_of() is to give until another replaces it.
+  std::string mark{};  ///< If not empty, mark_of() returns it until a write sets another.
   /// Set when `previous` is damaged or missing, to the slot's sound backup. That stays the backup,
   /// whatever `backup` says. A backend should also keep a copy of both until remove().
   std::optional<Bundle> sound_backup{};
@@ -71,7 +71,7 @@ class SAVE_API SaveBackend {
     /// write() reads back by itself, while it still holds off other writers. Otherwise Slot does,
     /// and may then meet a later write.
     bool reads_back = false;
-    bool holds_settings = false;  ///< Things that are not saves lie among the slots.
+    bool holds_settings = false;  ///< Some slots may be settings rather than saves.
     bool is_folder = false;       ///< Its slots are files, which users know by their file names.
   };
 
@@ -110,17 +110,17 @@ class SAVE_API SaveBackend {
     return std::optional<Bundle>();
   }
 
-  // A backend need not have these four. They make a sweep of a large store quick, and undoable.
+  // The next four are optional. They make a sweep of a large store fast, and let it be undone.
 
-  /// Some hundreds of slots. The first cursor is empty.
+  /// Lists a few hundred slots. The cursor of the first page is empty.
   virtual Result<Listing> list_page(const std::string& /*cursor*/) { return list(); }
   /// For each slot, what read() would give, if that is small and quick to get.
   virtual std::vector<ReadAhead> read_many(std::span<const SlotId> slots) {
     return std::vector<ReadAhead>(slots.size());
   }
-  /// For each, what write() would do and give. One failure must not fail the others.
+  /// Does each write as write() would. One failure must not fail the others.
   virtual std::vector<Result<void>> write_many(std::span<const SlotWrite> writes);
-  /// Empty if the slot has none.
+  /// The last SlotWrite::mark that was written to the slot. Empty if there is none.
   virtual Result<std::string> mark_of(const SlotId& /*slot*/) { return std::string(); }
 
   /// Everything that remove() would delete, for people to read.
@@ -129,7 +129,7 @@ class SAVE_API SaveBackend {
   }
   /// Refused if remove() would delete data that a copy of the slot does not hold.
   virtual Result<void> check_movable(const SlotId& /*slot*/) { return {}; }
-  /// Refused if a copy in this store is no reason to delete the slot whose identity is `source`,
+  /// Refused if it is unsafe to delete the slot with the identity `source` after copying it here,
   /// as when this store is a replica.
   virtual Result<void> check_move_from(const std::vector<std::string>& /*source*/) { return {}; }
   /// Refused if the slot cannot hold these bytes, as far as that is known without writing them.
@@ -165,7 +165,7 @@ struct BackendOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
   FileJudge judge = [](std::string_view, std::string_view) { return FileTraits{.is_save = true}; };
-  /// Given each warning about the store as a whole, on the thread that uses it. May be empty.
+  /// Called with each warning about the store as a whole, on the thread that uses it. May be empty.
   std::function<void(const std::string&)> warn{};
 };
 
@@ -176,9 +176,10 @@ struct SaveBackendProvider {
   std::vector<std::string> options;  ///< Those that a location may give. Any other is an error.
   /// Must not create or change anything in storage.
   std::function<Result<std::unique_ptr<SaveBackend>>(const Location&, const BackendOptions&)> open;
-  /// Why the backend cannot run here, or nothing if it can. Asking may load a library.
+  /// Why the backend cannot run here, or nothing if it can. Calling it may load a library.
   std::function<std::string()> unavailable_reason = [] { return std::string(); };
-  std::string example{};  ///< A location, for people.
+  std::string example{};    ///< A location, for people.
+  bool takes_path = false;  ///< A location's target is a local path, and not a server's address.
 };
 
 /// The backends that locations may name. It owns its providers, and a copy is independent.
@@ -191,6 +192,8 @@ class SAVE_API SaveBackendRegistry {
   Result<void> add(SaveBackendProvider provider);
   /// Valid until the next add().
   std::span<const SaveBackendProvider> providers() const { return providers_; }
+  /// Whether a provider has this scheme, and its targets are local paths.
+  bool takes_path(std::string_view scheme) const;
   /// An unknown or unavailable backend is an error, never a fall-back to another.
   Result<std::unique_ptr<SaveBackend>> open(const Location& location,
                                             const BackendOptions& options) const;

@@ -27,8 +27,8 @@ class Bytes {
   std::string_view view() const { return view_; }
   std::size_t size() const { return view_.size(); }
   bool empty() const { return view_.empty(); }
-  /// `part` must lie within view(). The result shares this memory.
-  Bytes share(std::string_view part) const { return {owner_, part}; }
+  /// `range` must lie within view(). The result shares this memory.
+  Bytes share(std::string_view range) const { return {owner_, range}; }
 
   friend bool operator==(const Bytes& a, const Bytes& b) {
     return a.size() == b.size() && (a.view_.data() == b.view_.data() || a.view_ == b.view_);

@@ -1,5 +1,5 @@
-// Between a game's own types and the records of a Wyrd.Ecs world. A codec alone decides what its
-// payload is, so binary and JSON ones are alike here.
+// Converts between a game's own types and the records of a Wyrd.Ecs world. A codec alone decides
+// what its payload is, so binary and JSON ones are alike here.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ struct Codec {
   std::function<std::string(const T&)> encode;
   /// An Error or an exception fails the load before the game's world is touched.
   std::function<Result<T>(std::string_view payload)> decode;
-  std::optional<std::uint32_t> hash{};  ///< Stands for the payload's layout. Steps lead to it.
+  std::optional<std::uint32_t> hash{};  ///< Identifies the current layout of the payload.
 };
 
 /// The types that a world is saved with. Each `restore` puts a loaded value into the game's world,
@@ -49,16 +49,17 @@ class SAVE_API CodecRegistry {
                             std::function<void(EntityId source, EntityId target, T)> restore) {
     return add_valued<T>(RecordKind::Relation, codec, std::move(restore));
   }
-  /// A mark with no value. T only stands for it.
+  /// A mark with no value. T only identifies it.
   template <class T>
   Result<void> add_tag(std::string name, std::function<void(EntityId)> restore) {
-    return add(typeid(T), {RecordKind::Tag,
-                           std::move(name),
-                           {},
-                           {},
-                           [restore = std::move(restore)](const Record& record) -> Result<Deed> {
-                             return Deed([restore, entity = record.entity] { restore(entity); });
-                           }});
+    return add(typeid(T),
+               {RecordKind::Tag,
+                std::move(name),
+                {},
+                {},
+                [restore = std::move(restore)](const Record& record) -> Result<Restorer> {
+                  return Restorer([restore, entity = record.entity] { restore(entity); });
+                }});
   }
   /// Records saved as `old_name` load as the type that is registered as `name`.
   Result<void> add_alias(const std::string& old_name, const std::string& name);
@@ -71,40 +72,41 @@ class SAVE_API CodecRegistry {
   friend class Changes;
   friend class WorldFile;
 
-  using Deed = std::function<void()>;
+  using Restorer = std::function<void()>;
   struct HashStep {
     std::uint32_t to;
     std::function<Result<std::string>(std::string_view)> migrate;
   };
-  struct Kept {
+  struct RegisteredType {
     RecordKind kind;
     std::string name;
     std::optional<std::uint32_t> hash;
     std::function<std::string(const void*)> encode;
-    std::function<Result<Deed>(const Record&)> decode;
+    std::function<Result<Restorer>(const Record&)> decode;
     std::map<std::uint32_t, HashStep> steps{};
   };
 
   template <class T>
   Result<void> add_valued(RecordKind kind, const Codec<T>& codec,
                           std::function<void(EntityId, EntityId, T)> restore) {
-    return add(typeid(T),
-               {kind, codec.name, codec.hash,
-                [encode = codec.encode](const void* value) {
-                  return encode(*static_cast<const T*>(value));
-                },
-                [decode = codec.decode,
-                 restore = std::move(restore)](const Record& record) -> Result<Deed> {
-                  SAVE_TRY(value, decode(record.payload));
-                  return Deed([restore, entity = record.entity, target = record.target,
-                               decoded = std::move(value)] { restore(entity, target, decoded); });
-                }});
+    return add(typeid(T), {kind, codec.name, codec.hash,
+                           [encode = codec.encode](const void* value) {
+                             return encode(*static_cast<const T*>(value));
+                           },
+                           [decode = codec.decode, restore = std::move(restore)](
+                               const Record& record) -> Result<Restorer> {
+                             SAVE_TRY(value, decode(record.payload));
+                             return Restorer([restore, entity = record.entity,
+                                              target = record.target, decoded = std::move(value)] {
+                               restore(entity, target, decoded);
+                             });
+                           }});
   }
-  Result<void> add(std::type_index type, Kept kept);
+  Result<void> add(std::type_index type, RegisteredType registered);
   // None for a record whose type is not registered.
-  Result<std::optional<Deed>> decode(Record record) const;
+  Result<std::optional<Restorer>> decode(Record record) const;
 
-  std::map<std::type_index, Kept> types_;
+  std::map<std::type_index, RegisteredType> types_;
   std::map<std::string, std::type_index, std::less<>> names_;
 };
 
@@ -149,7 +151,7 @@ class SAVE_API Changes {
  private:
   friend class WorldFile;
 
-  struct Noted {
+  struct StoredEvent {
     EventKind kind;
     EntityId entity;
     EntityId target{};
@@ -160,11 +162,11 @@ class SAVE_API Changes {
 
   Changes& add(EventKind kind, std::type_index type, EntityId entity, EntityId target,
                const void* value);
-  // They point into this object.
+  // The events point into this object.
   Result<std::vector<Event>> events(std::int32_t tick) const;
 
   const CodecRegistry* codecs_;
-  std::vector<Noted> noted_;
+  std::vector<StoredEvent> events_;
   std::optional<Error> error_;
 };
 

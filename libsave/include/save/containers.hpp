@@ -30,7 +30,7 @@ struct QuestProgress {
   friend bool operator==(const QuestProgress&, const QuestProgress&) = default;
 
   QuestStatus status = QuestStatus::Active;
-  std::string objective{};  ///< The id of the one in hand. Empty once the quest is completed.
+  std::string objective{};  ///< The id of the current one. Empty once the quest is completed.
   std::int64_t count = 0;   ///< Towards that objective.
 };
 
@@ -43,7 +43,7 @@ struct Container {
   std::string owner_id{};
   std::int64_t revision = 0;  ///< Counts the commands that changed it.
   std::vector<ItemStack> stacks{};
-  std::set<std::string> rewards{};  ///< Those that it has been granted.
+  std::set<std::string> rewards{};  ///< The rewards that it has been granted.
   std::map<std::string, QuestProgress> quests{};
   std::map<std::string, std::string> events{};  ///< The state of each.
   FactMap facts{};
@@ -93,7 +93,7 @@ struct AddItems {
   std::string item_id;
   std::int64_t count = 1;
 };
-/// Takes from the last stacks first. One that reaches 0 goes.
+/// Takes from the last stacks first. A stack that reaches 0 is removed.
 struct RemoveItems {
   std::string container;
   std::string item_id;
@@ -116,7 +116,7 @@ struct StartQuest {
   std::string container;
   std::string quest_id;
 };
-/// Counts towards the objective in hand. What is over is dropped, and the last one completes it.
+/// Advances the current objective, and drops any excess. The last objective completes the quest.
 struct AdvanceQuest {
   std::string container;
   std::string quest_id;
@@ -161,7 +161,7 @@ class SAVE_API ContainerStore final : public PackageOwner {
   Result<void> apply(const std::vector<ContainerCommand>& commands);
   /// By id. References into it last until the next change or load.
   const std::map<std::string, Container>& containers() const { return containers_; }
-  /// Over all its stacks. 0 if there is no such container.
+  /// The sum over all stacks of the item. 0 if there is no such container.
   std::int64_t count(const std::string& container, const std::string& item_id) const;
 
   std::string package_id() const override { return "libsave.containers"; }

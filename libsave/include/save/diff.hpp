@@ -23,7 +23,7 @@ namespace save {
 /// What became of a section or a value.
 enum class SaveDiffOperation : std::uint8_t { Added, Removed, Modified, Unchanged };
 
-/// A real difference that is rarely the one sought.
+/// A real difference that is rarely of interest.
 enum class Noise : std::uint8_t {
   Reorder,    ///< A keyed list in another order.
   Float,      ///< Two non-integers at most one float32 step apart.
@@ -50,7 +50,7 @@ struct Change {
   std::string new_label{};
   /// `path` with a wildcard for each item. Changes that share it are alike.
   std::string pattern{};
-  /// For a list's item that went elsewhere: its path in the first save. What changed in it follows.
+  /// For a list's item that moved: its path in the first save. The changes inside it come next.
   std::optional<std::string> moved_from{};
 };
 
@@ -115,15 +115,15 @@ struct DiffOptions {
   std::vector<Key> keys{};
   std::vector<std::string> ignore{};
   std::vector<std::string> unordered{};  ///< Lists whose order means nothing.
-  std::vector<Tolerance>
-      tolerances{};  ///< The first that fits counts, and none between two integers.
+  /// The first whose path matches applies. None applies to two integers.
+  std::vector<Tolerance> tolerances{};
   /// The component by which entities are matched when two saves share no entity id.
   std::string entity_key{};
   bool ignore_noise = false;
-  bool project_filters =
-      true;  ///< Whether the project's `ignore`, `tolerance` and `unordered` apply.
+  /// Whether the project's `ignore`, `tolerance` and `unordered` apply.
+  bool project_filters = true;
   bool payloads = false;
-  std::size_t jobs = 1;  ///< Threads for the sections of large saves, with the caller's.
+  std::size_t jobs = 1;  ///< Threads for large saves' sections, counting the caller's.
 };
 
 /// Compares in memory. Fails for a wrong rule, a save past a limit, or saves that cannot be paired.

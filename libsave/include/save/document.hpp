@@ -26,7 +26,7 @@ namespace save {
 
 class Model;
 
-/// One owner's part of a save.
+/// The data of one owner in a save.
 struct Section {
   std::string id;
   std::string owner;               ///< The package whose ladder and rules apply.
@@ -34,12 +34,12 @@ struct Section {
   std::string note{};              ///< For people: a kind or a state, such as "tag" or "Active".
 };
 
-/// One file of a log, and how much of it counted.
+/// One file of a log, and how much of it was applied.
 struct LogSegment {
   std::string part;  ///< Its name in the Bundle.
   std::size_t bytes = 0;
   std::size_t records = 0;
-  std::size_t applied = 0;  ///< Those between the checkpoint's tick and the world's.
+  std::size_t applied = 0;  ///< The records between the checkpoint's tick and the world's.
   std::size_t torn_bytes = 0;
   bool merged = false;  ///< It has no record after the world's tick.
 };
@@ -65,7 +65,7 @@ SAVE_API std::vector<std::string_view> wrapper_names();
 /// How to read a save. The defaults suit any that is not encrypted.
 struct ReadOptions {
   std::string name = "save";  ///< What messages call the save.
-  std::string format{};       ///< An id from docs/formats.md. Empty: tell it from the content.
+  std::string format{};       ///< An id from docs/formats.md. Empty: detect it from the content.
   /// For a save with a log: the state to see. By default, the latest.
   std::optional<std::int32_t> tick{};
   Project project{};                       ///< Supplies the layouts of binary payloads.
@@ -109,9 +109,9 @@ class SAVE_API Document {
   /// What a slot must hold to be this document. After an edit it no longer has the log segments
   /// that went into the new checkpoint.
   const Bundle& bundle() const;
-  /// The save's own file: the backup where that stood in, and a checkpoint with its log merged.
+  /// The save's own file: the .bak if that was read instead, or a checkpoint with its log merged.
   const Bytes& bytes() const;
-  /// What lies around its text, the outermost first, such as "gzip" and "UTF-16LE".
+  /// The encodings around its text, the outermost first, such as "gzip" and "UTF-16LE".
   const std::vector<std::string>& wrappers() const;
   /// Only for a save that is a checkpoint and a log.
   const std::optional<World>& world() const;

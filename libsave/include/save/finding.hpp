@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "save/export.hpp"
 #include "save/result.hpp"
@@ -29,6 +30,7 @@ struct Finding {
   std::optional<Version> saved_version{};
   std::optional<Version> current_version{};
   std::optional<Position> position{};  ///< In the save's own bytes.
+  std::vector<Hint> hints{};
 };
 
 /// The first finding of severity Error, or null.

@@ -1,4 +1,4 @@
-// Follows one value through a run of saves, and through the ticks of their logs.
+// Follows one value through a series of saves, and through the ticks of their logs.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +12,14 @@
 
 namespace save {
 
-/// A state in which the value is not what it was in the one before, or the first state.
+/// The first state, or a state in which the value changed.
 struct HistoryPoint {
   std::optional<std::int32_t> tick{};
   bool is_first = false;
   /// As JSON, or none where nothing is at the path. A wildcard gives a list of all that it finds.
   std::optional<std::string> old_value{};
   std::optional<std::string> value{};
-  /// Where both are there. The paths start at the value, or at the first wildcard.
+  /// Set if both values exist. The paths start at the value, or at the first wildcard.
   std::vector<Change> changes{};
 };
 

@@ -1,6 +1,7 @@
 // Brings a save up to a project's versions, in memory: the root first, then each section.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -8,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include <cstddef>
 #include "save/bytes.hpp"
 #include "save/diff.hpp"
 #include "save/document.hpp"
@@ -42,6 +42,7 @@ struct PackageSectionRestoreResult {
   std::string detail{};
   std::optional<Version> saved_version{};
   std::optional<Version> current_version{};
+  std::vector<Hint> hints{};  ///< For `detail`, after a failure.
 };
 
 /// One step as it ran, with the text that went in and came out.
@@ -52,12 +53,12 @@ struct MigrationReplayStep {
   std::optional<Bytes> output_payload{};  ///< None where the step failed.
   bool success = false;
   double duration_ms = 0;
-  std::vector<std::size_t> idle_ops{};  ///< Those of its ops that found nothing to do, from 0.
-  /// With MigrateOptions::step_changes: what it did, also where that was then refused.
+  std::vector<std::size_t> idle_ops{};  ///< The indexes of the ops that changed nothing.
+  /// With MigrateOptions::step_changes: what the step changed, even if it was then refused.
   std::optional<std::vector<Change>> changes{};
 };
 
-/// The record of one climb of one ladder.
+/// The steps that ran on the root or on one section.
 struct MigrationReplayResult {
   std::optional<std::string> package_id;  ///< None for the root's ladder.
   Version start_version;
@@ -65,17 +66,18 @@ struct MigrationReplayResult {
   bool success = false;
   std::optional<std::string> error_message{};
   std::vector<MigrationReplayStep> steps{};
-  std::string section{};  ///< Empty for the root.
+  std::string section{};      ///< Empty for the root.
+  std::vector<Hint> hints{};  ///< For `error_message`.
 };
 
-/// By default every ladder is climbed to its top.
+/// By default, the root and every section are migrated to the project's current versions.
 struct MigrateOptions {
   /// Versions to stop at, by owner, with "root" for the root. Others go to the project's version.
   std::map<std::string, Version> targets{};
   bool allow_exec = false;  ///< Without it, a step that would run a program fails.
   bool step_changes = false;
-  bool only_targets = false;  ///< Leave every other ladder where it is.
-  std::size_t jobs = 1;       ///< Threads for the sections of a large save, with the caller's.
+  bool only_targets = false;  ///< Migrate only the owners in `targets`.
+  std::size_t jobs = 1;       ///< Threads for a large save's sections, counting the caller's.
 };
 
 /// The result of migrate(). It owns its data.
@@ -102,8 +104,8 @@ SAVE_API Result<MigrationReport> migrate(const Document& document, const Project
 struct SameVersions {
   Document first;
   Document second;
-  std::vector<std::string>
-      climbed;  ///< For people: a line for each ladder that one of them climbed.
+  /// For people: a line for each owner that was migrated in either save.
+  std::vector<std::string> climbed;
 };
 
 /// Brings whichever is older up to the other, owner by owner, so that a diff shows only what play

@@ -1,4 +1,4 @@
-// Who saves what. Each part of a game owns one section of the save, and registers to be asked for
+// Each subsystem of a game owns one section of the save, and registers to capture and restore
 // it. Owners, their registry and the SaveSystem that uses them stay on one thread.
 #pragma once
 

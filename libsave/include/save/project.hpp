@@ -17,7 +17,7 @@ namespace save {
 
 struct ProjectData;
 
-/// A step that is written in C++. The loss guard and the schemas hold it like any other.
+/// A step that is written in C++. The loss guard and the schemas check it like any other.
 struct CodeStep {
   std::string package_id;  ///< "root" for the root's ladder.
   Version from;
@@ -41,18 +41,18 @@ class SAVE_API Project {
   /// The nearest savetool.json in `directory` or above it, else Project().
   static Result<Project> find(const std::string& directory);
 
-  /// This project with one more step, whose ladder then ends no lower than the step does. Fails if
+  /// A copy with one more step. The owner's current version rises to `to` if it was lower. Fails if
   /// another step starts from the same version.
   Result<Project> with(CodeStep step) const;
 
   /// The project file's path. Empty for Project().
   const std::string& file() const;
-  /// What is doubtful in the file. Valid while any copy of the project lives.
+  /// Warnings about the file. Valid while any copy of the project lives.
   std::span<const std::string> warnings() const;
   /// The current version of each package.
   SaveSchemaVersionMap versions() const;
 
-  /// The root's, if the project gives it one.
+  /// The root's current version, if the project gives it one.
   const std::optional<Version>& root_version() const;
   /// The names of its locations, without the `@`.
   std::vector<std::string> location_names() const;

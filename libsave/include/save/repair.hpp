@@ -1,4 +1,4 @@
-// Mends a damaged save, in memory. It never invents a value.
+// Repairs a damaged save, in memory. It never invents a value.
 #pragma once
 
 #include <string>
@@ -11,12 +11,12 @@
 
 namespace save {
 
-/// A mended save. Nothing has been stored.
+/// A repaired save. Nothing has been stored.
 struct Repair {
   Document document;                ///< The save as it was, if it needed nothing.
-  std::vector<std::string> fixes;   ///< For people, as are these:
-  std::vector<std::string> gone;    ///< what a salvage had to give up, and
-  std::vector<std::string> doubts;  ///< what may still be wrong.
+  std::vector<std::string> fixes;   ///< For people: what was fixed.
+  std::vector<std::string> gone;    ///< For people: what a salvage had to give up.
+  std::vector<std::string> doubts;  ///< For people: what may still be wrong.
 };
 
 /// Makes only fixes that lose nothing, unless `salvage` lets it keep the whole sections or records

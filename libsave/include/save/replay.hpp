@@ -3,12 +3,12 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
-#include <vector>
-
 #include <set>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
+
 #include "save/bytes.hpp"
 #include "save/diff.hpp"
 #include "save/export.hpp"
@@ -33,7 +33,7 @@ struct ReplayOptions {
 struct Blessing {
   std::string file;
   bool created = false;
-  /// From the old expectation, or from the fixture if there was none, to the new one.
+  /// The diff from the old expectation, or from the fixture if there was none, to the new one.
   std::optional<SaveDiffReport> difference{};
   std::string detail{};
 };
@@ -45,10 +45,11 @@ struct FixtureReport {
   std::optional<std::string> expected_refusal{};
   /// Why the fixture failed. None if it passed.
   std::optional<std::string> failure{};
-  /// From what was expected to what the steps made, where that is the failure.
+  /// The diff from the expected result to the actual one, if they differ.
   std::optional<SaveDiffReport> difference{};
   MigrationReport migration{};
   std::vector<Blessing> blessed{};
+  std::vector<Hint> hints{};  ///< For `failure`.
 };
 
 /// Fixtures that share a project.
@@ -69,12 +70,12 @@ struct Fixtures {
 SAVE_API Result<Fixtures> find_fixtures(const std::vector<std::string>& paths,
                                         const Project& project, bool own_projects = true);
 
-/// A damaged fixture or expectation is a failed report. An Error means that storage failed, a
-/// limit was passed, or the project does not fit.
+/// A damaged fixture or expectation gives a report with a failure. An Error means that storage
+/// failed, a limit was exceeded, or the project does not suit the format.
 SAVE_API Result<FixtureReport> replay(const std::string& file, const Project& project,
                                       const ReplayOptions& options = {});
 
-/// The text of a game's NAME.trace.json, which replay() then holds a project's steps to.
+/// The text of a game's NAME.trace.json, against which replay() checks a project's steps.
 SAVE_API std::string to_trace(std::span<const MigrationReplayResult> results);
 
 /// A step that succeeded for no fixture, or an op that did nothing for any.
@@ -85,14 +86,14 @@ struct Unexercised {
   std::string op{};  ///< Such as "op 2 (remove hp)". Empty for a whole step.
 };
 
-/// Which of a project's steps and ops some migrations have put to work.
+/// Which of a project's steps and ops have been exercised by some migrations.
 class SAVE_API Coverage {
  public:
   explicit Coverage(Project project) : project_(std::move(project)) {}
 
   /// Counts a migration that ran with this project.
   void add(const MigrationReport& migration);
-  /// What no migration so far has put to work.
+  /// The steps and ops that no migration so far has exercised.
   std::vector<Unexercised> unexercised() const;
 
  private:

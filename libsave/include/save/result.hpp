@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "save/export.hpp"
 
@@ -23,7 +24,7 @@ enum class ErrorCode : std::uint8_t {
   Damaged,      ///< The bytes are not a save that can be read.
   Limit,        ///< The save is too large or too deep.
   Project,      ///< The project file is wrong.
-  Ambiguous,    ///< A name or path fits more than one thing.
+  Ambiguous,    ///< A name or path matches more than one thing.
   Conflict,     ///< The slot changed between our read and our write.
   Refused,      ///< Going on would lose or misread data.
   Interrupted,  ///< The user stopped it.
@@ -43,6 +44,42 @@ struct Position {
   std::size_t column = 1;
 };
 
+/// What a caller can do about an error or a finding. Later releases may add more.
+enum class Remedy : std::uint8_t {
+  RaiseMaxSize,      ///< Raise `max_size`.
+  GivePassword,      ///< Set ReadOptions::password.
+  SetLoginVariable,  ///< Put the server's password in the environment variable `argument`.
+  ReadAsFormat,      ///< Set ReadOptions::format to `argument`.
+  ReadAsFile,        ///< Read the whole prefs file `argument` as a document.
+  ReadEarlierTick,   ///< Set ReadOptions::tick to `argument`, the last tick that is complete.
+  Salvage,           ///< Call repair() with `salvage`, to keep what is complete.
+  SalvageFirst,      ///< Call repair() with `salvage`, to keep the first of two documents.
+  RestoreBackup,     ///< Call Slot::restore(). `argument` is the backup's folder, if it has one.
+  KeepBackup,        ///< Write with Backup::Keep, so that there is a backup the next time.
+  Overwrite,         ///< Set PutOptions::overwrite.
+  WriteInPlace,      ///< Replace the slot instead of copying to it.
+  WriteElsewhere,    ///< Write to another slot instead of replacing this one.
+  NameSection,       ///< Set Address::section, so that the path starts at a payload.
+  NameRecord,        ///< Set Address::section to a record of the world.
+  NameGameFolder,    ///< Call local_saves() on the folder that the game saves in.
+  NamePrefs,         ///< Give local_saves() a prefs store: one game of the file `argument`, if set.
+  NameProject,       ///< Give a project that was loaded from a file.
+  NameEntityKey,     ///< Set DiffOptions::entity_key.
+  NameVersionPath,   ///< Give draft_project() a `version_path`. `argument` is its guess, if any.
+  AddStep,           ///< Add the missing step to the project.
+  AllowExec,         ///< Set `allow_exec`.
+  Bless,             ///< Set ReplayOptions::bless, which writes the file `argument`.
+};
+
+/// Advice as data. A message is complete without its hints, and each program puts them into words
+/// that suit its own options.
+struct Hint {
+  friend bool operator==(const Hint&, const Hint&) = default;
+
+  Remedy remedy;
+  std::string argument{};  ///< Empty unless the remedy describes it.
+};
+
 /// Why a call failed, and what it left in storage.
 struct Error {
   ErrorCode code = ErrorCode::Usage;
@@ -53,6 +90,7 @@ struct Error {
   StorageState storage = StorageState::Unchanged;
   /// The cause affects the whole store, such as a lost connection, so other slots will fail too.
   bool store_wide = false;
+  std::vector<Hint> hints{};
 };
 
 /// A value or an Error. Test it before use: the accessors of the other state throw.
@@ -88,7 +126,8 @@ class [[nodiscard]] Result<void> {
   std::optional<Error> error_;
 };
 
-/// True for a temporary whose end would undo what it reports. SAVE_CHECK refuses those.
+/// True for a result whose destructor undoes the call, such as a Registration. SAVE_CHECK would
+/// destroy it at once, and so does not compile with it.
 template <class T>
 inline constexpr bool kMustBeKept = false;
 

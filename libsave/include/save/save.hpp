@@ -19,6 +19,7 @@
 #include "save/project.hpp"
 #include "save/repair.hpp"
 #include "save/replay.hpp"
+#include "save/reports.hpp"
 #include "save/result.hpp"
 #include "save/retired.hpp"
 #include "save/save_system.hpp"

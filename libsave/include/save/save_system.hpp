@@ -48,7 +48,7 @@ struct SaveBackendSettings {
 /// why.
 struct SAVE_API RestoreReport {
   std::vector<PackageSectionRestoreResult> sections;  ///< In the order of the save.
-  std::vector<MigrationReplayResult> results;         ///< Each ladder climbed; see to_trace().
+  std::vector<MigrationReplayResult> results;         ///< The steps that ran; see to_trace().
   std::vector<Finding> findings;                      ///< With an error for each failure.
 
   /// A line "SECTION: MESSAGE" for each error. Empty if there is none.
@@ -78,7 +78,7 @@ class SAVE_API SaveSystem {
                                                   SaveBackendRegistry backends = {});
   SaveSystem(const SaveSystem&) = delete;
   SaveSystem& operator=(const SaveSystem&) = delete;
-  /// Saves nothing, since the owners may be gone and a failure could not be told. Call stop().
+  /// Saves nothing, since the owners may be gone and a failure could not be reported. Call stop().
   ~SaveSystem();
 
   /// Where owners register.
@@ -109,7 +109,7 @@ class SAVE_API SaveSystem {
   /// Storage is never changed.
   Result<RestoreReport> load();
   /// capture_root(), then a write that is whole or absent, is read back, and keeps what it replaces
-  /// for `savetool restore`. One owner's failure is in the report, and the rest is saved. With
+  /// for restore_backup(). One owner's failure is in the report, and the rest is saved. With
   /// OwnSave, a slot that holds any other save, or was changed by someone else, is Refused.
   Result<CaptureReport> save(Replace replace = Replace::OwnSave);
   /// Deletes the active slot with its backups and retired list. The game's state stays, and stop()

@@ -34,23 +34,25 @@ class SAVE_API SceneObject {
   SceneObject& operator=(const SceneObject&) = delete;
   virtual ~SceneObject() = default;
 
-  /// Asked by each capture. By default, the last place().
+  /// Called by each capture. By default, it returns what place() was last given.
   virtual Placement placement() const { return placement_; }
   /// Called by a spawn, and by a restore before any adapter.
   virtual void place(const Placement& placement) { placement_ = placement; }
-  /// Returns to how its level has it. Called where a loaded save or a new game has no record of the
-  /// object, and before a restore if the object was in another playthrough or has a part that its
-  /// record lacks. Without it, the object carries that state into the loaded playthrough.
+  /// Resets the object to its state in the level. Called where a loaded save or a new game has no
+  /// record of the object, and before a restore if the object was in another playthrough or has a
+  /// component that its record lacks. Without it, the object carries that state into the loaded
+  /// playthrough.
   virtual void reset() {}
 
  private:
   Placement placement_;
 };
 
-/// Saves one kind of part, on each object that has it. An exception is reported like an Error.
+/// Saves one kind of component, which the save and the findings call a part, on each object that
+/// has it. An exception is reported like an Error.
 struct ContextAdapter {
-  std::string type;  ///< The part's name in the save.
-  /// Whether the object has the part now.
+  std::string type;  ///< The component's name in the save.
+  /// Whether the object has the component now.
   std::function<bool(const SceneObject&)> fits;
   std::function<FactMap(const SceneObject&)> capture;
   std::function<Result<void>(SceneObject&, const FactMap&)> restore;
@@ -71,8 +73,8 @@ ContextAdapter adapter_for(std::string type, std::function<FactMap(const Kind&)>
 }
 
 /// Owns the section "libsave.scene"; register it like any owner. What cannot be restored is a
-/// finding, and the rest is restored. Its record stays in later saves, unless it is of a part that
-/// the object no longer has. Adapters, and an object's own functions, must not add or remove
+/// finding, and the rest is restored. Its record stays in later saves, unless it is of a component
+/// that the object no longer has. Adapters, and an object's own functions, must not add or remove
 /// objects.
 class SAVE_API Scene final : public PackageOwner {
  public:
@@ -97,8 +99,8 @@ class SAVE_API Scene final : public PackageOwner {
   SceneObject* find(const std::string& id) const;
 
   /// Makes an instance in a named set, and returns its id: `id`, or a new_runtime_id(). The Scene
-  /// owns it until remove(), or a load that lacks it or gives it other parts. Nothing is made for
-  /// an unknown key, or for an id that a loaded or saved object has (PK-REF-003) or retired
+  /// owns it until remove(), or a load that lacks it or gives it other components. Nothing is made
+  /// for an unknown key, or for an id that a loaded or saved object has (PK-REF-003) or retired
   /// (PK-INSTANCE-001).
   Result<std::string> spawn(const std::string& set, const std::string& prefab_key,
                             std::string id = {}, const Placement& placement = {});

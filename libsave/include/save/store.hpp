@@ -32,6 +32,13 @@ enum class WriteOutcome : std::uint8_t {
 /// The stable spelling used in reports.
 SAVE_API std::string_view to_string(WriteOutcome outcome);
 
+/// What a restore replaced.
+enum class RestoreOutcome : std::uint8_t {
+  Swapped,          ///< The save is now the backup, so another restore undoes this one.
+  ReplacedDamaged,  ///< The damaged bytes are kept beside the backup.
+  ReplacedMissing,
+};
+
 /// By default, put() replaces nothing.
 struct PutOptions {
   bool overwrite = false;  ///< Without it, a slot that holds other data is refused.
@@ -41,7 +48,7 @@ struct PutOptions {
 /// What a sweep did to a slot.
 struct RunRecord {
   std::string run;
-  std::optional<Bundle> before{};  ///< What it replaced. None if the slot has been written since.
+  std::optional<Bundle> before{};  ///< What the run replaced. None after a later write.
 };
 
 /// One save's place in a store. It shares its Store's backend, so both stay on one thread.
@@ -69,13 +76,17 @@ class SAVE_API Slot {
   Result<Document> load(ReadOptions options = {}) const;
 
   /// Replaces `previous`, which the caller read from this slot, and keeps it as the backup. Here
-  /// and in put(), a damaged or missing save never takes the place of a sound backup.
-  Result<WriteOutcome> replace(const Bundle& previous, const Bundle& next) const;
+  /// and in put(), a damaged or missing save never takes the place of a sound backup. A caller that
+  /// has parsed `previous` can say so with `previous_is_sound`, which saves parsing it again.
+  Result<WriteOutcome> replace(const Bundle& previous, const Bundle& next,
+                               bool previous_is_sound = false) const;
   /// Writes to a slot that the caller has not read. Companions that `next` lacks are removed.
   Result<WriteOutcome> put(const Bundle& next, const PutOptions& options = {}) const;
   /// Swaps the slot with its backup. Refused if the slot has changed since we wrote it, unless it
   /// is now damaged or missing and the backup is sound.
   Result<void> restore() const;
+  /// The same as restore(), but it says what it replaced.
+  Result<RestoreOutcome> restore_backup() const;
 
   /// The last sweep with a `run` that replaced this slot, which holds `current`. None if there was
   /// none, or if it has been undone.
@@ -85,9 +96,10 @@ class SAVE_API Slot {
   Result<std::vector<std::string>> belongings() const;
   /// Refused if wipe() would delete data that a copy of the slot does not hold.
   Result<void> check_movable() const { return backend_->check_movable(id_); }
-  /// Refused if a copy in this slot could go with `source`, as it would on a replica.
+  /// Refused if deleting `source` could delete a copy in this slot too, as it would on a replica.
   Result<void> check_move_from(const Slot& source) const;
-  /// For a dry run: refused if the slot is known not to hold `next` as it is. Writes nothing.
+  /// For a dry run: refused if the slot is known to be unable to store `next` unchanged. It writes
+  /// nothing.
   Result<void> check_storable(const Bundle& next) const {
     return backend_->check_storable(id_, next);
   }
@@ -100,13 +112,14 @@ class SAVE_API Slot {
   // The slot's backup, if that is sound and `held` is not.
   Result<std::optional<Bundle>> backup_in_place_of(const std::optional<Bundle>& held) const;
   Result<SlotWrite> keeping_sound_backup(SlotWrite write) const;
-  std::string how_to_restore() const;
+  Error with_restore_hint(Error error) const;
+  Error with_sound_copies_named(Error error, const ReadOptions& options) const;
   Result<Bundle> as_save(std::optional<Bundle> found) const;
   Result<std::optional<Bundle>> read_for_put() const;
-  Result<SlotWrite> plan_put(std::optional<Bundle> previous, const Bundle& next,
-                             const PutOptions& options) const;
+  Result<SlotWrite> prepare_put(std::optional<Bundle> previous, const Bundle& next,
+                                const PutOptions& options) const;
   Result<WriteOutcome> commit(const SlotWrite& write) const;
-  Result<WriteOutcome> conclude(const SlotWrite& write, const Result<void>& written) const;
+  Result<WriteOutcome> verify_written(const SlotWrite& write, const Result<void>& written) const;
   Error missing(const std::optional<Bundle>& leftovers) const;
 
   friend class Batches;
@@ -126,7 +139,7 @@ struct OpenOptions {
   std::size_t max_size = kDefaultMaxSize;
   bool expect_store = false;  ///< A path that does not exist yet is meant as a folder.
   std::string password{};     ///< Without it, an encrypted save cannot be recognised as damaged.
-  /// Given each warning about the store as a whole, on the thread that uses it. May be empty.
+  /// Called with each warning about the store as a whole, on the thread that uses it. May be empty.
   std::function<void(const std::string&)> warn{};
 };
 
@@ -161,12 +174,12 @@ class SAVE_API Store {
   /// The slot of this name, whether or not it holds a save. Fails if the store cannot hold the
   /// name, or if the location names a slot itself.
   Result<Slot> slot(const std::string& name) const;
-  /// The named slot, or those of the store whose name or file name fits one of the globs (all, if
-  /// there is none). Selecting nothing is an error.
+  /// The named slot, or those of the store whose name or file name matches one of the globs (all,
+  /// if there is none). Selecting nothing is an error.
   Result<Selection> select(const std::vector<std::string>& globs = {}) const;
   /// For a folder: all that lies in it and below it, by relative path, apart from `slots` and their
   /// companions, savetool's backups and `.git`. A subfolder is listed itself only if it is empty.
-  /// With globs, the path, the file name or the name without its extension must fit one.
+  /// With globs, the path, the file name or the name without its extension must match one.
   Result<std::vector<std::string>> other_files(const std::vector<Slot>& slots,
                                                const std::vector<std::string>& globs = {}) const;
   /// Where each of `sources` belongs in this location. Fails if two would share a slot, or if any
@@ -174,17 +187,17 @@ class SAVE_API Store {
   Result<std::vector<Slot>> place(const std::vector<Slot>& sources) const;
 
   /// For a game's folder: its saves, and those among the keys of its prefs files and of `prefs`.
-  /// With globs, all that fit one and no others. A prefs file itself is never among them.
+  /// With globs, exactly those that match one. A prefs file itself is never among them.
   Result<LocalSaves> local_saves(const std::vector<std::string>& globs = {},
                                  const std::vector<Store>& prefs = {}) const;
 
-  /// Whether something met while going through this store may be a game's settings and no save.
-  /// It is deleted or rewritten only when the user has selected it by name.
+  /// Whether a slot of this store may hold a game's settings rather than a save. Such a slot should
+  /// be deleted or rewritten only if the user has selected it by name.
   bool may_be_settings(const Bundle& bundle) const;
   /// The same, and also true for a packed file whose name does not say that it is a save, such as
   /// `copy.json.gz`. If the caller has parsed the bundle, `format` is the document's.
   bool may_be_settings(const Slot& slot, const Bundle& bundle, std::string_view format = {}) const;
-  /// False for a file that is plainly no save, sound or damaged: a log, a database, a program.
+  /// False for a file that is clearly not even a damaged save, such as a log or a program.
   bool may_be_save(const Slot& slot, const Bundle& bundle) const;
 
  private:
@@ -208,8 +221,9 @@ class SAVE_API Store {
 /// If `to` cannot be read again after that, `bundle` is put back, but no backup or expiry is.
 SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
-/// `location` with any password masked. The environment has a say: the word in redis://WORD@HOST
-/// may be one, and so may a password-env or password-file that names nothing.
+/// `location` with any password masked. The result depends on the environment: WORD in
+/// redis://WORD@HOST is masked unless a password comes from elsewhere, and so is the value of a
+/// password-env or password-file that names no variable or file.
 SAVE_API std::string redact(std::string_view location);
 
 }  // namespace save

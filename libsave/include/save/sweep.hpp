@@ -16,7 +16,7 @@
 
 namespace save {
 
-/// One of `count` parts of a store. Each slot is in exactly one, by its name alone.
+/// One of `count` subsets of a store. Each slot is in exactly one, by its name alone.
 struct SAVE_API Shard {
   /// The XXH3-64 of the name, modulo `count`, is `index`. That never changes.
   bool has(std::string_view slot_name) const;
@@ -25,22 +25,22 @@ struct SAVE_API Shard {
   std::size_t count = 1;
 };
 
-/// Which slots, and where what is planned for them goes.
+/// Which slots to visit, and where to write them.
 struct SweepOptions {
   std::vector<std::string> globs{};  ///< As in Store::select().
   Shard shard{};
-  std::size_t jobs = 1;                ///< Threads, with the caller's.
+  std::size_t jobs = 1;                ///< Threads, counting the caller's.
   std::optional<Store> destination{};  ///< None: in place.
   bool overwrite = false;              ///< As in PutOptions.
   /// Recorded with each backup, for Slot::last_run(). May be empty.
   std::string run{};
-  /// Asked before each batch is written, with the slots so far and a guess from 0 to 1 at how far
-  /// that is. False ends the sweep.
+  /// Called before each batch is written, with the number of slots so far and the estimated
+  /// progress from 0 to 1. Returning false ends the sweep.
   std::function<bool(std::size_t slots, double fraction)> keep_going{};
-  /// Told of what lies in the store and is not a save.
+  /// Called with each entry of the store that is not a save.
   std::function<void(const std::string&)> skipped{};
-  /// Given each place where a damaged save was replaced and its sound backup stays in force. It is
-  /// called on the caller's thread, before that slot's `finish`.
+  /// Called with each slot whose damaged save was replaced while its sound backup was kept. It
+  /// runs on the caller's thread, before that slot's `finish`.
   std::function<void(const Slot&)> kept_backup{};
 };
 
@@ -53,19 +53,19 @@ struct SlotPlan {
   bool read_is_sound = false;
 };
 
-/// Given a slot, the slot that a write would go to, and what was read. All three last until
+/// Called with a slot, the slot that a write would go to, and what was read. All three last until
 /// `finish` has returned. With more than one job, several threads call it at once, and it must then
 /// use a slot only for its id and location. If the destination refuses the slot's name, that error
-/// stands for what was read, and nothing is written.
+/// is passed in place of what was read, and nothing is written.
 using Planner = std::function<SlotPlan(const Slot& slot, const Slot& place, const Result<Bundle>&)>;
 
 /// Returns false if `keep_going` ended it. One slot's failure goes to its `finish`, and stops no
-/// other. An Error is of the store as a whole, and earlier batches stay written. A write that fails
+/// other. An Error concerns the whole store, and earlier batches stay written. A write that fails
 /// with Error::store_wide ends the sweep after its batch, with that error if any slots are left.
 ///
 /// Where the location is a store, a slot that is saved between its read and its write in place is
 /// read and planned again, and only the last plan is finished. One that is deleted meanwhile is
-/// passed over. The names of a folder's slots, source or destination, are all held in memory.
+/// skipped. The names of a folder's slots, source or destination, are all held in memory.
 SAVE_API Result<bool> sweep(const Store& store, const SweepOptions& options, const Planner& plan);
 
 }  // namespace save

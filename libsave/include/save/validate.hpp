@@ -1,8 +1,7 @@
-// Can this build load a save?
+// Checks whether this build of a game can load a save.
 #pragma once
 
 #include <optional>
-
 #include <vector>
 
 #include "save/document.hpp"

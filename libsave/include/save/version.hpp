@@ -14,8 +14,8 @@
 
 namespace save {
 
-/// An integer (`3`), a dotted version (`2.0.4`) or a schema hash (`0xA1B2C3D4`). Parts compare as
-/// numbers, and `2.0` equals `2`. The order of two hashes means nothing.
+/// An integer (`3`), a dotted version (`2.0.4`) or a schema hash (`0xA1B2C3D4`). Components compare
+/// as numbers, and `2.0` equals `2`. The order of two hashes means nothing.
 class SAVE_API Version {
  public:
   Version(std::int64_t number);
@@ -26,16 +26,16 @@ class SAVE_API Version {
   static Version hash(std::uint32_t value);
 
   bool is_hash() const { return text_.starts_with("0x"); }
-  /// As it was given.
+  /// The text as it was given.
   const std::string& text() const { return text_; }
-  /// The value of a version with one part.
+  /// The value of a version with one component.
   std::optional<std::int64_t> number() const;
 
   std::weak_ordering operator<=>(const Version& other) const;
   bool operator==(const Version& other) const { return std::is_eq(*this <=> other); }
 
  private:
-  std::vector<std::int64_t> parts_;
+  std::vector<std::int64_t> components_;
   std::string text_;
 };
 
@@ -44,7 +44,7 @@ class SAVE_API SaveSchemaVersionMap {
  public:
   using Entries = std::map<std::string, Version, std::less<>>;
 
-  /// In place of any that the package has.
+  /// Replaces any version that the package has.
   void set_version(std::string package_id, Version version);
   /// -1 for a package that is not in the map.
   Version get_version(std::string_view package_id) const;

@@ -28,7 +28,7 @@ struct LogOptions {
 /// What a load found.
 struct LoadedWorld {
   std::int32_t tick = 0;
-  std::size_t records = 0;        ///< Those that were restored.
+  std::size_t records = 0;        ///< How many were restored.
   std::vector<Finding> findings;  ///< Warnings, such as of a type that is not registered.
 };
 
@@ -39,12 +39,12 @@ class SAVE_API WorldFile {
   WorldFile(const std::string& path, CodecRegistry codecs);
   WorldFile(const WorldFile&) = delete;
   WorldFile& operator=(const WorldFile&) = delete;
-  /// stop(), with no way to tell of a failure.
+  /// Calls stop(), and ignores any failure.
   ~WorldFile();
 
   /// An empty list of changes, which must not outlive this object.
   Changes changes() const;
-  /// Of the last state that was loaded, saved or committed.
+  /// The tick of the last state that was loaded, saved or committed.
   std::int32_t tick() const;
 
   /// Reads the checkpoint and replays the log, migrates and decodes every record, and only then

@@ -29,7 +29,7 @@ struct SAVE_API EntityId {
   std::uint64_t low = 0;
 };
 
-/// As numbered in a checkpoint.
+/// The values are those stored in a checkpoint.
 enum class RecordKind : std::uint8_t { Component, Relation, Tag };
 
 /// The views are not owned: after a read, they point into the bytes that were read.
@@ -38,13 +38,13 @@ struct Record {
 
   RecordKind kind = RecordKind::Component;
   EntityId entity{};
-  EntityId target{};  ///< Of a relation.
+  EntityId target{};  ///< Only a relation has one.
   std::string_view type{};
   std::optional<std::uint32_t> hash{};
   std::string_view payload{};
 };
 
-/// As numbered in a log.
+/// The values are those stored in a log.
 enum class EventKind : std::uint8_t {
   ComponentChanged,
   EntityCreated,
@@ -81,7 +81,7 @@ SAVE_API Result<Checkpoint> read_checkpoint(std::string_view bytes);
 /// The records in the order given, unchecked.
 SAVE_API std::string write_checkpoint(const Checkpoint& checkpoint);
 
-/// A torn tail is passed over. Damage with a sound record after it is an error.
+/// A torn tail is skipped. Damage with a sound record after it is an error.
 SAVE_API Result<Segment> read_segment(std::string_view bytes);
 /// A header, and then the events in the order given.
 SAVE_API std::string write_segment(std::span<const Event> events);
@@ -96,5 +96,17 @@ struct Compaction {
 /// Merges a slot's log into its checkpoint, up to `options.tick`, in memory. Fails with Usage for a
 /// slot of another format.
 SAVE_API Result<Compaction> compact(const Bundle& bundle, const ReadOptions& options = {});
+
+/// The records of one type, kind and schema hash.
+struct TypeCount {
+  const Section* first;  ///< Points into the document's sections().
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+};
+
+/// The records of a world, counted by type, in order of name.
+SAVE_API std::vector<TypeCount> count_types(const Document& world);
+/// How many entities have a record, or are the target of a relation.
+SAVE_API std::size_t count_entities(const Document& world);
 
 }  // namespace save::wyrd

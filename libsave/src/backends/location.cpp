@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "save/text.hpp"

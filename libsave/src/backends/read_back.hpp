@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "os/storage_errors.hpp"
 #include "save/backend.hpp"
 
 namespace save {

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/strings.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "backends/location.hpp"
 #include "backends/server.hpp"
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/strings.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -43,9 +43,9 @@ bool lone_word_is_password(std::string_view text, std::string_view word) {
 
 // In SCHEME://USER:PASSWORD@HOST, the password may hold any character.
 void mask_login(std::string& text) {
-  constexpr std::array<std::string_view, 3> kPathSchemes{"file", "prefs", "sqlite"};
   const std::size_t scheme = text.find(':');
-  if (!has_scheme(text) || std::ranges::count(kPathSchemes, text.substr(0, scheme)) > 0) {
+  if (!has_scheme(text) || text.find('@') == std::string::npos ||
+      SaveBackendRegistry().takes_path(text.substr(0, scheme))) {
     return;
   }
   const std::size_t start = std::min(text.find_first_not_of('/', scheme + 1), text.size());

@@ -51,6 +51,11 @@ Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
   return {};
 }
 
+bool SaveBackendRegistry::takes_path(std::string_view scheme) const {
+  const auto provider = std::ranges::find(providers_, scheme, &SaveBackendProvider::scheme);
+  return provider != providers_.end() && provider->takes_path;
+}
+
 Result<std::unique_ptr<SaveBackend>> SaveBackendRegistry::open(
     const Location& location, const BackendOptions& options) const {
   auto provider = std::ranges::find(providers_, location.scheme, &SaveBackendProvider::scheme);

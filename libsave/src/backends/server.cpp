@@ -179,7 +179,7 @@ SaveBackendProvider mysql_provider() {
   const ServerKind kind{"mysql",
                         "mysql://USER@HOST:PORT/DB?slot=NAME",
                         3306,
-                        {"SAVETOOL_MYSQL_PASSWORD", "MYSQL_PWD"},
+                        {kMysqlPasswordVariables.begin(), kMysqlPasswordVariables.end()},
                         {"slot", "table", "slot-column", "data-column"}};
 #ifdef SAVE_WITH_MYSQL
   return server_provider(kind, mysql::open, mysql::unavailable_reason);

@@ -14,6 +14,8 @@ namespace save {
 
 inline constexpr std::array<const char*, 2> kRedisPasswordVariables{"SAVETOOL_REDIS_PASSWORD",
                                                                     "REDISCLI_AUTH"};
+inline constexpr std::array<const char*, 2> kMysqlPasswordVariables{"SAVETOOL_MYSQL_PASSWORD",
+                                                                    "MYSQL_PWD"};
 
 struct Tls {
   bool required = false;

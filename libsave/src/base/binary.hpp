@@ -1,9 +1,8 @@
-// Little-endian numbers, and bytes as hex, base64 or percent escapes.
+// Numbers as binary formats store them: little-endian integers, and the bits of floats.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,16 +43,6 @@ class ByteReader {
 
 /// The low `size` bytes of `value`.
 void append_number(std::string& out, std::uint64_t value, std::size_t size);
-
-std::string to_hex(std::string_view bytes);
-std::optional<std::string> from_hex(std::string_view text);
-std::string to_base64(std::string_view bytes);
-/// Standard and padded. White space is passed over, as .NET does.
-std::optional<std::string> from_base64(std::string_view text);
-
-std::string percent_encoded(std::string_view bytes, const std::function<bool(char)>& is_special);
-/// A % that starts no escape stands for itself, as in "100%.db".
-std::string percent_decoded(std::string_view text);
 
 /// JSON for a float of 4 or 8 bytes, from which float_bits() gives the same bits back. A NaN other
 /// than the one .NET makes is a string such as "NaN:7fc00001".

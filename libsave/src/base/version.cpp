@@ -9,7 +9,7 @@
 
 namespace save {
 
-Version::Version(std::int64_t number) : parts_{number}, text_(std::to_string(number)) {}
+Version::Version(std::int64_t number) : components_{number}, text_(std::to_string(number)) {}
 
 Version Version::hash(std::uint32_t value) {
   Version version(value);
@@ -23,28 +23,28 @@ std::optional<Version> Version::parse(std::string_view text) {
     return value ? std::optional(hash(*value)) : std::nullopt;
   }
   Version version(0);
-  version.parts_.clear();
+  version.components_.clear();
   version.text_ = text;
   for (std::size_t begin = 0; begin <= text.size();) {
     const std::size_t end = std::min(text.find('.', begin), text.size());
-    const auto part = parse_integer<std::int64_t>(text.substr(begin, end - begin));
-    if (!part || (begin > 0 && text[begin] == '-')) {
+    const auto component = parse_integer<std::int64_t>(text.substr(begin, end - begin));
+    if (!component || (begin > 0 && text[begin] == '-')) {
       return std::nullopt;
     }
-    version.parts_.push_back(*part);
+    version.components_.push_back(*component);
     begin = end + 1;
   }
   return version;
 }
 
 std::optional<std::int64_t> Version::number() const {
-  return parts_.size() == 1 ? std::optional(parts_[0]) : std::nullopt;
+  return components_.size() == 1 ? std::optional(components_[0]) : std::nullopt;
 }
 
 std::weak_ordering Version::operator<=>(const Version& other) const {
-  for (std::size_t i = 0; i < std::max(parts_.size(), other.parts_.size()); ++i) {
-    const std::int64_t mine = i < parts_.size() ? parts_[i] : 0;
-    const std::int64_t theirs = i < other.parts_.size() ? other.parts_[i] : 0;
+  for (std::size_t i = 0; i < std::max(components_.size(), other.components_.size()); ++i) {
+    const std::int64_t mine = i < components_.size() ? components_[i] : 0;
+    const std::int64_t theirs = i < other.components_.size() ? other.components_[i] : 0;
     if (mine != theirs) {
       return mine <=> theirs;
     }

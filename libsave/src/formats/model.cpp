@@ -9,21 +9,26 @@
 namespace save {
 
 Result<std::size_t> Model::find_section(std::string_view id) const {
+  const Result<std::size_t> index = section_index(id);
+  return index ? index : within(name(), index.error());
+}
+
+Result<std::size_t> Model::section_index(std::string_view id) const {
   const auto count = std::ranges::count(sections, id, &Section::id);
   if (count == 1) {
     return static_cast<std::size_t>(std::ranges::find(sections, id, &Section::id) -
                                     sections.begin());
   }
   if (count > 1) {
-    return fail(ErrorCode::Ambiguous, "{}: {} sections have the id {}", name(), count, id);
+    return fail(ErrorCode::Ambiguous, "{} sections have the id {}", count, id);
   }
   std::vector<std::string> ids;
   ids.reserve(sections.size());
   for (const Section& section : sections) {
     ids.push_back(section.id);
   }
-  return fail(ErrorCode::NotFound, "{}: no section {}{}; it has {}", name(), id,
-              suggestion(id, ids), ids.empty() ? "no sections" : listed(ids));
+  return fail(ErrorCode::NotFound, "no section {}{}; it has {}", id, suggestion(id, ids),
+              ids.empty() ? "no sections" : listed(ids));
 }
 
 Result<SectionForm> Model::form_of(const std::string& /*id*/) const {

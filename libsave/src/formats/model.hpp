@@ -91,7 +91,9 @@ class Model {
   std::optional<std::string> new_fault(const Model& before) const;
 
   const std::string& name() const { return options.name; }
-  /// The one section with this id. An error names the save.
+  /// The one section with this id.
+  Result<std::size_t> section_index(std::string_view id) const;
+  /// The same, but an error also names the save.
   Result<std::size_t> find_section(std::string_view id) const;
   /// The same slot with another text for the save, in the same format and wrappers.
   Result<Document> reread(Bytes next) const;

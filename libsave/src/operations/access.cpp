@@ -33,7 +33,7 @@ Result<Scope> resolve(const Model& model, const Address& address) {
 
 Error locate(const Model& model, const Scope& scope, Error error) {
   if (error.code == ErrorCode::NotFound && !scope.section && !model.sections.empty()) {
-    error.message += ". To start at a section's payload, name the section with --section";
+    error.hints.push_back({Remedy::NameSection});
   }
   return model.locate(scope.section, std::move(error));
 }
@@ -50,7 +50,7 @@ Result<std::string> checked_json(std::string_view json) {
 
 Result<Document> with_edits(const Model& model, const Scope& scope, Editor& editor) {
   if (!scope.section && model.world) {
-    return fail(ErrorCode::Refused, "only its records can be changed; name one with --section");
+    return hinted(fail(ErrorCode::Refused, "only its records can be changed"), Remedy::NameRecord);
   }
   if (!scope.section) {
     SAVE_TRY(bytes, editor.splice());

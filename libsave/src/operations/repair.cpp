@@ -39,10 +39,8 @@ class Repairer {
  private:
   Error beyond_repair(Error error) const {
     error.code = ErrorCode::Refused;
-    if (const std::size_t advice = error.message.rfind(". repair --salvage keeps what is whole");
-        salvages_ && advice != std::string::npos) {
-      error.message.replace(advice,
-                            std::string_view(". repair --salvage keeps what is whole").size(), "");
+    if (salvages_) {
+      std::erase_if(error.hints, [](const Hint& hint) { return hint.remedy == Remedy::Salvage; });
     }
     error.message += salvages_
                          ? ". Nothing can be salvaged"

@@ -16,6 +16,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "os/files.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save::os {
 namespace {

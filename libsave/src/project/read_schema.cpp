@@ -4,8 +4,8 @@
 #include <array>
 #include <unordered_map>
 
-#include "base/binary.hpp"
 #include "base/decimal.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "tree/edit/finder.hpp"

@@ -4,7 +4,7 @@
 
 namespace save {
 
-Result<std::optional<Bundle>> occupant(const Slot& slot) {
+Result<std::optional<Bundle>> read_if_present(const Slot& slot) {
   Result<Bundle> bundle = slot.read();
   if (bundle) {
     return std::optional(std::move(*bundle));
@@ -14,19 +14,19 @@ Result<std::optional<Bundle>> occupant(const Slot& slot) {
              : bundle.error();
 }
 
-Result<void> supplant(const Slot& slot, const std::optional<Bundle>& current, Bundle next,
-                      Replace replace) {
+Result<void> write_over(const Slot& slot, const std::optional<Bundle>& current, Bundle next,
+                        Replace replace, bool is_own) {
   next.interrupted = false;
+  // A log may have been damaged since the game wrote it, so a save with one is parsed again.
   const Result<WriteOutcome> written =
-      current ? slot.replace(*current, next)
+      current ? slot.replace(*current, next, is_own && !current->has_log())
               : slot.put(next, {.overwrite = replace == Replace::AnySave});
   if (written) {
     return {};
   }
   Error error = written.error();
-  const std::size_t hint = error.message.rfind("; --overwrite");
-  error.message = error.message.substr(0, hint);
-  return hint == std::string::npos ? error : with_way_to_replace(error);
+  const bool can_overwrite = std::erase(error.hints, Hint{Remedy::Overwrite}) > 0;
+  return can_overwrite ? with_way_to_replace(error) : error;
 }
 
 Error with_way_to_replace(Error error) {

@@ -56,10 +56,10 @@ Result<void> check_store(const SaveBackendSettings& settings, const SaveBackendP
 }
 
 // A game may change its working directory, and its saves must not follow.
-std::string anchored(const std::string& store) {
+std::string anchored(const std::string& store, const SaveBackendRegistry& backends) {
   Result<Location> location = parse_location(store);
   if (!location || store.starts_with('@') || location->target.starts_with('/') ||
-      (location->scheme != "file" && location->scheme != "sqlite" && location->scheme != "prefs")) {
+      !backends.takes_path(location->scheme)) {
     return store;
   }
   location->target = os::absolute(location->target);
@@ -82,11 +82,11 @@ auto in_backend(StorageState storage, const Call& call) -> decltype(call()) {
 struct SaveSystem::State {
   State(SaveBackendSettings chosen, Project project, SaveBackendRegistry providers)
       : settings(std::move(chosen)),
-        home(anchored(settings.stores.at(settings.active_backend))),
+        home(anchored(settings.stores.at(settings.active_backend), providers)),
         backends(std::move(providers)),
         play(std::move(project), settings) {}
 
-  struct UnwrappedLayer {
+  struct OpenedSlot {
     Slot slot;
     std::optional<Bundle> current;
   };
@@ -97,11 +97,11 @@ struct SaveSystem::State {
 
   Result<Slot> slot() const { return active_slot(home, settings.slot, read_options(), backends); }
 
-  Result<UnwrappedLayer> open() const {
-    return in_backend(StorageState::Unchanged, [&]() -> Result<UnwrappedLayer> {
+  Result<OpenedSlot> open() const {
+    return in_backend(StorageState::Unchanged, [&]() -> Result<OpenedSlot> {
       SAVE_TRY(place, slot());
-      SAVE_TRY(current, occupant(place));
-      return UnwrappedLayer{place, std::move(current)};
+      SAVE_TRY(current, read_if_present(place));
+      return OpenedSlot{place, std::move(current)};
     });
   }
 
@@ -189,12 +189,13 @@ struct SaveSystem::State {
     return true;
   }
 
-  Result<void> write(const UnwrappedLayer& place, const Bundle& next, Replace replace,
+  Result<void> write(const OpenedSlot& place, const Bundle& next, Replace replace,
                      bool keeps_copy = false) {
     retired.mark_seen(settings.slot, next);
     SAVE_CHECK(in_backend(StorageState::Unknown, [&]() -> Result<void> {
       if (!keeps_copy) {
-        return supplant(place.slot, place.current, next, replace);
+        return write_over(place.slot, place.current, next, replace,
+                          place.current && is_own(*place.current));
       }
       SAVE_CHECK(place.slot.commit({.slot = place.slot.id(),
                                     .next = next,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "formats/games/zoa/zoa.hpp"

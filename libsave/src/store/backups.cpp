@@ -1,6 +1,8 @@
 // Restoring a slot, and keeping its sound backup when the save is damaged or missing.
+#include <set>
 #include <utility>
 
+#include "backends/file/folder.hpp"
 #include "backends/file/slot_files.hpp"
 #include "base/error.hpp"
 #include "save/store.hpp"
@@ -36,30 +38,53 @@ Result<SlotWrite> Slot::keeping_sound_backup(SlotWrite write) const {
   return write;
 }
 
-std::string Slot::how_to_restore() const {
-  return "savetool restore brings back its backup" +
-         (backend_->traits().is_folder ? ", which is in " + own_folder(location()) : "");
+Error Slot::with_restore_hint(Error error) const {
+  return hinted(std::move(error), Remedy::RestoreBackup,
+                backend_->traits().is_folder ? own_folder(location()) : "");
+}
+
+// Games keep their own backups under names like these.
+Error Slot::with_sound_copies_named(Error error, const ReadOptions& options) const {
+  const auto is_sound = [&](const Result<std::optional<Bundle>>& other) {
+    return other && *other && Document::parse(**other, options);
+  };
+  const std::string& file = id_.file_name;
+  const std::size_t stem = slot_of_file(file).name.size();
+  for (const char* mark :
+       {"_old", ".old", ".bac", ".backup", "-Backup", "_backup", "_SVBAK", "_SVEMERG"}) {
+    for (const std::string& name :
+         std::set{file + mark, file.substr(0, stem) + mark + file.substr(stem)}) {
+      if (backend_->traits().is_folder && is_sound(backend_->read(slot_of_file(name)))) {
+        error.message += fmt::format(". {} beside it is sound", name);
+      }
+    }
+  }
+  return is_sound(backend_->backup(id_, {})) ? with_restore_hint(error) : error;
 }
 
 Result<void> Slot::restore() const {
+  SAVE_CHECK(restore_backup());
+  return {};
+}
+
+Result<RestoreOutcome> Slot::restore_backup() const {
   SAVE_TRY(current, backend_->read(id_));
   const bool present = current && holds_save(*current);
-  const auto fitting = present ? backend_->backup(id_, *current) : std::optional<Bundle>();
-  if (fitting && *fitting) {
-    SAVE_CHECK(commit({id_, **fitting, current}));
-    return {};
+  const auto matching = present ? backend_->backup(id_, *current) : std::optional<Bundle>();
+  if (matching && *matching) {
+    SAVE_CHECK(commit({id_, **matching, current}));
+    return RestoreOutcome::Swapped;
   }
   SAVE_TRY(sound, backup_in_place_of(current));
   if (sound) {
     SAVE_CHECK(commit({.slot = id_, .next = *sound, .previous = current, .sound_backup = sound}));
-    return {};
+    return present ? RestoreOutcome::ReplacedDamaged : RestoreOutcome::ReplacedMissing;
   }
   if (!present) {
     return missing(current);
   }
-  SAVE_CHECK(fitting);
-  return fail(ErrorCode::NotFound, "{}: it has no backup; only --in-place and --overwrite keep one",
-              location());
+  SAVE_CHECK(matching);
+  return hinted(fail(ErrorCode::NotFound, "{}: it has no backup", location()), Remedy::KeepBackup);
 }
 
 }  // namespace save

@@ -21,10 +21,9 @@ Result<bool> holds_one_game(const std::string& path, const Bytes& bytes) {
   }
   const auto games = std::ranges::count_if((*file)->sections, &prefs::Section::has_prefs);
   if (games > 1) {
-    return fail(ErrorCode::Ambiguous,
-                "{0}: it holds the PlayerPrefs of {1} games; name one with --prefs "
-                "'prefs:{0}?section=KEY'",
-                path, games);
+    return hinted(
+        fail(ErrorCode::Ambiguous, "{}: it holds the PlayerPrefs of {} games", path, games),
+        Remedy::NamePrefs, path);
   }
   return games == 1;
 }
@@ -34,7 +33,7 @@ Result<bool> holds_one_game(const std::string& path, const Bytes& bytes) {
 Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
                                       const std::vector<Store>& prefs) const {
   if (!backend_->traits().is_folder || names_one_slot()) {
-    return fail(ErrorCode::Usage, "{}: --all-local takes the folder that the game saves in", name_);
+    return hinted(fail(ErrorCode::Usage, "{}: it is not a folder", name_), Remedy::NameGameFolder);
   }
   LocalSaves found;
   std::set<std::vector<std::string>> seen;
@@ -56,8 +55,9 @@ Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
   for (const Store& store : prefs) {
     const std::vector<std::string> identity = store.backend_->identity({});
     if (!store.backend_->describe({}).starts_with("prefs:") || store.names_one_slot()) {
-      return fail(ErrorCode::Usage, "{}: --prefs takes a prefs: location with no slot",
-                  store.name_);
+      return hinted(
+          fail(ErrorCode::Usage, "{}: it is not a whole store of PlayerPrefs", store.name_),
+          Remedy::NamePrefs);
     }
     named_files.insert(identity.empty() ? "" : identity.front());
   }

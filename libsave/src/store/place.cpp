@@ -44,9 +44,8 @@ Result<void> check_apart(const std::vector<Slot>& sources,
       overlaps = overlaps || read.contains(identity);
     }
     if (overlaps) {
-      return fail(ErrorCode::Usage,
-                  "{}: the destination is the source, which is only changed by --in-place",
-                  place.location());
+      return hinted(fail(ErrorCode::Usage, "{}: the destination is the source", place.location()),
+                    Remedy::WriteInPlace);
     }
     if (!taken.insert(place.location()).second) {
       return fail(ErrorCode::Ambiguous, "{}: two slots would both be written here",

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <set>
 #include "backends/file/folder.hpp"
 #include "backends/read_back.hpp"
 #include "base/error.hpp"
@@ -21,7 +20,7 @@ std::string companions_of(const Bundle& bundle) {
 
 // When storage fails, the first thing that anyone asks is what became of the save.
 template <class T>
-Result<T> with_state_told(Result<T> result) {
+Result<T> noting_unchanged(Result<T> result) {
   if (result || result.error().code != ErrorCode::Io ||
       result.error().storage != StorageState::Unchanged) {
     return result;
@@ -32,15 +31,6 @@ Result<T> with_state_told(Result<T> result) {
 }
 
 }  // namespace
-
-std::string_view to_string(WriteOutcome outcome) {
-  switch (outcome) {
-    case WriteOutcome::Created: return "created";
-    case WriteOutcome::Replaced: return "replaced";
-    case WriteOutcome::Unchanged: return "unchanged";
-  }
-  return {};
-}
 
 Slot::Slot(std::shared_ptr<SaveBackend> backend, SlotId id)
     : backend_(std::move(backend)), id_(std::move(id)) {}
@@ -69,7 +59,7 @@ Error Slot::missing(const std::optional<Bundle>& leftovers) const {
                 location());
   }
   if (const auto backup = backup_in_place_of(leftovers); backup && *backup) {
-    return fail(ErrorCode::NotFound, "{}: the save is missing. {}", location(), how_to_restore());
+    return with_restore_hint(fail(ErrorCode::NotFound, "{}: the save is missing", location()));
   }
   if (leftovers && leftovers->find(Bundle::kRetired) != nullptr && backend_->traits().is_folder) {
     return fail(ErrorCode::NotFound,
@@ -119,47 +109,35 @@ Result<Document> Slot::parse(const Bundle& bundle, ReadOptions options) const {
   if (document || document.error().code != ErrorCode::Damaged || is_stream()) {
     return document;
   }
-  Error error = document.error();
-  const auto is_sound = [&](const Result<std::optional<Bundle>>& other) {
-    return other && *other && Document::parse(**other, options);
-  };
-  const std::string& file = id_.file_name;
-  const std::size_t stem = slot_of_file(file).name.size();
-  for (const char* mark :
-       {"_old", ".old", ".bac", ".backup", "-Backup", "_backup", "_SVBAK", "_SVEMERG"}) {
-    for (const std::string& name :
-         std::set{file + mark, file.substr(0, stem) + mark + file.substr(stem)}) {
-      if (backend_->traits().is_folder && is_sound(backend_->read(slot_of_file(name)))) {
-        error.message += fmt::format(". {} beside it is sound", name);
-      }
-    }
-  }
-  if (is_sound(backend_->backup(id_, {}))) {
-    error.message += ". " + how_to_restore();
-  }
-  return error;
+  return with_sound_copies_named(document.error(), options);
 }
 
 Result<WriteOutcome> Slot::commit(const SlotWrite& write) const {
   if (write.previous == write.next && !write.previous->interrupted) {
     return WriteOutcome::Unchanged;
   }
-  return conclude(write, write.sound_backup
-                             ? backend_->write_many({&write, 1}).front()
-                             : backend_->write(id_, write.next, write.previous, write.backup));
+  return verify_written(
+      write, write.sound_backup ? backend_->write_many({&write, 1}).front()
+                                : backend_->write(id_, write.next, write.previous, write.backup));
 }
 
-Result<WriteOutcome> Slot::conclude(const SlotWrite& write, const Result<void>& written) const {
-  SAVE_CHECK(is_stream() ? written : with_state_told(written));
+Result<WriteOutcome> Slot::verify_written(const SlotWrite& write,
+                                          const Result<void>& written) const {
+  SAVE_CHECK(is_stream() ? written : noting_unchanged(written));
   if (!is_stream() && !backend_->traits().reads_back) {
     SAVE_CHECK(check_read_back(location(), backend_->read(id_), write.next));
   }
   return write.previous ? WriteOutcome::Replaced : WriteOutcome::Created;
 }
 
-Result<WriteOutcome> Slot::replace(const Bundle& previous, const Bundle& next) const {
+Result<WriteOutcome> Slot::replace(const Bundle& previous, const Bundle& next,
+                                   bool previous_is_sound) const {
   if (is_stream()) {
-    return fail(ErrorCode::Usage, "{}: a stream cannot be changed in place; use -o", location());
+    return hinted(fail(ErrorCode::Usage, "{}: a stream cannot be changed in place", location()),
+                  Remedy::WriteElsewhere);
+  }
+  if (previous_is_sound && previous.find(Bundle::kMain) != nullptr) {
+    return commit({id_, next, previous});
   }
   SAVE_TRY(write, keeping_sound_backup({id_, next, previous}));
   return commit(write);
@@ -177,7 +155,7 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
     return commit({id_, next, std::nullopt, Backup::Skip});
   }
   SAVE_TRY(previous, read_for_put());
-  SAVE_TRY(write, plan_put(std::move(previous), next, options));
+  SAVE_TRY(write, prepare_put(std::move(previous), next, options));
   if (options.backup == Backup::Skip) {
     return commit(write);
   }
@@ -186,11 +164,11 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
 }
 
 Result<std::optional<Bundle>> Slot::read_for_put() const {
-  return with_state_told(backend_->read(id_));
+  return noting_unchanged(backend_->read(id_));
 }
 
-Result<SlotWrite> Slot::plan_put(std::optional<Bundle> previous, const Bundle& next,
-                                 const PutOptions& options) const {
+Result<SlotWrite> Slot::prepare_put(std::optional<Bundle> previous, const Bundle& next,
+                                    const PutOptions& options) const {
   Bundle other = previous.value_or(Bundle());
   const UnreadFormat* unread =
       backend_->traits().is_folder ? unread_format(other.data().view()) : nullptr;
@@ -218,9 +196,10 @@ Result<SlotWrite> Slot::plan_put(std::optional<Bundle> previous, const Bundle& n
     return part.second.empty() || (same != nullptr && *same == part.second);
   });
   if (!other.parts.empty() && !options.overwrite) {
-    return fail(ErrorCode::Refused, "{}: it holds other data{}; --overwrite replaces it",
-                location(),
-                other.find(Bundle::kMain) != nullptr ? "" : " in its" + companions_of(other));
+    return hinted(
+        fail(ErrorCode::Refused, "{}: it holds other data{}", location(),
+             other.find(Bundle::kMain) != nullptr ? "" : " in its" + companions_of(other)),
+        Remedy::Overwrite);
   }
   return SlotWrite{id_, std::move(whole), std::move(previous),
                    other.parts.empty() ? Backup::Skip : options.backup};
@@ -231,11 +210,11 @@ Result<std::vector<std::string>> Slot::belongings() const {
 }
 
 Result<void> Slot::check_move_from(const Slot& source) const {
-  return with_state_told(backend_->check_move_from(source.identity()));
+  return noting_unchanged(backend_->check_move_from(source.identity()));
 }
 
 Result<void> Slot::wipe(const Bundle& current) const {
-  return with_state_told(backend_->remove(id_, current));
+  return noting_unchanged(backend_->remove(id_, current));
 }
 
 Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle) {
@@ -259,7 +238,7 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
   }
   SAVE_CHECK(from.check_movable());
   SAVE_CHECK(to.check_move_from(from));
-  SAVE_CHECK(with_state_told(from.backend_->remove_moved(from.id_, bundle)));
+  SAVE_CHECK(noting_unchanged(from.backend_->remove_moved(from.id_, bundle)));
   // Two locations can be one row in ways that no backend sees, such as through a view.
   const Result<void> still_there = check_copy();
   if (still_there) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/location.hpp"
+#include "backends/server.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "os/files.hpp"
@@ -19,13 +20,16 @@ Result<void> check_no_password(std::string_view text) {
   if (!holds_password(text) || !os::file_identity(std::string(text)).empty()) {
     return {};
   }
-  return fail(ErrorCode::Usage,
-              "a location must not hold a password, where other users and logs can see it; use "
-              "password-env=VARIABLE or password-file=PATH{}",
-              redact(text).starts_with("redis://***@")
-                  ? ". As for redis-cli, the word before the @ is a password, unless you give one "
-                    "in that way or in SAVETOOL_REDIS_PASSWORD"
-                  : "");
+  Error error = fail(ErrorCode::Usage,
+                     "a location must not hold a password, where other users and logs can see it; "
+                     "use password-env=VARIABLE or password-file=PATH");
+  if (redact(text).starts_with("redis://***@")) {
+    error.message +=
+        ". As for redis-cli, the word before the @ is a password, unless you give one in that way "
+        "or in the environment";
+    error.hints.push_back({Remedy::SetLoginVariable, kRedisPasswordVariables[0]});
+  }
+  return error;
 }
 
 Result<Location> named_location(std::string_view text, const Project& whole) {
@@ -82,9 +86,8 @@ Result<Location> resolve(std::string_view text, const Project& project,
   }
   SAVE_TRY(location, parse_location(text));
   const std::string& path = location.target;
-  if (has_scheme(text) && path.starts_with("//") &&
-      (location.scheme == "sqlite" || location.scheme == "prefs" ||
-       (location.scheme == "file" && !path.starts_with("///")))) {
+  if (has_scheme(text) && path.starts_with("//") && registry.takes_path(location.scheme) &&
+      !(location.scheme == "file" && path.starts_with("///"))) {
     return fail(ErrorCode::Usage, "write {0}:relative/path or {0}:/absolute/path, with no //",
                 location.scheme);
   }
@@ -116,17 +119,15 @@ std::optional<std::string> Store::folder() const {
 Result<Store> Store::open(std::string_view location, const Project& project,
                           const OpenOptions& options, const SaveBackendRegistry& registry) {
   const std::string name = redact(location);
-  const auto located = [&](const Error& error) {
-    return name.empty() || error.message.starts_with(name) ? error : within(name, error);
-  };
   const Result<Location> resolved = resolve(location, project, registry);
   if (!resolved) {
-    return located(resolved.error());
+    return name.empty() ? resolved.error() : within(name, resolved.error());
   }
   auto backend =
       registry.open(*resolved, {options.max_size, options.expect_store, judge_file, options.warn});
   if (!backend) {
-    return located(backend.error());
+    // The errors about a plain path start with that path already.
+    return resolved->target == location ? backend.error() : within(name, backend.error());
   }
   return Store(std::move(*backend), name, options.password);
 }

@@ -65,7 +65,7 @@ class Sweep {
       return each.plan.read_is_sound ? write : each.slot.keeping_sound_backup(std::move(write));
     }
     SAVE_TRY(previous, ahead.known ? std::move(ahead.bundle) : each.place.read_for_put());
-    SAVE_TRY(write, each.place.plan_put(std::move(previous), next, {options_.overwrite}));
+    SAVE_TRY(write, each.place.prepare_put(std::move(previous), next, {options_.overwrite}));
     // Asking a database for the backup of each new slot would slow a bulk copy. Creating a slot
     // deletes no backup.
     const bool is_bulk = !write.previous && !target_.traits().is_folder && !target_.named_slot() &&
@@ -79,7 +79,7 @@ class Sweep {
         options_.kept_backup) {
       options_.kept_backup(place);
     }
-    return place.conclude(write, result);
+    return place.verify_written(write, result);
   }
 
   // Only for slots with something to write.

@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save {
 namespace {

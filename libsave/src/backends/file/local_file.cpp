@@ -14,6 +14,7 @@
 #include "base/strings.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
+#include "os/storage_errors.hpp"
 #include "save/text.hpp"
 
 namespace save {
@@ -423,7 +424,8 @@ SaveBackendProvider local_file_provider() {
           .scheme = "file",
           .options = {"slot"},
           .open = open_file,
-          .example = "PATH"};
+          .example = "PATH",
+          .takes_path = true};
 }
 
 }  // namespace save

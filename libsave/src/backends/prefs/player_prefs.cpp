@@ -12,6 +12,7 @@
 #include "formats/syntax/prefs/view.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save {
 namespace prefs {
@@ -175,9 +176,9 @@ class PrefsBackend final : public RecordBackend {
       if (entry.setting.type == Type::Text) {
         found.value = Bytes(file_, entry.setting.value);
       } else if (!file_->is_registry() || entry.setting.value != "null") {
-        return fail(ErrorCode::Usage,
-                    "the key is {}, and so no save; savetool get {} reads any key",
-                    prefs::describe(entry.setting.type), path_);
+        return hinted(fail(ErrorCode::Usage, "the key is {}, and so no save",
+                           prefs::describe(entry.setting.type)),
+                      Remedy::ReadAsFile, path_);
       }
     }
     return found;
@@ -299,7 +300,8 @@ SaveBackendProvider player_prefs_provider() {
           .scheme = "prefs",
           .options = {"slot", "prefix", "section", "flavour"},
           .open = prefs::open,
-          .example = "prefs:PATH?slot=NAME"};
+          .example = "prefs:PATH?slot=NAME",
+          .takes_path = true};
 }
 
 }  // namespace save

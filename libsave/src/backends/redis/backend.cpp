@@ -9,6 +9,7 @@
 #include "backends/redis/eviction.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save::redis {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save::redis {
 namespace {

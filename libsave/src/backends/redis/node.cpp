@@ -131,7 +131,8 @@ Result<void> Node::open() {
   // Unlike INFO and CLUSTER, no ACL can forbid it.
   SAVE_TRY(hello, ask({"HELLO", "2"}));
   if (hello.failed("NOAUTH")) {
-    return fail(ErrorCode::Io, "it needs a password; put that in SAVETOOL_REDIS_PASSWORD");
+    return hinted(fail(ErrorCode::Io, "it needs a password"), Remedy::SetLoginVariable,
+                  kRedisPasswordVariables[0]);
   }
   if (hello.failed()) {
     return hello.failed("ERR unknown") ? fail(ErrorCode::Io, "it is older than Redis 6")

@@ -12,6 +12,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "os/files.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save {
 namespace sql {
@@ -303,7 +304,8 @@ SaveBackendProvider sqlite_provider() {
                 return sql::open_table(std::make_unique<sql::Sqlite>(location.target), location,
                                        options);
               },
-          .example = "sqlite:PATH?slot=NAME"};
+          .example = "sqlite:PATH?slot=NAME",
+          .takes_path = true};
 }
 
 }  // namespace save

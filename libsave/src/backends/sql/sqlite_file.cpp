@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "backends/server.hpp"
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "os/files.hpp"

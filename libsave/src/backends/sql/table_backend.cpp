@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save::sql {
 

@@ -6,6 +6,7 @@
 #include "backends/sql/table.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "os/storage_errors.hpp"
 
 namespace save::sql {
 namespace {

@@ -16,8 +16,7 @@ Error as_cut(Error error, std::size_t stored_size) {
   if (stored_size <= kTextColumn && stored_size + 4 > kTextColumn) {
     error.message += ", probably by a MySQL TEXT column, which holds 65,535 bytes";
   }
-  error.message += ". repair --salvage keeps what is whole";
-  return error;
+  return hinted(std::move(error), Remedy::Salvage);
 }
 
 std::optional<Error> merge_conflict(std::string_view text) {
@@ -92,9 +91,11 @@ Error diagnose_wrapper(const Envelope& envelope, std::size_t stored_size) {
     error.position = Position{stored_size, 0, 0};
     return as_cut(std::move(error), stored_size);
   }
-  error.message += envelope.flaw == UnwrappedLayer::Flaw::More
-                       ? ", which may be another document; repair --salvage keeps the first"
-                       : ", like the tail of an older, longer save; repair removes them";
+  if (envelope.flaw == UnwrappedLayer::Flaw::More) {
+    error.message += ", which may be another document";
+    return hinted(std::move(error), Remedy::SalvageFirst);
+  }
+  error.message += ", like the tail of an older, longer save; repair removes them";
   return error;
 }
 

@@ -114,10 +114,10 @@ std::optional<WrapperBid> open_aes(std::string_view bytes, const ReadOptions& op
     return std::nullopt;
   }
   Result<UnwrappedLayer> opened =
-      options.password.empty() ? fail(ErrorCode::Usage,
-                                      "it may be encrypted, as by Easy Save 3; put the game's "
-                                      "password in SAVETOOL_PASSWORD, or give --password-file")
-                               : open_encrypted(bytes, options.password);
+      options.password.empty()
+          ? hinted(fail(ErrorCode::Usage, "it may be encrypted, as by Easy Save 3"),
+                   Remedy::GivePassword)
+          : open_encrypted(bytes, options.password);
   if (opened) {
     return WrapperBid{Confidence::Certain, std::move(opened)};
   }

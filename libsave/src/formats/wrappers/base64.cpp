@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/content.hpp"

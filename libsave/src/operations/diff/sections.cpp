@@ -73,11 +73,12 @@ Result<SectionPairs> pair_sections(const Model& a, const Model& b, const std::st
          {},
          {},
          "the saves share no entity id, as after a load; entities were matched " +
-             (entity_key.empty()
-                  ? fmt::format("by content ({}). --entity-key names a component to match them by",
-                                by_content)
-                  : fmt::format("by {} ({}) and by content ({})", entity_key, match.by_key,
-                                by_content))});
+             (entity_key.empty() ? fmt::format("by content ({})", by_content)
+                                 : fmt::format("by {} ({}) and by content ({})", entity_key,
+                                               match.by_key, by_content))});
+    if (entity_key.empty()) {
+      pairs.findings.back().hints = {{Remedy::NameEntityKey}};
+    }
   }
   SAVE_CHECK(add_side(a, &SectionPair::a, match.first_to_second, entity_key, pairs));
   SAVE_CHECK(add_side(b, &SectionPair::b, {}, entity_key, pairs));

@@ -142,14 +142,13 @@ class Drafter {
       if (std::ranges::all_of(samples_, [&](const Document& sample) {
             return static_cast<bool>(read_root_version(sample.model().root, path));
           })) {
-        notes_.push_back("the version is taken to be at " + format_path(path) +
-                         "; --version-path names another");
+        hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath, format_path(path)});
+        notes_.push_back("the version is taken to be at " + format_path(path));
         return path;
       }
     }
-    notes_.emplace_back(
-        "no member of every sample is named like a version, so there is no ladder; --version-path "
-        "names one");
+    hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
+    notes_.emplace_back("no member of every sample is named like a version, so there is no ladder");
     return std::nullopt;
   }
 
@@ -241,7 +240,7 @@ class Drafter {
     if (!packages.empty()) {
       top.push_back("\"packages\": " + block(packages, "  "));
     }
-    return {block(top, "") + '\n', std::move(notes_)};
+    return {block(top, "") + '\n', std::move(notes_), std::move(hints_)};
   }
 
   std::span<const Document> samples_;
@@ -251,6 +250,7 @@ class Drafter {
   Sightings root_;
   std::map<std::string, Sightings> packages_;
   std::vector<std::string> notes_;
+  std::map<std::size_t, Hint> hints_;
 };
 
 }  // namespace

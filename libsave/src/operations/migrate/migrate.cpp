@@ -81,19 +81,24 @@ class Migration {
     add_findings(climb.findings);
   }
 
-  void fail_root(std::string code, const std::string& message) {
+  void fail_root(std::string code, const std::string& message,
+                 const std::vector<Hint>& hints = {}) {
     report_.root = report_.root.value_or(PackageSectionRestoreResult{});
     report_.root->status = Status::FailedMigration;
     report_.root->detail = message;
-    report_.findings.push_back({std::move(code), Severity::Error, {}, {}, message});
+    report_.root->hints = hints;
+    report_.findings.push_back(
+        {.code = std::move(code), .severity = Severity::Error, .message = message, .hints = hints});
   }
 
   // Steps may write anything, so what they made must read as a sound save of the same format.
   void adopt(Bytes bytes) {
     const Result<Document> next = document_.model().reread(std::move(bytes));
-    const auto fault = next ? next->model().new_fault(document_.model()) : next.error().message;
-    if (fault) {
-      fail_root("step-failed", "the steps leave a save that cannot be loaded: " + *fault);
+    const std::string failure = "the steps leave a save that cannot be loaded: ";
+    if (!next) {
+      fail_root("step-failed", failure + next.error().message, next.error().hints);
+    } else if (const auto fault = next->model().new_fault(document_.model())) {
+      fail_root("step-failed", failure + *fault);
     } else {
       document_ = *next;
       parsed_ = {};
@@ -229,6 +234,7 @@ class Migration {
       if (result.section == error.section) {
         result.status = Status::FailedMigration;
         result.detail = error.message;
+        result.hints = error.hints;
       }
     }
   }

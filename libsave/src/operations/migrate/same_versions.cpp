@@ -72,8 +72,8 @@ Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, co
                 "{} is at versions {} and {}, and the project has no steps that reach {}", owner,
                 a.text(), b.text(), later.text());
   }
-  return !later.is_hash() && (ladder.plan(std::min(a, b), later) ||
-                              !ladder.plan(std::min(a, b), *ladder.version))
+  return !later.is_hash() && (ladder.route(std::min(a, b), later) ||
+                              !ladder.route(std::min(a, b), *ladder.version))
              ? later
              : *ladder.version;
 }
@@ -83,8 +83,9 @@ Result<void> bring_up(Document& document, const Project& project, const MigrateO
   SAVE_TRY(report, migrate(document, project, options));
   if (!report.document) {
     const Finding& why = *first_error(report.findings);
-    return fail(ErrorCode::Refused, "{}: {}: {}", document.name(),
-                why.section.empty() ? "root" : why.section, why.message);
+    return within(
+        fmt::format("{}: {}", document.name(), why.section.empty() ? "root" : why.section),
+        {.code = ErrorCode::Refused, .message = why.message, .hints = why.hints});
   }
   for (const MigrationReplayResult& result : report.results) {
     const std::string line =
@@ -132,10 +133,10 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
          roots ? at_root.differing : of_owners(out.first.model(), out.second.model())) {
       const Package* package = roots ? &root : project.data().package_of(owner);
       if (package == nullptr && project.file().empty()) {
-        return fail(ErrorCode::Refused,
-                    "the versions of {} differ, and there is no savetool.json here or above; name "
-                    "one with --project",
-                    owner);
+        return hinted(
+            fail(ErrorCode::Refused,
+                 "the versions of {} differ, and there is no savetool.json here or above", owner),
+            Remedy::NameProject);
       }
       if (package == nullptr) {
         continue;  // A migration keeps it as it is, and the diff says that its versions differ.

@@ -22,7 +22,8 @@ class ExecStep final : public Step {
     constexpr std::size_t kRoomToGrow = std::size_t{64} << 20U;
     const std::string& name = program_.arguments.front();
     if (!call.allow_exec) {
-      return fail(ErrorCode::Refused, "it runs the program {}, which needs --allow-exec", name);
+      return hinted(fail(ErrorCode::Refused, "it runs the program {}, which is not allowed", name),
+                    Remedy::AllowExec);
     }
     os::Program program = program_;
     program.variables = {"SAVETOOL_SECTION=" + (call.section == nullptr ? "" : call.section->id),

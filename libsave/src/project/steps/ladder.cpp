@@ -11,12 +11,12 @@ const Rung* Ladder::rung_from(const Version& from) const {
   return found == rungs.end() ? nullptr : &*found;
 }
 
-Result<std::vector<const Rung*>> Ladder::plan(const Version& from, const Version& goal) const {
-  std::vector<const Rung*> route;
+Result<std::vector<const Rung*>> Ladder::route(const Version& from, const Version& goal) const {
+  std::vector<const Rung*> taken;
   const bool ordered = !from.is_hash();
-  for (Version at = from; ordered ? at < goal : at != goal; at = route.back()->to) {
+  for (Version at = from; ordered ? at < goal : at != goal; at = taken.back()->to) {
     const Rung* rung = rung_from(at);
-    if (route.size() > rungs.size()) {
+    if (taken.size() > rungs.size()) {
       return fail(ErrorCode::Refused, "the steps from {} go round in a circle, and never reach {}",
                   from.text(), goal.text());
     }
@@ -25,18 +25,18 @@ Result<std::vector<const Rung*>> Ladder::plan(const Version& from, const Version
       for (const Rung& later : rungs) {
         resumes = ordered && later.from > at ? std::min(resumes, later.from) : resumes;
       }
-      return fail(ErrorCode::Refused,
-                  "no step from version {} to {} (it is at {}, and must reach {}); add one to the "
-                  "project file",
-                  at.text(), resumes.text(), from.text(), goal.text());
+      return hinted(
+          fail(ErrorCode::Refused, "no step from version {} to {} (it is at {}, and must reach {})",
+               at.text(), resumes.text(), from.text(), goal.text()),
+          Remedy::AddStep);
     }
     if (ordered && rung->to > goal) {
       return fail(ErrorCode::Refused, "no step from version {} to {}: the one from {} goes to {}",
                   at.text(), goal.text(), at.text(), rung->to.text());
     }
-    route.push_back(rung);
+    taken.push_back(rung);
   }
-  return route;
+  return taken;
 }
 
 }  // namespace save

@@ -16,7 +16,7 @@ struct Ladder {
   /// The rung that starts at `from`, or null.
   const Rung* rung_from(const Version& from) const;
   /// The rungs that lead from `from` to `goal`. An error names the gap.
-  Result<std::vector<const Rung*>> plan(const Version& from, const Version& goal) const;
+  Result<std::vector<const Rung*>> route(const Version& from, const Version& goal) const;
 
   std::optional<Version> version;  ///< The current one.
   std::vector<Rung> rungs;         ///< No two start at one version. Each goes up, but for hashes.

@@ -37,7 +37,7 @@ class Runner::LadderRun {
           saved};
       out_.replay->section = out_.outcome.section;
     }
-    const auto route = ladder.plan(saved, goal);
+    const auto route = ladder.route(saved, goal);
     if (!route) {
       return failed(Status::FailedMigration, "migration-gap", route.error());
     }
@@ -54,9 +54,10 @@ class Runner::LadderRun {
     for (const Rung* rung : *route) {
       view = take_step(*rung, *view);
       if (!view) {
-        return failed(on_failure, failure_code_,
-                      fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
-                           rung->from.text(), rung->to.text(), view.error().message));
+        Error why = fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
+                         rung->from.text(), rung->to.text(), view.error().message);
+        why.hints = view.error().hints;
+        return failed(on_failure, failure_code_, why);
       }
     }
     if (out_.replay) {
@@ -81,12 +82,14 @@ class Runner::LadderRun {
   LadderResult failed(Status status, std::string_view code, const Error& why) {
     out_.outcome.status = status;
     out_.outcome.detail = why.message;
+    out_.outcome.hints = why.hints;
     Finding problem = to_finding(std::string(code), Severity::Error, out_.outcome.section, why);
     problem.saved_version = out_.outcome.saved_version;
     problem.current_version = out_.outcome.current_version;
     out_.findings.insert(out_.findings.begin(), std::move(problem));
     if (out_.replay) {
       out_.replay->error_message = why.message;
+      out_.replay->hints = why.hints;
     }
     add(schema_findings(schemas_.inherited(), Severity::Warning));
     return std::move(out_);

@@ -35,12 +35,9 @@ class SectionOp {
     if (op_.optional && !has(op_.section)) {
       return std::move(ops_);
     }
-    const Result<std::size_t> index = model_.find_section(op_.section);
-    if (!index) {
-      return Error{index.error().code, index.error().message.substr(model_.name().size() + 2)};
-    }
+    SAVE_TRY(index, model_.section_index(op_.section));
     SAVE_TRY(form, model_.form_of(op_.section));
-    const SectionPlace& place = model_.places[*index];
+    const SectionPlace& place = model_.places[index];
     const std::vector<Value> siblings =
         place.list.is(Kind::Array) ? place.list.children() : std::vector{place.record};
     const Path record =
@@ -51,7 +48,7 @@ class SectionOp {
     } else if (op_.type == Op::Type::RenameSection) {
       SAVE_CHECK(rename(form, record, place.record));
     } else {
-      SAVE_CHECK(split(*index, payload_path(form, record)));
+      SAVE_CHECK(split(index, payload_path(form, record)));
     }
     return std::move(ops_);
   }

@@ -9,14 +9,14 @@
 
 namespace save::wyrd {
 
-Result<void> CodecRegistry::add(std::type_index type, Kept kept) {
-  if (kept.name.empty() || names_.contains(kept.name) || types_.contains(type)) {
+Result<void> CodecRegistry::add(std::type_index type, RegisteredType registered) {
+  if (registered.name.empty() || names_.contains(registered.name) || types_.contains(type)) {
     return fail(ErrorCode::Usage,
                 "cannot register \"{}\": its name is empty or taken, or its type has a codec",
-                kept.name);
+                registered.name);
   }
-  names_.emplace(kept.name, type);
-  types_.emplace(type, std::move(kept));
+  names_.emplace(registered.name, type);
+  types_.emplace(type, std::move(registered));
   return {};
 }
 
@@ -43,42 +43,38 @@ Result<void> CodecRegistry::add_step(
                     Version::hash(from).text());
 }
 
-Result<std::optional<CodecRegistry::Deed>> CodecRegistry::decode(Record record) const {
+Result<std::optional<CodecRegistry::Restorer>> CodecRegistry::decode(Record record) const {
   const auto known = names_.find(record.type);
-  const Kept* kept = known == names_.end() ? nullptr : &types_.at(known->second);
-  if (kept == nullptr || kept->kind != record.kind) {
-    return std::optional<Deed>();
+  const RegisteredType* registered = known == names_.end() ? nullptr : &types_.at(known->second);
+  if (registered == nullptr || registered->kind != record.kind) {
+    return std::optional<Restorer>();
   }
   std::string migrated;
-  if (record.hash && kept->hash && record.hash != kept->hash) {
+  if (record.hash && registered->hash && record.hash != registered->hash) {
     Ladder ladder;
-    for (const auto& [from, step] : kept->steps) {
+    for (const auto& [from, step] : registered->steps) {
       ladder.rungs.push_back({Version::hash(from), Version::hash(step.to), nullptr});
     }
-    const auto route = ladder.plan(Version::hash(*record.hash), Version::hash(*kept->hash));
-    if (!route) {
-      const std::string& why = route.error().message;
-      return Error{ErrorCode::Refused, why.substr(0, why.find(';'))};
-    }
-    while (record.hash != kept->hash) {
-      const HashStep& step = kept->steps.at(*record.hash);
+    SAVE_CHECK(ladder.route(Version::hash(*record.hash), Version::hash(*registered->hash)));
+    while (record.hash != registered->hash) {
+      const HashStep& step = registered->steps.at(*record.hash);
       SAVE_TRY(next, guarded([&] { return step.migrate(record.payload); }));
       migrated = std::move(next);
       record.payload = migrated;
       record.hash = step.to;
     }
   }
-  SAVE_TRY(deed, guarded([&] { return kept->decode(record); }));
-  return std::optional(std::move(deed));
+  SAVE_TRY(restorer, guarded([&] { return registered->decode(record); }));
+  return std::optional(std::move(restorer));
 }
 
 Changes& Changes::create(EntityId entity) {
-  noted_.push_back({EventKind::EntityCreated, entity});
+  events_.push_back({EventKind::EntityCreated, entity});
   return *this;
 }
 
 Changes& Changes::destroy(EntityId entity) {
-  noted_.push_back({EventKind::EntityDestroyed, entity});
+  events_.push_back({EventKind::EntityDestroyed, entity});
   return *this;
 }
 
@@ -92,14 +88,14 @@ Changes& Changes::add(EventKind kind, std::type_index type, EntityId entity, Ent
                                                             : "relation");
     return *this;
   }
-  const CodecRegistry::Kept& kept = found->second;
-  Noted noted{kind, entity, target, kept.name, kept.hash};
+  const CodecRegistry::RegisteredType& registered = found->second;
+  StoredEvent event{kind, entity, target, registered.name, registered.hash};
   if (value != nullptr) {
-    if (const auto encoded = guarded([&] { noted.payload = kept.encode(value); }); !encoded) {
-      error_ = within("the codec of " + kept.name, encoded.error());
+    if (const auto encoded = guarded([&] { event.payload = registered.encode(value); }); !encoded) {
+      error_ = within("the codec of " + registered.name, encoded.error());
     }
   }
-  noted_.push_back(std::move(noted));
+  events_.push_back(std::move(event));
   return *this;
 }
 
@@ -108,8 +104,8 @@ Result<std::vector<Event>> Changes::events(std::int32_t tick) const {
     return *error_;
   }
   std::vector<Event> all;
-  all.reserve(noted_.size());
-  for (const Noted& each : noted_) {
+  all.reserve(events_.size());
+  for (const StoredEvent& each : events_) {
     all.push_back(
         {each.kind,
          tick,

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "os/files.hpp"
+#include "os/storage_errors.hpp"
 #include "save/wyrd.hpp"
 
 namespace save::wyrd {

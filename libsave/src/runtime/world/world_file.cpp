@@ -99,18 +99,18 @@ Result<LoadedWorld> WorldFile::load() {
   SAVE_TRY(merged, compact(bundle, {.name = state.path}));
   const Bytes bytes = merged.bundle.data();
   SAVE_TRY(checkpoint, read_checkpoint(bytes.view()));
-  std::vector<CodecRegistry::Deed> deeds;
+  std::vector<CodecRegistry::Restorer> restorers;
   std::string unknown;
   std::set<EntityId> unknown_on;
   std::map<std::string_view, std::size_t> unknown_types;
   for (const Record& record : checkpoint.records) {
-    auto deed = state.codecs.decode(record);
-    if (!deed) {
+    auto restorer = state.codecs.decode(record);
+    if (!restorer) {
       return within(fmt::format("{}: section {}/{}", state.path, record.entity.text(), record.type),
-                    deed.error());
+                    restorer.error());
     }
-    if (*deed) {
-      deeds.push_back(std::move(**deed));
+    if (*restorer) {
+      restorers.push_back(std::move(**restorer));
     } else {
       append_record(unknown, record);
       unknown_on.insert({record.entity, record.target});
@@ -126,8 +126,8 @@ Result<LoadedWorld> WorldFile::load() {
          fmt::format("no codec takes {} of the type {}; later saves keep what it has",
                      counted(count, "record"), type)});
   }
-  for (const CodecRegistry::Deed& deed : deeds) {
-    deed();
+  for (const CodecRegistry::Restorer& restorer : restorers) {
+    restorer();
   }
   state.tick = checkpoint.tick;
   state.own_checkpoint = digest(bundle.data().view());
@@ -139,7 +139,7 @@ Result<LoadedWorld> WorldFile::load() {
   state.unknown = std::move(unknown);
   state.unknown_on = std::move(unknown_on);
   state.destroyed.clear();
-  return LoadedWorld{checkpoint.tick, deeds.size(), std::move(merged.findings)};
+  return LoadedWorld{checkpoint.tick, restorers.size(), std::move(merged.findings)};
 }
 
 Result<void> WorldFile::new_world() {
@@ -156,7 +156,7 @@ Result<void> WorldFile::save(const Changes& world, Replace replace) {
   SAVE_TRY(slot, state.idle_slot());
   SAVE_TRY(tick, state.next_tick());
   SAVE_TRY(events, world.events(tick));
-  SAVE_TRY(current, occupant(slot));
+  SAVE_TRY(current, read_if_present(slot));
   const bool own = current && state.is_own(*current);
   if (current && !own && replace == Replace::OwnSave) {
     return with_way_to_replace(fail(ErrorCode::Refused,
@@ -168,7 +168,7 @@ Result<void> WorldFile::save(const Changes& world, Replace replace) {
   SAVE_TRY(checkpoint, state.checkpoint_of(events, tick));
   next.parts[Bundle::kMain] = checkpoint;
   SAVE_CHECK(os::make_directories(os::parent_of(state.path)));
-  SAVE_CHECK(supplant(slot, current, next, replace));
+  SAVE_CHECK(write_over(slot, current, next, replace, own));
   state.forget_destroyed(events);
   state.tick = tick;
   state.own_checkpoint = digest(checkpoint.view());

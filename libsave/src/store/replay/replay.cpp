@@ -26,10 +26,15 @@ Verdict mismatch(std::string message, std::optional<SaveDiffReport> difference =
   return std::optional(Mismatch{std::move(message), std::move(difference)});
 }
 
+Verdict mismatch_with_hints(std::string message, std::vector<Hint> hints) {
+  return std::optional(Mismatch{std::move(message), {}, std::move(hints)});
+}
+
 // An expectation that cannot be read fails its fixture, and stops no other.
 Verdict softened(Verdict verdict) {
-  return verdict || verdict.error().code == ErrorCode::Limit ? std::move(verdict)
-                                                             : mismatch(verdict.error().message);
+  return verdict || verdict.error().code == ErrorCode::Limit
+             ? std::move(verdict)
+             : mismatch_with_hints(verdict.error().message, verdict.error().hints);
 }
 
 // Without a trace, only a ladder of one step can tell which step is wrong.
@@ -91,6 +96,7 @@ class Replay {
     if (found) {
       report_.failure = std::move(found->message);
       report_.difference = std::move(found->difference);
+      report_.hints = std::move(found->hints);
     }
     return std::move(report_);
   }
@@ -140,7 +146,7 @@ class Replay {
       }
     }
     if (wrongly_refused) {
-      return mismatch(why_refused(migration));
+      return mismatch_with_hints(why_refused(migration), first_error(migration.findings)->hints);
     }
     if (report_.expected_refusal) {
       return judge_refusal(*report_.expected_refusal);
@@ -149,8 +155,8 @@ class Replay {
       return judge_result(*migration.document);
     }
     if (!report_.pinned && options_.strict) {
-      return mismatch("it is unpinned: nothing says what its result must be. --bless writes " +
-                      beside_.result);
+      return mismatch_with_hints("it is unpinned: nothing says what its result must be",
+                                 {{Remedy::Bless, beside_.result}});
     }
     return pass();
   }
@@ -167,8 +173,10 @@ class Replay {
       return mismatch(fmt::format("it must be refused with \"{}\", but it migrates", expected));
     }
     if (std::ranges::count(refusals, expected) == 0) {
-      return mismatch(fmt::format("it must be refused with \"{}\", but it is refused with {}: {}",
-                                  expected, refusals.front(), why_refused(report_.migration)));
+      return mismatch_with_hints(
+          fmt::format("it must be refused with \"{}\", but it is refused with {}: {}", expected,
+                      refusals.front(), why_refused(report_.migration)),
+          first_error(report_.migration.findings)->hints);
     }
     return pass();
   }
@@ -203,7 +211,7 @@ class Replay {
     SAVE_TRY(wrong_step, trace ? softened(judge_trace(*trace)) : pass());
     if (wrong_step && !is_own_trace(trace->view())) {
       wrong_step->message +=
-          "; --bless leaves a trace that it did not write, as it shows what the game does";
+          "; blessing leaves a trace that it did not write, as it shows what the game does";
       return std::move(wrong_step);
     }
     SAVE_TRY(wrong_result, result ? softened(judge_result(*migration.document)) : pass());

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "save/diff.hpp"
 #include "save/migrate.hpp"
@@ -13,6 +14,7 @@ namespace save {
 struct Mismatch {
   std::string message;
   std::optional<SaveDiffReport> difference{};
+  std::vector<Hint> hints{};
 };
 
 /// The first step that differs from the trace, or nothing. An error means that the trace cannot

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"

@@ -324,7 +324,7 @@ Error Connection::error_from(unsigned number, std::string_view state, const char
                 message);
   }
   if (number == ER_ACCESS_DENIED_ERROR && server_.password.empty()) {
-    return fail(ErrorCode::Io, "{}. Put the password in SAVETOOL_MYSQL_PASSWORD", message);
+    return hinted({ErrorCode::Io, message}, Remedy::SetLoginVariable, kMysqlPasswordVariables[0]);
   }
   return {number == ER_BAD_DB_ERROR ? ErrorCode::NotFound : ErrorCode::Io, message};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"

@@ -5,6 +5,7 @@
 
 #include "base/binary.hpp"
 #include "base/decimal.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"

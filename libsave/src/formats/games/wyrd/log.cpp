@@ -127,8 +127,7 @@ class LogReader {
     const std::int64_t whole =
         (segment.events.empty() ? source.start : segment.events.back().tick) - 1;
     if (whole >= log_.world.checkpoint_tick) {
-      error.message += fmt::format(
-          ". compact --tick {} -o DEST writes the last state that is known whole", whole);
+      error.hints.push_back({Remedy::ReadEarlierTick, std::to_string(whole)});
     }
     return error;
   }

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/games/wyrd/codec.hpp"

@@ -21,10 +21,11 @@ constexpr std::size_t kMostDamaged = 100;  // With more, it is some other format
 
 Error malformed(Value at, std::string_view section, std::string_view problem) {
   const Position position = position_in(at.tree().text.view(), at.node().begin);
-  return {ErrorCode::Damaged,
-          fmt::format("{}{}{}: {}. It is sound JSON, which --as json reads", to_string(position),
-                      section.empty() ? "" : ", in section ", section, problem),
-          std::string(section), position};
+  return hinted({ErrorCode::Damaged,
+                 fmt::format("{}{}{}: {}", to_string(position),
+                             section.empty() ? "" : ", in section ", section, problem),
+                 std::string(section), position},
+                Remedy::ReadAsFormat, "json");
 }
 
 // Which of two members a game would read is not known, so a repeated one is refused.
@@ -79,7 +80,7 @@ class ZoaModel final : public Model {
       // One that is not sound stays part of the root, where it can still be compared and mended.
       if (const Result<void> added = add_section(list, record); !added) {
         Error error = added.error();
-        error.message.erase(error.message.rfind(". It is sound JSON"));
+        error.hints.clear();
         findings.push_back(to_finding("damaged-section", Severity::Error, {}, error));
         if (findings.size() > kMostDamaged) {
           return added;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/syntax/prefs/flavours.hpp"

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf16.hpp"

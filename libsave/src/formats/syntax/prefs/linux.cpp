@@ -1,7 +1,7 @@
 // The Linux `prefs` file: <pref name="KEY" type="TYPE">VALUE</pref>, with strings in base64.
 #include <utility>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
 #include "formats/syntax/prefs/text_file.hpp"

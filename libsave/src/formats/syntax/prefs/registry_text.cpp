@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/strings.hpp"
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"

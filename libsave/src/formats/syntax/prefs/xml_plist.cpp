@@ -2,7 +2,7 @@
 // these are spliced like any other XML.
 #include <utility>
 
-#include "base/binary.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
