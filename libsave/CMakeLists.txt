@@ -1,6 +1,5 @@
 find_package(SQLite3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenSSL 3 REQUIRED)  # Only its headers: it is loaded on demand.
 find_package(Threads REQUIRED)
@@ -27,7 +26,7 @@ target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}" ZLIB_C
 target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
-  fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LUA pugixml::pugixml SQLite::SQLite3 Threads::Threads
+  fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LUA SQLite::SQLite3 Threads::Threads
   PkgConfig::PCRE2 ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.

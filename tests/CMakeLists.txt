@@ -1,5 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(SQLite3 REQUIRED)
 include(doctest)
@@ -22,7 +23,8 @@ target_compile_definitions(save_tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS FAIL_CALLS="$<TARGET_FILE:fail_calls>"
   SAVETOOL_PROGRAM="$<TARGET_FILE:savetool>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(save_tests PRIVATE
-  save::save doctest::doctest nlohmann_json::nlohmann_json rapidcheck SQLite::SQLite3)
+  save::save doctest::doctest nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck
+  SQLite::SQLite3)
 doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 
 doctest_discover_tests(save_tests TEST_SPEC vectors:* TEST_SUFFIX ", scalar"

@@ -1,5 +1,5 @@
 // XML saves: the view, edits in place, the diff, and bksavegame's own rules.
-#include "support/saves.hpp"
+#include "support/steps.hpp"
 
 namespace {
 
@@ -249,4 +249,30 @@ TEST_CASE("nothing is written that the game would misread") {
         "error step-failed;");
   const std::string object = bk("<SaveGameObject name='a'><state/><transform/></SaveGameObject>");
   CHECK(xml_changes(object, replaced(object, "<state/>", "<state></state>")) == "+#order");
+}
+
+TEST_CASE(
+    "an element that Lua moves keeps its own bytes, also beside an equal one or when edited") {
+  const std::string a = "<a><!-- of A --><x>1</x></a>";
+  const std::string xml =
+      "<r v='1'>" + a + "<b><!-- of B --><x><![CDATA[1]]></x></b><w><k>0</k></w></r>";
+  const std::string start = "<r v='2'>" + a + "<w><k>0</k><moved><!-- of B --><x><![CDATA[";
+  CHECK(after_root_lua(xml, "@v", "p.w.moved = p.b; p.b = nil") ==
+        start + "1]]></x></moved></w></r>");
+  CHECK(after_root_lua(xml, "@v", "p.w.moved = p.b; p.b = nil; p.w.moved.x = 2") ==
+        start + "2]]></x></moved></w></r>");
+}
+
+TEST_CASE("many names and names that alternate are grouped, and can be edited") {
+  std::string many;
+  for (int i = 0; i < 40; ++i) {
+    many += "<n" + std::to_string(i) + "><x>" + std::to_string(i) + "</x></n" + std::to_string(i) +
+            "> ";
+  }
+  const std::string xml = "<s>" + many + "<n39 k='z'/><n0/></s>";
+  CHECK(got_xml(xml, "n39[*]") == "<n39><x>39</x></n39>;<n39 k='z'/>;");
+  CHECK(got_xml(xml, "n0[0].x") + got_xml(xml, "n30.x") == "0;30;");
+  CHECK(after_set(xml, {"new"}, "1") == replaced(xml, "<n0/>", "<n0/><new>1</new>"));
+  CHECK(after_set("<s>a<b/>c</s>", {"#text[1]"}, "\"d\"") == "<s>a<b/>d</s>");
+  CHECK_CONTAINS(after_set("<s>a<b/>c</s>", {"#text[1].@k"}, "1"), "only an element");
 }

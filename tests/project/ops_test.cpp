@@ -184,3 +184,21 @@ TEST_CASE("an op warns where it skips a value of another shape that may hold its
   CHECK(warning(list, rename("**.q")).empty());
   CHECK(warning(R"({"l":[{"q":1},null,"",{"r":1}]})", rename("l[*].q")).empty());
 }
+
+TEST_CASE("the version is written last, also where the last op touches it") {
+  const auto after = [](const std::string& text, const std::string& op) {
+    return save_after(
+        text,
+        project(
+            R"({"root":{"version":2,"versionPath":"h.v","steps":[{"from":1,"to":2,"drops":["h"],"ops":[)" +
+            op + "]}]}}"));
+  };
+  const std::string text = R"({"h":{"v":1},"n":5})";
+  CHECK(after(text, R"({"op":"rename","path":"n","to":"m"})") == R"({"h":{"v":2},"m":5})");
+  CHECK(after(text, R"({"op":"rename","path":"h.v","to":"old"})") ==
+        R"({"h":{"old":1,"v":2},"n":5})");
+  CHECK(after(text, R"({"op":"replace","path":"h","value":{"v":9,"x":0}})") ==
+        R"({"h":{"v":2,"x":0},"n":5})");
+  CHECK(after(text, R"({"op":"add","path":"h.x","value":0})") == R"({"h":{"v":2,"x":0},"n":5})");
+  CHECK(after(text, R"({"op":"replace","path":"h.v","value":"7"})") == R"({"h":{"v":"2"},"n":5})");
+}

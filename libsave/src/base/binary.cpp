@@ -1,4 +1,5 @@
 #include "base/binary.hpp"
+#include "base/decimal.hpp"
 
 #include <fmt/core.h>
 
@@ -58,6 +59,16 @@ std::optional<std::uint64_t> float_bits(std::string_view text, std::size_t size)
   }
   return size == 4 ? parse_float<float, std::uint32_t>(text)
                    : parse_float<double, std::uint64_t>(text);
+}
+
+std::optional<std::uint64_t> exact_float_bits(std::string_view text, std::size_t size) {
+  const std::optional<std::uint64_t> bits = float_bits(text, size);
+  if (!bits || text.starts_with(kOddNan) || same_number(text, float_json(*bits, size))) {
+    return bits;
+  }
+  const auto widened = static_cast<double>(std::bit_cast<float>(static_cast<std::uint32_t>(*bits)));
+  return size == 4 && float_bits(text, 8) == std::bit_cast<std::uint64_t>(widened) ? bits
+                                                                                   : std::nullopt;
 }
 
 }  // namespace save

@@ -49,5 +49,8 @@ void append_number(std::string& out, std::uint64_t value, std::size_t size);
 std::string float_json(std::uint64_t bits, std::size_t size);
 /// None for a text that is no number, or is out of range.
 std::optional<std::uint64_t> float_bits(std::string_view text, std::size_t size);
+/// As float_bits(), but also none if the float would round the number. It holds a number that is
+/// its own shortest spelling, or that spells it widened to a double.
+std::optional<std::uint64_t> exact_float_bits(std::string_view text, std::size_t size);
 
 }  // namespace save

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdlib>
 #include <new>
 
 namespace save::os {
@@ -18,6 +19,14 @@ std::shared_ptr<char> new_buffer(std::size_t size) {
                                [](char* bytes) { ::operator delete(bytes); });
   expect_to_fill(buffer.get(), size);
   return buffer;
+}
+
+std::shared_ptr<std::uint64_t> new_zeros(std::size_t count) {
+  auto* zeros = static_cast<std::uint64_t*>(std::calloc(count, sizeof(std::uint64_t)));
+  if (zeros == nullptr) {
+    throw std::bad_alloc();
+  }
+  return {zeros, std::free};
 }
 
 }  // namespace save::os

@@ -3,7 +3,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <utility>
+
+namespace save {
+
+/// For a vector whose resize() must leave the new elements, and so their pages, untouched.
+template <class T>
+struct Uninitialized : std::allocator<T> {
+  template <class... Args>
+  void construct(T* at, Args&&... args) {
+    if constexpr (sizeof...(Args) > 0) {
+      std::construct_at(at, std::forward<Args>(args)...);
+    }
+  }
+};
+
+}  // namespace save
 
 namespace save::os {
 
@@ -12,5 +29,7 @@ void expect_to_fill(void* buffer, std::size_t size);
 
 /// Not zeroed, unlike a vector.
 std::shared_ptr<char> new_buffer(std::size_t size);
+/// Unlike a vector, it takes memory only for the pages that are written.
+std::shared_ptr<std::uint64_t> new_zeros(std::size_t count);
 
 }  // namespace save::os

@@ -93,7 +93,7 @@ Result<EditedDocument> Document::set(const Address& address, std::string_view js
     editor.assign(target, value);
     assignments.push_back({format_path(target.path), {}, value});
     if (target.existing) {
-      assignments.back().old_value = target.existing.json();
+      assignments.back().old_value = target.existing.copy_json();
     }
   }
   if (!editor.has_edits()) {

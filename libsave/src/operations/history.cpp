@@ -13,9 +13,8 @@
 namespace save {
 namespace {
 
-// Sets `is_xml` to whether the values come from XML, where the order of members counts.
-Result<std::string> json_at(const Model& model, const Address& address, PathView path,
-                            bool& is_xml) {
+// Gives `like` the rules of the tree that the values come from.
+Result<std::string> json_at(const Model& model, const Address& address, PathView path, Tree& like) {
   std::optional<std::size_t> section;
   if (address.section && (*address.section != "root" || model.find_section("root"))) {
     SAVE_TRY(index, model.find_section(*address.section));
@@ -33,7 +32,7 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
   std::string json;
   for (const Match& match : *matches) {
     json += (json.empty() ? "" : ",") + compact(match.value);
-    is_xml = match.value.tree().is_xml;
+    like.follow_rules_of(match.value.tree());
   }
   return std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard)) ? '[' + json + ']'
                                                                            : json;
@@ -43,8 +42,8 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
 
 Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
   SAVE_TRY(path, parse_path(address_.path));
-  bool is_xml = false;
-  Result<std::string> found = json_at(state.model(), address_, path, is_xml);
+  Tree like;
+  Result<std::string> found = json_at(state.model(), address_, path, like);
   if (!found && found.error().code != ErrorCode::NotFound) {
     return found.error();
   }
@@ -52,7 +51,7 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   const auto wildcard = std::ranges::find_if(path, std::mem_fn(&PathSegment::is_wildcard));
   Result<std::string> above =
       wildcard == path.end() ? found
-                             : json_at(state.model(), address_, {path.begin(), wildcard}, is_xml);
+                             : json_at(state.model(), address_, {path.begin(), wildcard}, like);
   // An empty list does not show that the rest of the path is right.
   ever_found_ = ever_found_ || (found && (wildcard == path.end() || *found != "[]"));
   if (ever_found_) {
@@ -70,7 +69,8 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   if (point.old_value && point.value && scope != scope_ && !stays_empty) {
     SAVE_TRY(before, read_json(scope_, {}, 2 * kMaxNesting + 2));
     SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 2));
-    before.is_xml = after.is_xml = is_xml;
+    before.follow_rules_of(like);
+    after.follow_rules_of(like);
     SAVE_TRY(difference, diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()},
                                     {.only = {wildcard, path.end()}}, false));
     point.changes = std::move(difference.changes);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include <array>
 #include "base/escape.hpp"
 #include "project/project_data.hpp"
+#include "tree/compare/fingerprint.hpp"
 #include "tree/compare/keys.hpp"
 #include "tree/compare/position.hpp"
 #include "tree/json/nested_json.hpp"
@@ -20,7 +20,7 @@ class Outliner {
   Outliner(const View& view, const DiffRules& rules, const Visitor& visit)
       : view_(view), rules_(rules), visit_(visit) {}
 
-  /// `payloads` are passed over, and get their paths.
+  /// `payloads` are skipped, and get their paths.
   Result<void> run(OutlineNode top, std::unordered_map<NodeId, std::string>* payloads = nullptr) {
     node_ = std::move(top);
     payloads_ = payloads;
@@ -30,14 +30,14 @@ class Outliner {
  private:
   Result<void> walk(Value value, std::size_t index) {
     if (payloads_ != nullptr && &value.tree() == &view_.tree() && payloads_->contains(value.id())) {
-      (*payloads_)[value.id()] = trail_.path();
+      (*payloads_)[value.id()] = place_.path();
       return {};
     }
     SAVE_TRY(inside, nested_.open(value));
-    const std::vector<PathStep>& steps = trail_.steps();
-    node_.path = trail_.path();
+    const std::vector<PathStep>& steps = place_.steps();
+    node_.path = place_.path();
     node_.name = path_of(std::span(steps).last(steps.empty() ? 0 : 1));
-    node_.pattern = trail_.general_path();
+    node_.pattern = place_.general_path();
     node_.depth = steps.size();
     node_.index = index;
     node_.shape = inside.is(Kind::Array)    ? OutlineNode::Shape::List
@@ -51,32 +51,35 @@ class Outliner {
     }
     std::vector<PathStep> children = steps_into(inside, inside.is(Kind::Array));
     const std::vector<std::string> key =
-        inside.is(Kind::Array) ? key_of(inside.children()) : std::vector<std::string>();
+        inside.is(Kind::Array) ? key_of(inside) : std::vector<std::string>();
     for (std::size_t i = 0; i < children.size(); ++i) {
       children[i].object = children[i].value;
       children[i].key = key;
-      trail_.push(children[i], children[i]);
+      place_.push(children[i], children[i]);
       SAVE_CHECK(walk(children[i].value, i));
-      trail_.pop();
+      place_.pop();
     }
     return {};
   }
 
   // With one save to go by, only a member that is named like an id is taken for a key.
-  std::vector<std::string> key_of(const std::vector<Value>& items) const {
+  std::vector<std::string> key_of(Value list) {
+    const std::vector<Value> items = list.children();
     const auto declared =
-        std::ranges::find_if(rules_.keys, [&](const auto& key) { return trail_.is_at(key.list); });
+        std::ranges::find_if(rules_.keys, [&](const auto& key) { return place_.is_at(key.list); });
     if (declared != rules_.keys.end()) {
       return pair_by_key(items, {}, declared->members) ? declared->members
                                                        : std::vector<std::string>();
     }
-    constexpr std::array<std::string_view, 1> kRenumbered{"$id"};
-    const std::optional<KeyedPairing> inferred = infer_key(items, {}, kRenumbered);
+    const References* references = fingerprints_.references_in(list.tree());
+    const std::optional<KeyedPairing> inferred = infer_key(
+        items, {},
+        references == nullptr ? std::vector<std::string_view>() : references->numbered_members());
     return inferred ? inferred->members : std::vector<std::string>();
   }
 
   std::size_t stored_size(Value value) const {
-    if (!value.tree().is_xml || !value.is(Kind::Array)) {
+    if (!value.is_repetition()) {
       return view_.stored_form(value).value_or(value.json()).size();
     }
     std::size_t bytes = 0;
@@ -91,7 +94,8 @@ class Outliner {
   const Visitor& visit_;
   std::unordered_map<NodeId, std::string>* payloads_ = nullptr;
   NestedJson nested_;
-  DiffPosition trail_;
+  Fingerprints fingerprints_{nested_, {.follows_references = true}};
+  DiffPosition place_;
   OutlineNode node_;
 };
 

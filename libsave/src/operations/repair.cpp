@@ -10,6 +10,7 @@
 #include "formats/syntax/json/decimal_commas.hpp"
 #include "formats/syntax/json/grammar.hpp"
 #include "formats/wrappers/envelope.hpp"
+#include "tree/value/walk.hpp"
 
 namespace save {
 namespace {
@@ -80,8 +81,7 @@ class Repairer {
     const Model& model = document.model();
     const Tree& tree = model.root->tree();
     std::vector<Edit> edits;
-    for (NodeId id = 0; id < tree.nodes.size(); ++id) {
-      const Value host(&tree, id);
+    for (const Value host : Subtree(tree.root(), Subtree::Numbers::Skip)) {
       const std::optional<Error> damage = damage_inside(host);
       if (!damage) {
         continue;
@@ -113,7 +113,7 @@ class Repairer {
     if (edits.empty()) {
       return document;
     }
-    SAVE_TRY(text, model.root->edited(edits));
+    SAVE_TRY(text, model.root->edited(std::move(edits)));
     return model.reread(std::move(text));
   }
 

@@ -12,6 +12,7 @@
 #include "tree/json/json_reader.hpp"
 #include "tree/schema/rules.hpp"
 #include "tree/schema/values.hpp"
+#include "tree/value/walk.hpp"
 
 namespace save {
 namespace {
@@ -288,8 +289,7 @@ class SchemaCompiler {
   }
 
   Result<Value> find_anchor(Value reference, const std::string& fragment) const {
-    for (NodeId id = 0; id < file_.tree()->nodes.size(); ++id) {
-      const Value schema(file_.tree().get(), id);
+    for (const Value schema : Subtree(file_.tree()->root(), Subtree::Numbers::Skip)) {
       if (schema.is(Kind::Object) &&
           (text_of(schema, "$id") == fragment || '#' + text_of(schema, "$anchor") == fragment)) {
         return schema;

@@ -49,7 +49,7 @@ Result<Document> edited_root(const Document& root, std::span<const Edit> edits) 
   if (edits.empty()) {
     return root;
   }
-  SAVE_TRY(bytes, root.model().root->edited(edits));
+  SAVE_TRY(bytes, root.model().root->edited({edits.begin(), edits.end()}));
   return root.model().reread(std::move(bytes));
 }
 

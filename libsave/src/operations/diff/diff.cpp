@@ -21,6 +21,11 @@
 namespace save {
 namespace {
 
+bool is_dialect(const Model& model) {
+  const ValueRules& rules = *model.root->tree().rules;
+  return rules.is_json && !rules.is_stored_text;
+}
+
 using Operation = SaveDiffOperation;
 
 Result<DiffRules> rules_from(const DiffOptions& options) {
@@ -182,8 +187,7 @@ class DocumentDiff {
                                   fmt::format("{} is stored as {}, and {} as {}", a_.name(),
                                               stored_as(a_), b_.name(), stored_as(b_))});
     }
-    if (const bool dialect_a = a_.root->tree().is_dialect;
-        dialect_a != b_.root->tree().is_dialect) {
+    if (const bool dialect_a = is_dialect(a_); dialect_a != is_dialect(b_)) {
       report_.findings.push_back(
           {"encodings-differ",
            Severity::Info,
@@ -235,9 +239,9 @@ class DocumentDiff {
       side.hidden.insert((pair.a && pair.b ? place.payload : place.record).id());
       side.unordered.insert(place.list.id());
     }
-    // In XML a list exists only through its items, so it goes with them.
+    // A list of elements exists only through its items, so it goes with them.
     for (const NodeId list :
-         side.root.tree().is_xml ? side.unordered : std::unordered_set<NodeId>{}) {
+         side.root.has_elements() ? side.unordered : std::unordered_set<NodeId>{}) {
       if (std::ranges::all_of(Value(&side.root.tree(), list).children(),
                               [&](Value item) { return side.hidden.contains(item.id()); })) {
         side.hidden.insert(list);

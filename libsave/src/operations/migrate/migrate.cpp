@@ -140,16 +140,14 @@ class Migration {
       return {};
     }
     SAVE_TRY(rules, options_.step_changes ? root_rules(project_, document_.model()) : DiffRules());
-    const LadderInput input{
-        document_.model(),
-        nullptr,
-        *saved,
-        goal_of("root", *root_.ladder.version),
-        rules,
-        [&] { return Result<ViewPtr>(root); },
-        check,
-        [&](const ViewPtr& view, const Version& to) { return stamp_root_version(view, path, to); },
-        path};
+    const LadderInput input{document_.model(),
+                            nullptr,
+                            *saved,
+                            goal_of("root", *root_.ladder.version),
+                            rules,
+                            [&] { return Result<ViewPtr>(root); },
+                            check,
+                            path};
     SAVE_TRY(climbed, runner_.climb(root_.ladder, input));
     record(climbed);
     report_.root = climbed.outcome;

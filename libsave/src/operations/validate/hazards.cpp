@@ -65,11 +65,11 @@ class HazardSearch {
   }
 
   void visit(Value value) {
-    if (&value.tree() == &model_.root->tree() && payloads_.contains(value.id())) {
+    if ((&value.tree() == &model_.root->tree() && payloads_.contains(value.id())) ||
+        (value.has(Node::kUnread) && !holds_any_of(value.json(), "NI"))) {
       return;
     }
-    if (value.is(Kind::Number) && !is_digit(value.json().back()) && !value.tree().is_xml &&
-        !value.tree().is_prefs) {
+    if (value.is(Kind::Number) && !is_digit(value.json().back()) && value.rules().is_json) {
       note("non-finite-number",
            (&value.tree() == &model_.root->tree() ? model_.root->spelled(value) : value.text()) +
                " is no number in strict JSON, and often the result of a bug");
@@ -110,13 +110,13 @@ class HazardSearch {
   void check_members(Value object) {
     bool leading = true;
     for (const Value member : object) {
-      const bool is_metadata = member.name() == "$type" || member.name() == "$id";
-      if (is_metadata && !leading) {
+      const Convention* convention = needs_first_place(member);
+      if (convention != nullptr && !leading) {
         note("metadata-order", fmt::format("{} is not at the start of its object, the only place "
-                                           "where Newtonsoft.Json heeds it by default",
-                                           member.name()));
+                                           "where {} reads it by default",
+                                           member.name(), convention->serializer));
       }
-      leading = leading && is_metadata;
+      leading = leading && convention != nullptr;
     }
     if (may_repeat_names(object)) {
       const std::vector<Value> members = object.children();

@@ -69,15 +69,15 @@ class IdentityCheck {
         continue;
       }
       for (const Match& match : matches->found) {
-        // An XML element may be repeated, and may have attributes beside its text.
-        const bool repeated = match.value.tree().is_xml && match.value.is(Kind::Array);
+        // An element may be repeated, and may have attributes beside its text.
+        const bool repeated = match.value.is_repetition();
         for (const Value item : repeated ? match.value.children() : std::vector{match.value}) {
           const Value id = item.own_text();
           if (id.is_container() && !id.member("@xsi:nil")) {
             unusable(
                 rule, section,
                 fmt::format("{} is {}, not an id", format_path(match.path), describe(id.kind())));
-          } else if (!id.is_container() && !id.is(Kind::Null) && id.json() != "\"\"" &&
+          } else if (!id.is_container() && !id.is(Kind::Null) && !id.is_empty_text() &&
                      seen.emplace(&id.tree(), id.id()).second) {
             mentions.push_back({id.text(), section, format_path(match.path)});
           }

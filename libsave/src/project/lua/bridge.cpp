@@ -114,7 +114,7 @@ void Bridge::push_single(Value value) {
     case Kind::Number: push_number(value.json()); return;
     default: break;
   }
-  if (!value.node().escaped && is_utf8(value.body())) {
+  if (!value.has(Node::kEscaped) && is_utf8(value.body())) {
     if (!odd_texts_.empty()) {
       odd_texts_.erase(value.text());
     }

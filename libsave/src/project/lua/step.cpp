@@ -41,6 +41,10 @@ bool differ_in_spelling_alone(std::string first, std::string second) {
   const Result<Tree> a = read_json(std::move(first));
   const Result<Tree> b = read_json(std::move(second));
   bool alike = a && b && a->nodes.size() == b->nodes.size();
+  if (alike) {
+    a->read_all();
+    b->read_all();
+  }
   for (NodeId id = 0; alike && id < a->nodes.size(); ++id) {
     const Value x(&*a, id);
     const Value y(&*b, id);
@@ -136,10 +140,11 @@ class LuaStep final : public Step {
         timeout_(timeout) {}
 
   Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
-    const Sandbox::Options options{limits_for(input->tree().text.size(), timeout_)};
-    Attempt made = settle(input->root(), options);
+    const Tree& json = input->tree().as_json();
+    const Sandbox::Options options{limits_for(json.text.size(), timeout_)};
+    Attempt made = settle(json.root(), options);
     if (made.stopped == Stop::NeedsProcess) {
-      SAVE_TRY(answer, run_in_child(input->root(), options));
+      SAVE_TRY(answer, run_in_child(json.root(), options));
       made = from_answer(answer);
     }
     call.printed = std::move(made.printed);
@@ -213,7 +218,7 @@ class LuaStep final : public Step {
                          StepCall& call) const {
     std::string json = apply_splices(input->root().json(), splices);
     ViewPtr output;
-    if (!input->tree().is_view()) {
+    if (input->tree().rules->is_stored_text) {
       Editor editor(input);
       editor.add(
           {.type = Edit::Type::Patch, .target = input->root(), .splices = std::move(splices)});
@@ -231,7 +236,7 @@ class LuaStep final : public Step {
         output ? output : reshape(input, call.result->root(), [&](Value value) {
           return call.provenance.source_of(value);
         });
-    call.result->is_xml = input->tree().is_xml;
+    call.result->follow_rules_of(input->tree());
     return reshaped;
   }
 

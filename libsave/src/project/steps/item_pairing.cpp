@@ -15,6 +15,7 @@
 #include "tree/compare/align.hpp"
 #include "tree/compare/keys.hpp"
 #include "tree/compare/words.hpp"
+#include "tree/value/walk.hpp"
 
 namespace save {
 namespace {
@@ -71,8 +72,8 @@ bool is_other_text(Value before, Value after) {
 std::vector<std::string> marks_of(Value item, bool allow_numbers) {
   std::vector<std::string> texts;
   std::vector<std::string> numbers;
-  for (NodeId id = item.id() + 1; id < item.node().next; ++id) {
-    if (const Value value(&item.tree(), id); !value.is_container() && holds_data(value)) {
+  for (const Value value : Subtree(item)) {
+    if (value != item && !value.is_container() && holds_data(value)) {
       (value.is(Kind::String) ? texts : numbers).push_back(lowercase(value.text()));
     }
   }

@@ -92,9 +92,7 @@ class RebuildEvidence {
 }  // namespace
 
 bool holds_data(Value single) {
-  const bool is_order =
-      single.tree().is_xml && single.node().name_end != 0 && single.name() == "#order";
-  return !single.is(Kind::Null) && single.json() != "\"\"" && !is_order;
+  return !single.is(Kind::Null) && !single.is_empty_text() && single.role() != Role::Order;
 }
 
 bool is_derived(Value before, Value after) {
@@ -109,11 +107,11 @@ bool is_derived(Value before, Value after) {
 }
 
 bool is_empty_value(Value value) {
-  return value.is_container() ? value.empty() : value.is(Kind::Null) || value.json() == "\"\"";
+  return value.is_container() ? value.empty() : value.is(Kind::Null) || value.is_empty_text();
 }
 
 bool can_be_in_set(Value member) {
-  return !member.tree().is_xml || member.name() != "#order";
+  return member.role() != Role::Order;
 }
 
 bool is_set_of_names(Value object) {
@@ -125,10 +123,10 @@ bool is_set_of_names(Value object) {
     if (!can_be_in_set(member)) {
       continue;
     }
-    const bool is_bare =
-        member.tree().is_xml
-            ? !member.name().starts_with('@') && std::ranges::all_of(member.items(), is_empty_value)
-            : member.is(Kind::Object) && member.empty();
+    const bool is_bare = member.has_elements()
+                             ? member.role() != Role::Attribute &&
+                                   std::ranges::all_of(member.items(), is_empty_value)
+                             : member.is(Kind::Object) && member.empty();
     if (!is_bare) {
       return false;
     }

@@ -8,7 +8,7 @@
 
 namespace save {
 
-/// False for null, for empty text and for the "#order" of an XML view.
+/// False for null, for empty text and for a member that only describes the order of elements.
 bool holds_data(Value single);
 /// Whether this is null, "", [] or {}.
 bool is_empty_value(Value value);
@@ -17,7 +17,7 @@ bool is_empty_value(Value value);
 /// <DoubleJump/><Dash/>. That is so if it has several members, and all are {} or, in XML, empty
 /// elements. An element with attributes is a record.
 bool is_set_of_names(Value object);
-/// False for the "#order" of an XML view.
+/// False for a member that only describes the order of elements.
 bool can_be_in_set(Value member);
 
 /// Whether `after` is what a program prints that has kept `before` in a double. Either may be text.

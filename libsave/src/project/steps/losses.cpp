@@ -89,7 +89,7 @@ class LossFinder {
     // A value that may be dropped, such as a table of defaults, counts as one that the script made.
     SAVE_TRY(is_spare, source ? drops_.covers(source) : Result<bool>(true));
     if (!is_spare && (a.is_container() || (provenance_.is_moved(b) && !holds_text_of(b, a)))) {
-      const bool unwraps = source.id() > a.id() && source.id() < a.node().next;
+      const bool unwraps = source != a && a.contains(source);
       note_replaced(a, b, unwraps ? Cause::Dropped : Cause::Overwritten);
       return {};
     }
@@ -107,15 +107,14 @@ class LossFinder {
   // Compares with its source each object or list that the script has both moved and edited.
   Result<void> compare_moved() {
     const Value result = provenance_.result();
-    for (NodeId id = 0; result && id < result.node().next; ++id) {
-      const Value value(&result.tree(), id);
+    for (Value value = result; result && result.contains(value);) {
       const Value source = provenance_.source_of(value);
-      if (source && source.json() == value.json()) {
-        id = value.node().next - 1;
-      } else if (source && compared_.insert(source.id()).second) {
+      const bool is_unchanged = source && source.json() == value.json();
+      if (!is_unchanged && source && compared_.insert(source.id()).second) {
         trail_ = provenance_.path_to(source);
         SAVE_CHECK(compare_contents(source, value));
       }
+      value = is_unchanged ? *value.end() : *value.begin();
     }
     return {};
   }

@@ -96,14 +96,14 @@ Result<bool> may_hold_work(NestedJson& nested, const SkippedValue& skipped, cons
   return !matches.found.empty();
 }
 
-// In XML, a single value replaces only the text of an element with attributes.
+// A single value replaces only the text of an element with attributes.
 bool only_changes_text(Value old, Value next) {
-  if (old.tree().is_xml && next.is(Kind::Array)) {
+  if (old.has_elements() && next.is(Kind::Array)) {
     return false;
   }
   if (old.is_element() && !next.is_container() && !may_hold_json(old.own_text())) {
     return std::ranges::all_of(old.children(), [](Value member) {
-      return member.name().starts_with('@') || member.name() == "#text";
+      return member.role() == Role::Attribute || member.role() == Role::Text;
     });
   }
   return !old.is_container() && !may_hold_json(old);
@@ -121,6 +121,7 @@ class OpRun {
       const Op& op = ops_[i];
       found_ = false;
       skip_.clear();
+      may_stamp_ = i + 1 == ops_.size() && !op.is_on_section() && keep_ == KeepPaths::No;
       const Result<ViewPtr> output =
           op.is_on_section() ? apply_on_section(op, view) : apply(op, view);
       if (!output) {
@@ -146,6 +147,7 @@ class OpRun {
   std::vector<Loss> losses;
   std::vector<std::size_t> idle;
   std::vector<std::string> skips;
+  bool stamped = false;
 
  private:
   // One op's edits of one tree.
@@ -177,7 +179,14 @@ class OpRun {
     if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
       return collected.error();
     }
-    return pass.editor.finish();
+    return finish(pass.editor);
+  }
+
+  // The last op writes the new version too, which saves a copy and a parse of the whole save.
+  Result<ViewPtr> finish(Editor& editor) {
+    stamped = may_stamp_ && call_.stamp_early && editor.has_edits() && losses.empty() &&
+              call_.stamp_early(editor);
+    return editor.finish();
   }
 
   // Skipping an object that holds what the op is meant to change would stamp the new version on
@@ -232,9 +241,9 @@ class OpRun {
   // RFC 6902's add: it replaces a member, but goes in before a list's item.
   // Returns how many places took the value.
   Result<std::size_t> add_at(Pass& pass, const Op& op, const Match& start, PathView path,
-                             Value value, const std::string& stored = {}) {
+                             Value value, std::string_view stored = {}) {
     const bool own = op.type == OpType::Add;
-    const std::string json = own ? compact(value) : std::string(value.json());
+    const std::string json = own ? compact(value) : value.copy_json();
     SAVE_TRY(targets, pass.editor.targets(start, path, keep_));
     for (const Target& target : targets) {
       if (target.in_list) {
@@ -351,7 +360,7 @@ class OpRun {
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (values[i]) {
         SAVE_TRY(added, add_at(pass, op, places.found[i], PathView(op.path).subspan(scope.size()),
-                               values[i], std::string(input->stored_form(values[i]).value_or(""))));
+                               values[i], input->stored_form(values[i]).value_or("")));
         if (added == 0 && op.type == OpType::Move) {
           return fail(ErrorCode::Refused, "the path meets only empty lists, so {} would be lost",
                       shortened(compact(values[i]), 60));
@@ -365,6 +374,7 @@ class OpRun {
   const StepCall& call_;
   KeepPaths keep_;
   bool found_ = false;
+  bool may_stamp_ = false;
   std::string skip_;
   std::set<std::pair<std::string, std::string>> spare_;  // Paths and values.
 };
@@ -379,6 +389,7 @@ class OpsStep final : public Step {
     Result<ViewPtr> output = quick.apply_all(input);
     call.idle_ops = quick.idle;
     call.skips = quick.skips;
+    call.is_stamped = quick.stamped;
     if (output && !quick.losses.empty()) {
       OpRun thorough(ops_, call, KeepPaths::Yes);
       SAVE_CHECK(thorough.apply_all(input));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "tree/value/walk.hpp"
+
 namespace save {
 
 Provenance::Provenance(const Tree& input, const Tree& result, ScriptTrace trace,
@@ -12,6 +14,7 @@ Provenance::Provenance(const Tree& input, const Tree& result, ScriptTrace trace,
       trace_(std::move(trace)),
       constants_(std::move(constants)),
       uses_(input.nodes.size()) {
+  input.read_all();  // The trace names nodes by their ids.
   for (const NodeId source : trace_.sources) {
     if (source < uses_.size() && uses_[source] < 2) {
       ++uses_[source];
@@ -41,10 +44,10 @@ bool Provenance::is_constant(Value after) const {
 Path Provenance::path_to(Value before) const {
   if (links_.empty()) {
     links_.resize(input_->nodes.size());
-    for (NodeId parent = 0; parent < links_.size(); ++parent) {
+    for (const Value parent : Subtree(input_->root())) {
       NodeId index = 0;
-      for (const Value child : Value(input_, parent)) {
-        links_[child.id()] = {parent, index++};
+      for (const Value child : parent) {
+        links_[child.id()] = {parent.id(), index++};
       }
     }
   }

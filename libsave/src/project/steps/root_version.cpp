@@ -8,6 +8,19 @@
 #include "tree/edit/editor.hpp"
 
 namespace save {
+namespace {
+
+// The JSON for a version, in the form that `old` has. `old` may be nothing.
+std::string spelled_like(Value old, const Version& version) {
+  const std::string text = version.text();
+  const auto dots = std::ranges::count(text, '.');
+  if (old.is(Kind::String) || dots > 1 || version.is_hash()) {
+    return quote(text);
+  }
+  return dots == 0 && old && old.json().find('.') != std::string_view::npos ? text + ".0" : text;
+}
+
+}  // namespace
 
 Result<Version> read_root_version(const ViewPtr& root, PathView path,
                                   const std::optional<Version>& unversioned) {
@@ -36,16 +49,24 @@ Result<ViewPtr> stamp_root_version(const ViewPtr& root, PathView path, const Ver
   Editor editor(root);
   // The member is new where a format takes a missing version for the current one.
   SAVE_TRY(targets, editor.targets(editor.top(), path));
-  const Value value = targets.front().existing;
-  std::string json = version.text();
-  const auto dots = std::ranges::count(json, '.');
-  if (value.is(Kind::String) || dots > 1 || version.is_hash()) {
-    json = quote(json);
-  } else if (dots == 0 && value && value.json().find('.') != std::string_view::npos) {
-    json += ".0";
-  }
-  editor.assign(targets.front(), json);
+  editor.assign(targets.front(), spelled_like(targets.front().existing, version));
   return editor.finish();
+}
+
+bool stamp_beside_edits(Editor& editor, PathView path, const Version& version) {
+  Value old = editor.top().value;
+  for (const PathSegment& segment : path) {
+    const Result<Value> member =
+        old.is(Kind::Object) && segment.names_member() && !segment.index() && !segment.number
+            ? find_child(editor.nested(), old, segment)
+            : Value();
+    old = member ? *member : Value();
+  }
+  if (!old || old.is_container() || may_hold_json(old) || !editor.leaves_alone(old)) {
+    return false;
+  }
+  editor.add({Edit::Type::Replace, old, {}, spelled_like(old, version)});
+  return true;
 }
 
 }  // namespace save

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include "save/version.hpp"
+#include "tree/edit/editor.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/view.hpp"
 
@@ -18,5 +19,8 @@ std::string version_json(const Version& version);
 
 /// Keeps the way that the save writes its version: `2`, `2.0` or `"2"`.
 Result<ViewPtr> stamp_root_version(const ViewPtr& root, PathView path, const Version& version);
+/// Adds the same edit to those that `editor` holds. False, with nothing added, unless the version
+/// is a plain member that those edits leave alone.
+bool stamp_beside_edits(Editor& editor, PathView path, const Version& version);
 
 }  // namespace save

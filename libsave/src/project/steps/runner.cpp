@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "formats/model.hpp"
 #include "project/steps/guard_findings.hpp"
+#include "project/steps/root_version.hpp"
 #include "tree/compare/tree_diff.hpp"
 
 namespace save {
@@ -99,6 +100,11 @@ class Runner::LadderRun {
     MigrationReplayStep& record =
         out_.replay->steps.emplace_back(MigrationReplayStep{rung.from, rung.to, input->text()});
     StepCall call{rung, input_.model, input_.section, runner_.options_.allow_exec};
+    if (!input_.version_path.empty() && !runner_.options_.step_changes) {
+      call.stamp_early = [&](Editor& editor) {
+        return stamp_beside_edits(editor, input_.version_path, rung.to);
+      };
+    }
     const auto started = std::chrono::steady_clock::now();
     const Result<ViewPtr> made = apply(input, call);
     record.duration_ms =
@@ -128,7 +134,9 @@ class Runner::LadderRun {
       record.changes = std::move(difference.changes);
     }
     SAVE_CHECK(guard_losses(input, *made, call));
-    SAVE_TRY(output, input_.stamp ? input_.stamp(*made, rung.to) : made);
+    SAVE_TRY(output, input_.version_path.empty() || call.is_stamped
+                         ? made
+                         : stamp_root_version(*made, input_.version_path, rung.to));
     SAVE_CHECK(guard_schema(input, output, rung.to));
     record.success = true;
     record.output_payload = output->text();
@@ -155,8 +163,8 @@ class Runner::LadderRun {
     if (!call.rung.step->knows_its_losses()) {
       NestedJson nested;
       std::vector<Path> declared = call.rung.drops;
-      if (!input_.stamp_path.empty()) {
-        declared.push_back(input_.stamp_path);
+      if (!input_.version_path.empty()) {
+        declared.push_back(input_.version_path);
       }
       Drops drops(declared, nested, input->root());
       const Value result = call.provenance.result() ? call.provenance.result() : output->root();

@@ -25,9 +25,9 @@ struct LadderInput {
   /// Parses what is to be climbed. Not called if the versions alone refuse it.
   std::function<Result<ViewPtr>()> load;
   SchemaCheck check;
-  /// Writes a new version into a view that holds its own. May be empty.
-  std::function<Result<ViewPtr>(ViewPtr, const Version&)> stamp{};
-  Path stamp_path{};  ///< Where it does, so that a step need not keep that value.
+  /// Where the new version is written, in a view that holds its own. A step need not keep that
+  /// value.
+  Path version_path{};
 };
 
 struct LadderResult {

@@ -107,7 +107,7 @@ class SectionOp {
     SAVE_TRY(record, new_record(form));
     Editor editor(model_.root);
     SAVE_TRY(lists, editor.find(editor.top(), form.list));
-    if (lists.found.empty() && !model_.root->tree().is_xml) {
+    if (lists.found.empty() && !model_.root->root().has_elements()) {
       SAVE_CHECK(push(Op::Type::Add, form.list, "[]"));
     }
     SAVE_CHECK(push(Op::Type::Add, with_segment(form.list, {PathSegment::Type::End}), record));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "project/steps/losses.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
+#include "tree/edit/editor.hpp"
 #include "tree/value/view.hpp"
 
 namespace save {
@@ -29,7 +31,10 @@ struct StepCall {
   const Model& model;      ///< The save before the ladder was started on.
   const Section* section;  ///< Null for the root.
   bool allow_exec = false;
+  /// Adds the new version to the step's last edits, and says whether it could. May be empty.
+  std::function<bool(Editor&)> stamp_early{};
 
+  bool is_stamped = false;
   std::vector<Loss> losses{};
   std::vector<std::size_t> idle_ops{};  ///< Those that found nothing to do, from 0.
   std::vector<std::string> printed{};

@@ -31,7 +31,7 @@ class FunctionStep final : public Step {
 }  // namespace
 
 Result<ViewPtr> take_output(const ViewPtr& input, std::string output) {
-  if (input->tree().is_xml || input->tree().is_dialect) {
+  if (input->tree().rules->steps_get_stored_text) {
     const std::string_view old = input->stored().view();
     const std::string_view inner = trimmed(without_bom(old));
     return input->reread(std::string(old.begin(), inner.begin())
@@ -42,7 +42,7 @@ Result<ViewPtr> take_output(const ViewPtr& input, std::string output) {
   if (input->root().is_container() && !tree.root().is_container()) {
     return fail(ErrorCode::Damaged, "it is {}", describe(tree.root().kind()));
   }
-  if (input->tree().is_prefs) {
+  if (!input->tree().rules->is_stored_text) {
     return reshape(input, tree.root());
   }
   Editor editor(input);

@@ -86,27 +86,27 @@ std::vector<std::uint64_t> hashes_of(std::span<const Value> items, Fingerprints&
   return hashes;
 }
 
-}  // namespace
-
-Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints) {
-  const std::vector<std::uint64_t> hashes_a = hashes_of(a, fingerprints);
-  const std::vector<std::uint64_t> hashes_b = hashes_of(b, fingerprints);
+// `shifts_in` chooses the partners within a gap, as best_shifts() does.
+template <class AreContainers, class ShiftsIn>
+Pairing align_hashes(std::span<const std::uint64_t> hashes_a,
+                     std::span<const std::uint64_t> hashes_b, const AreContainers& are_containers,
+                     const ShiftsIn& shifts_in) {
   Pairing pairing = common_subsequence(hashes_a, hashes_b);
-  const std::vector<Gap> gaps = gaps_of(pairing, a.size());
+  const std::vector<Gap> gaps = gaps_of(pairing, hashes_a.size());
 
   // In a grid or a row of slots the place is the identity, and sliding equal cells along explains
   // an edit worse than comparing them where they are.
-  if (a.size() == b.size()) {
+  if (hashes_a.size() == hashes_b.size()) {
     std::size_t aligned = 0;
     for (const Gap& gap : gaps) {
       aligned += std::max(gap.a_size, gap.b_size);
     }
     std::size_t in_place = 0;
     bool containers = false;
-    for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t i = 0; i < hashes_a.size(); ++i) {
       if (hashes_a[i] != hashes_b[i]) {
         ++in_place;
-        containers = containers || (a[i].is_container() && b[i].is_container());
+        containers = containers || are_containers(i);
       }
     }
     // On a tie, two unrelated objects would differ in many members where alignment needs one line.
@@ -117,15 +117,34 @@ Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& 
   }
 
   for (const Gap& gap : gaps) {
-    const auto from_a = a.subspan(gap.a_begin, gap.a_size);
-    const auto from_b = b.subspan(gap.b_begin, gap.b_size);
     const bool grew = gap.a_size < gap.b_size;
-    const auto shifts = best_shifts(grew ? from_a : from_b, grew ? from_b : from_a, fingerprints);
+    const std::vector<std::size_t> shifts = shifts_in(gap);
     for (std::size_t i = 0; i < shifts.size(); ++i) {
       pairing[gap.b_begin + i + (grew ? shifts[i] : 0)] = gap.a_begin + i + (grew ? 0 : shifts[i]);
     }
   }
   return pairing;
+}
+
+}  // namespace
+
+Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints) {
+  return align_hashes(
+      hashes_of(a, fingerprints), hashes_of(b, fingerprints),
+      [&](std::size_t i) { return a[i].is_container() && b[i].is_container(); },
+      [&](const Gap& gap) {
+        const auto from_a = a.subspan(gap.a_begin, gap.a_size);
+        const auto from_b = b.subspan(gap.b_begin, gap.b_size);
+        return gap.a_size < gap.b_size ? best_shifts(from_a, from_b, fingerprints)
+                                       : best_shifts(from_b, from_a, fingerprints);
+      });
+}
+
+Pairing align_numbers(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
+  // No two different numbers are more alike than any others.
+  return align_hashes(
+      a, b, [](std::size_t /*i*/) { return false; },
+      [](const Gap& gap) { return std::vector<std::size_t>(std::min(gap.a_size, gap.b_size)); });
 }
 
 }  // namespace save

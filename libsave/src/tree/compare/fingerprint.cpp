@@ -4,6 +4,8 @@
 
 #include <iterator>
 #include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "tree/value/walk.hpp"
 
 namespace save {
 
@@ -39,42 +41,62 @@ std::optional<std::uint64_t> Fingerprints::of_linked(Value value, const Referenc
   return shallow_->of(target ? target : value);
 }
 
-std::uint64_t Fingerprints::combine(Value value, const std::vector<std::uint64_t>& known) {
+std::uint64_t Fingerprints::of_number(std::string_view digits) {
+  return hash_bytes(digits, static_cast<std::uint64_t>(Kind::Number)) | 1U;
+}
+
+std::uint64_t Fingerprints::combine(Value value, const Known& known) {
   auto hash = static_cast<std::uint64_t>(value.kind());
   if (value.is(Kind::String)) {
     if (const Value inside = opened(value); inside != value) {
       return hash_bytes({}, of(inside));
     }
-    return value.node().escaped ? hash_bytes(value.text(), hash) : hash_bytes(value.body(), hash);
+    return value.has(Node::kEscaped) ? hash_bytes(value.text(), hash)
+                                     : hash_bytes(value.body(), hash);
   }
   if (!value.is_container()) {
     return hash_bytes(value.json(), hash);
   }
-  const References* cut = deep_ == nullptr ? nullptr : references_in(value.tree());
+  // A sum where the order does not count.
+  const auto add_item = [&](std::uint64_t item) {
+    hash = options_.ignores_order ? hash + hash_bytes({}, item) : hash_bytes({}, hash) + item;
+  };
+  if (value.has(Node::kUnread)) {
+    std::string_view rest = value.json();
+    for (std::size_t left = value.size(); left > 0; --left) {
+      add_item(of_number(take_number(rest)));
+    }
+    return hash_bytes({}, hash);
+  }
+  const References* cut = deep_ == nullptr ? nullptr : known.references;
   for (const Value child : value) {
     // Any one use of a shared object may hold its text, so that one must hash like the others.
-    const std::uint64_t part = cut != nullptr && cut->is_shared(child) ? 1 : known[child.id()];
-    // A sum for an object, because the order of its members does not count.
-    hash = value.is(Kind::Object)   ? hash + hash_bytes(child.name(), part)
-           : options_.ignores_order ? hash + hash_bytes({}, part)
-                                    : hash_bytes({}, hash) + part;
+    const std::uint64_t inner = cut != nullptr && cut->is_shared(child) ? 1 : of(child, known);
+    if (value.is(Kind::Object)) {
+      hash += hash_bytes(child.name(), inner);
+    } else {
+      add_item(inner);
+    }
   }
   return hash_bytes({}, hash);
 }
 
-std::uint64_t Fingerprints::of(Value value) {
-  std::vector<std::uint64_t>& known = known_[&value.tree()];
-  known.resize(value.tree().nodes.size());
-  if (known[value.id()] == 0) {
-    // Backwards through the nodes, which meets every child before its parent.
-    const References* references = references_in(value.tree());
-    for (NodeId id = value.node().next; id-- > value.id();) {
-      const Value each(&value.tree(), id);
-      const auto linked = references == nullptr ? std::nullopt : of_linked(each, *references);
-      known[id] = (linked ? *linked : combine(each, known)) | 1U;
-    }
+std::uint64_t Fingerprints::of(Value value, const Known& known) {
+  std::uint64_t& hash = known.hashes.get()[value.id()];
+  if (hash == 0) {
+    const auto linked =
+        known.references == nullptr ? std::nullopt : of_linked(value, *known.references);
+    hash = (linked ? *linked : combine(value, known)) | 1U;
   }
-  return known[value.id()];
+  return hash;
+}
+
+std::uint64_t Fingerprints::of(Value value) {
+  Known& known = known_[&value.tree()];
+  if (!known.hashes) {
+    known = {os::new_zeros(value.tree().nodes.size()), references_in(value.tree())};
+  }
+  return of(value, known);
 }
 
 std::vector<std::uint64_t> Fingerprints::features(Value value) {
@@ -85,15 +107,16 @@ std::vector<std::uint64_t> Fingerprints::features(Value value) {
     value = references->target(value);
   }
   std::vector<std::uint64_t> features{static_cast<std::uint64_t>(value.kind())};
-  for (const Value child : value) {
-    if (features.size() > kMostFeatures) {
-      break;
+  if (value.has(Node::kUnread)) {
+    for (std::string_view rest = value.json(); features.size() <= kMostFeatures;) {
+      features.push_back(of_number(take_number(rest)));
     }
-    if (value.is(Kind::Object)) {
-      features.push_back(hash_bytes(child.name()));
-      features.push_back(hash_bytes(child.name(), of(child)));
-    } else {
-      features.push_back(of(child));
+  } else {
+    for (auto at = value.begin(); at != value.end() && features.size() <= kMostFeatures; ++at) {
+      if (value.is(Kind::Object)) {
+        features.push_back(hash_bytes((*at).name()));
+      }
+      features.push_back(value.is(Kind::Object) ? hash_bytes((*at).name(), of(*at)) : of(*at));
     }
   }
   std::ranges::sort(features);

@@ -29,6 +29,7 @@ class Fingerprints {
   const References* references_in(const Tree& tree);
 
   std::uint64_t of(Value value);
+  static std::uint64_t of_number(std::string_view digits);
   /// Sorted hashes of a value's kind, and of its first names and children. The more of these two
   /// values share, the more alike they are.
   std::vector<std::uint64_t> features(Value value);
@@ -36,8 +37,15 @@ class Fingerprints {
   static double likeness(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b);
 
  private:
+  // About one tree.
+  struct Known {
+    std::shared_ptr<std::uint64_t> hashes;  // By node; 0 is unknown.
+    const References* references;
+  };
+
   Value opened(Value value);
-  std::uint64_t combine(Value value, const std::vector<std::uint64_t>& known);
+  std::uint64_t of(Value value, const Known& known);
+  std::uint64_t combine(Value value, const Known& known);
   std::optional<std::uint64_t> of_linked(Value value, const References& references);
 
   NestedJson& nested_;
@@ -46,8 +54,8 @@ class Fingerprints {
   // A reference hashes as its target does here, where further references all hash alike. That ends
   // any cycle.
   std::unique_ptr<Fingerprints> shallow_;
-  Fingerprints* deep_ = nullptr;                                       // Set in that one.
-  std::unordered_map<const Tree*, std::vector<std::uint64_t>> known_;  // By node; 0 is unknown.
+  Fingerprints* deep_ = nullptr;  // Set in that one.
+  std::unordered_map<const Tree*, Known> known_;
 };
 
 }  // namespace save

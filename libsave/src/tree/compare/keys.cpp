@@ -29,7 +29,7 @@ Value pair_keys(KeyedPairing& keyed) {
   std::deque<std::string> made;
   const auto text_of = [&](const std::vector<Value>& keys, std::size_t item) -> std::string_view {
     const Value key = keys[item * width];
-    if (width == 1 && !key.node().escaped) {
+    if (width == 1 && !key.has(Node::kEscaped)) {
       return key.is(Kind::String) ? key.body() : key.json();
     }
     std::string& text = made.emplace_back(key.text());
@@ -144,7 +144,7 @@ Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value
   SAVE_TRY(keys_b, declared_keys(b, members));
   KeyedPairing keyed{{members.begin(), members.end()}, std::move(keys_a), std::move(keys_b)};
   if (const Value repeated = pair_keys(keyed)) {
-    return fail(ErrorCode::Ambiguous, "two items share {}{}", shortened(repeated.json(), 60),
+    return fail(ErrorCode::Ambiguous, "two items share {}{}", shortened(repeated.copy_json(), 60),
                 members.size() > 1 ? " and the rest of it" : "");
   }
   return keyed;

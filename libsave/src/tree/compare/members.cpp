@@ -22,7 +22,7 @@ std::vector<Named> order_by_name(std::span<const Value> members) {
 }
 
 bool is_metadata(Value member) {
-  return member.name() == "$id" || member.name() == "$type";
+  return needs_first_place(member) != nullptr;
 }
 
 std::size_t leading_metadata(std::span<const Value> members) {
@@ -30,6 +30,15 @@ std::size_t leading_metadata(std::span<const Value> members) {
 }
 
 }  // namespace
+
+const Convention* needs_first_place(Value member) {
+  for (const Convention* convention : member.tree().conventions) {
+    if (std::ranges::count(convention->leading_members, member.name()) > 0) {
+      return convention;
+    }
+  }
+  return nullptr;
+}
 
 Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {
   Pairing pairing(b.size(), kUnpaired);
@@ -84,16 +93,17 @@ std::vector<std::size_t> displaced_metadata(std::span<const Value> a, std::span<
 std::optional<std::pair<std::size_t, std::size_t>> swapped_elements(std::span<const Value> a,
                                                                     std::span<const Value> b,
                                                                     const Pairing& pairing) {
-  // "#order" is always last, and already shows any change of order.
+  // A member that describes the order is always last, and shows any change of it.
   const auto has_bare_order = [](std::span<const Value> members) {
-    return !members.empty() && members.back().tree().is_xml && members.back().name() != "#order";
+    return !members.empty() && members.back().has_elements() &&
+           members.back().role() != Role::Order;
   };
   if (!has_bare_order(a) || !has_bare_order(b)) {
     return std::nullopt;
   }
   std::optional<std::size_t> previous;
   for (std::size_t j = 0; j < b.size(); ++j) {
-    if (pairing[j] == kUnpaired || b[j].name().starts_with('@')) {
+    if (pairing[j] == kUnpaired || b[j].role() == Role::Attribute) {
       continue;
     }
     if (previous && pairing[j] < pairing[*previous]) {

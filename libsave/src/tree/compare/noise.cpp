@@ -89,9 +89,7 @@ bool within_float_step(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
-  // Unity changes these two at every start.
-  if (a.tree().is_prefs &&
-      (name == "unity.player_session_count" || name == "unity.player_sessionid")) {
+  if (std::ranges::count(a.rules().clock_members, name) > 0) {
     return Noise::Timestamp;
   }
   if (a.is(Kind::String)) {
@@ -104,8 +102,9 @@ std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
     return std::nullopt;
   }
   if (first == second) {
-    // XML has no types, so 1.1 and 1.10 may be two texts, such as versions.
-    return a.tree().is_xml || b.tree().is_xml ? std::nullopt : std::optional(Noise::Spelling);
+    // Without types, 1.1 and 1.10 may be two texts, such as versions.
+    return a.rules().is_untyped || b.rules().is_untyped ? std::nullopt
+                                                        : std::optional(Noise::Spelling);
   }
   if (is_integer_text(a.json()) || is_integer_text(b.json())) {
     return are_clock_readings(a.json(), b.json(), name) ? std::optional(Noise::Timestamp)

@@ -33,6 +33,7 @@ class ReferenceMatcher {
   ReferenceMatcher(const References& a, const References& b, DiffPosition top)
       : a_(a), b_(b), top_(std::move(top)) {}
 
+  std::vector<std::string_view> numbered_members() const { return b_.numbered_members(); }
   bool covers(Value a, Value b) const { return a_.covers(a) && b_.covers(b); }
   /// For each two values that the walk meets.
   Verdict meet(Value a, Value b, const DiffPosition& place, std::size_t position);

@@ -1,5 +1,5 @@
-// Ids that a serializer hands out anew in each save, and the references to them: `$id` and `$ref`,
-// and the `rid` of Unity's SerializeReference.
+// Ids that a serializer hands out anew in each save, and the references to them. The conventions of
+// a tree say which values those are.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,10 @@
 
 namespace save {
 
-/// Those of one tree.
+/// A quick test before a search for a serializer's own member. It may be true without one.
+bool may_have_member(const Tree& tree, std::string_view name);
+
+/// The ids and references of one tree.
 class References {
  public:
   /// None unless the tree has such ids, they are unique, every reference finds one, and they look
@@ -23,6 +26,15 @@ class References {
   /// such.
   static std::optional<References> of(const Tree& tree);
 
+  /// These four are for a convention's find_references. Ids of different schemes never clash.
+  /// add_id() is false if the id is no number, or if it or its object has been added before.
+  bool add_id(Value object, Value id, char scheme);
+  void add_use(Value reference, const std::string& id, char scheme);
+  void set_table(Value table) { table_ = table; }
+  void mark_doubtful() { is_doubtful_ = true; }
+
+  /// The members that hold ids, and so cannot be the key of a list.
+  std::vector<std::string_view> numbered_members() const;
   /// The ids could also be data, unless the other save shows that they are not.
   bool is_doubtful() const { return is_doubtful_; }
   bool covers(Value value) const { return &value.tree() == tree_; }
@@ -33,19 +45,19 @@ class References {
   bool is_shared(Value object) const { return shared_.contains(object.id()); }
   std::vector<Value> objects() const;
   bool is_id(Value member) const { return ids_.contains(member.id()); }
-  /// The list in which Unity keeps the objects, or nothing.
+  /// The list in which the serializer keeps the objects, or nothing.
   Value table() const { return table_; }
   /// From the top of the tree.
   std::vector<PathStep> steps_to(Value value) const;
 
  private:
-  bool add_id(Value object, Value id, char scheme);
   void find_parents();
 
   const Tree* tree_ = nullptr;
   Value table_;
   bool is_doubtful_ = false;
   std::unordered_map<std::string, NodeId> by_id_;
+  std::vector<std::pair<NodeId, std::string>> uses_;  // Until they are resolved.
   std::unordered_set<NodeId> ids_;
   std::unordered_set<NodeId> objects_;
   std::unordered_set<NodeId> shared_;
@@ -53,8 +65,8 @@ class References {
   std::vector<std::pair<NodeId, std::uint32_t>> parents_;  // With the index in each.
 };
 
-/// The `$ref` and `$iref` that come before the `$id` that they name, whatever the ids look like. A
-/// serializer that reads forward once cannot resolve them.
+/// The references that come before the id that they name, whatever the ids look like. A serializer
+/// that reads forward once cannot resolve them.
 class ForwardReferences {
  public:
   void add_those_of(const Tree& tree);

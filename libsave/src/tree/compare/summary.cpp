@@ -34,7 +34,8 @@ std::string brief(Value value) {
   if (!value.is(Kind::String)) {
     return std::string(value.json());
   }
-  return shortened(is_plain_word(value.body()) ? value.body() : value.json(), kWidth);
+  return shortened(is_plain_word(value.body()) ? std::string(value.body()) : value.copy_json(),
+                   kWidth);
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ std::string summarize(Value value, Value key, const Labeller& label, std::string
   std::string too_long;
   std::size_t left = value.size() - (key && &key.tree() == &value.tree() ? 1 : 0);
   for (const Value member : value) {
-    if (member == key || (member.json() == "\"\"" && left > 1)) {
+    if (member == key || (member.is_empty_text() && left > 1)) {
       continue;
     }
     const std::string meaning = label ? label(above, member) : "";

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
@@ -19,6 +18,7 @@
 #include "tree/compare/members.hpp"
 #include "tree/compare/moves.hpp"
 #include "tree/compare/noise.hpp"
+#include "tree/compare/number_lists.hpp"
 #include "tree/compare/parallel_lists.hpp"
 #include "tree/compare/position.hpp"
 #include "tree/compare/reference_matcher.hpp"
@@ -75,7 +75,7 @@ class TreeDiff {
 
  private:
   Result<void> compare_trees(Value a, Value b, bool are_excerpts = false) {
-    if (a.json() == b.json()) {
+    if (are_spelled_alike(a, b)) {
       return {};
     }
     forward_.add_those_of(a.tree());
@@ -105,7 +105,8 @@ class TreeDiff {
 
   // Equal text is not enough where references in it may resolve differently.
   bool are_plainly_equal(Value a, Value b) const {
-    return a.json() == b.json() && !(is_linked(a, b) && (a.is_container() || a.is(Kind::String))) &&
+    return are_spelled_alike(a, b) &&
+           !(is_linked(a, b) && (a.is_container() || a.is(Kind::String))) &&
            !forward_.any_within(a) && !forward_.any_within(b);
   }
 
@@ -129,6 +130,7 @@ class TreeDiff {
       }
       return {};
     }
+    compare_types(a, b);
     if (place_.at_member() && a.is_list() && b.is_list() &&
         (a.is(Kind::Array) || b.is(Kind::Array) || declared_key() != nullptr)) {
       return compare_lists(a, b);
@@ -148,6 +150,26 @@ class TreeDiff {
     }
   }
 
+  // A value that changed may need another type, so only an equal one has its type reported.
+  void compare_types(Value a, Value b) {
+    const std::span<const std::string_view> names = a.rules().type_names;
+    if (names.empty() || &a.rules() != &b.rules()) {
+      return;
+    }
+    const auto compare_one = [&](std::string_view subject, std::uint8_t was, std::uint8_t is) {
+      if (names[was] != names[is]) {
+        report(
+            {.summary = fmt::format("{} stored as {}, now as {}", subject, names[was], names[is])});
+      }
+    };
+    if (a.is_member() && b.is_member()) {
+      compare_one("its name was", a.node().name_type, b.node().name_type);
+    }
+    if (!a.is_container() && a.json() == b.json()) {
+      compare_one(shortened(a.json(), 60) + " was", a.node().type, b.node().type);
+    }
+  }
+
   Result<void> compare_strings(Value a, Value b) {
     if (a.text() == b.text()) {
       return {};
@@ -164,7 +186,10 @@ class TreeDiff {
   }
 
   void compare_scalars(Value a, Value b) {
-    if (a.tree().is_prefs && b.tree().is_prefs && a.is(Kind::Number) &&
+    if (!a.is(Kind::String) && a.json() == b.json()) {
+      return;
+    }
+    if (a.rules().has_integer_type && b.rules().has_integer_type && a.is(Kind::Number) &&
         is_integer_text(a.json()) != is_integer_text(b.json())) {
       modified(a, b, std::nullopt);
     } else if (is_tolerated(a, b)) {
@@ -177,7 +202,7 @@ class TreeDiff {
   bool is_tolerated(Value a, Value b) const {
     const auto rule = std::ranges::find_if(
         rules_.tolerances, [&](const auto& each) { return place_.is_within(each.path); });
-    if (rule == rules_.tolerances.end() ||
+    if (rule == rules_.tolerances.end() || !a.is(Kind::Number) ||
         (is_integer_text(a.json()) && is_integer_text(b.json()))) {
       return false;
     }
@@ -227,6 +252,10 @@ class TreeDiff {
   }
 
   Result<void> compare_lists(Value a, Value b) {
+    if (a.has(Node::kUnread) && b.has(Node::kUnread) && !is_unordered() &&
+        declared_key() == nullptr) {
+      return compare_numbers(a, b);
+    }
     Children from(a, a_, true);
     Children to(b, b_, true);
     SAVE_TRY(objects_a, opened(from.values));
@@ -265,6 +294,18 @@ class TreeDiff {
     return {};
   }
 
+  [[gnu::noinline]] Result<void> compare_numbers(Value a, Value b) {
+    SAVE_TRY(differing, differing_numbers(a, b));
+    const auto children = [&](const DifferingNumbers::Side& side) {
+      Children items(side.items.root(), a_, true);
+      for (std::size_t i = 0; i < side.indexes.size(); ++i) {
+        items.steps[i].number = side.indexes[i];
+      }
+      return items;
+    };
+    return compare_children(children(differing.a), children(differing.b), differing.pairing);
+  }
+
   Pairing pair_unordered(std::span<const Value> a, std::span<const Value> b) {
     Pairing pairing(b.size(), kUnpaired);
     pair_equals(a, b, fingerprints_, pairing);
@@ -295,13 +336,13 @@ class TreeDiff {
                                        const DiffRules::Key* declared) {
     if (declared == nullptr) {
       // A member that matches the items never shows a change, so it must not be the one asked for.
-      const std::array<std::string_view, 4> never{
-          rules_.only.empty() ? std::string_view() : rules_.only.back().name, "$id", "$ref", "rid"};
-      const bool is_asked_for = !never[0].empty() && !is_id_like(never[0]);
-      return infer_key(a, b,
-                       std::span(never)
-                           .first(matcher_ == nullptr ? 1 : never.size())
-                           .subspan(is_asked_for ? 0 : 1));
+      std::vector<std::string_view> never =
+          matcher_ == nullptr ? std::vector<std::string_view>() : matcher_->numbered_members();
+      if (!rules_.only.empty() && !rules_.only.back().name.empty() &&
+          !is_id_like(rules_.only.back().name)) {
+        never.emplace_back(rules_.only.back().name);
+      }
+      return infer_key(a, b, never);
     }
     Result<KeyedPairing> keyed = pair_by_key(a, b, declared->members);
     if (keyed) {
@@ -339,7 +380,7 @@ class TreeDiff {
     Change change{.operation = b.value ? Operation::Added : Operation::Removed,
                   .summary = summarize(side.value, key, (b.value ? b_ : a_).label,
                                        side.is_member ? side.value.name() : place_.name())};
-    (b.value ? change.new_value : change.old_value) = side.value.json();
+    (b.value ? change.new_value : change.old_value) = side.value.copy_json();
     place_.push(a, b);
     const std::optional<std::size_t> index = report(std::move(change));
     // An equal number or empty value elsewhere is a coincidence.
@@ -389,7 +430,7 @@ class TreeDiff {
             const std::string old_path = path_of(from.steps);
             const bool is_text = !from.value().is_container();
             report({.summary = "moved from " + old_path +
-                               (is_text ? ": " + shortened(from.value().json(), 60) : ""),
+                               (is_text ? ": " + shortened(from.value().copy_json(), 60) : ""),
                     .moved_from = old_path});
             return compare(from.value(), added[j].value());
           }));
@@ -397,7 +438,7 @@ class TreeDiff {
     return {};
   }
 
-  // What is left of Unity's tables once every reference has been followed.
+  // What is left of a serializer's tables of objects once every reference has been followed.
   Result<void> compare_tables(Value a, Value b) {
     Children from(a, a_, true);
     Children to(b, b_, true);
@@ -440,20 +481,19 @@ class TreeDiff {
 
   void modified(Value a, Value b, std::optional<Noise> noise) {
     const auto label = [&](const DiffSide& side, Value value) {
-      return side.label && place_.at_member() && value.node().name_end != 0
+      return side.label && place_.at_member() && value.is_member()
                  ? side.label(place_.name(1), value)
                  : "";
     };
-    report({.old_value = std::string(a.json()),
-            .new_value = std::string(b.json()),
+    report({.old_value = a.copy_json(),
+            .new_value = b.copy_json(),
             .noise = noise,
             .old_label = label(a_, a),
             .new_label = label(b_, b)});
   }
 
   std::optional<std::size_t> report(Change change) {
-    if (place_.at_member() && place_.name() == "#order" &&
-        place_.steps().back().value.tree().is_xml && is_unordered()) {
+    if (place_.at_member() && place_.steps().back().value.role() == Role::Order && is_unordered()) {
       collector_.count_ignored();
       return std::nullopt;
     }
@@ -470,7 +510,7 @@ class TreeDiff {
   ForwardReferences forward_;
   ParallelLists parallel_{nested_};
   DiffPosition place_;
-  std::set<std::vector<std::string>> keys_;  // Footholds point into it.
+  std::set<std::vector<std::string>> keys_;  // The steps of a path point into it.
   std::size_t containers_ = 0;
   std::vector<UnpairedItem> removed_;
   std::vector<UnpairedItem> added_;

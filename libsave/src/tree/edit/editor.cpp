@@ -19,8 +19,13 @@ bool can_create(Value container, const PathSegment& segment) {
   if (picks_item(container, segment)) {
     return segment.names_end() || segment.index() == container.items().size();
   }
-  const bool attribute = container.is_element() && segment.name.starts_with('@');
+  const bool attribute =
+      container.is_element() && container.role_of(segment.name) == Role::Attribute;
   return (attribute || container.takes_members()) && segment.names_member() && !segment.number;
+}
+
+bool has_json(Value value, std::string_view json) {
+  return value.has(Node::kInPlace) ? value.copy_json() == json : value.json() == json;
 }
 
 Error nothing_at(PathView path, std::string_view why) {
@@ -57,8 +62,9 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
   }
   const PathSegment& last = path.back();
   const PathView above = path.first(path.size() - 1);
-  if (view_->tree().is_xml && last.names_end() && !above.empty() && above.back().names_member()) {
-    return xml_list_ends(start, above, keep);
+  if (view_->root().has_elements() && last.names_end() && !above.empty() &&
+      above.back().names_member()) {
+    return element_list_ends(start, above, keep);
   }
   SAVE_TRY(parents, find(start, above, keep));
   if (parents.missed()) {
@@ -96,9 +102,9 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
   return targets;
 }
 
-// An XML list with no item yet has no member to look for, so the first item is that member.
-Result<std::vector<Target>> Editor::xml_list_ends(const Match& start, PathView list,
-                                                  KeepPaths keep) {
+// A list of elements with no item yet has no member to look for, so the first item is that member.
+Result<std::vector<Target>> Editor::element_list_ends(const Match& start, PathView list,
+                                                      KeepPaths keep) {
   SAVE_TRY(ends, targets(start, list, keep));
   for (Target& end : ends) {
     end.path.push_back({PathSegment::Type::End});
@@ -120,21 +126,31 @@ void Editor::remove(const Match& match) {
 }
 
 void Editor::add(Edit edit) {
-  if (edit.type == Edit::Type::Replace && edit.json == edit.target.json()) {
+  if (edit.type == Edit::Type::Replace && edit.stored.empty() && has_json(edit.target, edit.json)) {
     return;  // Writing it again could respell the escapes of a string around it.
   }
   const Tree* tree = &(edit.target ? edit.target : edit.parent).tree();
   edits_[tree].push_back(std::move(edit));
 }
 
-void Editor::assign(const Target& target, std::string json, std::string stored) {
+void Editor::assign(const Target& target, std::string json, std::string_view stored) {
   add({target.existing ? Edit::Type::Replace : Edit::Type::Insert,
        target.existing,
        target.parent,
        std::move(json),
        target.name,
        {},
-       std::move(stored)});
+       stored});
+}
+
+bool Editor::leaves_alone(Value value) const {
+  const auto edits = edits_.find(&value.tree());
+  return edits == edits_.end() || std::ranges::none_of(edits->second, [&](const Edit& edit) {
+           if (edit.type != Edit::Type::Insert) {
+             return edit.target.contains(value) || value.contains(edit.target);
+           }
+           return value.contains(edit.parent) || (edit.name.empty() && edit.parent.contains(value));
+         });
 }
 
 Result<Bytes> Editor::splice() {
@@ -146,7 +162,7 @@ Result<Bytes> Editor::splice() {
       add({.type = Edit::Type::Patch, .target = entry->host, .splices = std::move(splices)});
     }
   }
-  return view_->edited(edits_[&view_->tree()]);
+  return view_->edited(std::move(edits_[&view_->tree()]));
 }
 
 Result<ViewPtr> Editor::finish() {

@@ -41,16 +41,18 @@ class Editor {
   void add(Edit edit);
   void remove(const Match& match);
   /// Replaces the target's value, or gives it one.
-  void assign(const Target& target, std::string json, std::string stored = {});
+  void assign(const Target& target, std::string json, std::string_view stored = {});
   bool has_edits() const { return !edits_.empty(); }
+  /// Whether the edits so far keep a value of the top tree as it is, and where it is.
+  bool leaves_alone(Value value) const;
 
-  /// The edited view's stored bytes.
+  /// The edited view's stored bytes. The edits are used up.
   Result<Bytes> splice();
   /// splice(), read again. The same view if there are no edits.
   Result<ViewPtr> finish();
 
  private:
-  Result<std::vector<Target>> xml_list_ends(const Match& start, PathView list, KeepPaths keep);
+  Result<std::vector<Target>> element_list_ends(const Match& start, PathView list, KeepPaths keep);
 
   ViewPtr view_;
   NestedJson nested_;

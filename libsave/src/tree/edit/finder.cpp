@@ -70,7 +70,7 @@ Result<Value> find_selected(NestedJson& nested, Value list, const PathSegment& s
 
 // Lua writes a list with gaps as {"1":…,"5":…}, and an empty one as {}.
 bool is_sparse_list(Value object) {
-  if (!object.is(Kind::Object) || object.tree().is_xml) {
+  if (!object.is(Kind::Object) || object.has_elements()) {
     return false;
   }
   for (const Value member : object) {
@@ -109,8 +109,9 @@ class Walk {
     }
     passed_wildcards_ = passed_wildcards_ || step == after_wildcards_;
     if (step == path_.size()) {
-      out_.found.push_back({value, parent, keep_ ? trail_ : Path{},
-                            value == parent && !path_.empty() && path_.back().name == "#text"});
+      out_.found.push_back(
+          {value, parent, keep_ ? trail_ : Path{},
+           value == parent && !path_.empty() && value.role_of(path_.back().name) == Role::Text});
       return {};
     }
     const PathSegment& segment = path_[step];
@@ -155,11 +156,11 @@ class Walk {
     if (!*child) {
       note_skip(container, parent, step);
     }
-    // XML writes an empty list as an element with no elements in it.
+    // An empty list of elements is written as a parent with none in it.
     met_empty_ = met_empty_ || (step + 1 < path_.size() && path_[step + 1].type == Type::AnyItem &&
-                                container.tree().is_xml && container.takes_members() &&
+                                container.has_elements() && container.takes_members() &&
                                 std::ranges::all_of(container.children(), [](Value member) {
-                                  return member.name().starts_with('@');
+                                  return member.role() == Role::Attribute;
                                 }));
     return *child ? descend(*child, container, segment, step + 1) : note_miss(container, segment);
   }
@@ -255,7 +256,8 @@ bool is_number_named_by(Value value, std::string_view text) {
     return false;
   }
   const std::optional<Decimal> number = Decimal::parse(text);
-  return number && (!value.tree().is_xml || number->exponent >= 0) && read_json(std::string(text));
+  return number && (!value.rules().is_untyped || number->exponent >= 0) &&
+         read_json(std::string(text));
 }
 
 Result<Value> open_for(NestedJson& nested, Value value, const PathSegment& segment) {
@@ -268,14 +270,15 @@ Result<Value> open_for(NestedJson& nested, Value value, const PathSegment& segme
 
 Result<Value> find_child(NestedJson& nested, Value container, const PathSegment& segment) {
   // A miss here would let a wildcard leave out just those items in which the element repeats.
-  if (container.tree().is_xml && container.is(Kind::Array) && segment.type == Type::Member) {
+  if (container.is_repetition() && segment.type == Type::Member) {
     return fail(ErrorCode::Ambiguous, "is repeated; choose one with [0], or all with [*]");
   }
   if (container.is(Kind::Object) && segment.names_member() &&
       !(container.is_lone_element() && segment.index())) {
     return find_member(container, segment);
   }
-  if (segment.names_member() && segment.name == "#text" && container.is_element()) {
+  if (segment.names_member() && container.is_element() &&
+      segment.name == container.rules().text_member) {
     return container;
   }
   if (!container.is_list()) {

@@ -16,8 +16,8 @@ struct Match {
   Value value;
   Value parent{};  ///< Nothing for the top level.
   Path path{};     ///< With the wildcards filled in. Only kept on request.
-  bool is_own_text =
-      false;  ///< The path ended in "#text", and `value` is the XML element that is nothing else.
+  /// The path ended in the text of an element, and `value` is that element, which has nothing else.
+  bool is_own_text = false;
 };
 
 /// A value that a search skipped because has_other_shape() holds.
@@ -46,12 +46,12 @@ Result<Matches> find(NestedJson& nested, const Match& start, PathView path,
 /// As find(), but a repeated member or a selector stands for all that fit.
 Result<Matches> find_all(NestedJson& nested, Value start, PathView path);
 
-/// Whether `value` is the number that `text` spells, in any spelling. In XML this holds only for
-/// whole numbers, since 1.10 there may be text that differs from 1.1.
+/// Whether `value` is the number that `text` spells, in any spelling. Without types this holds only
+/// for whole numbers, since 1.10 there may be text that differs from 1.1.
 bool is_number_named_by(Value value, std::string_view text);
 
 /// What `segment` looks into: the JSON inside `value` if it holds some, and otherwise `value`. A
-/// lone XML element that holds a JSON object is still a list of one.
+/// lone element that holds a JSON object is still a list of one.
 Result<Value> open_for(NestedJson& nested, Value value, const PathSegment& segment);
 
 /// The child of `container` that a segment other than a wildcard names, or nothing.

@@ -11,6 +11,7 @@
 #include "tree/compare/align.hpp"
 #include "tree/compare/members.hpp"
 #include "tree/edit/editor.hpp"
+#include "tree/value/walk.hpp"
 
 namespace save {
 namespace {
@@ -18,45 +19,49 @@ namespace {
 // The bytes that a value of the goal had in the save, or none.
 using StoredForms = std::function<std::string_view(Value)>;
 
-// XML writes nothing for an empty list or empty text, and "#order" follows from the rest.
-std::vector<Value> written_members(Value object, bool is_xml) {
-  std::vector<Value> members = object.children();
-  std::erase_if(members, [&](Value member) {
-    return is_xml && (member.name() == "#order" || (member.is(Kind::Array) && member.empty()) ||
-                      (member.name() == "#text" && member.json() == "\"\""));
-  });
-  return members;
+// Whether a member is stored in the syntax of `top`. With elements, an empty list and empty text
+// are not, and the order follows from the rest.
+bool is_written(Value member, Value top) {
+  const Role role = top.role_of(member.name());
+  return role == Role::Member ||
+         !(role == Role::Order || (member.is(Kind::Array) && member.empty()) ||
+           (role == Role::Text && member.is_empty_text()));
 }
 
 class Round {
  public:
   Round(const ViewPtr& view, const StoredForms& forms)
-      : editor(view), view_(*view), forms_(forms), is_xml_(view->tree().is_xml) {}
+      : editor(view), view_(*view), forms_(forms), top_(view->root()) {}
 
   void approach(Value now, Value goal) {
-    if (is_xml_ && now != editor.top().value && goal.member("#text") &&
-        written_members(goal, true).size() == 1) {
-      goal = goal.member("#text");
+    const bool elements = top_.has_elements();
+    if (const Value text = elements ? goal.member(top_.rules().text_member) : Value();
+        text && now != top_ && written_members(goal).size() == 1) {
+      goal = text;
     }
     if (now.json() == goal.json()) {
       return;
     }
-    if (is_xml_ ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
-                : now.is(Kind::Array) && goal.is(Kind::Array)) {
+    if (elements ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
+                 : now.is(Kind::Array) && goal.is(Kind::Array)) {
       approach_list(now, goal.is(Kind::Array) ? goal.children() : std::vector{goal});
     } else if (now.takes_members() && goal.is(Kind::Object)) {
-      approach_object(now, written_members(goal, is_xml_));
-    } else if (is_xml_ && now.is(Kind::Object) && !now.empty() && !goal.is_container()) {
+      approach_object(now, written_members(goal));
+    } else if (elements && now.is(Kind::Object) && !now.empty() && !goal.is_container()) {
       approach_object(now, {});  // Replacing it would change only its text.
-    } else if (!equivalent(now, goal) || (now.tree().is_dialect && now.is(Kind::Number))) {
-      editor.add({Edit::Type::Replace, now, {}, std::string(goal.json()), {}, {}, stored(goal)});
+    } else if (!equivalent(now, goal) || (now.rules().is_json && now.is(Kind::Number))) {
+      editor.add({Edit::Type::Replace, now, {}, std::string(goal.json()), {}, {}, forms_(goal)});
     }
   }
 
   Editor editor;
 
  private:
-  std::string stored(Value goal) const { return std::string(forms_(goal)); }
+  std::vector<Value> written_members(Value object) const {
+    std::vector<Value> members = object.children();
+    std::erase_if(members, [&](Value member) { return !is_written(member, top_); });
+    return members;
+  }
 
   void insert(Value parent, Value before, Value goal, std::string_view name) {
     editor.add({Edit::Type::Insert,
@@ -65,7 +70,7 @@ class Round {
                 std::string(goal.json()),
                 std::string(name),
                 {},
-                stored(goal)});
+                forms_(goal)});
   }
 
   // Those of `children` that have no partner.
@@ -80,7 +85,7 @@ class Round {
   }
 
   void approach_object(Value now, const std::vector<Value>& goals) {
-    const std::vector<Value> members = written_members(now, is_xml_);
+    const std::vector<Value> members = written_members(now);
     const Pairing pairing = pair_members(members, goals);
     std::vector<Value> leaving = unpaired(members, pairing);
     const bool loses = !leaving.empty();
@@ -94,7 +99,8 @@ class Round {
         editor.add({Edit::Type::Rename, *old, {}, {}, std::string(goal.name())});
         leaving.erase(old);
       } else if (!loses) {
-        insert(now, {}, is_xml_ && goal.is(Kind::Array) ? *goal.begin() : goal, goal.name());
+        insert(now, {}, top_.has_elements() && goal.is(Kind::Array) ? *goal.begin() : goal,
+               goal.name());
       }
     }
     for (const Value member : leaving) {
@@ -104,10 +110,7 @@ class Round {
 
   // A rename keeps the place, but cannot turn an element into an attribute or text.
   bool can_become(Value member, Value goal) const {
-    const auto kind = [](Value named) {
-      return named.name().starts_with('@') ? 1 : named.name().starts_with('#') ? 2 : 0;
-    };
-    return member.json() == goal.json() && (!is_xml_ || kind(member) == kind(goal)) &&
+    return member.json() == goal.json() && member.role() == top_.role_of(goal.name()) &&
            (forms_(goal).empty() || view_.stored_form(member) == forms_(goal));
   }
 
@@ -144,8 +147,8 @@ class Round {
         continue;
       }
       insert_before(items[pairing[j]]);
-      if (is_xml_ && goals[j].is(Kind::Array)) {
-        editor.add({Edit::Type::Replace, items[pairing[j]], {}, "[[]]"});  // XML refuses it.
+      if (top_.has_elements() && goals[j].is(Kind::Array)) {
+        editor.add({Edit::Type::Replace, items[pairing[j]], {}, "[[]]"});  // The writer refuses it.
       } else {
         approach(items[pairing[j]], goals[j]);
       }
@@ -158,27 +161,36 @@ class Round {
 
   const View& view_;
   const StoredForms& forms_;
-  bool is_xml_;
+  Value top_;
   NestedJson nested_;
   Fingerprints fingerprints_{nested_};
 };
+
+// For a goal that says nothing of its sources. A value that has an equal has no source, since it
+// might get the other one's bytes.
+SourceOf sources_by_text(Value top) {
+  std::unordered_map<std::string_view, Value> by_json;
+  for (const Value value : Subtree(top, Subtree::Numbers::Skip)) {
+    if (value.is_container()) {
+      const auto [known, fresh] = by_json.emplace(value.json(), value);
+      known->second = fresh ? value : Value();
+    }
+  }
+  return [by_json = std::move(by_json)](Value value) {
+    const auto equal = by_json.find(value.json());
+    return equal == by_json.end() ? Value() : equal->second;
+  };
+}
 
 }  // namespace
 
 Result<ViewPtr> reshape(const ViewPtr& view, Value goal, const SourceOf& source_of) {
   constexpr int kMostRounds = 32;
-  std::unordered_map<std::string_view, Value> by_json;
-  for (NodeId id = 1; id < view->tree().nodes.size() && !source_of; ++id) {
-    if (const Value value(&view->tree(), id); value.is_container()) {
-      by_json.emplace(value.json(), value);
-    }
-  }
+  const SourceOf find_source = source_of ? source_of : sources_by_text(view->root());
+  // A value that was moved and then changed arrives as it was, and the next round changes it.
   const StoredForms forms = [&](Value value) {
-    const auto equal = by_json.find(value.json());
-    const Value source = source_of                ? source_of(value)
-                         : equal != by_json.end() ? equal->second
-                                                  : Value();
-    return source.is_container() && source.id() != 0 && source.json() == value.json()
+    const Value source = find_source(value);
+    return source.is_container() && source.id() != 0 && source.kind() == value.kind()
                ? view->stored_form(source).value_or("")
                : "";
   };

@@ -1,4 +1,4 @@
-// Edits a view whose JSON is only a view, such as XML, until that view shows a given value.
+// Edits a view that is not stored as JSON until it shows a given value.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@ namespace save {
 using SourceOf = std::function<Value(Value)>;
 
 /// What both have stays as it is, and an element that moved keeps its bytes. Without `source_of`,
-/// it takes those of the first equal one. Fails if the view's syntax cannot hold `goal`.
+/// its source is the one value that equals it. Fails if the view's syntax cannot hold `goal`.
 Result<ViewPtr> reshape(const ViewPtr& view, Value goal, const SourceOf& source_of = {});
 
 }  // namespace save

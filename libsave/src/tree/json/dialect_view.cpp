@@ -16,6 +16,8 @@
 namespace save {
 namespace {
 
+constexpr ValueRules kDialectRules{.is_json = true, .steps_get_stored_text = true};
+
 std::string with_apostrophes_escaped(std::string_view body) {
   std::string out;
   for (const char c : body) {
@@ -28,13 +30,15 @@ class DialectView final : public View {
  public:
   DialectView(Bytes source, Translation translation, Tree tree)
       : source_(std::move(source)), translation_(std::move(translation)), tree_(std::move(tree)) {
-    tree_.is_dialect = true;
+    tree_.rules = &kDialectRules;
   }
 
   const Tree& tree() const override { return tree_; }
   const Bytes& stored() const override { return source_; }
   const Bytes& text() const override { return source_; }
-  Result<ViewPtr> reread(Bytes stored) const override { return read_any_json(stored); }
+  Result<ViewPtr> reread(Bytes stored) const override {
+    return read_any_json(stored, tree_.conventions);
+  }
   std::string spelled(Value value) const override {
     return std::string(stored_form(value).value_or(value.json()));
   }
@@ -189,8 +193,9 @@ class DialectView final : public View {
 
 }  // namespace
 
-Result<ViewPtr> read_any_json(const Bytes& text, const SectionFinder& find_section) {
-  Result<ViewPtr> strict = read_json_view(text, find_section);
+Result<ViewPtr> read_any_json(const Bytes& text, Conventions conventions,
+                              const SectionFinder& find_section) {
+  Result<ViewPtr> strict = read_json_view(text, conventions, find_section);
   if (strict || strict.error().code != ErrorCode::Damaged) {
     return strict;
   }
@@ -206,6 +211,7 @@ Result<ViewPtr> read_any_json(const Bytes& text, const SectionFinder& find_secti
                ? tree.error()
                : strict.error();
   }
+  tree->conventions = conventions;
   return ViewPtr(std::make_shared<DialectView>(text, std::move(translation), std::move(*tree)));
 }
 

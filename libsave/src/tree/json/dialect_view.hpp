@@ -7,6 +7,7 @@
 namespace save {
 
 /// Strict JSON costs no more than read_json_view().
-Result<ViewPtr> read_any_json(const Bytes& text, const SectionFinder& find_section = {});
+Result<ViewPtr> read_any_json(const Bytes& text, Conventions conventions = {},
+                              const SectionFinder& find_section = {});
 
 }  // namespace save

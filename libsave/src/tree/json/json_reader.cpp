@@ -5,6 +5,9 @@
 #include <cstring>
 #include <limits>
 #include <optional>
+#include <set>
+#include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
@@ -33,17 +36,51 @@ constexpr Word bytes_below(Word word, unsigned char limit) {
   return (word - kEachByte * limit) & ~word & (kEachByte << 7U);
 }
 
-// Room for as many nodes as the text so far suggests. Pages that stay unused cost nothing.
-[[gnu::noinline]] void make_room(Tree& tree, std::size_t offset) {
+// A list of more numbers than this is left unread.
+constexpr NodeId kLongList = 512;
+
+// Room for `more` nodes, and for as many as the text so far suggests. Pages that stay unused cost
+// nothing, so those of unread lists are neither copied nor backed by huge pages.
+[[gnu::noinline]] void make_room(Tree& tree, std::size_t offset, std::size_t more) {
   constexpr std::size_t kFirstGuess = 64;
-  const std::size_t count = tree.nodes.size();
+  const std::size_t count = tree.nodes.size() + more;
   const std::size_t likely = count * tree.text.size() / (offset + 1) * 9 / 8;
-  std::vector<Node> larger;
+  std::vector<Node, Uninitialized<Node>> larger;
   larger.reserve(count == 0 ? std::min(tree.text.size() / 2 + 1, kFirstGuess)
                             : std::clamp(likely, count * 3 / 2 + 1, count * 128));
-  os::expect_to_fill(larger.data(), larger.capacity() * sizeof(Node));
-  larger.assign(tree.nodes.begin(), tree.nodes.end());
+  larger.resize(tree.nodes.size());
+  std::vector<std::pair<std::size_t, std::size_t>> written{{0, tree.nodes.size()}};
+  std::size_t unread = more;
+  for (const NodeId list : tree.deferred ? tree.deferred->unread : std::set<NodeId>()) {
+    written.back().second = list + std::size_t{1};
+    written.emplace_back(tree.nodes[list].next, tree.nodes.size());
+    unread += tree.nodes[list].next - list;
+  }
+  if (unread < count / 2) {
+    os::expect_to_fill(larger.data(), larger.capacity() * sizeof(Node));
+  }
+  for (const auto& [from, to] : written) {
+    std::copy(tree.nodes.data() + from, tree.nodes.data() + to, larger.data() + from);
+  }
   tree.nodes = std::move(larger);
+}
+
+// Gives the list `more` items, which have ids but no nodes.
+[[gnu::noinline]] void leave_unread(Tree& tree, NodeId list, std::size_t offset, NodeId more) {
+  if (tree.nodes.size() + more > tree.nodes.capacity()) {
+    make_room(tree, offset, more);
+  }
+  tree.nodes.resize(tree.nodes.size() + more);
+  tree.nodes[list].flags |= Node::kUnread;
+  if (!tree.deferred) {
+    tree.deferred = std::make_unique<Tree::Deferred>();
+  }
+  tree.deferred->unread.insert(list);
+}
+
+[[gnu::noinline]] bool ends_with_numbers(const Tree& tree) {
+  return std::all_of(tree.nodes.end() - kLongList, tree.nodes.end(),
+                     [](const Node& node) { return node.kind == Kind::Number; });
 }
 
 [[gnu::noinline]] void keep_name(Tree& tree, NodeId id, std::string_view body) {
@@ -132,10 +169,12 @@ class JsonReader {
 
   void add(Kind kind, std::uint32_t begin, bool escaped) {
     if (tree_.nodes.size() == tree_.nodes.capacity()) {
-      make_room(tree_, offset());
+      make_room(tree_, offset(), 0);
     }
-    tree_.nodes.emplace_back() = {begin,      offset(), name_begin_, name_end_,
-                                  ++next_id_, kind,     escaped,     name_escaped_};
+    const auto flags = static_cast<std::uint8_t>((escaped ? Node::kEscaped : 0) |
+                                                 (name_escaped_ ? Node::kNameEscaped : 0));
+    tree_.nodes.emplace_back() = {begin, offset(), name_begin_, name_end_, ++next_id_,
+                                  kind,  flags,    0,           0};
     name_begin_ = name_end_ = 0;
     name_escaped_ = false;
   }
@@ -171,13 +210,41 @@ class JsonReader {
     while (!open_.empty()) {
       skip_space();
       if (take(',')) {
-        return !in_object_ || read_name();
+        if (in_object_) {
+          return read_name();
+        }
+        if (next_id_ - open_.back() != kLongList + 1 || !skip_numbers()) {
+          return true;
+        }
       }
       if (!take(in_object_ ? '}' : ']')) {
         return expected(in_object_ ? "',' or '}'" : "',' or ']'");
       }
       close();
     }
+    return true;
+  }
+
+  // If the open list holds numbers alone, goes to its closing bracket and leaves it unread.
+  bool skip_numbers() {
+    if (!ends_with_numbers(tree_)) {
+      return false;
+    }
+    const char* start = at_;
+    NodeId count = 0;
+    bool sound = true;
+    do {
+      skip_space();
+      sound = peek() == 'N' ? read_word("NaN") : read_number();
+      ++count;
+      skip_space();
+    } while (sound && take(','));
+    if (!sound || peek() != ']') {
+      at_ = start;
+      return false;
+    }
+    leave_unread(tree_, open_.back(), offset(), count);
+    next_id_ += count;
     return true;
   }
 
@@ -335,7 +402,7 @@ Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_
     error.position = Position{};
     return error;
   }
-  Tree tree{std::move(text), {}, {}};
+  Tree tree{std::move(text)};
   std::vector<NodeId> open;
   if (const std::optional<JsonStop> stop = scan(tree, open, max_nesting)) {
     return explain_stop(tree, open, *stop, find_section, locate);

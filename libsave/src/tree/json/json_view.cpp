@@ -18,7 +18,9 @@ class JsonView final : public View {
   Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override {
     return json_splices(edits);
   }
-  Result<ViewPtr> reread(Bytes stored) const override { return read_json_view(std::move(stored)); }
+  Result<ViewPtr> reread(Bytes stored) const override {
+    return read_json_view(std::move(stored), tree_.conventions);
+  }
 
  private:
   Tree tree_;
@@ -30,17 +32,24 @@ std::string_view body_of(const Bytes& literal) {
 
 class QuotedJsonView final : public View {
  public:
-  QuotedJsonView(Bytes literal, Tree tree, std::size_t outer_nesting)
-      : literal_(std::move(literal)), tree_(std::move(tree)), outer_nesting_(outer_nesting) {}
+  // What the JSON in a string takes over from the tree around it.
+  struct Surroundings {
+    Conventions conventions;
+    std::size_t string_depth;
+    std::size_t nesting;
+  };
 
-  static Result<ViewPtr> read(Bytes literal, std::size_t string_depth, std::size_t outer_nesting) {
+  QuotedJsonView(Bytes literal, Tree tree, Surroundings around)
+      : literal_(std::move(literal)), tree_(std::move(tree)), around_(around) {}
+
+  static Result<ViewPtr> read(Bytes literal, Surroundings around) {
     const std::shared_ptr<char> buffer = os::new_buffer(literal.size());
     SAVE_TRY(tree, read_json(Bytes(buffer,
                                    {buffer.get(), unescape_into(body_of(literal), buffer.get())})));
-    tree.string_depth = string_depth;
-    tree.total_nesting += outer_nesting;
-    return ViewPtr(
-        std::make_shared<QuotedJsonView>(std::move(literal), std::move(tree), outer_nesting));
+    tree.conventions = around.conventions;
+    tree.string_depth = around.string_depth + 1;
+    tree.total_nesting += around.nesting;
+    return ViewPtr(std::make_shared<QuotedJsonView>(std::move(literal), std::move(tree), around));
   }
 
   const Tree& tree() const override { return tree_; }
@@ -57,26 +66,36 @@ class QuotedJsonView final : public View {
     return lifted;
   }
 
-  Result<ViewPtr> reread(Bytes stored) const override {
-    return read(std::move(stored), tree_.string_depth, outer_nesting_);
-  }
+  Result<ViewPtr> reread(Bytes stored) const override { return read(std::move(stored), around_); }
 
  private:
   Bytes literal_;
   Tree tree_;
-  std::size_t outer_nesting_;
+  Surroundings around_;
 };
 
 }  // namespace
 
-Result<ViewPtr> read_json_view(Bytes text, const SectionFinder& find_section) {
+Result<ViewPtr> read_json_view(Bytes text, Conventions conventions,
+                               const SectionFinder& find_section) {
   SAVE_TRY(tree, read_json(std::move(text), find_section));
-  return ViewPtr(std::make_shared<JsonView>(std::move(tree)));
+  tree.conventions = conventions;
+  return json_view_of(std::move(tree));
+}
+
+ViewPtr json_view_of(Tree tree) {
+  return std::make_shared<JsonView>(std::move(tree));
+}
+
+Bytes literal_of(Value host) {
+  return host.has(Node::kInPlace | Node::kDecoded) ? Bytes(host.copy_json())
+                                                   : host.tree().text.share(host.json());
 }
 
 Result<ViewPtr> read_quoted_json(Value host) {
-  return QuotedJsonView::read(host.tree().text.share(host.json()), host.tree().string_depth + 1,
-                              host.tree().total_nesting);
+  const Tree& tree = host.tree();
+  return QuotedJsonView::read(literal_of(host),
+                              {tree.conventions, tree.string_depth, tree.total_nesting});
 }
 
 }  // namespace save

@@ -6,7 +6,13 @@
 
 namespace save {
 
-Result<ViewPtr> read_json_view(Bytes text, const SectionFinder& find_section = {});
+Result<ViewPtr> read_json_view(Bytes text, Conventions conventions,
+                               const SectionFinder& find_section = {});
+/// For a tree whose JSON text is all that there is to store.
+ViewPtr json_view_of(Tree tree);
+
+/// The JSON of a string, as bytes that outlive its tree.
+Bytes literal_of(Value host);
 
 /// The JSON inside the string `host`. The view is stored as a string literal, and its edits keep
 /// the literal's own escapes. An error's position is in the unescaped text.

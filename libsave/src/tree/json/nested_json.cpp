@@ -4,7 +4,6 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "tree/json/json_view.hpp"
-#include "tree/json/state_graph.hpp"
 
 namespace save {
 namespace {
@@ -14,21 +13,35 @@ bool starts_container(std::string_view text) {
   return text.starts_with('{') || text.starts_with('[');
 }
 
+// The convention that reads the document in a string, or null.
+const Convention* reader_of(Value host) {
+  for (const Convention* convention : host.tree().conventions) {
+    if (convention->read_document != nullptr &&
+        host.body().starts_with(convention->document_start)) {
+      return convention;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 bool may_hold_json(Value value) {
-  // Most text starts with a small letter or a digit, which nothing below does.
-  if (!value.is(Kind::String) || (value.json()[1] >= 'a' && value.json()[1] <= 'z') ||
-      is_digit(value.json()[1])) {
+  if (!value.is(Kind::String) || value.body().empty()) {
+    return false;
+  }
+  // Most text starts with a small letter or a digit, which no document does.
+  if (const char first = value.body()[0]; (first >= 'a' && first <= 'z') || is_digit(first)) {
     return false;
   }
   const std::string_view body = trimmed(without_bom(value.body()));
-  return starts_container(body) || starts_like_state_graph(body) ||
+  return starts_container(body) || reader_of(value) != nullptr ||
          (body.starts_with('\\') && starts_container(value.text()));
 }
 
 Result<ViewPtr> read_nested(Value host) {
-  return starts_like_state_graph(host.body()) ? read_state_graph(host) : read_quoted_json(host);
+  const Convention* convention = reader_of(host);
+  return convention != nullptr ? convention->read_document(host) : read_quoted_json(host);
 }
 
 Result<void> check_nesting(Value host, const View& inside) {

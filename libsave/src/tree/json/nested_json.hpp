@@ -1,4 +1,5 @@
-// Looks inside strings that hold a JSON object or array, or a StateGraph frame that is seen as one.
+// Looks inside strings that hold a JSON object or array, or a document that a convention reads.
+// Such a string is one leaf until a path or the diff enters it.
 #pragma once
 
 #include <map>

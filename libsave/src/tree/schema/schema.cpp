@@ -32,7 +32,7 @@ struct Instance {
   Instance item(Value child, std::size_t at) const { return {child, this, at}; }
 
   bool is_text() const {
-    return value.is(Kind::String) || (value.tree().is_xml && !value.is_container());
+    return value.is(Kind::String) || (value.rules().is_untyped && !value.is_container());
   }
   bool is_list() const { return value.is(Kind::Array) || (!index && value.is_list()); }
 
@@ -84,7 +84,8 @@ class Validation {
         hash_ = hash_bytes(compact(at.value));
       }
       violations_.push_back({format_path(at.path()), std::string(rule),
-                             at.value.is_container() ? "" : shortened(at.value.json(), 60), hash_,
+                             at.value.is_container() ? "" : shortened(at.value.copy_json(), 60),
+                             hash_,
                              rule == kUnknownValue || rule == kUnknownMember || rule == kBadName});
     }
   }
@@ -250,8 +251,7 @@ class Validation {
 
   [[gnu::noinline]] void check_members(const Rules& rules, const Instance& at) {
     std::vector<Value> members = at.value.children();
-    std::erase_if(members,
-                  [](Value each) { return each.tree().is_xml && each.name() == "#order"; });
+    std::erase_if(members, [](Value each) { return each.role() == Role::Order; });
     std::unordered_map<std::string_view, Value> by_name;
     for (const Value member : members) {
       by_name.emplace(member.name(), member);

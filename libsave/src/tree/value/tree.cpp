@@ -5,8 +5,20 @@
 #include "base/decimal.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
+#include "tree/value/builder.hpp"
+#include "tree/value/walk.hpp"
 
 namespace save {
+namespace {
+
+// The reader of a tree that is in place has made sure that its JSON is not too large.
+Tree printed_tree(Value top) {
+  TreeBuilder builder(top.rules(), top.tree().conventions);
+  builder.copy(top);
+  return *builder.finish();
+}
+
+}  // namespace
 
 std::string_view describe(Kind kind) {
   switch (kind) {
@@ -20,11 +32,69 @@ std::string_view describe(Kind kind) {
   return {};
 }
 
+const Tree& Tree::as_json() const {
+  if (!root().has(Node::kInPlace)) {
+    return *this;
+  }
+  std::call_once(deferred->printed,
+                 [&] { deferred->as_json = std::make_unique<Tree>(printed_tree(root())); });
+  return *deferred->as_json;
+}
+
+void Tree::read_items(NodeId list) const {
+  const std::lock_guard lock(deferred->mutex);
+  if (deferred->unread.erase(list) == 0) {
+    return;
+  }
+  std::string_view rest = Value(this, list).span();
+  for (NodeId id = list + 1; id < nodes[list].next; ++id) {
+    const std::string_view number = take_number(rest);
+    const auto begin = static_cast<std::uint32_t>(number.data() - text.view().data());
+    nodes[id] = {
+        begin, begin + static_cast<std::uint32_t>(number.size()), 0, 0, id + 1, Kind::Number, 0, 0,
+        0};
+  }
+}
+
+void Tree::read_all() const {
+  if (deferred) {
+    std::unique_lock lock(deferred->mutex);
+    const std::set<NodeId> lists = deferred->unread;
+    lock.unlock();
+    for (const NodeId list : lists) {
+      read_items(list);
+    }
+  }
+}
+
+std::string_view Value::printed() const {
+  return Value(&tree_->as_json(), id_).span();
+}
+
+std::string Value::copy_json() const {
+  return std::string(has(Node::kInPlace) ? printed_tree(*this).text.view() : span());
+}
+
+std::string_view Value::unusual_name() const {
+  if (has(Node::kNameEscaped)) {
+    return tree_->unescaped_names.at(id_);
+  }
+  return {tree_->decoded.data() + node().name_begin + 1, node().name_end - node().name_begin - 2};
+}
+
+std::string_view Value::stored() const {
+  if (tree_->spans.empty()) {
+    return {};
+  }
+  const StoredSpan& at = tree_->spans[id_];
+  return tree_->stored.view().substr(at.begin, at.end - at.begin);
+}
+
 std::string Value::text() const {
   if (kind() != Kind::String) {
-    return std::string(json());
+    return copy_json();
   }
-  return node().escaped ? unescape(body()) : std::string(body());
+  return has(Node::kEscaped) ? unescape(body()) : std::string(body());
 }
 
 bool Value::takes_members() const {
@@ -32,10 +102,14 @@ bool Value::takes_members() const {
 }
 
 Value Value::own_text() const {
-  return is_element() && member("#text") ? member("#text") : *this;
+  const Value inside = is_element() ? member(rules().text_member) : Value();
+  return inside ? inside : *this;
 }
 
 std::size_t Value::size() const {
+  if (has(Node::kUnread)) {
+    return node().next - id_ - 1;
+  }
   std::size_t count = 0;
   for (auto child = begin(); child != end(); ++child) {
     ++count;
@@ -70,10 +144,24 @@ Value Value::member(std::string_view wanted) const {
   return {};
 }
 
+bool are_spelled_alike(Value a, Value b) {
+  if (a.kind() != b.kind()) {
+    return false;
+  }
+  if (a.is(Kind::String) ? a.body() != b.body() : a.span() != b.span()) {
+    return false;
+  }
+  if (a.rules().type_names.empty() || &a.rules() != &b.rules()) {
+    return true;
+  }
+  return a.node().type == b.node().type && a.node().name_type == b.node().name_type &&
+         a.stored() == b.stored();
+}
+
 bool equivalent(Value a, Value b) {
   if (a.kind() != b.kind()) {
     const bool untyped =
-        (a.tree().is_xml || b.tree().is_xml) && !a.is_container() && !b.is_container();
+        (a.rules().is_untyped || b.rules().is_untyped) && !a.is_container() && !b.is_container();
     return untyped && a.text() == b.text();
   }
   if (!a.is_container()) {
@@ -92,6 +180,9 @@ bool equivalent(Value a, Value b) {
 }
 
 std::string compact(Value value) {
+  if (value.has(Node::kInPlace)) {
+    return value.copy_json();
+  }
   const std::string_view json = value.json();
   std::string out;
   bool in_string = false;

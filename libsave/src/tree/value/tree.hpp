@@ -1,17 +1,26 @@
-// The span tree: a JSON text, and one flat array that says where each value in it lies.
+// The span tree: a text, and one flat array that says where each value in it lies.
 //
 // Nodes are in document order, so a container's descendants are the nodes from it up to its
 // `next`. Nothing is converted: a number is its digits, and repeated names are all there.
+//
+// The text is JSON, unless the syntax's own text can serve (Node::kInPlace). The items of a long
+// list of numbers have their ids from the start, but their nodes are written only when the list is
+// entered (Node::kUnread). Both are safe to use from several threads.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "base/memory.hpp"
 #include "save/bytes.hpp"
+#include "tree/value/rules.hpp"
 
 namespace save {
 
@@ -28,33 +37,65 @@ enum class Kind : std::uint8_t { Null, Bool, Number, String, Array, Object };
 std::string_view describe(Kind kind);
 
 struct Node {
+  static constexpr std::uint8_t kEscaped = 1;      ///< A string with a backslash in it.
+  static constexpr std::uint8_t kNameEscaped = 2;  ///< Its name is in Tree::unescaped_names.
+  static constexpr std::uint8_t kUnread = 4;       ///< A list of numbers; see the top of this file.
+  /// The span is not JSON. A string has any one byte on each side in place of its quotes, and a
+  /// container's span is its stored bytes.
+  static constexpr std::uint8_t kInPlace = 8;
+  static constexpr std::uint8_t kDecoded = 16;      ///< The span is in Tree::decoded.
+  static constexpr std::uint8_t kNameDecoded = 32;  ///< So is that of the name.
+
   std::uint32_t begin;
   std::uint32_t end;
   std::uint32_t name_begin;  ///< A member's name with its quotes. Empty for other values.
   std::uint32_t name_end;
   NodeId next;
   Kind kind;
-  bool escaped;       ///< A string with a backslash in it.
-  bool name_escaped;  ///< Its name is in Tree::unescaped_names.
+  std::uint8_t flags;
+  std::uint8_t type;       ///< How the value is stored, in the syntax's own numbers.
+  std::uint8_t name_type;  ///< Likewise for a member's name.
 };
 
-class Value;
+/// Where a value lies in the bytes of a binary syntax.
+struct StoredSpan {
+  std::uint32_t entry = 0;  ///< Where its name starts, or else `begin`.
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
 
 struct Tree {
+  /// What is worked out only when it is first needed.
+  struct Deferred {
+    std::mutex mutex;
+    std::set<NodeId> unread;
+    std::once_flag printed;
+    std::unique_ptr<Tree> as_json;
+  };
+
   Value root() const;
-  /// Whether the text is not what is stored, so that only edits of single nodes carry over.
-  bool is_view() const { return is_xml || is_prefs || is_dialect; }
+  /// A tree with the same nodes whose text is JSON. That is this one, unless it is in place.
+  const Tree& as_json() const;
+  /// Writes the nodes of an unread list's items.
+  void read_items(NodeId list) const;
+  /// Does that for every list, after which any id below nodes.size() can be used.
+  void read_all() const;
+  /// Makes a tree that was parsed from another's JSON behave like that one.
+  void follow_rules_of(const Tree& other) {
+    rules = other.rules;
+    conventions = other.conventions;
+  }
 
   Bytes text;
-  std::vector<Node> nodes;
-  std::unordered_map<NodeId, std::string> unescaped_names;
-  /// The view of an XML text, in which a repeated element is a list. XML cannot tell one element
-  /// from a list of one, or empty text from an empty object, so neither do paths and the diff.
-  bool is_xml = false;
-  /// The view of a prefs file, in which 5 is an int and 5.0 a float, and the game tells them apart.
-  bool is_prefs = false;
-  /// The strict JSON that a text in a dialect stands for.
-  bool is_dialect = false;
+  mutable std::vector<Node, Uninitialized<Node>> nodes{};
+  std::unordered_map<NodeId, std::string> unescaped_names{};
+  std::string decoded{};  ///< In a tree that is in place, the JSON that its text does not spell.
+  Bytes stored{};         ///< With `spans`, only for a binary syntax.
+  std::vector<StoredSpan> spans{};
+  std::unique_ptr<Deferred> deferred{};  ///< Only if some node is unread or in place.
+
+  const ValueRules* rules = &kJsonRules;
+  Conventions conventions{};
   std::size_t string_depth = 0;  ///< How many strings this text lies inside.
   /// The deepest nesting in this text, plus that of each text that it lies inside.
   std::size_t total_nesting = 0;
@@ -72,40 +113,67 @@ class Value {
   friend bool operator==(const Value&, const Value&) = default;
 
   const Tree& tree() const { return *tree_; }
+  const ValueRules& rules() const { return *tree_->rules; }
   NodeId id() const { return id_; }
   const Node& node() const { return tree_->nodes[id_]; }
+  bool has(std::uint8_t flags) const { return (node().flags & flags) != 0; }
   Kind kind() const { return node().kind; }
   /// False for no value.
   bool is(Kind wanted) const { return tree_ != nullptr && kind() == wanted; }
   bool is_container() const { return is(Kind::Array) || is(Kind::Object); }
+  bool is_member() const { return node().name_end != 0; }
+  /// Whether `other` is this value or lies inside it.
+  bool contains(Value other) const {
+    return tree_ == other.tree_ && other.id_ >= id_ && other.id_ < node().next;
+  }
 
-  /// An XML element that is not repeated, and so also a list of itself.
-  bool is_lone_element() const {
-    return tree_->is_xml && node().name_end != 0 && !is(Kind::Array) && !name().starts_with('@') &&
-           !name().starts_with('#');
+  /// Whether its syntax is made of elements. Such a syntax cannot tell one element from a list of
+  /// one, or empty text from an empty object, so neither do paths and the diff.
+  bool has_elements() const { return rules().role_of != nullptr; }
+  /// The role that a member of this name would have in this value's tree.
+  Role role_of(std::string_view member) const {
+    return has_elements() ? rules().role_of(member) : Role::Member;
   }
+  /// Member for a value that has no name.
+  Role role() const { return has_elements() && is_member() ? role_of(name()) : Role::Member; }
+  /// An element that is not repeated, and so also a list of itself.
+  bool is_lone_element() const { return role() == Role::Element && !is(Kind::Array); }
   bool is_element() const {
-    return tree_->is_xml && !is(Kind::Array) && (node().name_end == 0 || is_lone_element());
+    return has_elements() && !is(Kind::Array) && (!is_member() || is_lone_element());
   }
+  /// The list that repeated elements make.
+  bool is_repetition() const { return has_elements() && is(Kind::Array); }
   bool is_list() const { return is(Kind::Array) || is_lone_element(); }
-  /// An object, or an XML element with nothing but white space in it.
+  /// An object, or an element with nothing but white space in it.
   bool takes_members() const;
-  /// The text of an XML element that also has attributes, and otherwise the value itself.
+  /// The text of an element that also has attributes, and otherwise the value itself.
   Value own_text() const;
   /// The items of something for which is_list() holds.
   std::vector<Value> items() const { return is(Kind::Array) ? children() : std::vector{*this}; }
 
-  /// Exactly as the text spells it.
-  std::string_view json() const { return span(node().begin, node().end); }
+  /// Exactly as the JSON text spells it. For a string or container that is in place, the first call
+  /// prints the whole tree, so prefer copy_json() where only a few values are needed.
+  std::string_view json() const { return has(Node::kInPlace) ? printed() : span(); }
+  std::string copy_json() const;
   /// What stands between a string's quotes.
-  std::string_view body() const { return span(node().begin + 1, node().end - 1); }
+  std::string_view body() const { return {span().data() + 1, span().size() - 2}; }
+  bool is_empty_text() const { return is(Kind::String) && body().empty(); }
   /// A string unescaped; any other value as json().
   std::string text() const;
   /// A member's name, unescaped.
   std::string_view name() const {
-    return node().name_escaped ? std::string_view(tree_->unescaped_names.at(id_))
-                               : span(node().name_begin + 1, node().name_end - 1);
+    return has(Node::kNameEscaped | Node::kNameDecoded)
+               ? unusual_name()
+               : std::string_view(tree_->text.view().data() + node().name_begin + 1,
+                                  node().name_end - node().name_begin - 2);
   }
+  /// The node's own span, in whichever text it lies.
+  std::string_view span() const {
+    const char* base = has(Node::kDecoded) ? tree_->decoded.data() : tree_->text.view().data();
+    return {base + node().begin, node().end - node().begin};
+  }
+  /// Its bytes in a binary syntax. Empty in any other.
+  std::string_view stored() const;
 
   /// The members or items; none for other values.
   Iterator begin() const;
@@ -119,9 +187,8 @@ class Value {
   Value member(std::string_view wanted) const;
 
  private:
-  std::string_view span(std::uint32_t from, std::uint32_t to) const {
-    return {tree_->text.view().data() + from, to - from};
-  }
+  std::string_view printed() const;
+  std::string_view unusual_name() const;
 
   const Tree* tree_ = nullptr;
   NodeId id_ = 0;
@@ -143,6 +210,9 @@ class Value::Iterator {
 };
 
 inline Value::Iterator Value::begin() const {
+  if (has(Node::kUnread)) {
+    tree_->read_items(id_);
+  }
   return Iterator({tree_, id_ + 1});
 }
 
@@ -153,6 +223,10 @@ inline Value::Iterator Value::end() const {
 inline Value Tree::root() const {
   return {this, 0};
 }
+
+/// Whether two values are certainly the same, judged by their text and stored bytes alone. False
+/// says nothing: they may still be equal.
+bool are_spelled_alike(Value a, Value b);
 
 /// Equality as in RFC 6902: member order, escapes and the spelling of numbers do not count.
 bool equivalent(Value a, Value b);

@@ -36,7 +36,8 @@ struct Edit {
   std::string json{};
   std::string name{};
   std::vector<Splice> splices{};
-  std::string stored{};  ///< From View::stored_form(), where `json` was taken from the same save.
+  /// From View::stored_form(), if the value was taken from the same save. It keeps those bytes.
+  std::string_view stored{};
 };
 
 class View;
@@ -58,8 +59,8 @@ class View {
   /// The view as text for people and traces.
   virtual const Bytes& text() const { return tree().text; }
   /// How the save itself spells a value.
-  virtual std::string spelled(Value value) const { return std::string(value.json()); }
-  /// The bytes that stand for a value, where its JSON is only a view of them.
+  virtual std::string spelled(Value value) const { return value.copy_json(); }
+  /// The bytes that stand for a value of this view, if they are not its JSON.
   virtual std::optional<std::string_view> stored_form(Value /*value*/) const {
     return std::nullopt;
   }
@@ -71,8 +72,9 @@ class View {
 
   Value root() const { return tree().root(); }
   /// stored() with the edits made and all other bytes kept.
-  Result<Bytes> edited(std::span<const Edit> edits) const {
+  Result<Bytes> edited(std::vector<Edit> edits) const {
     SAVE_TRY(all, splices(edits));
+    std::vector<Edit>().swap(edits);  // Many edits take as much memory as the result does.
     return Bytes(apply_splices(stored().view(), all));
   }
 };

@@ -5,6 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/syntax/xml/xml_reader.hpp"
+#include "formats/syntax/xml/xml_view.hpp"
 
 namespace save {
 namespace {
@@ -32,10 +34,31 @@ std::string fault_in_object(const XmlElement& object) {
   return {};
 }
 
+// The game finds the root's children by name, so their order is no part of the save.
+bool is_saved_object(std::string_view root, Value child) {
+  return root == "bksavegame" && child.member("@name");
+}
+
+// An object must start with a state that closes itself.
+std::optional<std::string_view> remark_on_state(std::string_view name,
+                                                std::span<const Value> children) {
+  const auto is_state = [](Value child) { return child.name() == "state"; };
+  if (name != "SaveGameObject" || children.size() < 2 || std::ranges::none_of(children, is_state)) {
+    return std::nullopt;
+  }
+  if (!is_state(children[0])) {
+    return "";
+  }
+  return XmlTags(children[0]).is_self_closing() ? std::nullopt
+                                                : std::optional(" (state has an end tag)");
+}
+
+constexpr XmlOrderRules kLoaderOrder{is_saved_object, remark_on_state};
+
 class BkModel final : public Model {
  public:
-  explicit BkModel(std::shared_ptr<const XmlView> xml) : xml_(std::move(xml)) {
-    root = xml_;
+  explicit BkModel(ViewPtr xml) {
+    root = std::move(xml);
     version_on_root = true;
     if (const Value stamp = root->root().member("@version")) {
       version = Version::parse(stamp.text());
@@ -63,19 +86,20 @@ class BkModel final : public Model {
                        {{"@name", id.substr(slash + 1)}}};
   }
 
-  std::string_view stored_payload(std::size_t index) const override { return element(index).whole; }
+  std::string_view stored_payload(std::size_t index) const override {
+    return places[index].record.span();
+  }
 
   Result<ViewPtr> payload(std::size_t index) const override {
-    SAVE_TRY(view, XmlView::read(payload_text(index)));
+    SAVE_TRY(view, XmlView::read(payload_text(index), &kLoaderOrder));
     return ViewPtr(view);
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
     std::vector<Splice> splices;
     for (const SectionChange& change : changes) {
-      const std::size_t begin = offset_of(element(change.index));
-      splices.push_back(
-          {begin, begin + element(change.index).whole.size(), std::string(change.stored.view())});
+      const Node& object = places[change.index].record.node();
+      splices.push_back({object.begin, object.end, std::string(change.stored.view())});
     }
     return Bytes(apply_splices(bytes.view(), splices));
   }
@@ -83,7 +107,7 @@ class BkModel final : public Model {
   std::vector<Finding> check() const override {
     std::vector<Finding> found;
     Positions positions(bytes.view());
-    const auto add = [&](const XmlElement& at, const char* code, Severity severity,
+    const auto add = [&](std::string_view at, const char* code, Severity severity,
                          const std::string& id, const std::string& message) {
       found.push_back({.code = code,
                        .severity = severity,
@@ -94,25 +118,26 @@ class BkModel final : public Model {
     const std::string abandons =
         "; the game's load throws here, and abandons the objects not yet loaded";
     for (std::size_t i = 0; i < sections.size(); ++i) {
-      const XmlElement& object = element(i);
+      const XmlElement object = *read_xml(stored_payload(i));
       const std::string& id = sections[i].id;
       const bool standard = object.name == "SaveGameObject";
       if (id.find('"') != std::string::npos) {
-        add(object, "load-failure", Severity::Error, id,
+        add(object.whole, "load-failure", Severity::Error, id,
             "its name holds a double quote" + abandons);
       } else if (const std::string fault = standard ? fault_in_object(object) : "";
                  !fault.empty()) {
-        add(object, "load-failure", Severity::Error, id, fault + abandons);
+        add(object.whole, "load-failure", Severity::Error, id, fault + abandons);
       } else if (standard && !object.children[0].is_self_closing()) {
-        add(object.children[0], "dropped-data",
+        add(object.children[0].whole, "dropped-data",
             object.children.size() > 1 ? Severity::Error : Severity::Warning, id,
             "<state> has an end tag, so the game misses any <transform> after it; it must close "
             "itself");
       }
     }
-    for (const XmlElement& child : xml_->element().children) {
-      if (child.name == "SaveGameObject" && child.attribute("name") == nullptr) {
-        add(child, "dropped-data", Severity::Warning, "",
+    const Value objects = root->root().member("SaveGameObject");
+    for (const Value object : objects ? objects.items() : std::vector<Value>()) {
+      if (!object.member("@name")) {
+        add(XmlTags(object).whole, "dropped-data", Severity::Warning, "",
             "a <SaveGameObject> has no name, so no object will find it");
       }
     }
@@ -120,11 +145,8 @@ class BkModel final : public Model {
   }
 
  private:
-  const XmlElement& element(std::size_t index) const {
-    return *xml_->element_of(places[index].record);
-  }
-  std::size_t offset_of(const XmlElement& at) const {
-    return static_cast<std::size_t>(at.whole.data() - root->stored().view().data());
+  std::size_t offset_of(std::string_view span) const {
+    return static_cast<std::size_t>(span.data() - root->stored().view().data());
   }
 
   // The view groups the objects by element.
@@ -134,29 +156,24 @@ class BkModel final : public Model {
     for (std::size_t i = 0; i < sections.size(); ++i) {
       both.emplace_back(std::move(sections[i]), places[i]);
     }
-    std::ranges::sort(both, {}, [&](const auto& each) {
-      return offset_of(*xml_->element_of(each.second.record));
-    });
+    std::ranges::sort(both, {}, [&](const auto& each) { return each.second.record.node().begin; });
     for (std::size_t i = 0; i < both.size(); ++i) {
       std::tie(sections[i], places[i]) = std::move(both[i]);
     }
   }
-
-  std::shared_ptr<const XmlView> xml_;
 };
 
 }  // namespace
 
-bool is_bksavegame_object(const XmlElement& root, const XmlElement& child) {
-  return root.name == "bksavegame" && child.attribute("name") != nullptr;
-}
-
-Result<std::unique_ptr<Model>> read_bksavegame(const std::shared_ptr<const XmlView>& root) {
-  if (root->element().name != "bksavegame") {
+Result<std::unique_ptr<Model>> read_bksavegame(const Bytes& bytes) {
+  SAVE_TRY(view, XmlView::read(bytes, &kLoaderOrder));
+  if (view->root_name() != "bksavegame") {
     return fail(ErrorCode::Damaged, "its root element is <{}>, and not <bksavegame>",
-                root->element().name);
+                view->root_name());
   }
-  return std::unique_ptr<Model>(std::make_unique<BkModel>(root));
+  std::unique_ptr<Model> model = std::make_unique<BkModel>(view);
+  model->root_name = view->root_name();
+  return model;
 }
 
 }  // namespace save

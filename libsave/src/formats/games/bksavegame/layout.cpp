@@ -1,7 +1,5 @@
 #include "formats/games/bksavegame/layout.hpp"
 
-#include <utility>
-
 #include "formats/games/bksavegame/bksavegame.hpp"
 #include "formats/syntax/prefs/file.hpp"
 #include "formats/syntax/xml/syntax.hpp"
@@ -22,10 +20,7 @@ FileTraits bksavegame_traits(std::string_view /*file_name*/, std::string_view he
 }
 
 Result<ModelPtr> read_saved_objects(const SaveInput& input) {
-  SAVE_TRY(view, XmlView::read(input.bytes, is_bksavegame_object));
-  SAVE_TRY(model, read_bksavegame(view));
-  model->root_name = root_element_name(input.bytes.view());
-  return std::move(model);
+  return read_bksavegame(input.bytes);
 }
 
 }  // namespace

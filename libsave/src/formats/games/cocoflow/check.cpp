@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/games/cocoflow/records.hpp"
-#include "tree/json/state_graph.hpp"
+#include "formats/games/cocoflow/state_graph.hpp"
 
 namespace save::cocoflow {
 namespace {

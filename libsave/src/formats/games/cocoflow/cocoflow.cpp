@@ -113,7 +113,7 @@ class CocoflowModel final : public Model {
   }
 
   Result<ViewPtr> payload(std::size_t index) const override {
-    return read_json_view(payload_text(index));
+    return read_json_view(payload_text(index), root->tree().conventions);
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -124,8 +124,8 @@ class CocoflowModel final : public Model {
                        {},
                        std::string(change.stored.view())});
     }
-    if (!root->tree().is_view()) {
-      return root->edited(edits);
+    if (root->tree().rules->is_stored_text) {
+      return root->edited(std::move(edits));
     }
     // A whole record written anew would lose its comments and quotes.
     SAVE_TRY(goal, read_json(apply_splices(root->tree().text.view(), json_splices(edits))));

@@ -9,7 +9,9 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
+#include "tree/value/builder.hpp"
 
 namespace save::wyrd {
 namespace {
@@ -18,14 +20,6 @@ using Type = Layout::Type;
 
 constexpr std::string_view kPadding = "$padding";
 constexpr std::uint64_t kNull = 0xFFFFFFFF;
-
-std::string from_utf16(std::string_view bytes) {
-  std::string escapes;
-  for (ByteReader in(bytes); !in.rest().empty();) {
-    escapes += fmt::format("\\u{:04x}", in.number(2));
-  }
-  return unescape(escapes);
-}
 
 std::size_t utf16_length(std::string_view text) {
   return count_characters(text) + static_cast<std::size_t>(std::ranges::count_if(text, [](char c) {
@@ -38,7 +32,7 @@ class Decoder {
   Decoder(std::string_view bytes, StoredStrings* strings)
       : in_(bytes), size_(bytes.size()), strings_(strings) {}
 
-  Result<std::string> run(const Layout& layout) {
+  Result<Tree> run(const Layout& layout) {
     value(layout);
     if (in_.overran() || !in_.rest().empty()) {
       return fail(
@@ -50,7 +44,7 @@ class Decoder {
       return fail(ErrorCode::Damaged,
                   "a string in it does not have the length that its header gives");
     }
-    return std::move(json_);
+    return out_.finish();
   }
 
  private:
@@ -67,46 +61,46 @@ class Decoder {
     const std::uint64_t bits = in_.number(layout.size);
     const std::size_t unused = 64 - 8 * layout.size;
     if (layout.type == Type::Float) {
-      json_ += float_json(bits, layout.size);
+      out_.scalar(float_json(bits, layout.size));
     } else if (layout.type == Type::Signed) {
-      json_ += std::to_string(static_cast<std::int64_t>(bits << unused) >> unused);
+      out_.scalar(std::to_string(static_cast<std::int64_t>(bits << unused) >> unused));
     } else {
-      json_ += layout.type == Type::Unsigned || bits > 1 ? std::to_string(bits)
-               : bits == 1                               ? "true"
-                                                         : "false";
+      out_.scalar(layout.type == Type::Unsigned || bits > 1 ? std::to_string(bits)
+                  : bits == 1                               ? "true"
+                                                            : "false");
     }
   }
 
   void fields(const Layout& layout) {
     std::string padding;
     std::size_t at = 0;
-    json_ += '{';
+    out_.open(Kind::Object);
     for (const Layout& field : layout.children) {
       padding += in_.take(layout.is_fixed() ? field.offset - at : 0);
       at = field.offset + field.size;
-      json_ += (json_.back() == '{' ? "" : ",") + quote(field.name) + ':';
+      out_.name(field.name);
       value(field);
     }
     padding += in_.take(layout.is_fixed() ? layout.size - at : 0);
     if (padding.find_first_not_of('\0') != std::string::npos) {
-      json_ += (json_.back() == '{' ? "" : ",") + quote(kPadding) + ':' + quote(to_hex(padding));
+      out_.name(kPadding);
+      out_.bytes(padding);
     }
-    json_ += '}';
+    out_.close();
   }
 
   // Every element takes at least a byte, so a false count ends with the payload.
   void array(const Layout& element) {
     const std::uint32_t count = in_.u32();
     if (count == kNull) {
-      json_ += "null";
+      out_.scalar("null");
       return;
     }
-    json_ += '[';
+    out_.open(Kind::Array);
     for (std::uint32_t i = 0; i < count && !in_.overran(); ++i) {
-      json_ += i == 0 ? "" : ",";
       value(element);
     }
-    json_ += ']';
+    out_.close();
   }
 
   // A header h: -1 for null, h UTF-16 units from 0 up, or else a UTF-16 length and ~h bytes of
@@ -115,18 +109,19 @@ class Decoder {
     const std::string_view before = in_.rest();
     const std::int32_t header = in_.i32();
     if (header == -1) {
-      json_ += "null";
+      out_.scalar("null");
       return;
     }
     const std::int32_t units = header < 0 ? in_.i32() : 0;
-    const std::string text = header < 0
-                                 ? std::string(in_.take(~static_cast<std::uint32_t>(header)))
-                                 : from_utf16(in_.take(2 * static_cast<std::size_t>(header)));
+    const std::string text =
+        header < 0
+            ? std::string(in_.take(~static_cast<std::uint32_t>(header)))
+            : utf8_from_utf16(in_.take(2 * static_cast<std::size_t>(header)), std::endian::little);
     // The length may be left unknown, but the game's load throws if it is wrong.
     has_wrong_length_ =
         has_wrong_length_ ||
         (units > 0 && is_utf8(text) && utf16_length(text) != static_cast<std::size_t>(units));
-    json_ += quote(text);
+    out_.text(text);
     if (strings_ != nullptr) {
       strings_->emplace(text, before.substr(0, before.size() - in_.rest().size()));
     }
@@ -135,16 +130,9 @@ class Decoder {
   ByteReader in_;
   std::size_t size_;
   StoredStrings* strings_;
-  std::string json_;
+  TreeBuilder out_{kJsonRules};
   bool has_wrong_length_ = false;
 };
-
-// Whether a float holds the number, in its shortest spelling or widened to a double.
-bool is_held(std::string_view number, std::uint64_t bits, std::size_t size) {
-  const auto widened = static_cast<double>(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-  return same_number(number, float_json(bits, size)) ||
-         (size == 4 && float_bits(number, 8) == std::bit_cast<std::uint64_t>(widened));
-}
 
 std::optional<std::uint64_t> bits_of(Value value, const Layout& layout) {
   const std::size_t unused = 64 - 8 * layout.size;
@@ -199,7 +187,7 @@ class Encoder {
       string(json.text());
     } else if (const auto bits =
                    nullable || layout.type == Type::Struct ? std::nullopt : bits_of(json, layout)) {
-      if (layout.type == Type::Float && !is_held(json.json(), *bits, layout.size)) {
+      if (layout.type == Type::Float && !exact_float_bits(json.text(), layout.size)) {
         return fail(ErrorCode::Refused, "{} cannot hold {}: the nearest {} is {}", name,
                     shortened(json.json(), 60), type_name(layout), float_json(*bits, layout.size));
       }
@@ -263,8 +251,7 @@ class Encoder {
 
 }  // namespace
 
-Result<std::string> decode_payload(std::string_view bytes, const Layout& layout,
-                                   StoredStrings* strings) {
+Result<Tree> decode_payload(std::string_view bytes, const Layout& layout, StoredStrings* strings) {
   return Decoder(bytes, strings).run(layout);
 }
 

@@ -1,4 +1,4 @@
-// A binary payload as JSON, by a layout from the project file, and back.
+// A binary payload as a tree, by a layout from the project file, and back.
 //
 // Nothing is hidden: padding that is not zero shows as "$padding", and a payload that is longer or
 // shorter than its layout is an error.
@@ -18,8 +18,8 @@ namespace save::wyrd {
 /// one that an edit leaves alone keeps its own.
 using StoredStrings = std::map<std::string, std::string_view>;
 
-Result<std::string> decode_payload(std::string_view bytes, const Layout& layout,
-                                   StoredStrings* strings = nullptr);
+Result<Tree> decode_payload(std::string_view bytes, const Layout& layout,
+                            StoredStrings* strings = nullptr);
 
 /// Fails unless `value` has exactly the layout's fields, each in its type's range.
 Result<std::string> encode_payload(Value value, const Layout& layout, const StoredStrings& strings);

@@ -9,21 +9,32 @@
 #include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/conventions/table.hpp"
 #include "formats/games/wyrd/codec.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/merge.hpp"
 #include "tree/json/json_view.hpp"
+#include "tree/value/builder.hpp"
 
 namespace save::wyrd {
 namespace {
 
-// No header says which flavour a file has, so each payload speaks for itself.
-bool is_json(const Bytes& payload) {
-  return payload.view() == "{}" || (payload.view().starts_with("{\"") && read_json(payload));
+bool starts_like_json(std::string_view payload) {
+  return payload == "{}" || payload.starts_with("{\"");
 }
 
-std::string as_bytes(std::string_view payload) {
-  return R"({"bytes":")" + to_hex(payload) + "\"}";
+// No header says which flavour a file has, so each payload speaks for itself.
+bool is_json(const Bytes& payload) {
+  return starts_like_json(payload.view()) && read_json(payload);
+}
+
+Result<Tree> as_bytes(std::string_view payload) {
+  TreeBuilder builder(kJsonRules);
+  builder.open(Kind::Object);
+  builder.name("bytes");
+  builder.bytes(payload);
+  builder.close();
+  return builder.finish();
 }
 
 class WorldModel final : public Model {
@@ -32,7 +43,7 @@ class WorldModel final : public Model {
     bytes = std::move(merged.checkpoint);
     findings = std::move(merged.findings);
     world = std::move(merged.world);
-    SAVE_TRY(top, read_json_view(fmt::format(R"({{"tick":{}}})", world->tick)));
+    SAVE_TRY(top, read_json_view(fmt::format(R"({{"tick":{}}})", world->tick), {}));
     root = top;
     std::unordered_map<Key, std::size_t, Hash> seen;
     std::size_t repeats = 0;
@@ -88,13 +99,14 @@ class WorldModel final : public Model {
   }
 
   Bytes payload_text(std::size_t index) const override {
-    const Result<Bytes> json = decoded(*record(index));
-    return json ? *json : as_bytes(record(index)->payload);
+    const Result<Tree> tree = decoded(*record(index));
+    return tree ? tree->text : as_bytes(record(index)->payload)->text;
   }
 
   Result<ViewPtr> payload(std::size_t index) const override {
-    SAVE_TRY(json, decoded(*record(index)));
-    return read_json_view(json);
+    SAVE_TRY(tree, decoded(*record(index)));
+    tree.conventions = conventions();
+    return json_view_of(std::move(tree));
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -145,16 +157,16 @@ class WorldModel final : public Model {
 
   const Layout* layout_of(const Record& of) const { return find_layout(of.type, of.hash); }
 
-  Result<Bytes> decoded(const Record& of) const {
+  Result<Tree> decoded(const Record& of) const {
     if (of.kind == RecordKind::Tag) {
-      return Bytes("{}");
+      return read_json(std::string("{}"));
     }
-    if (Bytes stored = bytes.share(of.payload); is_json(stored)) {
-      return stored;
+    if (Result<Tree> json =
+            starts_like_json(of.payload) ? read_json(bytes.share(of.payload)) : Error{}) {
+      return json;
     }
     const Layout* layout = layout_of(of);
-    SAVE_TRY(json, layout == nullptr ? as_bytes(of.payload) : decode_payload(of.payload, *layout));
-    return Bytes(std::move(json));
+    return layout == nullptr ? as_bytes(of.payload) : decode_payload(of.payload, *layout);
   }
 
   // The reverse of decoded(): `next` has the new hash, which may choose another layout.

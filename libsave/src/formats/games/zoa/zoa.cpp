@@ -123,7 +123,7 @@ class ZoaModel final : public Model {
     std::vector<Edit> edits;
     std::vector<BorrowedSplice> splices;
     const auto replace = [&](Value old, std::string_view json) {
-      if (root->tree().is_view()) {
+      if (!root->tree().rules->is_stored_text) {
         edits.push_back({Edit::Type::Replace, old, {}, std::string(json)});
       } else {
         splices.push_back({old.node().begin, old.node().end, json});
@@ -137,7 +137,7 @@ class ZoaModel final : public Model {
     }
     std::ranges::sort(splices, {}, &BorrowedSplice::begin);
     return edits.empty() ? Bytes(apply_splices(root->stored().view(), splices))
-                         : root->edited(edits);
+                         : root->edited(std::move(edits));
   }
 
  private:

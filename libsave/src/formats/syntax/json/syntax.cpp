@@ -8,6 +8,7 @@
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "formats/content.hpp"
+#include "formats/conventions/table.hpp"
 #include "formats/damage/diagnosis.hpp"
 #include "formats/damage/encoding.hpp"
 #include "formats/damage/text_repair.hpp"
@@ -63,7 +64,10 @@ std::size_t find_lone_surrogate(std::string_view text, std::size_t from) {
 constinit const Syntax kJsonSyntax{
     .format = {.id = "json", .endings = kJsonEndings, .traits = json_traits, .is_primary = true},
     .bid = [](std::string_view bytes) { return bid_on_brackets(bytes, "{["); },
-    .parse = read_any_json,
+    .parse =
+        [](const Bytes& bytes, const SectionFinder& find_section) {
+          return read_any_json(bytes, conventions(), find_section);
+        },
     .is_text = true,
     .diagnose =
         [](std::string_view text, std::size_t stored_size, Error error) {

@@ -1,6 +1,7 @@
 #include "formats/syntax/prefs/view.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -9,11 +10,18 @@
 #include "base/decimal.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/conventions/table.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/builder.hpp"
 
 namespace save::prefs {
 namespace {
+
+// Unity changes these two at every start.
+constexpr std::array<std::string_view, 2> kSessionKeys{"unity.player_session_count",
+                                                       "unity.player_sessionid"};
+constexpr ValueRules kPrefsRules{.has_integer_type = true, .clock_members = kSessionKeys};
 
 Result<Setting> float_from(const std::string& key, std::string_view number) {
   const auto bits = float_bits(number, 4);
@@ -56,6 +64,19 @@ Result<Setting> setting_from(const std::string& key, std::string json, std::opti
   return Setting{type, std::to_string(*number)};
 }
 
+Result<void> add_entry(TreeBuilder& builder, const Entry& entry) {
+  builder.name(entry.key);
+  if (entry.setting.type == Type::Text) {
+    builder.text(entry.setting.value);
+  } else if (entry.setting.type != Type::Other) {
+    builder.scalar(entry.setting.value);
+  } else {  // What a platform stores besides PlayerPrefs is only kept as JSON.
+    SAVE_TRY(other, read_json(entry.setting.value));
+    builder.copy(other.root());
+  }
+  return {};
+}
+
 class PrefsView final : public View {
  public:
   Result<void> load(FilePtr file) {
@@ -65,21 +86,24 @@ class PrefsView final : public View {
     for (std::size_t i = 0; i < file_->entries.size(); ++i) {
       entries[file_->entries[i].section].push_back(i);
     }
-    std::string json = "{";
+    TreeBuilder builder(kPrefsRules, conventions());
+    builder.open(Kind::Object);
     for (const std::size_t section : shown) {
-      std::string members = "{";
-      for (const std::size_t i : entries[section]) {
-        append_json(shown.size() == 1 ? json : members, file_->entries[i].key,
-                    json_of(file_->entries[i].setting));
-      }
       if (shown.size() > 1) {
         const std::string& name = file_->sections[section].name;
-        append_json(json, name.substr(name.size() - section_key(name).size()), members + '}');
+        builder.name(name.substr(name.size() - section_key(name).size()));
+        builder.open(Kind::Object);
+      }
+      for (const std::size_t i : entries[section]) {
+        SAVE_CHECK(add_entry(builder, file_->entries[i]));
+      }
+      if (shown.size() > 1) {
+        builder.close();
       }
     }
-    SAVE_TRY(tree, read_json(json + '}'));
+    builder.close();
+    SAVE_TRY(tree, builder.finish());
     tree_ = std::move(tree);
-    tree_.is_prefs = true;
     const std::vector<Value> objects = shown.size() == 1 ? std::vector{root()} : root().children();
     for (std::size_t i = 0; i < objects.size(); ++i) {
       section_of_[objects[i].id()] = shown[i];

@@ -1,4 +1,4 @@
-// New XML from a JSON value: the reverse of the view in xml_view.hpp.
+// New XML from a JSON value: the reverse of the tree in xml_tree.hpp.
 #pragma once
 
 #include <string>

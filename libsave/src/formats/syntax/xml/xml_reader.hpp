@@ -1,13 +1,12 @@
-// Reads XML into elements that know where each of their bytes lies.
-//
-// pugixml parses, and is told to convert nothing, so that its pointers are offsets into the source.
-// Its own writer is not used, because it would change bytes. A DTD is refused.
+// Reads a small piece of XML into elements that know where each of their bytes lies. A whole save
+// is read as a tree instead; see xml_tree.hpp.
 #pragma once
 
 #include <cstddef>
 #include <string_view>
 #include <vector>
 
+#include "formats/syntax/xml/xml_scanner.hpp"
 #include "save/result.hpp"
 
 namespace save {
@@ -32,9 +31,6 @@ struct XmlElement {
 };
 
 bool is_xml(std::string_view bytes);
-
-/// Skip passes over a DOCTYPE that only names a DTD, as that of a plist does.
-enum class Doctype : bool { Refuse, Skip };
 
 /// The root element. An error has a position, and its message starts with the line and column.
 Result<XmlElement> read_xml(std::string_view source, Doctype doctype = Doctype::Refuse);

@@ -17,19 +17,6 @@ constexpr std::string_view kCData = "<![CDATA[";
 constexpr std::array<std::pair<std::string_view, char>, 5> kEntities{
     {{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}}};
 
-// The size of the comment, CDATA section or processing instruction that `rest` starts with, or 0.
-std::size_t aside_size(std::string_view rest) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kAsides{
-      {{"<!--", "-->"}, {kCData, "]]>"}, {"<?", "?>"}}};
-  for (const auto& [open, close] : kAsides) {
-    if (rest.starts_with(open)) {
-      const std::size_t end = rest.find(close, open.size());
-      return end == std::string_view::npos ? rest.size() : end + close.size();
-    }
-  }
-  return 0;
-}
-
 // What stands between & and ;. Any code point is taken, since some games write &#0;.
 std::optional<char32_t> referenced(std::string_view name) {
   if (name.starts_with('#')) {
@@ -47,6 +34,18 @@ std::optional<char32_t> referenced(std::string_view name) {
 
 }  // namespace
 
+std::size_t aside_size(std::string_view rest) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kAsides{
+      {{"<!--", "-->"}, {kCData, "]]>"}, {"<?", "?>"}}};
+  for (const auto& [open, close] : kAsides) {
+    if (rest.starts_with(open)) {
+      const std::size_t end = rest.find(close, open.size());
+      return end == std::string_view::npos ? end : end + close.size();
+    }
+  }
+  return 0;
+}
+
 std::size_t find_tag(std::string_view source, std::size_t from) {
   for (from = source.find('<', from); from != std::string_view::npos;
        from = source.find('<', from)) {
@@ -54,7 +53,7 @@ std::size_t find_tag(std::string_view source, std::size_t from) {
     if (aside == 0) {
       return from;
     }
-    from += aside;
+    from += std::min(aside, source.size() - from);
   }
   return source.size();
 }
@@ -97,7 +96,7 @@ Result<std::string> decode_xml(std::string_view source, XmlPlace place,
       append_utf8(text, *code);
       at += end + 1;
     } else if (at >= cdata_end && rest[0] == '<') {
-      const std::size_t size = std::max<std::size_t>(aside_size(rest), 1);
+      const std::size_t size = std::clamp<std::size_t>(aside_size(rest), 1, rest.size());
       cdata_end = rest.starts_with(kCData) ? at + size - 3 : 0;
       at += cdata_end != 0 ? kCData.size() : size;
     } else {

@@ -13,6 +13,9 @@ namespace save {
 
 enum class XmlPlace : std::uint8_t { Content, DoubleQuoted, SingleQuoted, CData };
 
+/// The size of the comment, CDATA section or processing instruction that `rest` starts with. It is
+/// 0 if there is none, and npos if it does not end.
+std::size_t aside_size(std::string_view rest);
 /// The next '<' that starts no comment, CDATA section or processing instruction, or the end.
 std::size_t find_tag(std::string_view source, std::size_t from);
 /// Just past the > of the tag that starts at `from`, or npos if it has none.

@@ -1,180 +1,315 @@
 #include "formats/syntax/xml/xml_tree.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "base/escape.hpp"
-#include "base/strings.hpp"
-#include "formats/syntax/xml/xml_text.hpp"
-#include "tree/json/json_reader.hpp"
+#include "formats/conventions/table.hpp"
+#include "formats/syntax/xml/xml_groups.hpp"
+#include "formats/syntax/xml/xml_scanner.hpp"
 
 namespace save {
 namespace {
 
-using OriginType = XmlOrigin::Type;
+constexpr ValueRules kXmlRules{.steps_get_stored_text = true,
+                               .is_untyped = true,
+                               .role_of =
+                                   [](std::string_view name) {
+                                     return name.starts_with('@')    ? Role::Attribute
+                                            : !name.starts_with('#') ? Role::Element
+                                            : name == "#order"       ? Role::Order
+                                                                     : Role::Text;
+                                   },
+                               .text_member = "#text"};
 
-// The reader has checked every reference.
-std::string decoded(std::string_view source, XmlPlace place) {
-  return *decode_xml(source, place);
-}
+// In Tree::decoded, each value follows the span of the source that it was decoded from.
+using SourceSpan = std::array<std::uint32_t, 2>;
 
-bool reads_as_scalar(const std::string& text) {
-  if (text == "true" || text == "false" || text == "NaN") {
-    return true;
-  }
-  if (text.empty() || !is_digit(text.back()) ||
-      text.find_first_not_of("0123456789+-.eE") != std::string::npos) {
+bool spells_json_number(std::string_view text) {
+  const auto take = [&](char c) {
+    const bool there = text.starts_with(c);
+    text.remove_prefix(there ? 1 : 0);
+    return there;
+  };
+  const auto take_digits = [&] {
+    const auto count =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+    text.remove_prefix(count);
+    return count > 0;
+  };
+  take('-');
+  if ((!take('0') && !take_digits()) || (take('.') && !take_digits())) {
     return false;
   }
-  const bool plain_integer =
-      text[0] != '0' && text.find_first_not_of("0123456789") == std::string::npos;
-  return plain_integer || text == "0" || read_json(text);
-}
-
-bool preserves_space(const XmlElement& element, bool inherited) {
-  const XmlAttribute* space = element.attribute("xml:space");
-  return space == nullptr ? inherited : space->value == "preserve";
-}
-
-// White space with a line break is how elements were laid out. Without one it is text, unless it
-// only stands between elements. An ancestor's xml:space applies to an element with no children.
-bool is_text(const XmlElement& element, std::size_t gap, bool mixed, bool ancestor_preserves) {
-  const std::string_view source = element.gap(gap);
-  if (source.empty()) {
-    return false;
+  if (!take('e') && !take('E')) {
+    return text.empty();
   }
-  const std::string text = decoded(source, XmlPlace::Content);
-  const bool preserved = preserves_space(element, ancestor_preserves && element.children.empty());
-  const bool breaks =
-      holds_any_of(source, "\r\n") && source.find("<![CDATA[") == std::string_view::npos;
-  return !trimmed(text).empty() ||
-         (!text.empty() && (preserved || (!breaks && (mixed || element.children.empty()))));
+  if (!take('+')) {
+    take('-');
+  }
+  return take_digits() && text.empty();
 }
 
-class ViewBuilder {
+Kind kind_of_text(std::string_view text) {
+  return text == "true" || text == "false"           ? Kind::Bool
+         : text == "NaN" || spells_json_number(text) ? Kind::Number
+                                                     : Kind::String;
+}
+
+struct NodeCounter {
+  void open(std::string_view name) {
+    summary.root_name = summary.most_nodes == 0 ? name : summary.root_name;
+    summary.most_nodes += 5;  // With a text on each side, a list around it, and its "#order".
+  }
+  void attribute(std::string_view /*name*/, const XmlRun& /*value*/) { ++summary.most_nodes; }
+  void gap(const XmlRun& /*run*/) {}
+  void close(const XmlRun& /*run*/, std::size_t /*end*/) {}
+
+  XmlSummary summary;
+};
+
+// Adds each child as a member. When an element ends, those that share a name become a list.
+class XmlTreeBuilder {
  public:
-  Result<XmlTree> build(const XmlElement& root, XmlUnordered unordered) {
-    object(root, unordered);
-    // Each level of elements may become a list and an object.
-    SAVE_TRY(tree, read_json(std::move(json_), {}, 2 * kMaxNesting + 2));
-    tree.is_xml = true;
-    return XmlTree{std::move(tree), std::move(origins_)};
+  XmlTreeBuilder(Tree& tree, const XmlOrderRules* order)
+      : tree_(tree), source_(tree.text.view()), grouper_(tree, order), open_(1) {}
+
+  void open(std::string_view name) {
+    const std::uint32_t begin = offset(name.data()) - 1;
+    const NodeId id = count();
+    tree_.nodes.push_back({begin, 0, begin, offset(name.data() + name.size()) + 1, 0, Kind::Object,
+                           Node::kInPlace, static_cast<std::uint8_t>(XmlType::Element), 0});
+    open_.push_back({.node = id, .content = id + 1, .preserves = open_.back().preserves});
+  }
+
+  void attribute(std::string_view name, const XmlRun& value) {
+    const auto [known, fresh] = attribute_names_.try_emplace(name);
+    if (fresh) {
+      known->second = add_name('@' + std::string(name));
+    }
+    add_member(known->second, XmlType::Attribute, value);
+    Element& element = open_.back();
+    element.content = count();
+    if (name == "xml:space") {
+      element.preserves = element.says_preserve = value.source == "preserve";
+    }
+  }
+
+  // White space with a line break is how elements were laid out. Without one it is text, but only
+  // if the element has other text too, which is not known until it ends.
+  void gap(const XmlRun& run) {
+    Element& element = open_.back();
+    element.has_children = true;
+    const Blank blank = blankness(run);
+    const bool is_text = blank == Blank::No || (blank != Blank::Empty && element.says_preserve);
+    element.is_mixed = element.is_mixed || is_text;
+    if (is_text || blank == Blank::InLine) {
+      add_member(text_name_, XmlType::Text, run);
+    }
+  }
+
+  void close(const XmlRun& run, std::size_t end) {
+    const bool is_root = open_.size() == 2;
+    std::size_t height = 1;
+    if (open_.back().has_children) {
+      gap(run);
+      height += open_.back().height + close_parent(is_root);
+    } else if (count() > open_.back().node + 1 || is_root) {
+      if (is_leaf_text(run)) {
+        add_member(text_name_, XmlType::Text, run);
+      }
+    } else {
+      close_single(run, end);
+      height = 0;
+    }
+    Node& node = tree_.nodes[open_.back().node];
+    node.next = count();
+    node.end = height == 0 ? node.end : static_cast<std::uint32_t>(end);
+    open_.pop_back();
+    open_.back().height = std::max(open_.back().height, height);
+    if (is_root) {
+      node.name_begin = node.name_end = 0;
+      tree_.total_nesting = height;
+    }
   }
 
  private:
-  struct Group {
-    std::string_view name;
-    std::vector<XmlOrigin> members;
+  struct Element {
+    NodeId node = 0;
+    NodeId content = 0;  // Its first member that is no attribute.
+    std::size_t height = 0;
+    bool preserves = false;  // By its own xml:space, or by an ancestor's.
+    bool says_preserve = false;
+    bool has_children = false;
+    bool is_mixed = false;
   };
+  enum class Blank : std::uint8_t { No, Empty, InLine, Layout };
+  using Name = std::pair<std::uint32_t, std::uint32_t>;
 
-  void scalar(const XmlOrigin& origin, const std::string& text) {
-    origins_.push_back(origin);
-    json_ += reads_as_scalar(text) ? text : quote(text);
+  NodeId count() const { return static_cast<NodeId>(tree_.nodes.size()); }
+  std::uint32_t offset(const char* at) const {
+    return static_cast<std::uint32_t>(at - source_.data());
+  }
+  std::uint32_t decoded_size() const { return static_cast<std::uint32_t>(tree_.decoded.size()); }
+
+  Name add_name(const std::string& name) {
+    const std::uint32_t begin = decoded_size();
+    tree_.decoded += '"' + name + '"';
+    return {begin, decoded_size()};
   }
 
-  void name(std::string_view text) {
-    json_ += (json_.back() == '{' ? "" : ",") + quote(text) + ':';
+  static Blank blankness(const XmlRun& run) {
+    if (!run.has(XmlRun::kMarkup)) {
+      return run.has(XmlRun::kNotSpace)    ? Blank::No
+             : run.has(XmlRun::kLineBreak) ? Blank::Layout
+             : run.source.empty()          ? Blank::Empty
+                                           : Blank::InLine;
+    }
+    const std::string text = *decode_xml(run.source, XmlPlace::Content);
+    const bool breaks =
+        holds_any_of(run.source, "\r\n") && run.source.find("<![CDATA[") == std::string_view::npos;
+    return !trimmed(text).empty() ? Blank::No
+           : text.empty()         ? Blank::Empty
+           : breaks               ? Blank::Layout
+                                  : Blank::InLine;
   }
 
-  void value(const XmlOrigin& origin) {
-    const XmlElement& element = *origin.element;
-    if (origin.type == OriginType::Text ||
-        (element.attributes.empty() && element.children.empty())) {
-      const bool shown = origin.type == OriginType::Text || is_text(element, 0, false, preserving_);
-      scalar(origin, shown ? decoded(element.gap(origin.index), XmlPlace::Content) : "");
+  bool is_leaf_text(const XmlRun& run) const {
+    const Blank blank = blankness(run);
+    return blank != Blank::Empty && (blank != Blank::Layout || open_.back().preserves);
+  }
+
+  void set_decoded(Node& node, std::string_view from, const std::string& text, Kind kind) {
+    const SourceSpan span{offset(from.data()), offset(from.data() + from.size())};
+    tree_.decoded.resize(tree_.decoded.size() + sizeof span);
+    std::memcpy(tree_.decoded.data() + tree_.decoded.size() - sizeof span, &span, sizeof span);
+    node.begin = decoded_size();
+    tree_.decoded += kind == Kind::String ? quote(text) : text;
+    node.end = decoded_size();
+    node.kind = kind;
+    node.flags =
+        node.end - node.begin > text.size() + 2 ? Node::kDecoded | Node::kEscaped : Node::kDecoded;
+  }
+
+  void set_value(Node& node, const XmlRun& run, XmlPlace place) {
+    if (run.has(XmlRun::kMarkup | XmlRun::kNotPlain)) {
+      const std::string text = *decode_xml(run.source, place);
+      set_decoded(node, run.source, text, kind_of_text(text));
+      return;
+    }
+    node.kind = kind_of_text(run.source);
+    const std::uint32_t margin = node.kind == Kind::String ? 1 : 0;
+    node.begin = offset(run.source.data()) - margin;
+    node.end = offset(run.source.data() + run.source.size()) + margin;
+    node.flags = node.kind == Kind::String ? Node::kInPlace : 0;
+  }
+
+  Node& add_named(Name name, XmlType type) {
+    const NodeId next = count() + 1;
+    return tree_.nodes.emplace_back() = {0,          0,
+                                         name.first, name.second,
+                                         next,       Kind::String,
+                                         0,          static_cast<std::uint8_t>(type),
+                                         0};
+  }
+
+  void add_member(Name name, XmlType type, const XmlRun& run) {
+    Node& node = add_named(name, type);
+    set_value(node, run, type == XmlType::Text ? XmlPlace::Content : XmlPlace::DoubleQuoted);
+    node.flags |= Node::kNameDecoded;
+  }
+
+  // An element with neither attributes nor children.
+  void close_single(const XmlRun& run, std::size_t end) {
+    Node& node = tree_.nodes.back();
+    if (run.source.data() == nullptr) {  // Its text is the nothing between '/' and '>'.
+      set_value(node, {source_.substr(end - 1, 0), 0}, XmlPlace::Content);
+    } else if (run.source.empty() || is_leaf_text(run)) {
+      set_value(node, run, XmlPlace::Content);
     } else {
-      object(element);
+      set_decoded(node, run.source, "", Kind::String);
     }
   }
 
-  // Also gives the names in order, if the groups would hide that order.
-  std::vector<Group> groups_of(const XmlElement& element, XmlUnordered unordered,
-                               std::string& order) const {
-    std::vector<Group> groups;
-    std::unordered_map<std::string_view, std::size_t> by_name;
-    bool matters = false;
-    std::size_t last_group = 0;
-    const auto add = [&](std::string_view name, const XmlOrigin& origin) {
-      const auto [found, fresh] = by_name.emplace(name, groups.size());
-      if (fresh) {
-        groups.push_back({name, {}});
-      }
-      groups[found->second].members.push_back(origin);
-      if (unordered != nullptr && origin.type == OriginType::Element &&
-          unordered(element, *origin.element)) {
-        return;
-      }
-      matters = matters || found->second < last_group;
-      last_group = found->second;
-      order.append(order.empty() ? "" : " ").append(name);
-    };
-    bool mixed = false;
-    for (std::size_t i = 0; i <= element.children.size() && !element.children.empty() && !mixed;
-         ++i) {
-      mixed = is_text(element, i, false, preserving_);
+  // Returns how many levels of lists it has put in.
+  std::size_t close_parent(bool is_root) {
+    const Element& element = open_.back();
+    const XmlGrouper::Grouped grouped = grouper_.group(Value(&tree_, element.node).name(),
+                                                       element.content, element.is_mixed, is_root);
+    if (!grouped.order.empty()) {
+      Node& node = add_named(order_name_, XmlType::Order);
+      set_decoded(node, source_.substr(0, 0), grouped.order, Kind::String);
+      node.flags |= Node::kNameDecoded;
     }
-    for (std::size_t i = 0; i <= element.children.size(); ++i) {
-      if (is_text(element, i, mixed, preserving_)) {
-        add("#text", {OriginType::Text, &element, i});
-        matters = matters || !element.children.empty();
-      }
-      if (i < element.children.size()) {
-        add(element.children[i].name, {OriginType::Element, &element.children[i]});
-      }
-    }
-    // A bksavegame's object must start with a state that closes itself.
-    if (element.name == "SaveGameObject" && by_name.contains("state") &&
-        element.children.size() > 1) {
-      const XmlElement& first = element.children[0];
-      order += first.name == "state" && !first.is_self_closing() ? " (state has an end tag)" : "";
-      matters = matters || first.name != "state" || !first.is_self_closing();
-    }
-    if (!matters) {
-      order.clear();
-    }
-    return groups;
+    return grouped.has_lists ? 1 : 0;
   }
 
-  void object(const XmlElement& element, XmlUnordered unordered = nullptr) {
-    origins_.push_back({OriginType::Element, &element});
-    json_ += '{';
-    for (std::size_t i = 0; i < element.attributes.size(); ++i) {
-      name('@' + std::string(element.attributes[i].name));
-      scalar({OriginType::Attribute, &element, i},
-             decoded(element.attributes[i].value, XmlPlace::DoubleQuoted));
-    }
-    const bool outer = std::exchange(preserving_, preserves_space(element, preserving_));
-    std::string order;
-    for (const Group& group : groups_of(element, unordered, order)) {
-      name(group.name);
-      if (group.members.size() == 1) {
-        value(group.members[0]);
-        continue;
-      }
-      origins_.push_back({OriginType::Group, &element});
-      for (const XmlOrigin& member : group.members) {
-        json_ += &member == group.members.data() ? '[' : ',';
-        value(member);
-      }
-      json_ += ']';
-    }
-    preserving_ = outer;
-    if (!order.empty()) {
-      name("#order");
-      scalar({OriginType::Order, &element}, order);
-    }
-    json_ += '}';
-  }
-
-  bool preserving_ = false;
-  std::string json_;
-  std::vector<XmlOrigin> origins_;
+  Tree& tree_;
+  std::string_view source_;
+  XmlGrouper grouper_;
+  std::vector<Element> open_;  // The first stands for the document.
+  std::unordered_map<std::string_view, Name> attribute_names_;
+  Name text_name_ = add_name("#text");
+  Name order_name_ = add_name("#order");
 };
 
 }  // namespace
 
-Result<XmlTree> tree_of(const XmlElement& root, XmlUnordered unordered) {
-  return ViewBuilder().build(root, unordered);
+Result<XmlSummary> check_xml(std::string_view source) {
+  // The tree's offsets have 32 bits, and a byte of XML can take six in JSON.
+  constexpr std::size_t kMostMebibytes = 640;
+  if (source.size() > kMostMebibytes << 20U) {
+    return fail(ErrorCode::Limit, "larger than {} MiB, the most XML that can be parsed",
+                kMostMebibytes);
+  }
+  NodeCounter counter;
+  SAVE_CHECK(XmlScanner(source, counter).scan(Doctype::Refuse));
+  return counter.summary;
+}
+
+Tree build_xml_tree(const Bytes& source, const XmlSummary& summary, const XmlOrderRules* order) {
+  Tree tree{.text = source,
+            .deferred = std::make_unique<Tree::Deferred>(),
+            .rules = &kXmlRules,
+            .conventions = conventions()};
+  tree.nodes.reserve(summary.most_nodes);  // Pages that stay unused cost nothing.
+  os::expect_to_fill(tree.nodes.data(), tree.nodes.capacity() * sizeof(Node));
+  XmlTreeBuilder builder(tree, order);
+  static_cast<void>(XmlScanner(source.view(), builder).scan(Doctype::Refuse));
+  return tree;
+}
+
+std::string_view xml_text_span(Value single) {
+  if (!single.has(Node::kDecoded)) {
+    return single.is(Kind::String) ? single.body() : single.span();
+  }
+  SourceSpan span{};
+  std::memcpy(&span, single.span().data() - sizeof span, sizeof span);
+  return single.tree().text.view().substr(span[0], span[1] - span[0]);
+}
+
+XmlTags::XmlTags(Value element) {
+  const std::string_view source = element.tree().text.view();
+  std::size_t begin = element.node().begin;
+  std::size_t end = element.node().end;
+  if (!element.is_container()) {
+    const std::string_view text = xml_text_span(element);
+    const auto inside = static_cast<std::size_t>(text.data() - source.data());
+    begin = source.rfind('<', inside - 1);
+    end = source.find('>', inside + text.size()) + 1;
+  }
+  whole = source.substr(begin, end - begin);
+  const std::size_t start_tag = end_of_tag(whole, 0);
+  head = whole.substr(0, whole.find_last_not_of(" \t\r\n/", start_tag - 2) + 1);
+  name = {head.begin() + 1, std::ranges::find_if(head, is_space)};
+  if (start_tag < whole.size()) {
+    content = whole.substr(start_tag, whole.rfind('<') - start_tag);
+  }
 }
 
 }  // namespace save

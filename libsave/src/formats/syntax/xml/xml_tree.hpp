@@ -1,38 +1,64 @@
-// An XML element seen as JSON, which is what paths, steps and the diff work on.
+// An XML element as a tree, which is what paths, steps and the diff work on.
 //
 // An element with only text is that text, as a number or boolean where it reads as one. Any other
 // is an object: "@name" for each attribute, a member for each name among its elements (a list where
 // the name repeats), and "#text". Members are in the order of the file. "#order" lists the
 // children's names where the members alone would hide that order.
+//
+// The tree is in place: its nodes point into the XML, and only text with references or escapes in
+// it is copied.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <optional>
+#include <span>
+#include <string_view>
 
-#include "formats/syntax/xml/xml_reader.hpp"
 #include "tree/value/tree.hpp"
 
 namespace save {
 
-/// What a node of the view stands for.
-struct XmlOrigin {
-  enum class Type : std::uint8_t { Element, Attribute, Text, Group, Order };
+/// What a node stands for, as its Node::type.
+enum class XmlType : std::uint8_t { Element, Attribute, Text, Group, Order };
 
-  Type type;
-  const XmlElement* element;  ///< The element itself, or else the one that it is in.
-  std::size_t index = 0;      ///< Of the attribute, or of the gap that holds the text.
+inline XmlType xml_type(Value value) {
+  return static_cast<XmlType>(value.node().type);
+}
+
+/// Where the order of elements matters more, or less, to a game's loader than it does in plain XML.
+struct XmlOrderRules {
+  /// Whether the loader finds this child of the root element wherever it stands.
+  bool (*ignores_place_of)(std::string_view root, Value child);
+  /// If "#order" must be shown for an element with these children, what to add to it.
+  std::optional<std::string_view> (*remark_on)(std::string_view name,
+                                               std::span<const Value> children);
 };
 
-struct XmlTree {
-  Tree tree;
-  std::vector<XmlOrigin> origins;  ///< By node.
+/// What a check of the text has found out, without building the tree.
+struct XmlSummary {
+  std::string_view root_name;
+  std::size_t most_nodes = 0;
 };
 
-/// A format's rule for the children of the root element whose order its loader ignores.
-using XmlUnordered = bool (*)(const XmlElement& root, const XmlElement& child);
+Result<XmlSummary> check_xml(std::string_view source);
 
-/// The top of the view is always an object. It points into `root`. `unordered` may be null.
-Result<XmlTree> tree_of(const XmlElement& root, XmlUnordered unordered);
+/// For a source that check_xml() has passed. The top is always an object. `order` may be null.
+Tree build_xml_tree(const Bytes& source, const XmlSummary& summary, const XmlOrderRules* order);
+
+/// The parts of an element, as spans of the source.
+struct XmlTags {
+  explicit XmlTags(Value element);
+
+  bool is_self_closing() const { return content.data() == nullptr; }
+
+  std::string_view whole;
+  std::string_view name;
+  std::string_view head;     ///< The start tag up to the end of its last attribute.
+  std::string_view content;  ///< Between the tags.
+};
+
+/// Where the text of a single value lies in the source, not decoded.
+std::string_view xml_text_span(Value single);
 
 }  // namespace save

@@ -6,57 +6,49 @@
 
 namespace save {
 
-Result<std::shared_ptr<const XmlView>> XmlView::read(Bytes source, XmlUnordered unordered) {
+Result<std::shared_ptr<const XmlView>> XmlView::read(Bytes source, const XmlOrderRules* order) {
   auto view = std::make_shared<XmlView>();
   view->source_ = std::move(source);
-  SAVE_TRY(element, read_xml(view->source_.view()));
-  view->element_ = std::move(element);
-  view->unordered_ = unordered;
-  SAVE_TRY(tree, tree_of(view->element_, unordered));
-  view->tree_ = std::move(tree);
+  SAVE_TRY(summary, check_xml(view->source_.view()));
+  view->summary_ = summary;
+  view->order_ = order;
   return std::shared_ptr<const XmlView>(std::move(view));
 }
 
-const XmlElement* XmlView::element_of(Value value) const {
-  const bool ours = &value.tree() == &tree_.tree;
-  return ours && tree_.origins[value.id()].type == XmlOrigin::Type::Element
-             ? tree_.origins[value.id()].element
-             : nullptr;
+const Tree& XmlView::tree() const {
+  std::call_once(built_, [&] { tree_ = build_xml_tree(source_, summary_, order_); });
+  return tree_;
 }
 
 std::string XmlView::spelled(Value value) const {
-  if (&value.tree() != &tree_.tree) {
+  if (&value.tree() != &tree_) {
     return View::spelled(value);
   }
-  const XmlOrigin& origin = tree_.origins[value.id()];
-  if (origin.type == XmlOrigin::Type::Group) {
+  if (value.is(Kind::Array)) {
     std::string lines;
     for (const Value item : value) {
       lines += (item == *value.begin() ? "" : "\n") + spelled(item);
     }
     return lines;
   }
-  if (origin.type == XmlOrigin::Type::Attribute) {
-    return std::string(origin.element->attributes[origin.index].value);
-  }
-  if (origin.type == XmlOrigin::Type::Order) {
+  if (xml_type(value) == XmlType::Order) {
     return value.text();
   }
-  return std::string(value.is(Kind::Object) ? origin.element->whole
-                                            : origin.element->gap(origin.index));
+  return std::string(value.is(Kind::Object) ? value.span() : xml_text_span(value));
 }
 
 std::optional<std::string_view> XmlView::stored_form(Value value) const {
-  const XmlElement* element = element_of(value);
-  return element == nullptr ? std::nullopt : std::optional(element->whole);
+  return &value.tree() == &tree_ && xml_type(value) == XmlType::Element
+             ? std::optional(XmlTags(value).whole)
+             : std::nullopt;
 }
 
 Result<std::vector<Splice>> XmlView::splices(std::span<const Edit> edits) const {
-  return xml_splices(source_.view(), tree_, edits);
+  return xml_splices(source_.view(), edits);
 }
 
 Result<ViewPtr> XmlView::reread(Bytes stored) const {
-  SAVE_TRY(view, read(std::move(stored), unordered_));
+  SAVE_TRY(view, read(std::move(stored), order_));
   return ViewPtr(view);
 }
 

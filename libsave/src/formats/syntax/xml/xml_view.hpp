@@ -1,23 +1,24 @@
-// A view that is stored as XML and seen as JSON.
+// A root or payload that is stored as XML.
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 
 #include "formats/syntax/xml/xml_tree.hpp"
 #include "tree/value/view.hpp"
 
 namespace save {
 
+/// Reading one checks the whole text. Its tree is built when it is first asked for.
 class XmlView final : public View {
  public:
   static Result<std::shared_ptr<const XmlView>> read(Bytes source,
-                                                     XmlUnordered unordered = nullptr);
+                                                     const XmlOrderRules* order = nullptr);
 
-  const XmlElement& element() const { return element_; }
-  /// Null for a value that is no single element of this view.
-  const XmlElement* element_of(Value value) const;
+  std::string_view root_name() const { return summary_.root_name; }
 
-  const Tree& tree() const override { return tree_.tree; }
+  const Tree& tree() const override;
   const Bytes& stored() const override { return source_; }
   const Bytes& text() const override { return source_; }
   std::string spelled(Value value) const override;
@@ -27,9 +28,10 @@ class XmlView final : public View {
 
  private:
   Bytes source_;
-  XmlElement element_;
-  XmlTree tree_;
-  XmlUnordered unordered_ = nullptr;
+  XmlSummary summary_;
+  const XmlOrderRules* order_ = nullptr;
+  mutable std::once_flag built_;
+  mutable Tree tree_;
 };
 
 }  // namespace save

@@ -13,8 +13,6 @@
 namespace save {
 namespace {
 
-using OriginType = XmlOrigin::Type;
-
 constexpr std::string_view kCDataOpen = "<![CDATA[";
 
 std::string_view end_of(std::string_view span) {
@@ -22,7 +20,8 @@ std::string_view end_of(std::string_view span) {
 }
 
 // An element that is moved keeps its bytes, under the name of its new place.
-std::string renamed(std::string element, std::string_view name) {
+std::string renamed(std::string_view stored, std::string_view name) {
+  std::string element(stored);
   const std::size_t old_size = element.find_first_of(" \t\r\n/>") - 1;
   if (!element.ends_with("/>")) {
     element.replace(element.rfind("</") + 2, old_size, name);
@@ -37,11 +36,30 @@ bool declares_code_page(std::string_view source) {
          declaration.find("utf") == std::string::npos;
 }
 
+// The last element inside `parent`, or nothing.
+Value last_element_in(Value parent) {
+  Value last;
+  for (const Value member : parent) {
+    const Value item = member.is(Kind::Array) ? member.children().back() : member;
+    if (xml_type(item) == XmlType::Element &&
+        (!last || XmlTags(item).whole.begin() > XmlTags(last).whole.begin())) {
+      last = item;
+    }
+  }
+  return last;
+}
+
+// For an element with no children, all that stands between its tags.
+std::string_view raw_text_of(Value value) {
+  return value.is(Kind::Object) ? XmlTags(value).content : xml_text_span(value);
+}
+
 class XmlWriter {
  public:
-  XmlWriter(std::string_view source, const XmlTree& view) : source_(source), view_(view) {}
+  explicit XmlWriter(std::string_view source) : source_(source) {}
 
   Result<std::vector<Splice>> run(std::span<const Edit> edits) {
+    splices_.reserve(2 * edits.size());  // A rename changes two tags.
     for (const Edit& edit : edits) {
       SAVE_CHECK(apply(edit));
     }
@@ -62,7 +80,6 @@ class XmlWriter {
     XmlPlace place;
   };
 
-  const XmlOrigin& origin(Value value) const { return view_.origins[value.id()]; }
   std::size_t offset(std::string_view span) const {
     return static_cast<std::size_t>(span.data() - source_.data());
   }
@@ -77,13 +94,13 @@ class XmlWriter {
   }
 
   // Only white space between elements is layout. Next to text it is data.
-  std::string_view indent_of(const XmlElement& element) const {
+  std::string_view indent_of(const XmlTags& element) const {
     const std::string_view space = space_before(element.whole);
     return offset(space) > 0 && source_[offset(space) - 1] == '>' ? space : end_of(space);
   }
 
   Result<void> apply(const Edit& edit) {
-    if (edit.target && origin(edit.target).type == OriginType::Order) {
+    if (edit.target && xml_type(edit.target) == XmlType::Order) {
       return fail(ErrorCode::Refused,
                   "\"#order\" only describes the order of elements, and cannot be changed");
     }
@@ -92,7 +109,7 @@ class XmlWriter {
       case Edit::Type::Rename: return rename(edit.target, edit.name);
       case Edit::Type::Patch: return patch(edit);
       case Edit::Type::Wrap:  // One element is a list already.
-        return origin(edit.target).type == OriginType::Element && edit.target.is_lone_element()
+        return xml_type(edit.target) == XmlType::Element && edit.target.is_lone_element()
                    ? Result<void>()
                    : fail(ErrorCode::Refused,
                           "in XML only an element that is not repeated can be wrapped");
@@ -104,40 +121,44 @@ class XmlWriter {
   }
 
   TextSpan text_span(Value value) const {
-    const XmlOrigin& at = origin(value);
-    if (at.type == OriginType::Attribute) {
-      const std::string_view span = at.element->attributes[at.index].value;
+    const std::string_view span = raw_text_of(value);
+    if (xml_type(value) == XmlType::Attribute) {
       return {span,
               source_[offset(span) - 1] == '"' ? XmlPlace::DoubleQuoted : XmlPlace::SingleQuoted};
     }
-    const std::string_view span = at.element->gap(at.index);
     if (span.starts_with(kCDataOpen) && span.find("]]>") == span.size() - 3) {
       return {span.substr(kCDataOpen.size(), span.size() - kCDataOpen.size() - 3), XmlPlace::CData};
     }
     return {span, XmlPlace::Content};
   }
 
+  // Without its "@".
+  std::string_view name_of_attribute(Value attribute) const {
+    const std::size_t size = attribute.name().size() - 1;
+    const std::size_t last =
+        source_.find_last_not_of(" \t\r\n=", offset(xml_text_span(attribute)) - 2);
+    return source_.substr(last + 1 - size, size);
+  }
+
   // Opens a self-closing tag where it must.
-  void append_content(const XmlElement& element, const std::string& content) {
+  void append_content(const XmlTags& element, const std::string& content) {
     if (!element.is_self_closing()) {
       put(end_of(element.content), content);
     } else if (!content.empty()) {
-      const std::string_view closer = element.whole.substr(element.whole.size() - 2);
-      put({space_before(closer).begin(), closer.end()},
+      put({element.head.end(), element.whole.end()},
           fmt::format(">{}</{}>", content, element.name));
     }
   }
 
   Result<void> set_text(Value target, Value value) {
-    const XmlOrigin& at = origin(target);
-    if (at.type == OriginType::Element && at.element->is_self_closing()) {
+    if (xml_type(target) == XmlType::Element && XmlTags(target).is_self_closing()) {
       SAVE_TRY(text, compose_text(value, XmlPlace::Content));
-      append_content(*at.element, text);
+      append_content(XmlTags(target), text);
       return {};
     }
     TextSpan where = text_span(target);
     if (where.place == XmlPlace::CData && !compose_text(value, where.place)) {
-      where = {at.element->gap(at.index), XmlPlace::Content};
+      where = {raw_text_of(target), XmlPlace::Content};
     }
     SAVE_TRY(text, compose_text(value, where.place));
     if (value.text() != target.own_text().text()) {
@@ -154,8 +175,8 @@ class XmlWriter {
   }
 
   Result<void> replace(Value target, Value value, const Edit& edit) {
-    const XmlOrigin& at = origin(target);
-    if (at.type == OriginType::Group) {
+    const XmlType type = xml_type(target);
+    if (type == XmlType::Group) {
       for (const Value item : target) {
         if (item != *target.begin()) {
           remove(item);
@@ -163,22 +184,23 @@ class XmlWriter {
       }
       return replace(*target.begin(), value, edit);
     }
-    if (at.type != OriginType::Element || (at.element->children.empty() && !value.is_container())) {
+    if (type != XmlType::Element || (!value.is_container() && !last_element_in(target))) {
       return set_text(target, value);
     }
-    SAVE_TRY(xml, elements(at.element->name, value, edit, indent_of(*at.element)));
+    const XmlTags element(target);
+    SAVE_TRY(xml, elements(element.name, value, edit, indent_of(element)));
     if (xml.empty()) {
       remove(target);
     } else {
-      put(at.element->whole, xml);
+      put(element.whole, xml);
     }
     return {};
   }
 
-  // The splices are in the view's string literal, and go out through both kinds of escape.
+  // The splices are in the tree's string literal, and go out through both kinds of escape.
   Result<void> patch(const Edit& edit) {
     const TextSpan where = text_span(edit.target);
-    const std::string_view literal = edit.target.json();
+    const std::string literal = edit.target.copy_json();
     if (where.place == XmlPlace::CData || where.span.find('<') != std::string_view::npos) {
       SAVE_TRY(value, read_json(apply_splices(literal, edit.splices)));
       return set_text(edit.target, value.root());
@@ -202,52 +224,56 @@ class XmlWriter {
   }
 
   void remove(Value target) {
-    const XmlOrigin& at = origin(target);
-    if (at.type == OriginType::Group) {
+    const XmlType type = xml_type(target);
+    if (type == XmlType::Group) {
       for (const Value item : target) {
         remove(item);
       }
-    } else if (at.type == OriginType::Attribute) {
-      const XmlAttribute& attribute = at.element->attributes[at.index];
-      put({space_before(attribute.name).begin(), attribute.value.end() + 1}, "");
-    } else if (at.type == OriginType::Text) {
-      put(at.element->gap(at.index), "");
+    } else if (type == XmlType::Attribute) {
+      put({space_before(name_of_attribute(target)).begin(), xml_text_span(target).end() + 1}, "");
+    } else if (type == XmlType::Text) {
+      put(xml_text_span(target), "");
     } else {
-      put({indent_of(*at.element).begin(), at.element->whole.end()}, "");
+      const XmlTags element(target);
+      put({indent_of(element).begin(), element.whole.end()}, "");
     }
   }
 
   Result<void> rename(Value target, const std::string& name) {
-    const XmlOrigin& at = origin(target);
-    if (at.type == OriginType::Group) {
+    const XmlType type = xml_type(target);
+    if (type == XmlType::Group) {
       for (const Value item : target) {
         SAVE_CHECK(rename(item, name));
       }
       return {};
     }
-    const bool attribute = at.type == OriginType::Attribute;
-    if (at.type == OriginType::Text || attribute != name.starts_with('@')) {
+    const bool attribute = type == XmlType::Attribute;
+    if (type == XmlType::Text || attribute != name.starts_with('@')) {
       return fail(ErrorCode::Refused,
                   "a rename cannot turn an element, an attribute or text into another of these; an "
                   "attribute's name starts with @, and move changes the kind");
     }
     const std::string bare = name.substr(attribute ? 1 : 0);
     SAVE_CHECK(check_xml_name(bare));
-    const XmlElement& element = *at.element;
-    put(attribute ? element.attributes[at.index].name : element.name, bare);
-    if (!attribute && !element.is_self_closing()) {
+    if (attribute) {
+      put(name_of_attribute(target), bare);
+      return {};
+    }
+    const XmlTags element(target);
+    put(element.name, bare);
+    if (!element.is_self_closing()) {
       put({element.content.end() + 2, element.name.size()}, bare);
     }
     return {};
   }
 
   Result<void> insert_item(const Edit& edit, Value value) {
-    const XmlOrigin& neighbour = origin(edit.target ? edit.target : edit.parent.items().back());
-    if (neighbour.type != OriginType::Element || (!edit.parent.is_list() && !edit.target)) {
+    const Value neighbour = edit.target ? edit.target : edit.parent.items().back();
+    if (xml_type(neighbour) != XmlType::Element || (!edit.parent.is_list() && !edit.target)) {
       return fail(ErrorCode::Refused,
                   "in XML only an element can be added here, and it needs a name");
     }
-    const XmlElement& element = *neighbour.element;
+    const XmlTags element(neighbour);
     const std::string indent(indent_of(element));
     SAVE_TRY(xml, elements(element.name, value, edit, indent));
     if (!xml.empty()) {
@@ -261,37 +287,37 @@ class XmlWriter {
     if (edit.name.empty()) {
       return insert_item(edit, value);
     }
-    const XmlElement& parent = *origin(edit.parent).element;
+    if (xml_type(edit.parent) != XmlType::Element) {
+      return fail(ErrorCode::Refused, "in XML only an element can be given a member");
+    }
+    const XmlTags parent(edit.parent);
     if (edit.name.starts_with('@')) {
       SAVE_CHECK(check_xml_name(std::string_view(edit.name).substr(1)));
       SAVE_TRY(text, compose_text(value, XmlPlace::DoubleQuoted));
-      const char* after =
-          parent.attributes.empty() ? parent.name.end() : parent.attributes.back().value.end() + 1;
-      put({after, after}, fmt::format(" {}=\"{}\"", edit.name.substr(1), text));
+      put(end_of(parent.head), fmt::format(" {}=\"{}\"", edit.name.substr(1), text));
       return {};
     }
-    const std::string indent(parent.children.empty() ? "" : indent_of(parent.children.back()));
+    const Value last = last_element_in(edit.parent);
+    const std::string indent(last ? indent_of(XmlTags(last)) : "");
     const bool is_text = edit.name == "#text";
     SAVE_TRY(xml, is_text ? compose_text(value, XmlPlace::Content)
                           : elements(edit.name, value, edit, indent));
-    if (is_text || parent.children.empty()) {
+    if (is_text || !last) {
       append_content(parent, xml);
     } else if (!xml.empty()) {
-      put(end_of(parent.children.back().whole), indent + xml);
+      put(end_of(XmlTags(last).whole), indent + xml);
     }
     return {};
   }
 
   std::string_view source_;
-  const XmlTree& view_;
   std::vector<Splice> splices_;
 };
 
 }  // namespace
 
-Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlTree& view,
-                                        std::span<const Edit> edits) {
-  return XmlWriter(source, view).run(edits);
+Result<std::vector<Splice>> xml_splices(std::string_view source, std::span<const Edit> edits) {
+  return XmlWriter(source).run(edits);
 }
 
 }  // namespace save

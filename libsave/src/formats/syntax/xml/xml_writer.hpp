@@ -11,7 +11,6 @@
 namespace save {
 
 /// The result is in order. Fails for an edit that XML cannot express.
-Result<std::vector<Splice>> xml_splices(std::string_view source, const XmlTree& view,
-                                        std::span<const Edit> edits);
+Result<std::vector<Splice>> xml_splices(std::string_view source, std::span<const Edit> edits);
 
 }  // namespace save

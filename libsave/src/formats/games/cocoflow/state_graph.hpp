@@ -8,7 +8,8 @@
 
 namespace save {
 
-bool starts_like_state_graph(std::string_view base64);
+/// Lets paths and the diff go into such a string.
+extern const Convention kStateGraphFrames;
 
 /// The view is stored as a string literal. An error says which field is wrong.
 Result<ViewPtr> read_state_graph(Value host);

@@ -1,0 +1,16 @@
+#include "formats/conventions/table.hpp"
+
+#include <array>
+
+#include "formats/conventions/dollar_ids.hpp"
+#include "formats/conventions/unity_references.hpp"
+#include "formats/games/cocoflow/state_graph.hpp"
+
+namespace save {
+
+Conventions conventions() {
+  static constexpr std::array kTable{&kUnityReferences, &kDollarIds, &kStateGraphFrames};
+  return kTable;
+}
+
+}  // namespace save
