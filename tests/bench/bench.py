@@ -8,7 +8,8 @@ import inputs
 import saves
 import stores
 
-USUAL = [saves.large, saves.tiny, saves.lists, saves.worlds, stores.database, stores.cluster]
+USUAL = [saves.large, saves.tiny, saves.lists, saves.xml, saves.tiles, saves.worlds,
+         stores.database, stores.cluster]
 PARTS = {part.__name__: part for part in [*USUAL, stores.million]}
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from typing import Any
 
 SECTIONS = 8
 ENTITIES = 25_200
+THINGS = 200_000
+TILES = 4_000_000
 WORLD_SIZES = (100_000, 1_000_000)
 LIST_SIZES = (20_000, 200_000)
 LIST_SHAPES = ("keyed and shuffled", "unkeyed, a few edits", "unkeyed, all different", "object")
@@ -109,6 +111,47 @@ def write_lists(folder: Path, size: int) -> None:
     for shape, pair in zip(LIST_SHAPES, pairs):
         for side, data in zip("ab", pair):
             (folder / f"{shape} {size} {side}.json").write_text(json.dumps(data), encoding="utf-8")
+
+
+def write_xml(folder: Path) -> None:
+    """a.xml; b.xml, with 1% of its things edited; and xml.json, which renames a child of each."""
+    rng = random.Random(5)
+
+    def thing(number: int) -> str:
+        children = {
+            "def": rng.choice(["Wall", "Door", "Plant_Grass", "Steel"]),
+            "id": f"Thing{number}",
+            "map": 0,
+            "pos": f"({rng.randrange(250)}, 0, {rng.randrange(250)})",
+            "health": rng.randrange(300),
+            "growth": f"{rng.random():.7f}",
+            "faction": f"Faction_{rng.randrange(12)}",
+            "forbidden": rng.choice(["True", "False"]),
+        }
+        lines = "".join(f"\t\t\t<{name}>{text}</{name}>\n" for name, text in children.items())
+        return f'\t\t<thing Class="Thing">\n{lines}\t\t</thing>\n'
+
+    def write(name: str) -> None:
+        (folder / name).write_text('<?xml version="1.0" encoding="utf-8"?>\n<save version="1">\n'
+                                   f"\t<things>\n{''.join(things)}\t</things>\n</save>\n")
+
+    things = [thing(number) for number in range(THINGS)]
+    write("a.xml")
+    for number in rng.sample(range(THINGS), THINGS // 100):
+        things[number] = things[number].replace("</health>", "5</health>")
+    write("b.xml")
+    step = {"from": 1, "to": 2,
+            "ops": [{"op": "rename", "path": "things.thing[*].health", "to": "hitPoints"}]}
+    (folder / "xml.json").write_text(
+        json.dumps({"root": {"version": 2, "versionPath": "@version", "steps": [step]}}))
+
+
+def write_tiles(folder: Path) -> None:
+    """a.json and b.json, which differ in one small number."""
+    tiles = random.Random(6).choices(range(40), k=TILES)
+    for name in ("a.json", "b.json"):
+        (folder / name).write_text(json.dumps({"tiles": tiles}, separators=(",", ":")))
+        tiles[TILES // 2] += 1
 
 
 def frame(body: bytes) -> bytes:

@@ -77,6 +77,36 @@ def lists(folder: Path) -> None:
                          for size in inputs.LIST_SIZES], folder))
 
 
+def xml(folder: Path) -> None:
+    inputs.write_xml(folder)
+    megabytes = (folder / "a.xml").stat().st_size / 1e6
+    print(f"XML saves of {megabytes:.1f} MB")
+    diff, xmllint, rename, xmlstarlet = measure([
+        Job("savetool diff", "savetool diff a.xml b.xml", 1, f"{inputs.THINGS // 100:,} changes"),
+        Job("xmllint and diff", "xmllint --format a.xml >a.txt && xmllint --format b.xml >b.txt "
+            "|| exit 2; diff a.txt b.txt >c.txt", 1),
+        Job("savetool migrate", "savetool migrate a.xml -o result.bin --project xml.json", 0,
+            WROTE),
+        Job("xmlstarlet, with no sync",
+            "xmlstarlet ed -r /save/things/thing/health -v hitPoints a.xml >result.bin"),
+    ], folder)
+    compare(diff, xmllint, "xmllint and diff")
+    compare(rename, xmlstarlet, "xmlstarlet")
+    print(f"  = memory is {diff.megabytes / megabytes / 2:.1f} times the input for the diff, and "
+          f"{rename.megabytes / megabytes:.1f} times for the rename")
+
+
+def tiles(folder: Path) -> None:
+    inputs.write_tiles(folder)
+    print(f"Lists of {inputs.TILES:,} numbers, {(folder / 'a.json').stat().st_size / 1e6:.1f} MB")
+    diff, jq = measure([
+        Job("savetool diff", "savetool diff a.json b.json", 1, f"tiles[{inputs.TILES // 2}]"),
+        Job("jq and diff", "jq . a.json >a.txt && jq . b.json >b.txt || exit 2; "
+            "diff a.txt b.txt >c.txt", 1),
+    ], folder, 3)
+    compare(diff, jq, "jq and diff")
+
+
 def worlds(folder: Path) -> None:
     print("Compacting a checkpoint with a log a tenth as long")
     for size in inputs.WORLD_SIZES:
