@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
-#include "operations/diff/entities.hpp"
+#include "formats/games/wyrd/entities.hpp"
 #include "tree/compare/summary.hpp"
 #include "tree/compare/words.hpp"
 

@@ -1,4 +1,4 @@
-#include "operations/diff/entities.hpp"
+#include "formats/games/wyrd/entities.hpp"
 
 #include <algorithm>
 #include <unordered_map>
