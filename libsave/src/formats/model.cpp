@@ -54,20 +54,20 @@ Result<Document> Model::reread(Bytes next) const {
   ReadOptions same = options;
   same.format = format;
   SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
-  SAVE_TRY(model, read_model(merged_bundle(bundle, std::move(stored), world.value_or(World{})),
-                             same, find_layout));
+  SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, find_layout));
   return Document(std::move(model));
 }
 
-Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world) {
-  bundle.parts[Bundle::kMain] = std::move(checkpoint);
-  bundle.interrupted = false;
-  for (const LogSegment& segment : world.segments) {
-    if (segment.merged) {
-      bundle.parts.erase(segment.part);
-    }
-  }
-  return bundle;
+const std::optional<World>& Model::log_summary() const {
+  static const std::optional<World> kNone;
+  return kNone;
+}
+
+Bundle Model::bundle_with(Bytes stored) const {
+  Bundle next = bundle;
+  next.parts[Bundle::kMain] = std::move(stored);
+  next.interrupted = false;
+  return next;
 }
 
 Error Model::locate(std::optional<std::size_t> section, Error error) const {

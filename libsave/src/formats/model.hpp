@@ -1,18 +1,19 @@
-// The Format interface: what each save format makes of its bytes. A Document is a handle to one.
+// What a format makes of a save's bytes: its root, its sections and how to write them back.
+// A Document is a handle to a Model.
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <functional>
-#include <utility>
 #include "formats/payload_layout.hpp"
 #include "save/document.hpp"
-#include "save/wyrd.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
 #include "tree/value/view.hpp"
@@ -21,8 +22,8 @@ namespace save {
 
 /// Where a section lies in the root's tree.
 struct SectionPlace {
-  Value list;     ///< What holds it and its like.
-  Value record;   ///< All of it.
+  Value list;     ///< The list or object that holds the sections of its kind.
+  Value record;   ///< The whole section, with its id and version.
   Value payload;  ///< The value that belongs to its owner.
 };
 
@@ -38,8 +39,23 @@ struct SectionChange {
   std::size_t index;
   Bytes stored;
   std::optional<Version> version;
-  ViewPtr view;  ///< Only in a world, whose records are encoded from it.
+  ViewPtr view;  ///< Only if the sections are records, which are encoded from it.
 };
+
+/// Which entity of one save is which of a later save, where each load hands out new ids.
+struct EntityRenaming {
+  std::map<std::string, std::string> later_ids{};  ///< By the id in the earlier save.
+  std::vector<Finding> findings{};
+};
+
+/// What a diff calls a section, and the entity that it belongs to, if any.
+struct SectionIdentity {
+  std::string id;
+  std::string entity{};
+  std::optional<std::string> entity_label{};  ///< If this section names its entity for people.
+};
+
+using StateVisitor = std::function<Result<void>(const Document&)>;
 
 class Model {
  public:
@@ -61,15 +77,16 @@ class Model {
   }
   virtual Bytes payload_text(std::size_t index) const { return bytes.share(stored_payload(index)); }
   virtual std::size_t payload_size(std::size_t index) const { return payload_text(index).size(); }
-  /// `edited` was made from payload(index). Its tree, which may be large, is let go if it can be.
+  /// `edited` was made from payload(index). Its tree may be large, so the result keeps it only if
+  /// rewrite() needs it.
   SectionChange change_to(std::size_t index, const ViewPtr& edited,
                           std::optional<Version> next = {}) const {
-    return {index, edited->stored(), std::move(next), world ? edited : nullptr};
+    return {index, edited->stored(), std::move(next), sections_are_records ? edited : nullptr};
   }
   /// The save's bytes with these sections changed, in order of index.
   virtual Result<Bytes> rewrite(std::span<const SectionChange> changes) const = 0;
 
-  /// Whether or not the save has that section. Fails for an id that the format cannot have.
+  /// The save need not have that section yet. Fails for an id that the format cannot have.
   virtual Result<SectionForm> form_of(const std::string& id) const;
 
   /// What the game's own loader would drop or refuse, beyond `findings`.
@@ -84,8 +101,28 @@ class Model {
   virtual std::vector<std::string> differences_outside_paths(const Model& /*before*/) const {
     return {};
   }
-  /// For a section that belongs to an entity whose id is handed out anew by each load.
-  virtual const wyrd::Record* record(std::size_t /*section*/) const { return nullptr; }
+  /// Two sections with one id but of different kinds are not compared value by value. Empty if the
+  /// format has only one kind.
+  virtual std::string_view kind_of(std::size_t /*section*/) const { return {}; }
+  /// `key` is the type of section that identifies an entity, and may be empty.
+  virtual EntityRenaming match_entities(const Model& /*later*/, const std::string& /*key*/) const {
+    return {};
+  }
+  virtual SectionIdentity identity_of(std::size_t section, const EntityRenaming& /*renaming*/,
+                                      const std::string& /*key*/) const {
+    return {sections[section].id};
+  }
+
+  /// For Document::world().
+  virtual const std::optional<World>& log_summary() const;
+  /// Visits each state that the section has had, the oldest first. If the save records no earlier
+  /// states, it visits none and returns false.
+  virtual Result<bool> for_each_state(const std::string& /*section*/,
+                                      const StateVisitor& /*visit*/) const {
+    return false;
+  }
+  /// What the slot must hold once `stored` is its save.
+  virtual Bundle bundle_with(Bytes stored) const;
 
   /// Why the game could not load this save, if it has more such faults than `before` had.
   std::optional<std::string> new_fault(const Model& before) const;
@@ -104,11 +141,15 @@ class Model {
   LayoutFinder find_layout;
   std::string_view format;
   Bundle bundle;
-  Bytes bytes;  ///< The text, out of its wrappers.
-  Bytes wrapped;
+  Bytes bytes;    ///< The text, out of its wrappers.
+  Bytes wrapped;  ///< As it is stored.
   std::vector<std::string> wrappers;
   std::function<Result<Bytes>(Bytes)> wrap;  ///< Only with wrappers.
-  std::optional<World> world;  ///< With one, `root` only describes the save, and cannot be edited.
+  /// The root is not stored, and only gives the game's clock. It has no steps and cannot be edited.
+  bool root_is_synthetic = false;
+  /// The sections are many small records that the format encodes itself. They are reported by type,
+  /// and the game loads one that has no version as it is.
+  bool sections_are_records = false;
   ViewPtr root;
   std::string root_name;  ///< Of the root element, which XML has and paths leave out.
   std::optional<Version> version;
@@ -117,9 +158,6 @@ class Model {
   std::vector<SectionPlace> places;  ///< One for each section, unless they lie outside the root.
   std::vector<Finding> findings;
 };
-
-/// `bundle` with `checkpoint` as its save, and without the segments that went into it.
-Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world);
 
 inline constexpr std::string_view kDuplicateSection = "duplicate-section";
 inline constexpr std::string_view kDamagedPayload = "damaged-payload";

@@ -49,7 +49,7 @@ Result<std::string> checked_json(std::string_view json) {
 }
 
 Result<Document> with_edits(const Model& model, const Scope& scope, Editor& editor) {
-  if (!scope.section && model.world) {
+  if (!scope.section && model.root_is_synthetic) {
     return hinted(fail(ErrorCode::Refused, "only its records can be changed"), Remedy::NameRecord);
   }
   if (!scope.section) {

@@ -60,7 +60,7 @@ const Bundle& Document::bundle() const {
 }
 
 const std::optional<World>& Document::world() const {
-  return model_->world;
+  return model_->log_summary();
 }
 
 const std::optional<Version>& Document::version() const {

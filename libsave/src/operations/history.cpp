@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "base/error.hpp"
-#include "formats/games/wyrd/states.hpp"
 #include "formats/model.hpp"
 #include "tree/compare/tree_diff.hpp"
 #include "tree/edit/editor.hpp"
@@ -87,12 +86,10 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
 
 Result<std::vector<HistoryPoint>> History::add(const Document& document) {
   std::vector<HistoryPoint> points;
-  const std::optional<World>& world = document.world();
-  if (world && address_.section && world->tick > world->checkpoint_tick) {
-    SAVE_CHECK(
-        wyrd::for_each_state(document.model(), *address_.section,
-                             [&](const Document& state) { return add_state(state, points); }));
-  } else {
+  const auto visit = [&](const Document& state) { return add_state(state, points); };
+  SAVE_TRY(has_states,
+           address_.section ? document.model().for_each_state(*address_.section, visit) : false);
+  if (!has_states) {
     SAVE_CHECK(add_state(document, points));
   }
   return points;

@@ -151,7 +151,7 @@ const Package* ProjectData::package_of(const std::string& owner) const {
 Result<Package> root_package(const ProjectData& project, const Model& model) {
   SAVE_TRY(root, read_builtin(model.builtin_root(), model));
   const Package& declared = project.root;
-  if (model.world) {
+  if (model.root_is_synthetic) {
     return std::move(root);
   }
   if (!root.version_path) {

@@ -66,10 +66,10 @@ class DocumentDiff {
       : a_(a), b_(b), project_(project), options_(options), given_(std::move(given)) {}
 
   Result<SaveDiffReport> run() {
-    SAVE_CHECK(check_entity_key());
     SAVE_TRY(pairs, pair_sections(a_, b_,
                                   options_.entity_key.empty() ? project_.root.entity_key
                                                               : options_.entity_key));
+    SAVE_CHECK(check_entity_key(pairs.component_types));
     pairs_ = std::move(pairs.by_id);
     entity_labels_ = std::move(pairs.entity_labels);
     report_.findings = std::move(pairs.findings);
@@ -120,17 +120,8 @@ class DocumentDiff {
     return {};
   }
 
-  Result<void> check_entity_key() const {
-    if (options_.entity_key.empty()) {
-      return {};
-    }
-    std::set<std::string> types;
-    for (const Model* model : {&a_, &b_}) {
-      for (std::size_t i = 0; model->world && i < model->sections.size(); ++i) {
-        types.insert(model->sections[i].owner);
-      }
-    }
-    if (types.contains(options_.entity_key)) {
+  Result<void> check_entity_key(const std::set<std::string>& types) const {
+    if (options_.entity_key.empty() || types.contains(options_.entity_key)) {
       return {};
     }
     return fail(ErrorCode::NotFound, "no entity of either save has the component {}{}",
@@ -230,7 +221,8 @@ class DocumentDiff {
     return {};
   }
 
-  // A section that both saves have is hidden down to its payload; any other is hidden whole.
+  // Sections are compared by themselves, so the root's diff skips the payload of a section that
+  // both saves have, and all of any other section.
   DiffSide root_side(const Model& model) const {
     DiffSide side{.root = model.root->root(), .is_excerpt = model.version_on_root};
     for (std::size_t i = 0; i < model.places.size(); ++i) {
@@ -275,8 +267,8 @@ class DocumentDiff {
     for (std::string& sentence : b_.differences_outside_paths(a_)) {
       entry.changes.push_back({.summary = std::move(sentence)});
     }
-    if (a_.world && b_.world && !entry.changes.empty()) {
-      // All that such a root holds is the tick, which is a clock that each load sets back.
+    if (a_.root_is_synthetic && b_.root_is_synthetic && !entry.changes.empty()) {
+      // Such a root holds only the game's clock, which each load sets back.
       entry.changes.front().noise = Noise::Timestamp;
       report_.ignored_count += options_.ignore_noise ? std::exchange(entry.changes, {}).size() : 0;
     }
@@ -309,9 +301,9 @@ class DocumentDiff {
     if (a_.stored_payload(in_a) == b_.stored_payload(in_b)) {
       return {};
     }
-    if (a_.world && b_.world && a_.sections[in_a].note != b_.sections[in_b].note) {
-      entry.changes.push_back({.summary = fmt::format("was a {}, now a {}", a_.sections[in_a].note,
-                                                      b_.sections[in_b].note)});
+    if (const std::string_view was = a_.kind_of(in_a), is = b_.kind_of(in_b);
+        was != is && !was.empty() && !is.empty()) {
+      entry.changes.push_back({.summary = fmt::format("was a {}, now a {}", was, is)});
       return {};
     }
     SAVE_TRY(first, payload_of(a_, in_a, report));
@@ -341,9 +333,10 @@ class DocumentDiff {
     };
   }
 
-  // A ZOA payload is left unparsed: it may be large, and its first bytes say as much.
-  static std::string gist(const Model& model, std::size_t section) {
-    if (!model.version_on_root && !model.world) {
+  // Summarizes a section that was added or removed. A package's own payload gets no summary: it
+  // may be large, and the report shows its first bytes instead.
+  static std::string summary_of(const Model& model, std::size_t section) {
+    if (!model.version_on_root && !model.sections_are_records) {
       return {};
     }
     const Result<ViewPtr> payload = model.payload(section);
@@ -352,10 +345,10 @@ class DocumentDiff {
     }
     // The members that make up the id come first, and would only repeat it.
     const Value top = (*payload)->root();
-    const Value key =
-        model.world || top.empty() || !model.sections[section].id.ends_with((*top.begin()).text())
-            ? Value()
-            : *top.begin();
+    const Value key = model.sections_are_records || top.empty() ||
+                              !model.sections[section].id.ends_with((*top.begin()).text())
+                          ? Value()
+                          : *top.begin();
     return summarize(top, key, labeller(model, section));
   }
 
@@ -366,7 +359,7 @@ class DocumentDiff {
       entry.entity_label = entity_labels_.at(pair.entity);
     }
     if (!pair.a || !pair.b) {
-      entry.summary = pair.b ? gist(b_, *pair.b) : gist(a_, *pair.a);
+      entry.summary = pair.b ? summary_of(b_, *pair.b) : summary_of(a_, *pair.a);
     } else if (a_.sections[*pair.a].id != id) {
       entry.old_section = a_.sections[*pair.a].id;
     }

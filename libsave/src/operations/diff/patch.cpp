@@ -100,7 +100,7 @@ class PatchWriter {
 
 Result<std::string> json_patch(const Document& before, const Document& after) {
   for (const Document* document : {&before, &after}) {
-    if (document->world()) {
+    if (document->model().root_is_synthetic) {
       return fail(ErrorCode::Usage, "{}: a world is no single JSON document, so it has no patch",
                   document->name());
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct SectionPairs {
   /// By the id that the section has, or would have, in the second save.
   std::map<std::string, SectionPair> by_id;
   std::map<std::string, std::string> entity_labels;
+  std::set<std::string> component_types;  ///< The owners of the sections that belong to entities.
   std::vector<Finding> findings;
 };
 

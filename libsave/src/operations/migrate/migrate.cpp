@@ -168,7 +168,7 @@ class Migration {
     }
     const Ladder* ladder = ladder_of(section.owner);
     // The game migrates a record only where both it and its type have a hash.
-    if (model.world && ladder != nullptr && (!ladder->version || !section.version)) {
+    if (model.sections_are_records && ladder != nullptr && (!ladder->version || !section.version)) {
       return LadderResult{{section.id, Status::Restored, {}, section.version}};
     }
     if (ladder == nullptr || !ladder->version || !section.version) {
@@ -201,7 +201,7 @@ class Migration {
     }
     std::vector<SectionChange> changes;
     // A world's records are too small and too many, and a game's migrator is run once at a time.
-    const bool spread = options_.jobs > 1 && !model.world && !options_.allow_exec &&
+    const bool spread = options_.jobs > 1 && !model.sections_are_records && !options_.allow_exec &&
                         model.bytes.size() >= kWorthThreads;
     std::vector<Result<LadderResult>> climbs(spread ? model.sections.size() : 0, LadderResult{});
     in_parallel(climbs.size(), options_.jobs,

@@ -14,7 +14,7 @@ namespace {
 using VersionPairs = std::map<std::string, std::pair<Version, Version>>;
 
 std::optional<Version> version_of_root(const Model& model, const ProjectData& project) {
-  if (model.version || model.world || !project.root.version_path) {
+  if (model.version || model.root_is_synthetic || !project.root.version_path) {
     return model.version;
   }
   const Result<Version> read =

@@ -52,7 +52,8 @@ void note_sections(const Model& model, const Project& project, SaveCompatibility
   std::set<std::pair<std::string_view, std::string_view>> noted;
   for (std::size_t i = 0; i < report.sections.size(); ++i) {
     const PackageSectionRestoreResult& result = report.sections[i];
-    const std::string& owner = model.world ? model.sections[i].owner : result.section;
+    const std::string& owner =
+        model.sections_are_records ? model.sections[i].owner : result.section;
     if (!noted.emplace(owner, result.detail).second) {
       continue;
     }

@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "formats/model.hpp"
+#include "formats/games/wyrd/world.hpp"
 #include "save/wyrd.hpp"
 
 namespace save::wyrd {
@@ -28,14 +28,11 @@ std::vector<TypeCount> count_types(const Document& world) {
 }
 
 std::size_t count_entities(const Document& world) {
-  const Model& model = world.model();
   std::vector<EntityId> entities;
-  for (std::size_t i = 0; i < model.sections.size(); ++i) {
-    if (const Record* record = model.record(i)) {
-      entities.push_back(record->entity);
-      if (record->kind == RecordKind::Relation) {
-        entities.push_back(record->target);
-      }
+  for (const Record& record : records_of(world.model())) {
+    entities.push_back(record.entity);
+    if (record.kind == RecordKind::Relation) {
+      entities.push_back(record.target);
     }
   }
   std::ranges::sort(entities);

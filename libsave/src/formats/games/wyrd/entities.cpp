@@ -3,32 +3,33 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "base/hash.hpp"
 #include "tree/compare/pairing.hpp"
 
-namespace save {
+namespace save::wyrd {
 namespace {
 
-using Hash = std::uint64_t;
+using Digest = std::uint64_t;
 
-Hash mix(Hash a, Hash b) {
+Digest mix(Digest a, Digest b) {
   return hash_bytes({}, hash_bytes({}, a) + b);
 }
 
 struct Edge {
-  Hash label;  // Its type, its payload and which way it points.
+  Digest label;  // Its type, its payload and which way it points.
   std::size_t other;
 };
 
 struct Entity {
-  wyrd::EntityId id;
-  Hash key = 0;      // 0 without the key component.
-  Hash shape = 1;    // Of the types of its components and tags.
-  Hash content = 1;  // Of those, with their values.
-  Hash colour = 0;   // Of its content, and that of all that it is related to.
-  std::vector<Hash> values{};
+  EntityId id;
+  Digest key = 0;      // 0 without the key component.
+  Digest shape = 1;    // Of the types of its components and tags.
+  Digest content = 1;  // Of those, with their values.
+  Digest colour = 0;   // Of its content, and that of all that it is related to.
+  std::vector<Digest> values{};
   std::vector<Edge> edges{};
   std::size_t partner = kUnpaired;
   bool open = true;  // It may still be matched.
@@ -36,22 +37,21 @@ struct Entity {
 
 using Entities = std::vector<Entity>;
 
-Entities entities_of(const Model& model, std::string_view key_type) {
+Entities entities_of(std::span<const Record> records, std::string_view key_type) {
   Entities entities;
-  std::map<wyrd::EntityId, std::size_t> index;
-  const auto at = [&](const wyrd::EntityId& id) {
+  std::map<EntityId, std::size_t> index;
+  const auto at = [&](const EntityId& id) {
     const auto [found, fresh] = index.emplace(id, entities.size());
     if (fresh) {
       entities.push_back({id});
     }
     return found->second;
   };
-  for (std::size_t i = 0; i < model.sections.size(); ++i) {
-    const wyrd::Record& record = *model.record(i);
-    const Hash type = hash_bytes(record.type);
-    const Hash value = hash_bytes(record.payload, type);
+  for (const Record& record : records) {
+    const Digest type = hash_bytes(record.type);
+    const Digest value = hash_bytes(record.payload, type);
     const std::size_t self = at(record.entity);
-    if (record.kind == wyrd::RecordKind::Relation) {
+    if (record.kind == RecordKind::Relation) {
       const std::size_t target = at(record.target);
       entities[self].edges.push_back({value, target});
       entities[target].edges.push_back({~value, self});
@@ -66,16 +66,17 @@ Entities entities_of(const Model& model, std::string_view key_type) {
   return entities;
 }
 
-// Each round adds the neighbours' colours to an entity's own, until that tells no more apart.
+// Each round adds the neighbours' colours to an entity's own, until no more entities become
+// distinct.
 void colour(Entities& a, Entities& b) {
   constexpr int kMostRounds = 16;
   std::size_t distinct = 0;
   for (int round = 0; round < kMostRounds; ++round) {
-    std::unordered_set<Hash> seen;
+    std::unordered_set<Digest> seen;
     for (Entities* side : {&a, &b}) {
-      std::vector<Hash> next;
+      std::vector<Digest> next;
       for (const Entity& entity : *side) {
-        Hash around = 0;
+        Digest around = 0;
         for (const Edge& edge : entity.edges) {
           around += mix(edge.label, (*side)[edge.other].colour);
         }
@@ -122,13 +123,13 @@ class Matcher {
     a_[i].open = b_[j].open = false;
   }
 
-  // The open entities, by each of the hashes that `hashes` gives for them. Rare ones come first.
+  // Groups the open entities by each hash that `hashes` gives for them, the smallest group first.
   template <class Hashes>
   std::vector<Class> classes(Hashes hashes) const {
-    std::map<Hash, Class> by_hash;
+    std::map<Digest, Class> by_hash;
     for (const auto& [side, members] : {std::pair(&a_, &Class::a), std::pair(&b_, &Class::b)}) {
       for (std::size_t i = 0; i < side->size(); ++i) {
-        for (const Hash hash : (*side)[i].open ? hashes((*side)[i]) : std::vector<Hash>{}) {
+        for (const Digest hash : (*side)[i].open ? hashes((*side)[i]) : std::vector<Digest>{}) {
           (by_hash[hash].*members).push_back(i);
         }
       }
@@ -164,7 +165,7 @@ class Matcher {
     return paired.size();
   }
 
-  void match_alike(Hash Entity::* likeness, bool only_unique) {
+  void match_alike(Digest Entity::* likeness, bool only_unique) {
     for (std::size_t i = 0; i < a_.size(); ++i) {
       if (a_[i].partner != kUnpaired) {
         spread(i, likeness);
@@ -186,12 +187,13 @@ class Matcher {
     }
   }
 
-  // Twins are interchangeable only until one is matched: its neighbours must then go along.
-  void spread(std::size_t from, Hash Entity::* likeness) {
+  // Identical entities are interchangeable only until one is matched. Its neighbours are then
+  // matched with those of its partner, so that the relations stay the same.
+  void spread(std::size_t from, Digest Entity::* likeness) {
     for (std::vector<std::size_t> waiting{from}; !waiting.empty();) {
       const Entity& mine = a_[waiting.back()];
       waiting.pop_back();
-      std::unordered_map<Hash, std::vector<std::size_t>> theirs;
+      std::unordered_map<Digest, std::vector<std::size_t>> theirs;
       for (const Edge& edge : b_[mine.partner].edges) {
         theirs[mix(edge.label, b_[edge.other].*likeness)].push_back(edge.other);
       }
@@ -231,10 +233,11 @@ class Matcher {
 
 }  // namespace
 
-EntityMatch match_entities(const Model& a, const Model& b, std::string_view key_type) {
+EntityMatch match_entities(std::span<const Record> a, std::span<const Record> b,
+                           std::string_view key_type) {
   Entities first = entities_of(a, key_type);
   Entities second = entities_of(b, key_type);
-  std::vector<wyrd::EntityId> ids(first.size());
+  std::vector<EntityId> ids(first.size());
   std::ranges::transform(first, ids.begin(), &Entity::id);
   std::ranges::sort(ids);
   if (first.empty() || second.empty() || std::ranges::any_of(second, [&](const Entity& entity) {
@@ -245,4 +248,4 @@ EntityMatch match_entities(const Model& a, const Model& b, std::string_view key_
   return Matcher(std::move(first), std::move(second)).run();
 }
 
-}  // namespace save
+}  // namespace save::wyrd

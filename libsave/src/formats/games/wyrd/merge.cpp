@@ -178,6 +178,17 @@ Result<Merged> merge(const Bundle& bundle, std::optional<std::int32_t> tick) {
   return Merged{std::move(bytes), std::move(log.world), std::move(log.findings)};
 }
 
+Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world) {
+  bundle.parts[Bundle::kMain] = std::move(checkpoint);
+  bundle.interrupted = false;
+  for (const LogSegment& segment : world.segments) {
+    if (segment.merged) {
+      bundle.parts.erase(segment.part);
+    }
+  }
+  return bundle;
+}
+
 Result<Compaction> compact(const Bundle& bundle, const ReadOptions& options) {
   if (!is_wyrd(bundle) && !bundle.has_log()) {
     return fail(ErrorCode::Usage, "{}: it is not a Wyrd.Ecs checkpoint, so it has no log to merge",

@@ -45,4 +45,7 @@ bool is_wyrd(const Bundle& bundle);
 /// Checks every frame. An error does not name the save.
 Result<Merged> merge(const Bundle& bundle, std::optional<std::int32_t> tick);
 
+/// `bundle` with `checkpoint` as its save, and without the segments that went into it.
+Bundle merged_bundle(Bundle bundle, Bytes checkpoint, const World& world);
+
 }  // namespace save::wyrd

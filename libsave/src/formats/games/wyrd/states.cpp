@@ -7,17 +7,17 @@
 
 namespace save::wyrd {
 
-Result<void> for_each_state(const Model& model, const std::string& section,
-                            const std::function<Result<void>(const Document&)>& visit) {
+Result<void> visit_states(const Model& model, const std::string& section,
+                          const StateVisitor& visit) {
   const auto is_other = [&](const Record& record) {
     return section.find(record.entity.text()) == std::string::npos;
   };
-  const std::int32_t first_tick = model.world->checkpoint_tick;
+  const std::int32_t first_tick = model.log_summary()->checkpoint_tick;
   const Bytes* stored = model.bundle.find(Bundle::kMain);
   SAVE_TRY(checkpoint,
            stored == nullptr ? Checkpoint{first_tick} : read_checkpoint(stored->view()));
   std::erase_if(checkpoint.records, is_other);
-  SAVE_TRY(log, read_log(model.bundle, first_tick, model.world->tick));
+  SAVE_TRY(log, read_log(model.bundle, first_tick, model.log_summary()->tick));
   std::erase_if(log.events, [&](const Event& event) { return is_other(event.record); });
 
   ReadOptions options = model.options;
@@ -33,7 +33,7 @@ Result<void> for_each_state(const Model& model, const std::string& section,
     const auto end = std::find_if(event, log.events.end(),
                                   [&](const Event& later) { return later.tick != event->tick; });
     next = Bundle(state.model().bytes);
-    next.parts[Bundle::kLog + std::to_string(state.model().world->tick + 1)] =
+    next.parts[Bundle::kLog + std::to_string(state.model().log_summary()->tick + 1)] =
         write_segment({event, end});
     event = end;
   }

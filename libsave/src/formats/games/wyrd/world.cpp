@@ -12,7 +12,9 @@
 #include "formats/conventions/table.hpp"
 #include "formats/games/wyrd/codec.hpp"
 #include "formats/games/wyrd/frames.hpp"
+#include "formats/games/wyrd/identity.hpp"
 #include "formats/games/wyrd/merge.hpp"
+#include "formats/games/wyrd/states.hpp"
 #include "tree/json/json_view.hpp"
 #include "tree/value/builder.hpp"
 
@@ -42,15 +44,18 @@ class WorldModel final : public Model {
   Result<void> index(Merged merged) {
     bytes = std::move(merged.checkpoint);
     findings = std::move(merged.findings);
-    world = std::move(merged.world);
-    SAVE_TRY(top, read_json_view(fmt::format(R"({{"tick":{}}})", world->tick), {}));
+    world_ = std::move(merged.world);
+    root_is_synthetic = sections_are_records = true;
+    SAVE_TRY(top, read_json_view(fmt::format(R"({{"tick":{}}})", world_->tick), {}));
     root = top;
     std::unordered_map<Key, std::size_t, Hash> seen;
     std::size_t repeats = 0;
     SAVE_CHECK(walk_checkpoint(bytes.view(), [&](const Record& record, std::string_view frame) {
       const auto [found, fresh] = seen.emplace(Key(record), records_.size());
       records_.resize(seen.size());
-      records_[found->second] = {record, frame};
+      frames_.resize(seen.size());
+      records_[found->second] = record;
+      frames_[found->second] = frame;
       repeats += fresh ? 0 : 1;
     }));
     if (repeats > 0) {
@@ -68,11 +73,11 @@ class WorldModel final : public Model {
            {},
            {},
            fmt::format("this is the state at tick {}: the checkpoint of tick {}, and {}",
-                       world->tick, world->checkpoint_tick, counted(applied(), "log record"))});
+                       world_->tick, world_->checkpoint_tick, counted(applied(), "log record"))});
     }
     constexpr std::array kKinds{"component", "relation", "tag"};
     sections.reserve(records_.size());
-    for (const auto& [record, frame] : records_) {
+    for (const Record& record : records_) {
       const std::string type(record.type);
       sections.push_back(
           {record.entity.text() + '/' + type +
@@ -83,7 +88,31 @@ class WorldModel final : public Model {
     return {};
   }
 
-  const Record* record(std::size_t section) const override { return &records_[section].first; }
+  std::span<const Record> records() const { return records_; }
+  std::string_view kind_of(std::size_t section) const override { return sections[section].note; }
+  const std::optional<World>& log_summary() const override { return world_; }
+
+  EntityRenaming match_entities(const Model& later, const std::string& key) const override {
+    return rename_entities(records_, records_of(later), key);
+  }
+
+  SectionIdentity identity_of(std::size_t section, const EntityRenaming& renaming,
+                              const std::string& key) const override {
+    return identity_of_record(*this, section, renaming, key);
+  }
+
+  Result<bool> for_each_state(const std::string& section,
+                              const StateVisitor& visit) const override {
+    if (world_->tick <= world_->checkpoint_tick) {
+      return false;
+    }
+    SAVE_CHECK(visit_states(*this, section, visit));
+    return true;
+  }
+
+  Bundle bundle_with(Bytes stored) const override {
+    return merged_bundle(bundle, std::move(stored), *world_);
+  }
 
   // With the hash before it, since that chooses the layout. A tag has neither.
   std::string_view stored_payload(std::size_t index) const override {
@@ -112,7 +141,7 @@ class WorldModel final : public Model {
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
     std::vector<Splice> splices;
     for (const SectionChange& change : changes) {
-      const std::string_view frame = records_[change.index].second;
+      const std::string_view frame = frames_[change.index];
       const auto begin = static_cast<std::size_t>(frame.data() - bytes.view().data());
       Result<std::string> next = new_frame(change);
       if (!next) {
@@ -149,12 +178,13 @@ class WorldModel final : public Model {
  private:
   std::size_t applied() const {
     std::size_t count = 0;
-    for (const LogSegment& segment : world->segments) {
+    for (const LogSegment& segment : world_->segments) {
       count += segment.applied;
     }
     return count;
   }
 
+  const Record* record(std::size_t section) const { return &records_[section]; }
   const Layout* layout_of(const Record& of) const { return find_layout(of.type, of.hash); }
 
   Result<Tree> decoded(const Record& of) const {
@@ -218,7 +248,9 @@ class WorldModel final : public Model {
     return frame;
   }
 
-  std::vector<std::pair<Record, std::string_view>> records_;  // Each with its frame.
+  std::optional<World> world_;
+  std::vector<Record> records_;
+  std::vector<std::string_view> frames_;  // One for each record.
 };
 
 }  // namespace
@@ -228,6 +260,11 @@ Result<std::unique_ptr<Model>> read_world(const Bundle& bundle, const ReadOption
   auto model = std::make_unique<WorldModel>();
   SAVE_CHECK(model->index(std::move(merged)));
   return std::unique_ptr<Model>(std::move(model));
+}
+
+std::span<const Record> records_of(const Model& model) {
+  const auto* world = dynamic_cast<const WorldModel*>(&model);
+  return world == nullptr ? std::span<const Record>() : world->records();
 }
 
 }  // namespace save::wyrd
