@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/builtin_rules.hpp"
 #include "formats/payload_layout.hpp"
 #include "save/document.hpp"
 #include "tree/value/path.hpp"
@@ -64,10 +65,7 @@ class Model {
   Model& operator=(const Model&) = delete;
   virtual ~Model() = default;
 
-  /// What the format itself knows of its root, written like "root" in a project file.
-  virtual std::string builtin_root() const { return "{}"; }
-  /// Likewise the diff rules for every payload.
-  virtual std::string_view builtin_package() const { return "{}"; }
+  virtual BuiltinRules builtin_rules() const { return {}; }
 
   /// Parses a payload anew. An error names the place in the save, but not the save or section.
   virtual Result<ViewPtr> payload(std::size_t index) const = 0;

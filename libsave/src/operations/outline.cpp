@@ -107,11 +107,11 @@ Result<void> outline(const Document& document, const Project& project, const Vis
   for (const SectionPlace& place : model.places) {
     payloads[place.payload.id()];
   }
-  SAVE_TRY(of_root, root_rules(project.data(), model));
+  const DiffRules of_root = root_rules(project.data(), model);
   if (const Result<void> done = Outliner(*model.root, of_root, visit).run({}, &payloads); !done) {
     return model.locate({}, done.error());
   }
-  SAVE_TRY(builtin, builtin_payload_rules(model));
+  const DiffRules builtin{model.builtin_rules().payload_keys};
   for (std::size_t i = 0; i < model.sections.size(); ++i) {
     OutlineNode top{&model.sections[i], model.places.empty()
                                             ? std::string_view()

@@ -13,6 +13,8 @@
 #include "project/read_layout.hpp"
 #include "project/read_schema.hpp"
 #include "project/read_steps.hpp"
+#include "project/steps/ops.hpp"
+#include "tree/json/json_reader.hpp"
 
 namespace save {
 namespace {
@@ -114,18 +116,27 @@ Result<ProjectData> read_project(Config& config) {
   return data;
 }
 
-// A store has only a few texts, and a sweep asks for one with each slot.
-Result<Package> read_builtin(std::string_view text, const Model& model) {
-  thread_local std::map<std::string, Package, std::less<>> known;
-  if (const auto found = known.find(text); found != known.end()) {
-    return found->second;
+Result<Package> builtin_package(const Model& model) {
+  BuiltinRules builtin = model.builtin_rules();
+  Package root{.ladder = {},
+               .rules = {std::move(builtin.root_keys)},
+               .version_path = std::move(builtin.version_path)};
+  if (builtin.step) {
+    std::vector<Op> ops;
+    for (const BuiltinStep::Fill& fill : builtin.step->fills) {
+      SAVE_TRY(value, read_json(Bytes(nullptr, fill.json)));
+      const auto source = std::make_shared<const Tree>(std::move(value));
+      ops.push_back({.type = fill.overwrites ? Op::Type::Add : Op::Type::Default,
+                     .name = fill.overwrites ? "add" : "default",
+                     .path = fill.path,
+                     .argument = source->root(),
+                     .source = source});
+    }
+    root.ladder.version = builtin.step->to;
+    root.ladder.rungs.push_back(
+        {builtin.step->from, builtin.step->to, make_ops_step(std::move(ops))});
   }
-  if (constexpr std::size_t kMostKnown = 16; known.size() == kMostKnown) {
-    known.clear();
-  }
-  SAVE_TRY(config, Config::parse(text, std::string(model.format)));
-  SAVE_TRY(package, read_package(config, config.tree()->root(), true));
-  return known.emplace(text, std::move(package)).first->second;
+  return root;
 }
 
 // Without regard to case, as some formats read their names.
@@ -149,7 +160,7 @@ const Package* ProjectData::package_of(const std::string& owner) const {
 }
 
 Result<Package> root_package(const ProjectData& project, const Model& model) {
-  SAVE_TRY(root, read_builtin(model.builtin_root(), model));
+  SAVE_TRY(root, builtin_package(model));
   const Package& declared = project.root;
   if (model.root_is_synthetic) {
     return std::move(root);
@@ -184,15 +195,10 @@ Result<Package> root_package(const ProjectData& project, const Model& model) {
   return std::move(root);
 }
 
-Result<DiffRules> root_rules(const ProjectData& project, const Model& model) {
-  SAVE_TRY(root, read_builtin(model.builtin_root(), model));
-  root.rules.append(project.root.rules);
-  return std::move(root.rules);
-}
-
-Result<DiffRules> builtin_payload_rules(const Model& model) {
-  SAVE_TRY(package, read_builtin(model.builtin_package(), model));
-  return std::move(package.rules);
+DiffRules root_rules(const ProjectData& project, const Model& model) {
+  DiffRules rules{model.builtin_rules().root_keys};
+  rules.append(project.root.rules);
+  return rules;
 }
 
 Project::Project() : data_(std::make_shared<const ProjectData>()) {}

@@ -43,8 +43,6 @@ struct ProjectData {
 /// The root's ladder and version path for this save: the format's own, with the project's added.
 Result<Package> root_package(const ProjectData& project, const Model& model);
 /// Likewise the rules for comparing its root.
-Result<DiffRules> root_rules(const ProjectData& project, const Model& model);
-/// The format's own rules for comparing any payload.
-Result<DiffRules> builtin_payload_rules(const Model& model);
+DiffRules root_rules(const ProjectData& project, const Model& model);
 
 }  // namespace save

@@ -73,8 +73,7 @@ class DocumentDiff {
     pairs_ = std::move(pairs.by_id);
     entity_labels_ = std::move(pairs.entity_labels);
     report_.findings = std::move(pairs.findings);
-    SAVE_TRY(builtin, builtin_payload_rules(b_));
-    builtin_ = std::move(builtin);
+    builtin_.keys = b_.builtin_rules().payload_keys;
     SAVE_CHECK(check_globs());
     note_differences_in_kind();
     if (is_selected("root")) {
@@ -248,8 +247,7 @@ class DocumentDiff {
 
   Result<void> compare_roots() {
     SaveDiffEntry entry{.path = "root", .old_version = a_.version, .new_version = b_.version};
-    SAVE_TRY(rules, root_rules(project_, b_));
-    SAVE_CHECK(fill(entry, root_side(a_), root_side(b_), std::move(rules), report_));
+    SAVE_CHECK(fill(entry, root_side(a_), root_side(b_), root_rules(project_, b_), report_));
     if (a_.root_name != b_.root_name && !a_.root_name.empty() && !b_.root_name.empty()) {
       entry.changes.insert(entry.changes.begin(),
                            {.summary = fmt::format("the root element was <{}>, and is <{}>",

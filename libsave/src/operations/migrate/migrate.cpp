@@ -139,7 +139,7 @@ class Migration {
                          : ""));
       return {};
     }
-    SAVE_TRY(rules, options_.step_changes ? root_rules(project_, document_.model()) : DiffRules());
+    const DiffRules rules = root_rules(project_, document_.model());
     const LadderInput input{document_.model(),
                             nullptr,
                             *saved,

@@ -44,16 +44,21 @@ std::string value_of(const Loss& loss, std::size_t most) {
   return shortened(loss.value, most) + (loss.is_name ? " (a name is what would be lost)" : "");
 }
 
-std::string for_any_item(const std::string& concrete) {
+std::string for_any_item(const std::string& concrete,
+                         std::span<const DiffRules::Key> section_keys) {
   Result<Path> path = parse_path(concrete);
   if (!path) {
     return concrete;
   }
   for (PathSegment& segment : *path) {
-    // A section is the same in every save, and others must stay guarded.
-    segment = segment.names_member() || segment.name == "packageId"
-                  ? segment
-                  : PathSegment{PathSegment::Type::AnyItem};
+    // A section has the same id in every save. A wildcard there would lift the guard from the
+    // others.
+    const bool names_section = std::ranges::any_of(section_keys, [&](const DiffRules::Key& key) {
+      return key.members.front() == segment.name;
+    });
+    if (!segment.names_member() && !names_section) {
+      segment = {PathSegment::Type::AnyItem};
+    }
   }
   return format_path(*path);
 }
@@ -70,11 +75,12 @@ std::vector<Finding> loss_findings(std::span<const Loss> losses) {
   });
 }
 
-std::string loss_summary(std::span<const Loss> losses) {
+std::string loss_summary(std::span<const Loss> losses,
+                         std::span<const DiffRules::Key> section_keys) {
   constexpr std::size_t kMostPatterns = 40;
   std::vector<std::string> patterns;
   for (std::size_t i = 0; i < losses.size() && patterns.size() < kMostPatterns; ++i) {
-    if (const std::string pattern = quote(for_any_item(losses[i].path));
+    if (const std::string pattern = quote(for_any_item(losses[i].path, section_keys));
         std::ranges::count(patterns, pattern) == 0) {
       patterns.push_back(pattern);
     }

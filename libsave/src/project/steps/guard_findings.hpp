@@ -8,6 +8,7 @@
 
 #include "project/steps/losses.hpp"
 #include "save/finding.hpp"
+#include "tree/compare/rules.hpp"
 #include "tree/schema/schema.hpp"
 
 namespace save {
@@ -17,7 +18,8 @@ inline constexpr std::string_view kSchemaViolation = "schema-violation";
 
 std::vector<Finding> loss_findings(std::span<const Loss> losses);
 /// Names the first, and the `drops` that would allow them.
-std::string loss_summary(std::span<const Loss> losses);
+std::string loss_summary(std::span<const Loss> losses,
+                         std::span<const DiffRules::Key> section_keys);
 
 std::vector<Finding> schema_findings(std::span<const Violation> violations, Severity severity);
 std::string schema_summary(std::span<const Violation> violations, const Version& version);

@@ -176,7 +176,8 @@ class Runner::LadderRun {
     }
     failure_code_ = kDataLoss;
     add(loss_findings(call.losses));
-    return Error{ErrorCode::Refused, loss_summary(call.losses)};
+    return Error{ErrorCode::Refused,
+                 loss_summary(call.losses, call.model.builtin_rules().root_keys)};
   }
 
   Result<void> guard_schema(const ViewPtr& input, const ViewPtr& output, const Version& to) {

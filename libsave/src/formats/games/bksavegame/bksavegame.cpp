@@ -75,7 +75,7 @@ class BkModel final : public Model {
     put_in_file_order();
   }
 
-  std::string builtin_root() const override { return R"({"versionPath": "@version"})"; }
+  BuiltinRules builtin_rules() const override { return {Path{PathSegment::member("@version")}}; }
 
   Result<SectionForm> form_of(const std::string& id) const override {
     const std::size_t slash = id.find('/');

@@ -26,29 +26,27 @@ bool is_unversioned(Value root) {
   return field(root, "playerData") && field(root, "inventoryData") && !field(root, "schemaVersion");
 }
 
-// A path to a field, as the save spells its name, in quotes for a project file.
-std::string path_to(Path above, Value member, std::string_view name) {
+// The path to a field, with its name as the save spells it if the save has it.
+Path path_to(Path above, Value member, std::string_view name) {
   above.push_back(PathSegment::member(member ? member.name() : name));
-  return quote(format_path(above));
+  return above;
 }
 
-// The game's upgrade gives each missing or null part an empty one, and changes no record.
-std::string upgrade_ops(Value root) {
-  std::string ops;
-  const auto fill = [&](const std::string& path, std::string_view value) {
-    ops += fmt::format(R"({}{{"op": "add", "path": {}, "value": {}}})", ops.empty() ? "" : ",",
-                       path, value);
-  };
+// The game's upgrade replaces each missing or null part with an empty one, and changes no record.
+std::vector<BuiltinStep::Fill> upgrade_fills(Value root) {
+  std::vector<BuiltinStep::Fill> fills;
   for (const std::string_view name : {"metadata", "contextSection", "containerSection"}) {
     const Value part = field(root, name);
     const Value records = field(part, "records");
     if (is_absent(part)) {
-      fill(path_to({}, part, name), name == "metadata" ? "{}" : R"({"records": []})");
+      fills.push_back(
+          {path_to({}, part, name), name == "metadata" ? "{}" : R"({"records": []})", true});
     } else if (name != "metadata" && is_absent(records)) {
-      fill(path_to({PathSegment::member(part.name())}, records, "records"), "[]");
+      fills.push_back(
+          {path_to({PathSegment::member(part.name())}, records, "records"), "[]", true});
     }
   }
-  return ops;
+  return fills;
 }
 
 class CocoflowModel final : public Model {
@@ -92,20 +90,17 @@ class CocoflowModel final : public Model {
     return {};
   }
 
-  std::string builtin_root() const override {
-    if (!version) {
-      return "{}";
+  BuiltinRules builtin_rules() const override {
+    const Path slots{PathSegment::member("stateGraphContextPayload"), PathSegment::member("slots")};
+    BuiltinRules rules{
+        .payload_keys = {{{PathSegment::member("entries")}, {"entryId"}}, {slots, {"id"}}}};
+    if (version) {
+      const Value top = root->root();
+      rules.version_path = path_to({}, field(top, "schemaVersion"), "schemaVersion");
+      // The game takes any lower number, even 0 or less, for the old schema.
+      rules.step = {std::min(*version, Version(1)), kCurrentSchema, upgrade_fills(top)};
     }
-    // The game takes any lower number, even 0 or less, for the old schema.
-    const Value top = root->root();
-    return fmt::format(
-        R"({{"version": {0}, "versionPath": {1}, "steps": [{{"from": {2}, "to": {0}, "ops": [{3}]}}]}})",
-        kCurrentSchema, path_to({}, field(top, "schemaVersion"), "schemaVersion"),
-        std::min(*version, Version(1)).text(), upgrade_ops(top));
-  }
-
-  std::string_view builtin_package() const override {
-    return R"({"keys": {"entries": "entryId", "stateGraphContextPayload.slots": "id"}})";
+    return rules;
   }
 
   Bytes payload_text(std::size_t index) const override {

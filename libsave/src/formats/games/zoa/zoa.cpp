@@ -90,10 +90,11 @@ class ZoaModel final : public Model {
     return {};
   }
 
-  std::string builtin_root() const override {
-    return R"({"version": 2, "versionPath": "version", "keys": {"packageSections": "packageId"},
-               "steps": [{"from": 1, "to": 2, "ops": [
-                 {"op": "default", "path": "packageSections", "value": []}]}]})";
+  BuiltinRules builtin_rules() const override {
+    const Path list{PathSegment::member("packageSections")};
+    return {.version_path = Path{PathSegment::member("version")},
+            .step = BuiltinStep{1, 2, {{list, "[]"}}},
+            .root_keys = {{list, {"packageId"}}}};
   }
 
   Result<ViewPtr> payload(std::size_t index) const override {
