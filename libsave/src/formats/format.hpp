@@ -82,6 +82,9 @@ struct Syntax {
                                          std::span<const std::string> wrappers) = nullptr;
   /// Warnings about what stricter readers refuse, for validate only.
   std::vector<Finding> (*check_strictly)(std::string_view text) = nullptr;
+  /// Describes a difference that changes how two saves load, but that their trees do not show.
+  std::optional<std::string> (*compare_headers)(std::string_view before,
+                                                std::string_view after) = nullptr;
 };
 
 /// Knows where a save system keeps its sections and versions within a syntax.

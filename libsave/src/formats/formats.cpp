@@ -85,6 +85,9 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
   // With a log, the reader has made the bytes, by merging it into the checkpoint.
   model.bytes = syntax.has_log ? model.bytes : envelope.content;
   model.wrapped = syntax.has_log ? model.bytes : stored;
+  for (const Layer& layer : envelope.layers) {
+    model.wrapper_data += layer.user_data;
+  }
   if (!envelope.layers.empty()) {
     model.wrap = [envelope](Bytes content) { return envelope.wrap(std::move(content)); };
   }

@@ -142,6 +142,7 @@ class Model {
   Bytes bytes;    ///< The text, out of its wrappers.
   Bytes wrapped;  ///< As it is stored.
   std::vector<std::string> wrappers;
+  std::string wrapper_data;                  ///< Layer::user_data, of all the layers.
   std::function<Result<Bytes>(Bytes)> wrap;  ///< Only with wrappers.
   /// The root is not stored, and only gives the game's clock. It has no steps and cannot be edited.
   bool root_is_synthetic = false;

@@ -20,6 +20,9 @@ struct Layer {
   const Wrapper* wrapper;
   /// Wraps other content in the same way. The same content always gives the same bytes.
   std::function<Result<std::string>(std::string_view)> wrap;
+  /// What the game stored in the wrapper beside the content. wrap() keeps it, and a diff compares
+  /// it.
+  std::string user_data{};
 };
 
 struct UnwrappedLayer {

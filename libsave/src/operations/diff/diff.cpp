@@ -11,7 +11,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/model.hpp"
-#include "formats/syntax/xml/xml_text.hpp"
+#include "formats/table.hpp"
 #include "operations/diff/section_moves.hpp"
 #include "operations/diff/sections.hpp"
 #include "operations/migrate/same_versions.hpp"
@@ -57,6 +57,20 @@ Result<DiffRules> rules_from(const DiffOptions& options) {
     rules.tolerances.push_back({path, *amount});
   }
   return rules;
+}
+
+std::vector<std::string> differences_outside_trees(const Model& a, const Model& b) {
+  std::vector<std::string> sentences = b.differences_outside_paths(a);
+  const Syntax* syntax = find_format(b.format)->syntax;
+  if (syntax == find_format(a.format)->syntax && syntax->compare_headers != nullptr) {
+    if (const auto sentence = syntax->compare_headers(a.bytes.view(), b.bytes.view())) {
+      sentences.push_back(*sentence);
+    }
+  }
+  if (a.wrapper_data != b.wrapper_data) {
+    sentences.emplace_back("the game's own data in the wrappers differs");
+  }
+  return sentences;
 }
 
 class DocumentDiff {
@@ -253,16 +267,7 @@ class DocumentDiff {
                            {.summary = fmt::format("the root element was <{}>, and is <{}>",
                                                    a_.root_name, b_.root_name)});
     }
-    if (!a_.root_name.empty() && !b_.root_name.empty()) {
-      const std::string was = declared_code_page(a_.bytes.view());
-      const std::string is = declared_code_page(b_.bytes.view());
-      if (was != is) {
-        entry.changes.push_back(
-            {.summary = fmt::format("the declared encoding was {}, and is {}",
-                                    was.empty() ? "Unicode" : was, is.empty() ? "Unicode" : is)});
-      }
-    }
-    for (std::string& sentence : b_.differences_outside_paths(a_)) {
+    for (std::string& sentence : differences_outside_trees(a_, b_)) {
       entry.changes.push_back({.summary = std::move(sentence)});
     }
     if (a_.root_is_synthetic && b_.root_is_synthetic && !entry.changes.empty()) {

@@ -15,6 +15,7 @@
 #include "formats/syntax/xml/xml_prolog.hpp"
 #include "formats/syntax/xml/xml_reader.hpp"
 #include "formats/syntax/xml/xml_strict.hpp"
+#include "formats/syntax/xml/xml_text.hpp"
 #include "formats/syntax/xml/xml_view.hpp"
 
 namespace save {
@@ -68,6 +69,16 @@ std::vector<Finding> check_xml_encoding(std::string_view text,
   return findings;
 }
 
+std::optional<std::string> compare_code_pages(std::string_view before, std::string_view after) {
+  const std::string was = declared_code_page(before);
+  const std::string is = declared_code_page(after);
+  if (was == is) {
+    return std::nullopt;
+  }
+  return "the declared encoding was " + (was.empty() ? "Unicode" : was) + ", and is " +
+         (is.empty() ? "Unicode" : is);
+}
+
 }  // namespace
 
 constinit const Syntax kXmlSyntax{
@@ -86,6 +97,7 @@ constinit const Syntax kXmlSyntax{
     .repair = [](const Bytes& bytes, bool salvage,
                  RepairNotes& notes) { return repair_text(kXmlGrammar, bytes, salvage, notes); },
     .check_encoding = check_xml_encoding,
-    .check_strictly = check_strict_xml};
+    .check_strictly = check_strict_xml,
+    .compare_headers = compare_code_pages};
 
 }  // namespace save
