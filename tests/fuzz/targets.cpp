@@ -44,8 +44,8 @@ void exercise(const Document& document, const std::string& input) {
 void any_save(const std::string& input, const char* format) {
   if (const auto document = Document::parse(input, as(format))) {
     exercise(*document, input);
-  } else if (const auto mended = repair(input, as(format), true)) {
-    require(static_cast<bool>(Document::parse(mended->document.bytes(), as(format))),
+  } else if (const auto repaired = repair(input, as(format), true)) {
+    require(static_cast<bool>(Document::parse(repaired->document.bytes(), as(format))),
             "a repaired save reads");
   }
 }

@@ -10,10 +10,10 @@ namespace save {
 
 FileTraits judge_file(std::string_view file_name, std::string_view head);
 
-/// For a file that the user has named. It may be a save that only its whole content gives away.
+/// For a file that the user has named. If its name and first bytes do not decide, it is parsed.
 bool is_save_file(std::string_view file_name, const Bundle& bundle, const std::string& password);
 
-/// Whether it is sound and in a save system's own format, and so is certainly no settings. A packed
+/// Whether it is sound and in a save system's own format, and so cannot be settings. A packed
 /// file whose name is not a save's, such as `copy.json.gz`, may be someone's archive, and is not.
 /// `file_name` may be empty, and so may `format`, which the caller may know from parsing.
 bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const std::string& password,

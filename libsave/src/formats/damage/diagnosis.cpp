@@ -11,7 +11,7 @@ namespace save {
 namespace {
 
 Error as_cut(Error error, std::size_t stored_size) {
-  // The column stops at a whole character, which takes up to four bytes.
+  // MySQL cuts at a character boundary, so the save may be up to three bytes shorter.
   constexpr std::size_t kTextColumn = 65'535;
   if (stored_size <= kTextColumn && stored_size + 4 > kTextColumn) {
     error.message += ", probably by a MySQL TEXT column, which holds 65,535 bytes";

@@ -23,7 +23,7 @@ struct Salvage {
 std::optional<Salvage> salvage_text(const TextGrammar& grammar, std::string_view text) {
   const std::vector<OpenContainer> open = grammar.open_containers(text);
   auto last = std::ranges::find(open, true, &OpenContainer::is_list);
-  // An empty list would say that there was nothing in it.
+  // Keeping an empty list would wrongly say that it had no items.
   last = last == open.end() || last->children == 0 ? open.begin() : last;
   if (last == open.end() || last->children == 0) {
     return std::nullopt;

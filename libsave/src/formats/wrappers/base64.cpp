@@ -21,7 +21,7 @@ std::optional<WrapperBid> open_base64(std::string_view bytes, const ReadOptions&
   const std::size_t size = bytes.size();
   bytes = bytes.substr(0, zero_tail(bytes));
   const std::string_view digits = trimmed(without_bom(bytes));
-  // Text that is a JSON value by itself is left as one.
+  // Text such as `true` or `1234` is both JSON and base64, and is left to JSON.
   if (digits.size() < kShortest ||
       (!is_letter(digits[0]) && !is_digit(digits[0]) && digits[0] != '/' && digits[0] != '+') ||
       digits == "true" || digits == "null" || digits == "Infinity" ||

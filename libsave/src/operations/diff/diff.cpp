@@ -156,8 +156,8 @@ class DocumentDiff {
     }
     for (const std::string& glob : options_.sections) {
       if (std::ranges::none_of(ids, [&](const auto& id) { return matches_glob(glob, id); })) {
-        return fail(ErrorCode::NotFound, "no section of either save fits {}{}; they have {}", glob,
-                    suggestion(glob, ids), listed(ids));
+        return fail(ErrorCode::NotFound, "no section of either save matches {}{}; they have {}",
+                    glob, suggestion(glob, ids), listed(ids));
       }
     }
     return {};

@@ -1,5 +1,5 @@
-// A diff as an RFC 6902 patch. It has a walk of its own, since a patch must be exact where a diff
-// is readable: no keys, no noise, and no looking into strings.
+// A diff as an RFC 6902 patch. A patch must be exact, so it does not use the tree diff, which
+// matches items by key, marks noise and looks into strings.
 #include <algorithm>
 
 #include "base/error.hpp"

@@ -5,7 +5,7 @@
 
 namespace save {
 
-/// Says so in the summaries of the removal and the addition. Each section's own changes stay whole.
+/// Notes each move in the summaries of its removal and its addition. Both stay in the report.
 void note_moves_between_sections(SaveDiffReport& report);
 
 }  // namespace save

@@ -17,21 +17,21 @@
 namespace save {
 namespace {
 
-// JSON lets direction marks and some control characters stand as they are, where a terminal or an
-// editor would act on them.
+// JSON allows direction marks and some control characters unescaped, but a terminal or an editor
+// would act on them, so they are escaped too.
 std::string quote_visibly(std::string_view text) {
   return is_utf8(text) ? printable(quote(text)) : quote(text);
 }
 
-// What the samples show of one owner, or of the root.
-struct Sightings {
+// The versions and list keys that the samples have for one owner, or for the root.
+struct Observations {
   void add(const Version& version) {
     versions.insert(version);
     current = version.is_hash() ? version : *versions.rbegin();
   }
 
   std::vector<std::pair<Version, Version>> gaps() const {
-    constexpr std::int64_t kLongestRun = 20;  // Beyond it, they are dates or build numbers.
+    constexpr std::int64_t kLongestRun = 20;  // A larger gap means dates or build numbers.
     std::vector<std::pair<Version, Version>> all;
     for (auto at = versions.begin(); at != versions.end(); ++at) {
       if (*at == *current) {
@@ -64,7 +64,7 @@ std::string block(const std::vector<std::string>& lines, const std::string& inde
   return text + (lines.empty() ? "" : '\n' + indent) + brackets[1];
 }
 
-std::vector<std::string> members_of(const Sightings& seen, const std::string& indent) {
+std::vector<std::string> members_of(const Observations& seen, const std::string& indent) {
   std::vector<std::string> members;
   if (seen.current) {
     members.push_back("\"version\": " + version_json(*seen.current));
@@ -120,7 +120,7 @@ class Drafter {
     SAVE_CHECK(find_root_versions(version_path));
     for (const Document& sample : samples_) {
       for (const Section& section : sample.sections()) {
-        Sightings& seen = packages_[section.owner];
+        Observations& seen = packages_[section.owner];
         if (section.version) {
           seen.add(*section.version);
         }
@@ -182,7 +182,7 @@ class Drafter {
       root_versions_.push_back(version);
     }
     newest_root_ = std::ranges::max(root_versions_);
-    // Up to the format's own version, its built-in steps do the work.
+    // The format's built-in step covers the versions up to its own, so those need no step.
     SAVE_TRY(builtin, root_package({}, first.model()));
     const std::optional<Version>& floor = builtin.ladder.version;
     for (const std::optional<Version>& version : root_versions_) {
@@ -193,7 +193,7 @@ class Drafter {
     return {};
   }
 
-  // Only from what is current, since a step may rename a key.
+  // Looks only at data of the current version, since a step may rename a key.
   void find_keys(const Model& model, bool root_is_current) {
     std::unordered_set<NodeId> sections;
     for (const SectionPlace& place : model.places) {
@@ -203,7 +203,7 @@ class Drafter {
       root_.keys.observe(model.root->root(), sections);
     }
     for (std::size_t i = 0; i < model.sections.size(); ++i) {
-      Sightings& seen = packages_[model.sections[i].owner];
+      Observations& seen = packages_[model.sections[i].owner];
       if (model.version_on_root ? root_is_current : model.sections[i].version == seen.current) {
         if (const Result<ViewPtr> payload = model.payload(i)) {
           seen.keys.observe((*payload)->root());
@@ -212,7 +212,7 @@ class Drafter {
     }
   }
 
-  void note(const std::string& owner, const Sightings& seen) {
+  void note(const std::string& owner, const Observations& seen) {
     if (const std::size_t gaps = seen.gaps().size(); gaps > 0) {
       notes_.push_back(fmt::format(
           "{} is at version {}, with {} to write{}", owner, seen.current->text(),
@@ -247,8 +247,8 @@ class Drafter {
   std::optional<Path> version_path_;
   std::vector<std::optional<Version>> root_versions_;  // For each sample.
   std::optional<Version> newest_root_;
-  Sightings root_;
-  std::map<std::string, Sightings> packages_;
+  Observations root_;
+  std::map<std::string, Observations> packages_;
   std::vector<std::string> notes_;
   std::map<std::size_t, Hint> hints_;
 };

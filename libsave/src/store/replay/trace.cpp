@@ -15,8 +15,8 @@
 namespace save {
 namespace {
 
-// One step, by the ladder that it belongs to.
-struct Taken {
+// One step that ran or was recorded, with the name of its ladder.
+struct TracedStep {
   std::string label() const {
     return fmt::format("the step of {} from version {} to {}", ladder, from, to);
   }
@@ -46,11 +46,11 @@ Result<Value> field(Value object, std::string_view name) {
               to_string(position_in(object.tree().text.view(), object.node().begin)), name);
 }
 
-Result<std::vector<Taken>> recorded_steps(Value trace) {
+Result<std::vector<TracedStep>> recorded_steps(Value trace) {
   if (!trace.is(Kind::Array)) {
     return fail(ErrorCode::Damaged, "a trace is a list of MigrationReplayResult");
   }
-  std::vector<Taken> steps;
+  std::vector<TracedStep> steps;
   for (const Value result : trace) {
     SAVE_TRY(list, field(result, "steps"));
     // Unity's JsonUtility writes a null string as "".
@@ -81,7 +81,7 @@ Result<SaveDiffReport> compare_payloads(const Bytes& recorded, const Bytes& made
   return diff(expected, actual);
 }
 
-Result<std::optional<Mismatch>> compare_step(const Taken& recorded, const Taken& made) {
+Result<std::optional<Mismatch>> compare_step(const TracedStep& recorded, const TracedStep& made) {
   if (recorded.output.has_value() != made.output.has_value()) {
     return std::optional(Mismatch{made.output
                                       ? made.label() + " succeeds, but in the trace it fails"
@@ -138,16 +138,16 @@ std::string trace_text(std::span<const MigrationReplayResult> results, bool bles
 Result<std::optional<Mismatch>> check_trace(const Document& trace,
                                             std::span<const MigrationReplayResult> results) {
   SAVE_TRY(steps, recorded_steps(trace.model().root->root()));
-  std::deque<Taken> recorded(steps.begin(), steps.end());
+  std::deque<TracedStep> recorded(steps.begin(), steps.end());
   for (const MigrationReplayResult& result : results) {
     for (const MigrationReplayStep& step : result.steps) {
-      const Taken made{result.package_id.value_or("the root"),
-                       step.from_version.text(),
-                       step.to_version.text(),
-                       step.output_payload,
-                       step.input_payload,
-                       result.error_message.value_or("")};
-      const auto same = std::ranges::find_if(recorded, [&](const Taken& each) {
+      const TracedStep made{result.package_id.value_or("the root"),
+                            step.from_version.text(),
+                            step.to_version.text(),
+                            step.output_payload,
+                            step.input_payload,
+                            result.error_message.value_or("")};
+      const auto same = std::ranges::find_if(recorded, [&](const TracedStep& each) {
         return each.ladder == made.ladder && same_version(each.from, made.from) &&
                same_version(each.to, made.to);
       });

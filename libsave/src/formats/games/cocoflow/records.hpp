@@ -10,7 +10,7 @@ namespace save::cocoflow {
 
 inline constexpr std::string_view kStateGraphType = "CoCoFlow.StateGraph.ContextFrame";
 
-/// Without regard to case, and the last of several. Nothing if `object` is no object.
+/// The last member of this name, ignoring case. Nothing if `object` is not an object.
 Value field(Value object, std::string_view name);
 /// A string's text or a number's digits, and otherwise empty.
 std::string text_of(Value value);

@@ -89,7 +89,7 @@ class Decoder {
     out_.close();
   }
 
-  // Every element takes at least a byte, so a false count ends with the payload.
+  // Every element takes at least a byte, so a count that is too large soon runs out of payload.
   void array(const Layout& element) {
     const std::uint32_t count = in_.u32();
     if (count == kNull) {
@@ -211,7 +211,7 @@ class Encoder {
                     "the layout has no place for the field {}, which would be lost", member.name());
       }
     }
-    // Padding from another layout, as after a step, means nothing in this one.
+    // After a step, the padding may come from another layout. It is then dropped.
     std::size_t room = layout.size;
     for (const Layout& field : layout.children) {
       room -= layout.is_fixed() ? field.size : 0;

@@ -54,7 +54,7 @@ EntityId read_id(ByteReader& in) {
   return {high, in.number(8)};
 }
 
-// All that follows the kind and the tick. Bytes left over are ignored, as the game does.
+// Reads the fields after the kind and the tick. Bytes left over are ignored, as the game does.
 bool read_record(ByteReader& in, bool has_value, Record& record) {
   record.entity = read_id(in);
   if (record.kind == RecordKind::Relation) {
@@ -112,9 +112,11 @@ std::optional<Event> read_event(std::string_view body) {
   return sound ? std::optional(event) : std::nullopt;
 }
 
-// Where a sound record follows the bad frame at `from`. A crash leaves none after its torn tail.
+// Finds a sound record after the bad frame at `from`. A crash only tears the last frame, so such a
+// record proves other damage.
 std::optional<std::size_t> later_record(std::string_view bytes, std::size_t from) {
-  // Bytes made to look like many long frames must not take quadratic time. They count as damage.
+  // Crafted bytes could look like many long frames and take quadratic time, so the search has a
+  // budget. Running out of it counts as damage.
   std::size_t budget = 16 * (bytes.size() - from);
   for (std::size_t at = from + 1; at < bytes.size(); ++at) {
     const auto body = body_of(bytes.substr(at));

@@ -89,7 +89,7 @@ class LogReader {
                                                              : Result<void>();
   }
 
-  // `beyond`: the fault comes after all the ticks that are wanted.
+  // `beyond` is set if the fault comes after all the ticks that are wanted.
   Result<void> judge_fault(std::size_t index, bool beyond) {
     const Source& source = sources_[index];
     const Segment& segment = source.scan.segment;

@@ -1,4 +1,4 @@
-// Reads a slot's log segments as one log, and decides how much of it can be believed.
+// Reads a slot's log segments as one log, and decides how much of it can be trusted.
 //
 // The game's merger stops at damage and goes on with the next segment, which makes a world that
 // never was. Here that is an error, unless the damage lies wholly outside the ticks that are

@@ -1,4 +1,4 @@
-// Only the log is put in a table. The checkpoint, which is far larger, streams past it.
+// Only the log is indexed in memory. The checkpoint is far larger, and is read once, in order.
 #include "formats/games/wyrd/merge.hpp"
 
 #include <algorithm>
@@ -88,7 +88,7 @@ class Merger {
     const Event* reused = nullptr;
   };
 
-  // For a relation, of either end. `event` is null for a record of the checkpoint.
+  // A relation is tested at both of its ends. `event` is null for a record of the checkpoint.
   Fate fate_of(const Record& record, std::optional<std::size_t> entity,
                const Event* event = nullptr) const {
     Fate fate;
@@ -107,7 +107,7 @@ class Merger {
     return groups_[static_cast<std::size_t>(record.kind)];
   }
 
-  // Writes the log's last word on a record, once.
+  // Writes a record as the log's last event for it left it, unless that is already done.
   void settle(std::size_t key) {
     const Event* event = std::exchange(last_[key], nullptr);
     if (event != nullptr && !deletes(event->kind) &&

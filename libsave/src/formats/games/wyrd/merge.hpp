@@ -11,7 +11,7 @@
 
 namespace save::wyrd {
 
-/// What makes a record the same record.
+/// The fields that identify a record.
 struct Key {
   explicit Key(const Record& record)
       : kind(record.kind), entity(record.entity), target(record.target), type(record.type) {}

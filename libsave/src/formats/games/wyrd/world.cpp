@@ -25,7 +25,7 @@ bool starts_like_json(std::string_view payload) {
   return payload == "{}" || payload.starts_with("{\"");
 }
 
-// No header says which flavour a file has, so each payload speaks for itself.
+// No header says whether a file's payloads are JSON or binary, so each is tested.
 bool is_json(const Bytes& payload) {
   return starts_like_json(payload.view()) && read_json(payload);
 }
@@ -114,7 +114,7 @@ class WorldModel final : public Model {
     return merged_bundle(bundle, std::move(stored), *world_);
   }
 
-  // With the hash before it, since that chooses the layout. A tag has neither.
+  // Includes the schema hash before the payload, since that chooses the layout. A tag has neither.
   std::string_view stored_payload(std::size_t index) const override {
     constexpr std::size_t kValueHeaderSize = 9;
     const Record& stored = *record(index);

@@ -17,7 +17,7 @@ namespace {
 constexpr std::array kLegacyLists{"inventories", "embeddedInventories", "lootContainers",
                                   "weaponMods", "uiPanels"};
 
-constexpr std::size_t kMostDamaged = 100;  // With more, it is some other format.
+constexpr std::size_t kMostDamaged = 100;  // With more damaged sections, it is not a ZOA save.
 
 Error malformed(Value at, std::string_view section, std::string_view problem) {
   const Position position = position_in(at.tree().text.view(), at.node().begin);
@@ -77,7 +77,7 @@ class ZoaModel final : public Model {
     }
     SAVE_CHECK(required(top, "packageSections", Kind::Array, {}));
     for (const Value record : list) {
-      // One that is not sound stays part of the root, where it can still be compared and mended.
+      // A damaged section stays part of the root, where it can still be compared and edited.
       if (const Result<void> added = add_section(list, record); !added) {
         Error error = added.error();
         error.hints.clear();
@@ -119,7 +119,7 @@ class ZoaModel final : public Model {
 
   Bytes payload_text(std::size_t index) const override { return places[index].payload.text(); }
 
-  // A payload may be most of the save, so in plain JSON it goes to its place with no copy between.
+  // A payload may be most of the save, so strict JSON is spliced directly, without an extra copy.
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
     std::vector<Edit> edits;
     std::vector<BorrowedSplice> splices;

@@ -38,7 +38,7 @@ int half_at(std::string_view text, std::size_t at) {
 
 std::size_t find_lone_surrogate(std::string_view text, std::size_t from) {
   constexpr std::size_t kEscapeSize = 6;
-  // A payload is full of backslashes, so the search is for the letter.
+  // JSON inside a string is full of backslashes, so it is faster to search for the u.
   const auto next_u = [&](std::size_t after) {
     return after < text.size() ? text.find('u', after + plain_run(text.substr(after)) + 1)
                                : std::string_view::npos;

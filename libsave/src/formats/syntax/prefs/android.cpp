@@ -17,11 +17,11 @@ bool needs_percent_escape(char c) {
   return !is_letter(c) && !is_digit(c) && c != '.' && c != '-' && c != '_';
 }
 
-// Either: it reads the same both ways.
+// `Either` is text that reads the same whether or not it is percent-decoded.
 enum class AndroidForm : std::uint8_t { Either, Plain, Encoded };
 
 AndroidForm android_form_of(std::string_view text) {
-  // Encoders differ on these.
+  // Some encoders escape these characters and others do not.
   constexpr std::string_view kSometimesKept = "!~'()*";
   const auto count_unescaped = [&](char c) {
     return needs_percent_escape(c) && kSometimesKept.find(c) == std::string_view::npos;
@@ -70,7 +70,7 @@ class AndroidFile final : public XmlFile {
     return form == AndroidForm::Encoded ? percent_decoded(text) : text;
   }
 
-  // Text whose own form is open takes that of the rest of the file.
+  // If the old text does not show whether it was encoded, follow the rest of the file.
   Result<std::string> in_form(const std::string& text, AndroidForm form, XmlPlace place) const {
     const bool plain =
         form == AndroidForm::Either ? has_plain_ && !has_encoded_ : form == AndroidForm::Plain;

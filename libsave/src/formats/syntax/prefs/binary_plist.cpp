@@ -20,7 +20,7 @@ namespace {
 
 using ObjectType = PlistObject::Type;
 
-// As XML spells it, with as many digits of a second as it takes to tell it from any other date.
+// Spells a date as an XML plist does, with enough decimals that no two dates look the same.
 std::string plist_date_text(double seconds) {
   namespace chrono = std::chrono;
   constexpr double kYear0 = -63'145'526'400;
@@ -192,7 +192,7 @@ class BinaryPlist final : public File {
       next.objects.push_back(std::move(object));
       return next.objects.size() - 1;
     };
-    // Writers store equal values once, and the other users of such an object must keep it.
+    // Writers store equal values once, so an object that other entries share must not change.
     const auto replace = [&](std::size_t& index, const Setting& setting) {
       PlistObject object = plist_object_of(setting, next.objects[index]);
       if (uses[index] == 1) {
@@ -231,7 +231,7 @@ class BinaryPlist final : public File {
   }
 
   PlistObjects plist_;
-  std::size_t dictionaries_ = 0;  // In the entry that is being read.
+  std::size_t dictionaries_ = 0;  // How many the current entry has had so far.
   std::size_t room_ = 0;          // How many more bytes of objects may be expanded.
 };
 

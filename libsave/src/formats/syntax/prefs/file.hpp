@@ -44,7 +44,7 @@ struct Entry {
   std::size_t section = 0;
   bool is_foreign = false;      ///< A registry value that Unity did not name, and so does not see.
   std::string registry_type{};  ///< As the file spells it, such as "hex(4)".
-  /// Tells apart two entries that look the same in JSON, such as a plist's date and a dictionary
+  /// Distinguishes two entries that look the same in JSON, such as a plist's date and a dictionary
   /// with the key "date". Empty where the flavour has no such pairs.
   std::string stored_as{};
 };
@@ -80,8 +80,8 @@ class File {
   /// A file with no keys.
   static FilePtr blank(Flavour flavour);
 
-  /// The file after the changes, each to another entry. It is read again, and refused unless it
-  /// holds just what it should.
+  /// The file after the changes, no two of which may concern one entry. The result is parsed
+  /// again, and refused unless it holds exactly the expected entries.
   Result<FilePtr> changed(std::span<const Change> changes) const;
   /// The registry with one more key, as its last section.
   virtual Result<FilePtr> with_section(const std::string& name) const;

@@ -16,7 +16,7 @@
 namespace save::prefs {
 namespace {
 
-// Leaves the line end.
+// Takes the rest of the line from the front of the text, but not the line end.
 std::string_view take_rest_of_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   text.remove_prefix(line.size());

@@ -25,7 +25,7 @@ bool take(std::string_view& text, std::string_view start) {
   return found;
 }
 
-// At most `most` digits.
+// Takes a number of at most `most` digits from the front of the text.
 std::optional<std::uint32_t> take_number(std::string_view& text, std::size_t most, int base) {
   std::uint32_t number = 0;
   const auto [stop, error] =
@@ -34,7 +34,7 @@ std::optional<std::uint32_t> take_number(std::string_view& text, std::size_t mos
   return error == std::errc{} ? std::optional(number) : std::nullopt;
 }
 
-// After a backslash.
+// Takes the escape that follows a backslash.
 char32_t take_wine_escape(std::string_view& text) {
   constexpr std::string_view kLetters = "abefnrtv";
   constexpr std::string_view kMeanings = "\a\b\x1B\f\n\r\t\v";
@@ -59,7 +59,7 @@ std::string suffix_for(std::string_view key) {
   return "_h" + std::to_string(hash);
 }
 
-// Windows takes the engine's UTF-8 for Windows-1252. This undoes that, where it can.
+// Windows misreads the engine's UTF-8 as Windows-1252. This recovers the UTF-8 where it can.
 std::string bytes_in_1252(std::string_view name) {
   constexpr std::u32string_view kFrom80 =
       U"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ";
@@ -100,7 +100,7 @@ Setting setting_of(unsigned type, std::string bytes, bool named_by_unity) {
   if (type == kDword && bytes.size() == 4) {
     return {Type::Int, std::to_string(ByteReader(bytes).i32())};
   }
-  // A float is a double, though typed as a DWORD.
+  // Unity stores a float as the 8 bytes of a double, though the type says DWORD.
   if (named_by_unity && (type == kDword || type == kQword) && bytes.size() == 8) {
     return float_setting(std::bit_cast<double>(ByteReader(bytes).number(8)));
   }

@@ -13,18 +13,18 @@ namespace save::prefs {
 /// Takes from the front of `text` all up to an unescaped `close`, and that too. None if there is no
 /// such character. Wine has the escapes of C; regedit only \\ and \".
 std::optional<std::string> take_escaped(std::string_view& text, char close, bool wine);
-/// For a place between quotes, or with Wine between brackets.
+/// Escapes text for use between quotes, or in a Wine file between brackets.
 std::string registry_escaped(std::string_view text, bool wine, std::string_view special = "\"");
 
 /// The key in a value's name KEY_hHASH. None unless the hash is right.
 std::optional<std::string> key_in_name(const std::string& name);
-/// For a key in ASCII.
+/// The name that Unity gives a key's registry value. The key must be ASCII.
 std::string name_of_key(const std::string& key);
 
 /// Takes a value from the front of `text`, which starts after the =. None if it is malformed, and
 /// `text` then starts at the fault.
 std::optional<Setting> take_value(std::string_view& text, bool wine, bool named_by_unity);
-/// On one line. `old` is the text that it replaces, whose registry type it keeps.
+/// Spells a value on one line, with the registry type of `old`, the text that it replaces.
 std::string registry_value(const Setting& setting, std::string_view old, bool wine);
 /// Breaks a list of bytes that starts at `column` over lines, as regedit and Wine do.
 std::string wrapped(std::string_view value, std::size_t column, std::string_view line_end);

@@ -35,7 +35,7 @@ Result<ModelPtr> read_prefs(const SaveInput& input) {
     model->findings.push_back(
         {.code = "other-registry-keys",
          .severity = Severity::Info,
-         .message = counted(rest, "registry key") + " with no PlayerPrefs passed over"});
+         .message = counted(rest, "registry key") + " with no PlayerPrefs skipped"});
   }
   return model;
 }

@@ -58,7 +58,7 @@ class XmlFile : public TextFile {
   void set_parent(const XmlElement& parent, std::string_view indent);
   /// An entry that goes from the start of `first` to the end of `last`.
   void add(Entry entry, const XmlElement& first, const XmlElement& last, Spot name, Spot value);
-  /// For a value that is not what its type says. It is kept as it is, and reported.
+  /// Reports a value that does not match its declared type, and keeps it as it is.
   Setting unreadable(const std::string& key, const XmlElement& element, std::string_view why);
 
   /// Adds to `unread` the element's attributes other than `known`.

@@ -37,7 +37,7 @@ Result<Setting> float_from(const std::string& key, std::string_view number) {
   return nearest;
 }
 
-// A key that exists has a `kept` type. A new one takes that of its value.
+// An existing key keeps its type, which is `kept`. A new key takes the type of its value.
 Result<Setting> setting_from(const std::string& key, std::string json, std::optional<Type> kept) {
   SAVE_TRY(tree, read_json(std::move(json)));
   const Value value = tree.root();

@@ -118,7 +118,7 @@ class XmlPlist final : public XmlFile {
                        value);
   }
 
-  std::size_t dictionaries_ = 0;  // In the entry that is being read.
+  std::size_t dictionaries_ = 0;  // How many the current entry has had so far.
 };
 
 }  // namespace
