@@ -7,6 +7,7 @@ find_package(PkgConfig REQUIRED)
 # Built as C++, Lua unwinds our frames when it raises an error.
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -27,7 +28,7 @@ target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_
   PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LUA SQLite::SQLite3 Threads::Threads
-  PkgConfig::PCRE2 ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PkgConfig::PCRE2 PkgConfig::ZSTD ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.
 foreach(client IN ITEMS "MYSQL;libmariadb" "REDIS;hiredis")

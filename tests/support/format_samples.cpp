@@ -285,6 +285,8 @@ const std::vector<WrapperSample>& wrapper_samples() {
       R"(printf '\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f')";
   static const std::vector<WrapperSample> all{
       {"gzip", "gzip -n", "gzip -d"},
+      {"zstd", "zstd", "zstd -d"},
+      {"zstd", "zstd --no-check", "zstd -d"},
       {"zlib", python("zlib.compress"), python("zlib.decompress")},
       {"UTF-16LE", "iconv -f UTF-8 -t UTF-16LE", "iconv -t UTF-8 -f UTF-16LE", true},
       {"UTF-16BE", "iconv -f UTF-8 -t UTF-16BE", "iconv -t UTF-8 -f UTF-16BE", true},

@@ -15,12 +15,13 @@
 #include "formats/wrappers/base64.hpp"
 #include "formats/wrappers/deflate.hpp"
 #include "formats/wrappers/utf16.hpp"
+#include "formats/wrappers/zstd.hpp"
 
 namespace save {
 namespace {
 
 constexpr std::array kWrappers{
-    &kGzip, &kZlib, &kUtf16Little, &kUtf16Big, &kBase64, &kAes,
+    &kGzip, &kZstd, &kZlib, &kUtf16Little, &kUtf16Big, &kBase64, &kAes,
 };
 
 constexpr std::array kSyntaxes{

@@ -41,7 +41,6 @@ constexpr std::array kUnread{
     UnreadFormat{"a zip archive", kUnpackArchive, "PK\3\4"},
     UnreadFormat{"a 7z archive", kUnpackArchive, "7z\xBC\xAF"},
     UnreadFormat{"a RAR archive", kUnpackArchive, "Rar!\x1A"},
-    UnreadFormat{"compressed with Zstandard", "; unpack it first", "\x28\xB5\x2F\xFD"},
     UnreadFormat{.name = "UTF-32",
                  .advice = ", which is not read; convert it to UTF-8 with iconv",
                  .matches = is_utf32},
