@@ -2,6 +2,7 @@
 #include "save/diff.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
@@ -9,69 +10,18 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
 #include "formats/model.hpp"
-#include "formats/table.hpp"
+#include "operations/diff/options.hpp"
 #include "operations/diff/section_moves.hpp"
 #include "operations/diff/sections.hpp"
-#include "operations/migrate/same_versions.hpp"
+#include "operations/diff/storage.hpp"
 #include "project/project_data.hpp"
 #include "tree/compare/tree_diff.hpp"
 
 namespace save {
 namespace {
 
-bool is_dialect(const Model& model) {
-  const ValueRules& rules = *model.root->tree().rules;
-  return rules.is_json && !rules.is_stored_text;
-}
-
 using Operation = SaveDiffOperation;
-
-Result<DiffRules> rules_from(const DiffOptions& options) {
-  DiffRules rules;
-  for (const DiffOptions::Key& key : options.keys) {
-    SAVE_TRY(path, parse_path(key.path));
-    if (key.members.empty()) {
-      return fail(ErrorCode::Usage, "the key of {} has no member", describe(path));
-    }
-    rules.keys.push_back({path, key.members});
-  }
-  for (const std::string& text : options.unordered) {
-    SAVE_TRY(path, parse_path(text));
-    rules.unordered.push_back(path);
-  }
-  for (const std::string& text : options.ignore) {
-    if (text.empty()) {
-      return fail(ErrorCode::Usage, "the path to ignore is empty; ** ignores everything");
-    }
-    SAVE_TRY(path, parse_path(text));
-    rules.ignore.push_back(path);
-  }
-  for (const DiffOptions::Tolerance& tolerance : options.tolerances) {
-    SAVE_TRY(path, parse_path(tolerance.path));
-    const auto amount = Decimal::parse(fmt::format("{}", tolerance.amount));
-    if (!amount || amount->negative) {
-      return fail(ErrorCode::Usage, "a tolerance must be a number that is not negative");
-    }
-    rules.tolerances.push_back({path, *amount});
-  }
-  return rules;
-}
-
-std::vector<std::string> differences_outside_trees(const Model& a, const Model& b) {
-  std::vector<std::string> sentences = b.differences_outside_paths(a);
-  const Syntax* syntax = find_format(b.format)->syntax;
-  if (syntax == find_format(a.format)->syntax && syntax->compare_headers != nullptr) {
-    if (const auto sentence = syntax->compare_headers(a.bytes.view(), b.bytes.view())) {
-      sentences.push_back(*sentence);
-    }
-  }
-  if (a.wrapper_data != b.wrapper_data) {
-    sentences.emplace_back("the game's own data in the wrappers differs");
-  }
-  return sentences;
-}
 
 class DocumentDiff {
  public:
@@ -89,7 +39,7 @@ class DocumentDiff {
     report_.findings = std::move(pairs.findings);
     builtin_.keys = b_.builtin_rules().payload_keys;
     SAVE_CHECK(check_globs());
-    note_differences_in_kind();
+    std::ranges::move(storage_findings(a_, b_, project_), std::back_inserter(report_.findings));
     if (is_selected("root")) {
       SAVE_CHECK(compare_roots());
     }
@@ -161,55 +111,6 @@ class DocumentDiff {
       }
     }
     return {};
-  }
-
-  void note_differences_in_kind() {
-    if (a_.format != b_.format) {
-      report_.findings.push_back({"formats-differ",
-                                  Severity::Warning,
-                                  {},
-                                  {},
-                                  fmt::format("{} is a {} save, but {} is a {} save", a_.name(),
-                                              a_.format, b_.name(), b_.format)});
-    }
-    if (const std::string versions = differing_versions(a_, b_, project_); !versions.empty()) {
-      report_.findings.push_back(
-          {"versions-differ",
-           Severity::Info,
-           {},
-           {},
-           "the versions differ (" + versions + "), so some changes may not come from play"});
-    }
-    if (a_.wrappers != b_.wrappers) {
-      const auto stored_as = [](const Model& model) {
-        return model.wrappers.empty() ? "plain" : listed(model.wrappers);
-      };
-      report_.findings.push_back({"encodings-differ",
-                                  Severity::Info,
-                                  {},
-                                  {},
-                                  fmt::format("{} is stored as {}, and {} as {}", a_.name(),
-                                              stored_as(a_), b_.name(), stored_as(b_))});
-    }
-    if (const bool dialect_a = is_dialect(a_); dialect_a != is_dialect(b_)) {
-      report_.findings.push_back(
-          {"encodings-differ",
-           Severity::Info,
-           {},
-           {},
-           fmt::format(
-               "only {} is in a dialect of JSON, and is compared as the JSON that it stands for",
-               dialect_a ? a_.name() : b_.name())});
-    }
-    const bool bom_a = a_.bytes.view().starts_with(kBom);
-    if (bom_a != b_.bytes.view().starts_with(kBom)) {
-      report_.findings.push_back(
-          {"encodings-differ",
-           Severity::Info,
-           {},
-           {},
-           fmt::format("only {} starts with a byte order mark", bom_a ? a_.name() : b_.name())});
-    }
   }
 
   Result<void> fill(SaveDiffEntry& entry, const DiffSide& a, const DiffSide& b, DiffRules declared,
