@@ -58,7 +58,7 @@ std::vector<Finding> check_xml_encoding(std::string_view text,
   std::vector<Finding> findings = check_characters(text);
   warn_at(findings, "forbidden-character", text, find_forbidden_reference(text),
           "a character that XML 1.0 forbids; it is kept as it is");
-  const std::string declaration = xml_declaration(text);
+  const std::string declaration = xml_declaration(without_bom(text));
   const bool is_utf16 = !wrappers.empty() && wrappers.back().starts_with("UTF-16");
   if (declaration.find("encoding") != std::string::npos &&
       (declaration.find("utf-16") != std::string::npos) != is_utf16) {

@@ -1,13 +1,11 @@
 #include "formats/syntax/xml/xml_prolog.hpp"
 
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
 
 namespace save {
 
 std::string xml_declaration(std::string_view text) {
-  text = without_bom(text);
   return lowercase(text.starts_with("<?xml") ? text.substr(0, text.find("?>")) : "");
 }
 

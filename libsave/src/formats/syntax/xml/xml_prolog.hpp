@@ -6,7 +6,7 @@
 
 namespace save {
 
-/// The XML declaration in lower case, or nothing if the text has none.
+/// The XML declaration at the very start, in lower case, or nothing.
 std::string xml_declaration(std::string_view text);
 /// Empty if the text has no tag.
 std::string_view root_element_name(std::string_view text);

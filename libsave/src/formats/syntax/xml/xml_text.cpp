@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "formats/syntax/xml/xml_prolog.hpp"
 
 namespace save {
 namespace {
@@ -139,9 +140,7 @@ Result<std::string> encode_xml(std::string_view text, XmlPlace place) {
 }
 
 std::string declared_code_page(std::string_view source) {
-  source = trimmed(without_bom(source));
-  const std::string declaration =
-      lowercase(source.starts_with("<?xml") ? source.substr(0, source.find("?>")) : "");
+  const std::string declaration = xml_declaration(trimmed(without_bom(source)));
   const std::size_t open = declaration.find_first_of("\"'", declaration.find("encoding"));
   if (open == std::string::npos) {
     return {};

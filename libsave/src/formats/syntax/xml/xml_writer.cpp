@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/xml/xml_compose.hpp"
+#include "formats/syntax/xml/xml_prolog.hpp"
 #include "tree/json/json_reader.hpp"
 
 namespace save {
@@ -30,8 +31,7 @@ std::string renamed(std::string_view stored, std::string_view name) {
 }
 
 bool declares_code_page(std::string_view source) {
-  const std::string declaration =
-      lowercase(source.starts_with("<?xml") ? source.substr(0, source.find("?>")) : "");
+  const std::string declaration = xml_declaration(source);
   return declaration.find("encoding") != std::string::npos &&
          declaration.find("utf") == std::string::npos;
 }
