@@ -30,6 +30,7 @@ seed() {
     registry) cp "$fixtures"/prefs/{*.reg,prefs,*.xml,*.plist} . ;;
     wrappers)
       echo '{"a":1}' | gzip >seed.gz
+      echo '{"a":1}' | zstd >seed.zst
       base64 seed.gz >seed.base64
       iconv -t UTF-16LE seed.base64 >seed.utf16
       each_as_a_file '\x78\x9c\xab\xae\x05\x00\x01\x75\x00\xf9'

@@ -57,7 +57,12 @@ void wrappers(const std::string& input) {
   }
   const std::string text =
       "{\"text\":\"Zo\xC3\xAB\",\"size\":" + std::to_string(input.size()) + '}';
-  const auto again = Envelope::open(*envelope->wrap(text), as(""));
+  const Result<Bytes> wrapped = envelope->wrap(text);
+  if (!wrapped) {
+    require(wrapped.error().code == ErrorCode::Refused, "a wrapper writes, or refuses to");
+    return;
+  }
+  const auto again = Envelope::open(*wrapped, as(""));
   require(again && again->content.view() == text && again->names() == envelope->names(),
           "a text comes back out of its wrappers");
 }

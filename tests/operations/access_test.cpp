@@ -99,3 +99,13 @@ TEST_CASE("a lone XML element that holds a JSON object is a list of one") {
   CHECK(after_set(saved, {"li[0]"}, "5") == "<s><li>5</li></s>");
   CHECK(must(document("<s><li>[4,5]</li></s>").get({"li[1]"})).at(0).raw == "5");
 }
+
+TEST_CASE("a copy of a section gives its payload and an unknown section gives none") {
+  const save::Document saved = document(zoa({{"a", 1, "[1]"}, {"b", 1, "[22]"}}));
+  save::Section copy = saved.sections()[1];
+  CHECK(saved.payload(copy).view() == "[22]");
+  CHECK(saved.payload_size(copy) == 4);
+  copy.id = "c";
+  CHECK(saved.payload(copy).empty());
+  CHECK(saved.payload_size(copy) == 0);
+}
