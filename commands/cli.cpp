@@ -58,20 +58,21 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
     return usage_error("a command is needed");
   }
   // They can be given before any command, and one that passed them over would do too much.
-  if ((common_.shard && (takes_ & Sweeps) == 0) || (common_.run && (takes_ & Runs) == 0)) {
+  if ((common_.shard && (takes_ & Shard) == 0) || (common_.run && (takes_ & RunName) == 0)) {
     return usage_error(common_.run ? "this command takes no --run"
                                    : "this command takes no --shard");
   }
   Context context(common_, verdict_);
-  if (const save::Result<void> password = context.load_password(); !password) {
-    return context.fail(subject_, password.error());
+  if (const save::Result<void> password = context.loader.load_password(); !password) {
+    return context.failures.fail(subject_, password.error());
   }
   // With a report file, a wrong project file belongs in the report. init is there to write one.
   const save::Result<void> project = reports_ || name_ == "init" || name_ == "completion"
                                          ? save::Result<void>()
-                                         : context.load_project();
-  const Exit exit = context.settle(subject_, project ? chosen_(context) : project.error());
-  context.print_store_failure();
+                                         : context.loader.load_project();
+  const Exit exit =
+      context.failures.exit_code(subject_, project ? chosen_(context) : project.error());
+  context.failures.print_store_failure();
   return exit;
 }
 
@@ -92,7 +93,8 @@ Exit CommandLine::usage_error(std::string message) {
     message = what + save::redact(extras[0].substr(0, shown));
   }
   return Context(common_, "")
-      .fail("", {save::ErrorCode::Usage, message + "; see savetool " + command + "--help"});
+      .failures.fail("",
+                     {save::ErrorCode::Usage, message + "; see savetool " + command + "--help"});
 }
 
 void CommandLine::add_common(CLI::App& app, unsigned takes) {
@@ -134,7 +136,7 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
     app.add_flag("--overwrite", common_.overwrite, "Replace other data at the destination")
         ->group(group);
   }
-  if ((takes & Steps) != 0) {
+  if ((takes & AllowExec) != 0) {
     app.add_flag("--allow-exec", common_.allow_exec,
                  "Let the project's exec steps run their programs")
         ->group(group);
@@ -145,14 +147,14 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
         ->type_name("N")
         ->group(group);
   }
-  if ((takes & Sweeps) != 0) {
+  if ((takes & Shard) != 0) {
     app.add_option_function<std::string>(
            "--shard", [this](const std::string& text) { common_.shard = shard_in(text); },
            "Only part I of N of a store's slots; I is from 0")
         ->type_name("I/N")
         ->group(group);
   }
-  if ((takes & Runs) != 0) {
+  if ((takes & RunName) != 0) {
     app.add_option("--run", common_.run, "The name by which restore undoes a run over a store")
         ->check([](const std::string& name) {
           const auto fits = [](unsigned char c) {

@@ -1,4 +1,6 @@
 // Each command's name, help and options.
+#include <algorithm>
+
 #include "command_line.hpp"
 
 namespace savetool {
@@ -34,7 +36,7 @@ void add_inspect(CommandLine& line) {
   line.add(
       {"inspect", "Show a save's format, versions and sections, and what a load would do",
        "  savetool inspect slot1.json --depth 2 --sizes\n  savetool inspect sqlite:saves.db", "",
-       Format | Match | Tick | Steps | Jobs | Sweeps, "A save has an error finding"},
+       Format | Match | Tick | AllowExec | Jobs | Shard, "A save has an error finding"},
       run_inspect, [](CLI::App& app, InspectOptions& options) {
         positional(app, "SAVE", options.saves, "Saves or stores");
         CLI::Option* flat =
@@ -49,13 +51,29 @@ void add_inspect(CommandLine& line) {
       });
 }
 
+void add_diff_format(CommandLine& line, CLI::App& app, DiffOptions& options) {
+  std::vector<std::string> names;
+  std::string help;
+  for (const DiffOutput& output : diff_outputs()) {
+    help += names.empty() ? "" : &output == &diff_outputs().back() ? " or " : ", ";
+    help += names.emplace_back(output.name);
+  }
+  // choose() has rejected any other name before this runs.
+  const auto select = [&line, &options](const std::string& name) {
+    options.output = &*std::ranges::find(diff_outputs(), name, &DiffOutput::name);
+    line.common().json |= options.output->is_json;
+  };
+  line.choose(app.add_option_function<std::string>("--format", select, help), names)
+      ->type_name("FORMAT");
+}
+
 void add_diff(CommandLine& line) {
   line.add(
       {"diff", "Show what differs between two saves or stores; exit 1 if anything does",
        "  savetool diff before.json after.json\n"
        "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate --format html "
        ">bug.html",
-       "", Format | Match | Tick | Steps | Jobs, "The saves differ, or --migrate was refused"},
+       "", Format | Match | Tick | AllowExec | Jobs, "The saves differ, or --migrate was refused"},
       run_diff, [&line](CLI::App& app, DiffOptions& options) {
         positional(app, "SAVE", options.saves, "The earlier save or store, and the later one");
         app.add_flag("--all", options.all,
@@ -77,11 +95,7 @@ void add_diff(CommandLine& line) {
                        "Match the entities of two runs by this component")
             ->type_name("TYPE");
         app.add_flag("--payloads", options.rules.payloads, "Put every payload in the JSON report");
-        line.choose(
-                app.add_option("--format", options.format, "text, json, markdown, html or patch"),
-                {"text", "json", "markdown", "html", "patch"})
-            ->each([&line](const std::string& format) { line.common().json |= format == "json"; })
-            ->type_name("FORMAT");
+        add_diff_format(line, app, options);
         app.add_flag("--git", options.git, "Take git's arguments for an external diff, and exit 0");
         return nullptr;
       });
@@ -101,7 +115,7 @@ void add_log(CommandLine& line) {
 
 void add_validate(CommandLine& line) {
   line.add({"validate", "Check that this build can load a save; exit 1 if it cannot",
-            "  savetool validate saves/", "valid", Format | Match | Tick | Steps | Jobs | Sweeps,
+            "  savetool validate saves/", "valid", Format | Match | Tick | AllowExec | Jobs | Shard,
             "A save is damaged, or this build cannot load it"},
            run_validate, [](CLI::App& app, ValidateOptions& options) {
              positional(app, "SAVE", options.saves, "Saves or stores");
@@ -113,7 +127,8 @@ void add_migrate(CommandLine& line) {
   line.add(
       {"migrate", "Bring a save up to the project's versions; exit 1 if that is refused",
        "  savetool migrate old.json -o new.json\n  savetool migrate sqlite:saves.db --in-place",
-       "success", Everything, "A migration or an overwrite was refused, or a step failed"},
+       "success", Format | Overwrite | Tick | AllowExec | Writes,
+       "A migration or an overwrite was refused, or a step failed"},
       run_migrate, [](CLI::App& app, MigrateOptions& options) {
         positional(app, "SAVE", options.save, "A save or a store");
         add_destination(app, options.destination);
@@ -131,7 +146,7 @@ void add_replay(CommandLine& line) {
        "  savetool replay fixtures/ --bless\n  savetool replay fixtures/ --strict --junit "
        "replay.xml\n\n"
        "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
-       "success", Format | Steps, "A fixture failed, or --strict found a gap"},
+       "success", Format | AllowExec, "A fixture failed, or --strict found a gap"},
       run_replay, [](CLI::App& app, ReplayOptions& options) {
         positional(app, "PATH", options.paths, "Fixtures, or folders of them");
         app.add_option("--report", options.report, "Write a JSON report of every step")
@@ -266,7 +281,7 @@ void add_restore(CommandLine& line) {
   line.add(
       {"restore", "Bring back what the last write replaced, also over a damaged or missing save",
        "  savetool restore slot1.json\n  savetool restore sqlite:saves.db --run before-launch",
-       "success", Format | Match | Sweeps | Runs, "A slot has changed since savetool wrote it"},
+       "success", Format | Match | Shard | RunName, "A slot has changed since savetool wrote it"},
       run_restore, [](CLI::App& app, RestoreOptions& options) {
         positional(app, "SAVE", options.save, "One save, or a store in which to undo a run");
         return &options.save;

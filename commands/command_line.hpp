@@ -17,19 +17,19 @@ inline constexpr const char* kLocations =
 
 inline constexpr const char* kCommonGroup = "Common options";
 
-// The common options that a command takes beyond those that all take.
-enum Takes : std::uint8_t {
+// One bit for each common option that only some commands take.
+enum Takes : std::uint32_t {
   Nothing = 0,
-  Format = 1,
-  Match = 2,
-  Overwrite = 4,
-  Tick = 8,
-  Steps = 16,
-  Jobs = 32,
-  Sweeps = 64,
-  Runs = 128,
-  Writes = Match | Jobs | Sweeps | Runs,
-  Everything = 255
+  Format = 1U << 0U,  // --as and --password-file
+  Match = 1U << 1U,
+  Overwrite = 1U << 2U,
+  Tick = 1U << 3U,
+  AllowExec = 1U << 4U,
+  Jobs = 1U << 5U,
+  Shard = 1U << 6U,
+  RunName = 1U << 7U,
+  Writes = Match | Jobs | Shard | RunName,
+  Everything = ~0U  // Before the command's name, every common option is accepted.
 };
 
 class CommandLine {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "context.hpp"
+#include "render/diff_outputs.hpp"
 
 namespace savetool {
 
@@ -25,7 +26,7 @@ Outcome run_validate(Context& context, const ValidateOptions& options);
 
 struct DiffOptions {
   std::vector<std::string> saves;  ///< Two, or with `git` what git gives an external diff.
-  std::string format = "text";
+  const DiffOutput* output = diff_outputs().data();
   bool all = false;
   bool stat = false;
   bool migrate = false;

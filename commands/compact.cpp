@@ -9,28 +9,28 @@
 namespace savetool {
 
 Outcome run_compact(Context& context, const CompactOptions& options) {
-  SAVE_TRY(store, context.open(options.save));
+  SAVE_TRY(store, context.loader.open(options.save));
   SlotLoop loop(context, store);
   SAVE_CHECK(loop.write_to(options.destination));
   loop.name_run("compact", "");
-  std::size_t passed_over = 0;
+  std::size_t skipped = 0;
   const auto plan = [&](const save::Slot& slot, const save::Slot& place,
                         const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
-    const auto compaction = save::wyrd::compact(bundle, context.read_options(slot));
+    const auto compaction = save::wyrd::compact(bundle, context.loader.read_options(slot));
     if (!compaction && !store.names_one_slot() && !bundle.has_log() &&
         compaction.error().code == save::ErrorCode::Usage) {
       return SlotLoop::Plan{
           [&, why = with_advice(compaction.error())](const SlotLoop::Stored& /*nothing*/) {
-            context.note(why);
-            ++passed_over;
+            context.printer.note(why);
+            ++skipped;
             return Exit::Done;
           }};
     }
     SAVE_CHECK(compaction);
     const auto finish = [&, compaction](const SlotLoop::Stored& written) -> Outcome {
-      context.announce(slot.location(), compaction->findings);
+      context.printer.announce(slot.location(), compaction->findings);
       SAVE_CHECK(written);
-      context.report(
+      context.printer.report(
           [&] { return json_reports().compact(slot.location(), *compaction, *written); });
       const save::World& world = compaction->world;
       const Console out = loop.out();
@@ -46,7 +46,7 @@ Outcome run_compact(Context& context, const CompactOptions& options) {
                                                              : compaction->bundle};
   };
   SAVE_TRY(exit, loop.run_edits(plan));
-  if (passed_over == loop.slots() && !context.options().shard) {
+  if (skipped == loop.slots() && !context.options.shard) {
     return save::Error{save::ErrorCode::Usage, options.save + ": it holds no Wyrd.Ecs checkpoint"};
   }
   return exit;

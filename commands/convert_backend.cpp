@@ -73,16 +73,16 @@ class Converter {
       if (const auto there = place.read(); there && is_half_moved(bundle, *there)) {
         return SlotLoop::Plan{[&, whole = *there](const auto& /*nothing*/) {
           return finish(slot, place, bundle, {{place.location(), save::WriteOutcome::Unchanged}},
-                        context_.spares(loop_.store(), slot, whole));
+                        context_.loader.must_keep_as_settings(loop_.store(), slot, whole));
         }};
       }
     }
     std::optional<save::Document> document;
     if (!options_.unchecked) {
-      const auto parsed = save::Document::parse(bundle, context_.read_options(slot));
+      const auto parsed = save::Document::parse(bundle, context_.loader.read_options(slot));
       if (!parsed) {
         return SlotLoop::Plan{[&, error = parsed.error()](const auto& /*nothing*/) {
-          return not_copied(loop_.with_hints(slot, bundle, error));
+          return not_copied(loop_.with_backups_named(slot, bundle, error));
         }};
       }
       document = *parsed;
@@ -91,34 +91,36 @@ class Converter {
       SAVE_CHECK(slot.check_movable());
       SAVE_CHECK(place.check_move_from(slot));
     }
-    const bool spared = options_.move && context_.spares(loop_.store(), slot, bundle,
-                                                         document ? document->format() : "");
-    return SlotLoop::Plan{[&, document, spared](const auto& written) -> Outcome {
+    const bool keeps_source =
+        options_.move && context_.loader.must_keep_as_settings(loop_.store(), slot, bundle,
+                                                               document ? document->format() : "");
+    return SlotLoop::Plan{[&, document, keeps_source](const auto& written) -> Outcome {
                             if (document) {
-                              take_note(*document);
+                              note_document(*document);
                             }
-                            return written ? finish(slot, place, bundle, **written, spared)
+                            return written ? finish(slot, place, bundle, **written, keeps_source)
                                            : written.error();
                           },
                           bundle};
   }
 
-  void take_note(const save::Document& document) {
+  void note_document(const save::Document& document) {
     std::vector<save::Finding> warnings(document.findings().begin(), document.findings().end());
     std::erase_if(warnings,
                   [](const auto& each) { return each.severity != save::Severity::Warning; });
-    context_.announce(document.name(), warnings);
+    context_.printer.announce(document.name(), warnings);
     loop_.summary().add_versions(document);
   }
 
   Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,
-                 const Written& written, bool spared) {
+                 const Written& written, bool keeps_source) {
     if (place.is_stream() && bundle.parts.size() > 1) {
-      context_.warn(slot.location() + fmt::format(": a stream takes the save alone, without its {}",
-                                                  fmt::join(bundle.companions(), " and ")));
+      context_.printer.warn(slot.location() +
+                            fmt::format(": a stream takes the save alone, without its {}",
+                                        fmt::join(bundle.companions(), " and ")));
     }
     const bool moved = options_.move;
-    if (spared) {
+    if (keeps_source) {
       return save::Error{save::ErrorCode::Refused, slot.location() + ": copied to " +
                                                        place.location() + ", but not deleted, as " +
                                                        std::string(kMayBeSettings)};
@@ -130,7 +132,7 @@ class Converter {
       }
     }
     ++copied_;
-    context_.report(
+    context_.printer.report(
         [&] { return save::JsonReports::convert(slot.location(), bundle, written, moved); });
     if (const Console out = loop_.out(); out.prints()) {
       print_copy(out, slot, written, place.is_stream() ? bundle.data() : bundle, moved);
@@ -147,7 +149,7 @@ class Converter {
 }  // namespace
 
 Outcome run_convert_backend(Context& context, const ConvertOptions& options) {
-  SAVE_TRY(store, context.open(options.from));
+  SAVE_TRY(store, context.loader.open(options.from));
   return Converter(context, options, store).run();
 }
 

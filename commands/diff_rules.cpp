@@ -52,10 +52,10 @@ save::Result<save::DiffOptions> rules_of(const DiffOptions& options) {
   // One for a path wins over one for everywhere.
   std::ranges::stable_partition(rules.tolerances,
                                 [](const auto& each) { return !each.path.empty(); });
-  if (options.stat && options.format != "text") {
+  if (options.stat && options.output->print == nullptr) {
     return wrong_option("--stat is for text output");
   }
-  if (options.format == "patch") {
+  if (options.output->needs_patch) {
     if (rules.ignore_noise || !rules.ignore.empty() || !rules.sections.empty() ||
         !rules.tolerances.empty() || !rules.unordered.empty()) {
       return wrong_option("a patch must give exactly B, so it cannot leave differences out");

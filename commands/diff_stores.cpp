@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "diff.hpp"
 #include "diff_bytes.hpp"
-#include "differ.hpp"
 #include "render/advice.hpp"
 #include "render/diff_summary.hpp"
 
@@ -18,8 +18,8 @@ using Slots = std::vector<save::Slot>;
 
 class StoreDiffer {
  public:
-  StoreDiffer(Differ& differ, const save::Store& first, const save::Store& second)
-      : differ_(differ), context_(differ.context()), first_(first), second_(second) {}
+  StoreDiffer(DiffJob& job, const save::Store& first, const save::Store& second)
+      : job_(job), context_(job.context), first_(first), second_(second) {}
 
   Outcome run() {
     std::set<std::string> files;
@@ -37,16 +37,16 @@ class StoreDiffer {
     for (const std::string& path : files) {
       count_and_show(path, compare_files(path));
     }
-    differ_.finish(first_.name(), second_.name(), headline(pairs.size(), files.size()));
+    job_.printer.finish(first_.name(), second_.name(), headline(pairs.size(), files.size()));
     return worst_;
   }
 
  private:
   // A glob may fit nothing on one side, whose slots are then all missing.
   save::Result<Slots> slots_of(const save::Store& store, const save::Store& other) {
-    save::Result<Slots> slots = context_.select(store, &passed_over_);
+    save::Result<Slots> slots = context_.loader.select(store, &skipped_);
     const bool only_unmatched = !slots && slots.error().code == save::ErrorCode::NotFound &&
-                                store.select() && other.select(context_.options().match);
+                                store.select() && other.select(context_.options.match);
     return only_unmatched ? Slots() : std::move(slots);
   }
 
@@ -59,7 +59,7 @@ class StoreDiffer {
   // A folder may have no slots. If two files have one slot name, all files are paired by their
   // path.
   save::Result<std::pair<Slots, Slots>> list_folders(std::set<std::string>& files) {
-    const std::vector<std::string>& globs = context_.options().match;
+    const std::vector<std::string>& globs = context_.options.match;
     const save::Result<save::Selection> a = first_.select(globs);
     const save::Result<save::Selection> b = second_.select(globs);
     const auto can_pair = [](const save::Result<save::Selection>& found) {
@@ -88,8 +88,8 @@ class StoreDiffer {
 
   save::Result<void> add_other_files(const std::pair<Slots, Slots>& slots,
                                      std::set<std::string>& files) const {
-    SAVE_TRY(in_first, first_.other_files(slots.first, context_.options().match));
-    SAVE_TRY(in_second, second_.other_files(slots.second, context_.options().match));
+    SAVE_TRY(in_first, first_.other_files(slots.first, context_.options.match));
+    SAVE_TRY(in_second, second_.other_files(slots.second, context_.options.match));
     files.insert(in_first.begin(), in_first.end());
     files.insert(in_second.begin(), in_second.end());
     return {};
@@ -106,7 +106,7 @@ class StoreDiffer {
               : comparison.differs()          ? "different"
                                               : "the same"];
     renumbered_ += comparison.report.renumbered_count;
-    differ_.show(std::move(comparison));
+    job_.printer.show(std::move(comparison));
   }
 
   std::string headline(std::size_t slots, std::size_t files) const {
@@ -117,14 +117,14 @@ class StoreDiffer {
     for (const auto& [verdict, count] : counts_) {
       text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, verdict);
     }
-    if (passed_over_ > 0) {
-      text += fmt::format(". Subfolders and other files passed over: {}", passed_over_);
+    if (skipped_ > 0) {
+      text += fmt::format(". Subfolders and other files passed over: {}", skipped_);
     }
     return text + '.' + renumbered_sentence(renumbered_);
   }
 
   Comparison failed(Comparison sides, const std::string& location, const save::Error& error) {
-    context_.fail(location, error);
+    context_.failures.fail(location, error);
     sides.failure = with_advice(error);
     return sides;
   }
@@ -142,11 +142,11 @@ class StoreDiffer {
     if (!after) {
       return failed(sides, (before ? second : first)->location(), after.error());
     }
-    const save::Result<save::Document> a = context_.parse(*first, *before);
-    const save::Result<save::Document> b = context_.parse(*second, *after);
+    const save::Result<save::Document> a = context_.loader.parse(*first, *before);
+    const save::Result<save::Document> b = context_.loader.parse(*second, *after);
     // A wrong --as or --tick fails on both sides too, but says nothing about the saves.
     const bool is_misused = !a && a.error().code == save::ErrorCode::Usage &&
-                            (context_.options().tick || !context_.options().format.empty());
+                            (context_.options.tick || !context_.options.format.empty());
     if (!a && !b && !is_misused) {
       if (before->data() != after->data()) {
         sides.report = report_on_bytes(byte_difference(before->data().view(), after->data().view()),
@@ -158,11 +158,13 @@ class StoreDiffer {
       add_renaming(sides.report, *first, *second);
       return sides;
     }
-    save::Result<Comparison> comparison = !a ? a.error() : !b ? b.error() : differ_.compare(*a, *b);
+    save::Result<Comparison> comparison = !a   ? a.error()
+                                          : !b ? b.error()
+                                               : job_.comparer.compare(*a, *b);
     if (!comparison) {
       return failed(sides, (a ? second : first)->location(), comparison.error());
     }
-    if (differ_.options().rules.sections.empty()) {
+    if (job_.options.rules.sections.empty()) {
       add_companions(comparison->report, *before, *after, a->world() && b->world());
       add_renaming(comparison->report, *first, *second);
     }
@@ -205,9 +207,9 @@ class StoreDiffer {
     if (before == nullptr || after == nullptr || *before == *after) {
       return false;
     }
-    const auto a = save::Document::parse(*before, context_.read_options(".bak"));
-    const auto b = a ? save::Document::parse(*after, context_.read_options(".bak")) : a;
-    const save::Result<Comparison> comparison = b ? differ_.compare(*a, *b) : b.error();
+    const auto a = save::Document::parse(*before, context_.loader.read_options(".bak"));
+    const auto b = a ? save::Document::parse(*after, context_.loader.read_options(".bak")) : a;
+    const save::Result<Comparison> comparison = b ? job_.comparer.compare(*a, *b) : b.error();
     return comparison && !comparison->differs();
   }
 
@@ -221,14 +223,12 @@ class StoreDiffer {
   }
 
   // Only the file itself: its companions have their own turn.
-  save::Result<save::Document> load_file(const std::string& path) {
+  save::Result<save::Document> load_without_companions(const std::string& path) {
     if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
       return save::Error{save::ErrorCode::Usage, path + ": it is not a file"};
     }
-    SAVE_TRY(store, context_.open(path.starts_with('/') ? path : "./" + path));
-    SAVE_TRY(slot, store.slot());
-    SAVE_TRY(bundle, slot.read());
-    return save::Document::parse(bundle.data(), context_.read_options(path));
+    SAVE_TRY(bundle, context_.loader.read_file(path));
+    return save::Document::parse(bundle.data(), context_.loader.read_options(path));
   }
 
   Comparison compare_files(const std::string& relative) {
@@ -240,14 +240,14 @@ class StoreDiffer {
     if (!difference || difference->empty()) {
       return difference ? sides : failed(sides, relative, difference.error());
     }
-    const save::Result<save::Document> a = load_file(*sides.before);
-    const save::Result<save::Document> b = a ? load_file(*sides.after) : a;
-    save::Result<Comparison> comparison = b ? differ_.compare(*a, *b) : b.error();
+    const save::Result<save::Document> a = load_without_companions(*sides.before);
+    const save::Result<save::Document> b = a ? load_without_companions(*sides.after) : a;
+    save::Result<Comparison> comparison = b ? job_.comparer.compare(*a, *b) : b.error();
     if (comparison) {
       return std::move(*comparison);
     }
     // This is a save with none of the sections that --section asks for.
-    if (b && !differ_.options().rules.sections.empty() &&
+    if (b && !job_.options.rules.sections.empty() &&
         comparison.error().code == save::ErrorCode::NotFound) {
       return sides;
     }
@@ -255,23 +255,24 @@ class StoreDiffer {
     return sides;
   }
 
-  Differ& differ_;
+  DiffJob& job_;
   Context& context_;
   const save::Store& first_;
   const save::Store& second_;
   std::map<std::string, std::size_t> counts_;
-  std::size_t passed_over_ = 0;
+  std::size_t skipped_ = 0;
   std::size_t renumbered_ = 0;
   Exit worst_ = Exit::Done;
 };
 
 }  // namespace
 
-Outcome diff_stores(Differ& differ, const save::Store& first, const save::Store& second) {
-  if (differ.options().format == "patch") {
-    return save::Error{save::ErrorCode::Usage, "a patch is for two saves, and not for two stores"};
+Outcome diff_stores(DiffJob& job, const save::Store& first, const save::Store& second) {
+  if (const DiffOutput& output = *job.options.output; !output.suits_stores) {
+    return save::Error{save::ErrorCode::Usage,
+                       fmt::format("a {} is for two saves, and not for two stores", output.name)};
   }
-  return StoreDiffer(differ, first, second).run();
+  return StoreDiffer(job, first, second).run();
 }
 
 }  // namespace savetool

@@ -6,14 +6,14 @@
 namespace savetool {
 
 Outcome run_get(Context& context, const GetOptions& options) {
-  SAVE_TRY(store, context.open(options.save));
-  SAVE_TRY(slots, context.select(store));
-  return context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
+  SAVE_TRY(store, context.loader.open(options.save));
+  SAVE_TRY(slots, context.loader.select(store));
+  return context.failures.for_each(slots, [&](const save::Slot& slot) -> Outcome {
     SAVE_TRY(bundle, slot.read());
-    SAVE_TRY(document, context.parse(slot, bundle));
+    SAVE_TRY(document, context.loader.parse(slot, bundle));
     SAVE_TRY(values, document.get(options.address));
-    if (context.options().json) {
-      context.report([&] { return save::JsonReports::get(slot.location(), values); });
+    if (context.options.json) {
+      context.printer.report([&] { return save::JsonReports::get(slot.location(), values); });
       return Exit::Done;
     }
     for (const save::FoundValue& value : values) {

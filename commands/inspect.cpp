@@ -59,7 +59,7 @@ void print_sections(const Context& context, const save::Document& document,
     rows.push_back({{"root"}, {version_text(report.root->saved_version)}, {""}});
     add_status(*report.root);
   }
-  const StatusIndex statuses(report, context.has_project());
+  const StatusIndex statuses(report, context.loader.has_project());
   const auto add_row = [&](Line row, const save::Section& section) {
     rows.push_back(std::move(row));
     if (const auto* result = statuses.find(section.id);
@@ -83,7 +83,7 @@ void print_sections(const Context& context, const save::Document& document,
               section);
     }
   }
-  context.out().print_table(std::move(rows));
+  context.printer.out().print_table(std::move(rows));
 }
 
 // A plain save has no sections, and shows the top of its tree instead.
@@ -108,7 +108,7 @@ void print_members(const Console& out, const save::Document& document) {
 
 void print_save(const Context& context, const save::Document& document,
                 const save::SaveCompatibilityReport& report, const Outline& outline) {
-  const Console out = context.out();
+  const Console out = context.printer.out();
   const std::string count = count_text(document);
   out.print({{document.name(), Style::Bold},
              {fmt::format(": {}, {}{}", kind_text(document, report),
@@ -144,9 +144,10 @@ Line slot_row(const save::Slot& slot, const save::Document& document,
 
 save::Result<Outline> outline_of(const Context& context, const InspectOptions& options,
                                  const save::Document& document) {
-  SAVE_TRY(tree, options.depth ? tree_of(document, context.project(), *options.depth, options.all)
-                               : std::vector<TreeLine>());
-  SAVE_TRY(sizes, options.sizes ? sizes_of(document, context.project(), options.all)
+  SAVE_TRY(tree, options.depth
+                     ? tree_of(document, context.loader.project(), *options.depth, options.all)
+                     : std::vector<TreeLine>());
+  SAVE_TRY(sizes, options.sizes ? sizes_of(document, context.loader.project(), options.all)
                                 : std::vector<PathSize>());
   return Outline{std::move(tree), std::move(sizes)};
 }
@@ -154,15 +155,15 @@ save::Result<Outline> outline_of(const Context& context, const InspectOptions& o
 // For git, so it neither names a single save nor judges it.
 Outcome print_flat(Context& context, const save::Document& document, bool is_one_of_several) {
   std::vector<save::FoundValue> values;
-  const Console out = context.out();
+  const Console out = context.printer.out();
   const std::string prefix = is_one_of_several ? document.name() + ": " : "";
-  SAVE_CHECK(for_each_flat(document, context.project(), [&](const save::FoundValue& value) {
+  SAVE_CHECK(for_each_flat(document, context.loader.project(), [&](const save::FoundValue& value) {
     out.print(prefix + value.path + " = " + value.json);
-    if (context.options().json) {
+    if (context.options.json) {
       values.push_back(value);
     }
   }));
-  context.report([&] { return save::JsonReports::get(document.name(), values); });
+  context.printer.report([&] { return save::JsonReports::get(document.name(), values); });
   return Exit::Done;
 }
 
@@ -181,7 +182,7 @@ class Inspector {
       return planned ? *planned
                      : SlotLoop::Plan{[&, error = planned.error()](const auto& /*nothing*/) {
                          add_row({{slot.id().name}, {"unreadable", Style::Bad}});
-                         return loop_.with_hints(slot, bundle, error);
+                         return loop_.with_backups_named(slot, bundle, error);
                        }};
     }));
     if (!in_detail_) {
@@ -190,7 +191,7 @@ class Inspector {
       if (is_long) {
         loop_.print_summary(plural(loop_.slots(), "slot") + '.');
       } else if (loop_.slots() > 1) {
-        loop_.summary().print(context_.out());
+        loop_.summary().print(context_.printer.out());
       }
     }
     return exit;
@@ -198,25 +199,27 @@ class Inspector {
 
  private:
   save::Result<SlotLoop::Plan> plan(const save::Slot& slot, const save::Bundle& bundle) {
-    SAVE_TRY(document, save::Document::parse(bundle, context_.read_options(slot)));
+    SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
     if (options_.flat) {
       return SlotLoop::Plan{[this, document](const auto& /*nothing*/) {
         return print_flat(context_, document,
                           !loop_.store().names_one_slot() || options_.saves.size() > 1);
       }};
     }
-    SAVE_TRY(report, save::validate(document, context_.project(), context_.step_options()));
+    SAVE_TRY(report,
+             save::validate(document, context_.loader.project(), context_.loader.step_options()));
     SAVE_TRY(outline, outline_of(context_, options_, document));
     return SlotLoop::Plan{[this, &slot, document, found = std::move(report),
                            shown = std::move(outline)](const auto& /*nothing*/) {
-      return tell(slot, document, found, shown);
+      return show(slot, document, found, shown);
     }};
   }
 
-  Exit tell(const save::Slot& slot, const save::Document& document,
+  Exit show(const save::Slot& slot, const save::Document& document,
             const save::SaveCompatibilityReport& report, const Outline& outline) {
-    context_.report([&] {
-      return json_reports().inspect(document, report, details_of(outline, context_.has_project()));
+    context_.printer.report([&] {
+      return json_reports().inspect(document, report,
+                                    details_of(outline, context_.loader.has_project()));
     });
     if (in_detail_) {
       print_save(context_, document, report, outline);
@@ -243,9 +246,9 @@ class Inspector {
 
   void print_rows(const std::string& count) {
     if (!std::exchange(has_heading_, true)) {
-      context_.out().print({{loop_.store().name(), Style::Bold}, {count}});
+      context_.printer.out().print({{loop_.store().name(), Style::Bold}, {count}});
     }
-    context_.out().print_table(std::exchange(rows_, {}));
+    context_.printer.out().print_table(std::exchange(rows_, {}));
   }
 
   Context& context_;
@@ -261,10 +264,10 @@ class Inspector {
 Outcome run_inspect(Context& context, const InspectOptions& options) {
   Exit worst = Exit::Done;
   for (const std::string& location : options.saves) {
-    const save::Result<save::Store> store = context.open(location);
-    worst =
-        std::max(worst, context.settle(location, store ? Inspector(context, options, *store).run()
-                                                       : store.error()));
+    const save::Result<save::Store> store = context.loader.open(location);
+    worst = std::max(
+        worst, context.failures.exit_code(
+                   location, store ? Inspector(context, options, *store).run() : store.error()));
   }
   return worst;
 }

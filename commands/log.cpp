@@ -58,24 +58,24 @@ void print_point(const Console& out, const std::string& location, const save::Hi
 Outcome run_log(Context& context, const LogOptions& options) {
   std::vector<save::Slot> slots;
   for (const std::string& location : options.saves) {
-    SAVE_TRY(store, context.open(location));
-    SAVE_TRY(selected, context.select(store));
+    SAVE_TRY(store, context.loader.open(location));
+    SAVE_TRY(selected, context.loader.select(store));
     std::ranges::stable_sort(selected, {}, natural_order);
     slots.insert(slots.end(), selected.begin(), selected.end());
   }
   save::History history(options.address);
   std::size_t changes = 0;
-  const Exit exit = context.for_each(slots, [&](const save::Slot& slot) -> Outcome {
-    SAVE_TRY(document, slot.load(context.read_options(slot)));
+  const Exit exit = context.failures.for_each(slots, [&](const save::Slot& slot) -> Outcome {
+    SAVE_TRY(document, slot.load(context.loader.read_options(slot)));
     for (const save::Finding& finding : document.findings()) {
       if (finding.severity == save::Severity::Warning) {
-        context.announce(slot.location(), {&finding, 1});
+        context.printer.announce(slot.location(), {&finding, 1});
       }
     }
     SAVE_TRY(points, history.add(document));
-    context.report([&] { return save::JsonReports::log(slot.location(), points); });
+    context.printer.report([&] { return save::JsonReports::log(slot.location(), points); });
     for (const save::HistoryPoint& point : points) {
-      print_point(context.out(), slot.location(), point, {true, options.all});
+      print_point(context.printer.out(), slot.location(), point, {true, options.all});
       changes += point.is_first ? 0 : 1;
     }
     return Exit::Done;
@@ -84,7 +84,7 @@ Outcome run_log(Context& context, const LogOptions& options) {
   if (const std::optional<save::Error>& miss = history.never_found()) {
     return save::Error{miss->code, "none of the saves has it. " + with_advice(*miss)};
   }
-  context.out().print(
+  context.printer.out().print(
       fmt::format("{} in {}.", plural(changes, "change"), plural(slots.size(), "save")));
   return exit;
 }

@@ -15,7 +15,7 @@ namespace {
 
 save::Result<save::MigrateOptions> targets_of(const Context& context,
                                               const MigrateOptions& options) {
-  save::MigrateOptions parsed = context.step_options();
+  save::MigrateOptions parsed = context.loader.step_options();
   parsed.step_changes = options.destination.dry_run;
   for (const std::string& target : options.targets) {
     const std::size_t equals = target.rfind('=');
@@ -103,15 +103,15 @@ class Migrator {
 
   Outcome run() {
     SAVE_CHECK(loop_.write_to(options_.destination));
-    loop_.name_run("migrate", goals_of(context_.project(), options_));
+    loop_.name_run("migrate", goals_of(context_.loader.project(), options_));
     SAVE_TRY(exit, loop_.run([&](const auto&... about) { return plan(about...); }));
-    if (spared_ > 0 && spared_ == loop_.slots()) {
+    if (skipped_ > 0 && skipped_ == loop_.slots()) {
       return save::Error{save::ErrorCode::Usage,
                          options_.save + ": nothing was selected; name its saves with --match"};
     }
     loop_.print_summary(fmt::format("{} {}, {} up to date, {} failed.", migrated_,
                                     options_.destination.dry_run ? "to migrate" : "migrated",
-                                    current_, loop_.slots() - spared_ - migrated_ - current_));
+                                    current_, loop_.slots() - skipped_ - migrated_ - current_));
     return exit;
   }
 
@@ -120,13 +120,13 @@ class Migrator {
 
   save::Result<SlotLoop::Plan> plan(const save::Slot& slot, const save::Slot& place,
                                     const save::Bundle& bundle) {
-    SAVE_TRY(document, save::Document::parse(bundle, context_.read_options(slot)));
-    SAVE_TRY(report, save::migrate(document, context_.project(), targets_));
+    SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
+    SAVE_TRY(report, save::migrate(document, context_.loader.project(), targets_));
     const bool has_version = report.root && report.root->saved_version;
     if (!options_.destination.output && (!has_version || !report.results.empty()) &&
-        context_.spares(loop_.store(), slot, bundle, document.format())) {
+        context_.loader.must_keep_as_settings(loop_.store(), slot, bundle, document.format())) {
       return SlotLoop::Plan{[this, &slot, has_version](const Stored& /*nothing*/) {
-        return spare(slot, has_version);
+        return skip_as_settings(slot, has_version);
       }};
     }
     const save::Result<save::Bundle> next =
@@ -134,28 +134,28 @@ class Migrator {
                         : refusal(slot, report);
     return SlotLoop::Plan{
         [this, &slot, document, next, done = std::move(report)](const Stored& written) {
-          return tell(slot, document, done, next ? written : next.error());
+          return show(slot, document, done, next ? written : next.error());
         },
         next ? std::optional(*next) : std::nullopt};
   }
 
-  Outcome spare(const save::Slot& slot, bool has_version) {
+  Outcome skip_as_settings(const save::Slot& slot, bool has_version) {
     const std::string message =
         slot.location() + ": left as it is, as " + std::string(kMayBeSettings);
     if (has_version) {
       return save::Error{save::ErrorCode::Refused, message};
     }
-    context_.warn(message);
-    ++spared_;
+    context_.printer.warn(message);
+    ++skipped_;
     return Exit::Done;
   }
 
-  Exit tell(const save::Slot& slot, const save::Document& document,
+  Exit show(const save::Slot& slot, const save::Document& document,
             const save::MigrationReport& report, const Stored& written) {
-    if (!context_.has_project() && !std::exchange(warned_, true)) {
-      context_.warn("no savetool.json here or above, so only the built-in steps run");
+    if (!context_.loader.has_project() && !std::exchange(warned_, true)) {
+      context_.printer.warn("no savetool.json here or above, so only the built-in steps run");
     }
-    context_.announce(document.name(), document.findings());
+    context_.printer.announce(document.name(), document.findings());
     const Console out = loop_.out();
     if (out.prints()) {
       print_statuses(out, document, report);
@@ -163,15 +163,16 @@ class Migrator {
     }
     const std::span<const save::Finding> of_steps =
         std::span(report.findings).subspan(document.findings().size());
-    context_.announce(document.name(), of_steps);
+    context_.printer.announce(document.name(), of_steps);
     if (!report.document) {
-      print_particulars(loop_.out(true), of_steps);
+      print_refusal_details(loop_.out(true), of_steps);
     }
-    if (!report.root && !document.world() && context_.has_project()) {
-      context_.warn(slot.location() +
-                    ": it has no ladder, as the project gives its root no version and versionPath");
+    if (!report.root && !document.world() && context_.loader.has_project()) {
+      context_.printer.warn(
+          slot.location() +
+          ": it has no ladder, as the project gives its root no version and versionPath");
     }
-    context_.report([&] {
+    context_.printer.report([&] {
       return json_reports().migrate(slot.location(), report, written ? *written : std::nullopt,
                                     written ? nullptr : &written.error());
     });
@@ -179,7 +180,7 @@ class Migrator {
     if (!written) {
       report.document ? loop_.summary().add_failure(slot, written.error())
                       : loop_.summary().add_failure(slot, *save::first_error(report.findings));
-      return context_.complain(written.error());
+      return context_.failures.print(written.error());
     }
     print_written(out, *written, options_.destination.in_place);
     ++(report.results.empty() ? current_ : migrated_);
@@ -200,7 +201,7 @@ class Migrator {
   bool warned_ = false;
   std::size_t migrated_ = 0;
   std::size_t current_ = 0;
-  std::size_t spared_ = 0;
+  std::size_t skipped_ = 0;
 };
 
 }  // namespace
@@ -211,7 +212,7 @@ Outcome run_migrate(Context& context, const MigrateOptions& options) {
   }
   return with_report_file(context, options.report, options.save, [&]() -> Outcome {
     SAVE_TRY(targets, targets_of(context, options));
-    SAVE_TRY(store, context.open(options.save));
+    SAVE_TRY(store, context.loader.open(options.save));
     return Migrator(context, options, targets, store).run();
   });
 }

@@ -19,29 +19,30 @@ void print_repair(Context& context, SlotLoop& loop, const save::Slot& slot,
     loop.out(true).print({{"  gone   ", Style::Bad}, {loss}});
   }
   for (const std::string& doubt : repair.doubts) {
-    context.warn(slot.location() + ": " + doubt);
+    context.printer.warn(slot.location() + ": " + doubt);
   }
 }
 
 }  // namespace
 
 Outcome run_repair(Context& context, const RepairOptions& options) {
-  SAVE_TRY(store, context.open(options.save));
+  SAVE_TRY(store, context.loader.open(options.save));
   SlotLoop loop(context, store);
   SAVE_CHECK(loop.write_to(options.destination));
   loop.name_run("repair", options.salvage ? "salvage" : "");
   return loop.run_edits([&](const save::Slot& slot, const save::Slot& place,
                             const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
-    SAVE_TRY(repair, save::repair(bundle, context.read_options(slot), options.salvage));
+    SAVE_TRY(repair, save::repair(bundle, context.loader.read_options(slot), options.salvage));
     if (options.destination.in_place && !repair.fixes.empty() &&
-        context.spares(store, slot, repair.document.bundle(), repair.document.format())) {
+        context.loader.must_keep_as_settings(store, slot, repair.document.bundle(),
+                                             repair.document.format())) {
       return save::Error{save::ErrorCode::Refused,
                          slot.location() + ": left as it is, as " + std::string(kMayBeSettings)};
     }
     SAVE_TRY(next, to_write(slot, place, options.destination, bundle, repair.document));
     const auto finish = [&, repair](const SlotLoop::Stored& written) -> Outcome {
       SAVE_CHECK(written);
-      context.report([&] { return save::JsonReports::repair(repair, *written); });
+      context.printer.report([&] { return save::JsonReports::repair(repair, *written); });
       print_repair(context, loop, slot, repair);
       print_written(loop.out(), *written, options.destination.in_place);
       return Exit::Done;

@@ -40,8 +40,8 @@ class Replayer {
   Replayer(Context& context, const ReplayOptions& options) : context_(context), options_(options) {}
 
   Outcome run() {
-    SAVE_TRY(fixtures,
-             save::find_fixtures(options_.paths, context_.project(), !context_.options().project));
+    SAVE_TRY(fixtures, save::find_fixtures(options_.paths, context_.loader.project(),
+                                           !context_.options.project));
     for (const save::FixtureSet& set : fixtures.sets) {
       SAVE_CHECK(options_.bless ? check_distinct(set.files) : save::Result<void>());
     }
@@ -49,16 +49,16 @@ class Replayer {
     for (const save::FixtureSet& set : fixtures.sets) {
       for (const save::Unexercised& each : replay_set(set, fixtures.sets.size() > 1)) {
         unexercised.push_back(each);
-        object((fixtures.sets.size() > 1 ? set.project.file() + ": " : "") +
-               unexercised_text(each));
+        report_gap((fixtures.sets.size() > 1 ? set.project.file() + ": " : "") +
+                   unexercised_text(each));
       }
     }
     for (const std::string& orphan : fixtures.orphans) {
-      object(orphan + ": it has no fixture, so it checks nothing");
+      report_gap(orphan + ": it has no fixture, so it checks nothing");
     }
     coverage = save::CoverageGaps{unexercised, fixtures.orphans};
     const std::size_t gaps = unexercised.size() + fixtures.orphans.size();
-    context_.out().print(fmt::format(
+    context_.printer.out().print(fmt::format(
         "{}: {} passed{}, {} failed{}{}.", plural(cases.size(), "fixture"), passed_,
         unpinned_ > 0 ? fmt::format(" ({} unpinned)", unpinned_) : "", cases.size() - passed_,
         options_.bless ? "; " + plural(written_, "file") + " written" : "",
@@ -71,24 +71,25 @@ class Replayer {
   std::optional<save::CoverageGaps> coverage;
 
  private:
-  void object(const std::string& message) {
+  void report_gap(const std::string& message) {
     messages += message + '\n';
     if (options_.strict) {
-      worst_ = std::max(worst_, context_.complain({save::ErrorCode::Refused, message}));
+      worst_ = std::max(worst_, context_.failures.print({save::ErrorCode::Refused, message}));
     } else {
-      context_.warn(message);
+      context_.printer.warn(message);
     }
   }
 
   std::vector<save::Unexercised> replay_set(const save::FixtureSet& set, bool one_of_several) {
     for (const std::string& warning : set.project.warnings()) {
-      if (set.project.file() != context_.project().file()) {
-        context_.warn(warning);
+      if (set.project.file() != context_.loader.project().file()) {
+        context_.printer.warn(warning);
       }
     }
-    const CommonOptions& common = context_.options();
-    const save::ReplayOptions settings{options_.strict,   common.format,  common.max_size,
-                                       common.allow_exec, options_.bless, context_.password()};
+    const CommonOptions& common = context_.options;
+    const save::ReplayOptions settings{options_.strict, common.format,
+                                       common.max_size, common.allow_exec,
+                                       options_.bless,  context_.loader.password()};
     // From the project's folder, so that the names are the same wherever the command is run.
     const fs::path home = full_path(set.project.file()).parent_path();
     const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
@@ -101,7 +102,7 @@ class Replayer {
         exercised.add(report->migration);
         show(*report, rerun_command(set.project, *report), result);
       } else {
-        worst_ = std::max(worst_, context_.fail(file, report.error()));
+        worst_ = std::max(worst_, context_.failures.fail(file, report.error()));
         result.failure = with_advice(report.error());
         result.is_error = true;
       }
@@ -110,14 +111,14 @@ class Replayer {
   }
 
   void show(const save::FixtureReport& report, const std::string& rerun, JunitCase& result) {
-    context_.report([&] { return json_reports().replay(report); });
+    context_.printer.report([&] { return json_reports().replay(report); });
     for (const save::Finding& finding : report.migration.findings) {
       if (finding.code == "step-output" || finding.code == "step-skipped" ||
           finding.code == "schema-violation") {
-        context_.announce(report.file, {&finding, 1});
+        context_.printer.announce(report.file, {&finding, 1});
       }
     }
-    print_fixture(context_.out(report.failure.has_value()), report, rerun);
+    print_fixture(context_.printer.out(report.failure.has_value()), report, rerun);
     written_ += report.blessed.size();
     if (!report.failure) {
       ++passed_;
@@ -133,7 +134,7 @@ class Replayer {
 
   // --strict would also object to all that the other fixtures exercise.
   std::string rerun_command(const save::Project& project, const save::FixtureReport& report) const {
-    const CommonOptions& common = context_.options();
+    const CommonOptions& common = context_.options;
     std::vector<std::string> words{"savetool", "replay",
                                    (report.file.starts_with('-') ? "./" : "") + report.file,
                                    "--project", project.file()};
@@ -179,9 +180,9 @@ Outcome run_replay(Context& context, const ReplayOptions& options) {
     return run();
   }
   SAVE_TRY(junit, ReportFile::open(context, *options.junit, ReportFile::Kind::Junit));
-  const Exit exit = context.settle(options.paths.front(), run());
+  const Exit exit = context.failures.exit_code(options.paths.front(), run());
   if (replayer.cases.empty()) {
-    replayer.cases.push_back({"replay", "replay", context.last_failure(), {}, true});
+    replayer.cases.push_back({"replay", "replay", context.failures.last_message(), {}, true});
   }
   SAVE_CHECK(junit.write(junit_document(replayer.cases, replayer.messages)));
   return exit;

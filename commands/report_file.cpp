@@ -38,7 +38,7 @@ save::Result<ReportFile> ReportFile::open(Context& context, const std::string& f
   ReportFile report(slot, kind);
   SAVE_CHECK(report.read_replaceable());
   if (slot.location() == "-") {
-    context.yield_stdout();
+    context.printer.yield_stdout();
   }
   return report;
 }
@@ -64,17 +64,17 @@ Outcome with_report_file(Context& context, const std::optional<std::string>& fil
                          const std::string& location, const std::function<Outcome()>& work,
                          const std::optional<save::CoverageGaps>& gaps) {
   const auto with_project = [&]() -> Outcome {
-    SAVE_CHECK(context.load_project());
+    SAVE_CHECK(context.loader.load_project());
     return work();
   };
   if (!file) {
     return with_project();
   }
   SAVE_TRY(report, ReportFile::open(context, *file, ReportFile::Kind::Json));
-  context.keep_reports();
-  const Exit exit = context.settle(location, with_project());
-  SAVE_CHECK(report.write(save::JsonReports::join(exit == Exit::Done, context.kept_reports(),
-                                                  gaps ? &*gaps : nullptr)));
+  context.printer.keep_reports();
+  const Exit exit = context.failures.exit_code(location, with_project());
+  SAVE_CHECK(report.write(save::JsonReports::join(
+      exit == Exit::Done, context.printer.kept_reports(), gaps ? &*gaps : nullptr)));
   return exit;
 }
 

@@ -12,11 +12,11 @@ namespace {
 save::Result<std::string> only_run(const Context& context, const save::Store& store) {
   std::map<std::string, std::size_t> runs;
   const auto show_progress = [&](std::size_t slots, double /*fraction*/) {
-    context.show_progress(slots == 0 ? "" : "Looking for runs: " + plural(slots, "slot"));
+    context.printer.show_progress(slots == 0 ? "" : "Looking for runs: " + plural(slots, "slot"));
     return true;
   };
   SAVE_CHECK(
-      save::sweep(store, {.globs = context.options().match, .keep_going = show_progress},
+      save::sweep(store, {.globs = context.options.match, .keep_going = show_progress},
                   [&](const save::Slot& slot, const save::Slot& /*place*/, const auto& read) {
                     const auto record = read ? slot.last_run(*read) : read.error();
                     if (record && *record) {
@@ -40,7 +40,7 @@ save::Result<std::string> only_run(const Context& context, const save::Store& st
 }
 
 Outcome undo_run(Context& context, const save::Store& store) {
-  SAVE_TRY(run, context.options().run ? *context.options().run : only_run(context, store));
+  SAVE_TRY(run, context.options.run ? *context.options.run : only_run(context, store));
   SlotLoop loop(context, store);
   loop.use_one_thread();
   std::size_t restored = 0;
@@ -54,11 +54,11 @@ Outcome undo_run(Context& context, const save::Store& store) {
           SAVE_CHECK(written);
           if (*written) {
             ++restored;
-            context.report([&] { return save::JsonReports::restore(slot.location()); });
+            context.printer.report([&] { return save::JsonReports::restore(slot.location()); });
             loop.out().print("Restored " + slot.location() + '.');
           } else if (of_run) {
             ++saved_since;
-            return context.fail(
+            return context.failures.fail(
                 slot.location(),
                 {save::ErrorCode::Refused,
                  slot.location() + ": saved since the run, so it is left as it is"});
@@ -71,10 +71,10 @@ Outcome undo_run(Context& context, const save::Store& store) {
   if (restored + saved_since == 0 && exit == Exit::Done) {
     const std::string message =
         fmt::format("{}: nothing of the run {} is left to undo", store.name(), run);
-    if (!context.options().shard) {
+    if (!context.options.shard) {
       return save::Error{save::ErrorCode::NotFound, message};
     }
-    context.warn(message + " in this shard");
+    context.printer.warn(message + " in this shard");
   }
   loop.print_summary(
       fmt::format("Run {}: {} restored, {} saved since.", run, restored, saved_since));
@@ -84,20 +84,21 @@ Outcome undo_run(Context& context, const save::Store& store) {
 }  // namespace
 
 Outcome run_restore(Context& context, const RestoreOptions& options) {
-  SAVE_TRY(store, context.open(options.save));
-  if (!store.names_one_slot() || context.options().run || context.options().shard) {
+  SAVE_TRY(store, context.loader.open(options.save));
+  if (!store.names_one_slot() || context.options.run || context.options.shard) {
     return undo_run(context, store);
   }
-  SAVE_TRY(slots, context.select(store));
+  SAVE_TRY(slots, context.loader.select(store));
   const save::Slot& slot = slots.front();
   SAVE_TRY(outcome, slot.restore_backup());
-  context.report([&] { return save::JsonReports::restore(slot.location()); });
+  context.printer.report([&] { return save::JsonReports::restore(slot.location()); });
   const bool was_missing = outcome == save::RestoreOutcome::ReplacedMissing;
   const bool was_damaged = outcome == save::RestoreOutcome::ReplacedDamaged;
-  context.out().print("Restored " + slot.location() +
-                      (was_missing   ? " from its backup."
-                       : was_damaged ? " from its backup. The damaged bytes are kept beside that."
-                                     : "; restoring again undoes this."));
+  context.printer.out().print("Restored " + slot.location() +
+                              (was_missing ? " from its backup."
+                               : was_damaged
+                                   ? " from its backup. The damaged bytes are kept beside that."
+                                   : "; restoring again undoes this."));
   return Exit::Done;
 }
 

@@ -11,7 +11,7 @@ void print_retired(const Context& context, const Console& out, const RetireOptio
   for (const std::string& id : options.ids) {
     const bool was_retired = std::ranges::count(old.ids, id) > 0;
     if (options.undo && !was_retired) {
-      context.warn(id + " was not retired");
+      context.printer.warn(id + " was not retired");
     } else {
       out.print(options.undo  ? id + " is no longer retired."
                 : was_retired ? id + " was retired already."
@@ -23,7 +23,7 @@ void print_retired(const Context& context, const Console& out, const RetireOptio
 }  // namespace
 
 Outcome run_retire(Context& context, const RetireOptions& options) {
-  SAVE_TRY(store, context.open_selected(options.save));
+  SAVE_TRY(store, context.loader.open_selected(options.save));
   SlotLoop loop(context, store);
   std::string about = options.undo ? "undo" : "";
   for (const std::string& id : options.ids) {
@@ -40,9 +40,9 @@ Outcome run_retire(Context& context, const RetireOptions& options) {
                                  : save::retire(before, options.ids));
     const auto finish = [&, after](const SlotLoop::Stored& written) -> Outcome {
       const save::RetiredList old = save::read_retired(before);
-      context.announce(slot.location(), old.findings);
+      context.printer.announce(slot.location(), old.findings);
       SAVE_CHECK(written);
-      context.report(
+      context.printer.report(
           [&] { return save::JsonReports::retire(save::read_retired(after).ids, **written); });
       if (!store.names_one_slot()) {
         loop.out().print(slot.location(), Style::Bold);

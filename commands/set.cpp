@@ -24,7 +24,7 @@ void print_assignments(const Console& out, const std::vector<save::Assignment>& 
 }  // namespace
 
 Outcome run_set(Context& context, const SetOptions& options) {
-  SAVE_TRY(store, context.open_selected(options.save));
+  SAVE_TRY(store, context.loader.open_selected(options.save));
   SlotLoop loop(context, store);
   SAVE_CHECK(loop.write_to(options.destination));
   loop.name_run("set", options.address.section.value_or("") + ' ' + options.address.path + ' ' +
@@ -32,19 +32,21 @@ Outcome run_set(Context& context, const SetOptions& options) {
   const bool in_place = options.destination.in_place;
   return loop.run_edits([&](const save::Slot& slot, const save::Slot& place,
                             const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
-    SAVE_TRY(document, save::Document::parse(bundle, context.read_options(slot)));
+    SAVE_TRY(document, save::Document::parse(bundle, context.loader.read_options(slot)));
     SAVE_TRY(edited, document.set(options.address, options.value));
     SAVE_TRY(next, to_write(slot, place, options.destination, bundle, edited.document));
     const auto finish = [&, document,
                          changes = edited.assignments](const SlotLoop::Stored& written) -> Outcome {
-      context.announce(slot.location(), document.findings());
+      context.printer.announce(slot.location(), document.findings());
       SAVE_CHECK(written);
-      context.report([&] { return save::JsonReports::set(slot.location(), changes, *written); });
+      context.printer.report(
+          [&] { return save::JsonReports::set(slot.location(), changes, *written); });
       // Where sections have versions of their own, their owners load nothing from the root.
       const bool has_payloads = !document.sections().empty() && document.sections()[0].version;
       if (!options.address.section && has_payloads && !changes.empty() &&
           !changes.front().old_value) {
-        context.warn("this adds a value outside the payloads; --section names a section's payload");
+        context.printer.warn(
+            "this adds a value outside the payloads; --section names a section's payload");
       }
       const Console out = loop.out();
       if (!store.names_one_slot()) {

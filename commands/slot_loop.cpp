@@ -56,26 +56,27 @@ std::uint32_t short_hash(const std::string& text) {
 SlotLoop::SlotLoop(Context& context, save::Store store)
     : context_(context),
       store_(std::move(store)),
-      options_{.globs = context.options().match,
-               .shard = context.options().shard.value_or(save::Shard()),
-               .jobs = context.jobs(),
-               .overwrite = context.options().overwrite,
-               .skipped = [&context](const std::string& what) { context.note_skipped(what); },
-               .kept_backup =
-                   [this](const save::Slot& place) { kept_backups_.insert(place.location()); }} {}
+      options_{
+          .globs = context.options.match,
+          .shard = context.options.shard.value_or(save::Shard()),
+          .jobs = context.loader.jobs(),
+          .overwrite = context.options.overwrite,
+          .skipped = [&context](const std::string& what) { context.printer.note_skipped(what); },
+          .kept_backup =
+              [this](const save::Slot& place) { kept_backups_.insert(place.location()); }} {}
 
 save::Result<void> SlotLoop::write_to(const Destination& where) {
   dry_run_ = where.dry_run;
   if (!where.output) {
     return {};
   }
-  SAVE_TRY(destination, context_.open(*where.output, !store_.names_one_slot()));
+  SAVE_TRY(destination, context_.loader.open(*where.output, !store_.names_one_slot()));
   if (const std::optional<std::string> folder = destination.folder()) {
     names_.emplace(*folder);
   }
   if (destination.names_one_slot()) {
     if (const auto place = destination.slot(); place && place->location() == "-") {
-      context_.yield_stdout();
+      context_.printer.yield_stdout();
     }
   }
   options_.destination = std::move(destination);
@@ -83,24 +84,24 @@ save::Result<void> SlotLoop::write_to(const Destination& where) {
 }
 
 void SlotLoop::name_run(const std::string& kind, const std::string& about) {
-  options_.run = context_.options().run.value_or(
+  options_.run = context_.options.run.value_or(
       store_.names_one_slot() ? "" : fmt::format("{}-{:08x}", kind, short_hash(about)));
 }
 
 Console SlotLoop::out(bool bad) {
   if (!bad && slots_ > kSlotsInDetail && !std::exchange(muted_, true)) {
-    context_.out().print(
+    context_.printer.out().print(
         "From here on only warnings and failures are shown; --json has every slot.", Style::Dim);
   }
-  return bad || slots_ <= kSlotsInDetail ? context_.out(bad) : Console(nullptr, false);
+  return bad || slots_ <= kSlotsInDetail ? context_.printer.out(bad) : Console(nullptr, false);
 }
 
-save::Error SlotLoop::with_hints(const save::Slot& slot, const save::Bundle& bundle,
-                                 const save::Error& error) const {
+save::Error SlotLoop::with_backups_named(const save::Slot& slot, const save::Bundle& bundle,
+                                         const save::Error& error) const {
   if (error.code != save::ErrorCode::Damaged) {
     return error;
   }
-  const auto again = slot.parse(bundle, context_.read_options(slot));
+  const auto again = slot.parse(bundle, context_.loader.read_options(slot));
   return again ? error : again.error();
 }
 
@@ -111,7 +112,8 @@ void SlotLoop::finish_slot(const save::Slot& slot, const std::function<Outcome()
     ++failed_;
     summary_.add_failure(slot, outcome.error());
   }
-  worst_ = std::max(worst_, outcome ? *outcome : context_.fail(slot.location(), outcome.error()));
+  worst_ = std::max(worst_,
+                    outcome ? *outcome : context_.failures.fail(slot.location(), outcome.error()));
 }
 
 save::SlotPlan SlotLoop::plan_slot(const Planner& plan, const save::Slot& slot,
@@ -120,7 +122,8 @@ save::SlotPlan SlotLoop::plan_slot(const Planner& plan, const save::Slot& slot,
   save::Result<Plan> planned = read ? plan(slot, place, *read) : read.error();
   if (!planned) {
     return {{}, [this, &slot, &read, error = planned.error()](const auto& /*outcome*/) {
-              finish_slot(slot, [&] { return read ? with_hints(slot, *read, error) : error; });
+              finish_slot(slot,
+                          [&] { return read ? with_backups_named(slot, *read, error) : error; });
             }};
   }
   if (planned->write && place.is_stream() && place.location() == "-" && output_is_terminal()) {
@@ -153,14 +156,15 @@ Written SlotLoop::count_written(const save::Slot& place, save::WriteOutcome outc
   replaced_any_ = replaced_any_ || outcome == save::WriteOutcome::Replaced;
   if (names_ && outcome == save::WriteOutcome::Created) {
     if (const std::string problem = names_->add(place.id().file_name); !problem.empty()) {
-      context_.warn(place.location() + ": " + problem);
+      context_.printer.warn(place.location() + ": " + problem);
     }
   }
   const bool kept_backup = kept_backups_.erase(place.location()) > 0;
   if (kept_backup) {
-    context_.warn(place.location() +
-                  ": the save that was replaced was damaged, so restore will bring back the older, "
-                  "sound backup instead. The damaged bytes are kept beside that backup");
+    context_.printer.warn(
+        place.location() +
+        ": the save that was replaced was damaged, so restore will bring back the older, "
+        "sound backup instead. The damaged bytes are kept beside that backup");
   }
   return {{place.location(), outcome}, kept_backup};
 }
@@ -174,27 +178,27 @@ Outcome SlotLoop::run(const Planner& plan) {
                                                                       double fraction) {
     if (done > 0) {
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-      context_.show_progress(progress_text(done, fraction, time.count()));
+      context_.printer.show_progress(progress_text(done, fraction, time.count()));
     }
-    return !StopRequest::asked && !context_.has_store_failure();
+    return !StopRequest::asked && !context_.failures.has_store_failure();
   };
   const save::Result<bool> ended = save::sweep(
       store_, options_, [&](const auto&... about) { return plan_slot(plan, about...); });
-  context_.show_progress("");
-  if (context_.has_store_failure() && (ended || ended.error().store_wide)) {
+  context_.printer.show_progress("");
+  if (context_.failures.has_store_failure() && (ended || ended.error().store_wide)) {
     cut_short_ = !ended || !*ended;
     if (cut_short_) {
-      context_.report_failure(store_.name(),
-                              ended ? save::Error{save::ErrorCode::Interrupted,
-                                                  "stopped after " + plural(slots_, "slot")}
-                                    : ended.error());
+      context_.failures.report(store_.name(),
+                               ended ? save::Error{save::ErrorCode::Interrupted,
+                                                   "stopped after " + plural(slots_, "slot")}
+                                     : ended.error());
     }
-    context_.print_store_failure(cut_short_);
+    context_.failures.print_store_failure(cut_short_);
     return worst_;
   }
   if (ended && *ended) {
     if (slots_ == 0 && store_.names_one_slot()) {
-      context_.note(store_.name() + ": passed over, as it is in another shard");
+      context_.printer.note(store_.name() + ": passed over, as it is in another shard");
     }
     return worst_;
   }
@@ -204,7 +208,8 @@ Outcome SlotLoop::run(const Planner& plan) {
                           fmt::format("stopped after {}; run the same command again to finish",
                                       plural(slots_, "slot"))}
             : ended.error();
-  return slots_ == 0 ? Outcome(why) : std::max(Exit::Trouble, context_.fail(store_.name(), why));
+  return slots_ == 0 ? Outcome(why)
+                     : std::max(Exit::Trouble, context_.failures.fail(store_.name(), why));
 }
 
 Outcome SlotLoop::run_edits(const Planner& plan) {
@@ -219,7 +224,7 @@ void SlotLoop::print_summary(const std::string& totals) const {
   if (store_.names_one_slot()) {
     return;
   }
-  const Console out = context_.out();
+  const Console out = context_.printer.out();
   if (slots_ > 1) {
     summary_.print(out);
   }

@@ -51,8 +51,8 @@ class SlotLoop {
   /// For what is said of one slot. Past the first slots of a store, only bad news is printed.
   Console out(bool bad = false);
   /// `error`, from parsing without the slot's help, with any sound backups named.
-  save::Error with_hints(const save::Slot& slot, const save::Bundle& bundle,
-                         const save::Error& error) const;
+  save::Error with_backups_named(const save::Slot& slot, const save::Bundle& bundle,
+                                 const save::Error& error) const;
   /// For a store: the summary, `totals`, and how to undo the run.
   void print_summary(const std::string& totals) const;
   /// run() and print_summary(), for a command whose totals are those of its writes.

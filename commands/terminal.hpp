@@ -9,6 +9,9 @@
 
 namespace savetool {
 
+/// The value of an environment variable. Empty if it is not set.
+std::string_view environment(const char* name);
+
 inline bool input_is_terminal() {
   return ::isatty(STDIN_FILENO) != 0;
 }

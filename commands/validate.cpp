@@ -28,7 +28,7 @@ class Validator {
   explicit Validator(Context& context) : context_(context) {}
 
   Outcome visit(const std::string& location) {
-    SAVE_TRY(store, context_.open(location));
+    SAVE_TRY(store, context_.loader.open(location));
     SlotLoop loop(context_, store);
     Outcome outcome =
         loop.run([&](const save::Slot& slot, const save::Slot& /*place*/,
@@ -36,48 +36,50 @@ class Validator {
     seen_ += loop.slots();
     cut_short_ = cut_short_ || loop.was_cut_short();
     if (loop.slots() > 1) {
-      loop.summary().print(context_.out());
+      loop.summary().print(context_.printer.out());
     }
     return outcome;
   }
 
   void print_totals() const {
     if (seen_ > 1) {
-      context_.out().print(fmt::format("{} of {} saves are valid{}.", valid_, seen_,
-                                       cut_short_ ? "; the rest were not reached" : ""));
+      context_.printer.out().print(fmt::format("{} of {} saves are valid{}.", valid_, seen_,
+                                               cut_short_ ? "; the rest were not reached" : ""));
     }
   }
 
  private:
   save::Result<SlotLoop::Plan> plan(SlotLoop& loop, const save::Slot& slot,
                                     const save::Bundle& bundle) {
-    const auto document = save::Document::parse(bundle, context_.read_options(slot));
+    const auto document = save::Document::parse(bundle, context_.loader.read_options(slot));
     if (!document && document.error().code == save::ErrorCode::Damaged) {
       return SlotLoop::Plan{[&, error = document.error()](const auto& /*nothing*/) {
-        return tell(loop, slot, report_of_damage(loop.with_hints(slot, bundle, error)));
+        return show(loop, slot, report_of_damage(loop.with_backups_named(slot, bundle, error)));
       }};
     }
     SAVE_CHECK(document);
-    SAVE_TRY(report, save::validate(*document, context_.project(), context_.step_options()));
+    SAVE_TRY(report,
+             save::validate(*document, context_.loader.project(), context_.loader.step_options()));
     return SlotLoop::Plan{[&, read = *document,
                            found = std::move(report)](const auto& /*nothing*/) {
-      if (!context_.has_project() &&
+      if (!context_.loader.has_project() &&
           std::ranges::any_of(read.sections(),
                               [](const auto& section) { return section.version.has_value(); }) &&
           !std::exchange(noted_, true)) {
-        context_.note(slot.location() +
-                      ": with no project file, its sections' versions go unchecked");
+        context_.printer.note(slot.location() +
+                              ": with no project file, its sections' versions go unchecked");
       }
       loop.summary().add_versions(read, found.root);
-      return tell(loop, slot, found);
+      return show(loop, slot, found);
     }};
   }
 
-  Exit tell(SlotLoop& loop, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
-    context_.report([&] { return json_reports().validate(slot.location(), report); });
+  Exit show(SlotLoop& loop, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
+    context_.printer.report([&] { return json_reports().validate(slot.location(), report); });
     const bool warns =
         std::ranges::count(report.findings, save::Severity::Warning, &save::Finding::severity) > 0;
-    if (const Console out = report.valid() && warns ? context_.out() : loop.out(!report.valid());
+    if (const Console out =
+            report.valid() && warns ? context_.printer.out() : loop.out(!report.valid());
         out.prints()) {
       out.print({{slot.location(), Style::Bold},
                  {": "},
@@ -105,7 +107,7 @@ Outcome run_validate(Context& context, const ValidateOptions& options) {
   Validator validator(context);
   Exit worst = Exit::Done;
   for (const std::string& location : options.saves) {
-    worst = std::max(worst, context.settle(location, validator.visit(location)));
+    worst = std::max(worst, context.failures.exit_code(location, validator.visit(location)));
   }
   validator.print_totals();
   return worst;

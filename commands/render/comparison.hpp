@@ -25,6 +25,7 @@ struct Comparison {
   std::optional<std::string> after{};
   save::SaveDiffReport report{};
   std::string failure{};
+  std::string patch{};  ///< Set only for an output that needs it.
 };
 
 /// All that one run of diff compared.

@@ -60,34 +60,7 @@ void print_row(const Console& out, const Row& row, std::size_t column) {
   }
 }
 
-}  // namespace
-
-void print_blocks(const Console& out, std::span<const Block> blocks) {
-  const std::size_t widest = out.width() == 0 ? 64 : std::min<std::size_t>(64, out.width() / 2);
-  std::size_t column = 0;
-  for (const Block& block : blocks) {
-    for (const Row& row : block.rows) {
-      const std::size_t width = width_of(row.path);
-      column = std::max(column, width <= widest ? width : 0);
-    }
-  }
-  for (const Block& block : blocks) {
-    print_heading(out, block, column);
-    for (const Row& row : block.rows) {
-      print_row(out, row, column);
-    }
-  }
-}
-
-void print_changes(const Console& out, const save::SaveDiffReport& report, DiffStyle style) {
-  // The root's paths are long, so it has a column of its own.
-  const std::span<const save::SaveDiffEntry> all = report.entries;
-  const std::size_t roots = !all.empty() && !all.front().section ? 1 : 0;
-  for (const auto entries : {all.first(roots), all.subspan(roots)}) {
-    print_blocks(out, blocks_of(entries, style));
-  }
-}
-
+// Prints a line of counts for each section that differs, or in a world for each type.
 void print_stat(const Console& out, const save::SaveDiffReport& report) {
   constexpr std::size_t kNoise = 3;  // After the three operations.
   std::map<std::pair<bool, std::string>, std::array<std::size_t, 4>> counts;
@@ -116,6 +89,7 @@ void print_stat(const Console& out, const save::SaveDiffReport& report) {
   out.print_table(std::move(rows));
 }
 
+// Prints the closing lines, which count the changes that were shown and those that were not.
 void print_diff_summary(const Console& out, const save::SaveDiffReport& report, DiffStyle style) {
   const DiffSummary summary(report);
   if (summary.has_real_changes || (style.list_noise && !summary.noise.empty())) {
@@ -128,6 +102,54 @@ void print_diff_summary(const Console& out, const save::SaveDiffReport& report, 
   if (!summary.noise.empty()) {
     out.print_wrapped(
         {{summary.noise + (style.list_noise ? "." : " (--all lists them)."), Style::Dim}}, 2);
+  }
+}
+
+}  // namespace
+
+void print_blocks(const Console& out, std::span<const Block> blocks) {
+  const std::size_t widest = out.width() == 0 ? 64 : std::min<std::size_t>(64, out.width() / 2);
+  std::size_t column = 0;
+  for (const Block& block : blocks) {
+    for (const Row& row : block.rows) {
+      const std::size_t width = width_of(row.path);
+      column = std::max(column, width <= widest ? width : 0);
+    }
+  }
+  for (const Block& block : blocks) {
+    print_heading(out, block, column);
+    for (const Row& row : block.rows) {
+      print_row(out, row, column);
+    }
+  }
+}
+
+void print_changes(const Console& out, const save::SaveDiffReport& report, DiffStyle style) {
+  // The root's paths are long, so it has a column of its own.
+  const std::span<const save::SaveDiffEntry> all = report.entries;
+  const std::size_t roots = !all.empty() && !all.front().section ? 1 : 0;
+  for (const auto entries : {all.first(roots), all.subspan(roots)}) {
+    print_blocks(out, blocks_of(entries, style));
+  }
+}
+
+void print_comparison(const Console& out, const Comparison& comparison, DiffStyle style) {
+  const bool in_store = !comparison.slot.empty();
+  if (in_store) {
+    const std::string verdict =
+        comparison.failure.empty() ? comparison.verdict() : "cannot be compared";
+    out.print({{"== " + comparison.slot, Style::Bold}, {verdict.empty() ? "" : ": " + verdict}});
+  }
+  if (comparison.verdict().empty()) {
+    if (style.only_counts) {
+      print_stat(out, comparison.report);
+    } else {
+      print_changes(out, comparison.report, style);
+    }
+    print_diff_summary(out, comparison.report, style);
+  }
+  if (in_store) {
+    out.print("");
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "render/comparison.hpp"
 #include "render/console.hpp"
 #include "render/diff_layout.hpp"
 #include "save/diff.hpp"
@@ -11,9 +12,7 @@ namespace savetool {
 
 void print_blocks(const Console& out, std::span<const Block> blocks);
 void print_changes(const Console& out, const save::SaveDiffReport& report, DiffStyle style);
-/// A line of counts for each section that differs; in a world, for each type.
-void print_stat(const Console& out, const save::SaveDiffReport& report);
-/// The closing lines, which count what print_changes() showed and what it held back.
-void print_diff_summary(const Console& out, const save::SaveDiffReport& report, DiffStyle style);
+/// Prints the changes or their counts, and a summary. A slot of a store gets a heading too.
+void print_comparison(const Console& out, const Comparison& comparison, DiffStyle style);
 
 }  // namespace savetool

@@ -39,7 +39,7 @@ void print_failure(const Console& out, const save::FixtureReport& report,
     out.print("From what was expected to what the steps made:", Style::Dim);
     print_changes(out, *report.difference, {.list_noise = true});
   } else {
-    print_particulars(out, report.migration.findings);
+    print_refusal_details(out, report.migration.findings);
   }
   out.print({{"To run it again: ", Style::Dim}, {rerun}});
   out.print("");
@@ -53,10 +53,10 @@ void print_fixture(const Console& out, const save::FixtureReport& report,
     print_failure(out, report, rerun);
     return;
   }
-  const std::string climbs = climbs_text(report.migration);
+  const std::string migrations = migrations_text(report.migration);
   const std::string what = report.expected_refusal ? "refused with " + *report.expected_refusal
-                           : climbs.empty()        ? "up to date"
-                                                   : climbs;
+                           : migrations.empty()    ? "up to date"
+                                                   : migrations;
   out.print({{"ok    ", Style::Good},
              {report.file},
              {"  " + what, Style::Dim},

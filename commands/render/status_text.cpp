@@ -31,14 +31,14 @@ void print_findings(const Console& out, std::span<const save::Finding> findings)
   out.print_table(std::move(rows));
 }
 
-void print_particulars(const Console& out, std::span<const save::Finding> findings) {
-  std::vector<save::Finding> particulars;
-  std::ranges::copy_if(findings, std::back_inserter(particulars), [](const save::Finding& finding) {
+void print_refusal_details(const Console& out, std::span<const save::Finding> findings) {
+  std::vector<save::Finding> details;
+  std::ranges::copy_if(findings, std::back_inserter(details), [](const save::Finding& finding) {
     return finding.severity == save::Severity::Error && !finding.saved_version &&
            (finding.code == "data-loss" || finding.code == "schema-violation");
   });
-  if (particulars.size() > 1) {
-    print_findings(out, particulars);
+  if (details.size() > 1) {
+    print_findings(out, details);
   }
 }
 
@@ -66,15 +66,16 @@ Span status_span(save::PackageSectionRestoreStatus status) {
   return {std::string(to_string(status)), style};
 }
 
-std::string climbs_text(const save::MigrationReport& report) {
+std::string migrations_text(const save::MigrationReport& report) {
   std::vector<std::string> seen;
   std::string text;
   for (const save::MigrationReplayResult& result : report.results) {
-    const std::string climb = fmt::format("{} {} -> {}", result.package_id.value_or("root"),
-                                          result.start_version.text(), result.end_version.text());
-    if (std::ranges::count(seen, climb) == 0) {
-      seen.push_back(climb);
-      text += (text.empty() ? "" : ", ") + climb;
+    const std::string migration =
+        fmt::format("{} {} -> {}", result.package_id.value_or("root"), result.start_version.text(),
+                    result.end_version.text());
+    if (std::ranges::count(seen, migration) == 0) {
+      seen.push_back(migration);
+      text += (text.empty() ? "" : ", ") + migration;
     }
   }
   return text;

@@ -18,7 +18,7 @@ std::string finding_text(const save::Finding& finding);
 void print_findings(const Console& out, std::span<const save::Finding> findings);
 
 /// The paths and values behind a refusal for loss or for a schema, if there are several.
-void print_particulars(const Console& out, std::span<const save::Finding> findings);
+void print_refusal_details(const Console& out, std::span<const save::Finding> findings);
 
 /// The status of each section by its id. Without a project file there are none to show.
 class StatusIndex {
@@ -34,6 +34,6 @@ class StatusIndex {
 std::string version_text(const std::optional<save::Version>& version);
 Span status_span(save::PackageSectionRestoreStatus status);
 /// "com.game.inventory 1 -> 3, root 1 -> 2", or nothing if no ladder was climbed.
-std::string climbs_text(const save::MigrationReport& report);
+std::string migrations_text(const save::MigrationReport& report);
 
 }  // namespace savetool

@@ -1,0 +1,42 @@
+#include "diff_comparer.hpp"
+
+#include <utility>
+
+#include "render/advice.hpp"
+
+namespace savetool {
+
+Comparer::Comparer(const Context& context, const DiffOptions& options, save::DiffOptions rules)
+    : context_(context), options_(options), rules_(std::move(rules)) {
+  rules_.jobs = context.loader.jobs();
+}
+
+save::Result<Comparison> Comparer::compare(const save::Document& a, const save::Document& b) const {
+  const save::Project& project = context_.loader.project();
+  const auto sides = options_.migrate
+                         ? save::to_same_versions(a, b, project, context_.options.allow_exec)
+                         : save::SameVersions{a, b, {}};
+  if (!sides) {
+    // A refusal exits with 1, which from diff would mean that the saves differ.
+    const bool refused = sides.error().code == save::ErrorCode::Refused;
+    return save::Error{refused ? save::ErrorCode::Project : sides.error().code,
+                       "--migrate: " + with_advice(sides.error())};
+  }
+  SAVE_TRY(report, save::diff(sides->first, sides->second, project, rules_));
+  for (save::Finding& finding : report.findings) {
+    if (finding.code == "versions-differ" && !options_.migrate) {
+      finding.message += "; --migrate brings the older up first";
+    }
+  }
+  for (const std::string& line : sides->climbed) {
+    report.findings.push_back({"migrated", save::Severity::Info, {}, {}, line + ", in memory"});
+  }
+  Comparison comparison{{}, a.name(), b.name(), std::move(report)};
+  if (options_.output->needs_patch) {
+    SAVE_TRY(patch, save::json_patch(sides->first, sides->second));
+    comparison.patch = std::move(patch);
+  }
+  return comparison;
+}
+
+}  // namespace savetool

@@ -1,0 +1,85 @@
+#include "loader.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "terminal.hpp"
+
+namespace savetool {
+
+Loader::Loader(const CommonOptions& options, const Printer& printer)
+    : options_(options),
+      printer_(printer),
+      // The program of an exec step may not be safe to run twice at once.
+      jobs_(options.jobs.value_or(
+          options.allow_exec ? 1 : std::max(std::thread::hardware_concurrency(), 1U))) {}
+
+save::Result<void> Loader::load_project() {
+  SAVE_TRY(found,
+           options_.project ? save::Project::load(*options_.project) : save::Project::find("."));
+  project_ = found;
+  for (const std::string& warning : project_.warnings()) {
+    printer_.warn(warning);
+  }
+  return {};
+}
+
+save::Result<void> Loader::load_password() {
+  password_ = environment("SAVETOOL_PASSWORD");
+  if (!options_.password_file) {
+    return {};
+  }
+  // The message leaves the name out, since it may be the password itself.
+  if (std::ifstream file(*options_.password_file); !std::getline(file, password_)) {
+    return save::Error{save::ErrorCode::NotFound,
+                       "--password-file names no file with a line in it"};
+  }
+  password_.erase(0, password_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  password_.resize(password_.size() - (password_.ends_with('\r') ? 1 : 0));
+  return {};
+}
+
+save::Result<save::Store> Loader::open(std::string_view location, bool expect_store) const {
+  return save::Store::open(location, project_,
+                           {options_.max_size, expect_store, password_,
+                            [this](const std::string& message) { printer_.warn(message); }});
+}
+
+save::Result<save::Store> Loader::open_selected(std::string_view location) const {
+  SAVE_TRY(store, open(location));
+  if (!store.names_one_slot() && options_.match.empty()) {
+    return save::Error{
+        save::ErrorCode::Usage,
+        store.name() + ": this is a whole store; name one slot, or select some with --match"};
+  }
+  return store;
+}
+
+save::Result<save::Bundle> Loader::read_file(const std::string& path) const {
+  SAVE_TRY(store, open(path.starts_with('/') ? path : "./" + path));
+  SAVE_TRY(slot, store.slot());
+  return slot.read();
+}
+
+save::Result<save::Document> Loader::parse(const save::Slot& slot,
+                                           const save::Bundle& bundle) const {
+  SAVE_TRY(document, slot.parse(bundle, read_options(slot)));
+  printer_.announce(slot.location(), document.findings());
+  return document;
+}
+
+save::Result<std::vector<save::Slot>> Loader::select(const save::Store& store,
+                                                     std::size_t* skipped_count) const {
+  SAVE_TRY(selection, store.select(options_.match));
+  for (const std::string& skipped : selection.skipped) {
+    printer_.note_skipped(skipped);
+  }
+  if (skipped_count != nullptr) {
+    *skipped_count += selection.skipped.size();
+  }
+  return std::move(selection.slots);
+}
+
+}  // namespace savetool

@@ -1,0 +1,65 @@
+// Opens stores and reads saves with the user's project, password and options.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common_options.hpp"
+#include "printer.hpp"
+#include "save/save.hpp"
+
+namespace savetool {
+
+inline constexpr std::string_view kMayBeSettings =
+    "it may be settings and no save; --match selects it";
+
+class Loader {
+ public:
+  /// Both arguments must outlive it.
+  Loader(const CommonOptions& options, const Printer& printer);
+
+  save::Result<void> load_project();
+  save::Result<void> load_password();
+  const std::string& password() const { return password_; }
+  const save::Project& project() const { return project_; }
+  bool has_project() const { return !project_.file().empty(); }
+  std::size_t jobs() const { return jobs_; }
+
+  save::ReadOptions read_options(const std::string& name) const {
+    return {name, options_.format, options_.tick, project_, options_.max_size, password_};
+  }
+  save::ReadOptions read_options(const save::Slot& slot) const {
+    return read_options(slot.location());
+  }
+  save::MigrateOptions step_options() const {
+    return {.allow_exec = options_.allow_exec, .jobs = jobs_};
+  }
+
+  save::Result<save::Store> open(std::string_view location, bool expect_store = false) const;
+  /// The same as open(), but a whole store is an error unless --match selects slots in it.
+  save::Result<save::Store> open_selected(std::string_view location) const;
+  /// Reads a file and its companions, even if its path looks like another kind of location.
+  save::Result<save::Bundle> read_file(const std::string& path) const;
+  /// Parses a slot's save, and prints the warnings and notes among its findings.
+  save::Result<save::Document> parse(const save::Slot& slot, const save::Bundle& bundle) const;
+  /// The slots that --match selects. It prints a note for each file that it skips, and adds their
+  /// number to `skipped_count`.
+  save::Result<std::vector<save::Slot>> select(const save::Store& store,
+                                               std::size_t* skipped_count = nullptr) const;
+  /// Whether a slot must not be deleted or rewritten, because it may be settings.
+  bool must_keep_as_settings(const save::Store& store, const save::Slot& slot,
+                             const save::Bundle& bundle, std::string_view format = {}) const {
+    return options_.match.empty() && store.may_be_settings(slot, bundle, format);
+  }
+
+ private:
+  const CommonOptions& options_;
+  const Printer& printer_;
+  std::size_t jobs_;
+  std::string password_;
+  save::Project project_;
+};
+
+}  // namespace savetool

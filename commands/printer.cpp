@@ -1,0 +1,102 @@
+#include "printer.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+#include <utility>
+
+#include "render/status_text.hpp"
+#include "terminal.hpp"
+
+namespace savetool {
+namespace {
+
+std::size_t line_width() {
+  constexpr std::size_t kNarrowest = 30;
+  const std::string_view asked = environment("COLUMNS");
+  std::size_t columns = output_columns();
+  std::from_chars(asked.data(), asked.data() + asked.size(), columns);
+  return columns == 0 ? 0 : std::max(columns, kNarrowest);
+}
+
+}  // namespace
+
+Printer::Printer(const CommonOptions& options)
+    : options_(options), results_(&std::cout), width_(line_width()) {}
+
+bool Printer::has_colour(const std::ostream* stream) const {
+  if (options_.color != "auto") {
+    return options_.color == "always";
+  }
+  return environment("NO_COLOR").empty() && environment("TERM") != "dumb" &&
+         (stream == &std::cout ? output_is_terminal() || !environment("GIT_PAGER_IN_USE").empty()
+                               : errors_are_terminal());
+}
+
+void Printer::show_progress(const std::string& line) const {
+  if (line.empty() ? progress_shown_
+                   : !options_.quiet && errors_are_terminal() && environment("TERM") != "dumb") {
+    std::cerr << '\r' + line + "\x1b[K";
+    progress_shown_ = !line.empty();
+  }
+}
+
+Console Printer::out() const {
+  if (!options_.json) {
+    show_progress("");
+  }
+  return {options_.json || options_.quiet ? nullptr : results_, has_colour(results_), width_};
+}
+
+Console Printer::err() const {
+  show_progress("");
+  return {&std::cerr, has_colour(&std::cerr)};
+}
+
+void Printer::report(const std::function<std::string()>& line) {
+  if (!options_.json && !keeping_) {
+    return;
+  }
+  std::string text = line();
+  if (options_.json) {
+    if (progress_shown_ && (results_ != &std::cout || output_is_terminal())) {
+      show_progress("");
+    }
+    *results_ << text + '\n';
+  }
+  if (keeping_) {
+    kept_.push_back(std::move(text));
+  }
+}
+
+void Printer::note(const std::string& message) const {
+  if (!options_.quiet) {
+    err().print({{"note: ", Style::Dim}, {message}});
+  }
+}
+
+void Printer::warn(const std::string& message) const {
+  err().print({{"warning: ", Style::Changed}, {message}});
+}
+
+void Printer::note_skipped(const std::string& what) const {
+  note(what + (what.ends_with('/') ? ": passed over, as subfolders are not entered"
+                                   : ": passed over, as it is not a save"));
+}
+
+void Printer::announce(const std::string& location, std::span<const save::Finding> findings) const {
+  for (const save::Finding& finding : findings) {
+    const std::string text = (location.empty() ? "" : location + ": ") + finding_text(finding);
+    if (finding.severity == save::Severity::Info) {
+      note(text);
+    } else if (finding.severity == save::Severity::Warning) {
+      warn(text);
+    }
+  }
+}
+
+void Printer::yield_stdout() {
+  results_ = &std::cerr;
+}
+
+}  // namespace savetool

@@ -1,0 +1,30 @@
+// The outputs that diff --format chooses from. Help and completion list them from here.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "render/comparison.hpp"
+#include "render/console.hpp"
+
+namespace savetool {
+
+/// An output has `print` or `document`, except for JSON, which is printed like any other report.
+struct DiffOutput {
+  std::string_view name;
+  /// Prints one comparison as soon as it is made. Only such an output takes --stat.
+  void (*print)(const Console&, const Comparison&, DiffStyle) = nullptr;
+  /// Makes one text of all the comparisons, at the end. Such an output excludes --json.
+  std::string (*document)(const Comparisons&, DiffStyle) = nullptr;
+  bool is_json = false;
+  bool suits_stores = true;
+  /// It needs Comparison::patch, which must give exactly the second save. So no rule may leave a
+  /// difference out, and companions are not compared.
+  bool needs_patch = false;
+};
+
+/// The first is the default.
+std::span<const DiffOutput> diff_outputs();
+
+}  // namespace savetool
