@@ -3,12 +3,24 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "save/backend.hpp"
 
 namespace save {
 
-SaveBackendProvider local_file_provider();
+/// The files that another backend keeps beside a file that it treats as a store. They are not parts
+/// of the file's slot, so a wipe must delete them, and a move must not lose them.
+struct Sidecars {
+  Result<std::vector<std::string>> (*list)(const std::string& file);
+  Result<void> (*remove_all)(const std::string& file);
+  /// The error for a move of a file that has sidecars.
+  Error (*move_refusal)(const std::string& file);
+};
+
+Sidecars player_prefs_sidecars();
+
+SaveBackendProvider local_file_provider(Sidecars sidecars);
 SaveBackendProvider player_prefs_provider();
 SaveBackendProvider sqlite_provider();
 SaveBackendProvider mysql_provider();

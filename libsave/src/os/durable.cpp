@@ -121,9 +121,13 @@ Result<void> PendingFile::create() {
   return errno == EINVAL || errno == ENOSYS ? replace() : system_error(destination_, "create");
 }
 
+bool is_pending_name(std::string_view name) {
+  return name.starts_with(".savetool-") && name.ends_with(".pending");
+}
+
 Result<Leftovers> Leftovers::in(const std::string& folder) {
   SAVE_TRY(names, list_directory(folder));
-  std::erase_if(names, [](const std::string& name) { return !name.ends_with(".pending"); });
+  std::erase_if(names, [](const std::string& name) { return !is_pending_name(name); });
   Leftovers found;
   found.names_ = std::move(names);
   return found;

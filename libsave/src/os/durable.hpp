@@ -37,6 +37,9 @@ class PendingFile {
   Descriptor file_;
 };
 
+/// Whether this is the name of a PendingFile's temporary file.
+bool is_pending_name(std::string_view name);
+
 /// The pending files that killed processes left in a folder. They hold saves, so a wipe takes them.
 class Leftovers {
  public:

@@ -3,9 +3,10 @@
 #include <set>
 
 #include "backends/file/folder.hpp"
-#include "backends/file/slot_files.hpp"
+#include "backends/file/screenshots.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "os/durable.hpp"
 #include "os/files.hpp"
 #include "save/store.hpp"
 #include "store/recognise.hpp"
@@ -18,8 +19,7 @@ Result<void> add_files_below(const std::string& top, const std::string& folder,
                              std::vector<std::string> above, std::vector<std::string>& files) {
   SAVE_TRY(names, os::list_directory(os::join(top, folder)));
   std::erase_if(names, [](const std::string& name) {
-    return name == ".git" || name == ".savetool" ||
-           (name.starts_with(".savetool-") && name.ends_with(".pending"));
+    return name == ".git" || name == ".savetool" || os::is_pending_name(name);
   });
   if (names.empty() && !folder.empty()) {
     files.push_back(folder);
@@ -39,19 +39,25 @@ Result<void> add_files_below(const std::string& top, const std::string& folder,
   return {};
 }
 
-std::set<std::string> file_names_of(const std::vector<Slot>& slots) {
-  std::set<std::string> names;
-  for (const Slot& slot : slots) {
-    const std::string& name = slot.id().file_name;
-    names.insert(name);
-    if (const Result<std::string> head = os::read_head(slot.location(), kJudgedBytes);
-        head && judge_file(name, *head).has_screenshot) {
-      for (const std::string& part : screenshot_parts()) {
-        names.insert(SlotFiles(name, 0).path_of(part));
+// Only the start of a save shows whether it has a screenshot, so that is read only for a save that
+// has an image of its name beside it.
+bool is_screenshot_of_slot(const std::string& folder, const std::string& path,
+                           const std::set<std::string>& slot_files) {
+  const std::string stem = path.substr(0, path.rfind('.'));
+  const std::string part = Bundle::kScreenshot + path.substr(stem.size());
+  if (std::ranges::count(screenshot_parts(), part) == 0) {
+    return false;
+  }
+  for (auto file = slot_files.lower_bound(stem);
+       file != slot_files.end() && file->starts_with(stem); ++file) {
+    if (screenshot_path(*file, part) == path) {
+      const Result<std::string> head = os::read_head(os::join(folder, *file), kJudgedBytes);
+      if (head && judge_file(*file, *head).has_screenshot) {
+        return true;
       }
     }
   }
-  return names;
+  return false;
 }
 
 }  // namespace
@@ -68,14 +74,13 @@ Result<std::vector<std::string>> Store::other_files(const std::vector<Slot>& slo
   }
   std::vector<std::string> files;
   SAVE_CHECK(add_files_below(*top, "", {}, files));
-  const std::set<std::string> taken = file_names_of(slots);
   std::set<std::string> slot_files;
   for (const Slot& slot : slots) {
     slot_files.insert(slot.id().file_name);
   }
   std::erase_if(files, [&](const std::string& path) {
     const std::string name = os::name_of(path);
-    return taken.contains(path) ||
+    return slot_files.contains(path) || is_screenshot_of_slot(*top, path, slot_files) ||
            slot_files.contains(path.substr(0, path.size() - suffix_part(path).size())) ||
            !(globs.empty() || matches_any_glob(globs, path) || matches_any_glob(globs, name) ||
              matches_any_glob(globs, slot_of_file(name).name));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "backends/file/slot_files.hpp"
+#include "backends/file/screenshots.hpp"
 #include "os/files.hpp"
 
 namespace save {
@@ -39,7 +39,7 @@ class Scan {
     }
     if (part.empty() && traits.is_save && traits.has_screenshot) {
       for (const std::string& screenshot : screenshot_parts()) {
-        screenshots_.insert(SlotFiles(name, 0).path_of(screenshot));
+        screenshots_.insert(screenshot_path(name, screenshot));
       }
     }
   }

@@ -1,12 +1,13 @@
 // Saves as files. The store is a folder, and a slot is addressed by its file name.
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "backends/file/file_backups.hpp"
 #include "backends/file/folder.hpp"
+#include "backends/file/screenshots.hpp"
 #include "backends/file/slot_files.hpp"
-#include "backends/prefs/key_parts.hpp"
+#include "backends/file/slot_leftovers.hpp"
+#include "backends/file/slot_reader.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
 #include "backends/set_aside.hpp"
@@ -29,8 +30,13 @@ bool is_safe_file_name(const std::string& name) {
 
 class FileBackend final : public SaveBackend {
  public:
-  FileBackend(std::string folder, bool is_store, BackendOptions options)
-      : folder_(std::move(folder)), is_store_(is_store), options_(std::move(options)) {}
+  FileBackend(std::string folder, bool is_store, BackendOptions options, Sidecars sidecars)
+      : folder_(std::move(folder)),
+        is_store_(is_store),
+        options_(std::move(options)),
+        sidecars_(sidecars),
+        reader_(folder_, options_),
+        leftovers_(folder_) {}
 
   void name_slot(SlotId slot) { named_ = std::move(slot); }
 
@@ -39,9 +45,7 @@ class FileBackend final : public SaveBackend {
   }
   std::optional<SlotId> named_slot() const override { return named_; }
 
-  std::string describe(const SlotId& slot) const override {
-    return os::join(folder_, slot.file_name.empty() ? slot.name : slot.file_name);
-  }
+  std::string describe(const SlotId& slot) const override { return reader_.path_of(slot); }
 
   std::vector<std::string> identity(const SlotId& slot) override {
     const std::string file = os::file_identity(describe(slot));
@@ -80,39 +84,7 @@ class FileBackend final : public SaveBackend {
     return existing.value_or(slot);
   }
 
-  // A running game merges its log by replacing the checkpoint and then deleting segments, so what
-  // was read belongs together only if the checkpoint's head, with its tick, is still the same.
-  Result<std::optional<Bundle>> read(const SlotId& slot) override {
-    constexpr int kTries = 100;
-    for (int tries = 0; tries < kTries; ++tries) {
-      SAVE_TRY(bundle, read_once(slot, {}));
-      if (!bundle || !options_.judge(slot.file_name, bundle->data().view()).has_log ||
-          bundle->interrupted || bundle->data().empty()) {
-        return std::move(bundle);
-      }
-      SAVE_TRY(head, os::read_head(describe(slot), kJudgedBytes));
-      if (bundle->data().view().starts_with(head)) {
-        return std::move(bundle);
-      }
-    }
-    return fail(ErrorCode::Conflict, "{}: it keeps changing while it is read", describe(slot));
-  }
-
-  Result<std::optional<Bundle>> read_once(const SlotId& slot, const Bundle& likely) {
-    const SlotFiles files = files_of(slot);
-    Bundle bundle;
-    SAVE_CHECK(
-        files.read_into(bundle, {Bundle::kMain, Bundle::kGameBackup, Bundle::kRetired}, likely));
-    const FileTraits traits = options_.judge(slot.file_name, bundle.data().view());
-    SAVE_TRY(logs, log_parts(slot.file_name, traits.has_log));
-    SAVE_CHECK(files.read_into(bundle, logs));
-    if (traits.has_screenshot) {
-      SAVE_CHECK(files.read_into(bundle, screenshot_parts()));
-    }
-    SAVE_CHECK(files.add_intended(bundle));
-    SAVE_CHECK(check_link(describe(slot), traits));
-    return bundle.parts.empty() ? std::nullopt : std::optional(std::move(bundle));
-  }
+  Result<std::optional<Bundle>> read(const SlotId& slot) override { return reader_.read(slot); }
 
   Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
                      Backup backup) override {
@@ -136,7 +108,7 @@ class FileBackend final : public SaveBackend {
     const Bundle& next = write.next;
     const std::optional<Bundle>& previous = write.previous;
     const std::string path = describe(slot);
-    SAVE_CHECK(check_screenshots(slot, next));
+    SAVE_CHECK(check_screenshots(path, next, options_.judge));
     if (is_store_) {
       SAVE_CHECK(os::make_directories(folder_));
     }
@@ -150,17 +122,17 @@ class FileBackend final : public SaveBackend {
     SAVE_CHECK(files.change(previous.value_or(Bundle()), next, [&]() -> Result<void> {
       if (keep) {
         // Checked before as well, or the loser of a race would replace the winner's backup.
-        SAVE_CHECK(expect(slot, previous));
+        SAVE_CHECK(reader_.expect(slot, previous));
         SAVE_CHECK(with_storage(backups.keep(write), StorageState::Unchanged));
       }
       // A game takes no lock, so this check comes as late as it can.
-      return expect(slot, previous);
+      return reader_.expect(slot, previous);
     }));
     if (next.has_log()) {
-      logs_.reset();
+      reader_.forget_logs();
     }
-    SAVE_CHECK(check_read_back(describe(slot), read_once(slot, next), next));
-    remove_abandoned(slot, next);
+    SAVE_CHECK(check_read_back(describe(slot), reader_.read_once(slot, next), next));
+    leftovers_.remove_abandoned(files, next);
     return keep ? with_storage(backups.prune(next), StorageState::Changed) : Result<void>();
   }
 
@@ -178,10 +150,10 @@ class FileBackend final : public SaveBackend {
     }
     SAVE_TRY(backups, FileBackups(describe(slot)).files());
     things.insert(things.end(), backups.begin(), backups.end());
-    SAVE_TRY(unfinished, leftovers_of(slot, bundle.value_or(Bundle())));
+    SAVE_TRY(unfinished, leftovers_.of(files_of(slot), bundle.value_or(Bundle())));
     things.insert(things.end(), unfinished.begin(), unfinished.end());
-    SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
-    things.insert(things.end(), key_parts.begin(), key_parts.end());
+    SAVE_TRY(sidecars, sidecars_.list(describe(slot)));
+    things.insert(things.end(), sidecars.begin(), sidecars.end());
     return things;
   }
 
@@ -189,12 +161,8 @@ class FileBackend final : public SaveBackend {
     const std::string own = own_folder(describe(slot));
     SAVE_TRY(own_files, os::list_directory(own));
     SAVE_CHECK(check_none_set_aside(describe(slot), own_files, own));
-    SAVE_TRY(key_parts, prefs::KeyParts::files_of(describe(slot)));
-    return key_parts.empty() ? Result<void>()
-                             : fail(ErrorCode::Refused,
-                                    "{0}: its keys have companions, file names or backups, which a "
-                                    "copy of the file does not hold; move the keys, from prefs:{0}",
-                                    describe(slot));
+    SAVE_TRY(sidecars, sidecars_.list(describe(slot)));
+    return sidecars.empty() ? Result<void>() : sidecars_.move_refusal(describe(slot));
   }
 
   Result<void> remove(const SlotId& slot, const Bundle& current) override {
@@ -206,9 +174,9 @@ class FileBackend final : public SaveBackend {
     for (const std::string& part : parts) {
       SAVE_CHECK(os::check_writable(files.path_of(part)));
     }
-    SAVE_CHECK(expect(slot, current));
+    SAVE_CHECK(reader_.expect(slot, current));
     SAVE_CHECK(files.finish_interrupted());
-    SAVE_TRY(unfinished, leftovers_of(slot, current));
+    SAVE_TRY(unfinished, leftovers_.of(files, current));
     for (const std::string& leftover : unfinished) {
       SAVE_CHECK(with_storage(os::remove_file(leftover), StorageState::Unchanged));
     }
@@ -216,16 +184,16 @@ class FileBackend final : public SaveBackend {
     // Backups first and the retired list last, so that a wipe that is cut off revives nothing. A
     // screenshot goes before its save, since it is only found through that.
     std::ranges::stable_sort(parts, {}, [](const std::string& part) {
-      return part == Bundle::kGameBackup || part.starts_with(Bundle::kScreenshot) ? 0
-             : part == Bundle::kRetired                                           ? 2
-                                                                                  : 1;
+      return part == Bundle::kGameBackup || is_screenshot(part) ? 0
+             : part == Bundle::kRetired                         ? 2
+                                                                : 1;
     });
     for (const std::string& part : parts) {
       if (const Result<void> removed = os::remove_file(files.path_of(part)); !removed) {
         return part == parts.front() ? removed : with_storage(removed, StorageState::Changed);
       }
     }
-    return with_storage(prefs::KeyParts::remove_all(path), StorageState::Changed);
+    return with_storage(sidecars_.remove_all(path), StorageState::Changed);
   }
 
  private:
@@ -234,64 +202,22 @@ class FileBackend final : public SaveBackend {
     return os::lock_directory(os::parent_of(target));
   }
 
-  // Companions are looked for beside the name that was given, and those of a link's target would be
-  // missed.
-  static Result<void> check_link(const std::string& path, const FileTraits& traits) {
-    if (!os::is_link(path)) {
-      return {};
-    }
-    SAVE_TRY(target, os::follow_links(path));
-    bool has_state = !os::file_identity(target + Bundle::kRetired).empty();
-    if (traits.has_log) {
-      SAVE_TRY(logs, find_logs(os::parent_of(target)));
-      has_state = has_state || logs.contains(os::name_of(target));
-    }
-    return !has_state ? Result<void>()
-                      : fail(ErrorCode::Ambiguous,
-                             "{}: it is a link to {}, which has a log or a retired list beside it; "
-                             "name that file",
-                             path, target);
-  }
-
-  // A screenshot that no read would find must be refused before anything is written.
-  Result<void> check_screenshots(const SlotId& slot, const Bundle& next) const {
-    for (const auto& part : next.parts) {
-      if (part.first.starts_with(Bundle::kScreenshot) &&
-          !options_.judge(slot.file_name, next.data().view()).has_screenshot) {
-        return fail(
-            ErrorCode::Refused,
-            "{}: a folder cannot hold its part \"{}\", as only an XML save has a screenshot "
-            "there",
-            describe(slot), part.first);
-      }
-    }
-    return {};
-  }
-
   // NAME.xml and NAME.sav share NAME.png, which stays while one of them does.
   Result<std::vector<std::string>> parts_of_its_own(const SlotId& slot, const Bundle& bundle) {
     std::vector<std::string> parts = keys_of(bundle.parts);
-    const auto is_screenshot = [](const std::string& part) {
-      return part.starts_with(Bundle::kScreenshot);
-    };
     if (is_store_ || std::ranges::none_of(parts, is_screenshot)) {
       return parts;
     }
     SAVE_TRY(listing, scan_folder(folder_, options_.judge));
     for (const SlotId& twin :
          std::ranges::equal_range(listing.slots, slot.name, {}, &SlotId::name)) {
-      SAVE_TRY(other,
-               twin.file_name == slot.file_name ? std::optional<Bundle>() : read_once(twin, {}));
+      SAVE_TRY(other, twin.file_name == slot.file_name ? std::optional<Bundle>()
+                                                       : reader_.read_once(twin, {}));
       std::erase_if(parts, [&](const std::string& part) {
         return is_screenshot(part) && other && other->find(part) != nullptr;
       });
     }
     return parts;
-  }
-
-  Result<void> expect(const SlotId& slot, const std::optional<Bundle>& expected) {
-    SAVE_TRY(now, read_once(slot, expected.value_or(Bundle())));
-    return now == expected ? Result<void>() : within(describe(slot), conflict());
   }
 
   Result<SlotId> checked(const std::string& file_name) const {
@@ -315,57 +241,6 @@ class FileBackend final : public SaveBackend {
                 describe(one), describe(other), one.name);
   }
 
-  // Finding logs takes a listing of the folder. Only a save that keeps one gets a fresh listing,
-  // or going through a large folder would take quadratic time.
-  Result<std::vector<std::string>> log_parts(const std::string& file_name, bool fresh) {
-    if (fresh || !logs_) {
-      SAVE_TRY(logs, find_logs(folder_));
-      logs_ = std::move(logs);
-    }
-    const auto found = logs_->find(file_name);
-    return found == logs_->end() ? std::vector<std::string>{} : found->second;
-  }
-
-  // The files that a killed write to this slot may have been about to make.
-  std::vector<std::string> files_to_write(const SlotId& slot, Bundle bundle) const {
-    bundle.parts.insert({{Bundle::kMain, Bytes()}, {Bundle::kRetired, Bytes()}});
-    std::vector<std::string> paths;
-    paths.reserve(bundle.parts.size());
-    for (const auto& part : bundle.parts) {
-      paths.push_back(files_of(slot).path_of(part.first));
-    }
-    return paths;
-  }
-
-  // The folder is listed once, however many slots are written.
-  Result<os::Leftovers*> leftovers() {
-    if (!leftovers_) {
-      SAVE_TRY(found, os::Leftovers::in(folder_));
-      leftovers_ = std::move(found);
-    }
-    return &*leftovers_;
-  }
-
-  Result<std::vector<std::string>> leftovers_of(const SlotId& slot, const Bundle& bundle) {
-    SAVE_TRY(all, leftovers());
-    std::vector<std::string> paths;
-    for (const std::string& file : files_to_write(slot, bundle)) {
-      std::ranges::move(all->of(file), std::back_inserter(paths));
-    }
-    return paths;
-  }
-
-  // The write has succeeded, so a failure here is not reported.
-  void remove_abandoned(const SlotId& slot, const Bundle& bundle) {
-    for (const std::string& file : files_to_write(slot, bundle)) {
-      if (const Result<std::string> target = os::follow_links(file); target && *target != file) {
-        os::Leftovers::remove_abandoned_beside(*target);
-      } else if (const Result<os::Leftovers*> all = leftovers()) {
-        (*all)->remove_abandoned(file);
-      }
-    }
-  }
-
   SlotFiles files_of(const SlotId& slot) const { return {describe(slot), options_.max_size}; }
 
   // The folder is scanned once, however many slots arrive.
@@ -384,14 +259,15 @@ class FileBackend final : public SaveBackend {
   std::string folder_;
   bool is_store_;  // The location named the folder, and not a file in it.
   BackendOptions options_;
+  Sidecars sidecars_;
+  SlotReader reader_;
+  SlotLeftovers leftovers_;
   std::optional<SlotId> named_;
   std::optional<std::vector<SlotId>> scanned_;
-  std::optional<std::map<std::string, std::vector<std::string>>> logs_;
-  std::optional<os::Leftovers> leftovers_;
 };
 
 Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
-                                               const BackendOptions& options) {
+                                               const BackendOptions& options, Sidecars sidecars) {
   const std::string& path = location.target;
   const auto slot = location.options.find("slot");
   const bool has_slot = slot != location.options.end();
@@ -409,8 +285,8 @@ Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
   if (type == os::FileType::Other) {
     return open_stream(path, options);
   }
-  auto backend =
-      std::make_unique<FileBackend>(is_store ? path : os::parent_of(path), is_store, options);
+  auto backend = std::make_unique<FileBackend>(is_store ? path : os::parent_of(path), is_store,
+                                               options, sidecars);
   if (!is_store || has_slot) {
     backend->name_slot(has_slot ? SlotId{slot->second} : slot_of_file(os::name_of(path)));
   }
@@ -419,11 +295,14 @@ Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
 
 }  // namespace
 
-SaveBackendProvider local_file_provider() {
+SaveBackendProvider local_file_provider(Sidecars sidecars) {
   return {.id = "local-file",
           .scheme = "file",
           .options = {"slot"},
-          .open = open_file,
+          .open =
+              [sidecars](const Location& location, const BackendOptions& options) {
+                return open_file(location, options, sidecars);
+              },
           .example = "PATH",
           .takes_path = true};
 }

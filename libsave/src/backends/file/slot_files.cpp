@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "backends/file/screenshots.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/strings.hpp"
@@ -27,17 +28,6 @@ std::string digest_or_dash(const Bytes* bytes) {
 
 }  // namespace
 
-const std::vector<std::string>& screenshot_parts() {
-  static const std::vector<std::string> parts = [] {
-    std::vector<std::string> names{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".PNG", ".JPG"};
-    for (std::string& name : names) {
-      name.insert(0, Bundle::kScreenshot);
-    }
-    return names;
-  }();
-  return parts;
-}
-
 std::string own_folder(const std::string& file) {
   return os::join(os::parent_of(file), ".savetool/" + os::name_of(file) + '~');
 }
@@ -46,13 +36,7 @@ SlotFiles::SlotFiles(std::string file, std::size_t max_size)
     : file_(std::move(file)), intent_(os::join(own_folder(file_), "intent")), max_size_(max_size) {}
 
 std::string SlotFiles::path_of(std::string_view part) const {
-  const std::string_view screenshot = Bundle::kScreenshot;
-  if (!part.starts_with(screenshot)) {
-    return file_ + std::string(part);
-  }
-  const std::string name = os::name_of(file_);
-  return os::join(os::parent_of(file_),
-                  name.substr(0, name.rfind('.')) + std::string(part.substr(screenshot.size())));
+  return is_screenshot(part) ? screenshot_path(file_, part) : file_ + std::string(part);
 }
 
 Result<void> SlotFiles::read_into(Bundle& bundle, const std::vector<std::string>& parts,
@@ -119,8 +103,8 @@ Result<void> SlotFiles::add_intended(Bundle& bundle) const {
 }
 
 // Writes come first, so that a log segment goes only once the checkpoint that holds it is durable.
-Result<std::vector<SlotFiles::Change>> SlotFiles::plan(const Bundle& previous,
-                                                       const Bundle& next) const {
+Result<std::vector<SlotFiles::Change>> SlotFiles::changes_between(const Bundle& previous,
+                                                                  const Bundle& next) const {
   std::vector<Change> changes;
   for (const auto& [part, bytes] : next.parts) {
     if (!is_part_name(part)) {
@@ -173,7 +157,7 @@ Result<void> SlotFiles::finish_interrupted() const {
 
 Result<void> SlotFiles::change(const Bundle& previous, const Bundle& next,
                                const std::function<Result<void>()>& last_check) const {
-  SAVE_TRY(changes, plan(previous, next));
+  SAVE_TRY(changes, changes_between(previous, next));
   if (changes.empty()) {
     return {};
   }

@@ -18,9 +18,6 @@
 
 namespace save {
 
-/// The part names that screenshots may have.
-const std::vector<std::string>& screenshot_parts();
-
 /// Where savetool keeps its own files for this save.
 std::string own_folder(const std::string& file);
 
@@ -48,7 +45,7 @@ class SlotFiles {
     std::optional<Bytes> bytes;
   };
 
-  Result<std::vector<Change>> plan(const Bundle& previous, const Bundle& next) const;
+  Result<std::vector<Change>> changes_between(const Bundle& previous, const Bundle& next) const;
   Result<std::vector<Change>> read_intent() const;
   Result<void> carry_out(const std::vector<Change>& changes) const;
 

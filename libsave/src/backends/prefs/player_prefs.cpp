@@ -295,6 +295,15 @@ Result<std::unique_ptr<SaveBackend>> open(const Location& location, const Backen
 }  // namespace
 }  // namespace prefs
 
+Sidecars player_prefs_sidecars() {
+  return {prefs::KeyParts::files_of, prefs::KeyParts::remove_all, [](const std::string& file) {
+            return fail(ErrorCode::Refused,
+                        "{0}: its keys have companions, file names or backups, which a copy of the "
+                        "file does not hold; move the keys, from prefs:{0}",
+                        file);
+          }};
+}
+
 SaveBackendProvider player_prefs_provider() {
   return {.id = "player-prefs",
           .scheme = "prefs",
