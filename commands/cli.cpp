@@ -57,7 +57,8 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
     }
     return usage_error("a command is needed");
   }
-  // They can be given before any command, and one that passed them over would do too much.
+  // These two flags are accepted before the command's name. A command that ignored them would
+  // change more slots than the user asked for.
   if ((common_.shard && (takes_ & Shard) == 0) || (common_.run && (takes_ & RunName) == 0)) {
     return usage_error(common_.run ? "this command takes no --run"
                                    : "this command takes no --shard");
@@ -66,7 +67,8 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
   if (const save::Result<void> password = context.loader.load_password(); !password) {
     return context.failures.fail(subject_, password.error());
   }
-  // With a report file, a wrong project file belongs in the report. init is there to write one.
+  // A command with --report loads the project itself, so that an error in it goes into the report.
+  // init and completion need no project.
   const save::Result<void> project = reports_ || name_ == "init" || name_ == "completion"
                                          ? save::Result<void>()
                                          : context.loader.load_project();

@@ -34,14 +34,14 @@ enum Takes : std::uint32_t {
 
 class CommandLine {
  public:
-  // Declaring every command takes a fifth of a small diff's time, so where the first argument names
-  // one, only that is declared.
+  // Declaring every command takes a fifth of a small diff's time. So if the first argument names a
+  // command, only that one is declared.
   explicit CommandLine(std::string first_argument = {});
 
   Exit run(const std::vector<std::string>& arguments);
   CommonOptions& common() { return common_; }
   CommandTree tree() const;
-  // The values that completion offers. With `only`, any other is an error.
+  // Sets the values that completion offers. With `only`, any other value is an error.
   CLI::Option* choose(CLI::Option* option, const std::vector<std::string>& values,
                       bool only = true);
 
@@ -98,7 +98,8 @@ class CommandLine {
 
 void add_commands(CommandLine& line);
 
-// One value each time, taken whole: CLI11 would otherwise split a path like [0] as a list.
+// Adds an option that may be repeated, and takes one whole value each time. By default, CLI11 would
+// split a path like [0] as a list.
 inline CLI::Option* repeatable(CLI::App& app, const std::string& name,
                                std::vector<std::string>& values, const std::string& type,
                                const std::string& help) {

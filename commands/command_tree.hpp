@@ -10,7 +10,7 @@ struct OptionInfo {
   bool is_positional() const { return !names.front().starts_with('-'); }
 
   std::vector<std::string> names;  ///< Such as "-o" and "--output", or "SAVE".
-  std::string type;                ///< Of its value, such as "FILE". Empty for a flag.
+  std::string type;                ///< The type of its value, such as "FILE". Empty for a flag.
   std::string help;
   bool many = false;  ///< A positional argument that takes all the rest.
   bool common = false;

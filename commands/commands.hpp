@@ -25,7 +25,7 @@ struct ValidateOptions {
 Outcome run_validate(Context& context, const ValidateOptions& options);
 
 struct DiffOptions {
-  std::vector<std::string> saves;  ///< Two, or with `git` what git gives an external diff.
+  std::vector<std::string> saves;  ///< Two saves, or with `git` the arguments that git passes.
   const DiffOutput* output = diff_outputs().data();
   bool all = false;
   bool stat = false;

@@ -7,13 +7,13 @@
 namespace savetool {
 namespace {
 
-// A cut file must not replace a good save with exit code 0.
+// Copying a damaged file could replace a good save, so it is an error by default.
 save::Error not_copied(const save::Error& error) {
   return followed_by(error, ". It was not copied; --unchecked copies it as it is");
 }
 
-// A move deletes a slot's files one by one: the .bak and the screenshot, the save, then the rest.
-// This says whether `source` is what a move to `there` leaves if it is killed among those.
+// A move deletes a slot's files one by one: the .bak and the screenshot, then the save, then the
+// rest. This says whether `source` is what a move to `there` leaves if it is killed partway.
 bool is_half_moved(const save::Bundle& source, const save::Bundle& there) {
   const bool has_save = source.find(save::Bundle::kMain) != nullptr;
   save::Bundle rest = there;

@@ -49,7 +49,7 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
     return context.failures.fail(a ? after : before, b.error());
   }
   SAVE_TRY(comparison, job.comparer.compare(*a, *b));
-  // A stream has no companions, and a patch is of the save alone.
+  // A stream has no companions, and a patch covers only the save itself.
   if (!earlier->is_stream() && !later->is_stream() && !job.options.output->needs_patch &&
       job.options.rules.sections.empty()) {
     add_companion_change(comparison.report, save::Bundle::kRetired, a->bundle(), b->bundle());

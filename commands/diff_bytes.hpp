@@ -1,4 +1,4 @@
-// Differences in what is no save, or cannot be read as one: a slot's companions, and other files.
+// Compares what cannot be read as a save: a slot's companions, and other files.
 #pragma once
 
 #include <string>
@@ -16,7 +16,8 @@ void add_companion_change(save::SaveDiffReport& report, const std::string& part,
 /// read in pieces. A folder, a pipe or a link that leads nowhere is never opened.
 save::Result<std::string> file_difference(const std::string& before, const std::string& after);
 
-/// A report whose one change is `difference`, with a finding that says `why` no more is known.
+/// Makes a report with `difference` as its only change. A finding gives `why` only the bytes were
+/// compared.
 save::SaveDiffReport report_on_bytes(const std::string& difference, const std::string& why);
 /// Where two runs of bytes first differ, in words, or nothing if they are the same.
 std::string byte_difference(std::string_view before, std::string_view after);

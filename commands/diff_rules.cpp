@@ -49,7 +49,7 @@ save::Result<save::DiffOptions> rules_of(const DiffOptions& options) {
     SAVE_TRY(tolerance, tolerance_of(text));
     rules.tolerances.push_back(tolerance);
   }
-  // One for a path wins over one for everywhere.
+  // A tolerance for a path takes precedence over one for all paths.
   std::ranges::stable_partition(rules.tolerances,
                                 [](const auto& each) { return !each.path.empty(); });
   if (options.stat && options.output->print == nullptr) {

@@ -42,7 +42,8 @@ class StoreDiffer {
   }
 
  private:
-  // A glob may fit nothing on one side, whose slots are then all missing.
+  // A glob may match nothing in one store. Every slot that it matches in the other is then reported
+  // as missing.
   save::Result<Slots> slots_of(const save::Store& store, const save::Store& other) {
     save::Result<Slots> slots = context_.loader.select(store, &skipped_);
     const bool only_unmatched = !slots && slots.error().code == save::ErrorCode::NotFound &&
@@ -70,8 +71,8 @@ class StoreDiffer {
       slots = {a ? a->slots : Slots(), b ? b->slots : Slots()};
     }
     SAVE_CHECK(add_other_files(slots, files));
-    // What only one side takes for a slot, by its content, is compared as a file, and so are its
-    // companions.
+    // A file whose content makes it a slot on only one side is compared as a plain file, and so are
+    // its companions.
     const std::size_t slot_count = slots.first.size() + slots.second.size();
     for (Slots* side : {&slots.first, &slots.second}) {
       std::erase_if(*side,
@@ -171,7 +172,7 @@ class StoreDiffer {
     return std::move(*comparison);
   }
 
-  // A game finds its save by the whole file name.
+  // A renamed file is a difference, since a game finds its save by the whole file name.
   void add_renaming(save::SaveDiffReport& report, const save::Slot& first,
                     const save::Slot& second) const {
     const std::string& was = first.id().file_name;
@@ -222,7 +223,7 @@ class StoreDiffer {
                : std::optional(path.string());
   }
 
-  // Only the file itself: its companions have their own turn.
+  // The companions are left out, because they are compared as files of their own.
   save::Result<save::Document> load_without_companions(const std::string& path) {
     if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
       return save::Error{save::ErrorCode::Usage, path + ": it is not a file"};

@@ -7,7 +7,9 @@ namespace savetool {
 Outcome run_init(Context& context, const InitOptions& options) {
   std::vector<save::Document> samples;
   for (const std::string& location : options.saves) {
-    SAVE_CHECK(location.starts_with('@') ? context.loader.load_project() : save::Result<void>());
+    if (location.starts_with('@')) {
+      SAVE_CHECK(context.loader.load_project());
+    }
     SAVE_TRY(store, context.loader.open(location));
     SAVE_TRY(slots, context.loader.select(store));
     for (const save::Slot& slot : slots) {

@@ -152,7 +152,8 @@ save::Result<Outline> outline_of(const Context& context, const InspectOptions& o
   return Outline{std::move(tree), std::move(sizes)};
 }
 
-// For git, so it neither names a single save nor judges it.
+// git uses this output as a textconv, so it leaves out the name of a single save, and does not
+// validate it.
 Outcome print_flat(Context& context, const save::Document& document, bool is_one_of_several) {
   std::vector<save::FoundValue> values;
   const Console out = context.printer.out();

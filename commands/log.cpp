@@ -10,7 +10,7 @@
 namespace savetool {
 namespace {
 
-// With each run of digits as a number, so that auto9 comes before auto10.
+// A sort key that pads each run of digits, so that auto9 comes before auto10.
 std::string natural_order(const save::Slot& slot) {
   constexpr std::size_t kDigits = 20;
   const std::string& name = slot.id().name;

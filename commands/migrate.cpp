@@ -82,7 +82,7 @@ void print_step_changes(const Console& out, const save::MigrationReport& report)
   }
 }
 
-// The same for each shard and rerun of one migration.
+// Describes the target versions. The text is the same for each shard and rerun of one migration.
 std::string goals_of(const save::Project& project, const MigrateOptions& options) {
   std::string goals = project.root_version() ? project.root_version()->text() : "";
   const save::SaveSchemaVersionMap versions = project.versions();

@@ -15,7 +15,7 @@ class PortableNames {
   std::string add(const std::string& file_name);
 
  private:
-  std::map<std::string, std::string> names_;  // By their form with no case.
+  std::map<std::string, std::string> names_;  // The names, keyed by their case-folded form.
 };
 
 }  // namespace savetool

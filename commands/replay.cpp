@@ -21,7 +21,8 @@ fs::path full_path(const fs::path& path) {
   return fs::absolute(path, ignored).lexically_normal();
 }
 
-// A trace goes by the name without its extension, so blessing one would unpin the other.
+// A trace is named after its fixture without the extension, so a.json and a.sav would overwrite
+// each other's trace.
 save::Result<void> check_distinct(const std::vector<std::string>& files) {
   std::map<fs::path, std::string> stems;
   for (const std::string& file : files) {
@@ -43,7 +44,9 @@ class Replayer {
     SAVE_TRY(fixtures, save::find_fixtures(options_.paths, context_.loader.project(),
                                            !context_.options.project));
     for (const save::FixtureSet& set : fixtures.sets) {
-      SAVE_CHECK(options_.bless ? check_distinct(set.files) : save::Result<void>());
+      if (options_.bless) {
+        SAVE_CHECK(check_distinct(set.files));
+      }
     }
     std::vector<save::Unexercised> unexercised;
     for (const save::FixtureSet& set : fixtures.sets) {
@@ -90,7 +93,8 @@ class Replayer {
     const save::ReplayOptions settings{options_.strict, common.format,
                                        common.max_size, common.allow_exec,
                                        options_.bless,  context_.loader.password()};
-    // From the project's folder, so that the names are the same wherever the command is run.
+    // Names are relative to the project's folder, so that they are the same wherever the command is
+    // run.
     const fs::path home = full_path(set.project.file()).parent_path();
     const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
     save::Coverage exercised(set.project);
@@ -132,7 +136,8 @@ class Replayer {
     result.details = details.str();
   }
 
-  // --strict would also object to all that the other fixtures exercise.
+  // --strict is added only for an unpinned fixture, since it would also report every step that only
+  // other fixtures exercise.
   std::string rerun_command(const save::Project& project, const save::FixtureReport& report) const {
     const CommonOptions& common = context_.options;
     std::vector<std::string> words{"savetool", "replay",

@@ -4,8 +4,8 @@
 
 namespace savetool {
 
-// --overwrite is no licence here: it was given for the save, and this path may be the save.
-// Gives what the slot holds now, if anything.
+// Returns what the slot holds now, if anything. --overwrite does not apply here: it was given for
+// the save, and this path may be the save.
 save::Result<std::optional<save::Bundle>> ReportFile::read_replaceable() const {
   if (slot_.is_stream()) {
     return std::optional<save::Bundle>();

@@ -1,4 +1,5 @@
-// --report and --junit. Each replaces an earlier one freely, but never a save by accident.
+// The files of --report and --junit. Each may replace an earlier report of its kind, but never any
+// other file.
 #pragma once
 
 #include <functional>

@@ -8,7 +8,7 @@
 namespace savetool {
 namespace {
 
-// Which of several runs is meant is never guessed.
+// Returns the store's only run. If there are several, the user must choose one.
 save::Result<std::string> only_run(const Context& context, const save::Store& store) {
   std::map<std::string, std::size_t> runs;
   const auto show_progress = [&](std::size_t slots, double /*fraction*/) {

@@ -135,11 +135,11 @@ save::SlotPlan SlotLoop::plan_slot(const Planner& plan, const save::Slot& slot,
   return {std::move(planned->write),
           [this, &slot, &place, would_change, unwritten = std::move(unwritten),
            finish = std::move(planned->finish)](const auto& outcome) {
-            if (const auto fits =
-                    would_change ? place.check_storable(*unwritten) : save::Result<void>();
-                !fits) {
-              finish_slot(slot, [&] { return finish(fits.error()); });
-              return;
+            if (would_change) {
+              if (const auto storable = place.check_storable(*unwritten); !storable) {
+                finish_slot(slot, [&] { return finish(storable.error()); });
+                return;
+              }
             }
             changed_ += would_change ? 1U : 0U;
             finish_slot(slot, [&] {

@@ -1,5 +1,5 @@
-// A command's way through one location, be it one save or a million: threads, shards, the progress
-// bar, Ctrl-C and the summary.
+// Runs a command on each slot of one location. It handles threads, shards, the progress bar, Ctrl-C
+// and the summary.
 #pragma once
 
 #include <cstddef>
@@ -18,14 +18,15 @@ namespace savetool {
 
 class SlotLoop {
  public:
-  /// What became of a plan's `write`. None if it had none, or in a dry run.
+  /// The result of a plan's `write`. It is none if there was nothing to write, or in a dry run.
   using Stored = save::Result<std::optional<Written>>;
   struct Plan {
     std::function<Outcome(const Stored&)> finish;  ///< Prints and counts, on the main thread.
     std::optional<save::Bundle> write{};
     bool read_is_sound = true;  ///< See save::SlotPlan.
   };
-  /// May run on any thread, so it prints nothing, and asks a slot only for its name and location.
+  /// It may run on any thread, so it must print nothing, and use a slot only for its name and
+  /// location.
   using Planner = std::function<save::Result<Plan>(const save::Slot& slot, const save::Slot& place,
                                                    const save::Bundle& bundle)>;
 
@@ -33,12 +34,12 @@ class SlotLoop {
   SlotLoop(const SlotLoop&) = delete;
   SlotLoop& operator=(const SlotLoop&) = delete;
 
-  /// Without it, writes are in place.
+  /// Sets the destination. Without this call, writes are in place.
   save::Result<void> write_to(const Destination& where);
-  /// Marks what is replaced in a store as the work of one run: that of --run, or else one that is
-  /// named for `kind` and `about`, so that shards and reruns agree.
+  /// Names the run that restore can undo in a store. The name is that of --run, or else is derived
+  /// from `kind` and `about`, so that shards and reruns agree on it.
   void name_run(const std::string& kind, const std::string& about);
-  /// For a planner that uses storage itself.
+  /// A planner that uses storage itself must run on one thread.
   void use_one_thread() { options_.jobs = 1; }
 
   /// One slot's failure is reported, and stops no other. An Error means that no slot was reached.
@@ -48,14 +49,16 @@ class SlotLoop {
   std::size_t slots() const { return slots_; }
   bool was_cut_short() const { return cut_short_; }
   StoreSummary& summary() { return summary_; }
-  /// For what is said of one slot. Past the first slots of a store, only bad news is printed.
+  /// The console for one slot's results. After the first 100 slots of a store, it prints only `bad`
+  /// ones.
   Console out(bool bad = false);
-  /// `error`, from parsing without the slot's help, with any sound backups named.
+  /// Adds any sound backups to an error from Document::parse(). This reads storage, so a planner
+  /// must not call it.
   save::Error with_backups_named(const save::Slot& slot, const save::Bundle& bundle,
                                  const save::Error& error) const;
-  /// For a store: the summary, `totals`, and how to undo the run.
+  /// For a store, prints the summary, `totals`, and how to undo the run.
   void print_summary(const std::string& totals) const;
-  /// run() and print_summary(), for a command whose totals are those of its writes.
+  /// Calls run() and print_summary(), with totals that count the writes.
   Outcome run_edits(const Planner& plan);
 
  private:
@@ -68,10 +71,10 @@ class SlotLoop {
   save::Store store_;
   save::SweepOptions options_;
   StoreSummary summary_;
-  std::optional<PortableNames> names_;  // Of a destination that is a folder.
+  std::optional<PortableNames> names_;  // Set if the destination is a folder.
   std::set<std::string> kept_backups_;  // See SweepOptions::kept_backup.
   std::size_t slots_ = 0;
-  std::size_t changed_ = 0;  // Also what a dry run would change.
+  std::size_t changed_ = 0;  // In a dry run, it counts the slots that would change.
   std::size_t failed_ = 0;
   bool dry_run_ = false;
   bool cut_short_ = false;

@@ -11,7 +11,7 @@
 namespace savetool {
 namespace {
 
-// Here damage is an answer, where for other commands it is a failure to give one.
+// For validate, a damaged save is a result. For other commands it is a failure.
 save::SaveCompatibilityReport report_of_damage(const save::Error& error) {
   return {{{.code = "damaged",
             .severity = save::Severity::Error,

@@ -9,7 +9,7 @@ namespace {
 
 struct WipeTarget {
   save::Slot slot;
-  save::Bundle bundle;  // As listed: a slot that changes before the answer is not deleted.
+  save::Bundle bundle;  // What the slot held when it was listed. If it changes, it is not deleted.
   std::vector<std::string> items;
 };
 
@@ -38,7 +38,7 @@ save::Result<std::vector<save::Slot>> local_saves(Context& context, const save::
   return found.saves;
 }
 
-// `is_known_save` says that the slot is known to be no settings.
+// `is_known_save` says that the slot is known not to hold settings.
 save::Result<std::optional<WipeTarget>> wipe_target_for(Context& context, const save::Store& store,
                                                         const save::Slot& slot,
                                                         bool is_known_save) {

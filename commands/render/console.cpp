@@ -69,7 +69,7 @@ void Console::print_wrapped(const Line& line, std::size_t indent) const {
     const std::string text = save::printable(span.text);
     for (std::string_view rest = text; !rest.empty();) {
       std::size_t fits = bytes_within(rest, width_ - used);
-      // At a space if there is one, so that a number stays in one piece.
+      // Break at a space if there is one, so that a number stays in one piece.
       if (const std::size_t space = rest.rfind(' ', fits);
           fits < rest.size() && space != std::string_view::npos) {
         fits = space;
@@ -93,7 +93,8 @@ void Console::print(const Line& line) const {
   if (stream_ == nullptr) {
     return;
   }
-  // One write a line, so that programs that share a log do not garble each other's messages.
+  // Write each line in one call, so that programs that share a log do not garble each other's
+  // messages.
   std::ostringstream whole;
   for (const Span& span : line) {
     if (colour_ && span.style != Style::Plain && !span.text.empty()) {

@@ -28,14 +28,14 @@ class Console {
 
   bool prints() const { return stream_ != nullptr; }
   std::size_t width() const { return width_; }
-  /// Broken into lines that fit the width, the later ones indented.
+  /// Breaks the line to fit the width, and indents the continuation lines.
   void print_wrapped(const Line& line, std::size_t indent) const;
 
   void print(const Line& line) const;
   void print(std::string text, Style style = Style::Plain) const {
     print(Line{{std::move(text), style}});
   }
-  /// Indented, with the columns lined up.
+  /// Prints the rows indented, with their columns lined up.
   void print_table(std::vector<Line> rows) const;
 
  private:
@@ -44,7 +44,7 @@ class Console {
   std::size_t width_;
 };
 
-/// In columns, as printed.
+/// The width of the printed text, in terminal columns.
 std::size_t width_of(std::string_view text);
 std::string padded(std::string text, std::size_t width);
 /// "1 change", "2 changes".

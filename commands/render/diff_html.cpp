@@ -20,7 +20,8 @@ Json shown(std::string_view text) {
   return save::printable(text);
 }
 
-// A long value is cut around `at`, or the page of a save with large blobs could not be attached.
+// A long value is cut down to the text around `at`. Otherwise the page for a save with large blobs
+// would be too large to attach to a bug report.
 Json page_value(std::string_view json, std::size_t at, DiffStyle style) {
   constexpr std::size_t kLongest = 20'000;
   std::string line = value_text(json, Length::Full);
@@ -30,7 +31,7 @@ Json page_value(std::string_view json, std::size_t at, DiffStyle style) {
   return shown(line);
 }
 
-// As [sign, path, old value, new value, remark, is noise].
+// The page takes a change as [sign, path, old value, new value, remark, is noise].
 Json page_change(const save::Change& change, DiffStyle style) {
   const bool both = change.old_value && change.new_value;
   const auto at = both ? static_cast<std::size_t>(
@@ -114,7 +115,7 @@ std::string html_of(const Comparisons& comparisons, DiffStyle style) {
 
   constexpr std::string_view kMark = "{\"data\":\"goes here\"}";
   std::string html(kDiffPage.substr(0, kDiffPage.find(kMark)));
-  // With no < in it, the data cannot end its element.
+  // Escaping each < keeps the data from closing its script element.
   for (const char c : page.dump(-1, ' ', true)) {
     if (c == '<') {
       html += "\\u003c";

@@ -70,8 +70,8 @@ class BlockBuilder {
   }
 
  private:
-  // The owner, what was done, the pattern of paths (none for a whole section), and whether it is
-  // noise or a move.
+  // Changes are folded together if they share this key: the owner, the operation, the path pattern
+  // (none for a whole section), and whether they are noise or a move.
   using Kind = std::tuple<std::string_view, Operation, std::optional<std::string_view>,
                           std::optional<save::Noise>, bool>;
   struct Alike {
@@ -81,7 +81,7 @@ class BlockBuilder {
     bool shown = false;
   };
 
-  // With no change for the section itself.
+  // The visit for a section as a whole has a null change.
   template <class Visit>
   void for_each_row(const save::SaveDiffEntry& entry, const Visit& visit) const {
     if (is_one_sided(entry) || (!entry.entity.empty() && entry.old_version != entry.new_version)) {

@@ -11,7 +11,7 @@ namespace savetool {
 
 struct DiffStyle {
   bool list_noise = false;
-  bool shows_all = false;    ///< Whole values, and no run of like changes folded into one row.
+  bool shows_all = false;    ///< Show whole values, and do not fold similar changes into one row.
   bool only_counts = false;  ///< For --stat.
 };
 

@@ -1,4 +1,4 @@
-// All that comes from a save goes into code, where no Markdown or HTML is read.
+// All text from a save goes into code spans or blocks, where Markdown and HTML are not interpreted.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 namespace savetool {
 namespace {
 
-// More backticks than the text has in a row.
+// A fence needs more backticks than the longest run of them in the text.
 std::string fence_for(std::string_view text, std::size_t least) {
   std::size_t run = 0;
   for (const char c : text) {

@@ -25,7 +25,7 @@ struct Tally {
       root_changed = real > 0;
       return;
     }
-    // A new version alone is a change of the root's, unless the root was left out.
+    // A new version alone counts as a change of the root, unless the root was left out.
     const bool rehashed =
         !entry.entity.empty() && !is_one_sided(entry) && entry.old_version != entry.new_version;
     changes += rehashed || (real == 0 && really_differs(entry) && !root_changed) ? 1U : 0U;

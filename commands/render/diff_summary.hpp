@@ -14,7 +14,7 @@ struct DiffSummary {
   bool has_real_changes;
   std::string headline;
   std::string ignored;  ///< These two may be empty.
-  std::string noise;    ///< Without its full stop.
+  std::string noise;    ///< It has no full stop.
 };
 
 /// A sentence with a space before it, to end a headline with. Empty for no ids.

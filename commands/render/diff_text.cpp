@@ -62,7 +62,8 @@ void print_row(const Console& out, const Row& row, std::size_t column) {
 
 // Prints a line of counts for each section that differs, or in a world for each type.
 void print_stat(const Console& out, const save::SaveDiffReport& report) {
-  constexpr std::size_t kNoise = 3;  // After the three operations.
+  constexpr std::size_t kNoise =
+      3;  // The count of noise follows the counts of the three operations.
   std::map<std::pair<bool, std::string>, std::array<std::size_t, 4>> counts;
   for (const save::SaveDiffEntry& entry : report.entries) {
     if (entry.operation == Operation::Unchanged) {

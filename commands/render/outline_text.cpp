@@ -56,7 +56,8 @@ save::Result<std::vector<PathSize>> sizes_of(const save::Document& document,
   constexpr std::size_t kMostPaths = 20;
   std::map<std::pair<std::string, std::string>, PathSize> by_path;
   SAVE_CHECK(save::outline(document, project, [&](const save::OutlineNode& node) {
-    // A list and all its items are the same bytes, and the root counts the payloads in it.
+    // A list has the same bytes as its items, and the root includes the payloads, so neither is
+    // counted again.
     const std::string owner = node.section == nullptr ? "" : node.section->owner;
     if ((node.shape != Shape::List || node.depth == 0) &&
         (node.section != nullptr || node.depth > 0)) {

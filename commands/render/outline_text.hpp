@@ -25,7 +25,7 @@ struct Outline {
   std::vector<PathSize> sizes{};  ///< The largest first.
 };
 
-/// Without `all`, these two stop after the first few of many.
+/// Without `all`, these two functions return only the first few entries of a long list.
 save::Result<std::vector<TreeLine>> tree_of(const save::Document& document,
                                             const save::Project& project, std::size_t depth,
                                             bool all);
@@ -34,7 +34,7 @@ save::Result<std::vector<PathSize>> sizes_of(const save::Document& document,
 void print_outline(const Console& out, const Outline& outline);
 save::InspectDetails details_of(const Outline& outline, bool has_project);
 
-/// Each single value, and each empty object and list.
+/// Visits each single value, and each empty object and list.
 save::Result<void> for_each_flat(const save::Document& document, const save::Project& project,
                                  const std::function<void(const save::FoundValue&)>& visit);
 

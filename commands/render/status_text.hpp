@@ -13,11 +13,12 @@
 
 namespace savetool {
 
-/// "section: path: message", with the parts that apply.
+/// "section: path: message", without the fields that are empty.
 std::string finding_text(const save::Finding& finding);
 void print_findings(const Console& out, std::span<const save::Finding> findings);
 
-/// The paths and values behind a refusal for loss or for a schema, if there are several.
+/// Lists the paths and values behind a refusal for data loss or a schema violation, if there are
+/// several.
 void print_refusal_details(const Console& out, std::span<const save::Finding> findings);
 
 /// The status of each section by its id. Without a project file there are none to show.
@@ -33,7 +34,7 @@ class StatusIndex {
 /// "v3", a schema hash as it is, or nothing.
 std::string version_text(const std::optional<save::Version>& version);
 Span status_span(save::PackageSectionRestoreStatus status);
-/// "com.game.inventory 1 -> 3, root 1 -> 2", or nothing if no ladder was climbed.
+/// "com.game.inventory 1 -> 3, root 1 -> 2", or nothing if no step ran.
 std::string migrations_text(const save::MigrationReport& report);
 
 }  // namespace savetool

@@ -6,8 +6,9 @@
 
 namespace savetool {
 
-/// A first line "files", "words" or "unfinished" (add no space), then a line for each offer in the
-/// shell's own form. `replaced` is the end of `line` that bash will put an offer in the place of.
+/// The first line is "files", "words" or "unfinished" (add no space). A line for each offer
+/// follows, in the shell's own form. `replaced` is the end of `line` that bash will replace with an
+/// offer.
 std::string complete(std::string_view shell, std::string_view line, std::string_view replaced);
 
 }  // namespace savetool

@@ -1,4 +1,5 @@
-// What may stand at the end of a command line. Finding out only reads, and a failure is no offer.
+// Finds the completions for the end of a command line. It only reads, and offers nothing after an
+// error.
 #pragma once
 
 #include <string>
@@ -14,7 +15,7 @@ struct Offer {
 };
 
 struct Offers {
-  bool files = false;  ///< The shell knows best.
+  bool files = false;  ///< The shell should complete file names itself.
   std::vector<Offer> words{};
 };
 

@@ -25,7 +25,8 @@ bool has_scheme(std::string_view text) {
   if (colon == std::string_view::npos || colon < 2 || !is_letter(text[0])) {
     return false;
   }
-  // One last digit, as in "sqlite3:". More make a name like "autosave-09:41.json".
+  // A scheme may end in one digit, as "sqlite3:" does. More digits suggest a file name such as
+  // "autosave-09:41.json".
   const std::string_view word = text.substr(0, colon - (is_digit(text[colon - 1]) ? 1 : 0));
   return std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '-' || c == '+'; });
 }

@@ -10,7 +10,7 @@ namespace save {
 
 /// Whether `text` starts like `sqlite:` or `redis://`, and so is not a plain path.
 bool has_scheme(std::string_view text);
-/// Also if it is mistyped. redact() masks that password.
+/// Whether the location has a password in it, even if it is mistyped. redact() masks that password.
 bool holds_password(std::string_view location);
 /// A plain path is taken as it is, with no options and no percent-decoding.
 Result<Location> parse_location(std::string_view text);

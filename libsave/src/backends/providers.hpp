@@ -26,7 +26,7 @@ SaveBackendProvider sqlite_provider();
 SaveBackendProvider mysql_provider();
 SaveBackendProvider redis_provider();
 
-/// For "-", a pipe or a device, which local-file hands on.
+/// The backend that local-file uses for "-", a pipe or a device.
 std::unique_ptr<SaveBackend> open_stream(std::string path, const BackendOptions& options);
 
 }  // namespace save

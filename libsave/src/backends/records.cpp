@@ -13,23 +13,25 @@
 namespace save {
 namespace {
 
-// Then the digest of what replaced it, and the bundle's part.
-constexpr std::string_view kBackupParts = "backup:";
-constexpr std::string_view kSetAsideParts = "kept:";
-constexpr std::string_view kMarkPart = "run";
-// A companion that says: the empty value is no part of the slot.
+// This prefix is followed by the digest of the bundle that replaced the backup, and then by the
+// part's name.
+constexpr std::string_view kBackupPrefix = "backup:";
+constexpr std::string_view kSetAsidePrefix = "kept:";
+constexpr std::string_view kMarkExtra = "run";
+// A companion of this name says that the slot has no main part, and that its empty value is only a
+// placeholder.
 constexpr std::string_view kNoMain = "absent";
 
-void add_under(Parts& parts, std::string_view prefix, const Bundle& bundle) {
+void add_under(Extras& extras, std::string_view prefix, const Bundle& bundle) {
   for (const auto& [part, bytes] : bundle.parts) {
-    parts.emplace(std::string(prefix) + part, bytes);
+    extras.emplace(std::string(prefix) + part, bytes);
   }
 }
 
-Bundle taken_from_under(const Parts& parts, std::string_view prefix) {
+Bundle taken_from_under(const Extras& extras, std::string_view prefix) {
   Bundle bundle;
-  for (const auto& [part, bytes] : parts) {
-    bundle.parts.emplace(part.substr(prefix.size()), bytes);
+  for (const auto& [name, bytes] : extras) {
+    bundle.parts.emplace(name.substr(prefix.size()), bytes);
   }
   return bundle;
 }
@@ -37,33 +39,35 @@ Bundle taken_from_under(const Parts& parts, std::string_view prefix) {
 RecordChange change_for(const SlotWrite& write) {
   const auto& [slot, next, previous, backup, mark, sound_backup] = write;
   RecordChange change{previous, next, next.data()};
-  change.dropped.emplace_back(kCompanionParts);
+  change.dropped.emplace_back(kCompanionPrefix);
   Bundle companions = next;
   if (companions.parts.erase(Bundle::kMain) == 0) {
     companions.parts.emplace(kNoMain, Bytes());
   }
-  add_under(change.added, kCompanionParts, companions);
+  add_under(change.added, kCompanionPrefix, companions);
   if (sound_backup || (previous && backup == Backup::Keep)) {
-    change.dropped.emplace_back(kBackupParts);
-    add_under(change.added, std::string(kBackupParts) + digest(next),
+    change.dropped.emplace_back(kBackupPrefix);
+    add_under(change.added, std::string(kBackupPrefix) + digest(next),
               sound_backup ? *sound_backup : *previous);
   }
   for (const auto& [name, bytes] : set_aside_by(write)) {
-    change.added.emplace(change.dropped.emplace_back(std::string(kSetAsideParts) + name), bytes);
+    change.added.emplace(change.dropped.emplace_back(std::string(kSetAsidePrefix) + name), bytes);
   }
-  // A new slot inherits nothing from an earlier one of its name, but it deletes no backup.
+  // A new slot must not inherit the file name of an earlier slot of its name. The earlier slot's
+  // backup is kept.
   if (!slot.file_name.empty() || !previous) {
-    change.dropped.emplace_back(kFileNamePart);
+    change.dropped.emplace_back(kFileNameExtra);
   }
-  // A folder gives a slot this name anyway, and most stores then need no parts at all.
+  // A folder gives a slot this file name by default. Not storing it means that most stores need no
+  // extras at all.
   if (!slot.file_name.empty() && slot.file_name != slot.name + ".json") {
-    change.added.emplace(kFileNamePart, slot.file_name);
+    change.added.emplace(kFileNameExtra, slot.file_name);
   }
   if (!mark.empty() || !previous) {
-    change.dropped.emplace_back(kMarkPart);
+    change.dropped.emplace_back(kMarkExtra);
   }
   if (!mark.empty()) {
-    change.added.emplace(kMarkPart, mark);
+    change.added.emplace(kMarkExtra, mark);
   }
   return change;
 }
@@ -83,9 +87,9 @@ Result<Listing> list_by_pages(SaveBackend& backend) {
   return whole;
 }
 
-bool RecordChange::drops(std::string_view part) const {
+bool RecordChange::drops(std::string_view extra) const {
   return std::ranges::any_of(dropped,
-                             [&](const std::string& prefix) { return part.starts_with(prefix); });
+                             [&](const std::string& prefix) { return extra.starts_with(prefix); });
 }
 
 Result<void> RestOfRow::check_movable() const {
@@ -98,9 +102,9 @@ Result<void> RestOfRow::check_movable() const {
       listed(columns));
 }
 
-Parts parts_under(const Parts& parts, std::string_view prefix) {
-  Parts found = parts;
-  std::erase_if(found, [&](const auto& part) { return !part.first.starts_with(prefix); });
+Extras extras_under(const Extras& extras, std::string_view prefix) {
+  Extras found = extras;
+  std::erase_if(found, [&](const auto& extra) { return !extra.first.starts_with(prefix); });
   return found;
 }
 
@@ -133,7 +137,7 @@ std::optional<Bundle> RecordBackend::bundle_of(const Record& record) {
   if (!record.value) {
     return std::nullopt;
   }
-  Bundle bundle = taken_from_under(record.companions, kCompanionParts);
+  Bundle bundle = taken_from_under(record.companions, kCompanionPrefix);
   if (bundle.parts.erase(std::string(kNoMain)) == 0 || !record.value->empty()) {
     bundle.parts[Bundle::kMain] = *record.value;
   }
@@ -145,7 +149,7 @@ Result<void> RecordBackend::expect(const Record& record, const RecordChange& cha
 }
 
 Result<SlotId> RecordBackend::complete(const SlotId& slot) {
-  SAVE_TRY(found, in_slot(slot, parts(slot.name, kFileNamePart)));
+  SAVE_TRY(found, in_slot(slot, extras(slot.name, kFileNameExtra)));
   return SlotId{slot.name, found.empty() ? "" : std::string(found.begin()->second.view())};
 }
 
@@ -187,7 +191,7 @@ std::vector<Result<void>> RecordBackend::write_many(std::span<const SlotWrite> w
   commit_many(changes, outcomes);
   std::vector<Result<void>> results;
   results.reserve(writes.size());
-  Committed refusal;  // One that the remaining slots would meet too.
+  Committed refusal;  // An error that the remaining slots would get too.
   for (std::size_t i = 0; i < writes.size(); ++i) {
     const Result<void> result = outcomes[i] ? *outcomes[i]
                                 : refusal   ? *refusal
@@ -201,20 +205,20 @@ std::vector<Result<void>> RecordBackend::write_many(std::span<const SlotWrite> w
 }
 
 Result<std::string> RecordBackend::mark_of(const SlotId& slot) {
-  SAVE_TRY(found, in_slot(slot, parts(slot.name, kMarkPart)));
+  SAVE_TRY(found, in_slot(slot, extras(slot.name, kMarkExtra)));
   return std::string(found.empty() ? "" : found.begin()->second.view());
 }
 
 Result<std::optional<Bundle>> RecordBackend::backup(const SlotId& slot, const Bundle& current) {
-  SAVE_TRY(all, in_slot(slot, parts(slot.name, kBackupParts)));
+  SAVE_TRY(all, in_slot(slot, extras(slot.name, kBackupPrefix)));
   if (all.empty()) {
     return std::optional<Bundle>();
   }
-  std::string prefix = std::string(kBackupParts) + digest(current);
+  std::string prefix = std::string(kBackupPrefix) + digest(current);
   if (current.parts.empty()) {
     prefix = all.begin()->first.substr(0, prefix.size());
   }
-  const Parts fitting = parts_under(all, prefix);
+  const Extras fitting = extras_under(all, prefix);
   if (fitting.empty()) {
     return within(describe(slot), stale_backup());
   }
@@ -235,7 +239,7 @@ Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {
   for (const std::string& companion : bundle->companions()) {
     things.push_back(describe(slot) + " (its " + companion + ')');
   }
-  SAVE_TRY(backups, in_slot(slot, parts(slot.name, kBackupParts)));
+  SAVE_TRY(backups, in_slot(slot, extras(slot.name, kBackupPrefix)));
   if (!backups.empty()) {
     things.push_back(describe(slot) + " (its backup)");
   }
@@ -245,9 +249,9 @@ Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {
 
 Result<void> RecordBackend::check_movable(const SlotId& slot) {
   SAVE_CHECK(in_slot(slot, check_writable()));
-  SAVE_TRY(kept, in_slot(slot, parts(slot.name, kSetAsideParts)));
+  SAVE_TRY(kept, in_slot(slot, extras(slot.name, kSetAsidePrefix)));
   SAVE_CHECK(check_none_set_aside(
-      describe(slot), keys_of(taken_from_under(kept, kSetAsideParts).parts), "its parts"));
+      describe(slot), keys_of(taken_from_under(kept, kSetAsidePrefix).parts), "its parts"));
   SAVE_TRY(rest, in_slot(slot, rest_of_row(slot.name)));
   return in_slot(slot, rest.check_movable());
 }

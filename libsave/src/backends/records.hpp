@@ -1,5 +1,6 @@
-// What all backends but files have in common. A slot is a record: one value, which the game may
-// own, and beside it named parts of savetool's own, for its companions, file name and backup.
+// The base of every backend but the file backend. A slot is a record: one value, which the game may
+// own, and named extras that only libsave uses. The extras hold the slot's companions, its file
+// name, its backup and the mark of a run.
 #pragma once
 
 #include <cstddef>
@@ -13,10 +14,10 @@
 
 namespace save {
 
-using Parts = std::map<std::string, Bytes, std::less<>>;
+using Extras = std::map<std::string, Bytes, std::less<>>;
 
-inline constexpr std::string_view kFileNamePart = "file-name";
-inline constexpr std::string_view kCompanionParts = "companion:";  ///< Then the bundle's part.
+inline constexpr std::string_view kFileNameExtra = "file-name";
+inline constexpr std::string_view kCompanionPrefix = "companion:";  ///< The part's name follows.
 
 /// How many slots a page lists, more or less.
 inline constexpr std::size_t kPageSlots = 500;
@@ -25,19 +26,19 @@ inline constexpr std::size_t kSmallRecord = 65'536;
 
 struct Record {
   std::optional<Bytes> value;  ///< None where the slot holds no save.
-  Parts companions{};          ///< The parts under kCompanionParts.
+  Extras companions{};         ///< The extras under kCompanionPrefix.
 };
 
 struct RecordChange {
-  bool drops(std::string_view part) const;
-  /// Whether a part is added that must not be lost. A file name may be.
-  bool needs_parts() const { return added.size() > added.count(kFileNamePart); }
+  bool drops(std::string_view extra) const;
+  /// Whether the change adds an extra that must not be lost. Only a file name may be lost.
+  bool needs_extras() const { return added.size() > added.count(kFileNameExtra); }
 
   std::optional<Bundle> before;  ///< What the slot must hold.
   std::optional<Bundle> after;
   std::optional<Bytes> value{};        ///< None to delete it.
-  std::vector<std::string> dropped{};  ///< Parts that start with one of these go, and then...
-  Parts added{};                       ///< ...these come.
+  std::vector<std::string> dropped{};  ///< First, the extras with these prefixes are deleted.
+  Extras added{};                      ///< Then these are added.
   bool is_move = false;                ///< A deletion that must take no other data along.
 };
 
@@ -49,18 +50,18 @@ struct SlotChange {
 /// None for a change that has not been tried.
 using Committed = std::optional<Result<void>>;
 
-/// Whatever else goes when a record is deleted.
+/// The other data that is deleted together with a record.
 struct RestOfRow {
   /// Refused if a move would lose any of it.
   Result<void> check_movable() const;
 
   std::vector<std::string> columns;
-  bool can_stay = false;             ///< The value can go alone.
-  std::vector<std::string> files{};  ///< Copies of the value that go in any case.
+  bool can_stay = false;             ///< The value can be deleted without the rest.
+  std::vector<std::string> files{};  ///< Copies of the value, which are always deleted.
 };
 
-/// Those of `parts` whose name starts with `prefix`.
-Parts parts_under(const Parts& parts, std::string_view prefix);
+/// Those of `extras` whose name starts with `prefix`.
+Extras extras_under(const Extras& extras, std::string_view prefix);
 
 /// All pages of a backend that has its own list_page().
 Result<Listing> list_by_pages(SaveBackend& backend);
@@ -86,12 +87,12 @@ class RecordBackend : public SaveBackend {
   Result<void> remove_moved(const SlotId& slot, const Bundle& current) final;
 
  protected:
-  // The errors of these need not name the slot.
+  // The caller adds the slot's name to the errors of these functions.
 
   /// The value and the companions as they were at one moment.
   virtual Result<Record> fetch(const std::string& slot) = 0;
-  /// The slot's parts whose name starts with `prefix`.
-  virtual Result<Parts> parts(const std::string& slot, std::string_view prefix) = 0;
+  /// The slot's extras whose name starts with `prefix`.
+  virtual Result<Extras> extras(const std::string& slot, std::string_view prefix) = 0;
   /// Holds off other writers, calls expect(), makes the whole change, and reads it back.
   virtual Result<void> commit(const std::string& slot, const RecordChange& change) = 0;
   /// Refused if the store as a whole takes no changes, so that a move does not begin.
@@ -99,17 +100,18 @@ class RecordBackend : public SaveBackend {
   /// Refused if the value cannot be deleted without other data that the user did not name.
   virtual Result<RestOfRow> rest_of_row(const std::string& /*slot*/) { return RestOfRow{}; }
 
-  /// None for each that fetch() must be asked for.
+  /// An element is none if that slot must be read with fetch() instead.
   virtual std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) {
     return std::vector<std::optional<Record>>(slots.size());
   }
-  /// As commit(), for those that it can make together. None of them deletes a slot.
+  /// Commits those of the changes that it can make together, and leaves the others' outcomes empty.
+  /// No change deletes a slot.
   virtual void commit_many(std::span<const SlotChange> /*changes*/,
                            std::span<Committed> /*outcomes*/) {}
 
-  /// What the record stands for.
+  /// The bundle that the record stores, or none if it holds no save.
   static std::optional<Bundle> bundle_of(const Record& record);
-  /// A Conflict unless the record is what the change starts from.
+  /// Fails with Conflict unless the record holds `change.before`.
   static Result<void> expect(const Record& record, const RecordChange& change);
 
   const Location& location() const { return location_; }

@@ -59,11 +59,11 @@ void mask_login(std::string& text) {
     text.replace(start + colon + 1, at - colon - 1, kMask);
   } else if (at != std::string_view::npos &&
              (start == scheme + 1 || lone_word_is_password(text, rest.substr(0, at)))) {
-    text.replace(start, at, kMask);  // The first is USER:PASSWORD@HOST, with the scheme forgotten.
+    text.replace(start, at, kMask);  // With no //, this is USER:PASSWORD@HOST.
   }
 }
 
-// The password may hold an & of its own, so all that follows it goes too.
+// The password may contain an &, so everything after it is masked too.
 void mask_option(std::string& text) {
   constexpr std::array<std::string_view, 7> kEndings{"password", "passwd", "pwd",  "?pass",
                                                      "&pass",    "?auth",  "&auth"};
@@ -92,7 +92,7 @@ std::string without_password(std::string_view location) {
   return text;
 }
 
-// What names no variable or file may be the password itself, as in password-env=$PW.
+// A value that names no variable or file may be the password itself, as in password-env=$PW.
 void mask_unknown_source(std::string& text, std::string_view option,
                          bool (*exists)(const std::string&)) {
   for (std::size_t at = text.find(option); at != std::string::npos; at = text.find(option, at)) {

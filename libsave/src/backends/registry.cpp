@@ -9,7 +9,7 @@
 namespace save {
 namespace {
 
-// Whoever mistypes the scheme of a secure connection must not be led to one in plain text.
+// A user who mistypes a TLS scheme must not be pointed to a scheme without TLS.
 std::string scheme_hint(const std::string& scheme, std::span<const std::string> known) {
   const std::string word = lowercase(scheme);
   const bool wants_tls = word.ends_with("ss") || word.ends_with("ls") ||

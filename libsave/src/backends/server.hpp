@@ -41,13 +41,15 @@ struct Server {
   bool writes_to_replica = false;  ///< The user allows it, with replica=write.
 };
 
-/// `error`, marked as one that the store's other slots will meet too.
+/// Marks `error` as one that the store's other slots will get too.
 Error store_wide(Error error);
-/// For a write to a replica, or for a move into one, which replica=write does not allow.
+/// The error for a write to a replica, or for a move into one. Not even replica=write allows the
+/// move.
 Error replica_refusal(const Server& server, bool is_move);
-/// For a server that stayed silent. `option` is the one that set the limit.
+/// The error for a server that did not answer in time. `option` names the option that set the
+/// limit.
 Error no_answer(std::chrono::seconds limit, std::string_view option);
-/// For a connection that was lost after the request that makes a write final.
+/// The error for a connection that was lost after the request that makes a write final.
 Error lost_at_commit(Error error);
 
 // Each pair exists only in a build with that backend. The first loads the client library.

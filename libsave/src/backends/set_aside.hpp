@@ -12,8 +12,9 @@
 
 namespace save {
 
-/// Each part of the sound backup as "sound-DIGESTPART", since the next save would replace that
-/// backup, and each part of what the slot held as "damaged-DIGESTPART".
+/// The copies to keep, by name. Each part of the sound backup becomes "sound-DIGESTPART", since the
+/// next save would replace that backup. Each part of what the slot held becomes
+/// "damaged-DIGESTPART".
 inline std::map<std::string, Bytes> set_aside_by(const SlotWrite& write) {
   std::map<std::string, Bytes> copies;
   const auto add = [&](const char* kind, const Bundle& bundle) {
@@ -31,7 +32,8 @@ inline std::map<std::string, Bytes> set_aside_by(const SlotWrite& write) {
   return copies;
 }
 
-/// Refused if a slot with copies of these names has lost data that only such a copy may still hold.
+/// Refused if `names` shows that a damaged save was once replaced. The sound copy that was set
+/// aside then may hold data that the slot has lost.
 inline Result<void> check_none_set_aside(const std::string& slot,
                                          const std::vector<std::string>& names,
                                          const std::string& where) {

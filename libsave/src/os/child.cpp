@@ -38,7 +38,7 @@ class Pipe {
       ::close(std::exchange(ends_[end], -1));
     }
   }
-  /// The parent keeps one end, and must never wait on it.
+  /// The parent keeps one end, and makes it non-blocking.
   void keep(std::size_t end) {
     close(1 - end);
     ::fcntl(ends_[end], F_SETFL, O_NONBLOCK);
@@ -49,8 +49,8 @@ class Pipe {
   bool made_;
 };
 
-// Feeds a child and collects what it writes, until it exits. Its exit counts, and not the end of
-// its output, since it may leave a helper running that holds the pipes open.
+// Feeds a child and collects its output until it exits. It waits for the exit rather than for the
+// end of the output, since the child may leave a helper running that holds the pipes open.
 class Supervisor {
  public:
   explicit operator bool() const { return in && out && err; }
@@ -146,7 +146,7 @@ std::vector<std::string> environment_with(std::vector<std::string> variables) {
   return variables;
 }
 
-// In a process group of its own, with every signal as a new program expects it.
+// Starts the program in a process group of its own, with default signal handling.
 int spawn(Program program, const Supervisor& pipes, pid_t& child) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -201,7 +201,8 @@ Result<ChildResult> run_forked(const std::function<std::string(const Tell&)>& wo
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   try {
     const std::string output = work([&](std::string_view text) {
-      [[maybe_unused]] const Result<void> told = write_all(supervisor.err[Pipe::kWrite], text, "");
+      [[maybe_unused]] const Result<void> written =
+          write_all(supervisor.err[Pipe::kWrite], text, "");
     });
     ::_exit(write_all(supervisor.out[Pipe::kWrite], output, "") ? 0 : 1);
   } catch (...) {

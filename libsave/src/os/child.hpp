@@ -36,7 +36,7 @@ struct Program {
 /// No shell is involved. Whatever the program started is ended with it if it passes a limit.
 Result<ChildResult> run_program(const Program& program, std::string_view input, ChildLimits limits);
 
-/// Writes to the child's `errors` at once.
+/// Writes to the child's `errors` immediately.
 using Tell = std::function<void(std::string_view)>;
 /// Runs `work` in a copy of this process. What it returns is the child's `output`.
 Result<ChildResult> run_forked(const std::function<std::string(const Tell&)>& work,

@@ -21,10 +21,10 @@
 namespace save::os {
 namespace {
 
-// `storage` is what a failure says of the save.
+// `storage` is the state that the error reports if the sync fails.
 Result<void> sync_directory(const std::string& path, StorageState storage = StorageState::Changed) {
   const Descriptor directory(path, O_RDONLY | O_DIRECTORY);
-  // EINVAL: a file system that has no such thing as syncing a folder.
+  // EINVAL means that the file system cannot sync a folder.
   if (!directory || (::fsync(directory.get()) != 0 && errno != EINVAL)) {
     Error error = system_error(path, "sync the folder");
     error.storage = storage;
@@ -37,7 +37,7 @@ std::string pending_prefix(const std::string& destination) {
   return fmt::format(".savetool-{:016x}-", hash_bytes(name_of(destination)));
 }
 
-// Only root may give a file away, and for anyone else the new file is rightly their own.
+// Only root may change a file's owner. Any other user keeps the new file, and sets only its group.
 void copy_owner(const std::string& path, const struct stat& like) {
   if (::chown(path.c_str(), like.st_uid, like.st_gid) != 0) {
     [[maybe_unused]] const int group_only = ::chown(path.c_str(), ::geteuid(), like.st_gid);
@@ -77,7 +77,7 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
   }
   const int fd = file.get();
   PendingFile pending(temporary, destination, std::move(file));
-  // Until it is locked, another writer can take it for abandoned.
+  // Until the file is locked, another writer may delete it as abandoned.
   if (struct stat own{}; ::flock(fd, LOCK_EX) == 0 && ::fstat(fd, &own) == 0 && own.st_nlink == 0 &&
                          file_identity(temporary).empty()) {
     return write(path, bytes, like, slot);
@@ -85,7 +85,7 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
   SAVE_CHECK(write_all(fd, bytes, path));
   if (has_model) {
     copy_owner(temporary, model);
-    // FAT and some shares have no modes, and say so with these.
+    // FAT and some network shares have no modes, and fail with these codes.
     if (::fchmod(fd, model.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP) {
       return system_error(path, "set the file's mode");
     }
@@ -146,7 +146,8 @@ std::vector<std::string> Leftovers::of(const std::string& path) const {
 void Leftovers::remove_abandoned(const std::string& path) {
   for (const std::string& leftover : of(path)) {
     const Descriptor file(leftover, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-    // On a file system without locks nothing shows that its writer is gone, so it stays.
+    // On a file system without locks, nothing shows that the file's writer has died, so the file is
+    // kept.
     if (file && ::flock(file.get(), LOCK_SH | LOCK_NB) == 0 && ::unlink(leftover.c_str()) == 0) {
       std::erase(names_, name_of(leftover));
     }
@@ -166,7 +167,8 @@ Result<Descriptor> lock_directory(const std::string& path) {
     return system_error(path, "open the folder");
   }
   const auto deadline = std::chrono::steady_clock::now() + kPatience;
-  // Any other failure is a file system without locks, where the check before the rename remains.
+  // Any other failure means that the file system has no locks. Writes then rely on the check before
+  // the rename.
   while (::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     if (std::chrono::steady_clock::now() > deadline) {
       return fail(ErrorCode::Io, "{}: another program has kept the folder locked for {} seconds",

@@ -44,10 +44,10 @@ bool is_pending_name(std::string_view name);
 class Leftovers {
  public:
   static Result<Leftovers> in(const std::string& folder);
-  /// Those that were to become this file of the folder.
+  /// The pending files that were to be renamed to `path`.
   std::vector<std::string> of(const std::string& path) const;
-  /// Deletes those of of(path) that no living writer holds, as far as it can. The caller holds the
-  /// folder's lock. An interrupted write needs none of them, since its intent has the bytes.
+  /// Tries to delete each file in of(path) that no living writer has locked. The caller holds the
+  /// folder's lock. An interrupted write needs none of them, since its intent file has the bytes.
   void remove_abandoned(const std::string& path);
   /// The same for one file, with a new listing of its folder.
   static void remove_abandoned_beside(const std::string& path);
@@ -64,7 +64,7 @@ Result<void> make_directories(const std::string& path);
 /// A file that is already gone is no error.
 Result<void> remove_file(const std::string& path);
 void remove_directory_if_empty(const std::string& path);
-/// An error if the file's mode forbids changing it. Renaming over it would not ask.
+/// Fails if the file's mode forbids changing it. A rename over the file would ignore its mode.
 Result<void> check_writable(const std::string& path);
 /// Where a chain of links ends, whether or not a file is there.
 Result<std::string> follow_links(std::string path);

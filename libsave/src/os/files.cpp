@@ -33,7 +33,8 @@ Result<std::size_t> fill(int fd, char* buffer, std::size_t size, std::string_vie
   return filled;
 }
 
-// It leaves the file's position alone. An error is left for the read that follows to report.
+// Whether the file holds exactly `bytes`. It does not move the file's position, and leaves any
+// error for the next read to report.
 bool holds(int fd, std::string_view bytes) {
   constexpr std::size_t kPiece = std::size_t{256} << 10U;
   const std::size_t size = std::min(kPiece, bytes.size() + 1);
@@ -47,7 +48,7 @@ bool holds(int fd, std::string_view bytes) {
   }
 }
 
-// Not mmap: a game that shortens the file under a mapping would kill this process.
+// This avoids mmap, because a game that shortens a mapped file would kill this process.
 Result<Bytes> read_all(int fd, std::string_view path, std::size_t max_size) {
   constexpr std::size_t kSmallestBuffer = 4096;
   struct stat status{};
@@ -58,7 +59,7 @@ Result<Bytes> read_all(int fd, std::string_view path, std::size_t max_size) {
   std::shared_ptr<char> buffer;
   std::size_t size = 0;
   while (std::max(expected, size) <= max_size) {
-    // One byte more than expected, to see the end without growing.
+    // One spare byte lets the read see the end of the file without growing the buffer.
     const std::size_t capacity =
         std::min(std::max({expected, 2 * size, kSmallestBuffer}), max_size) + 1;
     std::shared_ptr<char> larger = new_buffer(capacity);

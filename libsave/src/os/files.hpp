@@ -18,24 +18,24 @@ enum class FileType : std::uint8_t { Missing, Regular, Directory, Other };
 /// Follows symbolic links.
 Result<FileType> file_type(const std::string& path);
 bool is_link(const std::string& path);
-/// The same for every path to one file, and empty if there is no file.
+/// A key that is the same for every path to one file. Empty if there is no file.
 std::string file_identity(const std::string& path);
 
-/// None if there is no such file. A file over `max_size` is refused before it is read. If it turns
-/// out to hold `likely`, that is given back, and takes no more memory.
+/// None if there is no such file. A file over `max_size` is refused before it is read. If the file
+/// holds the same bytes as `likely`, the result shares their memory.
 Result<std::optional<Bytes>> read_file(const std::string& path, std::size_t max_size,
                                        const Bytes* likely = nullptr);
 Result<std::string> read_head(const std::string& path, std::size_t size);
 Result<Bytes> read_standard_input(std::size_t max_size);
-/// To a pipe or a device; "-" is standard output.
+/// Writes to a pipe or a device; "-" is standard output.
 Result<void> write_stream(const std::string& path, std::string_view bytes);
 
-/// Names in byte order. None for a folder that does not exist.
+/// The names are in byte order. A folder that does not exist gives an empty list.
 Result<std::vector<std::string>> list_directory(const std::string& path);
 
 /// "" stands for the working directory.
 std::string join(std::string_view directory, std::string_view name);
-/// The path itself, if there is no working directory.
+/// If there is no working directory, it returns `path` unchanged.
 std::string absolute(const std::string& path);
 std::string parent_of(std::string_view path);
 std::string name_of(std::string_view path);

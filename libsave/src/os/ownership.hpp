@@ -1,4 +1,4 @@
-// Whose files this process makes.
+// Checks whether this process can stand in for the owner of a file.
 #pragma once
 
 #include <string>

@@ -13,8 +13,8 @@
 namespace save {
 namespace {
 
-// Comments become spaces, so that lines and columns stay true. One left open stays, and the reader
-// then points at it.
+// Comments become spaces, so that lines and columns stay correct. An unclosed comment is left in
+// place, so that the reader reports its position.
 std::string without_comments(std::string_view source) {
   std::string text(source);
   bool in_string = false;
@@ -136,7 +136,7 @@ Result<bool> Config::flag(Value object, std::string_view name) const {
 Result<Version> Config::version(Value value) const {
   std::string spelled = value.text();
   if (value.is(Kind::Number) && spelled.ends_with(".0")) {
-    spelled.resize(spelled.size() - 2);  // A tool that went through doubles wrote the integer so.
+    spelled.resize(spelled.size() - 2);  // A tool that uses doubles writes the integer 2 as 2.0.
   }
   if (const auto parsed = Version::parse(spelled)) {
     return *parsed;

@@ -29,9 +29,9 @@ class Config {
   void warn(Value at, std::string_view problem);
 
   Result<void> expect(Value value, Kind kind) const;
-  /// An object in which no name is repeated.
+  /// Fails unless the value is an object in which no name is repeated.
   Result<void> expect_map(Value value) const;
-  /// As expect_map(), and with no names but `known`.
+  /// The same as expect_map(), and every name must be in `known`.
   Result<void> expect_object(Value value, const std::vector<std::string>& known) const;
   Result<Value> required(Value object, std::string_view name) const;
   /// The members of the map, or items of the list, called `name`. None if it is absent.

@@ -71,7 +71,7 @@ Result<Layout> read_type(const Config& config, Value value) {
   return named_type(config, value, std::string_view(text).substr(0, text.find('@')));
 }
 
-// Where C# puts it, unless its type ends in "@OFFSET".
+// The field's offset is where C# would put it, unless its type ends in "@OFFSET".
 Result<std::size_t> offset_of(const Config& config, Value member, const Layout& field,
                               std::size_t free_from) {
   const std::string text = member.is(Kind::String) ? member.text() : "";
@@ -92,7 +92,7 @@ Result<Layout> read_struct(const Config& config, Value object) {
   Layout layout;
   std::size_t end = 0;
   const Value size = object.member("$size");
-  Value placed = size;  // Anything that gives a place in memory.
+  Value placed = size;  // This becomes any value that specifies a size or an offset.
   for (const Value member : object) {
     if (member == size) {
       continue;

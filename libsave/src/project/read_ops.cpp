@@ -14,7 +14,7 @@ struct OpSyntax {
   std::string_view name;
   Op::Type type;
   std::string_view argument{};  // The key that it takes besides `path`.
-  std::optional<Kind> kind{};   // None: any value.
+  std::optional<Kind> kind{};   // If it is none, any kind is accepted.
 };
 
 constexpr std::array kOps{
@@ -42,7 +42,7 @@ bool has_any_depth(const Path& path) {
   return std::ranges::count(path, PathSegment::Type::AnyDepth, &PathSegment::type) > 0;
 }
 
-// Why no save could ever satisfy the op, or nothing.
+// Why the op would fail on every save. Empty if it may succeed.
 std::string_view fault_in(const Op& op) {
   const bool moves = op.type == Op::Type::Move || op.type == Op::Type::Copy;
   const bool creates = moves || op.type == Op::Type::Add || op.type == Op::Type::Default;
@@ -125,7 +125,9 @@ Result<Op> read_section_op(const Config& config, Value object, Op op) {
   SAVE_TRY(section, required_id(config, object, "section"));
   op.section = section;
   op.argument = object.member("value");
-  SAVE_CHECK(op.argument ? config.expect(op.argument, Kind::Object) : Result<void>());
+  if (op.argument) {
+    SAVE_CHECK(config.expect(op.argument, Kind::Object));
+  }
   if (const Value member = object.member("version")) {
     SAVE_TRY(version, config.version(member));
     op.version = version;

@@ -12,8 +12,8 @@ struct Dependant {
   int priority = 0;
 };
 
-/// The ids, each after its parent, and otherwise by priority and then by id. A parent that is not
-/// among them holds nothing up. Those in a circle of parents, or below one, come last.
+/// Orders the ids so that each follows its parent, and otherwise by priority and then by id. A
+/// parent that is not in the list is ignored. Ids in a cycle of parents, or below one, come last.
 std::vector<std::string> restore_order(const std::vector<Dependant>& all);
 
 }  // namespace save

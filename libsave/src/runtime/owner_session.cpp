@@ -149,7 +149,8 @@ std::string OwnerSession::reason_to_wait(const PackageOwner& owner) const {
   return owner.ready() ? "" : "its owner is not ready";
 }
 
-// Restoring one owner may register, end or ready others, so this goes on until a round serves none.
+// Restoring one owner may register or unregister others, or make them ready. So this repeats until
+// a round restores none.
 void OwnerSession::deliver(bool orphans_too) {
   if (busy_) {
     return;
@@ -158,7 +159,8 @@ void OwnerSession::deliver(bool orphans_too) {
   purpose_ = Purpose::Handover;
   while (serve_ready() || serve_blocked(orphans_too)) {
   }
-  // With no load and no new game, an owner is in play from when it is first ready.
+  // Before any load or new game, an owner's state counts as the playthrough's once the owner is
+  // ready.
   for (const std::string& id : begun_ ? std::vector<std::string>() : owners_.packages()) {
     if (!in_play_.contains(id) && !waiting_.contains(id) && owners_.find(id)->ready()) {
       in_play_.insert(id);
@@ -183,9 +185,9 @@ bool OwnerSession::serve_ready() {
   return served;
 }
 
-// Deals with one owner that is ready and waits for its parent. A parent that is not registered may
-// have been removed from the game. Behind any other, the owner must not go on showing its old
-// state.
+// Handles one owner that is ready but waits for its parent. If the parent is not registered, it may
+// have been removed from the game, and `orphans_too` ends the wait. Otherwise the owner is reset,
+// so that it does not keep its old state while it waits.
 bool OwnerSession::serve_blocked(bool orphans_too) {
   for (const std::string& id : in_order({waiting_.begin(), waiting_.end()})) {
     const PackageOwner& owner = *owners_.find(id);
@@ -251,7 +253,7 @@ void OwnerSession::reset(const std::string& id) {
   }
   if (const Result<void> done = guarded([&] { return owner->reset(); }); !done) {
     report_.findings.push_back(to_finding("reset-failed", Severity::Error, id, done.error()));
-    // What it holds may be another playthrough's.
+    // The owner may still hold the state of another playthrough.
     failed_.emplace(id, fmt::format("it failed to reset ({})", done.error().message));
   }
 }
@@ -359,7 +361,7 @@ Result<CaptureReport> OwnerSession::capture(Purpose purpose) {
       }
       const auto before = std::ssize(findings);
       collect(id, findings);
-      // The owner's own errors are about state that is missing from what it captured.
+      // An error finding from the owner means that some of its state is missing from the capture.
       if (purpose == Purpose::Handover && captured.contains(id) &&
           std::none_of(findings.begin() + before, findings.end(), [](const Finding& finding) {
             return finding.severity == Severity::Error && finding.code != kLeftUncaptured;

@@ -1,4 +1,5 @@
-// The root that a game is playing from, and which owner has had its section. No storage here.
+// Holds the root that a game is playing from, and tracks which owners have been given their
+// sections. It never touches storage.
 #pragma once
 
 #include <map>
@@ -19,8 +20,8 @@ inline constexpr const char* kLeftUncapturedMessage =
 
 class OwnerSession {
  public:
-  /// A game calls capture_root() just before owners leave, but it saves at any time. So only the
-  /// first shows that an owner which then leaves has nothing unsaved.
+  /// A game calls capture_root() (Handover) just before owners unregister, but may save at any
+  /// time. So only a Handover shows that an owner which then unregisters has no unsaved state.
   enum class Purpose : bool { Save, Handover };
 
   OwnerSession(Project project, const SaveBackendSettings& settings);
@@ -33,7 +34,8 @@ class OwnerSession {
   /// Whether there has been a load or a new game.
   bool begun() const { return begun_; }
   bool is_saving() const { return busy_ && purpose_ == Purpose::Save; }
-  /// Fails while an owner is being called. All but deliver() and clear_pending() need it to pass.
+  /// Fails while an owner is being called. It must succeed before any other call, except deliver()
+  /// and clear_pending().
   Result<void> check_idle() const;
 
   /// `prepared` is what migrate_root() made of `root`.
@@ -44,7 +46,7 @@ class OwnerSession {
   void clear_pending();
   Result<void> discard(const std::string& id);
   Result<CaptureReport> capture(Purpose purpose);
-  /// A save has been written, and its report has told the game what was lost.
+  /// Call it once a save is written, since that save's report has listed the lost state.
   void mark_saved() { lost_.clear(); }
 
  private:
@@ -69,18 +71,21 @@ class OwnerSession {
   SaveOwnershipRegistry owners_;
   Registration listening_;
   std::optional<Document> loaded_;
-  std::optional<Document> root_;  // As last loaded or captured. Sections climb only in memory.
+  std::optional<Document>
+      root_;  // The root as last loaded or captured. Migrating a section does not change it.
   RestoreReport report_;
-  std::set<std::string> waiting_;              // Registered, and not yet restored or reset.
-  std::set<std::string> offered_;              // Sections that an owner has seen or made.
-  std::map<std::string, std::string> failed_;  // Owners that must not replace theirs, and why.
+  std::set<std::string> waiting_;  // Registered, and not yet restored or reset.
+  std::set<std::string> offered_;  // Sections that an owner has seen or made.
+  std::map<std::string, std::string>
+      failed_;                         // Owners that must not replace their section, and why.
   std::set<std::string> withheld_;     // Sections that clear_pending() keeps from late owners.
   std::set<std::string> emptied_;      // Waiting owners that have been reset in the meantime.
   std::set<std::string> orphans_;      // Owners that were served without their parent.
   std::set<std::string> unusable_;     // Sections that are damaged or repeated.
   std::set<std::string> in_play_;      // Owners that hold this playthrough's state.
-  std::set<std::string> handed_over_;  // Those of them that may leave without a loss.
-  std::map<std::string, CapturedSection> originals_;  // To add when that owner is next captured.
+  std::set<std::string> handed_over_;  // Those of them that may unregister without losing state.
+  std::map<std::string, CapturedSection>
+      originals_;  // Old sections to add when their owner is next captured.
   std::map<std::pair<std::string, std::string>, Finding> lost_;  // By section and path.
   Purpose purpose_ = Purpose::Handover;
   bool begun_ = false;

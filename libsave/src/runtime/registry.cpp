@@ -13,8 +13,9 @@ struct SaveOwnershipRegistry::State {
     return found == owners.end() ? nullptr : found->second;
   }
 
-  // A listener may subscribe or end any subscription, its own too. Newer ones are not called.
-  void tell(Event event, const std::string& id) {
+  // A listener may subscribe, or end any subscription including its own. Listeners that are added
+  // meanwhile are not called.
+  void notify(Event event, const std::string& id) {
     const std::size_t end = next_listener;
     for (auto at = listeners.begin(); at != listeners.end() && at->first < end;) {
       const auto [number, listener] = *at;
@@ -53,10 +54,10 @@ Result<Registration> SaveOwnershipRegistry::add(PackageOwner& owner) {
   Registration registration([weak = std::weak_ptr(state_), id] {
     if (const auto state = weak.lock()) {
       state->owners.erase(id);
-      state->tell(Event::Unregistered, id);
+      state->notify(Event::Unregistered, id);
     }
   });
-  state_->tell(Event::Registered, id);
+  state_->notify(Event::Registered, id);
   return registration;
 }
 

@@ -36,8 +36,8 @@ class RetiredIds {
 
  private:
   struct SlotList {
-    std::set<std::string> seen;       // On the list when we last read or wrote it.
-    std::set<std::string> unwritten;  // Retired or unretired since.
+    std::set<std::string> seen;  // The ids that were on the list when we last read or wrote it.
+    std::set<std::string> unwritten;  // The ids that have been retired or unretired since then.
   };
 
   std::set<std::string> ids_;

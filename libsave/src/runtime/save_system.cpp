@@ -1,4 +1,4 @@
-// Joins a playthrough to its slots.
+// Connects a game's OwnerSession to its slots in storage.
 #include "save/save_system.hpp"
 
 #include <algorithm>
@@ -66,7 +66,7 @@ std::string anchored(const std::string& store, const SaveBackendRegistry& backen
   return format_location(*location);
 }
 
-// A game's own backend may throw. `storage` is what that can have done to the slot.
+// A game's own backend may throw. `storage` is the state to report for the slot if it does.
 template <class Call>
 auto in_backend(StorageState storage, const Call& call) -> decltype(call()) {
   std::optional<decltype(call())> result;
@@ -84,7 +84,7 @@ struct SaveSystem::State {
       : settings(std::move(chosen)),
         home(anchored(settings.stores.at(settings.active_backend), providers)),
         backends(std::move(providers)),
-        play(std::move(project), settings) {}
+        session(std::move(project), settings) {}
 
   struct OpenedSlot {
     Slot slot;
@@ -92,7 +92,7 @@ struct SaveSystem::State {
   };
 
   ReadOptions read_options() const {
-    return {.project = play.project(), .password = settings.password};
+    return {.project = session.project(), .password = settings.password};
   }
 
   Result<Slot> slot() const { return active_slot(home, settings.slot, read_options(), backends); }
@@ -105,15 +105,16 @@ struct SaveSystem::State {
     });
   }
 
-  // After a failed load, the playthrough is still in the slot before. While this lives, that slot
-  // is the active one. Calls that act on what the player chose keep the selected slot.
+  // After a failed load, the playthrough still belongs to the previous slot. While this object
+  // lives, that slot is the active one. Calls that act on the player's choice use the selected slot
+  // instead.
   class InOwnSlot {
    public:
     explicit InOwnSlot(State& state) : state_(state), selected_(state.settings.slot) {
       if (state.load_failed && state.slot_before) {
         state.settings.slot = *state.slot_before;
       } else {
-        state.settle();
+        state.confirm_selected_slot();
       }
     }
     InOwnSlot(const InOwnSlot&) = delete;
@@ -127,7 +128,7 @@ struct SaveSystem::State {
     std::string selected_;
   };
 
-  void settle() {
+  void confirm_selected_slot() {
     slot_before.reset();
     load_failed = false;
     has_kept_copy = false;
@@ -156,7 +157,7 @@ struct SaveSystem::State {
 
   // Returns whether the slot held a save.
   Result<bool> load(bool must_exist) {
-    SAVE_CHECK(play.check_idle());
+    SAVE_CHECK(session.check_idle());
     load_failed = true;
     std::optional<Bundle> bundle;
     SAVE_TRY(root, in_backend(StorageState::Unchanged, [&]() -> Result<std::optional<Document>> {
@@ -171,21 +172,21 @@ struct SaveSystem::State {
                return std::optional(document);
              }));
     if (!root) {
-      settle();
+      confirm_selected_slot();
       started = true;
-      play.deliver(false);
+      session.deliver(false);
       return false;
     }
-    SAVE_TRY(prepared, migrate_root(*root, play.project()));
+    SAVE_TRY(prepared, migrate_root(*root, session.project()));
     std::ranges::move(read_retired(*bundle).findings, std::back_inserter(prepared.findings));
     if (!is_own(*bundle)) {
       end_playthrough();
       own_saves[settings.slot] = {digest(bundle->data().view())};
     }
-    settle();
+    confirm_selected_slot();
     started = true;
     retired.load(settings.slot, *bundle);
-    play.apply(*root, std::move(prepared));
+    session.apply(*root, std::move(prepared));
     return true;
   }
 
@@ -229,13 +230,15 @@ struct SaveSystem::State {
   std::string home;
   SaveBackendRegistry backends;
   std::string fall_back_reason;
-  OwnerSession play;
+  OwnerSession session;
   RetiredIds retired;
-  // By slot, the digest of what this playthrough left there. After a failed write there are two.
+  // For each slot, the digest of the save that this playthrough left there. After a failed write
+  // there are two candidates.
   std::map<std::string, std::set<std::string>> own_saves;
-  std::optional<std::string> slot_before;  // Before a select_slot() that nothing has used yet.
-  bool load_failed = false;                // Since that select_slot().
-  bool has_kept_copy = false;              // Of the save in `slot_before`.
+  std::optional<std::string>
+      slot_before;             // The active slot before a select_slot() that nothing has used yet.
+  bool load_failed = false;    // A load has failed since that select_slot().
+  bool has_kept_copy = false;  // A copy of the save in `slot_before` has been set aside.
   bool started = false;
   std::uint64_t playthrough = 0;
 };
@@ -261,7 +264,7 @@ Result<std::unique_ptr<SaveSystem>> SaveSystem::open(SaveBackendSettings setting
 }
 
 SaveOwnershipRegistry& SaveSystem::owners() {
-  return state_->play.owners();
+  return state_->session.owners();
 }
 
 const SaveBackendSettings& SaveSystem::settings() const {
@@ -288,15 +291,15 @@ Result<void> SaveSystem::select_slot(int index) {
 }
 
 Result<void> SaveSystem::select_slot(const std::string& name) {
-  SAVE_CHECK(state_->play.check_idle());
+  SAVE_CHECK(state_->session.check_idle());
   if (name.empty()) {
     return fail(ErrorCode::Usage, "a slot needs a name");
   }
   State& state = *state_;
   const std::string own_slot =
       (state.load_failed ? state.slot_before : std::nullopt).value_or(state.settings.slot);
-  state.settle();
-  if (state.play.begun() || !state.own_saves.empty()) {
+  state.confirm_selected_slot();
+  if (state.session.begun() || !state.own_saves.empty()) {
     state.slot_before = own_slot;
   }
   state.settings.slot = name;
@@ -304,7 +307,7 @@ Result<void> SaveSystem::select_slot(const std::string& name) {
 }
 
 Result<bool> SaveSystem::start() {
-  SAVE_CHECK(state_->play.check_idle());
+  SAVE_CHECK(state_->session.check_idle());
   return state_->settings.load_on_start ? state_->load(false) : Result<bool>(false);
 }
 
@@ -321,14 +324,15 @@ Result<void> SaveSystem::stop() {
 
 Result<RestoreReport> SaveSystem::load() {
   SAVE_CHECK(state_->load(true));
-  return state_->play.report();
+  return state_->session.report();
 }
 
 Result<CaptureReport> SaveSystem::save(Replace replace) {
   State& state = *state_;
-  SAVE_CHECK(state.play.check_idle());
+  SAVE_CHECK(state.session.check_idle());
   if (replace == Replace::AnySave) {
-    state.settle();  // The player has agreed to replace the slot that failed to load.
+    state
+        .confirm_selected_slot();  // The player has agreed to replace the slot that failed to load.
   }
   const State::InOwnSlot own_slot(state);
   state.started = true;
@@ -340,12 +344,13 @@ Result<CaptureReport> SaveSystem::save(Replace replace) {
   const std::string& name = state.settings.slot;
   Bundle next = own ? *place.current : Bundle();
   state.retired.absorb(name, next);
-  SAVE_TRY(report, state.play.capture(OwnerSession::Purpose::Save));
+  SAVE_TRY(report, state.session.capture(OwnerSession::Purpose::Save));
   next.parts[Bundle::kMain] = report.root.bytes();
   SAVE_TRY(whole, state.retired.with_all(std::move(next)));
   const std::string written = digest(report.root.bytes().view());
   state.own_saves[name].insert(written);
-  // A game that takes a failed load for a fresh start would replace the playthrough before.
+  // A game that treats a failed load as a fresh start would overwrite the previous playthrough, so
+  // a copy of that is set aside.
   const bool keeps_copy = !own_slot.is_selected() && own && !state.has_kept_copy;
   SAVE_CHECK(state.write(place, whole, replace, keeps_copy));
   state.has_kept_copy = state.has_kept_copy || (keeps_copy && whole != place.current);
@@ -358,24 +363,24 @@ Result<CaptureReport> SaveSystem::save(Replace replace) {
                                 name)});
   }
   state.own_saves[name] = {written};
-  state.play.mark_saved();
+  state.session.mark_saved();
   return std::move(report);
 }
 
 Result<void> SaveSystem::delete_save() {
-  SAVE_CHECK(state_->play.check_idle());
+  SAVE_CHECK(state_->session.check_idle());
   return in_backend(StorageState::Unknown, [&]() -> Result<void> {
     SAVE_TRY(slot, state_->slot());
     SAVE_TRY(bundle, slot.read());
     SAVE_CHECK(slot.wipe(bundle));
     state_->own_saves.erase(state_->settings.slot);
-    state_->settle();
+    state_->confirm_selected_slot();
     return {};
   });
 }
 
 Result<void> SaveSystem::restore_backup() {
-  SAVE_CHECK(state_->play.check_idle());
+  SAVE_CHECK(state_->session.check_idle());
   return in_backend(StorageState::Unknown, [&]() -> Result<void> {
     SAVE_TRY(slot, state_->slot());
     return slot.restore();
@@ -383,51 +388,51 @@ Result<void> SaveSystem::restore_backup() {
 }
 
 Result<RestoreReport> SaveSystem::new_game() {
-  SAVE_CHECK(state_->play.check_idle());
-  state_->settle();
+  SAVE_CHECK(state_->session.check_idle());
+  state_->confirm_selected_slot();
   state_->started = true;
   state_->end_playthrough();
-  state_->play.restart();
-  return state_->play.report();
+  state_->session.restart();
+  return state_->session.report();
 }
 
 Result<CaptureReport> SaveSystem::capture_root() {
-  SAVE_CHECK(state_->play.check_idle());
-  return state_->play.capture(OwnerSession::Purpose::Handover);
+  SAVE_CHECK(state_->session.check_idle());
+  return state_->session.capture(OwnerSession::Purpose::Handover);
 }
 
 Result<RestoreReport> SaveSystem::apply_root(const Document& root) {
-  SAVE_CHECK(state_->play.check_idle());
-  SAVE_TRY(prepared, migrate_root(root, state_->play.project()));
-  state_->settle();
+  SAVE_CHECK(state_->session.check_idle());
+  SAVE_TRY(prepared, migrate_root(root, state_->session.project()));
+  state_->confirm_selected_slot();
   state_->started = true;
-  state_->play.apply(root, std::move(prepared));
-  return state_->play.report();
+  state_->session.apply(root, std::move(prepared));
+  return state_->session.report();
 }
 
 const std::optional<Document>& SaveSystem::last_loaded_root() const {
-  return state_->play.loaded();
+  return state_->session.loaded();
 }
 
 const RestoreReport& SaveSystem::last_load() const {
-  return state_->play.report();
+  return state_->session.report();
 }
 
 bool SaveSystem::has_pending() const {
-  return state_->play.has_pending();
+  return state_->session.has_pending();
 }
 
 void SaveSystem::deliver_pending() {
-  state_->play.deliver(true);
+  state_->session.deliver(true);
 }
 
 void SaveSystem::clear_pending() {
-  state_->play.clear_pending();
+  state_->session.clear_pending();
 }
 
 Result<void> SaveSystem::discard_section(const std::string& package_id) {
-  SAVE_CHECK(state_->play.check_idle());
-  return state_->play.discard(package_id);
+  SAVE_CHECK(state_->session.check_idle());
+  return state_->session.discard(package_id);
 }
 
 Result<void> SaveSystem::retire(const std::string& id) {
@@ -460,7 +465,7 @@ std::uint64_t SaveSystem::playthrough_number() const {
 }
 
 bool SaveSystem::is_saving() const {
-  return state_->play.is_saving();
+  return state_->session.is_saving();
 }
 
 }  // namespace save

@@ -82,36 +82,38 @@ MigratedSection migrate_section(const Document& root, const Section& section,
                                   [&] { return model.payload(index); }, payload_check(ladder)});
   };
 
-  Result<LadderResult> climb = run(package.ladder);
+  Result<LadderResult> migrated = run(package.ladder);
   std::optional<CapturedSection> original;
-  // Whether the guard objects depends on the player's values, so a step that passed every test can
-  // fail here, where nobody can add `drops`. Keeping the old section loses nothing, and lets the
-  // player go on.
-  if (climb && !climb->findings.empty() && climb->findings.front().code == kDataLoss) {
+  // Whether the loss guard refuses a step depends on the player's values, so a step that passed
+  // every test can fail here, where nobody can add `drops`. Keeping the old section loses nothing,
+  // and lets the player go on.
+  if (migrated && !migrated->findings.empty() && migrated->findings.front().code == kDataLoss) {
     Result<LadderResult> allowed = run(allowing_losses(package.ladder));
     if (allowed && !is_failure(allowed->outcome.status)) {
       original = {unused_section_id(root, section.id + "@v" + section.version->text()),
                   static_cast<std::int32_t>(*section.version->number()),
                   std::string(model.payload_text(index).view())};
-      Finding warning = climb->findings.front();
+      Finding warning = migrated->findings.front();
       warning.severity = Severity::Warning;
       warning.message +=
           ". The step was applied anyway, and later saves keep the old section as " + original->id;
       report.findings.push_back(std::move(warning));
-      climb = std::move(allowed);
+      migrated = std::move(allowed);
     }
   }
-  if (!climb) {
+  if (!migrated) {
     report.findings.push_back(
-        to_finding("restore-failed", Severity::Error, section.id, climb.error()));
-    return {{section.id, PackageSectionRestoreStatus::FailedRestore, climb.error().message,
+        to_finding("restore-failed", Severity::Error, section.id, migrated.error()));
+    return {{section.id, PackageSectionRestoreStatus::FailedRestore, migrated.error().message,
              section.version, goal}};
   }
-  report.findings.insert(report.findings.end(), climb->findings.begin(), climb->findings.end());
-  if (climb->replay) {
-    report.results.push_back(*climb->replay);
+  report.findings.insert(report.findings.end(), migrated->findings.begin(),
+                         migrated->findings.end());
+  if (migrated->replay) {
+    report.results.push_back(*migrated->replay);
   }
-  return {climb->outcome, climb->result ? climb->result->text() : model.payload_text(index),
+  return {migrated->outcome,
+          migrated->result ? migrated->result->text() : model.payload_text(index),
           std::move(original)};
 }
 

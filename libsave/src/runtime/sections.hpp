@@ -18,7 +18,7 @@ std::int32_t version_of(const PackageOwner& owner, const Project& project);
 
 struct MigratedSection {
   PackageSectionRestoreResult outcome;
-  Bytes payload{};  ///< Unless the outcome is a failure.
+  Bytes payload{};  ///< Empty if the outcome is a failure.
   /// The section as it was loaded, under another id, if the loss guard objected to a step.
   std::optional<CapturedSection> original{};
 };

@@ -14,7 +14,7 @@
 namespace save {
 namespace {
 
-// A damaged or encrypted save must count too, or the game would start afresh without a word.
+// A damaged or encrypted save must count too, or the game would silently start a new playthrough.
 bool may_be_zoa_file(const std::string& path, const ReadOptions& options) {
   const Result<std::string> head = os::read_head(path, kJudgedBytes);
   if (!head || !judge_file(os::name_of(path), *head).is_save) {

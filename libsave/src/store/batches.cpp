@@ -11,7 +11,8 @@ namespace save {
 namespace {
 
 constexpr std::size_t kBatchSlots = 500;
-constexpr std::size_t kBatchFiles = 32;  // Each is synced by itself, and Ctrl-C waits for a batch.
+constexpr std::size_t kBatchFiles = 32;  // Each file is synced separately, and Ctrl-C waits for the
+                                         // end of a batch, so batches of files are small.
 constexpr std::size_t kBatchBytes = std::size_t{8} << 20U;
 
 }  // namespace
@@ -20,8 +21,8 @@ bool Shard::has(std::string_view slot_name) const {
   return count <= 1 || hash_bytes(slot_name) % count == index;
 }
 
-// A folder needs all names at once to keep its files apart, and a destination inside the source
-// would be listed as it fills.
+// Paging is impossible in two cases. A destination folder needs all the names at once to avoid
+// clashes, and a destination inside the source would be listed while it fills.
 bool Batches::can_page() const {
   const std::optional<Store>& to = options_.destination;
   if (store_.names_one_slot() || store_.backend_->traits().is_folder) {
@@ -75,8 +76,8 @@ Result<void> Batches::list_more() {
   return enqueue(selection, cursor);
 }
 
-// A slot counts as gone only if it is no longer listed, since a table may list a value that no name
-// finds again.
+// A slot counts as deleted only if it is no longer listed, since a table may list a row that a
+// lookup by name cannot find.
 std::optional<Result<Bundle>> Batches::read(const SweptSlot& each) const {
   const Slot& slot = each.slot;
   SaveBackend& backend = *store_.backend_;
@@ -132,7 +133,8 @@ Result<Batch> Batches::next() {
         break;
       }
     }
-    // What was read ahead and did not fit is read again, so the next batch asks for about as many.
+    // Slots that were read ahead but did not fit are read again, so the next batch asks for only as
+    // many as fit.
     next_batch_size_ = batch.slots.size() * kBatchBytes / std::max<std::size_t>(bytes, 1) + 1;
   }
   return batch;

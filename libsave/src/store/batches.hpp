@@ -13,24 +13,24 @@ namespace save {
 struct SweptSlot {
   Slot slot;
   Slot place;
-  std::optional<std::string> cursor;  ///< Of the page that listed it, if one did.
+  std::optional<std::string> cursor;  ///< The cursor of the page that listed the slot, if any.
   Result<Bundle> read = Bundle();
-  bool has_place = true;  ///< If not, `read` says why, and `place` is the slot itself.
+  bool has_place = true;  ///< If false, `read` holds the reason, and `place` is the slot itself.
   SlotPlan plan{};
 };
 
 struct Batch {
   std::deque<SweptSlot> slots{};  ///< A deque, since a plan refers to its slot.
-  double fraction = 1;            ///< Of the store, up to its start.
+  double fraction = 1;            ///< How much of the store comes before this batch.
 };
 
 class Batches {
  public:
   Batches(const Store& store, const SweepOptions& options) : store_(store), options_(options) {}
 
-  /// Empty at the end.
+  /// Returns an empty batch at the end of the store.
   Result<Batch> next();
-  /// None for a slot of a store that has gone since it was listed.
+  /// Returns none if the slot has been deleted since it was listed.
   std::optional<Result<Bundle>> read(const SweptSlot& each) const;
 
  private:
@@ -41,7 +41,7 @@ class Batches {
   const Store& store_;
   const SweepOptions& options_;
   std::deque<SweptSlot> listed_;
-  std::size_t taken_ = 0;  // From `listed_`, while it holds the whole store.
+  std::size_t taken_ = 0;  // How many of `listed_` are done, if that holds the whole store.
   std::string cursor_;
   double fraction_ = 0;
   bool started_ = false;

@@ -1,4 +1,4 @@
-// Finds what a game has saved on this machine, and tells it from the game's settings.
+// Finds the saves that a game keeps on this machine, and separates them from its settings.
 #include <algorithm>
 #include <set>
 
@@ -13,7 +13,7 @@
 namespace save {
 namespace {
 
-// A registry file may hold other games too, whose keys are not for the taking.
+// A registry file may also hold the keys of other games, which must not be wiped.
 Result<bool> holds_one_game(const std::string& path, const Bytes& bytes) {
   const Result<prefs::FilePtr> file = prefs::File::read(bytes);
   if (!file) {
@@ -69,7 +69,7 @@ Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
       add(slot, bundle, false);
       continue;
     }
-    // In a file of several games, --prefs has said which is meant.
+    // A file of several games is no error if `prefs` names it, since that chooses the game.
     const Result<bool> has_keys = holds_one_game(slot.location(), bundle.data());
     if (!has_keys && !named_files.contains(os::file_identity(slot.location()))) {
       return has_keys.error();

@@ -1,4 +1,4 @@
-// The files in and below a folder that are no part of its slots.
+// Lists the files in and below a folder that belong to none of its slots.
 #include <algorithm>
 #include <set>
 

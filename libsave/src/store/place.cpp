@@ -57,8 +57,9 @@ Result<void> check_apart(const std::vector<Slot>& sources,
 
 }  // namespace
 
-// Slots that came from files of one name cannot all go back to it. Their whole store decides that,
-// or a copy in several parts would put them all in one file.
+// If several slots came from files of one name, they cannot all get that name back, and are named
+// after their slots. The whole source store is checked for such clashes, or a copy in several
+// shards would put them all in one file.
 Result<std::vector<SlotId>> Store::incoming_ids(const std::vector<Slot>& sources) const {
   std::vector<SlotId> ids;
   std::set<SaveBackend*> with_other_names;

@@ -21,7 +21,7 @@ std::string_view text_of(const Bundle& bundle) {
   return list == nullptr ? std::string_view() : list->view();
 }
 
-// Each with its line end.
+// Each line includes its line end.
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
   for (text = without_bom(text); !text.empty(); text.remove_prefix(lines.back().size())) {

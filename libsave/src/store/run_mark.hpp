@@ -1,4 +1,4 @@
-// What a sweep leaves with a slot that it replaced: "BEFORE AFTER RUN", with two digests.
+// The mark that a sweep leaves on a slot that it replaced: "BEFORE AFTER RUN", with two digests.
 #pragma once
 
 #include <string>

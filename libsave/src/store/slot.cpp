@@ -18,7 +18,7 @@ std::string companions_of(const Bundle& bundle) {
   return ' ' + listed(bundle.companions());
 }
 
-// When storage fails, the first thing that anyone asks is what became of the save.
+// Adds "(the slot is unchanged)" to a storage failure that left it so, since users ask that first.
 template <class T>
 Result<T> noting_unchanged(Result<T> result) {
   if (result || result.error().code != ErrorCode::Io ||
@@ -35,7 +35,7 @@ Result<T> noting_unchanged(Result<T> result) {
 Slot::Slot(std::shared_ptr<SaveBackend> backend, SlotId id)
     : backend_(std::move(backend)), id_(std::move(id)) {}
 
-// A retired list or a stray .bak with no save beside it is no slot.
+// A retired list or a stray .bak does not make a slot unless there is a save beside it.
 bool Slot::holds_save(const Bundle& bundle) {
   const Bytes* backup = bundle.find(Bundle::kGameBackup);
   return bundle.find(Bundle::kMain) != nullptr || bundle.has_log() ||
@@ -183,14 +183,16 @@ Result<SlotWrite> Slot::prepare_put(std::optional<Bundle> previous, const Bundle
   }
   Bundle whole = next;
   if (copied_from_own_backup_) {
-    // It is still the same slot, so its companions stay, but for the log of the save that goes.
+    // The slot is being restored from its own .bak, so it keeps its companions, except the log of
+    // the replaced save.
     for (const auto& [part, bytes] : other.parts) {
       if (!part.empty() && !Bundle::log_start(part)) {
         whole.parts.emplace(part, bytes);
       }
     }
   }
-  // What is empty, such as a file from mktemp, or is there already, is nothing to lose.
+  // Replacing a part loses nothing if it is empty, like a file from mktemp, or already has the new
+  // bytes.
   std::erase_if(other.parts, [&](const auto& part) {
     const Bytes* same = whole.find(part.first);
     return part.second.empty() || (same != nullptr && *same == part.second);

@@ -15,7 +15,7 @@
 namespace save {
 namespace {
 
-// Before the location is parsed, since an error there could repeat a piece of the password.
+// This runs before the location is parsed, since a parse error could quote the password.
 Result<void> check_no_password(std::string_view text) {
   if (!holds_password(text) || !os::file_identity(std::string(text)).empty()) {
     return {};
@@ -65,7 +65,7 @@ Result<Location> resolve(std::string_view text, const Project& project,
                          const SaveBackendRegistry& registry) {
   SAVE_CHECK(check_no_password(text));
   if (text.starts_with('@')) {
-    // git gives a file's name as it is, also if that starts with @.
+    // git passes file names unchanged, even those that start with @.
     const std::string name(text.substr(1, text.find('?') - 1));
     if (!project.data().locations.contains(name) && !os::file_identity(std::string(text)).empty()) {
       return Location{"file", std::string(text)};
@@ -166,7 +166,8 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
   }
   SAVE_TRY(listing, backend_->list());
   Selection selection{{}, globs.empty() ? listing.skipped : std::vector<std::string>{}};
-  // A file name that a slot merely remembers is not what the user sees in the store.
+  // Only a folder shows file names to the user, so in other stores the globs match slot names
+  // alone.
   const bool files = backend_->traits().is_folder;
   for (const SlotId& id : listing.slots) {
     if (globs.empty() || matches_any_glob(globs, id.name) ||

@@ -32,7 +32,7 @@ class Sweep {
             going = planned.slots.empty() || !options_.keep_going ||
                     options_.keep_going(finished_, planned.fraction);
             if (going) {
-              settle(planned);
+              write_and_finish(planned);
               planned = {};
               next = listing && !store_failure_ ? batches_.next() : Batch{};
             }
@@ -73,8 +73,8 @@ class Sweep {
     return is_bulk ? write : each.place.keeping_sound_backup(std::move(write));
   }
 
-  Result<WriteOutcome> conclude(const Slot& place, const SlotWrite& write,
-                                const Result<void>& result) const {
+  Result<WriteOutcome> verify_written(const Slot& place, const SlotWrite& write,
+                                      const Result<void>& result) const {
     if (result && write.previous && write.sound_backup && write.sound_backup != write.next &&
         options_.kept_backup) {
       options_.kept_backup(place);
@@ -82,7 +82,7 @@ class Sweep {
     return place.verify_written(write, result);
   }
 
-  // Only for slots with something to write.
+  // Each of the slots must have something to write.
   std::vector<Outcome> write(const std::vector<SweptSlot*>& slots) const {
     const auto outcome_of = [](const Result<WriteOutcome>& written) {
       return written ? Outcome(std::optional(*written)) : written.error();
@@ -120,7 +120,7 @@ class Sweep {
         const std::vector<Result<void>> results = target_.write_many(writes);
         for (std::size_t k = 0; k < writes.size(); ++k) {
           outcomes[written[k]] =
-              outcome_of(conclude(slots[written[k]]->place, writes[k], results[k]));
+              outcome_of(verify_written(slots[written[k]]->place, writes[k], results[k]));
         }
         writes.clear();
         written.clear();
@@ -130,7 +130,7 @@ class Sweep {
     return outcomes;
   }
 
-  // None if the slot has gone.
+  // Returns none if the slot has been deleted meanwhile.
   std::optional<Outcome> after_retries(SweptSlot& each, Outcome outcome) const {
     constexpr int kRetries = 20;
     for (int left = options_.destination || store_.names_one_slot() ? 0 : kRetries;
@@ -146,7 +146,7 @@ class Sweep {
     return outcome;
   }
 
-  void settle(Batch& batch) {
+  void write_and_finish(Batch& batch) {
     std::vector<SweptSlot*> writers;
     for (SweptSlot& each : batch.slots) {
       if (each.plan.write) {

@@ -43,14 +43,14 @@ Result<void> FileBackups::keep(const SlotWrite& write) const {
   };
   SAVE_TRY(paths, files());
   for (const std::string& path : paths) {
-    // These are from an attempt that failed, with other parts.
+    // Files with this prefix and other part names were left by an attempt that failed.
     if (path.starts_with(prefix) && std::ranges::none_of(backup.parts, [&](const auto& part) {
           return path == path_of(part.first);
         })) {
       SAVE_CHECK(os::remove_file(path));
     }
   }
-  // The save comes last, so a backup that has it has its companions too.
+  // The main part is written last, so a backup that has its main part is complete.
   for (auto part = backup.parts.rbegin(); part != backup.parts.rend(); ++part) {
     SAVE_CHECK(write_file(path_of(part->first), part->second.view()));
   }
@@ -62,7 +62,8 @@ Result<std::optional<Bundle>> FileBackups::find(const Bundle& current, std::size
   std::erase_if(paths, [](const std::string& path) { return !path.ends_with(kEnding); });
   std::string prefix = prefix_for(current);
   if (current.parts.empty()) {
-    // A write that was killed leaves two backups. A save's own file has no part in its name.
+    // A killed write may leave two backups, so take the newer. The main part's file is named by the
+    // digest alone.
     std::optional<std::filesystem::file_time_type> latest;
     for (const std::string& path : paths) {
       std::error_code ignored;

@@ -25,7 +25,7 @@ class FileBackups {
   /// See SaveBackend::backup.
   Result<std::optional<Bundle>> find(const Bundle& current, std::size_t max_size) const;
   Result<std::vector<std::string>> files() const;
-  /// The file `run`, beside the backups. See SlotWrite::mark.
+  /// Reads the file `run` beside the backups. See SlotWrite::mark.
   Result<std::string> mark() const;
   /// Deletes every backup but the one that `current` replaced. With no `current`, it also deletes
   /// the mark and the copies that were set aside.

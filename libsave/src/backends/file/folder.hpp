@@ -10,13 +10,13 @@
 namespace save {
 
 SlotId slot_of_file(const std::string& file_name);
-/// The companion that a file would be by its name's ending, or nothing.
+/// The part that a file's name ends in, such as ".bak". Empty if the name is not a companion's.
 std::string suffix_part(const std::string& name);
 
 /// A file that cannot be examined counts as a slot, so that reading it reports why.
 Result<Listing> scan_folder(const std::string& folder, const FileJudge& judge);
 
-/// By the file name of its save, the part name of each log segment in the folder.
+/// Maps the file name of each save in the folder to the part names of its log segments.
 Result<std::map<std::string, std::vector<std::string>>> find_logs(const std::string& folder);
 
 }  // namespace save

@@ -21,9 +21,11 @@
 namespace save {
 namespace {
 
-// A name from another store is data: it must not lead out of the folder, or hide in it.
+// A name from another store is untrusted. It must not lead out of the folder, or make a hidden
+// file.
 bool is_safe_file_name(const std::string& name) {
-  constexpr std::size_t kLongestName = 254;  // One short of the usual limit, for a backup's "~".
+  constexpr std::size_t kLongestName =
+      254;  // This leaves room for a backup's "~" within the usual 255.
   return !name.empty() && name.size() <= kLongestName && name[0] != '.' &&
          name.find_first_of("/\\") == std::string::npos && printable(name) == name;
 }
@@ -121,7 +123,7 @@ class FileBackend final : public SaveBackend {
         write.sound_backup || (previous && *previous != next && write.backup == Backup::Keep);
     SAVE_CHECK(files.change(previous.value_or(Bundle()), next, [&]() -> Result<void> {
       if (keep) {
-        // Checked before as well, or the loser of a race would replace the winner's backup.
+        // Check before the backup too, or the loser of a race would replace the winner's backup.
         SAVE_CHECK(reader_.expect(slot, previous));
         SAVE_CHECK(with_storage(backups.keep(write), StorageState::Unchanged));
       }
@@ -181,8 +183,9 @@ class FileBackend final : public SaveBackend {
       SAVE_CHECK(with_storage(os::remove_file(leftover), StorageState::Unchanged));
     }
     SAVE_CHECK(with_storage(FileBackups(path).prune(std::nullopt), StorageState::Unchanged));
-    // Backups first and the retired list last, so that a wipe that is cut off revives nothing. A
-    // screenshot goes before its save, since it is only found through that.
+    // Delete backups first and the retired list last, so that an interrupted wipe cannot bring back
+    // an older save or a retired object. Delete a screenshot before its save, since it is only
+    // found through the save.
     std::ranges::stable_sort(parts, {}, [](const std::string& part) {
       return part == Bundle::kGameBackup || is_screenshot(part) ? 0
              : part == Bundle::kRetired                         ? 2
@@ -202,7 +205,7 @@ class FileBackend final : public SaveBackend {
     return os::lock_directory(os::parent_of(target));
   }
 
-  // NAME.xml and NAME.sav share NAME.png, which stays while one of them does.
+  // NAME.xml and NAME.sav share NAME.png, so the screenshot is left out while another save uses it.
   Result<std::vector<std::string>> parts_of_its_own(const SlotId& slot, const Bundle& bundle) {
     std::vector<std::string> parts = keys_of(bundle.parts);
     if (is_store_ || std::ranges::none_of(parts, is_screenshot)) {
@@ -271,7 +274,8 @@ Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
   const std::string& path = location.target;
   const auto slot = location.options.find("slot");
   const bool has_slot = slot != location.options.end();
-  // By name, since either may be redirected to a regular file that must not be renamed over.
+  // These are recognised by name, since they may be redirected to a regular file that must not be
+  // replaced.
   if (!has_slot && (path == "-" || path == "/dev/stdin" || path == "/dev/stdout")) {
     return open_stream("-", options);
   }

@@ -43,7 +43,7 @@ Result<void> SlotFiles::read_into(Bundle& bundle, const std::vector<std::string>
                                   const Bundle& likely) const {
   for (const std::string& part : parts) {
     if (!part.empty() && path_of(part) == file_) {
-      continue;  // A save that is itself called NAME.png.
+      continue;  // The save itself is called NAME.png, so that is not its screenshot.
     }
     SAVE_TRY(bytes, os::read_file(path_of(part), max_size_, likely.find(part)));
     if (bytes) {
@@ -102,7 +102,8 @@ Result<void> SlotFiles::add_intended(Bundle& bundle) const {
   return {};
 }
 
-// Writes come first, so that a log segment goes only once the checkpoint that holds it is durable.
+// Writes come before deletions, so that a log segment is deleted only once the checkpoint that
+// includes it is durable.
 Result<std::vector<SlotFiles::Change>> SlotFiles::changes_between(const Bundle& previous,
                                                                   const Bundle& next) const {
   std::vector<Change> changes;

@@ -29,7 +29,7 @@ class SlotFiles {
   /// Adds those of `parts` that exist. For `likely`, see os::read_file().
   Result<void> read_into(Bundle& bundle, const std::vector<std::string>& parts,
                          const Bundle& likely = {}) const;
-  /// Lays an interrupted write, if there is one, over what was read.
+  /// If a write was interrupted, this changes `bundle` to the state that the write was to leave.
   Result<void> add_intended(Bundle& bundle) const;
 
   /// The caller holds the folder's lock for these two.

@@ -11,8 +11,7 @@
 namespace save {
 namespace {
 
-// Companions are looked for beside the name that was given, and those of a link's target would be
-// missed.
+// Companions are looked for beside the link, so those beside its target would be missed.
 Result<void> check_link(const std::string& path, const FileTraits& traits) {
   if (!os::is_link(path)) {
     return {};

@@ -12,8 +12,8 @@
 namespace save::prefs {
 namespace {
 
-// Then for each part a line "SIZE PART" and its bytes. After a line "if DIGEST", the parts start
-// anew.
+// After this header, each extra is a line "SIZE NAME" and its bytes. A line "if DIGEST" starts a
+// second list, which applies if the key's value has that digest.
 constexpr std::string_view kHeader = "savetool parts 1\n";
 
 std::string keys_folder(const std::string& file) {
@@ -24,10 +24,10 @@ std::string condition(const std::optional<Bytes>& value) {
   return "if " + (value ? digest(value->view()) : "-");
 }
 
-std::string text_of(const Parts& parts) {
+std::string text_of(const Extras& extras) {
   std::string text;
-  for (const auto& [part, bytes] : parts) {
-    text += fmt::format("{} {}\n", bytes.size(), part);
+  for (const auto& [extra, bytes] : extras) {
+    text += fmt::format("{} {}\n", bytes.size(), extra);
     text += bytes.view();
   }
   return text;
@@ -35,10 +35,10 @@ std::string text_of(const Parts& parts) {
 
 }  // namespace
 
-KeyParts::KeyParts(std::string file, const std::string& key)
+KeyExtras::KeyExtras(std::string file, const std::string& key)
     : file_(std::move(file)), path_(os::join(keys_folder(file_), digest(std::string_view(key)))) {}
 
-Result<std::vector<std::string>> KeyParts::files_of(const std::string& file) {
+Result<std::vector<std::string>> KeyExtras::files_of(const std::string& file) {
   SAVE_TRY(names, os::list_directory(keys_folder(file)));
   for (std::string& name : names) {
     name = os::join(keys_folder(file), name);
@@ -46,7 +46,7 @@ Result<std::vector<std::string>> KeyParts::files_of(const std::string& file) {
   return std::move(names);
 }
 
-Result<void> KeyParts::remove_all(const std::string& file) {
+Result<void> KeyExtras::remove_all(const std::string& file) {
   SAVE_TRY(paths, files_of(file));
   for (const std::string& path : paths) {
     SAVE_CHECK(os::remove_file(path));
@@ -58,11 +58,11 @@ Result<void> KeyParts::remove_all(const std::string& file) {
   return {};
 }
 
-Result<Parts> KeyParts::read(const std::optional<Bytes>& value) const {
+Result<Extras> KeyExtras::read(const std::optional<Bytes>& value) const {
   SAVE_TRY(file, os::read_file(path_, std::numeric_limits<std::size_t>::max() / 4));
-  Parts parts;
+  Extras extras;
   if (!file) {
-    return parts;
+    return extras;
   }
   const Error damaged = fail(ErrorCode::Damaged,
                              "{} holds its companions and backup, and is damaged; delete that file "
@@ -77,28 +77,28 @@ Result<Parts> KeyParts::read(const std::optional<Bytes>& value) const {
       if (line != condition(value)) {
         break;
       }
-      parts.clear();
+      extras.clear();
       continue;
     }
     const auto size = parse_integer<std::size_t>(take_until(line, ' '));
     if (!size || *size > rest.size()) {
       return damaged;
     }
-    parts.emplace(line, file->share(rest.substr(0, *size)));
+    extras.emplace(line, file->share(rest.substr(0, *size)));
     rest.remove_prefix(*size);
   }
-  return parts;
+  return extras;
 }
 
-Result<void> KeyParts::prepare(const Parts& now, const std::optional<Bytes>& value,
-                               const Parts& next) const {
+Result<void> KeyExtras::prepare(const Extras& now, const std::optional<Bytes>& value,
+                                const Extras& next) const {
   return write(text_of(now) + condition(value) + '\n' + text_of(next));
 }
 
-Result<void> KeyParts::settle(const Parts& parts) const {
+Result<void> KeyExtras::finish(const Extras& extras) const {
   os::Leftovers::remove_abandoned_beside(path_);
-  if (!parts.empty()) {
-    return write(text_of(parts));
+  if (!extras.empty()) {
+    return write(text_of(extras));
   }
   SAVE_CHECK(os::remove_file(path_));
   os::remove_directory_if_empty(os::parent_of(path_));
@@ -106,7 +106,7 @@ Result<void> KeyParts::settle(const Parts& parts) const {
   return {};
 }
 
-Result<void> KeyParts::write(const std::string& text) const {
+Result<void> KeyExtras::write(const std::string& text) const {
   SAVE_CHECK(os::make_directories(os::parent_of(path_)));
   SAVE_TRY(pending, os::PendingFile::write(path_, std::string(kHeader) + text, file_));
   return pending.replace();

@@ -1,8 +1,8 @@
-// The parts of one key of a prefs file: `.savetool/<file name>~keys/<digest of the key>`.
+// The extras of one key of a prefs file: `.savetool/<file name>~keys/<digest of the key>`.
 //
 // They are kept outside the prefs file, which the game loads whole. So a change to both takes three
-// steps: this file gets the new parts too, filed under the digest of the new value; the prefs file
-// is replaced; this file drops the old parts. At each moment, the key's value says which apply.
+// steps: this file gets the new extras too, filed under the digest of the new value; the prefs file
+// is replaced; this file drops the old extras. At each moment, the key's value says which apply.
 #pragma once
 
 #include <optional>
@@ -13,21 +13,21 @@
 
 namespace save::prefs {
 
-class KeyParts {
+class KeyExtras {
  public:
-  /// `file` is no link. `key` names the key within it.
-  KeyParts(std::string file, const std::string& key);
+  /// `file` must not be a link. `key` names the key within it.
+  KeyExtras(std::string file, const std::string& key);
 
-  /// The files that hold the parts of all keys of `file`.
+  /// The files that hold the extras of all keys of `file`.
   static Result<std::vector<std::string>> files_of(const std::string& file);
   static Result<void> remove_all(const std::string& file);
 
-  /// Those that apply while the key holds `value`.
-  Result<Parts> read(const std::optional<Bytes>& value) const;
+  /// The extras that apply while the key holds `value`.
+  Result<Extras> read(const std::optional<Bytes>& value) const;
   /// `next` applies once the key holds `value`, and `now` until then.
-  Result<void> prepare(const Parts& now, const std::optional<Bytes>& value,
-                       const Parts& next) const;
-  Result<void> settle(const Parts& parts) const;
+  Result<void> prepare(const Extras& now, const std::optional<Bytes>& value,
+                       const Extras& next) const;
+  Result<void> finish(const Extras& extras) const;
 
  private:
   Result<void> write(const std::string& text) const;

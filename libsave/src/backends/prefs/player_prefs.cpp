@@ -18,7 +18,7 @@ namespace save {
 namespace prefs {
 namespace {
 
-// In the order of Flavour.
+// The names are in the order of the enum Flavour.
 const std::vector<std::string>& flavour_names() {
   static const std::vector<std::string> names{"linux", "android",  "plist", "plist-xml",
                                               "reg",   "reg-8bit", "wine"};
@@ -40,7 +40,7 @@ struct Found {
   std::optional<std::size_t> section;
   std::optional<std::size_t> entry;
   std::optional<Bytes> value;
-  KeyParts parts;
+  KeyExtras extras;
 };
 
 class PrefsBackend final : public RecordBackend {
@@ -99,7 +99,8 @@ class PrefsBackend final : public RecordBackend {
     return listing;
   }
 
-  // The file holds more than one save, and hex in UTF-16 takes six bytes for one.
+  // The file may exceed the limit for one save: it holds several, and a registry export takes six
+  // bytes for each byte.
   Result<std::optional<Bytes>> read_file() const {
     constexpr std::size_t kGrowth = 8;
     return os::read_file(
@@ -135,12 +136,12 @@ class PrefsBackend final : public RecordBackend {
     return names.empty() ? "none" : listed(names, 8);
   }
 
-  // None if the file does not have it yet.
+  // The index of the game's section, or none if the file does not have that section yet.
   Result<std::optional<std::size_t>> chosen_section() const {
     if (!section_.empty()) {
       return file_->find_section(section_);
     }
-    // Wine's file has keys of its own, and one of those is never the game's by default.
+    // Wine's registry also has Wine's own keys, which are never taken for the game's by default.
     const std::vector<std::size_t> shown = sections_in_view(*file_);
     if (shown.size() == 1 &&
         (file_->sections[shown[0]].has_prefs || file_->flavour != Flavour::Wine)) {
@@ -153,7 +154,7 @@ class PrefsBackend final : public RecordBackend {
                 sections_text());
   }
 
-  // In the file as it was last loaded.
+  // Finds the slot's key in the file as it was last loaded.
   Result<Found> find(const std::string& slot) const {
     const std::string key = prefix_ + slot;
     SAVE_TRY(section, chosen_section());
@@ -187,18 +188,21 @@ class PrefsBackend final : public RecordBackend {
   Result<Record> fetch(const std::string& slot) override {
     SAVE_CHECK(load());
     SAVE_TRY(found, find(slot));
-    SAVE_TRY(all, found.parts.read(found.value));
-    return Record{found.value, parts_under(all, kCompanionParts)};
+    SAVE_TRY(all, found.extras.read(found.value));
+    return Record{found.value, extras_under(all, kCompanionPrefix)};
   }
 
-  Result<Parts> parts(const std::string& slot, std::string_view prefix) override {
-    SAVE_CHECK(file_ && prefix == kFileNamePart ? Result<void>() : load());
+  Result<Extras> extras(const std::string& slot, std::string_view prefix) override {
+    if (!file_ || prefix != kFileNameExtra) {
+      SAVE_CHECK(load());
+    }
     SAVE_TRY(found, find(slot));
-    SAVE_TRY(all, found.parts.read(found.value));
-    return parts_under(all, prefix);
+    SAVE_TRY(all, found.extras.read(found.value));
+    return extras_under(all, prefix);
   }
 
-  // The backup of the whole file holds the key too, and could not be restored once the key is gone.
+  // A backup of the whole file holds the key too. It is deleted with the key, since it could no
+  // longer be restored.
   Result<RestOfRow> rest_of_row(const std::string& /*slot*/) override {
     SAVE_TRY(backups, FileBackups(path_).files());
     return RestOfRow{.columns = {}, .files = backups};
@@ -236,21 +240,22 @@ class PrefsBackend final : public RecordBackend {
     SAVE_CHECK(os::check_writable(target));
     SAVE_CHECK(load());
     SAVE_TRY(found, find(slot));
-    SAVE_TRY(now, found.parts.read(found.value));
-    SAVE_CHECK(expect({found.value, parts_under(now, kCompanionParts)}, change));
-    SAVE_CHECK(change.value ? Result<void>()
-                            : with_storage(remove_leftovers(target), StorageState::Unchanged));
-    Parts next = now;
-    std::erase_if(next, [&](const auto& part) { return change.drops(part.first); });
+    SAVE_TRY(now, found.extras.read(found.value));
+    SAVE_CHECK(expect({found.value, extras_under(now, kCompanionPrefix)}, change));
+    if (!change.value) {
+      SAVE_CHECK(with_storage(remove_leftovers(target), StorageState::Unchanged));
+    }
+    Extras next = now;
+    std::erase_if(next, [&](const auto& extra) { return change.drops(extra.first); });
     next.insert(change.added.begin(), change.added.end());
     const bool new_value = found.value != change.value;
     if (new_value) {
       SAVE_TRY(file, file_after(found, slot, change.value));
       SAVE_TRY(pending, os::PendingFile::write(target, file->bytes.view(), target));
-      SAVE_CHECK(with_storage(now.empty() && next.empty()
-                                  ? Result<void>()
-                                  : found.parts.prepare(now, change.value, next),
-                              StorageState::Unchanged));
+      if (!now.empty() || !next.empty()) {
+        SAVE_CHECK(
+            with_storage(found.extras.prepare(now, change.value, next), StorageState::Unchanged));
+      }
       // A game takes no lock, so this check comes as late as it can.
       SAVE_TRY(latest, read_file());
       SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
@@ -258,8 +263,8 @@ class PrefsBackend final : public RecordBackend {
       file_ = file;
       os::Leftovers::remove_abandoned_beside(target);
     }
-    const Result<void> settled = found.parts.settle(next);
-    SAVE_CHECK(new_value ? with_storage(settled, StorageState::Changed) : settled);
+    const Result<void> finished = found.extras.finish(next);
+    SAVE_CHECK(new_value ? with_storage(finished, StorageState::Changed) : finished);
     const Result<Record> stored = fetch(slot);
     return stored && bundle_of(*stored) == change.after
                ? Result<void>()
@@ -272,7 +277,7 @@ class PrefsBackend final : public RecordBackend {
   std::optional<Flavour> flavour_;
   FileJudge judge_;
   std::optional<Bytes> on_disk_;
-  FilePtr file_;  // What on_disk_ holds, or a blank one.
+  FilePtr file_;  // The parsed on_disk_, or a blank file if there is none.
 };
 
 Result<std::unique_ptr<SaveBackend>> open(const Location& location, const BackendOptions& options) {
@@ -296,7 +301,7 @@ Result<std::unique_ptr<SaveBackend>> open(const Location& location, const Backen
 }  // namespace prefs
 
 Sidecars player_prefs_sidecars() {
-  return {prefs::KeyParts::files_of, prefs::KeyParts::remove_all, [](const std::string& file) {
+  return {prefs::KeyExtras::files_of, prefs::KeyExtras::remove_all, [](const std::string& file) {
             return fail(ErrorCode::Refused,
                         "{0}: its keys have companions, file names or backups, which a copy of the "
                         "file does not hold; move the keys, from prefs:{0}",

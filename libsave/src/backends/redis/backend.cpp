@@ -1,4 +1,4 @@
-// Saves as Redis strings. A slot's other parts are the fields of one hash beside its key.
+// Saves as Redis strings. A slot's extras are the fields of one hash beside its key.
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -39,8 +39,8 @@ std::size_t memory_for(const std::vector<std::size_t>& sizes) {
 
 std::size_t stored_size(const RecordChange& change) {
   std::vector<std::size_t> sizes{change.value.value_or(Bytes()).size()};
-  for (const auto& part : change.added) {
-    sizes.push_back(part.second.size());
+  for (const auto& extra : change.added) {
+    sizes.push_back(extra.second.size());
   }
   return memory_for(sizes);
 }
@@ -189,10 +189,10 @@ class RedisBackend final : public RecordBackend {
     if (std::cmp_greater(size.number, max_size())) {
       return too_large(max_size());
     }
-    SAVE_TRY(companions, parts(slot, kCompanionParts));
+    SAVE_TRY(companions, extras(slot, kCompanionPrefix));
     for (const Deadline until = client_.deadline(); std::chrono::steady_clock::now() < until;) {
       SAVE_TRY(value, client_.require({"GET", key}));
-      SAVE_TRY(again, parts(slot, kCompanionParts));
+      SAVE_TRY(again, extras(slot, kCompanionPrefix));
       if (again == companions) {
         return Record{value.is_nil ? std::nullopt : std::optional(value.text), again};
       }
@@ -201,15 +201,15 @@ class RedisBackend final : public RecordBackend {
     return conflict();
   }
 
-  // A user who may not see the hash has no parts.
-  Result<Parts> parts(const std::string& slot, std::string_view prefix) override {
+  // If the user may not read the hash, the slot is treated as having no extras.
+  Result<Extras> extras(const std::string& slot, std::string_view prefix) override {
     const std::string hash = key_beside(prefix_ + slot);
     const std::string pattern = pattern_for_prefix(prefix);
     SAVE_TRY(fields, scan([&](std::string_view cursor) -> Result<Reply> {
                SAVE_TRY(page, client_.call({"HSCAN", hash, cursor, "MATCH", pattern}));
                return page.failed() && !page.failed("NOPERM") ? Result<Reply>(page.error()) : page;
              }));
-    Parts found;
+    Extras found;
     for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
       found.emplace(fields[i].text.view(), fields[i + 1].text);
     }
@@ -230,7 +230,8 @@ class RedisBackend final : public RecordBackend {
         guard_.after_write(node);
         return check_done(*outcome, change);
       }
-      // Nil: a watched key was touched, and the next attempt sees whether the slot changed.
+      // A nil reply means that a watched key was touched. The next attempt checks whether the slot
+      // changed.
       if (outcome->is_nil ? std::chrono::steady_clock::now() > until
                           : !client_.should_retry(*outcome, key, until)) {
         return outcome->is_nil ? conflict() : outcome->error();
@@ -238,12 +239,12 @@ class RedisBackend final : public RecordBackend {
     }
   }
 
-  // Past this limit, the server only hangs up.
+  // The server closes the connection without an error message if a value exceeds its limit.
   static Result<void> check_sizes(Node& node, const RecordChange& change) {
     constexpr std::size_t kSmallestLimit = std::size_t{1} << 20U;
     std::size_t largest = change.value.value_or(Bytes()).size();
-    for (const auto& part : change.added) {
-      largest = std::max(largest, part.second.size());
+    for (const auto& extra : change.added) {
+      largest = std::max(largest, extra.second.size());
     }
     if (largest <= kSmallestLimit) {
       return {};
@@ -261,7 +262,7 @@ class RedisBackend final : public RecordBackend {
     return {};
   }
 
-  // The answer to EXEC, or the refusal that came before it.
+  // Returns the reply to EXEC, or the refusal of an earlier command.
   Result<Reply> attempt(Node& node, const std::string& slot, const RecordChange& change) {
     const std::string key = prefix_ + slot;
     const std::string hash = key_beside(key);
@@ -269,16 +270,16 @@ class RedisBackend final : public RecordBackend {
     if (watching.failed()) {
       return watching;
     }
-    SAVE_TRY(watching_parts, node.call({"WATCH", hash}));
-    const bool has_hash = !watching_parts.failed("NOPERM");
-    if (!has_hash && change.needs_parts()) {
+    SAVE_TRY(watching_extras, node.call({"WATCH", hash}));
+    const bool has_hash = !watching_extras.failed("NOPERM");
+    if (!has_hash && change.needs_extras()) {
       return fail(ErrorCode::Io,
                   "its backup and companions go in the key {}, which this user may not write; the "
                   "ACL needs ~savetool:*",
                   hash);
     }
-    if (has_hash && watching_parts.failed()) {
-      return watching_parts;
+    if (has_hash && watching_extras.failed()) {
+      return watching_extras;
     }
     SAVE_CHECK(check_primary(node));
     SAVE_TRY(fields, has_hash ? client_.require({"HKEYS", hash}) : Reply{});
@@ -301,11 +302,11 @@ class RedisBackend final : public RecordBackend {
       }
     }
     if (has_hash && !change.added.empty()) {
-      for (const auto& [part, bytes] : change.added) {
-        commands.push_back({"HSET", hash, part, bytes.view()});
+      for (const auto& [extra, bytes] : change.added) {
+        commands.push_back({"HSET", hash, extra, bytes.view()});
       }
-      // A backup goes with its key. Companions stay, since the game may lengthen the key's life.
-      const bool expires = life.number >= 0 && parts_under(change.added, kCompanionParts).empty();
+      // A backup expires with its key. Companions do not, since the game may extend the key's life.
+      const bool expires = life.number >= 0 && extras_under(change.added, kCompanionPrefix).empty();
       commands.push_back(expires ? Command{"PEXPIRE", hash, milliseconds}
                                  : Command{"PERSIST", hash});
     }

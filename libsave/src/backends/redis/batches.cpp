@@ -12,7 +12,7 @@
 namespace save::redis {
 namespace {
 
-// WATCH cannot be pipelined, so a script compares and sets. The old parts go last, and so stay if
+// WATCH cannot be pipelined, so a script compares and sets. The old extras go last, and so stay if
 // the server refuses a command on the way. KEYS: the key and its hash. ARGV: whether there is an
 // old value, that value, the new one, the memory ceiling, how many prefixes to drop, those, then
 // fields and values. The ceiling is checked here because other shards may be filling the server at
@@ -64,7 +64,7 @@ Result<Listing> describe_keys(Client& client, const std::string& prefix,
   std::vector<Command> commands;
   for (const std::string& key : keys) {
     commands.push_back({"TYPE", key});
-    commands.push_back({"HGET", hashes.emplace_back(key_beside(key)), kFileNamePart});
+    commands.push_back({"HGET", hashes.emplace_back(key_beside(key)), kFileNameExtra});
   }
   const std::vector<Result<Reply>> replies = client.pipeline(commands);
   Listing listing;
@@ -138,7 +138,7 @@ std::vector<std::optional<Record>> fetch_keys(Client& client, const std::string&
   }
   const std::vector<Result<Reply>> replies = client.pipeline(commands);
   const auto is_companion = [](const Reply& field) {
-    return field.text.view().starts_with(kCompanionParts);
+    return field.text.view().starts_with(kCompanionPrefix);
   };
   std::vector<std::optional<Record>> records(slots.size());
   for (std::size_t i = 0; i < slots.size(); ++i) {
@@ -182,8 +182,8 @@ void commit_keys(Client& client, const std::string& prefix, std::span<const Slot
                 change.value->view(), words.emplace_back(std::to_string(ceiling->second)),
                 words.emplace_back(std::to_string(change.dropped.size()))});
     command.insert(command.end(), change.dropped.begin(), change.dropped.end());
-    for (const auto& [part, bytes] : change.added) {
-      command.insert(command.end(), {part, bytes.view()});
+    for (const auto& [extra, bytes] : change.added) {
+      command.insert(command.end(), {extra, bytes.view()});
     }
     sent.push_back(i);
   }

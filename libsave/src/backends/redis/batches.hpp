@@ -1,5 +1,5 @@
-// Many keys at once, by pipelines. Whatever is unusual about a key, such as companions, a
-// redirection or a refusal, leaves it to the backend's path for single slots.
+// Reads and writes many keys at once through pipelines. A key with anything unusual, such as
+// companions, a redirection or a refusal, is left to the backend's code for single slots.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@
 
 namespace save::redis {
 
-/// For MATCH: the names that start so.
+/// A pattern for MATCH that selects the names with this prefix.
 std::string pattern_for_prefix(std::string_view prefix);
 
 /// A key that a scan has met may come again on a later page, if the server shrinks its table.

@@ -13,8 +13,8 @@ namespace {
 
 constexpr unsigned kSlots = 16384;
 
-// What a cluster hashes: the first {tag}, or the whole key if it has none.
-std::string_view hashed_part(std::string_view key) {
+// A cluster hashes the key's first {tag}, or the whole key if it has none.
+std::string_view hashed_text(std::string_view key) {
   const std::size_t open = key.find('{');
   const std::size_t close = key.find('}', open);
   return close == std::string_view::npos || close == open + 1
@@ -25,7 +25,7 @@ std::string_view hashed_part(std::string_view key) {
 // CRC-16/XMODEM, modulo the number of hash slots.
 unsigned hash_slot(std::string_view key) {
   unsigned crc = 0;
-  for (const char c : hashed_part(key)) {
+  for (const char c : hashed_text(key)) {
     crc ^= unsigned{static_cast<unsigned char>(c)} << 8U;
     for (int bit = 0; bit < 8; ++bit) {
       crc = (crc & 0x8000U) != 0 ? (crc << 1U) ^ 0x1021U : crc << 1U;
@@ -37,8 +37,9 @@ unsigned hash_slot(std::string_view key) {
 }  // namespace
 
 std::string key_beside(const std::string& key) {
-  std::string tag(hashed_part(key));
-  if (tag.find('}') != std::string::npos) {  // No tag can hold it, so a number stands in.
+  std::string tag(hashed_text(key));
+  if (tag.find('}') != std::string::npos) {  // A tag cannot contain a }, so use a number that has
+                                             // the same hash slot.
     const unsigned wanted = hash_slot(key);
     unsigned number = 0;
     while (hash_slot(std::to_string(number)) != wanted) {
@@ -54,7 +55,7 @@ Node& Client::node_of(std::string_view key) {
   return known == owners_.end() ? seed_ : *known->second;
 }
 
-// A node that does not know its own address gives none.
+// The host is empty if the node does not know its own address.
 Node& Client::node_at(std::string_view host, std::uint16_t port) {
   Server server = seed_.server();
   server.host = host.empty() ? server.host : std::string(host);
@@ -65,7 +66,7 @@ Node& Client::node_at(std::string_view host, std::uint16_t port) {
              : nodes_.try_emplace(server.address(), server).first->second;
 }
 
-// "MOVED SLOT HOST:PORT", or the same with ASK.
+// The reply reads "MOVED SLOT HOST:PORT" or "ASK SLOT HOST:PORT".
 Node& Client::node_named_in(const Reply& redirection) {
   const std::string_view text = redirection.text.view();
   const std::string_view address = text.substr(text.rfind(' ') + 1);
@@ -146,7 +147,8 @@ Result<std::vector<Node*>> Client::primaries() {
   }
   SAVE_TRY(ranges, seed_.require({"CLUSTER", "SLOTS"}));
   std::set<Node*> found;
-  // Each is the first and last hash slot, then the primary's host and port, then its replicas.
+  // Each range lists its first and last hash slot, the primary's host and port, and then the
+  // replicas.
   for (const Reply& range : ranges.items) {
     if (range.items.size() < 3 || range.items[2].items.size() < 2) {
       return fail(ErrorCode::Io, "the cluster's list of its nodes cannot be read");

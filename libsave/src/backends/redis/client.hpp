@@ -21,13 +21,13 @@ class Client {
   explicit Client(const Server& server) : seed_(server) {}
 
   Deadline deadline() const { return seed_.deadline(); }
-  /// Where the key was last heard to be.
+  /// The node that had the key, according to the latest replies.
   Node& node_of(std::string_view key);
-  /// For a command whose second word is its key. It follows redirections.
+  /// Sends a command whose second word is its key, and follows redirections.
   Result<Reply> call(const Command& command);
-  /// As call(), with a refusal as an Error too.
+  /// The same as call(), but a refusal is an Error too.
   Result<Reply> require(const Command& command);
-  /// Sends all before it waits for any, and follows no redirection.
+  /// Sends all the commands before it reads any reply. It does not follow redirections.
   std::vector<Result<Reply>> pipeline(const std::vector<Command>& commands);
   /// Whether a command that got this answer should be sent again to node_of(key), which may now be
   /// another. It waits a moment if the cluster is moving the key, or during an outage.
@@ -37,7 +37,7 @@ class Client {
   Result<std::vector<Node*>> primaries();
   /// The nodes to which pipeline() sends: the primaries, or the first node if they are unknown.
   std::vector<Node*> pipeline_nodes();
-  /// The same for each address of one server or cluster, where the user may ask for it.
+  /// An id that is the same for every address of one server or cluster, if the user may read it.
   const std::string& identity();
 
  private:

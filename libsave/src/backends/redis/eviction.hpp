@@ -15,7 +15,7 @@
 
 namespace save::redis {
 
-/// What a node can take and still keep its reserve.
+/// How much more a node can store while keeping its reserve free.
 struct Room {
   std::int64_t ceiling = 0;  ///< The highest used_memory, or 0 if the node does not evict.
   std::int64_t bytes = std::numeric_limits<std::int64_t>::max();  ///< May be negative.
@@ -33,8 +33,8 @@ class EvictionGuard {
   /// Refused if the node is so full that going through its keys would make it evict some.
   static Result<void> check_room_to_list(Node& node);
 
-  /// Refused unless the node can take `bytes` more and still keep a reserve for other clients. If
-  /// the write leaves the store no larger, it may borrow from the reserve. `grows` tells which, and
+  /// Refused unless the node can take `bytes` more and still keep a reserve for other clients. A
+  /// write that does not enlarge the store may use the reserve. `grows` says whether it does, and
   /// is called only if that matters.
   Result<void> check_room(Node& node, std::size_t bytes,
                           const std::function<Result<bool>()>& grows);

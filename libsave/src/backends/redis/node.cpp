@@ -18,7 +18,7 @@ namespace save::redis {
 namespace {
 
 struct Api {
-  // The version of the headers, since the structs differ from one to the next.
+  // Load the version that the headers are from, since the structs differ between versions.
   os::Library library{"libhiredis.so." SAVE_TEXT_OF(HIREDIS_SONAME)};
   SAVE_IMPORT(redisConnectWithTimeout);
   SAVE_IMPORT(redisConnectUnixWithTimeout);
@@ -128,7 +128,7 @@ Result<void> Node::open() {
     }
   }
   SAVE_CHECK(log_in());
-  // Unlike INFO and CLUSTER, no ACL can forbid it.
+  // HELLO is used because no ACL can forbid it, unlike INFO and CLUSTER.
   SAVE_TRY(hello, ask({"HELLO", "2"}));
   if (hello.failed("NOAUTH")) {
     return hinted(fail(ErrorCode::Io, "it needs a password"), Remedy::SetLoginVariable,
@@ -146,8 +146,8 @@ Result<void> Node::open() {
   return wait_at_most(server_.timeout);
 }
 
-// With a user named, a server that needs no password takes any. An answer is never passed on, since
-// some repeat the command.
+// If a user is named, a server that needs no password accepts any. The server's reply never goes
+// into a message, since it may repeat the password.
 Result<void> Node::log_in() {
   if (server_.password.empty() && server_.user.empty()) {
     return {};

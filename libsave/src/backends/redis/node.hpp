@@ -19,14 +19,14 @@ namespace save::redis {
 using Command = std::vector<std::string_view>;
 
 struct Reply {
-  /// Whether the server said no, with a message that starts with `word`.
+  /// Whether the reply is an error whose message starts with `word`.
   bool failed(std::string_view word = {}) const {
     return is_error && text.view().starts_with(word);
   }
   /// Whether the server takes no commands for now: it is loading, runs a long script, or has lost
   /// its cluster or its primary.
   bool is_outage() const;
-  /// For a reply that failed().
+  /// The reply as an Error. Call it only if failed() is true.
   Error error() const;
 
   bool is_error = false;
@@ -50,21 +50,22 @@ class Node {
   Result<void> connect();
   /// An Error is a lost connection; a command that the server refuses has a Reply.
   Result<Reply> call(const Command& command);
-  /// As call(), and repeats the command during an outage, up to the timeout.
+  /// The same as call(), but during an outage it repeats the command until the timeout.
   Result<Reply> ask(const Command& command);
-  /// As ask(), with a refusal as an Error too.
+  /// The same as ask(), but a refusal is an Error too.
   Result<Reply> require(const Command& command);
   Deadline deadline() const { return std::chrono::steady_clock::now() + server_.timeout; }
   /// Pauses before another try during an outage. False once `until` has passed, and from then on
   /// for as long as that outage lasts, so that a store of many slots waits for it only once.
   bool wait_for_outage(Deadline until);
 
-  /// call() in two halves, for a pipeline. The caller of receive() holds an os::QuietPipes.
+  /// send() and receive() are the two halves of call(), for a pipeline. The caller of receive()
+  /// must hold an os::QuietPipes.
   void send(const Command& command);
   Result<Reply> receive();
 
   const Server& server() const { return server_; }
-  /// After connect().
+  /// Valid after connect().
   bool is_in_cluster() const { return in_cluster_; }
   /// Asks the server, since a failover changes the answer. A replica in a cluster does not count,
   /// because it redirects each command to its primary.

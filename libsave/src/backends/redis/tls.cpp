@@ -100,7 +100,9 @@ Result<void> TlsStream::open(int socket, const Server& server) {
   }
   const std::shared_ptr<SSL_CTX> context(ssl.SSL_CTX_new(ssl.TLS_client_method()),
                                          ssl.SSL_CTX_free);
-  SAVE_CHECK(context ? load_certificates(context.get(), server.tls) : Result<void>());
+  if (context) {
+    SAVE_CHECK(load_certificates(context.get(), server.tls));
+  }
   session_.reset(context ? ssl.SSL_new(context.get()) : nullptr, ssl.SSL_free);
   if (!session_ || ssl.SSL_set_fd(session_.get(), socket) != 1 ||
       ssl.SSL_ctrl(session_.get(), SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_2_VERSION, nullptr) != 1 ||

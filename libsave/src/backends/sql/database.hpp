@@ -53,11 +53,12 @@ using Work = std::function<Result<void>()>;
 struct Column {
   std::string name;
   bool nullable = false;
-  bool derived = false;        ///< It follows from the others, and so is no data of its own.
-  bool stamps_itself = false;  ///< It takes the time of each update that does not set it.
-  bool only_blobs = false;     ///< It refuses a value that is bound as text.
-  std::string type{};          ///< In lower case, where the database enforces it.
-  std::string charset{};       ///< Of a column whose text may be stored in another encoding.
+  bool derived = false;  ///< The column is computed from others, so it holds no data of its own.
+  bool stamps_itself =
+      false;                ///< The column is set to the time of each update that does not set it.
+  bool only_blobs = false;  ///< It refuses a value that is bound as text.
+  std::string type{};       ///< In lower case, where the database enforces it.
+  std::string charset{};    ///< Set if the column may store text in an encoding other than UTF-8.
   std::size_t most_bytes = 0;  ///< 0 where it has no such limit.
   std::size_t most_characters = 0;
 };
@@ -67,23 +68,25 @@ struct TableKind {
   bool rolls_back = true;  ///< A rollback undoes a write to it.
 };
 
-/// The SQL that differs. In the patterns, {} stands for quoted names.
+/// The SQL that differs between databases. In the patterns, {} stands for a quoted name.
 struct Dialect {
   char quote;
-  std::string_view create_saves;  ///< Of the table, the slot column and the data column.
-  std::string_view create_parts;
+  std::string_view create_saves;  ///< It takes the table, the slot column and the data column.
+  std::string_view create_extras;
   bool creates_in_transaction;
   std::string_view list_tables;
-  /// The foreign keys that point at the table ?, a row a column and in order: the key's id, the
-  /// schema and name of its table, the column, its target, and its ON DELETE action if known.
+  /// Lists the foreign keys that point at the table ?, with one row for each column, in order. A
+  /// row has the key's id, the schema and name of its table, the column, its target, and its ON
+  /// DELETE action if that is known.
   std::string_view list_references;
   /// The names of the triggers that may delete other rows when one of the table ? is deleted.
   std::string_view list_deleting_triggers;
-  std::string_view on_conflict;  ///< After UPDATE and INSERT: what makes a broken rule an error.
-  std::string_view lock_rows;    ///< After a SELECT in a transaction.
-  std::string_view type_of;  ///< Of a column's value, where rows differ in that: 'blob' and so on.
   std::string_view
-      if_small;  ///< Of a column and a size: its value, or perhaps NULL if it is larger.
+      on_conflict;  ///< It follows UPDATE and INSERT, and makes a broken constraint an error.
+  std::string_view lock_rows;  ///< It follows a SELECT in a transaction.
+  std::string_view
+      type_of;  ///< Gives the type of a column's value, such as 'blob', if rows can differ.
+  std::string_view if_small;  ///< Takes a column and a size. It may give NULL for a larger value.
 };
 
 enum class Access : std::uint8_t { Read, Write };
@@ -100,14 +103,15 @@ class Database {
   virtual std::vector<std::string> identity() = 0;
   /// The name under which the database knows a table, however that is spelled.
   virtual std::string table_key(const std::string& table) const = 0;
-  /// Comes before all that follows. False if there is no database yet, and `access` is Read.
+  /// Call it before any of the functions below. It returns false if there is no database yet and
+  /// `access` is Read.
   virtual Result<bool> connect(Access access) = 0;
 
   virtual Result<void> run(const Statement& statement, const EachRow& each_row) = 0;
   Result<void> run(const Statement& statement) { return run(statement, {}); }
   /// None if there is no such table.
   virtual Result<std::vector<Column>> columns(const std::string& table) = 0;
-  /// Roughly, and quickly.
+  /// A quick estimate of the number of rows.
   virtual Result<std::size_t> estimate_rows(const std::string& table) = 0;
   virtual Result<TableKind> kind_of_table(const std::string& table) = 0;
   /// False if Dialect::list_references may leave out tables that this user has no rights to.
@@ -120,9 +124,10 @@ class Database {
   /// Refused, with the cause, if the column would not keep these bytes as they are. It only reads.
   virtual Result<void> check_value(const Column& column, std::string_view bytes) = 0;
 
-  /// The rows in which the column takes its value for one of `names`. This can use an index.
+  /// Selects the rows whose column equals one of `names` under the column's collation. This can use
+  /// an index.
   virtual Statement similar(const Column& column, std::span<const std::string> names) const = 0;
-  /// Those of them in which it is this name, byte for byte.
+  /// Narrows similar() to the rows whose column is exactly this name, byte for byte.
   virtual Statement exact(const Column& column, const std::string& name) const = 0;
 
   /// Lets the reads in `work` see one state of the database.

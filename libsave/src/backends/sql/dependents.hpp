@@ -1,4 +1,4 @@
-// What else a database deletes or changes when a row of the saves' table is deleted.
+// Finds what else a database deletes or changes when a row of the saves' table is deleted.
 #pragma once
 
 #include <string>
@@ -13,14 +13,15 @@ class Dependents {
   /// Reads the foreign keys and triggers of `table`.
   static Result<Dependents> of(Database& database, const std::string& table);
 
-  /// For people: what would go with the row that `row` selects, as in " FROM t WHERE id = ?".
+  /// Describes, for people, what would be deleted with the row that `row` selects, as in " FROM t
+  /// WHERE id = ?".
   Result<std::vector<std::string>> of_row(Database& database, const Statement& row) const;
   /// Whether a deletion can cascade back to other rows of the same table.
   bool reach_own_table() const { return reach_own_table_; }
 
  private:
   struct ForeignKey {
-    std::string table;  // The one that has the key.
+    std::string table;  // The table that has the foreign key.
     bool cascades = true;
     std::string from;  // These three are SQL.
     std::string columns{};
@@ -33,7 +34,7 @@ class Dependents {
                                    std::vector<std::string>& reached);
 
   std::vector<ForeignKey> keys_;
-  std::vector<std::string> unchecked_;  // What may depend on any row, with no way to ask.
+  std::vector<std::string> unchecked_;  // What may depend on any row, but cannot be queried.
   bool reach_own_table_ = false;
 };
 

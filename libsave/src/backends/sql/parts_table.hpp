@@ -1,4 +1,5 @@
-// The table savetool_parts: what belongs to a slot and has no column in the game's own table.
+// The table savetool_parts, which holds a slot's extras, since the game's own table has no columns
+// for them.
 #pragma once
 
 #include <map>
@@ -11,29 +12,30 @@
 
 namespace save::sql {
 
-inline constexpr const char* kPartsTable = "savetool_parts";
+inline constexpr const char* kExtrasTable = "savetool_parts";
 
-/// The rows of one store. While there is no table, there are no parts, and apply() adds none.
-class PartsTable {
+/// The rows of one store. While there is no table, there are no extras, and apply() adds none.
+class ExtrasTable {
  public:
-  PartsTable(Database& database, std::string store)
+  ExtrasTable(Database& database, std::string store)
       : database_(database), store_(std::move(store)) {}
 
   Result<bool> exists();
   Result<void> create();
-  /// After a rollback, which may have taken the table along.
+  /// Call it after a rollback, which may have undone the creation of the table.
   void forget() { known_to_exist_ = false; }
 
   /// `ending` follows the SELECT.
-  Result<Parts> get(const std::string& slot, std::string_view prefix, std::string_view ending);
-  /// By slot, the names of all its parts. Only the small ones under `prefix` come with their bytes.
-  Result<std::map<std::string, Parts>> of_slots(std::span<const std::string> slots,
-                                                std::string_view prefix);
+  Result<Extras> get(const std::string& slot, std::string_view prefix, std::string_view ending);
+  /// The names of all the extras of each slot. Only small extras under `prefix` come with their
+  /// bytes.
+  Result<std::map<std::string, Extras>> of_slots(std::span<const std::string> slots,
+                                                 std::string_view prefix);
   Result<void> apply(const std::string& slot, const RecordChange& change);
 
   struct Update {
     const std::string& slot;
-    const Parts& old;  ///< From of_slots().
+    const Extras& old;  ///< From of_slots().
     const RecordChange& change;
   };
   Result<void> apply_all(std::span<const Update> updates);

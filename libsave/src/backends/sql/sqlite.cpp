@@ -22,7 +22,7 @@ constexpr Dialect kSqlite{
     .quote = '"',
     .create_saves =
         "CREATE TABLE IF NOT EXISTS {} ({} TEXT PRIMARY KEY NOT NULL, {} BLOB NOT NULL)",
-    .create_parts =
+    .create_extras =
         "CREATE TABLE IF NOT EXISTS savetool_parts (store TEXT NOT NULL, slot TEXT NOT NULL, "
         "part TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (store, slot, part))",
     .creates_in_transaction = true,
@@ -96,7 +96,9 @@ class Sqlite final : public Database {
   }
 
   Result<void> run(const Statement& statement, const EachRow& each_row) override {
-    SAVE_CHECK(file_ ? Result<void>() : open(Access::Read));
+    if (!file_) {
+      SAVE_CHECK(open(Access::Read));
+    }
     if (!file_->is_detached()) {
       return execute(statement, each_row);
     }
@@ -263,7 +265,8 @@ class Sqlite final : public Database {
     // Otherwise a mistyped column name in double quotes is read as a string.
     sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
     Result<void> ready = execute({"PRAGMA synchronous = EXTRA"}, {});
-    // Room for a batch, so that it is written once, at its commit, and locks readers out only then.
+    // The cache holds a whole batch, so that pages are written only at the commit, and readers are
+    // locked out only then.
     ready = ready ? execute({"PRAGMA cache_size = -32000"}, {}) : ready;
     if (!ready && sqlite3_extended_errcode(database) == SQLITE_READONLY_ROLLBACK && !writable_) {
       return open(Access::Write);  // Only a writer can roll back what a crash left.

@@ -40,7 +40,7 @@ Result<bool> lock_and_check_for_wal(sqlite3* database) {
 
 Result<SqliteFile::Handle> SqliteFile::open_handle(const std::string& path, const char* parameters,
                                                    int flags) {
-  // With "./", SQLite takes ":memory:" for the file name that it is.
+  // The prefix "./" makes SQLite treat ":memory:" as an ordinary file name.
   const std::string name = percent_encoded(path.starts_with('/') ? path : "./" + path,
                                            [](char c) { return !is_letter(c) && !is_digit(c); });
   sqlite3* raw = nullptr;
@@ -59,7 +59,8 @@ Result<void> SqliteFile::prepare_guest(const std::string& path) {
   if (!is_wal) {
     return {};
   }
-  const std::string file = sqlite3_db_filename(lock.get(), "main");  // With links followed.
+  const std::string file =
+      sqlite3_db_filename(lock.get(), "main");  // SQLite has followed any links.
   if (os::file_identity(file + "-wal").empty()) {
     missing_file_ = file + "-wal";
     database_ = std::move(lock);
@@ -84,14 +85,17 @@ Result<void> SqliteFile::prepare_guest(const std::string& path) {
 Result<SqliteFile> SqliteFile::open(const std::string& path, Access access) {
   SqliteFile file;
   const bool writes = access == Access::Write;
-  SAVE_CHECK(writes || os::can_act_as_owner(path) ? Result<void>() : file.prepare_guest(path));
+  if (!writes && !os::can_act_as_owner(path)) {
+    SAVE_CHECK(file.prepare_guest(path));
+  }
   if (!file.database_) {
     SAVE_TRY(handle, open_handle(path, "",
                                  writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
                                         : SQLITE_OPEN_READONLY));
     file.database_ = std::move(handle);
   }
-  // SQLite falls back to reading, and its first statement would create the two files.
+  // SQLite has fallen back to read-only, and its first statement would create the -wal and -shm
+  // files.
   if (writes && sqlite3_db_readonly(file.get(), "main") == 1) {
     return store_wide(fail(ErrorCode::Io, "the database is read-only for this user"));
   }

@@ -1,5 +1,5 @@
-// The table backend's class. table_backend.cpp has single slots, and table_batches.cpp many at
-// once.
+// The table backend's class. table_backend.cpp handles single slots, and table_batches.cpp handles
+// many at once.
 #pragma once
 
 #include <map>
@@ -19,16 +19,17 @@ struct Table {
   Column data;
   std::vector<Column> others;
   TableKind kind;
-  std::optional<Dependents> dependents{};  // Once a row is to be deleted.
+  std::optional<Dependents> dependents{};  // Read when the first row is to be deleted.
 };
 
 struct FoundRow {
   Record record;
   bool exists = false;  // A row whose data is NULL holds no save.
   bool is_blob = false;
-  std::optional<std::string> lookalike;  // Another name that the column takes for this one.
-  bool unclear = false;                  // For find_many(): find() must be asked.
-  Parts parts{};  // For find_many(): all of them, as PartsTable::of_slots() gives them.
+  std::optional<std::string>
+      lookalike;         // Another slot's name that the column's collation treats as equal.
+  bool unclear = false;  // Set by find_many() if the row must be read with find().
+  Extras extras{};  // Set by find_many(): all the extras, as ExtrasTable::of_slots() gives them.
 };
 
 class TableBackend final : public RecordBackend {
@@ -45,7 +46,7 @@ class TableBackend final : public RecordBackend {
   using FoundRows = std::map<std::string, FoundRow, std::less<>>;
 
   Result<Record> fetch(const std::string& slot) override;
-  Result<Parts> parts(const std::string& slot, std::string_view prefix) override;
+  Result<Extras> extras(const std::string& slot, std::string_view prefix) override;
   Result<RestOfRow> rest_of_row(const std::string& slot) override;
   Result<void> check_writable() override { return db_->check_writable(); }
   Result<void> delete_row(const std::string& slot);
@@ -60,11 +61,12 @@ class TableBackend final : public RecordBackend {
   // `ending` follows each SELECT.
   Result<FoundRow> find(const std::string& slot, std::string_view ending);
   Result<void> change_row(const std::string& slot, const RecordChange& change, const FoundRow& row);
-  // Text goes in as text, which games and database shells read as they would their own.
+  // Text is stored as text, so that games and database shells read it like their own values.
   Result<void> put_value(const std::string& slot, const std::optional<Bytes>& value,
                          const FoundRow& row);
-  // For a table with no rollback, which is locked meanwhile. No similar row was there before a new
-  // one, and the table may have altered its name.
+  // Undoes a write to a table that has no rollback, and that is locked meanwhile. A new row is
+  // found by a similar name, since the table may have altered the name, and had no similar row
+  // before.
   Error undo(const std::string& slot, const RecordChange& change, const FoundRow& row, Error error);
   std::string is_blob() const;
 
@@ -82,8 +84,8 @@ class TableBackend final : public RecordBackend {
   std::string slot_;
   std::string data_;
   std::string store_;  // "table.column": which saves a row of savetool_parts belongs to.
-  PartsTable parts_;
-  std::optional<Table> table_;  // Once it is known to exist.
+  ExtrasTable extras_;
+  std::optional<Table> table_;  // Set once the table is known to exist.
 };
 
 }  // namespace save::sql

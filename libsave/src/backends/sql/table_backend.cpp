@@ -23,7 +23,7 @@ TableBackend::TableBackend(std::unique_ptr<Database> database, const Location& w
       slot_(db_->quoted(slot_name_)),
       data_(db_->quoted(data_name_)),
       store_(db_->table_key(table_name_) + '.' + lowercase(data_name_)),
-      parts_(*db_, store_) {}
+      extras_(*db_, store_) {}
 
 std::vector<std::string> TableBackend::identity(const SlotId& slot) {
   std::vector<std::string> names = db_->identity();
@@ -49,7 +49,10 @@ Result<void> TableBackend::check_storable(const SlotId& slot, const Bundle& next
 Result<Record> TableBackend::fetch(const std::string& slot) {
   SAVE_TRY(exists, has_table());
   Record record;
-  SAVE_CHECK(!exists ? Result<void>() : db_->snapshot([&]() -> Result<void> {
+  if (!exists) {
+    return record;
+  }
+  SAVE_CHECK(db_->snapshot([&]() -> Result<void> {
     SAVE_TRY(row, find(slot, ""));
     record = std::move(row.record);
     return {};
@@ -57,9 +60,9 @@ Result<Record> TableBackend::fetch(const std::string& slot) {
   return record;
 }
 
-Result<Parts> TableBackend::parts(const std::string& slot, std::string_view prefix) {
+Result<Extras> TableBackend::extras(const std::string& slot, std::string_view prefix) {
   SAVE_TRY(exists, has_table());
-  return exists ? parts_.get(slot, prefix, "") : Parts();
+  return exists ? extras_.get(slot, prefix, "") : Extras();
 }
 
 Result<RestOfRow> TableBackend::rest_of_row(const std::string& slot) {
@@ -105,7 +108,7 @@ Error TableBackend::view_refusal() const {
               table_name_, table_->data.name);
 }
 
-// In a transaction, after rest_of_row().
+// Call it in a transaction, after rest_of_row().
 Result<void> TableBackend::delete_row(const std::string& slot) {
   const auto count_rows = [&]() -> Result<std::size_t> {
     std::size_t count = 0;
@@ -135,22 +138,26 @@ Result<void> TableBackend::commit(const std::string& slot, const RecordChange& c
   SAVE_CHECK(db_->connect(Access::Write));
   SAVE_CHECK(db_->check_writable());
   const bool creates_inside = db_->dialect().creates_in_transaction;
-  SAVE_CHECK(creates_inside ? Result<void>() : create_tables(change));
+  if (!creates_inside) {
+    SAVE_CHECK(create_tables(change));
+  }
   std::vector<std::string> locked;
   if (table_ && !table_->kind.rolls_back) {
-    SAVE_TRY(has_parts, parts_.exists());
+    SAVE_TRY(has_extras, extras_.exists());
     locked =
-        has_parts ? std::vector<std::string>{table_name_, kPartsTable} : std::vector{table_name_};
+        has_extras ? std::vector<std::string>{table_name_, kExtrasTable} : std::vector{table_name_};
   }
   Result<void> done = db_->transaction(locked, [&]() -> Result<void> {
-    SAVE_CHECK(creates_inside ? create_tables(change) : Result<void>());
+    if (creates_inside) {
+      SAVE_CHECK(create_tables(change));
+    }
     SAVE_TRY(row, find(slot, db_->dialect().lock_rows));
     SAVE_CHECK(expect(row.record, change));
     if (!row.exists && row.lookalike) {
       return fail(ErrorCode::Refused, "the table cannot tell this slot from \"{}\"",
                   *row.lookalike);
     }
-    SAVE_CHECK(parts_.apply(slot, change));
+    SAVE_CHECK(extras_.apply(slot, change));
     const Result<void> changed = change_row(slot, change, row);
     return changed || table_->kind.rolls_back ? changed : undo(slot, change, row, changed.error());
   });
@@ -163,7 +170,7 @@ Result<void> TableBackend::commit(const std::string& slot, const RecordChange& c
       }
     }
     table_.reset();
-    parts_.forget();
+    extras_.forget();
   }
   return done;
 }
@@ -214,7 +221,7 @@ Error TableBackend::no_table() {
   std::vector<std::string> tables;
   SAVE_CHECK(db_->run({std::string(db_->dialect().list_tables)},
                       [&](const Row& row) { tables.emplace_back(*row[0]); }));
-  std::erase(tables, kPartsTable);
+  std::erase(tables, kExtrasTable);
   return fail(ErrorCode::NotFound, "no table \"{}\"; it has {}", table_name_,
               tables.empty() ? "no tables" : listed(tables) + ". Name one with ?table=");
 }
@@ -229,8 +236,8 @@ Result<void> TableBackend::create_tables(const RecordChange& change) {
   if (!exists) {
     return no_table();
   }
-  const Result<void> created = change.added.empty() ? Result<void>() : parts_.create();
-  return created || !change.needs_parts()
+  const Result<void> created = change.added.empty() ? Result<void>() : extras_.create();
+  return created || !change.needs_extras()
              ? Result<void>()
              : within("its backup and companions need the table savetool_parts", created.error());
 }
@@ -270,7 +277,7 @@ Result<FoundRow> TableBackend::find(const std::string& slot, std::string_view en
     return too_large(max_size());
   }
   found.exists = rows == 1;
-  SAVE_TRY(companions, found.record.value ? parts_.get(slot, kCompanionParts, ending) : Parts());
+  SAVE_TRY(companions, found.record.value ? extras_.get(slot, kCompanionPrefix, ending) : Extras());
   found.record.companions = std::move(companions);
   return found;
 }
@@ -279,7 +286,9 @@ Result<void> TableBackend::change_row(const std::string& slot, const RecordChang
                                       const FoundRow& row) {
   SAVE_TRY(rest, change.value ? RestOfRow{} : rest_of_row(slot));
   // The row is locked, so no row can come to depend on it after this check.
-  SAVE_CHECK(change.is_move ? rest.check_movable() : Result<void>());
+  if (change.is_move) {
+    SAVE_CHECK(rest.check_movable());
+  }
   const Result<void> changed = change.value || (!rest.columns.empty() && rest.can_stay)
                                    ? put_value(slot, change.value, row)
                                    : delete_row(slot);

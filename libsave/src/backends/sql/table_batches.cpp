@@ -22,7 +22,7 @@ struct Cursor {
     return cursor;
   }
 
-  // SQLite orders values by their type first, so one is given back as what it was.
+  // SQLite orders values by their type first, so the value is bound with its original type.
   Parameter parameter() const {
     const auto number = type == "integer" ? parse_integer<std::int64_t>(value) : std::nullopt;
     return number           ? Parameter(*number)
@@ -43,8 +43,8 @@ Result<Listing> TableBackend::list_page(const std::string& cursor) {
   return listing ? std::move(listing) : in_store(listing.error());
 }
 
-// A page is a range of the column, and not a count of rows, so that names which its collation
-// takes for one another all fall on the same side of its end.
+// A page is a range of the slot column rather than a number of rows, so that names which the
+// collation treats as equal are never split between pages.
 Result<Listing> TableBackend::page_of_rows(const std::string& cursor) {
   SAVE_TRY(exists, has_table());
   if (!exists) {
@@ -74,16 +74,18 @@ Result<Listing> TableBackend::page_of_rows(const std::string& cursor) {
   const auto skip = [&](const Row& /*row*/) {
     listing.skipped.emplace_back("a row with no slot name");
   };
-  SAVE_CHECK(cursor.empty() ? db_->run(unnamed, skip) : Result<void>());
+  if (cursor.empty()) {
+    SAVE_CHECK(db_->run(unnamed, skip));
+  }
   std::vector<std::string> names;
   SAVE_CHECK(db_->run(Statement{"SELECT " + slot_} + range, [&](const Row& row) {
     row[0]->empty() ? skip(row) : static_cast<void>(names.emplace_back(*row[0]));
   }));
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
-  SAVE_TRY(parts, parts_.of_slots(names, kFileNamePart));
+  SAVE_TRY(extras, extras_.of_slots(names, kFileNameExtra));
   for (const std::string& name : names) {
-    const Parts file = parts_under(parts[name], kFileNamePart);
+    const Extras file = extras_under(extras[name], kFileNameExtra);
     listing.slots.push_back({name, file.empty() ? "" : std::string(file.begin()->second.view())});
   }
   if (!to.type.empty()) {
@@ -95,8 +97,8 @@ Result<Listing> TableBackend::page_of_rows(const std::string& cursor) {
   return listing;
 }
 
-// The parts are read with no lock, which would cover the gaps between other writers' slots. Whoever
-// changes a slot's parts holds its row.
+// The extras are read without a lock, because a lock would also cover the gaps between other
+// writers' slots. That is safe, since a writer locks a slot's row before it changes the extras.
 Result<TableBackend::FoundRows> TableBackend::find_many(const std::vector<std::string>& slots,
                                                         std::string_view ending) {
   FoundRows found;
@@ -120,12 +122,12 @@ Result<TableBackend::FoundRows> TableBackend::find_many(const std::vector<std::s
                           one.record.value = std::string(*row[2]);
                         }
                       }));
-  SAVE_TRY(parts, parts_.of_slots(slots, kCompanionParts));
+  SAVE_TRY(extras, extras_.of_slots(slots, kCompanionPrefix));
   for (auto& [slot, one] : found) {
-    one.parts = std::move(parts[slot]);
-    one.record.companions = parts_under(one.parts, kCompanionParts);
-    one.unclear = one.unclear || std::ranges::any_of(one.record.companions, [](const auto& part) {
-                    return part.second.empty();
+    one.extras = std::move(extras[slot]);
+    one.record.companions = extras_under(one.extras, kCompanionPrefix);
+    one.unclear = one.unclear || std::ranges::any_of(one.record.companions, [](const auto& extra) {
+                    return extra.second.empty();
                   });
   }
   return found;
@@ -149,7 +151,7 @@ std::vector<std::optional<Record>> TableBackend::fetch_many(const std::vector<st
   return records;
 }
 
-// In a transaction. A change that is left with no outcome has not been made.
+// Call it in a transaction. A change whose outcome is left empty has not been made.
 Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
                                        std::span<Committed> outcomes) {
   const std::string_view lock = db_->dialect().lock_rows;
@@ -158,7 +160,7 @@ Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
     slots.push_back(each.slot);
   }
   SAVE_TRY(rows, find_many(slots, lock));
-  std::vector<PartsTable::Update> updates;
+  std::vector<ExtrasTable::Update> updates;
   for (std::size_t i = 0; i < changes.size(); ++i) {
     const auto& [slot, change] = changes[i];
     FoundRow& row = rows.at(slot);
@@ -175,13 +177,13 @@ Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
     outcomes[i] = expect(row.record, change);
     if (*outcomes[i]) {
       SAVE_CHECK(put_value(slot, change.value, row));
-      updates.push_back({slot, row.parts, change});
-      row.unclear = true;  // In case the batch names it twice.
+      updates.push_back({slot, row.extras, change});
+      row.unclear = true;  // The batch may name this slot again.
     }
   }
-  SAVE_CHECK(parts_.apply_all(updates));
+  SAVE_CHECK(extras_.apply_all(updates));
   SAVE_TRY(stored, find_many(slots, lock));
-  for (const PartsTable::Update& update : updates) {
+  for (const ExtrasTable::Update& update : updates) {
     const FoundRow& row = stored.at(update.slot);
     if (row.unclear || bundle_of(row.record) != update.change.after) {
       return not_read_back(nullptr);
@@ -190,13 +192,14 @@ Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
   return {};
 }
 
-// A batch that fails is rolled back and halved, down to single slots, whose commit() says why.
+// A batch that fails is rolled back and halved. A single slot goes through commit(), which gives
+// the reason.
 void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) {
   if (changes.size() < 2 || !db_->connect(Access::Write) || !db_->check_writable()) {
     return;
   }
   const auto neediest = std::ranges::max_element(changes, {}, [](const SlotChange& each) {
-    return std::pair(each.change.needs_parts(), each.change.added.size());
+    return std::pair(each.change.needs_extras(), each.change.added.size());
   });
   const bool creates_inside = db_->dialect().creates_in_transaction;
   if (!creates_inside && (!create_tables(neediest->change) || !table_->kind.rolls_back)) {
@@ -205,7 +208,9 @@ void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Co
   bool failed_inside = false;
   const Result<void> done = db_->transaction({}, [&]() -> Result<void> {
     failed_inside = true;
-    SAVE_CHECK(creates_inside ? create_tables(neediest->change) : Result<void>());
+    if (creates_inside) {
+      SAVE_CHECK(create_tables(neediest->change));
+    }
     const Result<void> changed = change_rows(changes, outcomes);
     failed_inside = !changed;
     return with_storage(changed, StorageState::Unchanged);
@@ -214,8 +219,9 @@ void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Co
     return;
   }
   table_.reset();
-  parts_.forget();
-  // A transaction that could not begin or end is no one slot's fault.
+  extras_.forget();
+  // If the transaction could not begin or end, no single slot is at fault, and halving would not
+  // help.
   const bool divisible =
       !done.error().store_wide && (failed_inside || done.error().code == ErrorCode::Refused);
   std::ranges::fill(outcomes, divisible ? Committed() : done);

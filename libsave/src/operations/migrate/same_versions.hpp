@@ -1,4 +1,4 @@
-// The versions of two saves, side by side.
+// Compares the versions of two saves.
 #pragma once
 
 #include <string>

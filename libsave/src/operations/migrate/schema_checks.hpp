@@ -1,4 +1,4 @@
-// Which schemas a payload or a root is held to.
+// Chooses the schemas that a payload or a root is checked against.
 #pragma once
 
 #include "project/project_data.hpp"

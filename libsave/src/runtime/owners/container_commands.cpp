@@ -60,7 +60,8 @@ class CommandRun {
   }
 
   Result<void> operator()(const command::AddItems& order) {
-    constexpr std::size_t kMostStacks = 1'000'000;  // So that a wrong count cannot fill the memory.
+    constexpr std::size_t kMostStacks =
+        1'000'000;  // This limit keeps a wrong count from filling the memory.
     SAVE_CHECK(check_count(order.count));
     SAVE_TRY(item, defined(catalog_.items, order.item_id, "item"));
     SAVE_TRY(container, open(order.container, ContainerType::ItemStorage));
@@ -206,7 +207,7 @@ class CommandRun {
   const Containers& before_;
   const ContainerCatalog& catalog_;
   Containers changed_;
-  std::set<Container*> touched_;  // By the command in hand.
+  std::set<Container*> touched_;  // The containers that the current command has changed.
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ using Containers = std::map<std::string, Container>;
 /// The containers that the commands change or make, as they are afterwards.
 Result<Containers> carry_out(const std::vector<ContainerCommand>& commands,
                              const Containers& containers, const ContainerCatalog& catalog);
-/// It stops at the largest count, rather than wrap.
+/// The sum saturates instead of overflowing.
 std::int64_t count_in(const Container& container, const std::string& item_id);
 
 }  // namespace save

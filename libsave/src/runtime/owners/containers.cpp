@@ -61,7 +61,7 @@ Result<void> check_catalog(const ContainerCatalog& catalog) {
   return {};
 }
 
-// Commands count on these, so a hand edit that breaks one is refused.
+// The commands rely on valid counts, so a save that was edited to have an invalid one is refused.
 Result<void> check_counts(const std::string& id, const Container& container) {
   const bool sound =
       container.revision >= 0 &&

@@ -14,7 +14,7 @@ template <class Float, class Bits>
 Result<void> read_float(Value value, const std::string& path, Float& out) {
   const auto bits = value.is(Kind::Number) ? float_bits(value.json(), sizeof out) : std::nullopt;
   out = std::bit_cast<Float>(static_cast<Bits>(bits.value_or(0)));
-  return bits ? Result<void>() : misfit(value, path, "a number in its range");
+  return bits ? Result<void>() : wrong_value(value, path, "a number in its range");
 }
 
 template <class T>
@@ -24,14 +24,14 @@ Result<void> read_as(Value value, const std::string& path, Fact& out) {
 
 }  // namespace
 
-Error misfit(Value value, const std::string& path, std::string_view wanted) {
+Error wrong_value(Value value, const std::string& path, std::string_view wanted) {
   return fail(ErrorCode::Refused, "{} must be {}, but is {}", path.empty() ? "the payload" : path,
               wanted, shortened(value.json(), 40));
 }
 
 Result<void> check_object(Value value, const std::string& path) {
   if (!value.is(Kind::Object)) {
-    return misfit(value, path, "an object");
+    return wrong_value(value, path, "an object");
   }
   std::set<std::string_view> names;
   for (const Value member : value) {
@@ -69,7 +69,7 @@ std::string write(const Fact& value) {
 
 Result<void> read(Value value, const std::string& path, bool& out) {
   out = value.json() == "true";
-  return value.is(Kind::Bool) ? Result<void>() : misfit(value, path, "true or false");
+  return value.is(Kind::Bool) ? Result<void>() : wrong_value(value, path, "true or false");
 }
 
 Result<void> read(Value value, const std::string& path, float& out) {
@@ -82,7 +82,7 @@ Result<void> read(Value value, const std::string& path, double& out) {
 
 Result<void> read(Value value, const std::string& path, std::string& out) {
   out = value.text();
-  return value.is(Kind::String) ? Result<void>() : misfit(value, path, "text");
+  return value.is(Kind::String) ? Result<void>() : wrong_value(value, path, "text");
 }
 
 Result<void> read(Value value, const std::string& path, Fact& out) {
@@ -96,7 +96,7 @@ Result<void> read(Value value, const std::string& path, Fact& out) {
     case Kind::Object:
       return value.member("w") ? read_as<Quaternion>(value, path, out)
                                : read_as<Vector3>(value, path, out);
-    default: return misfit(value, path, "a boolean, number, text, vector or quaternion");
+    default: return wrong_value(value, path, "a boolean, number, text, vector or quaternion");
   }
 }
 

@@ -53,7 +53,7 @@ template <class T>
 concept Listed = !Keyed<T> && requires { typename T::value_type; };
 
 /// `path` is empty for the whole payload.
-Error misfit(Value value, const std::string& path, std::string_view wanted);
+Error wrong_value(Value value, const std::string& path, std::string_view wanted);
 Result<void> check_object(Value value, const std::string& path);
 std::string below(const std::string& path, std::string_view name);
 
@@ -101,18 +101,18 @@ Result<void> read(Value value, const std::string& path, T& out) {
   if constexpr (std::is_integral_v<T>) {
     const auto number = parse_integer<T>(value.json());
     out = number.value_or(0);
-    return number ? Result<void>() : misfit(value, path, "an integer in its range");
+    return number ? Result<void>() : wrong_value(value, path, "an integer in its range");
   } else if constexpr (std::is_enum_v<T>) {
     const auto* name = std::ranges::find(kTable<T>, value.text());
     out = static_cast<T>(name - kTable<T>.begin());
     return name != kTable<T>.end()
                ? Result<void>()
-               : misfit(value, path,
-                        "one of " +
-                            listed(std::vector<std::string>(kTable<T>.begin(), kTable<T>.end())));
+               : wrong_value(value, path,
+                             "one of " + listed(std::vector<std::string>(kTable<T>.begin(),
+                                                                         kTable<T>.end())));
   } else if constexpr (Listed<T>) {
     if (!value.is(Kind::Array)) {
-      return misfit(value, path, "a list");
+      return wrong_value(value, path, "a list");
     }
     for (const Value child : value) {
       typename T::value_type item{};

@@ -18,14 +18,14 @@ namespace save {
 struct Scene::State {
   struct Live {
     SceneObject* object;
-    std::uint64_t playthrough;             // The one whose state it holds.
-    std::unique_ptr<SceneObject> owned{};  // For an instance, as are the set and the key.
+    std::uint64_t playthrough;             // The playthrough whose state the object holds.
+    std::unique_ptr<SceneObject> owned{};  // Set only for an instance, as are the set and the key.
     std::string set{};
     std::string prefab_key{};
-    PartFacts kept{};  // Saved parts that it has not taken on, and so must not replace.
-    std::optional<Placement> kept_place{};  // Likewise.
-    bool handed_over = false;               // Its last capture was whole, and not for a save.
-    bool stale = false;  // It failed to reset, so what it holds may be another playthrough's.
+    ComponentFacts kept{};  // Saved components that it failed to restore, and so must not replace.
+    std::optional<Placement> kept_place{};  // Its saved placement, if that failed to restore.
+    bool handed_over = false;  // Its last capture was complete, and was made by capture_root().
+    bool stale = false;        // It failed to reset, so what it holds may be another playthrough's.
   };
 
   explicit State(const SaveSystem& owner) : system(owner) {}
@@ -35,7 +35,7 @@ struct Scene::State {
         {code, severity, "libsave.scene", "objects[id=" + quote(id) + ']', id + ": " + what});
   }
 
-  // Its destructor may end registrations of its own, so it runs once the table is in order.
+  // An object's destructor may end other registrations, so it runs only after the table is updated.
   void destroy(const std::string& id) {
     if (const auto found = live.find(id); found != live.end() && found->second.owned) {
       const auto gone = live.extract(found);
@@ -61,17 +61,17 @@ struct Scene::State {
     return target.playthrough != system.playthrough_number();
   }
 
-  // Whether restoring the record's parts would leave the object with something that it had before.
-  // Within one playthrough, a part that the game has destroyed stays destroyed.
-  bool has_other_parts(const Live& target, const ObjectRecord& record) const {
+  // Whether restoring the record's components would leave the object with something that it had
+  // before. Within one playthrough, a component that the game has destroyed stays destroyed.
+  bool has_other_components(const Live& target, const ObjectRecord& record) const {
     return std::ranges::any_of(adapters, [&](const auto& entry) {
       const auto has = guarded([&] { return Result<bool>(entry.second.fits(*target.object)); });
-      return has && *has != record.parts.contains(entry.first) &&
+      return has && *has != record.components.contains(entry.first) &&
              (*has || is_from_other_playthrough(target));
     });
   }
 
-  // The record that counts for this id, if any.
+  // The record that applies to this id, or null.
   const ObjectRecord* saved_record(const std::string& id) const {
     const auto found = records.find(id);
     return found == records.end() || removed.contains(id) ||
@@ -88,7 +88,7 @@ struct Scene::State {
   void restore_object(Live& target, const ObjectRecord& record) {
     const std::string& id = record.id;
     if (target.stale || is_from_other_playthrough(target) ||
-        (!target.owned && has_other_parts(target, record))) {
+        (!target.owned && has_other_components(target, record))) {
       reset_object(id, target);
     }
     target.kept.clear();
@@ -100,24 +100,24 @@ struct Scene::State {
       note("restore-failed", Severity::Error, id, "its place: " + placed.error().message);
       target.kept_place = place;
     }
-    for (const auto& part : record.parts) {
-      const auto adapter = adapters.find(part.first);
+    for (const auto& component : record.components) {
+      const auto adapter = adapters.find(component.first);
       if (adapter == adapters.end()) {
-        note("unknown-part", Severity::Warning, id, "no adapter reads its part " + part.first);
-        target.kept.insert(part);
+        note("unknown-part", Severity::Warning, id, "no adapter reads its part " + component.first);
+        target.kept.insert(component);
         continue;
       }
       const Result<void> restored = guarded([&]() -> Result<void> {
         if (adapter->second.fits(*target.object)) {
-          return adapter->second.restore(*target.object, part.second);
+          return adapter->second.restore(*target.object, component.second);
         }
-        note("missing-part", Severity::Warning, id, "it no longer has the part " + part.first);
+        note("missing-part", Severity::Warning, id, "it no longer has the part " + component.first);
         return {};
       });
       if (!restored) {
         note("restore-failed", Severity::Error, id,
-             fmt::format("its part {}: {}", part.first, restored.error().message));
-        target.kept.insert(part);
+             fmt::format("its part {}: {}", component.first, restored.error().message));
+        target.kept.insert(component);
       }
     }
   }
@@ -158,7 +158,7 @@ struct Scene::State {
       const auto record = records.find(id);
       const bool saved = record != records.end() && (set == nullptr || record->second.set == *set);
       if (saved ? record->second.prefab_key != each.prefab_key || system.is_retired(id) ||
-                      (each.owned && has_other_parts(each, record->second))
+                      (each.owned && has_other_components(each, record->second))
                 : set == nullptr || each.set == *set) {
         strays.push_back(id);
       }
@@ -228,7 +228,8 @@ struct Scene::State {
           return {};
         }
         return source.kept.contains(adapter.type) ||
-                       !record.parts.emplace(adapter.type, adapter.capture(*source.object)).second
+                       !record.components.emplace(adapter.type, adapter.capture(*source.object))
+                            .second
                    ? fail(ErrorCode::Refused, "it was never restored")
                    : Result<void>();
       });
@@ -237,8 +238,8 @@ struct Scene::State {
              fmt::format("its part {} stays as it was saved: {}", adapter.type,
                          captured.error().message));
         if (const auto old = records.find(id);
-            old != records.end() && old->second.parts.contains(adapter.type)) {
-          record.parts.emplace(adapter.type, old->second.parts.at(adapter.type));
+            old != records.end() && old->second.components.contains(adapter.type)) {
+          record.components.emplace(adapter.type, old->second.components.at(adapter.type));
         }
       }
     }
@@ -248,10 +249,11 @@ struct Scene::State {
   const SaveSystem& system;
   std::map<std::string, ContextAdapter> adapters;
   std::map<std::string, Factory> prefabs;
-  ObjectRecords records;            // As last loaded or captured.
-  std::set<std::string> removed;    // Those of them that the game has removed since.
-  std::set<std::string> unclaimed;  // Those that no object has taken on since the load.
-  std::set<std::string> unloaded;   // The sets that the game has unloaded since the load.
+  ObjectRecords records;          // The records as last loaded or captured.
+  std::set<std::string> removed;  // The ids of records that the game has removed since.
+  std::set<std::string>
+      unclaimed;                   // The ids of records that no object has restored since the load.
+  std::set<std::string> unloaded;  // The sets that the game has unloaded since the load.
   std::set<std::string> left_uncaptured;
   std::map<std::string, std::uint64_t> left_in;  // The playthrough in which an object left.
   bool begun = false;

@@ -18,7 +18,7 @@ inline constexpr auto kTable<ObjectRecord> = std::tuple{at("id", &ObjectRecord::
                                                         at("prefabKey", &ObjectRecord::prefab_key),
                                                         at("parent", &ObjectRecord::parent),
                                                         at("transform", &ObjectRecord::transform),
-                                                        at("parts", &ObjectRecord::parts)};
+                                                        at("parts", &ObjectRecord::components)};
 template <>
 inline constexpr auto kTable<ScenePayload> = std::make_tuple(at("objects", &ScenePayload::objects));
 

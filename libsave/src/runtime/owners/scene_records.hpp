@@ -10,7 +10,7 @@
 
 namespace save {
 
-using PartFacts = std::map<std::string, FactMap>;  ///< By the adapter's type.
+using ComponentFacts = std::map<std::string, FactMap>;  ///< By the adapter's type.
 
 struct ObjectRecord {
   bool is_instance() const { return !prefab_key.empty(); }
@@ -20,7 +20,7 @@ struct ObjectRecord {
   std::string prefab_key{};
   std::string parent{};
   Transform transform{};
-  PartFacts parts{};
+  ComponentFacts components{};
 };
 
 using ObjectRecords = std::map<std::string, ObjectRecord>;  ///< By id.

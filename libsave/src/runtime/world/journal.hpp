@@ -21,13 +21,13 @@ namespace save::wyrd {
 /// The entities whose destruction is not yet in the checkpoint, each with its tick.
 using Destroyed = std::map<EntityId, std::int32_t>;
 
-/// `events`, with a mark wherever they give something to an id that was destroyed. Without it, a
-/// merge would drop the new entity with the old one.
+/// Returns `events`, with a marker added wherever they reuse the id of a destroyed entity. Without
+/// the marker, a merge would drop the new entity along with the old one.
 std::vector<Event> with_reuse_marked(std::span<const Event> events, Destroyed& destroyed);
 
 class Journal {
  public:
-  /// `files` is claimed, at `tick`, and outlives the journal.
+  /// `files` must be claimed, hold the world at `tick`, and outlive the journal.
   Journal(LogFiles& files, std::int32_t tick, const LogOptions& options);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
@@ -36,7 +36,7 @@ class Journal {
   /// The events are those of the next tick, or none.
   Result<void> append(std::span<const Event> events);
   Result<void> flush();
-  /// Flushes, and then fails for good with this error.
+  /// Flushes, and then makes every later call fail with this error.
   Result<void> give_up(const Error& why);
   /// Writes and merges what is left, and ends the threads.
   Result<void> finish();
@@ -50,11 +50,11 @@ class Journal {
 
   LogFiles& files_;
   const LogOptions options_;
-  std::mutex mutex_;  // For all below but the threads.
+  std::mutex mutex_;  // It guards all the members below, except the threads.
   std::condition_variable changed_;
   std::string queued_;  // Frames, with no header.
   std::int32_t committed_;
-  std::int32_t wanted_;  // By a flush.
+  std::int32_t wanted_;  // The tick that a flush is waiting for.
   std::int32_t durable_;
   std::vector<std::int32_t> unmerged_;  // The start ticks of segments.
   Destroyed destroyed_;

@@ -51,7 +51,9 @@ Result<void> LogFiles::publish(const std::string& path, std::string_view bytes) 
     return replaced();
   }
   SAVE_CHECK(path == path_ ? pending.replace() : pending.create());
-  SAVE_CHECK(path == path_ ? hold() : Result<void>());
+  if (path == path_) {
+    SAVE_CHECK(hold());
+  }
   const auto stored = os::read_file(path, bytes.size());
   return stored && *stored && (*stored)->view() == bytes
              ? Result<void>()

@@ -21,11 +21,11 @@ class LogFiles {
   /// `checkpoint` is the digest of what has just been written to `path`.
   LogFiles(std::string path, std::string checkpoint);
 
-  /// Takes charge of the checkpoint, and clears what a killed run left.
+  /// Takes charge of the checkpoint, and deletes the files that a killed run left.
   Result<void> claim();
   Result<void> add_segment(std::int32_t start, std::string_view bytes);
   Result<void> merge_segments(std::span<const std::int32_t> starts);
-  /// Not while a merge runs.
+  /// Do not call it while a merge runs.
   const std::string& checkpoint_digest() const { return digest_; }
 
  private:
@@ -36,8 +36,8 @@ class LogFiles {
 
   std::string path_;
   std::string digest_;
-  std::mutex naming_;  // For the two below, and the renames that they guard.
-  // Kept open, so that no other file can take its inode and pass for it.
+  std::mutex naming_;  // It guards the next two members, and the renames that depend on them.
+  // The checkpoint is kept open, so that no other file can reuse its inode and be mistaken for it.
   std::unique_ptr<os::Descriptor> held_;
   std::string identity_;
 };

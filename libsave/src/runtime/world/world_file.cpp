@@ -70,11 +70,12 @@ struct WorldFile::State {
   std::string path;
   CodecRegistry codecs;
   std::int32_t tick = 0;
-  std::string own_checkpoint{};  // The digest of the one that this object last read or wrote.
+  std::string
+      own_checkpoint{};  // The digest of the checkpoint that this object last read or wrote.
   std::int32_t own_last_start = 0;
   std::string unknown{};  // The frames of loaded records that no codec takes.
   std::set<EntityId> unknown_on{};
-  std::vector<EntityId> destroyed{};  // Of those.
+  std::vector<EntityId> destroyed{};  // The destroyed entities among those records.
   std::unique_ptr<LogFiles> files{};
   std::unique_ptr<Journal> journal{};
 };
@@ -193,7 +194,7 @@ Result<void> WorldFile::commit(const Changes& changes) {
   SAVE_TRY(tick, state.next_tick());
   const auto events = changes.events(tick);
   if (!events) {
-    // Later ticks without this one would make a world that never was.
+    // Logging later ticks without this one would store a world that never existed.
     return state.journal->give_up(within(state.path, events.error()));
   }
   SAVE_CHECK(state.journal->append(*events));

@@ -6,7 +6,7 @@
 namespace save {
 namespace {
 
-// Beside the indexes of a step's ops.
+// This stands for a whole step, where other values are the indexes of its ops.
 constexpr std::size_t kWholeStep = ~std::size_t{0};
 
 }  // namespace

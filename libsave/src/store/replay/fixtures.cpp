@@ -91,7 +91,7 @@ class FixtureSearch {
 
   Result<void> add_folder(const std::string& path, const std::string& project) {
     if (!folders_.insert(os::file_identity(path)).second) {
-      return {};  // Reached again through a link.
+      return {};  // A link has led to this folder a second time.
     }
     SAVE_TRY(listing, scan_folder(path, [](std::string_view name, std::string_view head) {
                FileTraits traits = judge_file(name, head);
@@ -118,7 +118,7 @@ class FixtureSearch {
   }
 
   bool own_projects_;
-  std::map<std::string, std::string> found_;  // With the project file of each.
+  std::map<std::string, std::string> found_;  // Each fixture, with its project file.
   std::set<std::string> expectations_;
   std::set<std::string> folders_;
 };

@@ -31,22 +31,22 @@ Verdict mismatch_with_hints(std::string message, std::vector<Hint> hints) {
 }
 
 // An expectation that cannot be read fails its fixture, and stops no other.
-Verdict softened(Verdict verdict) {
+Verdict error_as_mismatch(Verdict verdict) {
   return verdict || verdict.error().code == ErrorCode::Limit
              ? std::move(verdict)
              : mismatch_with_hints(verdict.error().message, verdict.error().hints);
 }
 
 // Without a trace, only a ladder of one step can tell which step is wrong.
-std::string suspects(const MigrationReport& migration, const SaveDiffReport& difference) {
+std::string suspect_steps_text(const MigrationReport& migration, const SaveDiffReport& difference) {
   for (const SaveDiffEntry& entry : difference.entries) {
-    const auto climb = std::ranges::find(migration.results, entry.section.value_or(""),
-                                         &MigrationReplayResult::section);
-    if (entry.operation != SaveDiffOperation::Unchanged && climb != migration.results.end()) {
-      const bool one = climb->steps.size() == 1;
+    const auto ladder = std::ranges::find(migration.results, entry.section.value_or(""),
+                                          &MigrationReplayResult::section);
+    if (entry.operation != SaveDiffOperation::Unchanged && ladder != migration.results.end()) {
+      const bool one = ladder->steps.size() == 1;
       return fmt::format(", after the step{} of {} from version {} to {}{}", one ? "" : "s",
-                         climb->package_id.value_or("the root"), climb->start_version.text(),
-                         climb->end_version.text(),
+                         ladder->package_id.value_or("the root"), ladder->start_version.text(),
+                         ladder->end_version.text(),
                          one ? "" : "; a trace would tell which is wrong");
     }
   }
@@ -58,7 +58,8 @@ std::string why_refused(const MigrationReport& migration) {
   return (error->section.empty() ? "" : error->section + ": ") + error->message;
 }
 
-// A refusal goes by its restore status, or by the code of its finding.
+// The names that a NAME.refused file may give: the failed restore statuses, and the codes of the
+// error findings.
 std::vector<std::string> refusals_of(const MigrationReport& migration) {
   std::vector<std::string> names;
   if (migration.root && is_failure(migration.root->status)) {
@@ -91,8 +92,9 @@ class Replay {
       report_.expected_refusal = trimmed(without_bom(as_utf8(refusal->view())));
     }
     SAVE_CHECK(migrate_fixture());
-    SAVE_TRY(found,
-             options_.bless && !refusal ? bless(result, trace) : softened(judge(result, trace)));
+    SAVE_TRY(found, options_.bless && !refusal
+                        ? bless(result, trace)
+                        : error_as_mismatch(check_expectations(result, trace)));
     if (found) {
       report_.failure = std::move(found->message);
       report_.difference = std::move(found->difference);
@@ -131,7 +133,7 @@ class Replay {
     return {};
   }
 
-  Verdict judge(bool result, const std::optional<Bytes>& trace) const {
+  Verdict check_expectations(bool result, const std::optional<Bytes>& trace) const {
     const MigrationReport& migration = report_.migration;
     if (result && report_.expected_refusal) {
       return mismatch(fmt::format("{} and {} contradict each other; delete one", beside_.result,
@@ -140,7 +142,7 @@ class Replay {
     const bool wrongly_refused = !migration.document && !report_.expected_refusal;
     // A step may fail because an earlier one went wrong, and only the trace can show that.
     if (trace) {
-      SAVE_TRY(found, judge_trace(*trace));
+      SAVE_TRY(found, check_against_trace(*trace));
       if (found && (!wrongly_refused || found->difference)) {
         return std::move(found);
       }
@@ -149,10 +151,10 @@ class Replay {
       return mismatch_with_hints(why_refused(migration), first_error(migration.findings)->hints);
     }
     if (report_.expected_refusal) {
-      return judge_refusal(*report_.expected_refusal);
+      return check_refusal(*report_.expected_refusal);
     }
     if (result && migration.document) {
-      return judge_result(*migration.document);
+      return check_result(*migration.document);
     }
     if (!report_.pinned && options_.strict) {
       return mismatch_with_hints("it is unpinned: nothing says what its result must be",
@@ -161,13 +163,13 @@ class Replay {
     return pass();
   }
 
-  Verdict judge_trace(const Bytes& trace) const {
+  Verdict check_against_trace(const Bytes& trace) const {
     SAVE_TRY(recorded, Document::parse(trace, {beside_.trace, "json"}));
     Verdict verdict = check_trace(recorded, report_.migration.results);
     return verdict ? std::move(verdict) : within(beside_.trace, verdict.error());
   }
 
-  Verdict judge_refusal(const std::string& expected) const {
+  Verdict check_refusal(const std::string& expected) const {
     const std::vector<std::string> refusals = refusals_of(report_.migration);
     if (refusals.empty()) {
       return mismatch(fmt::format("it must be refused with \"{}\", but it migrates", expected));
@@ -181,19 +183,19 @@ class Replay {
     return pass();
   }
 
-  Verdict judge_result(const Document& made) const {
+  Verdict check_result(const Document& made) const {
     SAVE_TRY(expected, load(beside_.result));
     SAVE_TRY(difference, diff(expected, made, project_, {.project_filters = false}));
     if (difference.has_changes()) {
-      const std::string message =
-          "the result differs from " + beside_.result + suspects(report_.migration, difference);
+      const std::string message = "the result differs from " + beside_.result +
+                                  suspect_steps_text(report_.migration, difference);
       return mismatch(message, std::move(difference));
     }
     return pass();
   }
 
-  // A migration that fails is never made the expectation, so no loss is. The one refusal that no
-  // step can cause is that of a newer save.
+  // A failed migration is never recorded as the expectation, or blessing could accept a data loss.
+  // The exception is a save from a newer build, since no step can cause that refusal.
   Verdict bless(bool result, const std::optional<Bytes>& trace) {
     const MigrationReport& migration = report_.migration;
     if (!migration.document) {
@@ -201,20 +203,20 @@ class Replay {
         return finding.severity != Severity::Error || finding.code == "newer-than-owner";
       });
       if (report_.pinned || !only_newer) {
-        return softened(judge(result, trace));
+        return error_as_mismatch(check_expectations(result, trace));
       }
       report_.expected_refusal = to_string(PackageSectionRestoreStatus::FailedNewerThanOwner);
       SAVE_CHECK(write({beside_.refusal, true, {}, why_refused(migration)},
                        *report_.expected_refusal + '\n'));
       return pass();
     }
-    SAVE_TRY(wrong_step, trace ? softened(judge_trace(*trace)) : pass());
+    SAVE_TRY(wrong_step, trace ? error_as_mismatch(check_against_trace(*trace)) : pass());
     if (wrong_step && !is_own_trace(trace->view())) {
       wrong_step->message +=
           "; blessing leaves a trace that it did not write, as it shows what the game does";
       return std::move(wrong_step);
     }
-    SAVE_TRY(wrong_result, result ? softened(judge_result(*migration.document)) : pass());
+    SAVE_TRY(wrong_result, result ? error_as_mismatch(check_result(*migration.document)) : pass());
     if (!result) {
       SAVE_TRY(change, diff(*fixture_, *migration.document, project_, {.project_filters = false}));
       SAVE_CHECK(write({beside_.result, true, std::move(change)}, migration.document->bytes()));

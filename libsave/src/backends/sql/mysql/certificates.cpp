@@ -13,7 +13,8 @@
 namespace save::mysql {
 namespace {
 
-// Looked up through the connector, so that they come from the OpenSSL that made the connection.
+// These functions are looked up through the connector, so that they come from the OpenSSL that made
+// the connection.
 struct ConnectorTls {
   os::Library library{"libmariadb.so.3"};
   SAVE_IMPORT(SSL_get0_peer_certificate);
@@ -21,8 +22,8 @@ struct ConnectorTls {
   SAVE_IMPORT(X509_check_ip_asc);
 };
 
-// How MARIADB_TLS begins. Its header, ma_tls.h, needs another that Connector/C 3.4 does not
-// install.
+// The first members of MARIADB_TLS. Its header, ma_tls.h, includes another that Connector/C 3.4
+// does not install.
 struct ConnectorSession {
   void* data;
   MARIADB_PVIO* pvio;

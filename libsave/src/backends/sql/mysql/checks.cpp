@@ -40,7 +40,7 @@ Result<void> check_json(Connection& connection, const sql::Column& column, std::
                 column.name);
   }
   if (connection.is_mariadb()) {
-    return {};  // It stores the text as it is.
+    return {};  // The column stores the text unchanged.
   }
   SAVE_TRY(stored, last_cell(connection, {"SELECT CAST(CAST(? AS JSON) AS CHAR)", {bytes}}));
   if (stored != bytes) {
@@ -97,8 +97,9 @@ Result<void> check_column_keeps(Connection& connection, const sql::Column& colum
                                 std::string_view bytes) {
   SAVE_CHECK(connection.check_packet(bytes.size()));
   const bool is_json = column.type == "json";
-  SAVE_CHECK(is_json || !column.charset.empty() ? check_text(connection, column, bytes)
-                                                : Result<void>());
+  if (is_json || !column.charset.empty()) {
+    SAVE_CHECK(check_text(connection, column, bytes));
+  }
   // Each character takes at least a byte in any character set.
   const std::size_t characters = column.charset.empty() ? bytes.size() : count_characters(bytes);
   const std::size_t size = column.charset.starts_with("utf8") ? bytes.size() : characters;

@@ -58,7 +58,8 @@ MYSQL_BIND binding_of(sql::Parameter& parameter) {
       blob != nullptr ? blob->bytes : std::get<std::string_view>(parameter);
   binding.buffer_type =
       blob == nullptr && is_utf8(bytes) ? MYSQL_TYPE_STRING : MYSQL_TYPE_LONG_BLOB;
-  binding.buffer = const_cast<char*>(bytes.empty() ? "" : bytes.data());  // It is only read.
+  binding.buffer =
+      const_cast<char*>(bytes.empty() ? "" : bytes.data());  // The connector only reads it.
   binding.buffer_length = bytes.size();
   return binding;
 }
@@ -74,7 +75,7 @@ std::string unavailable_reason() {
   return error.empty() ? "" : error + "; install libmariadb3";
 }
 
-// One prepared statement. Values travel apart from the SQL, as the bytes that they are.
+// One prepared statement. Values are sent separately from the SQL, as raw bytes.
 class Connection::Query {
  public:
   explicit Query(Connection& connection)
@@ -232,9 +233,9 @@ Result<void> Connection::start_session() {
   return identify_server();
 }
 
-// Containers can share a host name, a port, a data folder and, as clones, a server_uuid. The end of
-// a UUID() is a number that the server draws when it starts, and its network address. It is taken
-// twice, in case some server makes wholly random ones.
+// Containers can share a host name, a port, a data folder and, if they are clones, a server_uuid.
+// So the id uses the end of a UUID(), which is a random number from the server's start and its
+// network address. Two are compared, in case a server makes fully random ones.
 Result<void> Connection::identify_server() {
   SAVE_CHECK(run(
       {"SELECT @@max_allowed_packet, VERSION() LIKE '%MariaDB%', CONCAT_WS(' ', "
@@ -275,7 +276,7 @@ Result<void> Connection::run(const sql::Statement& statement, const sql::EachRow
     parameters.push_back(binding_of(value));
     size += parameters.back().buffer_length;
   }
-  SAVE_CHECK(check_packet(size));  // The server would only hang up.
+  SAVE_CHECK(check_packet(size));  // Otherwise the server hangs up without a reason.
   const os::QuietPipes quiet;
   if (prepared_.size() >= sql::kMostPrepared) {
     prepared_.clear();
@@ -317,7 +318,7 @@ Error Connection::error_from(unsigned number, std::string_view state, const char
   if (number == ER_ROW_IS_REFERENCED || number == ER_ROW_IS_REFERENCED_2) {
     return {ErrorCode::Refused, message};
   }
-  // The classes of data that does not fit, and of broken constraints.
+  // SQLSTATE class 22 is data that does not fit, and class 23 is a broken constraint.
   if (state.starts_with("22") || state.starts_with("23") || number == WARN_DATA_TRUNCATED ||
       number == ER_TRUNCATED_WRONG_VALUE_FOR_FIELD || number == ER_NO_DEFAULT_FOR_FIELD) {
     return fail(ErrorCode::Refused, "the table cannot hold it, so nothing was written: {}",

@@ -24,12 +24,12 @@ class Connection {
   ~Connection();
 
   Result<void> connect();
-  /// For a statement with no parameters and no result.
+  /// Runs a statement that has no parameters and no result.
   Result<void> command(const std::string& sql);
   Result<void> run(const sql::Statement& statement, const sql::EachRow& each_row);
 
   const Server& server() const { return server_; }
-  /// The same for each address of one server.
+  /// An id that is the same for every address of one server.
   const std::string& server_id() const { return server_id_; }
   bool is_mariadb() const { return is_mariadb_; }
   /// Refused if a request with values of this size is more than the server takes.

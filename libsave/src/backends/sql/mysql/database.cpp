@@ -13,13 +13,14 @@
 namespace save::mysql {
 namespace {
 
-// Binary columns, since the default collation takes "a" for "A", and TEXT holds only 64 KB.
+// The columns are binary, since the default collation treats "a" and "A" as equal, and TEXT holds
+// only 64 KB.
 constexpr sql::Dialect kMysql{
     .quote = '`',
     .create_saves =
         "CREATE TABLE IF NOT EXISTS {} ({} VARBINARY(255) PRIMARY KEY, {} LONGBLOB NOT NULL) "
         "ENGINE = InnoDB",
-    .create_parts =
+    .create_extras =
         "CREATE TABLE IF NOT EXISTS savetool_parts (store VARBINARY(400), slot VARBINARY(1024), "
         "part VARBINARY(255), data LONGBLOB NOT NULL, PRIMARY KEY (store, slot, part)) "
         "ENGINE = InnoDB ROW_FORMAT = DYNAMIC",
@@ -103,12 +104,15 @@ class Mysql final : public sql::Database {
                       row[0] == "json_valid(" + quoted(column.name) + ')' ? "json" : column.type;
                 }
               });
-      SAVE_CHECK(connection_.is_lost() ? listed : Result<void>());
+      if (connection_.is_lost()) {
+        SAVE_CHECK(listed);
+      }
     }
     return found;
   }
 
-  // Nothing says which tables lie behind a view, so it rolls back only if all of them do.
+  // The tables behind a view cannot be listed, so a view counts as transactional only if every
+  // table of the database is.
   Result<sql::TableKind> kind_of_table(const std::string& table) override {
     sql::TableKind kind;
     SAVE_CHECK(
@@ -125,11 +129,13 @@ class Mysql final : public sql::Database {
     return kind;
   }
 
-  // A user with rights to the whole database is told that a table is missing, and any other that
-  // it is denied. Unlike the tables of privileges, this also accounts for roles.
+  // For a table that does not exist, a user with rights to the whole database gets "missing", and
+  // any other user gets "denied". Unlike the privilege tables, this test also accounts for roles.
   Result<bool> sees_all_tables() override {
     const Result<void> read = run({"SELECT 1 FROM savetool_no_such_table"}, [](const sql::Row&) {});
-    SAVE_CHECK(connection_.is_lost() ? read : Result<void>());
+    if (connection_.is_lost()) {
+      SAVE_CHECK(read);
+    }
     return read || !connection_.was_denied();
   }
 
@@ -211,7 +217,7 @@ class Mysql final : public sql::Database {
   }
 
  private:
-  // A server that was refused is asked again, since a failover may have promoted it.
+  // A server that was a replica is asked again, since a failover may have promoted it.
   Result<Role> role() {
     if (role_ != Role::Primary && role_ != Role::Unknown) {
       SAVE_TRY(now, role_of(connection_));
@@ -225,7 +231,7 @@ class Mysql final : public sql::Database {
     for (const std::string& table : locked) {
       tables += (tables.empty() ? "" : ", ") + quoted(table) + " WRITE";
     }
-    // START TRANSACTION would give table locks up.
+    // START TRANSACTION would release the table locks.
     SAVE_CHECK(connection_.command("SET autocommit = 0"));
     Result<void> done =
         locked.empty() ? Result<void>() : connection_.command("LOCK TABLES " + tables);
@@ -234,7 +240,7 @@ class Mysql final : public sql::Database {
         done && !ended) {
       done = connection_.is_lost() || !locked.empty() ? lost_at_commit(ended.error()) : ended;
     }
-    // These fail only with the connection, which the next call then reports.
+    // These fail only if the connection is lost, which the next call reports.
     if (locked.empty() || connection_.command("UNLOCK TABLES")) {
       [[maybe_unused]] const Result<void> reset = connection_.command("SET autocommit = 1");
     }
