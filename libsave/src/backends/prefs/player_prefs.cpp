@@ -4,7 +4,7 @@
 
 #include "backends/file/file_backups.hpp"
 #include "backends/location.hpp"
-#include "backends/prefs/key_parts.hpp"
+#include "backends/prefs/key_extras.hpp"
 #include "backends/providers.hpp"
 #include "backends/records.hpp"
 #include "base/error.hpp"

@@ -10,7 +10,7 @@
 
 #include "backends/records.hpp"
 #include "backends/sql/dependents.hpp"
-#include "backends/sql/parts_table.hpp"
+#include "backends/sql/extras_table.hpp"
 
 namespace save::sql {
 

@@ -1,4 +1,4 @@
-#include "backends/sql/parts_table.hpp"
+#include "backends/sql/extras_table.hpp"
 
 #include <algorithm>
 

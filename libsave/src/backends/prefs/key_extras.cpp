@@ -1,4 +1,4 @@
-#include "backends/prefs/key_parts.hpp"
+#include "backends/prefs/key_extras.hpp"
 
 #include <limits>
 #include <utility>
