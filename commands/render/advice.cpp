@@ -1,7 +1,16 @@
 #include "render/advice.hpp"
 
+#include <cctype>
+
 namespace savetool {
 namespace {
+
+std::string uppercase(std::string text) {
+  for (char& c : text) {
+    c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  }
+  return text;
+}
 
 // The compiler checks that every remedy has a row.
 std::string advice_for(const save::Hint& hint) {
@@ -12,7 +21,8 @@ std::string advice_for(const save::Hint& hint) {
     case GivePassword:
       return "; put the game's password in SAVETOOL_PASSWORD, or give --password-file";
     case SetLoginVariable: return ". Put the password in " + argument;
-    case ReadAsFormat: return ". It is sound JSON, which --as " + argument + " reads";
+    case ReadAsFormat:
+      return ". It is sound " + uppercase(argument) + ", which --as " + argument + " reads";
     case ReadAsFile: return "; savetool get " + argument + " reads any key";
     case ReadEarlierTick:
       return ". compact --tick " + argument + " -o DEST writes the last state that is known whole";

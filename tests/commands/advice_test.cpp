@@ -1,5 +1,7 @@
 // The library gives hints as data, and savetool puts them into words.
 #include <nlohmann/json.hpp>
+#include <utility>
+#include <vector>
 
 #include "support/saves.hpp"
 #include "support/scratch.hpp"
@@ -28,7 +30,7 @@ TEST_CASE("savetool gives the same advice in text and in JSON") {
            {"validate cut.json", "repair --salvage keeps what is whole"},
            {"convert-backend cut.json c.json", "what is whole. It was not copied"},
            {"convert-backend a.json b.json", "--overwrite replaces it"},
-           {"get a.json v --as zoa", "--as json reads"},
+           {"get a.json v --as zoa", "sound JSON, which --as json reads"},
            {"restore a.json", "only --in-place and --overwrite keep one"},
            {"validate a.json", "needs --allow-exec"},
            {"diff a.json b.json --migrate", "needs --allow-exec"},

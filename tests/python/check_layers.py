@@ -11,11 +11,13 @@ LAYERS = ["base", "os", "tree", "formats", "backends", "project", "operations", 
 OTHER_PROGRAMS = ("git checkout --ours or --theirs", "basenc --base64url -d")
 STRING = r'R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"'
 TOKEN = re.compile(rf"//[^\n]*|/\*.*?\*/|(?<!\w)'(?:\\.|[^'\\])+'|(?P<strings>(?:(?:{STRING})\s*)+)", re.S)
-COMMAND_LINE = re.compile(r"(?<![-!<\w])--[a-z][-a-z]*|savetool (?!parts 1|intent 1)[a-z-]+")
+COMMAND_LINE = re.compile(r"(?<![-!<\w])--[a-z][-a-z]*"
+                          r"|savetool (?!parts 1|intent 1)[a-z-]+"  # Those two are headers of stored files.
+                          r"|(?<= )SAVETOOL_\w+")  # A string that is only a variable's name is no message.
 
 
 def flags_in(source: str) -> list[str]:
-    """The flags and savetool commands in the string literals of C++ source text."""
+    """The flags, savetool commands and savetool variables in the string literals of C++ source text."""
     found = []
     for token in TOKEN.finditer(source):
         text = re.sub(r'"\s+"', "", token["strings"] or "")

@@ -1,4 +1,6 @@
 // A backup is there when the save is damaged or gone, and every write to a store can be undone.
+#include <algorithm>
+
 #include "support/saves.hpp"
 #include "support/stores.hpp"
 
@@ -63,6 +65,21 @@ TEST_CASE("restore works over a save that is cut short or gone, and errors name 
       CHECK((all_stored_bytes(store, stores).find(kCutHours) == std::string::npos) == deletes);
       must(store("a").wipe(must(store("a").read())));
       CHECK(all_stored_bytes(store, stores).find("hours") == std::string::npos);
+    }
+  });
+}
+
+TEST_CASE("restore_backup says whether it replaced a sound, a damaged or a missing save") {
+  on_each_backend([](const TestStore& store, const Stores& stores) {
+    for (const bool deletes : {false, true}) {
+      back_up_and_break(store, stores, deletes);
+      const save::Slot slot = store("a");
+      CHECK(must(slot.restore_backup()) == (deletes ? save::RestoreOutcome::ReplacedMissing
+                                                    : save::RestoreOutcome::ReplacedDamaged));
+      must(slot.replace(must(slot.read()), saved("{}"), true));
+      CHECK(must(slot.restore_backup()) == save::RestoreOutcome::Swapped);
+      CHECK(bytes_of(slot) == kFortyHours);
+      must(slot.wipe(must(slot.read())));
     }
   });
 }
