@@ -50,6 +50,12 @@ TEST_CASE("savetool gives the same advice in text and in JSON") {
   }
 }
 
+TEST_CASE("an edit that is refused keeps the hint of its cause") {
+  const Scratch scratch("wyrd/json");
+  const Run run = scratch.savetool("set after-save.json x 1 --dry-run");
+  CHECK_CONTAINS(run.err, "only its records can be changed; name one with --section");
+}
+
 TEST_CASE("an error from opening a location names it once") {
   CHECK_CONTAINS(error_of(save::Store::open("x?slot=a")), "usage: x?slot=a: a plain path");
   const Scratch scratch;

@@ -101,8 +101,10 @@ Result<EditedDocument> Document::set(const Address& address, std::string_view js
   }
   const Result<Document> edited = with_edits(*model_, scope, editor);
   if (!edited) {
-    return fail(ErrorCode::Refused, "{}: it cannot take this edit: {}", name(),
-                edited.error().message);
+    Error error = fail(ErrorCode::Refused, "{}: it cannot take this edit: {}", name(),
+                       edited.error().message);
+    error.hints = edited.error().hints;
+    return error;
   }
   if (const auto fault = edited->model().new_fault(*model_)) {
     return fail(ErrorCode::Refused, "{}: the edit would break the save: {}", name(), *fault);

@@ -187,7 +187,7 @@ Result<ChildResult> run_program(const Program& program, std::string_view input,
   return supervisor.watch(child, true, input, limits);
 }
 
-Result<ChildResult> run_forked(const std::function<std::string(const Tell&)>& work,
+Result<ChildResult> run_forked(const std::function<std::string(const WriteErrors&)>& work,
                                ChildLimits limits) {
   Supervisor supervisor;
   const pid_t child = supervisor ? ::fork() : -1;

@@ -37,9 +37,9 @@ struct Program {
 Result<ChildResult> run_program(const Program& program, std::string_view input, ChildLimits limits);
 
 /// Writes to the child's `errors` immediately.
-using Tell = std::function<void(std::string_view)>;
+using WriteErrors = std::function<void(std::string_view)>;
 /// Runs `work` in a copy of this process. What it returns is the child's `output`.
-Result<ChildResult> run_forked(const std::function<std::string(const Tell&)>& work,
+Result<ChildResult> run_forked(const std::function<std::string(const WriteErrors&)>& work,
                                ChildLimits limits);
 
 }  // namespace save::os

@@ -139,7 +139,7 @@ Result<Package> builtin_package(const Model& model) {
   return root;
 }
 
-// Without regard to case, as some formats read their names.
+// The comparison ignores case, because some formats do.
 bool same_members(PathView a, PathView b) {
   const auto name = [](const PathSegment& segment) { return lowercase(segment.name); };
   return std::ranges::equal(a, b, {}, name, name);
@@ -227,7 +227,7 @@ Result<Project> Project::find(const std::string& directory) {
   if (error) {
     return fail(ErrorCode::Io, "{}: {}", directory, error.message());
   }
-  // Climbs by "..", so that messages name the file as the user would.
+  // The search goes up by appending "..", so that messages show a path that the user recognises.
   for (fs::path shown = directory;; shown /= "..", real = real.parent_path()) {
     if (fs::exists(fs::symlink_status(real / "savetool.json", error))) {
       const std::string file = shown / "savetool.json";

@@ -20,10 +20,10 @@ struct Package {
   DiffRules rules;
   std::vector<Path> identities{};
   std::vector<Path> references{};
-  /// By schema hash. The one under no hash serves for any other.
+  /// The layouts by schema hash. The one with no hash is the default.
   std::map<std::optional<std::uint32_t>, Layout> layouts{};
-  std::optional<Path> version_path{};    ///< These three are the root's only.
-  std::optional<Version> unversioned{};  ///< That of a save with nothing at the path.
+  std::optional<Path> version_path{};    ///< Only the root has the next three members.
+  std::optional<Version> unversioned{};  ///< The version of a save with nothing at the path.
   std::string entity_key{};
 };
 
@@ -42,7 +42,7 @@ struct ProjectData {
 
 /// The root's ladder and version path for this save: the format's own, with the project's added.
 Result<Package> root_package(const ProjectData& project, const Model& model);
-/// Likewise the rules for comparing its root.
+/// The rules for comparing this save's root: the format's own, with the project's added.
 DiffRules root_rules(const ProjectData& project, const Model& model);
 
 }  // namespace save

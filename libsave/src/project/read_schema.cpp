@@ -52,7 +52,7 @@ class SchemaCompiler {
     return file_.error(at, fmt::format("this is no JSON Schema of draft 7: expected {}", expected));
   }
 
-  // Up to draft 7 they do not count.
+  // Up to draft 7, the keywords beside a $ref are ignored.
   bool counts_keywords_beside_ref() const {
     const std::string dialect = text_of(file_.tree()->root(), "$schema");
     return dialect.find("/2019-09/") != std::string::npos ||
@@ -64,7 +64,7 @@ class SchemaCompiler {
     return value.is(Kind::String) ? value.text() : "";
   }
 
-  // They are filled in later.
+  // The returned rules are filled in later.
   const Rules* rules_of(Value schema) {
     waiting_.push_back(schema);
     return &owned_->rules[schema.id()];
@@ -177,7 +177,7 @@ class SchemaCompiler {
     return {};
   }
 
-  // A limit may stand in quotes.
+  // A limit may be written as a string.
   Result<void> read_limit(Value keyword, Rules& rules) const {
     const std::string_view name = keyword.name();
     std::string* number = name == "minimum"            ? &rules.minimum

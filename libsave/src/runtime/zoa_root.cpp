@@ -15,7 +15,7 @@
 namespace save {
 namespace {
 
-// As .NET's round-trip form, with seven digits of a second.
+// The time in .NET's round-trip format, with seven decimal places.
 std::string utc_now() {
   namespace time = std::chrono;
   const auto now = time::system_clock::now();
@@ -53,7 +53,7 @@ Result<Document> edited_root(const Document& root, std::span<const Edit> edits) 
   return root.model().reread(std::move(bytes));
 }
 
-// Also those that are too damaged to count as sections, as long as they have an id.
+// This includes records that are too damaged to count as sections, as long as they have an id.
 std::vector<std::pair<std::string, Value>> records_by_id(const Document& root) {
   std::vector<std::pair<std::string, Value>> records;
   if (const Value list = root.model().root->root().member("packageSections")) {

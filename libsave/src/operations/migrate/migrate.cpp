@@ -34,9 +34,9 @@ class Migration {
   Result<MigrationReport> run() {
     SAVE_CHECK(check_targets());
     add_findings(document_.findings());
-    SAVE_CHECK(climb_root());
+    SAVE_CHECK(migrate_root_ladder());
     if (!report_.root || !is_failure(report_.root->status)) {
-      SAVE_CHECK(climb_sections());
+      SAVE_CHECK(migrate_sections());
     }
     if (first_error(report_.findings) == nullptr) {
       report_.document = document_;
@@ -74,11 +74,11 @@ class Migration {
     report_.findings.insert(report_.findings.end(), findings.begin(), findings.end());
   }
 
-  void record(const LadderResult& climb) {
-    if (climb.replay) {
-      report_.results.push_back(*climb.replay);
+  void record(const LadderResult& migrated) {
+    if (migrated.replay) {
+      report_.results.push_back(*migrated.replay);
     }
-    add_findings(climb.findings);
+    add_findings(migrated.findings);
   }
 
   void fail_root(std::string code, const std::string& message,
@@ -118,7 +118,7 @@ class Migration {
     return options_.only_targets && !options_.targets.contains(owner);
   }
 
-  Result<void> climb_root() {
+  Result<void> migrate_root_ladder() {
     if (is_left_alone("root")) {
       return {};
     }
@@ -148,16 +148,16 @@ class Migration {
                             [&] { return Result<ViewPtr>(root); },
                             check,
                             path};
-    SAVE_TRY(climbed, runner_.climb(root_.ladder, input));
-    record(climbed);
-    report_.root = climbed.outcome;
-    if (climbed.result) {
-      adopt(climbed.result->stored());
+    SAVE_TRY(migrated, runner_.climb(root_.ladder, input));
+    record(migrated);
+    report_.root = migrated.outcome;
+    if (migrated.result) {
+      adopt(migrated.result->stored());
     }
     return {};
   }
 
-  Result<LadderResult> climb_section(const Model& model, std::size_t index) {
+  Result<LadderResult> migrate_one_section(const Model& model, std::size_t index) {
     const Section& section = model.sections[index];
     if (repeated_.contains(section.id)) {
       return LadderResult{
@@ -185,14 +185,14 @@ class Migration {
         !ladder->schemas.contains(goal)) {
       return LadderResult{{section.id, Status::Restored, {}, section.version, goal}};
     }
-    Result<LadderResult> climbed =
+    Result<LadderResult> migrated =
         runner_.climb(*ladder, {model, &section, *section.version, goal,
                                 project_.package_of(section.owner)->rules,
                                 [&] { return model.payload(index); }, payload_check(*ladder)});
-    return climbed ? std::move(climbed) : model.locate(index, climbed.error());
+    return migrated ? std::move(migrated) : model.locate(index, migrated.error());
   }
 
-  Result<void> climb_sections() {
+  Result<void> migrate_sections() {
     const Model& model = document_.model();
     for (const Finding& finding : model.findings) {
       if (finding.code == kDuplicateSection) {
@@ -200,18 +200,19 @@ class Migration {
       }
     }
     std::vector<SectionChange> changes;
-    // A world's records are too small and too many, and a game's migrator is run once at a time.
+    // Threads do not pay for a world's many small records, and the program of an exec step must not
+    // run twice at once.
     const bool spread = options_.jobs > 1 && !model.sections_are_records && !options_.allow_exec &&
                         model.bytes.size() >= kWorthThreads;
-    std::vector<Result<LadderResult>> climbs(spread ? model.sections.size() : 0, LadderResult{});
-    in_parallel(climbs.size(), options_.jobs,
-                [&](std::size_t i) { climbs[i] = climb_section(model, i); });
+    std::vector<Result<LadderResult>> results(spread ? model.sections.size() : 0, LadderResult{});
+    in_parallel(results.size(), options_.jobs,
+                [&](std::size_t i) { results[i] = migrate_one_section(model, i); });
     for (std::size_t i = 0; i < model.sections.size(); ++i) {
-      SAVE_TRY(climbed, spread ? std::move(climbs[i]) : climb_section(model, i));
-      record(climbed);
-      report_.sections.push_back(climbed.outcome);
-      if (climbed.result) {
-        changes.push_back(model.change_to(i, climbed.result, climbed.outcome.current_version));
+      SAVE_TRY(migrated, spread ? std::move(results[i]) : migrate_one_section(model, i));
+      record(migrated);
+      report_.sections.push_back(migrated.outcome);
+      if (migrated.result) {
+        changes.push_back(model.change_to(i, migrated.result, migrated.outcome.current_version));
       }
     }
     if (!changes.empty() && first_error(report_.findings) == nullptr) {

@@ -24,7 +24,7 @@ std::optional<Version> version_of_root(const Model& model, const ProjectData& pr
 
 struct RootVersions {
   VersionPairs differing{};
-  // The version of the one root that has one, where the project says that both should.
+  // Set if only one of the two roots has a version, although the project says that both should.
   std::optional<Version> lone{};
   bool first_has_it = false;
 };
@@ -63,7 +63,8 @@ VersionPairs of_owners(const Model& a, const Model& b) {
   return pairs;
 }
 
-// The later of the two, unless a step of the ladder leaps over it, or they are hashes.
+// The version to bring both saves to. That is the later of the two, unless a step skips over it or
+// they are hashes. Then it is the current version.
 Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, const Version& a,
                               const Version& b) {
   const Version& later = std::max(a, b);
@@ -79,7 +80,7 @@ Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, co
 }
 
 Result<void> bring_up(Document& document, const Project& project, const MigrateOptions& options,
-                      std::vector<std::string>& climbed) {
+                      std::vector<std::string>& lines) {
   SAVE_TRY(report, migrate(document, project, options));
   if (!report.document) {
     const Finding& why = *first_error(report.findings);
@@ -91,8 +92,8 @@ Result<void> bring_up(Document& document, const Project& project, const MigrateO
     const std::string line =
         fmt::format("{}: {} {} -> {}", document.name(), result.package_id.value_or("root"),
                     result.start_version.text(), result.end_version.text());
-    if (std::ranges::count(climbed, line) == 0) {
-      climbed.push_back(line);
+    if (std::ranges::count(lines, line) == 0) {
+      lines.push_back(line);
     }
   }
   document = *report.document;
@@ -122,11 +123,11 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
   SAVE_TRY(root, root_package(project.data(), first.model()));
   const RootVersions at_root = of_roots(first.model(), second.model(), project.data());
   if (at_root.lone) {
-    // The migration refuses it, and says why its version cannot be read.
+    // The migration refuses the save without a version, and says why that cannot be read.
     SAVE_CHECK(bring_up(at_root.first_has_it ? out.second : out.first, project,
                         {.targets = {{"root", *at_root.lone}}, .only_targets = true}, out.climbed));
   }
-  // The roots first, since their steps may change what the sections are.
+  // The roots come first, since their steps may change what the sections are.
   for (const bool roots : {true, false}) {
     MigrateOptions options{.allow_exec = allow_exec, .only_targets = true};
     for (const auto& [owner, versions] :

@@ -243,9 +243,9 @@ class LuaStep final : public Step {
   Result<std::string> run_in_child(Value payload, Sandbox::Options options) const {
     const Limits limits = options.limits;
     SAVE_TRY(child, os::run_forked(
-                        [&](const os::Tell& tell) {
+                        [&](const os::WriteErrors& write_errors) {
                           options.before_long_call = [&](std::string_view place) {
-                            tell('\n' + std::string(place));
+                            write_errors('\n' + std::string(place));
                           };
                           return to_answer(settle(payload, options));
                         },
