@@ -236,6 +236,25 @@ FormatSamples wyrd_samples() {
   };
 }
 
+FormatSamples msgpack_samples() {
+  using namespace std::string_literals;
+  // A longer text may need a longer header.
+  return {
+      {.format = "msgpack",
+       .bytes =
+           "\x85\xA1v\x01\xA1n\xD2\0\0\0\x01\xA1s\xA2xy\xA1o\x81\xA1k\x02\xA1l\x93\x03\x04\x05"s,
+       .steps =
+           StepArea{.version_path = "v", .data = R"({"n":1,"s":"xy","o":{"k":2},"l":[3,4,5]})"},
+       .overhead = 2},
+      {.format = "msgpack",
+       .bytes = "m\x88\xA1g\xCA\x3F\xC0\0\0\xA1h\xCB\x3F\xF8\0\0\0\0\0\0\xA1i\xD1\xFF\x00"
+                "\xA1j\xC4\x02xy\xA1t\xD6\xFF\x5A\x4A\xF6\xA5\xA1x\xD4\x07z\x05\x92\xC0\xC3"
+                "\x92\x01\x02\xD9\x01w"s,
+       .overhead = 8,
+       .respelled = R"([1]["[1,2]"] )"},
+  };
+}
+
 // The number in the marked stretch around `at`, as the C library reads it.
 std::optional<float> marked_number(const FormatSample& sample, const std::string& bytes,
                                    std::size_t at) {
@@ -261,7 +280,7 @@ const std::vector<FormatSample>& format_samples() {
   static const FormatSamples all = [] {
     FormatSamples found;
     for (const FormatSamples& group :
-         {json_samples(), xml_samples(), prefs_samples(), wyrd_samples()}) {
+         {json_samples(), xml_samples(), prefs_samples(), wyrd_samples(), msgpack_samples()}) {
       for (const FormatSample& sample : group) {
         const bool has_marks = sample.marks.empty() && !sample.is_for_edits_only;
         found.push_back(has_marks ? with_marks_moved(sample) : sample);

@@ -9,6 +9,7 @@
 #include "formats/games/wyrd/syntax.hpp"
 #include "formats/games/zoa/zoa.hpp"
 #include "formats/syntax/json/syntax.hpp"
+#include "formats/syntax/msgpack/syntax.hpp"
 #include "formats/syntax/prefs/syntax.hpp"
 #include "formats/syntax/xml/syntax.hpp"
 #include "formats/wrappers/aes.hpp"
@@ -25,10 +26,7 @@ constexpr std::array kWrappers{
 };
 
 constexpr std::array kSyntaxes{
-    &kJsonSyntax,
-    &kXmlSyntax,
-    &prefs::kSyntax,
-    &wyrd::kSyntax,
+    &kJsonSyntax, &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax, &msgpack::kSyntax,
 };
 
 constexpr std::array kLayouts{
