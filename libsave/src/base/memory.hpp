@@ -27,7 +27,7 @@ namespace save::os {
 /// Asks for huge pages behind a buffer that is about to be filled. A small one is left alone.
 void expect_to_fill(void* buffer, std::size_t size);
 
-/// Not zeroed, unlike a vector.
+/// Unlike a vector, the buffer is not filled with zeros.
 std::shared_ptr<char> new_buffer(std::size_t size);
 /// Unlike a vector, it takes memory only for the pages that are written.
 std::shared_ptr<std::uint64_t> new_zeros(std::size_t count);

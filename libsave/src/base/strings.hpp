@@ -28,8 +28,7 @@ inline bool is_space(char c) {
   return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
 
-/// For long text: find_first_of() makes a call for each of its bytes, and this one for each of
-/// `few`.
+/// This is faster than find_first_of() on long text, since it makes one search for each of `few`.
 inline bool holds_any_of(std::string_view text, std::string_view few) {
   return std::ranges::any_of(few, [&](char c) { return text.find(c) != std::string_view::npos; });
 }

@@ -8,7 +8,8 @@
 
 namespace save {
 
-/// Told by a BOM, or else by two first characters that are ASCII. None for anything else.
+/// Detects the byte order from a BOM, or else from two first characters that are ASCII. None for
+/// anything else.
 std::optional<std::endian> utf16_order(std::string_view bytes);
 /// A text file as UTF-8, however an editor saved it.
 std::string as_utf8(std::string_view bytes);

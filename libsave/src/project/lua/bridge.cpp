@@ -143,7 +143,7 @@ void Bridge::push_number(std::string_view digits) {
   const auto [known, fresh] = floats_.emplace(bits_of(number), Spelling{digits});
   Sandbox::of(state_).charge(fresh ? kOverhead : 0);
   if (Spelling& spelling = known->second; spelling.latest != digits) {
-    // Once two differ in value, that pair is the one to remember.
+    // Keep the first two spellings whose digits differ, for the error message.
     if (spelling.other.empty() || same_number(spelling.other, digits)) {
       spelling.other = spelling.latest;
     }
@@ -234,7 +234,7 @@ Item Bridge::take(int index) {
 }
 
 void Bridge::assign(Item& place, Item value) const {
-  // Only growth is charged, since nothing is given back.
+  // Only growth counts against the memory limit, since this memory is never freed.
   Sandbox::of(state_).charge(value.json.size() - std::min(value.json.size(), place.json.size()));
   luaL_unref(state_, LUA_REGISTRYINDEX, place.table);
   place = std::move(value);

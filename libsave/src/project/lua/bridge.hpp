@@ -23,10 +23,10 @@ inline constexpr const char* kDraftType = "object or list";
 inline constexpr const char* kExactType = "exact number";
 inline constexpr const char* kNullType = "null";
 
-/// Floats, by their bits.
+/// A set of floats, each given by its bits.
 using Floats = std::set<std::uint64_t>;
 
-/// Its functions raise Lua errors.
+/// The functions of this class report a failure by raising a Lua error.
 class Bridge {
  public:
   /// The floats in `kept_exact` become exact numbers too.
@@ -41,17 +41,17 @@ class Bridge {
   void push(Item& item);
   void push_exact(std::string_view digits);
   void push_null() const;
-  /// Pushes an empty one.
+  /// Pushes a new, empty list or object.
   Draft& push_new(bool is_list);
   /// The Lua value at `index`, which must not be nil.
   Item take(int index);
   void assign(Item& place, Item value) const;
 
-  /// Null if the value at `index` is something else. Otherwise it is open.
+  /// The draft at `index`, with its entries filled in. Null if the value there is no draft.
   Draft* draft_at(int index) const;
   /// Null if the value at `index` is no exact number.
   const std::string* exact_at(int index) const;
-  /// These last as long as the bridge.
+  /// What these return stays valid as long as the bridge does.
   std::string_view keep_name(std::string_view name);
   Value keep_tree(Tree tree);
 
@@ -97,7 +97,7 @@ class Bridge {
 void open_drafts(lua_State* state);
 void open_exact_numbers(lua_State* state);
 void open_json(lua_State* state);
-/// Leaves it on the stack. Scripts cannot reach it.
+/// Leaves the new metatable on the stack. Scripts cannot read or change it.
 void new_metatable(lua_State* state, const char* name, const char* shown_type);
 
 }  // namespace save::lua

@@ -13,7 +13,8 @@ Draft& self_of(lua_State* state) {
   return *Bridge::of(state).draft_at(1);
 }
 
-// From 0. None if the value at `index` is not a number from 1 to `most`.
+// Returns the position counted from 0, or none if the value at `index` is not a number from 1 to
+// `most`.
 std::optional<std::size_t> position_at(lua_State* state, int index, std::size_t most) {
   int is_integer = 0;
   const auto number = static_cast<std::size_t>(lua_tointegerx(state, index, &is_integer));

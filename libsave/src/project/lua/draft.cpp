@@ -39,7 +39,7 @@ Entry& Draft::append(std::string_view name) {
   return entries.emplace_back(Entry{.name = name});
 }
 
-// A removed entry that has the new name takes the old one, so that no name is there twice.
+// If a removed entry already has the new name, the two swap names, so that no name occurs twice.
 void Draft::rename(std::size_t index, std::string_view name) {
   const std::string_view old = entries[index].name;
   const std::optional<std::size_t> removed = find(name);

@@ -15,7 +15,7 @@ namespace save::lua {
 
 struct Draft;
 
-/// A value inside a draft. With nothing set, it has been removed.
+/// A value inside a draft. If none of its fields is set, the value has been removed.
 struct Item {
   explicit operator bool() const {
     return source || draft != nullptr || table != LUA_NOREF || !json.empty();

@@ -110,7 +110,7 @@ int json_float32(lua_State* state) {
   return 1;
 }
 
-// Lua's own would round a long integer, and knows no exact number.
+// Lua's own tonumber would round a long integer, and cannot read an exact number.
 int to_number(lua_State* state) {
   const std::string_view text =
       lua_gettop(state) == 1 && lua_type(state, 1) == LUA_TSTRING ? text_at(state, 1) : "";
@@ -123,7 +123,8 @@ int to_number(lua_State* state) {
                                                                             : call_original(state);
 }
 
-// Going through an object as a list would do nothing, and still stamp the version.
+// A loop over an object as if it were a list would do nothing, and the step would still raise the
+// version.
 int start_ipairs(lua_State* state) {
   if (const Draft* draft = Bridge::of(state).draft_at(1); draft != nullptr && !draft->is_list) {
     raise(state,

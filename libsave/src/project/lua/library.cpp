@@ -63,7 +63,7 @@ void hide_address(lua_State* state, int index) {
 int to_text(lua_State* state) {
   luaL_checkany(state, 1);
   hide_address(state, 1);
-  // Lua's own keeps only 14 digits of a float.
+  // Lua's own tostring keeps only 14 digits of a float.
   if (lua_type(state, 1) == LUA_TNUMBER && lua_isinteger(state, 1) == 0) {
     const std::string digits = fmt::format("{}", lua_tonumber(state, 1));
     push_text(state, is_integer_text(digits) ? digits + ".0" : digits);
@@ -120,7 +120,7 @@ int format_text(lua_State* state) {
   return call_original(state);
 }
 
-// Repeating anything else is bounded by the memory that it takes.
+// Only the empty string needs this check. Repeating any other string runs into the memory limit.
 int repeat_text(lua_State* state) {
   if (text_at(state, 1).empty() && (lua_isnoneornil(state, 3) || text_at(state, 3).empty())) {
     push_text(state, "");
@@ -129,7 +129,8 @@ int repeat_text(lua_State* state) {
   return call_original(state);
 }
 
-// At worst, a match tries each way to share the subject among the start and the pattern's repeats.
+// Estimates the worst case, in which a match tries every way to divide the subject among the
+// pattern's repeats.
 double worst_match_steps(std::size_t subject, std::string_view pattern) {
   auto steps = static_cast<double>(pattern.size() + 1);
   double repeats = 0;
@@ -155,7 +156,7 @@ double worst_match_steps(std::size_t subject, std::string_view pattern) {
 
 constexpr double kQuickSteps = 3e8;
 
-// No hook runs inside a match.
+// Lua runs no hook during a pattern match, so the limits cannot stop one.
 int match_text(lua_State* state) {
   if (worst_match_steps(text_at(state, 1).size(), text_at(state, 2)) > kQuickSteps) {
     Sandbox::of(state).begin_long_call();
@@ -165,7 +166,7 @@ int match_text(lua_State* state) {
   return results;
 }
 
-// Nor inside the loops of the table functions, so their length is paid for beforehand.
+// Lua runs no hook inside its table functions either, so their work is charged before they run.
 void spend_range(lua_State* state, lua_Integer first, lua_Integer last) {
   if (last > first) {
     Sandbox::of(state).spend(
@@ -222,7 +223,8 @@ void replace_functions(lua_State* state, std::initializer_list<luaL_Reg> functio
   }
 }
 
-// In the caller's own frame, so that an error names the function as the script does.
+// The original runs in the caller's own frame, so that an error names the function as the script
+// does.
 int call_original(lua_State* state) {
   return lua_tocfunction(state, lua_upvalueindex(1))(state);
 }

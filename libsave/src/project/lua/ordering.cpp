@@ -13,7 +13,7 @@
 namespace save::lua {
 namespace {
 
-// The last is the digits of an exact number. Text belongs to the table's key.
+// The last field holds the digits of an exact number. Any text points into the table's own key.
 using Key = std::variant<lua_Integer, lua_Number, std::string_view, bool, std::string>;
 
 Key key_at(lua_State* state, int index) {

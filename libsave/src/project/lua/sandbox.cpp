@@ -60,7 +60,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
     sandbox.refused_ = size;
     return nullptr;
   }
-  // After a refusal Lua collects its garbage, and asks again.
+  // When an allocation is refused, Lua collects its garbage and asks again.
   sandbox.refused_ = sandbox.refused_ == size ? 0 : sandbox.refused_;
   sandbox.held_ = others + size;
   return moved;

@@ -32,7 +32,7 @@ enum class Stop : std::uint8_t {
   NeedsProcess,  ///< It came to a call that nothing can interrupt, and that might take too long.
 };
 
-/// What a script is told, and its user, when it is stopped.
+/// The message for a script that has been stopped at a limit.
 std::string describe(Stop stop, const Limits& limits);
 
 class Sandbox {
@@ -40,7 +40,8 @@ class Sandbox {
   struct Options {
     Limits limits;
     bool follows_lines = false;  ///< Slow, but running out of memory then has a line.
-    /// Set where another process watches the time. It is told the place before each long call.
+    /// Set if another process enforces the time limit. It is called with the script's line before
+    /// each long call.
     std::function<void(std::string_view)> before_long_call{};
   };
 

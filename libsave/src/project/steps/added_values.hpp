@@ -1,4 +1,5 @@
-// The places that a step made, each of which can account for one value that it took away.
+// The values that a step added. A removed value counts as moved only if the step also added an
+// equal one, and each added value covers one removed value.
 #pragma once
 
 #include <array>
@@ -25,7 +26,8 @@ struct ValueKey {
 
 class AddedValues {
  public:
-  /// How closely a place must fit. Trying the closest first puts the blame on the right value.
+  /// How closely an added value must match. The closest kind is tried first, so that the right
+  /// value is reported as lost.
   enum class Fit : std::uint8_t { SameName, SameScope, Anywhere, Overwriting };
   static constexpr std::array kFits{Fit::SameName, Fit::SameScope, Fit::Anywhere, Fit::Overwriting};
 
@@ -36,7 +38,7 @@ class AddedValues {
   };
 
   void add(Place place) { places_.push_back(std::move(place)); }
-  /// Null if none is left. Nothing may be added afterwards.
+  /// Uses up an added value that matches, or returns null. Do not call add() after this.
   const Place* take(const ValueKey& value, Fit fit);
 
  private:

@@ -38,7 +38,7 @@ std::size_t likeness(std::span<const Value> before, std::span<const Value> after
   return shared.size();
 }
 
-// Nothing unless the second list is the first in another order.
+// Returns a pairing only if the second list is the first in another order.
 std::optional<Pairing> as_permutation(std::span<const Value> before, std::span<const Value> after,
                                       Fingerprints& fingerprints) {
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> unused;
@@ -63,12 +63,14 @@ std::optional<KeyedPairing> pair_by_id(std::span<const Value> before,
   return keyed && is_id_like(keyed->members[0]) ? std::move(keyed) : std::nullopt;
 }
 
-// In a list that grew or shrank, other text is another item.
+// In a list that grew or shrank, a different text is taken for a different item, and not for an
+// edit.
 bool is_other_text(Value before, Value after) {
   return before.is(Kind::String) && !may_hold_json(before) && !equivalent(before, after);
 }
 
-// The texts in an object or list under any names and in any case, or else its numbers.
+// The values that identify an object or list: its texts in lower case, or its numbers if it has no
+// text.
 std::vector<std::string> marks_of(Value item, bool allow_numbers) {
   std::vector<std::string> texts;
   std::vector<std::string> numbers;
@@ -155,7 +157,8 @@ ItemPairing guess_item_pairing(std::span<const Value> before, std::span<const Va
   const bool same_length = before.size() == after.size();
   Pairing in_place(after.size());
   std::iota(in_place.begin(), in_place.end(), 0);
-  // Numbers are coordinates and counts, and [0, 1, 2] doubled has lost no 1.
+  // A list of numbers holds coordinates or counts, so it is paired by position. Doubling [0, 1, 2]
+  // does not lose the 1.
   if (same_length &&
       std::ranges::all_of(before, [](Value item) { return item.is(Kind::Number); })) {
     return {in_place};
@@ -174,8 +177,8 @@ ItemPairing guess_item_pairing(std::span<const Value> before, std::span<const Va
       found.pairing[j] = kUnpaired;
     }
   }
-  // Where other items keep their ids, one with a new id and nothing of the old is another item.
-  // A trace gives better evidence of that.
+  // If other items keep their ids, an item with a new id and no value in common with the old one is
+  // a different item. This guess is not needed for a step that has a trace.
   const bool keeps_ids = !is_traced && same_length && keyed && keyed->matched > 0;
   for (std::size_t j = 0; j < after.size() && keeps_ids; ++j) {
     if (keyed->pairing[j] == kUnpaired && have_nothing_in_common(before[j], after[j])) {

@@ -28,7 +28,7 @@ bool has_compound_items(Value value) {
   return value.is(Kind::Array) && std::ranges::any_of(value.children(), &Value::is_container);
 }
 
-// How the single values of an object or list fared in the table that stands in for it.
+// Counts what became of the single values of an object or list in the table that replaced it.
 class RebuildEvidence {
  public:
   explicit RebuildEvidence(const Provenance& provenance) : provenance_(provenance) {}
@@ -73,7 +73,7 @@ class RebuildEvidence {
   void add_single(Value before, Value after, bool is_id) {
     const bool was_read = provenance_.was_read(before);
     ++(was_read ? read : unread);
-    // A value with no partner needs a new place in any case, so it may count as renamed.
+    // A value with no partner is checked for a move in any case, so here it may count as renamed.
     if (!after || equivalent(before, after) || (was_read && is_derived(before, after))) {
       carried = carried || was_read;
       id_kept = id_kept || (is_id && after);
@@ -198,7 +198,8 @@ bool is_rebuilt_from(Value before, Value after, Standing standing, const Provena
   if (seen.id_changed_unread || (seen.id_changed && standing == Standing::Inserted)) {
     return false;
   }
-  // What a table of constants shares with the old one is a coincidence, whatever the script read.
+  // If the script spelled out every value of the new table, any value that equals an old one does
+  // so by chance.
   if ((is_member ? seen.id_changed : seen.text_changed) && provenance.is_constant(after)) {
     return false;
   }
@@ -210,7 +211,8 @@ bool is_rebuilt_from(Value before, Value after, Standing standing, const Provena
       (is_member && seen.changed == 1 && !seen.id_changed && before.is(Kind::Object))) {
     return is_member || seen.read > 0;
   }
-  // A script also reads an item to find it, so in a list only a rewrite of every item is an edit.
+  // A script reads a list's items just to find one of them, so reading proves nothing. In a list,
+  // only a rewrite of every item counts as an edit.
   return standing != Standing::Item && seen.read > seen.unread;
 }
 

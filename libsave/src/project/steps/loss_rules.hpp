@@ -32,7 +32,7 @@ bool may_be_another(Value before, Value after);
 /// is derived from the old one.
 bool have_nothing_in_common(Value before, Value after);
 
-/// Where a table that a script made stands in for an object or list of the save.
+/// The place in which a table that a script made has replaced an object or list of the save.
 enum class Standing : std::uint8_t {
   Member,
   Item,         ///< In a list that kept some of its items.

@@ -15,7 +15,7 @@ namespace {
 
 using Cause = Loss::Cause;
 
-// Empty values get places too, since a member of a set of names may have been renamed.
+// Empty values are recorded too, since a member of a set of names may have been renamed.
 ValueKey likeness_of_empty(Value value, std::size_t scope) {
   return {std::string(1, '\0').append(describe(value.kind())), "", scope};
 }
@@ -75,7 +75,7 @@ class LossFinder {
     arrivals_.push_back({b, scopes_});
   }
 
-  // `b` stands where `a` stood.
+  // Compares the new value `b` with `a`, which was in the same place before the step.
   Result<void> compare(Value a, Value b, Standing standing) {
     const Value source = provenance_.source_of(b);
     if (source == a) {
@@ -252,7 +252,8 @@ class LossFinder {
       if (settled) {
         continue;
       }
-      // Most of what disappears was renamed or reordered, and is still here.
+      // Most values that disappear were only renamed or reordered, and are still in the same
+      // container.
       if (const auto same = added.find(a[i].json());
           same != added.end() && (are_items || provenance_.was_read(a[i]))) {
         added.erase(same);
@@ -269,7 +270,8 @@ class LossFinder {
     return {};
   }
 
-  // An object or list that moved whole is settled first, so that no other takes its values' places.
+  // An object or list that moved as a whole is matched first, so that no other removed value can
+  // claim the values inside it.
   void cancel_whole_moves() {
     std::unordered_multimap<std::string_view, Arrival*> whole;
     for (Arrival& arrival : arrivals_) {
@@ -296,7 +298,7 @@ class LossFinder {
     if (has_new_name && place.node().name_end != 0) {
       values.push_back({std::string(place.name()), "#name", 0});
     }
-    // What was moved here accounts for its source and for nothing else.
+    // A value that the script moved here covers only its own source, and no other removed value.
     if (provenance_.is_moved(place)) {
       return;
     }
@@ -361,7 +363,7 @@ class LossFinder {
     for (const Arrival& arrival : arrivals_) {
       add_places(arrival);
     }
-    // Each round may displace further values, which the next one looks for.
+    // A moved value may have overwritten another, which the next round then looks for.
     for (std::size_t done = 0; done < gone_.size();) {
       std::vector<Missing> missing;
       for (; done < gone_.size(); ++done) {
@@ -389,12 +391,14 @@ class LossFinder {
              (was_read &&
               take_place(likeness_of_empty(missing.value, missing.likeness.scope), fit));
     }
-    // What a script never read it has not moved, though it may write a constant member again.
+    // A script cannot have moved a value that it never read, though it may have written the same
+    // constant again.
     return (was_read || fit == AddedValues::Fit::SameName) && take_place(missing.likeness, fit);
   }
 
   bool take_place(const ValueKey& value, AddedValues::Fit fit) {
-    // That some other flag or small count has just taken the same value is a coincidence.
+    // A flag or a small count is not taken for moved just because another one now has the same
+    // value.
     if (fit == AddedValues::Fit::Overwriting &&
         (value.text == "true" || value.text == "false" || value.text == "0") &&
         !value.name.empty()) {
@@ -408,7 +412,8 @@ class LossFinder {
     return place != nullptr;
   }
 
-  // Returns whether none of the value's data was kept. It is then one loss, and not many.
+  // Returns true if all of the value's data was lost. It is then reported as one loss, and not as
+  // many.
   bool report(Value value, Cause cause) {
     if (provenance_.is_kept(value)) {
       return false;
@@ -463,7 +468,8 @@ Result<bool> Drops::covers(Value value) {
   if (!covered_) {
     covered_.emplace();
     for (Path pattern : patterns_) {
-      // `list[*]` lets items go whole, and so still guards what is in those that stay.
+      // `list[*]` allows whole items to be dropped, but the values inside the remaining items are
+      // still guarded.
       if (pattern.back().type != PathSegment::Type::AnyDepth &&
           pattern.back().type != PathSegment::Type::AnyItem) {
         pattern.push_back({PathSegment::Type::AnyDepth});

@@ -1,10 +1,8 @@
-// The loss guard: finds the values that a step made disappear without saying so.
-//
-// A value with a known source is paired with that source, wherever it is. The rest of the two trees
-// is paired as in a diff. What only the first has is gone, and what only the second
-// has is a new place. Each single value that is gone needs a new place of its own that holds it. A
-// value that merely changed is not gone, unless what replaced it is one that was: then it was
-// overwritten, and needs a place in its turn.
+// The loss guard finds the values that a step removed without declaring it. A value with a known
+// source is paired with that source, wherever it is. The rest of the two trees is paired as in a
+// diff. A value that only the first tree has was removed, and it counts as moved only if the step
+// also added an equal value. Changing a value in place is no loss. But if a moved value overwrites
+// another, that other value counts as removed.
 #pragma once
 
 #include <cstdint>

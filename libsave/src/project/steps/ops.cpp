@@ -57,8 +57,8 @@ const Path& searched_path(const Op& op) {
   return op.type == OpType::Move || op.type == OpType::Copy ? op.from : op.path;
 }
 
-// Whether `other` goes into something as an object where `op` goes into it as a list with
-// `segment`, or the reverse. A step can so have an op for each of two shapes.
+// Whether `other` treats as an object what `op` treats as a list at `segment`, or the reverse. A
+// step may have one op for each of the two shapes.
 bool handles_other_shape(const Op& other, const Op& op, const PathSegment& segment) {
   const auto [ours, theirs] = std::ranges::mismatch(searched_path(op), searched_path(other));
   return ours != searched_path(op).end() && theirs != searched_path(other).end() &&
@@ -225,8 +225,8 @@ class OpRun {
     }
   }
 
-  // `next` is the op's own new value, which may be an edit of the old. One from elsewhere in the
-  // save never is.
+  // Records what an op overwrites. `next` is set only for a value that the op itself spells out,
+  // since only such a value can be an edit of the old one.
   Result<void> note_overwrite(Pass& pass, const Path& path, Value old, Value next) {
     // RFC 6902 has no way to remove the top level, so replacing it is how that is declared.
     if (!old || (next && (old == pass.editor.top().value || only_changes_text(old, next))) ||

@@ -44,7 +44,7 @@ struct Op {
   std::shared_ptr<const Tree> source{};  ///< Where the argument lies.
   bool optional = false;
 
-  // For those on sections.
+  // Only the ops on sections use these.
   std::string section{};
   std::string to{};
   std::optional<Version> version{};

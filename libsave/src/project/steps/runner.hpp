@@ -1,4 +1,4 @@
-// Climbs ladders in memory. Roots and sections both go through here.
+// Runs the steps of a ladder in memory, for a root or for a section.
 #pragma once
 
 #include <functional>
@@ -22,7 +22,7 @@ struct LadderInput {
   Version saved;
   Version goal;
   const DiffRules& rules;  ///< Its keys, for showing a step's changes.
-  /// Parses what is to be climbed. Not called if the versions alone refuse it.
+  /// Parses the root or payload. It is not called if the versions alone rule out a migration.
   std::function<Result<ViewPtr>()> load;
   SchemaCheck check;
   /// Where the new version is written, in a view that holds its own. A step need not keep that
@@ -37,12 +37,12 @@ struct LadderResult {
   std::vector<Finding> findings{};  ///< With an error for each failure.
 };
 
-/// For the ladders of one save. Several threads may climb at once.
+/// Runs the ladders of one save. Several threads may use it at once.
 class Runner {
  public:
   explicit Runner(const MigrateOptions& options) : options_(options) {}
 
-  /// Fails only for a save past a limit; all else is an outcome.
+  /// Fails only for a save that is past a limit. Any other failure is in the result.
   Result<LadderResult> climb(const Ladder& ladder, const LadderInput& input);
 
  private:

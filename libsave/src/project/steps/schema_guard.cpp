@@ -69,7 +69,8 @@ Result<Violations> SchemaGuard::added(const ViewPtr& input, const ViewPtr& outpu
       take_pairs(before, now, key_of);
     }
   } else if (!now.empty()) {
-    // With no earlier schema, only an unknown value or member that was there before is the save's.
+    // If the earlier version has no schema, a violation is blamed on the save only if its value or
+    // member was there before the step.
     SAVE_TRY(earlier, check_(input, to));
     Violations before = earlier.value_or(Violations());
     std::erase_if(before, [](const Violation& violation) { return !violation.is_unknown; });

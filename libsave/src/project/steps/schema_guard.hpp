@@ -1,4 +1,4 @@
-// Tells the schema violations that a save came with from those that a step adds.
+// Separates the schema violations that a save came with from those that a step adds.
 #pragma once
 
 #include <functional>
@@ -16,7 +16,7 @@ using Violations = std::vector<Violation>;
 using SchemaCheck =
     std::function<Result<std::optional<Violations>>(const ViewPtr&, const Version&)>;
 
-/// Follows one climb of one ladder.
+/// Follows one migration of a root or a section.
 class SchemaGuard {
  public:
   explicit SchemaGuard(SchemaCheck check) : check_(std::move(check)) {}

@@ -10,7 +10,7 @@
 
 namespace save {
 
-/// `output` in the place of `input`, between whatever BOM and white space that had.
+/// Makes a view from a step's `output`. The BOM and the white space around `input` are kept.
 Result<ViewPtr> take_output(const ViewPtr& input, std::string output);
 
 std::shared_ptr<const Step> make_code_step(

@@ -50,7 +50,7 @@ std::size_t likeness(const Features& a, const Features& b) {
 }
 
 // Gives every item of the shorter list a partner in the longer, in order, with the greatest total
-// likeness. Returns for each how many items of the longer list were passed over before it.
+// likeness. Returns for each item how many items of the longer list were skipped before it.
 std::vector<std::size_t> best_shifts(std::span<const Value> shorter, std::span<const Value> longer,
                                      Fingerprints& fingerprints) {
   constexpr std::size_t kCellsPerItem = 32;
@@ -94,8 +94,8 @@ Pairing align_hashes(std::span<const std::uint64_t> hashes_a,
   Pairing pairing = common_subsequence(hashes_a, hashes_b);
   const std::vector<Gap> gaps = gaps_of(pairing, hashes_a.size());
 
-  // In a grid or a row of slots the place is the identity, and sliding equal cells along explains
-  // an edit worse than comparing them where they are.
+  // In a grid or a row of slots, an item is identified by its position. So compare by position
+  // whenever that gives fewer changes than alignment does.
   if (hashes_a.size() == hashes_b.size()) {
     std::size_t aligned = 0;
     for (const Gap& gap : gaps) {

@@ -24,12 +24,13 @@ class ChangeCollector {
   void withdraw(std::size_t index) { changes_[index].second.reset(); }
   void count_ignored() { ++out_.ignored; }
   void count_renumbered(std::size_t ids) { out_.renumbered += ids; }
-  /// These two count once for all the lists of one general path.
+  /// These two are recorded once for all lists that share a general path.
   void note_key(const DiffPosition& place, const std::string& key, bool inferred);
   void warn_of_key(const DiffPosition& place, const std::string& key, const Error& why);
 
   std::size_t size() const { return changes_.size(); }
-  /// What is found late is listed where the walk was when it put that off.
+  /// Moves and references are compared after the walk. This sets the position at which their
+  /// changes are listed, so that the report stays in the order of the save.
   void file_under(std::optional<std::size_t> position) { position_ = position; }
   std::optional<std::size_t> filed_under() const { return position_; }
   std::size_t position() const { return position_.value_or(size()); }

@@ -70,7 +70,8 @@ std::uint64_t Fingerprints::combine(Value value, const Known& known) {
   }
   const References* cut = deep_ == nullptr ? nullptr : known.references;
   for (const Value child : value) {
-    // Any one use of a shared object may hold its text, so that one must hash like the others.
+    // A serializer writes a shared object in full at whichever use comes first, so that use must
+    // hash like a reference to it.
     const std::uint64_t inner = cut != nullptr && cut->is_shared(child) ? 1 : of(child, known);
     if (value.is(Kind::Object)) {
       hash += hash_bytes(child.name(), inner);
@@ -127,7 +128,7 @@ double Fingerprints::likeness(const std::vector<std::uint64_t>& a,
                               const std::vector<std::uint64_t>& b) {
   std::vector<std::uint64_t> shared;
   std::ranges::set_intersection(a, b, std::back_inserter(shared));
-  // Without the one for the kind.
+  // The feature for the kind does not count.
   const std::size_t most = std::max(a.size(), b.size()) - 1;
   return shared.empty() ? 0
          : most == 0    ? 1

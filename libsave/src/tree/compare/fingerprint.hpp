@@ -51,8 +51,8 @@ class Fingerprints {
   NestedJson& nested_;
   Options options_;
   std::unordered_map<const Tree*, std::optional<References>> references_;
-  // A reference hashes as its target does here, where further references all hash alike. That ends
-  // any cycle.
+  // A reference gets its target's hash from this second table, in which all references hash alike.
+  // So a cycle cannot cause endless recursion.
   std::unique_ptr<Fingerprints> shallow_;
   Fingerprints* deep_ = nullptr;  // Set in that one.
   std::unordered_map<const Tree*, Known> known_;

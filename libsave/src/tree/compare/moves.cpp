@@ -12,7 +12,8 @@ namespace {
 constexpr double kSameShape = 0.5;
 constexpr double kHalfTheValuesToo = 0.75;
 
-// Empty unless an id-like member names the item. A slot number means nothing in another list.
+// Empty unless the item has a key with an id-like name. A slot number does not identify an item in
+// another list.
 std::string identity_of(const UnpairedItem& unpaired) {
   const PathStep& item = unpaired.steps.back();
   return std::ranges::any_of(item.key, is_id_like) ? path_of({&item, 1}) : "";

@@ -77,7 +77,8 @@ bool are_clock_readings(std::string_view a, std::string_view b, std::string_view
 }
 
 bool within_float_step(std::string_view a, std::string_view b) {
-  // From here up a step is 1 or more, and may be a score that an engine wrote with ".0".
+  // From this value up, neighbouring floats differ by 1 or more, which may be a real change of a
+  // score that an engine wrote with ".0".
   constexpr float kNoFractionsFrom = 8388608;
   float first = 0;
   float second = 0;

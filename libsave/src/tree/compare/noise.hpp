@@ -1,4 +1,5 @@
-// Tells the differences that are rarely sought from the rest. In doubt, a difference is not noise.
+// Classifies the differences that users rarely look for as noise. In doubt, a difference is not
+// noise.
 #pragma once
 
 #include <optional>

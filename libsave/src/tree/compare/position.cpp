@@ -81,13 +81,15 @@ bool DiffPosition::match(PathView pattern, bool or_below) const {
   std::size_t s = 0;
   std::optional<std::size_t> after_any;
   std::size_t retry = 0;
-  // Or a rule for one item would also cover another that it happens to be paired with.
+  // A selector must match the item on both sides. Otherwise ignoring `bag[id=axe]` would also hide
+  // a sword that took the place of the axe.
   const auto fits_other_side = [&](const PathSegment& segment, std::size_t at) {
     const std::vector<PathStep>& other = &all == &a_ ? b_ : a_;
     return segment.type != Type::Selector || other.size() != all.size() || !other[at].value ||
            fits(segment, other[at]);
   };
-  // An XML element that is not repeated has no step for its being an item.
+  // An element that is not repeated has no index among the steps, so `[0]` or `[*]` in a pattern
+  // matches the element itself.
   const auto take_lone_item = [&] {
     if (p == pattern.size() || s == 0 || !all[s - 1].is_member ||
         (s < all.size() && !all[s].is_member)) {

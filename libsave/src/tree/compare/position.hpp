@@ -50,7 +50,7 @@ class DiffPosition {
     b_.pop_back();
   }
 
-  /// In the second save, or in the first for something that only it has.
+  /// The steps in the second save, or in the first for a value that only it has.
   const std::vector<PathStep>& steps() const { return !b_.empty() && !b_.back().value ? a_ : b_; }
   std::string path() const;
   /// The path with [*] for every item, and * for every member of a map.

@@ -20,7 +20,7 @@ namespace save {
 
 class ReferenceMatcher {
  public:
-  /// Two values that the walk has put off.
+  /// Two values that are compared after the walk.
   struct Pending {
     Value a;
     Value b;
@@ -35,7 +35,7 @@ class ReferenceMatcher {
 
   std::vector<std::string_view> numbered_members() const { return b_.numbered_members(); }
   bool covers(Value a, Value b) const { return a_.covers(a) && b_.covers(b); }
-  /// For each two values that the walk meets.
+  /// Called for each pair of values in the walk. It says whether the walk should compare them.
   Verdict meet(Value a, Value b, const DiffPosition& place, std::size_t position);
 
   std::optional<Pending> take_reference();

@@ -1,6 +1,6 @@
-// Two trees are walked together. What the walk cannot settle on the spot is put off until it has
-// seen both: list items that may have gone elsewhere, and then references, which are the same if
-// they point to objects that were paired.
+// Two trees are walked together. Two things are compared only after the walk: list items that may
+// have moved elsewhere, and then references, which are the same if they point to objects that were
+// paired.
 #include "tree/compare/tree_diff.hpp"
 
 #include <fmt/format.h>
@@ -271,7 +271,8 @@ class TreeDiff {
     const std::size_t changes_before = collector_.size();
     const bool holds_sections = is_listed(b_, b_.unordered, b);
     if (!holds_sections && is_reordered(keyed->pairing)) {
-      // A number that merely happens to be unique, or all that an item holds, may be what changed.
+      // An inferred key may itself be what changed, if it is a number that is unique by chance or
+      // the only member of its item. The new order is then no noise.
       const bool guessed =
           declared == nullptr && !is_id_like(keyed->members[0]) &&
           (keyed->keys_b.front().is(Kind::Number) || objects_b.front().size() == 1);
@@ -335,7 +336,8 @@ class TreeDiff {
   std::optional<KeyedPairing> find_key(std::span<const Value> a, std::span<const Value> b,
                                        const DiffRules::Key* declared) {
     if (declared == nullptr) {
-      // A member that matches the items never shows a change, so it must not be the one asked for.
+      // The key of a list never shows a change, so the member that the user asked about must not
+      // become the key.
       std::vector<std::string_view> never =
           matcher_ == nullptr ? std::vector<std::string_view>() : matcher_->numbered_members();
       if (!rules_.only.empty() && !rules_.only.back().name.empty() &&
@@ -383,7 +385,8 @@ class TreeDiff {
     (b.value ? change.new_value : change.old_value) = side.value.copy_json();
     place_.push(a, b);
     const std::optional<std::size_t> index = report(std::move(change));
-    // An equal number or empty value elsewhere is a coincidence.
+    // A number or an empty value is never reported as moved, since an equal one elsewhere is a
+    // coincidence.
     const bool has_identity = side.value.is_container()
                                   ? !side.value.empty()
                                   : side.value.is(Kind::String) && !side.value.body().empty();

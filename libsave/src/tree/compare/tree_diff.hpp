@@ -14,12 +14,12 @@ namespace save {
 
 struct DiffSide {
   Value root;
-  /// Nodes of the root's tree that are compared elsewhere, and passed over here.
+  /// Nodes of the root's tree that are compared elsewhere, and skipped here.
   std::unordered_set<NodeId> hidden{};
   /// Lists of sections, whose order means nothing.
   std::unordered_set<NodeId> unordered{};
   Labeller label{};
-  /// It is only a piece of a text, and references from the rest may point into it.
+  /// The tree is only a piece of a save, and references from the rest may point into it.
   bool is_excerpt = false;
 };
 

@@ -10,7 +10,7 @@ namespace save {
 
 /// Each of these gives partners to values of `b` that have none in `pairing`.
 
-/// Those with one fingerprint, in order.
+/// Pairs values that have the same fingerprint, in order.
 void pair_equals(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
                  Pairing& pairing);
 /// Objects and lists that are at least this alike, the most alike first. It does nothing where

@@ -248,7 +248,7 @@ bool is_number_named_by(Value value, std::string_view text) {
   if (!value.is(Kind::Number) || text.empty() || !is_digit(text.back())) {
     return false;
   }
-  // Two integers need no parsing, which counts in a table with many keys.
+  // Two integers are compared without parsing, which matters for a table with many keys.
   if (is_integer_text(text) && is_integer_text(value.json()) && value.json() != "-0") {
     return value.json() == text;
   }
@@ -269,7 +269,8 @@ Result<Value> open_for(NestedJson& nested, Value value, const PathSegment& segme
 }
 
 Result<Value> find_child(NestedJson& nested, Value container, const PathSegment& segment) {
-  // A miss here would let a wildcard leave out just those items in which the element repeats.
+  // This is an error and not a miss. Otherwise a wildcard would silently skip the items in which
+  // the element repeats.
   if (container.is_repetition() && segment.type == Type::Member) {
     return fail(ErrorCode::Ambiguous, "is repeated; choose one with [0], or all with [*]");
   }

@@ -93,7 +93,8 @@ class Translator {
     }
   }
 
-  // Each of them must be on one line, or the tail of an older save could pass for a document.
+  // Each document must be on one line. Otherwise the tail of an older save could be mistaken for a
+  // document.
   void start_document(const Token& token) {
     const auto breaks = [&](std::size_t from, std::size_t to) {
       return source_.substr(from, to - from).find('\n') != std::string_view::npos;
@@ -121,7 +122,7 @@ class Translator {
     }
   }
 
-  // Odin writes them after its own two members and before no other. Anywhere else, a value with no
+  // Odin writes unnamed values only right after `$id` and `$type`. Anywhere else, a value with no
   // name is damage, such as the second half of 1,5.
   void take_unnamed(const Token& value) {
     Open& object = open_.back();

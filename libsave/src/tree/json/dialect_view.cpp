@@ -132,7 +132,7 @@ class DialectView final : public View {
     return {};
   }
 
-  // As the writer of this save would.
+  // Spells a value as the program that wrote this save would.
   std::string spell(Value value) const {
     if (translation_.has(DialectFeature::LowerCaseWord) &&
         (value.json() == "NaN" || value.json().ends_with("Infinity"))) {

@@ -383,7 +383,8 @@ class JsonReader {
   const char* problem_ = nullptr;
 };
 
-// As one function whose reader nothing else can see, so that its members live in registers.
+// The reader is inlined into this one function, so that the compiler can keep its members in
+// registers.
 [[gnu::flatten]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
                                               std::size_t max_nesting) {
   return JsonReader(tree, open, max_nesting).read();

@@ -1,4 +1,4 @@
-// Parts that are stored as JSON text, either as it is or inside a JSON string.
+// Views of JSON text, which is stored either as it is or inside a JSON string.
 #pragma once
 
 #include "tree/json/json_reader.hpp"

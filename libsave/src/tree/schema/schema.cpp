@@ -26,7 +26,8 @@ constexpr std::string_view kUnknownValue = "is not among the values that the sch
 constexpr std::string_view kUnknownMember = "is a member that the schema does not have";
 constexpr std::string_view kBadName = "has a name that the schema does not allow";
 
-// A value, and the way to it. An XML element that is taken as the item of a list is no list again.
+// A value with its path. An element that is taken as the one item of a list does not count as a
+// list a second time.
 struct Instance {
   Instance member(Value child) const { return {child, this}; }
   Instance item(Value child, std::size_t at) const { return {child, this, at}; }
