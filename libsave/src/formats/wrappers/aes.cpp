@@ -99,7 +99,7 @@ Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string&
                 "the password does not open it: it is wrong, or the file is no Easy Save 3 file or "
                 "is damaged at its start");
   }
-  content.resize(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
+  content.erase(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
   UnwrappedLayer opened{encryption_layer(iv, password), std::move(content)};
   if (!is_whole) {
     opened.note_cut(written, "the password fits, but the encrypted data does not end as it must");
