@@ -58,7 +58,7 @@ const Syntax& syntax_for(const Bundle& bundle, const Envelope& envelope) {
 }
 
 Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const ReadOptions& options,
-                           const LayoutFinder& find_layout) {
+                           const LayoutFinder& find_layout, const ViewPtr& parsed = nullptr) {
   SAVE_TRY(envelope, Envelope::open(stored, options));
   if (envelope.flaw != UnwrappedLayer::Flaw::None) {
     return diagnose_wrapper(envelope, stored.size());
@@ -68,6 +68,9 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
   envelope.syntax = &syntax;
   const std::vector<std::string> wrappers = envelope.names();
   const SaveInput input{syntax, envelope.content, bundle, wrappers, options};
+  if (parsed && parsed->stored() == envelope.content) {
+    input.parsed = parsed;
+  }
   const Format& format = named != nullptr ? *named->format : surest_format(input);
   Result<ModelPtr> read = format.read != nullptr ? format.read(input) : read_plain(input);
   if (!read) {
@@ -133,7 +136,7 @@ const Result<ViewPtr>& SaveInput::view() const {
 }
 
 Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options,
-                                          const LayoutFinder& find_layout) {
+                                          const LayoutFinder& find_layout, const ViewPtr& parsed) {
   if (!options.format.empty() && find_format(options.format) == nullptr) {
     std::vector<std::string> ids;
     for (const KnownFormat& known : all_formats()) {
@@ -146,7 +149,7 @@ Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOption
   const bool stands_in =
       backup != nullptr && bundle.find(Bundle::kMain) == nullptr && !bundle.has_log();
   Result<ModelPtr> model =
-      read_save(bundle, stands_in ? *backup : bundle.data(), options, find_layout);
+      read_save(bundle, stands_in ? *backup : bundle.data(), options, find_layout, parsed);
   if (!model) {
     return within(options.name + (stands_in ? ": it is missing, and its .bak" : ""),
                   with_pointer_to_backup(model.error(), bundle, options, find_layout));

@@ -50,11 +50,11 @@ std::optional<std::string> Model::new_fault(const Model& before) const {
          now.back().message;
 }
 
-Result<Document> Model::reread(Bytes next) const {
+Result<Document> Model::reread(Bytes next, const ViewPtr& parsed) const {
   ReadOptions same = options;
   same.format = format;
   SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
-  SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, find_layout));
+  SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, find_layout, parsed));
   return Document(std::move(model));
 }
 

@@ -130,8 +130,9 @@ class Model {
   Result<std::size_t> section_index(std::string_view id) const;
   /// The same, but an error also names the save.
   Result<std::size_t> find_section(std::string_view id) const;
-  /// The same slot with another text for the save, in the same format and wrappers.
-  Result<Document> reread(Bytes next) const;
+  /// The same slot with another text for the save, in the same format and wrappers. `parsed` is
+  /// the root's view of that text, if the caller has one.
+  Result<Document> reread(Bytes next, const ViewPtr& parsed = nullptr) const;
   /// Names the save and, if there is one, the section before the message.
   Error locate(std::optional<std::size_t> section, Error error) const;
 

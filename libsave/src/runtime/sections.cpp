@@ -77,9 +77,9 @@ MigratedSection migrate_section(const Document& root, const Section& section,
   const Package& package = known == nullptr ? no_steps : *known;
   const MigrateOptions options;
   const auto run = [&](const Ladder& ladder) {
-    return Runner(options).climb(ladder,
-                                 {model, &section, *section.version, goal, package.rules,
-                                  [&] { return model.payload(index); }, payload_check(ladder)});
+    return Runner(options).run(ladder,
+                               {model, &section, *section.version, goal, package.rules,
+                                [&] { return model.payload(index); }, payload_check(ladder)});
   };
 
   Result<LadderResult> migrated = run(package.ladder);

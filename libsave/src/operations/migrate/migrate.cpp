@@ -92,8 +92,8 @@ class Migration {
   }
 
   // Steps may write anything, so what they made must read as a sound save of the same format.
-  void adopt(Bytes bytes) {
-    const Result<Document> next = document_.model().reread(std::move(bytes));
+  void adopt(Bytes bytes, const ViewPtr& parsed = nullptr) {
+    const Result<Document> next = document_.model().reread(std::move(bytes), parsed);
     const std::string failure = "the steps leave a save that cannot be loaded: ";
     if (!next) {
       fail_root("step-failed", failure + next.error().message, next.error().hints);
@@ -148,11 +148,11 @@ class Migration {
                             [&] { return Result<ViewPtr>(root); },
                             check,
                             path};
-    SAVE_TRY(migrated, runner_.climb(root_.ladder, input));
+    SAVE_TRY(migrated, runner_.run(root_.ladder, input));
     record(migrated);
     report_.root = migrated.outcome;
     if (migrated.result) {
-      adopt(migrated.result->stored());
+      adopt(migrated.result->stored(), migrated.result);
     }
     return {};
   }
@@ -186,9 +186,9 @@ class Migration {
       return LadderResult{{section.id, Status::Restored, {}, section.version, goal}};
     }
     Result<LadderResult> migrated =
-        runner_.climb(*ladder, {model, &section, *section.version, goal,
-                                project_.package_of(section.owner)->rules,
-                                [&] { return model.payload(index); }, payload_check(*ladder)});
+        runner_.run(*ladder, {model, &section, *section.version, goal,
+                              project_.package_of(section.owner)->rules,
+                              [&] { return model.payload(index); }, payload_check(*ladder)});
     return migrated ? std::move(migrated) : model.locate(index, migrated.error());
   }
 

@@ -197,7 +197,7 @@ class Runner::LadderRun {
   std::string_view failure_code_ = "step-failed";
 };
 
-Result<LadderResult> Runner::climb(const Ladder& ladder, const LadderInput& input) {
+Result<LadderResult> Runner::run(const Ladder& ladder, const LadderInput& input) {
   return LadderRun(*this, input).run(ladder);
 }
 

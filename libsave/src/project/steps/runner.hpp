@@ -43,7 +43,7 @@ class Runner {
   explicit Runner(const MigrateOptions& options) : options_(options) {}
 
   /// Fails only for a save that is past a limit. Any other failure is in the result.
-  Result<LadderResult> climb(const Ladder& ladder, const LadderInput& input);
+  Result<LadderResult> run(const Ladder& ladder, const LadderInput& input);
 
  private:
   class LadderRun;

@@ -48,7 +48,9 @@ Value pair_keys(KeyedPairing& keyed) {
   }
   std::vector<bool> taken(in_a + in_b);
   for (std::size_t j = 0; j < in_b; ++j) {
-    const std::size_t number = numbers.add(text_of(keyed.keys_b, j));
+    // Most items keep their place, and then their key needs no lookup.
+    const std::string_view text = text_of(keyed.keys_b, j);
+    const std::size_t number = j < in_a && text == text_of(keyed.keys_a, j) ? j : numbers.add(text);
     if (taken[number]) {
       return keyed.keys_b[j * width];
     }
@@ -120,6 +122,16 @@ class KeyColumns {
   std::map<std::pair<const Tree*, NodeId>, std::unordered_map<std::string_view, Value>> wide_;
 };
 
+// Most members that are no key show it within the first items of a long list.
+bool repeats_early(KeyColumns& columns, std::span<const Value> items, std::string_view name) {
+  constexpr std::size_t kFirstItems = 256;
+  if (items.size() < 4 * kFirstItems) {
+    return false;
+  }
+  KeyedPairing start{{std::string(name)}, {}, {}};
+  return columns.collect(items.first(kFirstItems), name, start.keys_a) && pair_keys(start);
+}
+
 Result<std::vector<Value>> declared_keys(std::span<const Value> items,
                                          std::span<const std::string> members) {
   std::vector<Value> keys;
@@ -164,9 +176,9 @@ std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const 
     KeyedPairing candidate{{std::string(name)}, {}, {}};
     const bool id_like = is_id_like(name);
     const bool could_win = std::pair(std::min(a.size(), b.size()), id_like) > best_score;
-    if (could_win && columns.collect(a, name, candidate.keys_a) &&
-        columns.collect(b, name, candidate.keys_b) && !pair_keys(candidate) &&
-        std::pair(candidate.matched, id_like) > best_score) {
+    if (could_win && !repeats_early(columns, a, name) &&
+        columns.collect(a, name, candidate.keys_a) && columns.collect(b, name, candidate.keys_b) &&
+        !pair_keys(candidate) && std::pair(candidate.matched, id_like) > best_score) {
       best_score = {candidate.matched, id_like};
       best = std::move(candidate);
     }

@@ -35,9 +35,9 @@ void put_in_order(std::vector<Splice>& splices) {
   const auto rank = [](const Splice& splice) {
     return std::tuple(splice.begin, splice.end != splice.begin, ~splice.end);
   };
-  if (!std::ranges::is_sorted(splices, {}, rank)) {
-    std::ranges::stable_sort(splices, {}, rank);
-  }
+  const auto unsorted = std::ranges::is_sorted_until(splices, {}, rank);
+  std::ranges::stable_sort(unsorted, splices.end(), {}, rank);
+  std::ranges::inplace_merge(splices, unsorted, {}, rank);
   std::size_t covered = 0;
   std::erase_if(splices, [&](const Splice& splice) {
     const bool inside = splice.begin < covered;

@@ -91,8 +91,7 @@ class BkModel final : public Model {
   }
 
   Result<ViewPtr> payload(std::size_t index) const override {
-    SAVE_TRY(view, XmlView::read(payload_text(index), &kLoaderOrder));
-    return ViewPtr(view);
+    return XmlView::read(payload_text(index), &kLoaderOrder);
   }
 
   Result<Bytes> rewrite(std::span<const SectionChange> changes) const override {
@@ -167,12 +166,12 @@ class BkModel final : public Model {
 
 Result<std::unique_ptr<Model>> read_bksavegame(const Bytes& bytes) {
   SAVE_TRY(view, XmlView::read(bytes, &kLoaderOrder));
-  if (view->root_name() != "bksavegame") {
-    return fail(ErrorCode::Damaged, "its root element is <{}>, and not <bksavegame>",
-                view->root_name());
+  const std::string_view name = XmlTags(view->root()).name;
+  if (name != "bksavegame") {
+    return fail(ErrorCode::Damaged, "its root element is <{}>, and not <bksavegame>", name);
   }
   std::unique_ptr<Model> model = std::make_unique<BkModel>(view);
-  model->root_name = view->root_name();
+  model->root_name = name;
   return model;
 }
 

@@ -29,8 +29,7 @@ FileTraits xml_traits(std::string_view file_name, std::string_view head) {
 }
 
 Result<ViewPtr> parse_xml(const Bytes& bytes, const SectionFinder& /*find_section*/) {
-  SAVE_TRY(view, XmlView::read(bytes));
-  return ViewPtr(view);
+  return XmlView::read(bytes);
 }
 
 Result<ModelPtr> read_plain_xml(const SaveInput& input) {

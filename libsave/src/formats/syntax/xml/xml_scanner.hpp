@@ -117,6 +117,17 @@ class XmlScanner {
     return false;
   }
 
+  [[gnu::noinline]] bool stop_too_deep(const char* at) {
+    error_ = damage_at(source_, offset(at),
+                       fmt::format("nested deeper than the limit of {} levels", kMaxNesting),
+                       ErrorCode::Limit);
+    return false;
+  }
+
+  [[gnu::noinline]] bool stop_at_end_tag(const char* at) {
+    return stop(at, fmt::format("expected the end tag </{}>", shortened(open_.back(), 60)));
+  }
+
   Error outside(const char* at) const {
     return damage_at(source_, offset(at), "expected nothing outside the root element");
   }
@@ -185,7 +196,7 @@ class XmlScanner {
     return static_cast<bool>(decoded);
   }
 
-  bool read_root() {
+  [[gnu::flatten]] bool read_root() {
     if (!read_start_tag()) {
       return false;
     }
@@ -213,10 +224,7 @@ class XmlScanner {
       return stop(at_, "expected an element's name");
     }
     if (open_.size() == kMaxNesting) {
-      error_ = damage_at(source_, offset(name.data()) - 1,
-                         fmt::format("nested deeper than the limit of {} levels", kMaxNesting),
-                         ErrorCode::Limit);
-      return false;
+      return stop_too_deep(name.data() - 1);
     }
     handler_.open(name);
     if (peek() != '>' && !read_attributes()) {
@@ -229,7 +237,7 @@ class XmlScanner {
     if (closes_itself) {
       handler_.close(XmlRun{}, offset(at_));
     } else {
-      open_.push_back(name);
+      open_.emplace_back(name.data(), name.size());
     }
     return true;
   }
@@ -263,7 +271,7 @@ class XmlScanner {
     }
   }
 
-  bool check_names_differ() {
+  [[gnu::noinline]] bool check_names_differ() {
     std::ranges::sort(names_);
     const auto twin = std::ranges::adjacent_find(names_);
     if (twin != names_.end()) {
@@ -277,11 +285,12 @@ class XmlScanner {
     at_ += 2;
     const char* begin = at_;
     const std::string_view name = open_.back();
-    const bool matches = rest().starts_with(name);
+    // Names are short, so a plain loop is faster than a call of memcmp.
+    const bool matches = std::ranges::mismatch(name, rest()).in1 == name.end();
     at_ += matches ? name.size() : 0;
     skip_space();
     if (!matches || !take('>')) {
-      return stop(begin, fmt::format("expected the end tag </{}>", shortened(name, 60)));
+      return stop_at_end_tag(begin);
     }
     open_.pop_back();
     handler_.close(run, offset(at_));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 #include <string>
 #include <unordered_map>
@@ -56,44 +57,55 @@ bool spells_json_number(std::string_view text) {
 }
 
 Kind kind_of_text(std::string_view text) {
-  return text == "true" || text == "false"           ? Kind::Bool
-         : text == "NaN" || spells_json_number(text) ? Kind::Number
-                                                     : Kind::String;
+  switch (text.empty() ? ' ' : text[0]) {
+    case 't':
+    case 'f': return text == "true" || text == "false" ? Kind::Bool : Kind::String;
+    case 'N': return text == "NaN" ? Kind::Number : Kind::String;
+    default: return spells_json_number(text) ? Kind::Number : Kind::String;
+  }
 }
 
-struct NodeCounter {
-  void open(std::string_view name) {
-    summary.root_name = summary.most_nodes == 0 ? name : summary.root_name;
-    summary.most_nodes += 5;  // With a text on each side, a list around it, and its "#order".
-  }
-  void attribute(std::string_view /*name*/, const XmlRun& /*value*/) { ++summary.most_nodes; }
+struct NoHandler {
+  void open(std::string_view /*name*/) {}
+  void attribute(std::string_view /*name*/, const XmlRun& /*value*/) {}
   void gap(const XmlRun& /*run*/) {}
   void close(const XmlRun& /*run*/, std::size_t /*end*/) {}
-
-  XmlSummary summary;
 };
 
 // Adds each child as a member. When an element ends, those that share a name become a list.
 class XmlTreeBuilder {
  public:
   XmlTreeBuilder(Tree& tree, const XmlOrderRules* order)
-      : tree_(tree), source_(tree.text.view()), grouper_(tree, order), open_(1) {}
+      : tree_(tree),
+        source_(tree.text.view()),
+        grouper_(tree, order),
+        open_(1),
+        has_order_rules_(order != nullptr) {}
 
+  // An element gets an entry in `open_` only once it turns out to be more than a single value.
   void open(std::string_view name) {
     const std::uint32_t begin = offset(name.data()) - 1;
-    const NodeId id = count();
-    tree_.nodes.push_back({begin, 0, begin, offset(name.data() + name.size()) + 1, 0, Kind::Object,
-                           Node::kInPlace, static_cast<std::uint8_t>(XmlType::Element), 0});
-    open_.push_back({.node = id, .content = id + 1, .preserves = open_.back().preserves});
+    const NodeId next = count() + 1;
+    tree_.nodes.emplace_back() = {begin,
+                                  0,
+                                  begin,
+                                  offset(name.data() + name.size()) + 1,
+                                  next,
+                                  Kind::Object,
+                                  Node::kInPlace,
+                                  static_cast<std::uint8_t>(XmlType::Element),
+                                  0};
+    open_.back().note_name(name);
+    is_single_ = true;
   }
 
   void attribute(std::string_view name, const XmlRun& value) {
+    Element& element = current();
     const auto [known, fresh] = attribute_names_.try_emplace(name);
     if (fresh) {
       known->second = add_name('@' + std::string(name));
     }
     add_member(known->second, XmlType::Attribute, value);
-    Element& element = open_.back();
     element.content = count();
     if (name == "xml:space") {
       element.preserves = element.says_preserve = value.source == "preserve";
@@ -103,43 +115,40 @@ class XmlTreeBuilder {
   // White space with a line break is how elements were laid out. Without one it is text, but only
   // if the element has other text too, which is not known until it ends.
   void gap(const XmlRun& run) {
-    Element& element = open_.back();
+    Element& element = current();
     element.has_children = true;
     const Blank blank = blankness(run);
     const bool is_text = blank == Blank::No || (blank != Blank::Empty && element.says_preserve);
     element.is_mixed = element.is_mixed || is_text;
     if (is_text || blank == Blank::InLine) {
+      element.needs_grouping = true;
       add_member(text_name_, XmlType::Text, run);
     }
   }
 
   void close(const XmlRun& run, std::size_t end) {
-    const bool is_root = open_.size() == 2;
-    std::size_t height = 1;
-    if (open_.back().has_children) {
-      gap(run);
-      height += open_.back().height + close_parent(is_root);
-    } else if (count() > open_.back().node + 1 || is_root) {
-      if (is_leaf_text(run)) {
-        add_member(text_name_, XmlType::Text, run);
-      }
-    } else {
+    if (is_single_ && open_.size() > 1) {
+      is_single_ = false;
       close_single(run, end);
-      height = 0;
-    }
-    Node& node = tree_.nodes[open_.back().node];
-    node.next = count();
-    node.end = height == 0 ? node.end : static_cast<std::uint32_t>(end);
-    open_.pop_back();
-    open_.back().height = std::max(open_.back().height, height);
-    if (is_root) {
-      node.name_begin = node.name_end = 0;
-      tree_.total_nesting = height;
+    } else {
+      close_object(run, end);
     }
   }
 
  private:
   struct Element {
+    // Two names that set the same bit may be equal, which is then left to the grouper.
+    void note_name(std::string_view name) {
+      const auto byte = [&](std::size_t at) {
+        return std::size_t{static_cast<unsigned char>(name[at])};
+      };
+      const std::size_t bit = (byte(0) * 7 + byte(name.size() / 2) * 29 +
+                               byte(name.size() - 1) * 101 + name.size() * 57) %
+                              names.size();
+      needs_grouping = needs_grouping || names[bit];
+      names[bit] = true;
+    }
+
     NodeId node = 0;
     NodeId content = 0;  // Its first member that is no attribute.
     std::size_t height = 0;
@@ -147,9 +156,41 @@ class XmlTreeBuilder {
     bool says_preserve = false;
     bool has_children = false;
     bool is_mixed = false;
+    bool needs_grouping = false;
+    std::bitset<256> names{};
   };
   enum class Blank : std::uint8_t { No, Empty, InLine, Layout };
   using Name = std::pair<std::uint32_t, std::uint32_t>;
+
+  Element& current() {
+    if (std::exchange(is_single_, false)) {
+      open_.push_back(
+          {.node = count() - 1, .content = count(), .preserves = open_.back().preserves});
+    }
+    return open_.back();
+  }
+
+  [[gnu::noinline]] void close_object(const XmlRun& run, std::size_t end) {
+    const Element& element = current();
+    const bool is_root = open_.size() == 2;
+    std::size_t height = 1;
+    if (element.has_children) {
+      gap(run);
+      height += element.height +
+                (element.needs_grouping || has_order_rules_ ? group_children(is_root) : 0);
+    } else if (is_leaf_text(run)) {
+      add_member(text_name_, XmlType::Text, run);
+    }
+    Node& node = tree_.nodes[element.node];
+    node.next = count();
+    node.end = static_cast<std::uint32_t>(end);
+    open_.pop_back();
+    open_.back().height = std::max(open_.back().height, height);
+    if (is_root) {
+      node.name_begin = node.name_end = 0;
+      tree_.total_nesting = height;
+    }
+  }
 
   NodeId count() const { return static_cast<NodeId>(tree_.nodes.size()); }
   std::uint32_t offset(const char* at) const {
@@ -170,6 +211,10 @@ class XmlTreeBuilder {
              : run.source.empty()          ? Blank::Empty
                                            : Blank::InLine;
     }
+    return blankness_with_markup(run);
+  }
+
+  [[gnu::noinline]] static Blank blankness_with_markup(const XmlRun& run) {
     const std::string text = *decode_xml(run.source, XmlPlace::Content);
     const bool breaks =
         holds_any_of(run.source, "\r\n") && run.source.find("<![CDATA[") == std::string_view::npos;
@@ -184,7 +229,8 @@ class XmlTreeBuilder {
     return blank != Blank::Empty && (blank != Blank::Layout || open_.back().preserves);
   }
 
-  void set_decoded(Node& node, std::string_view from, const std::string& text, Kind kind) {
+  [[gnu::noinline]] void set_decoded(Node& node, std::string_view from, const std::string& text,
+                                     Kind kind) {
     const SourceSpan span{offset(from.data()), offset(from.data() + from.size())};
     tree_.decoded.resize(tree_.decoded.size() + sizeof span);
     std::memcpy(tree_.decoded.data() + tree_.decoded.size() - sizeof span, &span, sizeof span);
@@ -237,7 +283,7 @@ class XmlTreeBuilder {
   }
 
   // Returns how many levels of lists it has put in.
-  std::size_t close_parent(bool is_root) {
+  std::size_t group_children(bool is_root) {
     const Element& element = open_.back();
     const XmlGrouper::Grouped grouped = grouper_.group(Value(&tree_, element.node).name(),
                                                        element.content, element.is_mixed, is_root);
@@ -253,34 +299,41 @@ class XmlTreeBuilder {
   std::string_view source_;
   XmlGrouper grouper_;
   std::vector<Element> open_;  // The first stands for the document.
+  bool has_order_rules_;
+  bool is_single_ = false;  // The last node is an open element that has nothing but text so far.
   std::unordered_map<std::string_view, Name> attribute_names_;
   Name text_name_ = add_name("#text");
   Name order_name_ = add_name("#order");
 };
 
-}  // namespace
-
-Result<XmlSummary> check_xml(std::string_view source) {
+template <class Handler>
+Result<void> scan_save(std::string_view source, Handler& handler) {
   // The tree's offsets have 32 bits, and a byte of XML can take six in JSON.
   constexpr std::size_t kMostMebibytes = 640;
   if (source.size() > kMostMebibytes << 20U) {
     return fail(ErrorCode::Limit, "larger than {} MiB, the most XML that can be parsed",
                 kMostMebibytes);
   }
-  NodeCounter counter;
-  SAVE_CHECK(XmlScanner(source, counter).scan(Doctype::Refuse));
-  return counter.summary;
+  return XmlScanner(source, handler).scan(Doctype::Refuse);
 }
 
-Tree build_xml_tree(const Bytes& source, const XmlSummary& summary, const XmlOrderRules* order) {
+}  // namespace
+
+Result<void> check_xml(std::string_view source) {
+  NoHandler nobody;
+  return scan_save(source, nobody);
+}
+
+Result<Tree> read_xml_tree(const Bytes& source, const XmlOrderRules* order) {
+  constexpr std::size_t kFewBytesPerNode = 10;
   Tree tree{.text = source,
             .deferred = std::make_unique<Tree::Deferred>(),
             .rules = &kXmlRules,
             .conventions = conventions()};
-  tree.nodes.reserve(summary.most_nodes);  // Pages that stay unused cost nothing.
+  tree.nodes.reserve(source.size() / kFewBytesPerNode);  // Pages that stay unused cost nothing.
   os::expect_to_fill(tree.nodes.data(), tree.nodes.capacity() * sizeof(Node));
   XmlTreeBuilder builder(tree, order);
-  static_cast<void>(XmlScanner(source.view(), builder).scan(Doctype::Refuse));
+  SAVE_CHECK(scan_save(source.view(), builder));
   return tree;
 }
 

@@ -35,16 +35,11 @@ struct XmlOrderRules {
                                                std::span<const Value> children);
 };
 
-/// What a check of the text has found out, without building the tree.
-struct XmlSummary {
-  std::string_view root_name;
-  std::size_t most_nodes = 0;
-};
+/// Checks all that read_xml_tree() does, without building the tree.
+Result<void> check_xml(std::string_view source);
 
-Result<XmlSummary> check_xml(std::string_view source);
-
-/// For a source that check_xml() has passed. The top is always an object. `order` may be null.
-Tree build_xml_tree(const Bytes& source, const XmlSummary& summary, const XmlOrderRules* order);
+/// The top is always an object. `order` may be null.
+Result<Tree> read_xml_tree(const Bytes& source, const XmlOrderRules* order);
 
 /// The parts of an element, as spans of the source.
 struct XmlTags {

@@ -6,17 +6,15 @@
 
 namespace save {
 
-Result<std::shared_ptr<const XmlView>> XmlView::read(Bytes source, const XmlOrderRules* order) {
-  auto view = std::make_shared<XmlView>();
-  view->source_ = std::move(source);
-  SAVE_TRY(summary, check_xml(view->source_.view()));
-  view->summary_ = summary;
-  view->order_ = order;
-  return std::shared_ptr<const XmlView>(std::move(view));
+Result<ViewPtr> XmlView::read(Bytes source, const XmlOrderRules* order) {
+  SAVE_TRY(tree, read_xml_tree(source, order));
+  auto view = std::make_shared<XmlView>(std::move(source), order);
+  std::call_once(view->built_, [&] { view->tree_ = std::move(tree); });
+  return ViewPtr(std::move(view));
 }
 
 const Tree& XmlView::tree() const {
-  std::call_once(built_, [&] { tree_ = build_xml_tree(source_, summary_, order_); });
+  std::call_once(built_, [&] { tree_ = *read_xml_tree(source_, order_); });
   return tree_;
 }
 
@@ -48,8 +46,8 @@ Result<std::vector<Splice>> XmlView::splices(std::span<const Edit> edits) const 
 }
 
 Result<ViewPtr> XmlView::reread(Bytes stored) const {
-  SAVE_TRY(view, read(std::move(stored), order_));
-  return ViewPtr(view);
+  SAVE_CHECK(check_xml(stored.view()));
+  return ViewPtr(std::make_shared<XmlView>(std::move(stored), order_));
 }
 
 }  // namespace save

@@ -4,19 +4,18 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "formats/syntax/xml/xml_tree.hpp"
 #include "tree/value/view.hpp"
 
 namespace save {
 
-/// Reading one checks the whole text. Its tree is built when it is first asked for.
 class XmlView final : public View {
  public:
-  static Result<std::shared_ptr<const XmlView>> read(Bytes source,
-                                                     const XmlOrderRules* order = nullptr);
+  XmlView(Bytes source, const XmlOrderRules* order) : source_(std::move(source)), order_(order) {}
 
-  std::string_view root_name() const { return summary_.root_name; }
+  static Result<ViewPtr> read(Bytes source, const XmlOrderRules* order = nullptr);
 
   const Tree& tree() const override;
   const Bytes& stored() const override { return source_; }
@@ -24,12 +23,13 @@ class XmlView final : public View {
   std::string spelled(Value value) const override;
   std::optional<std::string_view> stored_form(Value value) const override;
   Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override;
+  /// This checks the text, but builds its tree only when that is first asked for. The result of a
+  /// last edit is often only written.
   Result<ViewPtr> reread(Bytes stored) const override;
 
  private:
   Bytes source_;
-  XmlSummary summary_;
-  const XmlOrderRules* order_ = nullptr;
+  const XmlOrderRules* order_;
   mutable std::once_flag built_;
   mutable Tree tree_;
 };
