@@ -113,6 +113,49 @@ TEST_CASE("a moved MessagePack value keeps its own bytes beside an equal one") {
         packed("83 'v' 02 'a' 91 d0 01 'w' 81 'b' 91 d2 00000003"));
 }
 
+TEST_CASE("what Lua moves keeps its MessagePack type, also in a new table or in a sorted list") {
+  const std::string f32 = "ca 3dcccccd";
+  const std::string f64 = "cb 3fb999999999999a";
+  const std::string record = "83 'x'" + f64 + "'y' c4 01 09 01 07";
+  const auto after = [](const std::string& members, const std::string& body) {
+    return after_root_lua(packed("83 'v' 01" + members), "v", body);
+  };
+  const std::string both = "'s'" + f32 + "'o'" + record;
+  CHECK(after(both, "p.c = {inner = {p.o}}; p.o = nil") ==
+        packed("83 'v' 02 's'" + f32 + "'c' 81 'inner' 91" + record));
+  CHECK(after(both, "p.t = p.o.x; p.o.x = nil") ==
+        packed("84 'v' 02 's'" + f32 + "'o' 82 'y' c4 01 09 01 07 't'" + f64));
+  CHECK(after(both, "p.t = {p.o.y}").ends_with(packed("'t' 91 c4 01 09")));
+  CHECK(after(both, "p.t = p.s * 2").ends_with(packed("'t' cb 3fc999999999999a")));
+  CHECK_CONTAINS(after(both, "p.a = p.s; p.b = p.o.x"),
+                 "s (float32) and o.x (float64) are one value");
+  CHECK_CONTAINS(after(both, "p.s = p.s * 3"), "at s: it is stored as a float of 32 bits");
+  CHECK(after("'a' 91" + f32 + "'b' 92 01" + f64, "p.a, p.b = p.b, p.a") ==
+        packed("83 'v' 02 'a' 92 01" + f64 + "'b' 91" + f32));
+  CHECK(after("'n' c0 'l' 93 03 d0 01" + f32, "table.sort(p.l)") ==
+        packed("83 'v' 02 'n' c0 'l' 93" + f32 + "d0 01 03"));
+}
+
+TEST_CASE("log and a patch do not hide a change of a MessagePack type") {
+  const Scratch scratch;
+  scratch.write("a.bin", with_x("c4 01 ab"));
+  scratch.write("b.bin", with_x("'ab'"));
+  CHECK_CONTAINS(scratch.savetool("log x a.bin b.bin").out, "stored as another type");
+  CHECK_CONTAINS(scratch.savetool("diff a.bin b.bin --format patch").err, "as different types");
+}
+
+TEST_CASE("a folder lists MessagePack saves by their content, and a wipe leaves them") {
+  const Scratch scratch;
+  const std::string marked = packed("6d 83 'a' 01 'b' 02 'c' 03");
+  scratch.write("saves/world.bytes", marked);
+  CHECK(scratch.savetool("validate saves").exit == 0);
+  scratch.savetool("wipe saves --yes");
+  CHECK(scratch.read("saves/world.bytes") == marked);
+  CHECK_CONTAINS(after_set(marked, {"[0]"}, "200"), "a header of 1 byte");
+  CHECK_CONTAINS(error_of(save::Document::parse(save::Bytes(marked.substr(0, marked.size() - 1)))),
+                 "cut short");
+}
+
 TEST_CASE("the diff reports a MessagePack value or key that only changed its type") {
   CHECK(msgpack_summaries(with_x("d2 00000005"), with_x("cc 05")) ==
         "x: 5 was stored as int32, now as uint8;");

@@ -263,6 +263,13 @@ TEST_CASE(
         start + "2]]></x></moved></w></r>");
 }
 
+TEST_CASE("an element that Lua puts into a new table keeps its bytes") {
+  const std::string inside = " k='1'>a<!-- note --><x>&#233;</x>b</";
+  CHECK(after_root_lua("<r v='1'><a" + inside + "a></r>", "@v",
+                       "p.c = {['@n'] = 1, inner = p.a}; p.a = nil") ==
+        "<r v='2'><c n=\"1\"><inner" + inside + "inner></c></r>");
+}
+
 TEST_CASE("many names and names that alternate are grouped, and can be edited") {
   std::string many;
   for (int i = 0; i < 40; ++i) {

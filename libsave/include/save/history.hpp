@@ -42,6 +42,7 @@ class SAVE_API History {
   std::optional<std::string> value_;
   std::string scope_;
   std::optional<Error> never_found_;
+  std::string types_;  // How a binary save stores the last value.
 };
 
 }  // namespace save

@@ -8,12 +8,19 @@
 #include "tree/compare/tree_diff.hpp"
 #include "tree/edit/editor.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save {
 namespace {
 
-// Gives `like` the rules of the tree that the values come from.
-Result<std::string> json_at(const Model& model, const Address& address, PathView path, Tree& like) {
+// What the JSON of some values does not show.
+struct Unseen {
+  Tree like;  // Has the rules of the tree that they come from.
+  std::string types;
+};
+
+Result<std::string> json_at(const Model& model, const Address& address, PathView path,
+                            Unseen& unseen) {
   std::optional<std::size_t> section;
   if (address.section && (*address.section != "root" || model.find_section("root"))) {
     SAVE_TRY(index, model.find_section(*address.section));
@@ -31,7 +38,8 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
   std::string json;
   for (const Match& match : *matches) {
     json += (json.empty() ? "" : ",") + compact(match.value);
-    like.follow_rules_of(match.value.tree());
+    unseen.like.follow_rules_of(match.value.tree());
+    unseen.types += stored_types(match.value);
   }
   return std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard)) ? '[' + json + ']'
                                                                            : json;
@@ -41,8 +49,9 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
 
 Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
   SAVE_TRY(path, parse_path(address_.path));
-  Tree like;
-  Result<std::string> found = json_at(state.model(), address_, path, like);
+  Unseen unseen;
+  Result<std::string> found = json_at(state.model(), address_, path, unseen);
+  const std::string types = unseen.types;
   if (!found && found.error().code != ErrorCode::NotFound) {
     return found.error();
   }
@@ -50,7 +59,7 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   const auto wildcard = std::ranges::find_if(path, std::mem_fn(&PathSegment::is_wildcard));
   Result<std::string> above =
       wildcard == path.end() ? found
-                             : json_at(state.model(), address_, {path.begin(), wildcard}, like);
+                             : json_at(state.model(), address_, {path.begin(), wildcard}, unseen);
   // An empty list does not show that the rest of the path is right.
   ever_found_ = ever_found_ || (found && (wildcard == path.end() || *found != "[]"));
   if (ever_found_) {
@@ -68,12 +77,17 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   if (point.old_value && point.value && scope != scope_ && !stays_empty) {
     SAVE_TRY(before, read_json(scope_, {}, 2 * kMaxNesting + 2));
     SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 2));
-    before.follow_rules_of(like);
-    after.follow_rules_of(like);
+    before.follow_rules_of(unseen.like);
+    after.follow_rules_of(unseen.like);
     SAVE_TRY(difference, diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()},
                                     {.only = {wildcard, path.end()}}, false));
     point.changes = std::move(difference.changes);
   }
+  if (point.value && point.old_value == point.value && !types.empty() && !types_.empty() &&
+      types != types_) {
+    point.changes.push_back({.summary = "the same value, stored as another type"});
+  }
+  types_ = types;
   scope_ = std::move(scope);
   value_ = point.value;
   started_ = true;

@@ -1,6 +1,7 @@
 // A diff as an RFC 6902 patch. A patch must be exact, so it does not use the tree diff, which
 // matches items by key, marks noise and looks into strings.
 #include <algorithm>
+#include <optional>
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
@@ -10,6 +11,7 @@
 #include "save/text.hpp"
 #include "tree/compare/align.hpp"
 #include "tree/compare/members.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save {
 namespace {
@@ -35,7 +37,12 @@ bool needs_replacing(std::span<const Value> a, std::span<const Value> b, const P
 
 class PatchWriter {
  public:
+  std::optional<std::string> retyped;  // Where only the stored types differ.
+
   void turn(Value a, Value b, const std::string& pointer) {
+    if (a.json() == b.json() && &a.rules() == &b.rules() && stored_types(a) != stored_types(b)) {
+      retyped = pointer;
+    }
     if (a.json() == b.json() ||
         (a.is(Kind::String) && b.is(Kind::String) && a.text() == b.text())) {
       return;
@@ -65,7 +72,7 @@ class PatchWriter {
     for (std::size_t j = 0; j < to.size(); ++j) {
       if (pairing[j] == kUnpaired) {
         write("add", place(to, j), to[j]);
-      } else if (from[pairing[j]].json() != to[j].json()) {
+      } else if (!are_spelled_alike(from[pairing[j]], to[j])) {
         turn(from[pairing[j]], to[j], place(to, j));
       }
     }
@@ -112,6 +119,12 @@ Result<std::string> json_patch(const Document& before, const Document& after) {
   }
   PatchWriter writer;
   writer.turn(before.model().root->root(), after.model().root->root(), "");
+  if (writer.retyped) {
+    return fail(
+        ErrorCode::Usage,
+        "{} and {} store an equal value at \"{}\" as different types, which no patch can say",
+        before.name(), after.name(), *writer.retyped);
+  }
   return writer.finish();
 }
 

@@ -20,6 +20,7 @@
 #include "project/lua/bridge.hpp"
 #include "project/lua/constants.hpp"
 #include "project/lua/sandbox.hpp"
+#include "project/lua/sources.hpp"
 #include "project/lua/writer.hpp"
 #include "tree/edit/editor.hpp"
 #include "tree/edit/reshape.hpp"
@@ -232,10 +233,12 @@ class LuaStep final : public Step {
     SAVE_TRY(goal, read_json(std::move(json)));
     call.result = std::make_unique<Tree>(std::move(goal));
     call.provenance = {input->tree(), *call.result, std::move(trace), constants_};
+    ValueSources sources(input->tree(), call.provenance);
     const Result<ViewPtr> reshaped =
-        output ? output : reshape(input, call.result->root(), [&](Value value) {
-          return call.provenance.source_of(value);
-        });
+        output
+            ? output
+            : reshape(input, call.result->root(), [&](Value value) { return sources.find(value); });
+    SAVE_CHECK(sources.check());
     call.result->follow_rules_of(input->tree());
     return reshaped;
   }

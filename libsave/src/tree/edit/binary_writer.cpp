@@ -4,10 +4,31 @@
 #include <map>
 #include <utility>
 
+#include "base/error.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 namespace {
+
+// Puts the path of `value` before the message of a refusal.
+template <class T>
+Result<T> located(Value value, Result<T> result) {
+  if (result) {
+    return result;
+  }
+  Path path;
+  for (Value at = value.tree().root(); at != value;) {
+    std::size_t index = 0;
+    auto child = at.begin();
+    for (; !(*child).contains(value); ++child) {
+      ++index;
+    }
+    at = *child;
+    path.push_back(at.is_member() ? PathSegment::member(at.name()) : PathSegment::item(index));
+  }
+  return within("at " + describe(path), result.error());
+}
 
 class BinaryWriter {
  public:
@@ -64,7 +85,7 @@ class BinaryWriter {
     SAVE_TRY(next,
              read_json(edit.type == Edit::Type::Patch ? apply_splices(old.json(), edit.splices)
                                                       : edit.json));
-    SAVE_TRY(bytes, encoder_.replacement(next.root(), old));
+    SAVE_TRY(bytes, located(old, encoder_.replacement(next.root(), old)));
     put({at.begin, at.end, std::move(bytes)});
     return {};
   }
@@ -76,9 +97,10 @@ class BinaryWriter {
         put({at, at, std::move(name)});
       }
       SAVE_TRY(next, read_json(edit->json));
-      SAVE_TRY(bytes, edit->stored.empty()
-                          ? encoder_.new_child(next.root(), edit->parent, neighbour)
-                          : std::string(edit->stored));
+      SAVE_TRY(bytes,
+               edit->stored.empty()
+                   ? located(edit->parent, encoder_.new_child(next.root(), edit->parent, neighbour))
+                   : std::string(edit->stored));
       put({at, at, std::move(bytes)});
     }
     return {};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include <numeric>
 #include "base/error.hpp"
@@ -16,8 +17,46 @@
 namespace save {
 namespace {
 
-// The bytes that a value of the goal had in the save, or none.
-using StoredForms = std::function<std::string_view(Value)>;
+// Finds the bytes that the values of the goal had in the save. A value that was moved and then
+// changed arrives as it was, and the next round changes it.
+class Sources {
+ public:
+  Sources(const View& original, SourceOf source_of)
+      : original_(original), source_of_(std::move(source_of)) {}
+
+  // Empty for a new value.
+  std::string_view bytes_of(Value goal) const { return bytes_at(source_of_(goal), goal); }
+
+  // Whether the step has put another object or list of the save in the place of `now`.
+  bool replaces(Value goal, Value now) const {
+    const bool is_original = &now.tree() == &original_.tree() && now.id() != 0;
+    const Value source =
+        is_original && goal.is_container() && now.is_container() ? source_of_(goal) : now;
+    return source != now && !bytes_at(source, goal).empty() && original_.stored_form(now);
+  }
+
+  // A new object or list that holds values of the save arrives empty, and the next round moves them
+  // in.
+  std::string json_to_write(Value goal) const {
+    if (goal.is_container() && bytes_of(goal).empty()) {
+      for (const Value inside : Subtree(goal)) {
+        if (!bytes_of(inside).empty()) {
+          return goal.is(Kind::Array) ? "[]" : "{}";
+        }
+      }
+    }
+    return std::string(goal.json());
+  }
+
+ private:
+  std::string_view bytes_at(Value source, Value goal) const {
+    return source.is(goal.kind()) && source.id() != 0 ? original_.stored_form(source).value_or("")
+                                                      : "";
+  }
+
+  const View& original_;
+  SourceOf source_of_;
+};
 
 // Whether a member is stored in the syntax of `top`. With elements, an empty list and empty text
 // are not, and the order follows from the rest.
@@ -30,8 +69,8 @@ bool is_written(Value member, Value top) {
 
 class Round {
  public:
-  Round(const ViewPtr& view, const StoredForms& forms)
-      : editor(view), view_(*view), forms_(forms), top_(view->root()) {}
+  Round(const ViewPtr& view, const Sources& sources)
+      : editor(view), view_(*view), sources_(sources), top_(view->root()) {}
 
   void approach(Value now, Value goal) {
     const bool elements = top_.has_elements();
@@ -42,15 +81,17 @@ class Round {
     if (now.json() == goal.json()) {
       return;
     }
-    if (elements ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
-                 : now.is(Kind::Array) && goal.is(Kind::Array)) {
+    if (sources_.replaces(goal, now)) {
+      replace(now, goal);
+    } else if (elements ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
+                        : now.is(Kind::Array) && goal.is(Kind::Array)) {
       approach_list(now, goal.is(Kind::Array) ? goal.children() : std::vector{goal});
     } else if (now.takes_members() && goal.is(Kind::Object)) {
       approach_object(now, written_members(goal));
     } else if (elements && now.is(Kind::Object) && !now.empty() && !goal.is_container()) {
       approach_object(now, {});  // Replacing it would change only its text.
     } else if (!equivalent(now, goal) || (now.rules().is_json && now.is(Kind::Number))) {
-      editor.add({Edit::Type::Replace, now, {}, std::string(goal.json()), {}, {}, forms_(goal)});
+      replace(now, goal);
     }
   }
 
@@ -63,14 +104,26 @@ class Round {
     return members;
   }
 
+  // A single value of the same kind keeps the type of its place.
+  void replace(Value now, Value goal) {
+    const bool keeps_type = !goal.is_container() && goal.kind() == now.kind();
+    editor.add({Edit::Type::Replace,
+                now,
+                {},
+                sources_.json_to_write(goal),
+                {},
+                {},
+                keeps_type ? "" : sources_.bytes_of(goal)});
+  }
+
   void insert(Value parent, Value before, Value goal, std::string_view name) {
     editor.add({Edit::Type::Insert,
                 before,
                 parent,
-                std::string(goal.json()),
+                sources_.json_to_write(goal),
                 std::string(name),
                 {},
-                forms_(goal)});
+                sources_.bytes_of(goal)});
   }
 
   // Those of `children` that have no partner.
@@ -111,7 +164,8 @@ class Round {
   // A rename keeps the place, but cannot turn an element into an attribute or text.
   bool can_become(Value member, Value goal) const {
     return member.json() == goal.json() && member.role() == top_.role_of(goal.name()) &&
-           (forms_(goal).empty() || view_.stored_form(member) == forms_(goal));
+           (sources_.bytes_of(goal).empty() ||
+            view_.stored_form(member) == sources_.bytes_of(goal));
   }
 
   // A list that keeps its length was edited in place, unless it was only reordered.
@@ -123,7 +177,14 @@ class Round {
       return all;
     };
     if (items.size() != goals.size() || texts(items) == texts(goals)) {
-      return align(items, goals, fingerprints_);
+      Pairing pairing = align(items, goals, fingerprints_);
+      // With types, an item that only shifted must not take the type of another.
+      for (std::size_t j = 0; j < goals.size() && !top_.rules().type_names.empty(); ++j) {
+        const bool is_other = pairing[j] != kUnpaired && !goals[j].is_container() &&
+                              items[pairing[j]].json() != goals[j].json();
+        pairing[j] = is_other ? kUnpaired : pairing[j];
+      }
+      return pairing;
     }
     Pairing in_place(items.size());
     std::iota(in_place.begin(), in_place.end(), 0);
@@ -160,7 +221,7 @@ class Round {
   }
 
   const View& view_;
-  const StoredForms& forms_;
+  const Sources& sources_;
   Value top_;
   NestedJson nested_;
   Fingerprints fingerprints_{nested_};
@@ -185,18 +246,11 @@ SourceOf sources_by_text(Value top) {
 }  // namespace
 
 Result<ViewPtr> reshape(const ViewPtr& view, Value goal, const SourceOf& source_of) {
-  constexpr int kMostRounds = 32;
-  const SourceOf find_source = source_of ? source_of : sources_by_text(view->root());
-  // A value that was moved and then changed arrives as it was, and the next round changes it.
-  const StoredForms forms = [&](Value value) {
-    const Value source = find_source(value);
-    return source.is_container() && source.id() != 0 && source.kind() == value.kind()
-               ? view->stored_form(source).value_or("")
-               : "";
-  };
+  constexpr int kMostRounds = 64;
+  const Sources sources(*view, source_of ? source_of : sources_by_text(view->root()));
   ViewPtr now = view;
   for (int i = 0; i < kMostRounds; ++i) {
-    Round round(now, forms);
+    Round round(now, sources);
     round.approach(now->root(), goal);
     if (!round.editor.has_edits()) {
       return now;

@@ -93,15 +93,20 @@ Confidence bid(std::string_view bytes) {
   }
   const Evidence found = weigh(bytes);
   if (found.names >= kSureNames && found.names > found.oddities) {
-    return found.is_whole ? Confidence::Complete : has_mark ? Confidence::No : Confidence::Likely;
+    return found.is_whole ? Confidence::Complete : Confidence::Likely;
   }
   return found.is_whole && !has_mark && found.oddities == 0 && found.values >= kLeastValues
              ? Confidence::Complete
              : Confidence::No;
 }
 
+FileTraits traits(std::string_view /*file_name*/, std::string_view head) {
+  return {.is_save = bid(head) != Confidence::No};
+}
+
 }  // namespace
 
-constinit const Syntax kSyntax{.format = {.id = "msgpack"}, .bid = bid, .parse = parse};
+constinit const Syntax kSyntax{
+    .format = {.id = "msgpack", .traits = traits}, .bid = bid, .parse = parse};
 
 }  // namespace save::msgpack

@@ -108,16 +108,22 @@ Result<std::string> encode_text(Value next, const Precedent& old) {
 class Encoder final : public BinaryEncoder {
  public:
   explicit Encoder(const Tree& tree) {
-    const auto first = std::ranges::find_if(
-        tree.nodes, [](const Node& node) { return is_float(static_cast<Type>(node.type)); });
-    usual_float_ = first == tree.nodes.end() ? Type::Float64 : static_cast<Type>(first->type);
+    const auto has = [&](Type type) {
+      return std::ranges::count(tree.nodes, static_cast<std::uint8_t>(type), &Node::type) > 0;
+    };
+    usual_float_ = has(Type::Float32) && !has(Type::Float64) ? Type::Float32 : Type::Float64;
   }
 
   Result<std::string> replacement(Value next, Value old) const override {
     if (Precedent::of(old).type == Type::Sequence) {
       return no_list();
     }
-    return encode(next, Precedent::of(old));
+    SAVE_TRY(bytes, encode(next, Precedent::of(old)));
+    if (Precedent::of(old.tree().root()).type == Type::Sequence && old.id() == 1 &&
+        !old.is_container() && bytes.size() != old.stored().size()) {
+      return cannot_hold("a header of " + counted(old.stored().size(), "byte"), next);
+    }
+    return std::move(bytes);
   }
 
   Result<std::string> new_child(Value next, Value parent, Value neighbour) const override {

@@ -142,9 +142,9 @@ class XmlTreeBuilder {
       const auto byte = [&](std::size_t at) {
         return std::size_t{static_cast<unsigned char>(name[at])};
       };
-      const std::size_t bit = (byte(0) * 7 + byte(name.size() / 2) * 29 +
-                               byte(name.size() - 1) * 101 + name.size() * 57) %
-                              names.size();
+      const std::size_t mixed =
+          byte(0) | byte(name.size() / 2) << 8U | byte(name.size() - 1) << 16U | name.size() << 24U;
+      const std::size_t bit = (mixed * 0x9E3779B1 >> 23U) % names.size();
       needs_grouping = needs_grouping || names[bit];
       names[bit] = true;
     }
@@ -157,7 +157,7 @@ class XmlTreeBuilder {
     bool has_children = false;
     bool is_mixed = false;
     bool needs_grouping = false;
-    std::bitset<256> names{};
+    std::bitset<512> names{};
   };
   enum class Blank : std::uint8_t { No, Empty, InLine, Layout };
   using Name = std::pair<std::uint32_t, std::uint32_t>;

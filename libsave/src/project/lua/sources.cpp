@@ -1,0 +1,52 @@
+#include "project/lua/sources.hpp"
+
+#include "base/decimal.hpp"
+#include "base/error.hpp"
+#include "tree/value/walk.hpp"
+
+namespace save::lua {
+
+ValueSources::ValueSources(const Tree& input, const Provenance& provenance)
+    : provenance_(provenance) {
+  if (input.rules->type_names.empty()) {
+    return;
+  }
+  for (const Value value : Subtree(input.root())) {
+    if ((value.is(Kind::Number) || value.is(Kind::String)) && provenance.was_read(value)) {
+      Read& read = read_.try_emplace(value.json(), Read{value}).first->second;
+      read.other = read.first.node().type == value.node().type ? read.other : value;
+    }
+  }
+}
+
+Value ValueSources::find(Value result) {
+  const Value traced = provenance_.source_of(result);
+  if (result.is_container() || read_.empty()) {
+    return traced.is_container() ? traced : Value();
+  }
+  const auto read = read_.find(result.json());
+  if (traced || read == read_.end()) {
+    return traced;
+  }
+  // An integer has the same value in any width, so it can be written anew.
+  if (read->second.other && !(result.is(Kind::Number) && is_integer_text(result.json()))) {
+    unclear_ = read->second;
+  }
+  return read->second.other ? Value() : read->second.first;
+}
+
+Result<void> ValueSources::check() const {
+  if (!unclear_.first) {
+    return {};
+  }
+  const auto described = [&](Value value) {
+    return fmt::format("{} ({})", describe(provenance_.path_to(value)),
+                       value.rules().type_names[value.node().type]);
+  };
+  return fail(
+      ErrorCode::Refused,
+      "{} and {} are one value to Lua, so one could take the other's type; move them with an op",
+      described(unclear_.first), described(unclear_.other));
+}
+
+}  // namespace save::lua
