@@ -97,7 +97,7 @@ Result<std::string> encode_text(Value next, const Precedent& old) {
   if (old.type == Type::Extension) {
     std::string_view hex = text;
     const auto type = parse_integer<std::int8_t>(take_until(hex, ':'));
-    const auto data = from_hex(hex);
+    const auto data = text.find(':') == std::string::npos ? std::nullopt : from_hex(hex);
     return type && data ? Result(header(Type::Extension, data->size(), old.stored) +
                                  static_cast<char>(*type) + *data)
                         : cannot_hold("an extension", next, "; write it as TYPE:HEX");
