@@ -10,14 +10,16 @@ LAYERS = ["base", "os", "tree", "formats", "backends", "project", "operations", 
 # Advice about other programs is as true for a game as for savetool.
 OTHER_PROGRAMS = ("git checkout --ours or --theirs", "basenc --base64url -d")
 STRING = r'R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"'
-TOKEN = re.compile(rf"//[^\n]*|/\*.*?\*/|(?<!\w)'(?:\\.|[^'\\])+'|(?P<strings>(?:(?:{STRING})\s*)+)", re.S)
-COMMAND_LINE = re.compile(r"(?<![-!<\w])--[a-z][-a-z]*"
-                          r"|savetool (?!parts 1|intent 1)[a-z-]+"  # Those two are headers of stored files.
-                          r"|(?<= )SAVETOOL_\w+")  # A string that is only a variable's name is no message.
+TOKEN = re.compile(
+    rf"//[^\n]*|/\*.*?\*/|(?<!\w)'(?:\\.|[^'\\])+'|(?P<strings>(?:(?:{STRING})\s*)+)", re.S)
+COMMAND_LINE = re.compile(
+    r"(?<![-!<\w])--[a-z][-a-z]*"
+    r"|savetool (?!parts 1|intent 1)[a-z-]+"  # Those two are headers of stored files.
+    r"|(?<= )SAVETOOL_\w+")  # A string that is only a variable's name is no message.
 
 
 def flags_in(source: str) -> list[str]:
-    """The flags, savetool commands and savetool variables in the string literals of C++ source text."""
+    """The flags, savetool commands and savetool variables in the string literals of C++."""
     found = []
     for token in TOKEN.finditer(source):
         text = re.sub(r'"\s+"', "", token["strings"] or "")
@@ -42,7 +44,8 @@ def problems_in(file: Path) -> list[str]:
     return [f"{file}: {layer} may not include {header}"
             for header in re.findall(r'(?m)^#include "(.*)"', source)
             if not may_include(layer, header)
-            ] + [f'{file}: a string names "{flag}"; give the error a Hint instead' for flag in flags_in(source)]
+            ] + [f'{file}: a string names "{flag}"; give the error a Hint instead'
+                 for flag in flags_in(source)]
 
 
 if __name__ == "__main__":

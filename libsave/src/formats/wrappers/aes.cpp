@@ -138,13 +138,12 @@ Layer new_encryption(const std::string& password) {
   return encryption_layer(iv, password);
 }
 
-constinit const Wrapper kAes{.id = "AES",
-                             .open = open_aes,
-                             .bid_on_header =
-                                 [](std::string_view bytes) {
-                                   return may_be_encrypted(bytes) ? Confidence::Possible
-                                                                  : Confidence::No;
-                                 },
-                             .is_primary = true};
+constexpr Wrapper kAes{.id = "AES",
+                       .open = open_aes,
+                       .bid_on_header =
+                           [](std::string_view bytes) {
+                             return may_be_encrypted(bytes) ? Confidence::Possible : Confidence::No;
+                           },
+                       .is_primary = true};
 
 }  // namespace save

@@ -234,10 +234,9 @@ class LuaStep final : public Step {
     call.result = std::make_unique<Tree>(std::move(goal));
     call.provenance = {input->tree(), *call.result, std::move(trace), constants_};
     ValueSources sources(input->tree(), call.provenance);
-    const Result<ViewPtr> reshaped =
-        output
-            ? output
-            : reshape(input, call.result->root(), [&](Value value) { return sources.find(value); });
+    Result<ViewPtr> reshaped = output ? output
+                                      : reshape(input, call.result->root(),
+                                                [&](Value value) { return sources.find(value); });
     SAVE_CHECK(sources.check());
     call.result->follow_rules_of(input->tree());
     return reshaped;

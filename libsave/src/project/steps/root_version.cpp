@@ -12,7 +12,7 @@ namespace {
 
 // The JSON for a version, in the form that `old` has. `old` may be nothing.
 std::string spelled_like(Value old, const Version& version) {
-  const std::string text = version.text();
+  const std::string& text = version.text();
   const auto dots = std::ranges::count(text, '.');
   if (old.is(Kind::String) || dots > 1 || version.is_hash()) {
     return quote(text);

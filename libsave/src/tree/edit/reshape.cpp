@@ -83,8 +83,10 @@ class Round {
     }
     if (sources_.replaces(goal, now)) {
       replace(now, goal);
-    } else if (elements ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
-                        : now.is(Kind::Array) && goal.is(Kind::Array)) {
+      return;
+    }
+    if (elements ? now.is_list() && (now.is(Kind::Array) || goal.is(Kind::Array))
+                 : now.is(Kind::Array) && goal.is(Kind::Array)) {
       approach_list(now, goal.is(Kind::Array) ? goal.children() : std::vector{goal});
     } else if (now.takes_members() && goal.is(Kind::Object)) {
       approach_object(now, written_members(goal));

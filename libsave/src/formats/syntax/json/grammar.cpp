@@ -129,13 +129,13 @@ bool parses_as_json(std::string_view text) {
   return static_cast<bool>(read_any_json(Bytes(nullptr, text)));
 }
 
-constinit const TextGrammar kJsonGrammar{.parses = parses_as_json,
-                                         .find_tail = find_json_tail,
-                                         .open_containers = open_in_json,
-                                         .explain = with_decimal_commas,
-                                         .fix = [](std::string_view text, RepairNotes& notes) {
-                                           return apply_splices(
-                                               text, fix_decimal_commas(text, "", notes));
-                                         }};
+constexpr TextGrammar kJsonGrammar{.parses = parses_as_json,
+                                   .find_tail = find_json_tail,
+                                   .open_containers = open_in_json,
+                                   .explain = with_decimal_commas,
+                                   .fix = [](std::string_view text, RepairNotes& notes) {
+                                     return apply_splices(text,
+                                                          fix_decimal_commas(text, "", notes));
+                                   }};
 
 }  // namespace save

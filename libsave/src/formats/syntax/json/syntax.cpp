@@ -61,7 +61,7 @@ std::size_t find_lone_surrogate(std::string_view text, std::size_t from) {
 
 }  // namespace
 
-constinit const Syntax kJsonSyntax{
+constexpr Syntax kJsonSyntax{
     .format = {.id = "json", .endings = kJsonEndings, .traits = json_traits, .is_primary = true},
     .bid = [](std::string_view bytes) { return bid_on_brackets(bytes, "{["); },
     .parse =

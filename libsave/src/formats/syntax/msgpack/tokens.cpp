@@ -163,7 +163,8 @@ std::optional<std::string> timestamp_data(std::string_view text, std::size_t lea
   }
   const std::chrono::sys_seconds midnight = std::chrono::sys_days(date);
   const auto seconds = static_cast<std::uint64_t>(
-      midnight.time_since_epoch().count() + (field(11, 2) * 60 + field(14, 2)) * 60 + field(17, 2));
+      midnight.time_since_epoch().count() + (std::int64_t{field(11, 2)} * 60 + field(14, 2)) * 60 +
+      field(17, 2));
   const std::uint64_t nanoseconds = field(20, 9);
   const std::string data = seconds >> kSecondBits != 0 || least_size > 8
                                ? big_endian(nanoseconds, 4) + big_endian(seconds, 8)

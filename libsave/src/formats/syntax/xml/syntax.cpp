@@ -80,7 +80,7 @@ std::optional<std::string> compare_code_pages(std::string_view before, std::stri
 
 }  // namespace
 
-constinit const Syntax kXmlSyntax{
+constexpr Syntax kXmlSyntax{
     .format = {.id = "xml",
                .endings = kXmlEndings,
                .traits = xml_traits,

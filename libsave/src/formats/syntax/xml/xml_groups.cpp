@@ -100,10 +100,11 @@ void XmlGrouper::rearrange(NodeId first, bool drops_some) {
     return static_cast<std::uint32_t>(at - tree_.text.view().data());
   };
   auto next = sorted.rbegin();
-  for (auto group = groups_.rbegin(); group != groups_.rend(); ++group) {
+  std::ranges::reverse(groups_);
+  for (const Group& group : groups_) {
     Node list{
         0, 0, 0, 0, out, Kind::Array, Node::kInPlace, static_cast<std::uint8_t>(XmlType::Group), 0};
-    for (std::size_t left = group->size; left > 0; --left) {
+    for (std::size_t left = group.size; left > 0; --left) {
       const NodeId from = children_[*next++].id();
       const NodeId shift =
           out - old[from - first].next;  // It wraps around for a move to the front.
@@ -111,16 +112,16 @@ void XmlGrouper::rearrange(NodeId first, bool drops_some) {
         nodes[--out] = old[id - first];
         nodes[out].next += shift;
       }
-      if (group->size > 1) {
+      if (group.size > 1) {
         Node& item = nodes[out];
-        list.end = left == group->size ? offset(source_of_child({&tree_, out}).end()) : list.end;
+        list.end = left == group.size ? offset(source_of_child({&tree_, out}).end()) : list.end;
         list.name_begin = std::exchange(item.name_begin, 0);
         list.name_end = std::exchange(item.name_end, 0);
         list.flags |= item.flags & Node::kNameDecoded;
         item.flags &= static_cast<std::uint8_t>(~Node::kNameDecoded);
       }
     }
-    if (group->size > 1) {
+    if (group.size > 1) {
       list.begin = offset(source_of_child({&tree_, out}).begin());
       nodes[--out] = list;
     }
