@@ -79,7 +79,8 @@ TEST_CASE("an edit of MessagePack keeps the type, or is refused") {
         with_x("d7 ff 0000000400000001"));
   CHECK(x_after("82 'f' ca 3fc00000 07 d0 01", R"({"7":2,"f":1,"8":0.5})") ==
         with_x("83 07 d0 02 'f' ca 3f800000 08 ca 3f000000"));
-  CHECK_CONTAINS(x_after("d4 07 00", R"("42")"), "write it as TYPE:HEX");
+  CHECK_CONTAINS(error_of(must(as_msgpack(with_x("d4 07 00"))).set({"x"}, R"("42")")),
+                 "write it as TYPE:HEX");
   CHECK_CONTAINS(x_after("01", "1.5"), "stored as an integer");
   CHECK_CONTAINS(x_after("01", "18446744073709551616"), "stored as an integer");
   CHECK_CONTAINS(x_after("ca 3fc00000", "0.123456789"), "the nearest is 0.12345679");
