@@ -45,13 +45,20 @@ struct Change {
   std::optional<Noise> noise{};
   /// For people: the gist of an added or removed object or list, or what moved. May be empty.
   std::string summary{};
-  /// For people: what the values mean, such as the names of an enum. May be empty.
+  /// For people: what the values mean, such as the names of an enum, or what the game calls an
+  /// object, item or dictionary entry that was added, removed or replaced. May be empty.
   std::string old_label{};
   std::string new_label{};
   /// `path` with a wildcard for each item. Changes that share it are alike.
   std::string pattern{};
   /// For a list's item that moved: its path in the first save. The changes inside it come next.
   std::optional<std::string> moved_from{};
+  /// For people: what the game calls the nearest list item or dictionary entry around the change,
+  /// as "Fiber" for `Item[2].Stack`. Empty if it has no name, or if the path shows it.
+  std::string item_name{};
+  /// Another thing took an item's place, or its slot was emptied or filled. Both values are whole,
+  /// and the labels are their names. The label of an empty slot is empty.
+  bool is_replacement = false;
 };
 
 /// Says which member paired the items of a list in which something changed.
@@ -88,8 +95,10 @@ struct SAVE_API SaveDiffReport {
   std::size_t ignored_count = 0;  ///< Changes that a rule, a tolerance or ignore_noise left out.
   /// Objects whose `$id` or `rid` differs and was set aside as the serializer's own numbering.
   std::size_t renumbered_count = 0;
+  /// Changes that are not listed because they lie outside DiffOptions::only.
+  std::size_t outside_count = 0;
 
-  /// Noise counts, unless it was left out.
+  /// Noise counts, unless it was left out. So do the changes in `outside_count`.
   bool has_changes() const;
   /// How many sections, not counting the root, had this done to them.
   std::size_t count(SaveDiffOperation operation) const;
@@ -124,6 +133,9 @@ struct DiffOptions {
   bool project_filters = true;
   bool payloads = false;
   std::size_t jobs = 1;  ///< Threads for large saves' sections, counting the caller's.
+  /// Paths as in `ignore`. If there are any, the report lists only the changes at or below them,
+  /// and those to a whole value that contains one. It counts the others in `outside_count`.
+  std::vector<std::string> only{};
 };
 
 /// Compares in memory. Fails for a wrong rule, a save past a limit, or saves that cannot be paired.

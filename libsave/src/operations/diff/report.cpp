@@ -41,7 +41,8 @@ std::string_view to_string(Noise noise) {
 }
 
 bool SaveDiffReport::has_changes() const {
-  return entries_by_operation(SaveDiffOperation::Unchanged).size() != entries.size();
+  return outside_count > 0 ||
+         entries_by_operation(SaveDiffOperation::Unchanged).size() != entries.size();
 }
 
 std::size_t SaveDiffReport::count(SaveDiffOperation operation) const {

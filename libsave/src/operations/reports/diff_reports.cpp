@@ -57,6 +57,12 @@ Json change_json(const Change& change) {
   if (change.moved_from) {
     object["movedFrom"] = text(*change.moved_from);
   }
+  if (!change.item_name.empty()) {
+    object["itemName"] = text(change.item_name);
+  }
+  if (change.is_replacement) {
+    object["isReplacement"] = true;
+  }
   return object;
 }
 
@@ -67,6 +73,9 @@ void add_diff(ObjectText& report, const SaveDiffReport& diff, bool differs, cons
               {"modifiedCount", diff.count(SaveDiffOperation::Modified)},
               {"ignoredCount", diff.ignored_count},
               {"renumberedCount", diff.renumbered_count}});
+  if (diff.outside_count > 0) {
+    report.add("outsideCount", diff.outside_count);
+  }
   report.add_list("entries", diff.entries, entry_text);
   add_findings(report, diff.findings, advice);
 }
