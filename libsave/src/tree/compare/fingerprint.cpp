@@ -9,12 +9,6 @@
 
 namespace save {
 
-// A string past the nesting limit counts as text here; comparing it reports the limit.
-Value Fingerprints::opened(Value value) {
-  const Result<Value> inside = nested_.open(value);
-  return inside ? *inside : value;
-}
-
 const References* Fingerprints::references_in(const Tree& tree) {
   if (deep_ != nullptr || !options_.follows_references) {
     return deep_ != nullptr ? deep_->references_in(tree) : nullptr;
@@ -48,7 +42,7 @@ std::uint64_t Fingerprints::of_number(std::string_view digits) {
 std::uint64_t Fingerprints::combine(Value value, const Known& known) {
   auto hash = static_cast<std::uint64_t>(value.kind());
   if (value.is(Kind::String)) {
-    if (const Value inside = opened(value); inside != value) {
+    if (const Value inside = nested_.open_or_keep(value); inside != value) {
       return hash_bytes({}, of(inside));
     }
     return value.has(Node::kEscaped) ? hash_bytes(value.text(), hash)
@@ -102,7 +96,7 @@ std::uint64_t Fingerprints::of(Value value) {
 
 std::vector<std::uint64_t> Fingerprints::features(Value value) {
   constexpr std::size_t kMostFeatures = 64;
-  value = opened(value);
+  value = nested_.open_or_keep(value);
   if (const References* references = references_in(value.tree());
       references != nullptr && references->target(value)) {
     value = references->target(value);

@@ -43,7 +43,6 @@ class Fingerprints {
     const References* references;
   };
 
-  Value opened(Value value);
   std::uint64_t of(Value value, const Known& known);
   std::uint64_t combine(Value value, const Known& known);
   std::optional<std::uint64_t> of_linked(Value value, const References& references);

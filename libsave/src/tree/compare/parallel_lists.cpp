@@ -2,14 +2,8 @@
 
 namespace save {
 
-// Past a limit the string counts as text here. Comparing it reports the limit.
-Value ParallelLists::opened(Value value) {
-  const Result<Value> inside = nested_.open(value);
-  return inside ? *inside : value;
-}
-
 Value ParallelLists::list_in(Value value) {
-  value = opened(value);
+  value = nested_.open_or_keep(value);
   while (value.is(Kind::Object)) {
     Value only;
     for (const Value member : value) {
@@ -25,12 +19,14 @@ Value ParallelLists::list_in(Value value) {
 bool ParallelLists::has_partner(Value root, std::span<const PathStep> steps) {
   const Value list = steps.empty() ? Value() : list_in(steps.back().value);
   for (; list && !steps.empty(); steps = steps.first(steps.size() - 1)) {
-    const Value parent = opened(steps.size() == 1 ? root : steps[steps.size() - 2].value);
+    const Value parent =
+        nested_.open_or_keep(steps.size() == 1 ? root : steps[steps.size() - 2].value);
     const auto [lengths, fresh] = lengths_.try_emplace({&parent.tree(), parent.id()});
     if (fresh) {
       for (const Value child : parent) {
         // Objects in a list are records, such as chests, and each has its list for itself.
-        const bool is_record = parent.is(Kind::Array) && !opened(child).is(Kind::Array);
+        const bool is_record =
+            parent.is(Kind::Array) && !nested_.open_or_keep(child).is(Kind::Array);
         if (const Value other = is_record ? Value() : list_in(child)) {
           ++lengths->second[other.size()];
         }

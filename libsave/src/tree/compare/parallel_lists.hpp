@@ -21,7 +21,6 @@ class ParallelLists {
   bool has_partner(Value root, std::span<const PathStep> steps);
 
  private:
-  Value opened(Value value);
   /// The list that `value` is or wraps, or nothing.
   Value list_in(Value value);
 

@@ -41,9 +41,9 @@ std::string conditions_of(const PathSegment& selector) {
 }
 
 // Some engines write every number as a float, so [kind=1] has to find {"kind":1.0}.
-bool is_selected_by_number(const PathSegment& selector, Value item) {
+bool is_selected_by_number(const PathSegment& selector, Value item, NestedJson* nested) {
   const auto has = [&](const std::string& name, const std::string& text) {
-    const Value key = key_in(item, name);
+    const Value key = key_in(item, name, nested);
     return key && (key.text() == text || is_number_named_by(key, text));
   };
   return has(selector.name, selector.value) &&
@@ -52,11 +52,11 @@ bool is_selected_by_number(const PathSegment& selector, Value item) {
 }
 
 Result<Value> find_selected(NestedJson& nested, Value list, const PathSegment& selector,
-                            bool (*selects)(const PathSegment&, Value)) {
+                            bool (*selects)(const PathSegment&, Value, NestedJson*)) {
   Value found;
   for (const Value item : list.items()) {
     SAVE_TRY(object, nested.open(item));
-    if (!selects(selector, object)) {
+    if (!selects(selector, object, &nested)) {
       continue;
     }
     if (found) {
@@ -167,10 +167,17 @@ class Walk {
 
   Result<void> visit_fitting(Value container, const PathSegment& segment, std::size_t step) {
     const bool selects = segment.type == Type::Selector;
-    for (const Value child : selects ? container.items() : container.children()) {
-      SAVE_TRY(object, selects ? nested_.open(child) : child);
-      if (selects ? is_selected_by(segment, object) : child.name() == segment.name) {
-        SAVE_CHECK(descend(child, container, segment, step));
+    bool found = false;
+    for (const auto is_selected : {is_selected_by, is_selected_by_number}) {
+      for (const Value child : selects ? container.items() : container.children()) {
+        SAVE_TRY(object, selects ? nested_.open(child) : child);
+        if (selects ? is_selected(segment, object, &nested_) : child.name() == segment.name) {
+          found = true;
+          SAVE_CHECK(descend(child, container, segment, step));
+        }
+      }
+      if (found || !selects) {
+        break;
       }
     }
     return {};

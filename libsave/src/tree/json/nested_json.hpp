@@ -29,6 +29,14 @@ class NestedJson {
   /// The root of the JSON inside `value` if it holds some, and otherwise `value` itself. Fails
   /// only past the limits on JSON inside strings.
   Result<Value> open(Value value);
+  /// As open(), but a string past the limits stays text.
+  Value open_or_keep(Value value) {
+    if (!may_hold_json(value)) {
+      return value;
+    }
+    const Result<Value> inside = open(value);
+    return inside ? *inside : value;
+  }
 
   /// In the order opened, so that a string comes after the one that it lies in.
   const std::vector<Entry>& opened() const { return opened_; }

@@ -10,11 +10,15 @@
 
 namespace save {
 
-/// The single value that `name` gives in `item`: its member, or else one further in, as `pos.x`.
-Value key_in(Value item, std::string_view name);
+class NestedJson;
 
-bool is_selected_by(const PathSegment& selector, Value item);
+/// The single value that `name` gives in `item`: its member, or else one further in, as `pos.x` or
+/// `pos[0]`. With `nested`, the name also leads into strings that hold JSON.
+Value key_in(Value item, std::string_view name, NestedJson* nested = nullptr);
+
+bool is_selected_by(const PathSegment& selector, Value item, NestedJson* nested = nullptr);
 /// `item` must have each of `names`.
-PathSegment selector_for(Value item, std::span<const std::string> names);
+PathSegment selector_for(Value item, std::span<const std::string> names,
+                         NestedJson* nested = nullptr);
 
 }  // namespace save
