@@ -116,3 +116,15 @@ TEST_CASE("MySQL takes a password from the environment or a file and verifies TL
                    "cannot connect");
   }
 }
+
+TEST_CASE("sixteen writers that add rows to a MySQL table at once all get through") {
+  const MariaDbServer server;
+  const Scratch scratch;
+  scratch.write("new.json", "[0]");
+  must(slot_at(server.url() + "?slot=first").put(saved("[1]")));
+  const Run run = scratch.shell(
+      "for w in $(seq 16); do for i in 1 2 3; do savetool convert-backend new.json '" +
+      server.url() + "?slot='n$i-$w -q; done & done; wait");
+  CHECK(run.err == std::string());
+  CHECK(server.sql("SELECT count(*) FROM saves") == "49");
+}

@@ -2,6 +2,8 @@
 #include "backends/sql/database.hpp"
 
 #include <algorithm>
+#include <random>
+#include <thread>
 #include <utility>
 
 #include "backends/sql/mysql/checks.hpp"
@@ -205,14 +207,18 @@ class Mysql final : public sql::Database {
     return worked ? ended : worked;
   }
 
-  // Two writers that each add a row can deadlock. The server then undoes one, which tries again.
+  // Writers that each add a row lock the same gap of the index, and deadlock. The server then
+  // undoes one, which tries again after a random, growing pause. Without the pause it would lock
+  // the gap again before any other had got through, and all would fail.
   Result<void> transaction(const std::vector<std::string>& locked, const sql::Work& work) override {
+    constexpr unsigned kLongestPauseMs = 512;
     const auto deadline = std::chrono::steady_clock::now() + connection_.server().timeout;
-    for (;;) {
+    for (unsigned pause_ms = 8;; pause_ms = std::min(2 * pause_ms, kLongestPauseMs)) {
       Result<void> done = attempt(locked, work);
       if (!connection_.take_deadlock() || done || std::chrono::steady_clock::now() > deadline) {
         return done;
       }
+      std::this_thread::sleep_for(std::chrono::milliseconds(std::random_device()() % pause_ms));
     }
   }
 
