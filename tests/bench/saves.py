@@ -82,7 +82,7 @@ def xml(folder: Path) -> None:
     megabytes = (folder / "a.xml").stat().st_size / 1e6
     print(f"XML saves of {megabytes:.1f} MB")
     diff, xmllint, rename, xmlstarlet = measure([
-        Job("savetool diff", "savetool diff a.xml b.xml", 1, f"{inputs.THINGS // 100:,} changes"),
+        Job("savetool diff", "savetool diff a.xml b.xml", 1, f"\n{inputs.THINGS // 100} changes"),
         Job("xmllint and diff", "xmllint --format a.xml >a.txt && xmllint --format b.xml >b.txt "
             "|| exit 2; diff a.txt b.txt >c.txt", 1),
         Job("savetool migrate", "savetool migrate a.xml -o result.bin --project xml.json", 0,

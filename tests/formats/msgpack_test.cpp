@@ -177,7 +177,7 @@ TEST_CASE("damaged MessagePack is named, and other bytes are not taken for it") 
   CHECK_CONTAINS(error_of(as_msgpack(packed("dd ffffffff"))), "cut short");
   CHECK_CONTAINS(error_of(as_msgpack(std::string(1001, '\x91') + '\0')), "limit: ");
   CHECK_FALSE(is_taken_for_msgpack(packed("80 04 95")));  // The start of a Python pickle.
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same bytes each time
   int taken = 0;
   for (std::size_t i = 0; i < 3000; ++i) {
     std::string bytes(32 + i % 100, '\0');

@@ -48,7 +48,7 @@ TEST_CASE("a long list of numbers differs exactly as it does with other items af
       const auto at = b.begin() + static_cast<std::ptrdiff_t>(places[pick_below(3)]);
       const std::array<std::string, 5> values{*at + "1", *at + ".0", "1" + std::to_string(edits),
                                               "-2e3", "NaN"};
-      const std::string value =
+      const std::string& value =
           values[at->find_first_not_of("0123456789") == std::string::npos && *at != "0"
                      ? pick_below(5)
                      : 3];
