@@ -15,13 +15,29 @@ bool is_large_file(const std::string& location) {
   return std::filesystem::file_size(location, error) >= kWorthAThread && !error;
 }
 
+// Beside a zip or a tree, a plain folder is a tree. A stream can be read only once, so it is not
+// looked at.
+save::Result<save::Store> as_store_beside(Context& context, const save::Store& store,
+                                          const save::Store& other) {
+  const save::Result<save::Slot> slot = other.slot();
+  if (!store.folder() || !slot || slot->is_stream()) {
+    return store;
+  }
+  SAVE_TRY(document, slot->load(context.loader.read_options(*slot)));
+  std::string tree = "tree:";
+  for (const std::string folder = *store.folder(); const char c : folder) {
+    tree += c == '%' ? "%25" : c == '?' ? "%3F" : std::string(1, c);
+  }
+  return document.has_files() ? context.loader.open(tree) : store;
+}
+
 Outcome diff_locations(DiffJob& job, const std::string& before, const std::string& after) {
   Context& context = job.context;
   if (before == "-" && after == "-") {
     return save::Error{save::ErrorCode::Usage, "only one side can come from standard input"};
   }
-  const save::Result<save::Store> first = context.loader.open(before);
-  const save::Result<save::Store> second = context.loader.open(after);
+  save::Result<save::Store> first = context.loader.open(before);
+  save::Result<save::Store> second = context.loader.open(after);
   if (!first || !second) {
     return context.failures.fail(first ? after : before, (first ? second : first).error());
   }
@@ -37,6 +53,12 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
     }
     return document;
   };
+  if (!first->names_one_slot() || !second->names_one_slot()) {
+    const bool first_is_store = !first->names_one_slot();
+    save::Store& store = first_is_store ? *first : *second;
+    SAVE_TRY(beside, as_store_beside(context, store, first_is_store ? *second : *first));
+    store = beside;
+  }
   const save::Result<save::Slot> earlier = first->slot();
   const save::Result<save::Slot> later = earlier ? second->slot() : earlier;
   auto loading = std::async(context.loader.jobs() > 1 && is_large_file(after)

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "commands.hpp"
@@ -30,6 +31,12 @@ save::Result<save::MigrateOptions> targets_of(const Context& context,
   return parsed;
 }
 
+bool has_file_ladder(const save::Document& document, const save::MigrationReport& report) {
+  return document.has_files() && std::ranges::any_of(report.sections, [](const auto& result) {
+           return result.saved_version || is_failure(result.status);
+         });
+}
+
 void print_statuses(const Console& out, const save::Document& document,
                     const save::MigrationReport& report) {
   out.print(document.name(), Style::Bold);
@@ -42,15 +49,21 @@ void print_statuses(const Console& out, const save::Document& document,
   if (report.root) {
     add("root", *report.root);
   }
-  // The records of a world get one line for each type and outcome.
+  // The records of a world get one line for each type and outcome, and so do many files.
+  constexpr std::ptrdiff_t kMostFiles = 20;
+  const bool folds_files =
+      document.has_files() && std::ranges::count_if(report.sections, [](const auto& result) {
+                                return result.saved_version.has_value();
+                              }) > kMostFiles;
   std::map<std::pair<std::string_view, std::string_view>,
            std::pair<const save::PackageSectionRestoreResult*, std::size_t>>
       types;
   for (std::size_t i = 0; i < report.sections.size(); ++i) {
     const save::PackageSectionRestoreResult& result = report.sections[i];
-    if (document.world()) {
-      ++types.try_emplace({document.sections()[i].owner, result.detail}, &result, 0)
-            .first->second.second;
+    if (document.world() || (folds_files && result.saved_version && !is_failure(result.status))) {
+      const std::string_view type =
+          folds_files ? std::string_view("files") : std::string_view(document.sections()[i].owner);
+      ++types.try_emplace({type, result.detail}, &result, 0).first->second.second;
     } else if (result.saved_version || is_failure(result.status)) {
       add(result.section, result);
     }
@@ -122,7 +135,8 @@ class Migrator {
                                     const save::Bundle& bundle) {
     SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
     SAVE_TRY(report, save::migrate(document, context_.loader.project(), targets_));
-    const bool has_version = report.root && report.root->saved_version;
+    const bool has_version =
+        (report.root && report.root->saved_version) || has_file_ladder(document, report);
     if (!options_.destination.output && (!has_version || !report.results.empty()) &&
         context_.loader.must_keep_as_settings(loop_.store(), slot, bundle, document.format())) {
       return SlotLoop::Plan{[this, &slot, has_version](const Stored& /*nothing*/) {
@@ -167,7 +181,13 @@ class Migrator {
     if (!report.document) {
       print_refusal_details(loop_.out(true), of_steps);
     }
-    if (!report.root && !document.world() && context_.loader.has_project()) {
+    if (document.has_files() && report.document && !has_file_ladder(document, report) &&
+        context_.loader.has_project()) {
+      context_.printer.warn(slot.location() +
+                            ": it has no ladder, as no key of the project's packages gives one of "
+                            "its files a version");
+    } else if (!report.root && !document.world() && !document.has_files() &&
+               context_.loader.has_project()) {
       context_.printer.warn(
           slot.location() +
           ": it has no ladder, as the project gives its root no version and versionPath");

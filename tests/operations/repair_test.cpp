@@ -108,7 +108,7 @@ TEST_CASE("a format that is not read is named") {
   CHECK_CONTAINS(diagnosis(std::string("\0\1\0\0\0\xFF\xFF\xFF\xFF\1\0\0\0", 13)),
                  "BinaryFormatter");
   CHECK_CONTAINS(diagnosis("GVAS\2"), "Unreal");
-  CHECK_CONTAINS(diagnosis("PK\3\4"), "zip archive; unpack it");
+  CHECK_CONTAINS(diagnosis("Rar!\x1A"), "RAR archive; unpack it");
   using namespace std::string_literals;
   for (const std::string& text : {"\xFF\xFE\0\0[\0\0\0]\0\0\0"s, "\0\0\xFE\xFF\0\0\0[\0\0\0]"s,
                                   "[\0\0\0]\0\0\0"s, "\0\0\0[\0\0\0]"s}) {

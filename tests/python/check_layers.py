@@ -32,7 +32,7 @@ def flags_in(source: str) -> list[str]:
 def may_include(layer: str, header: str) -> bool:
     used = header.split("/")[0]
     if (layer, used) == ("backends", "formats"):
-        return header.startswith("formats/syntax/prefs/")
+        return header.startswith(("formats/syntax/prefs/", "formats/archives/"))
     return used == "save" or used in LAYERS[:LAYERS.index(layer) + 1]
 
 

@@ -141,6 +141,9 @@ class SAVE_API SaveBackend {
   virtual Result<void> remove_moved(const SlotId& slot, const Bundle& current) {
     return remove(slot, current);
   }
+  /// What read() would give after a write of `next`, for a backend that keeps a save's content and
+  /// not its bytes. With `must_be_whole`, it is Refused if any of the content would not be kept.
+  virtual Result<Bundle> stored_form(const Bundle& next, bool /*must_be_whole*/) { return next; }
 };
 
 /// What a file's name and first bytes say about it. It lets a folder find slots and their

@@ -119,6 +119,8 @@ class SAVE_API Document {
   const std::optional<Version>& version() const;
   /// In the order of the save. Valid while any copy of the document lives.
   std::span<const Section> sections() const;
+  /// Whether it is a zip or a tree. Its sections are then its files, and its root is empty.
+  bool has_files() const;
   /// What reading the root turned up, such as two sections with one id.
   std::span<const Finding> findings() const;
   /// The text of a payload, whether or not it parses. `section` is an element of sections(),

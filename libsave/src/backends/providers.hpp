@@ -25,6 +25,7 @@ SaveBackendProvider player_prefs_provider();
 SaveBackendProvider sqlite_provider();
 SaveBackendProvider mysql_provider();
 SaveBackendProvider redis_provider();
+SaveBackendProvider tree_provider();
 
 /// The backend that local-file uses for "-", a pipe or a device.
 std::unique_ptr<SaveBackend> open_stream(std::string path, const BackendOptions& options);

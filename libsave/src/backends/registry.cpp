@@ -37,8 +37,12 @@ std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> wri
 }
 
 SaveBackendRegistry::SaveBackendRegistry()
-    : providers_{local_file_provider(player_prefs_sidecars()), player_prefs_provider(),
-                 sqlite_provider(), mysql_provider(), redis_provider()} {}
+    : providers_{local_file_provider(player_prefs_sidecars()),
+                 player_prefs_provider(),
+                 sqlite_provider(),
+                 mysql_provider(),
+                 redis_provider(),
+                 tree_provider()} {}
 
 Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
   for (const SaveBackendProvider& known : providers_) {

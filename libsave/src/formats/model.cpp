@@ -31,6 +31,16 @@ Result<std::size_t> Model::section_index(std::string_view id) const {
               ids.empty() ? "no sections" : listed(ids));
 }
 
+Result<Document> Model::file(std::size_t /*index*/) const {
+  return fail(ErrorCode::Usage, "a {} save is one file", format);
+}
+
+Result<Bytes> Model::copy_files(std::span<const SectionChange> /*changes*/,
+                                const std::set<std::size_t>& /*left_out*/,
+                                const Renamer& /*rename*/) const {
+  return fail(ErrorCode::Usage, "a {} save is one file", format);
+}
+
 Result<SectionForm> Model::form_of(const std::string& /*id*/) const {
   return fail(ErrorCode::Refused, "a {} save has no sections in its root", format);
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -57,6 +58,7 @@ struct SectionIdentity {
 };
 
 using StateVisitor = std::function<Result<void>(const Document&)>;
+using Renamer = std::function<std::string(const std::string&)>;
 
 class Model {
  public:
@@ -83,6 +85,15 @@ class Model {
   }
   /// The save's bytes with these sections changed, in order of index.
   virtual Result<Bytes> rewrite(std::span<const SectionChange> changes) const = 0;
+
+  /// A section that is a file, read as a save of its own. Errors are as for payload(), and their
+  /// code is Unavailable for a file that is in no known format, and so is not damaged.
+  virtual Result<Document> file(std::size_t index) const;
+  /// The bytes of a new save that has these files and nothing else, for reread(). `rename` gets the
+  /// path of each file, of each empty folder and of the folder that holds them all.
+  virtual Result<Bytes> copy_files(std::span<const SectionChange> changes,
+                                   const std::set<std::size_t>& left_out,
+                                   const Renamer& rename) const;
 
   /// The save need not have that section yet. Fails for an id that the format cannot have.
   virtual Result<SectionForm> form_of(const std::string& id) const;
@@ -145,11 +156,14 @@ class Model {
   std::vector<std::string> wrappers;
   std::string wrapper_data;                  ///< Layer::user_data, of all the layers.
   std::function<Result<Bytes>(Bytes)> wrap;  ///< Only with wrappers.
-  /// The root is not stored, and only gives the game's clock. It has no steps and cannot be edited.
+  /// The root is not stored, and gives at most the game's clock. It has no steps and cannot be
+  /// edited.
   bool root_is_synthetic = false;
   /// The sections are many small records that the format encodes itself. They are reported by type,
   /// and the game loads one that has no version as it is.
   bool sections_are_records = false;
+  /// Each section is a file, in order of id. Its version, if any, lies in its own payload.
+  bool sections_are_files = false;
   ViewPtr root;
   std::string root_name;  ///< Of the root element, which XML has and paths leave out.
   std::optional<Version> version;

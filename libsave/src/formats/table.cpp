@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/archives/syntax.hpp"
 #include "formats/games/bksavegame/layout.hpp"
 #include "formats/games/cocoflow/cocoflow.hpp"
 #include "formats/games/es3/es3.hpp"
@@ -26,14 +27,11 @@ constexpr std::array kWrappers{
 };
 
 constexpr std::array kSyntaxes{
-    &kJsonSyntax, &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax, &msgpack::kSyntax,
+    &kJsonSyntax, &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax, &msgpack::kSyntax, &kZipSyntax,
 };
 
 constexpr std::array kLayouts{
-    &kZoaLayout,
-    &kCocoflowLayout,
-    &kEasySaveLayout,
-    &kBksavegameLayout,
+    &kZoaLayout, &kCocoflowLayout, &kEasySaveLayout, &kBksavegameLayout, &kTreeLayout,
 };
 
 SyntaxBid surest_among(std::string_view bytes, bool only_text) {

@@ -38,7 +38,6 @@ constexpr std::array kUnread{
                  "\0\1\0\0\0\xFF\xFF\xFF\xFF"sv},
     UnreadFormat{"an Unreal Engine GVAS save",
                  ", which is not read; turn it into JSON with a GVAS converter", "GVAS"},
-    UnreadFormat{"a zip archive", kUnpackArchive, "PK\3\4"},
     UnreadFormat{"a 7z archive", kUnpackArchive, "7z\xBC\xAF"},
     UnreadFormat{"a RAR archive", kUnpackArchive, "Rar!\x1A"},
     UnreadFormat{.name = "UTF-32",

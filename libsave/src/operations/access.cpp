@@ -49,6 +49,9 @@ Result<std::string> checked_json(std::string_view json) {
 }
 
 Result<Document> with_edits(const Model& model, const Scope& scope, Editor& editor) {
+  if (!scope.section && model.sections_are_files) {
+    return hinted(fail(ErrorCode::Refused, "only its files can be changed"), Remedy::NameSection);
+  }
   if (!scope.section && model.root_is_synthetic) {
     return hinted(fail(ErrorCode::Refused, "only its records can be changed"), Remedy::NameRecord);
   }

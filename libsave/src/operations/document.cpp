@@ -71,6 +71,10 @@ std::span<const Section> Document::sections() const {
   return model_->sections;
 }
 
+bool Document::has_files() const {
+  return model_->sections_are_files;
+}
+
 std::span<const Finding> Document::findings() const {
   return model_->findings;
 }

@@ -21,18 +21,6 @@
 namespace save::os {
 namespace {
 
-// `storage` is the state that the error reports if the sync fails.
-Result<void> sync_directory(const std::string& path, StorageState storage = StorageState::Changed) {
-  const Descriptor directory(path, O_RDONLY | O_DIRECTORY);
-  // EINVAL means that the file system cannot sync a folder.
-  if (!directory || (::fsync(directory.get()) != 0 && errno != EINVAL)) {
-    Error error = system_error(path, "sync the folder");
-    error.storage = storage;
-    return error;
-  }
-  return {};
-}
-
 std::string pending_prefix(const std::string& destination) {
   return fmt::format(".savetool-{:016x}-", hash_bytes(name_of(destination)));
 }
@@ -45,6 +33,27 @@ void copy_owner(const std::string& path, const struct stat& like) {
 }
 
 }  // namespace
+
+Result<void> sync_directory(const std::string& path, StorageState storage) {
+  const Descriptor directory(path, O_RDONLY | O_DIRECTORY);
+  // EINVAL means that the file system cannot sync a folder.
+  if (!directory || (::fsync(directory.get()) != 0 && errno != EINVAL)) {
+    Error error = system_error(path, "sync the folder");
+    error.storage = storage;
+    return error;
+  }
+  return {};
+}
+
+Result<void> copy_mode_and_owner(const Descriptor& file, const std::string& path,
+                                 const struct stat& like) {
+  copy_owner(path, like);
+  // FAT and some network shares have no modes, and fail with these codes.
+  if (::fchmod(file.get(), like.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP) {
+    return system_error(path, "set the file's mode");
+  }
+  return {};
+}
 
 PendingFile::PendingFile(std::string temporary, std::string destination, Descriptor file)
     : temporary_(std::move(temporary)),
@@ -84,11 +93,7 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
   }
   SAVE_CHECK(write_all(fd, bytes, path));
   if (has_model) {
-    copy_owner(temporary, model);
-    // FAT and some network shares have no modes, and fail with these codes.
-    if (::fchmod(fd, model.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP) {
-      return system_error(path, "set the file's mode");
-    }
+    SAVE_CHECK(copy_mode_and_owner(pending.file_, temporary, model));
   }
   if (::fsync(fd) != 0) {
     return system_error(path, "sync");

@@ -1,6 +1,8 @@
 // Changing files so that a crash at any moment leaves the old state or the new one.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +60,12 @@ class Leftovers {
 
 /// Holds off other libsave writers to a folder for as long as the descriptor lives.
 Result<Descriptor> lock_directory(const std::string& path);
+
+/// `storage` is the state that the error reports if the sync fails.
+Result<void> sync_directory(const std::string& path, StorageState storage = StorageState::Changed);
+/// `file` is open, and lies at `path`.
+Result<void> copy_mode_and_owner(const Descriptor& file, const std::string& path,
+                                 const struct stat& like);
 
 /// Makes the folder and any missing parents. A new one takes the owner of the folder above.
 Result<void> make_directories(const std::string& path);

@@ -50,10 +50,9 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
 Result<Package> read_package(Config& config, Value object, bool is_root) {
   std::vector<std::string> known{"version",    "steps",      "keys",    "ignore",   "tolerance",
                                  "identities", "references", "schemas", "unordered"};
-  known.insert(known.end(),
-               {is_root ? "versionPath" : "layout", is_root ? "entityKey" : "layouts"});
-  if (is_root) {
-    known.emplace_back("unversioned");
+  known.insert(known.end(), {"versionPath", "unversioned", is_root ? "entityKey" : "layouts"});
+  if (!is_root) {
+    known.emplace_back("layout");
   }
   SAVE_CHECK(config.expect_object(object, known));
   SAVE_TRY(ladder, read_ladder(config, object, is_root));
@@ -73,7 +72,7 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
     if (std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard))) {
       return config.error(member, "\"versionPath\" must name one value, with no wildcard");
     }
-
+    SAVE_CHECK(config.required(object, "version"));
     package.version_path = path;
   }
   if (const Value member = object.member("unversioned")) {
@@ -90,9 +89,6 @@ Result<ProjectData> read_project(Config& config) {
   ProjectData data;
   if (const Value member = top.member("root")) {
     SAVE_TRY(root, read_package(config, member, true));
-    if (root.version_path) {
-      SAVE_CHECK(config.required(member, "version"));
-    }
     data.root = std::move(root);
   }
   SAVE_TRY(packages, config.children(top, "packages", Kind::Object));
@@ -145,6 +141,21 @@ bool same_members(PathView a, PathView b) {
   return std::ranges::equal(a, b, {}, name, name);
 }
 
+// As in git, `**/` may also stand for no folder at all.
+bool matches_file_glob(const std::string& glob, const std::string& path) {
+  const std::size_t at = glob.find("**/");
+  return matches_glob(glob, path) ||
+         (at != std::string::npos &&
+          matches_file_glob(glob.substr(0, at) + glob.substr(at + 3), path));
+}
+
+// An exact key comes before every glob, and a glob counts its characters that are no wildcard.
+std::size_t specificity(const std::string& key, const std::string& path) {
+  const auto is_literal = [](char c) { return c != '*' && c != '?'; };
+  return key == path ? std::string::npos
+                     : static_cast<std::size_t>(std::ranges::count_if(key, is_literal));
+}
+
 }  // namespace
 
 std::vector<std::string> ProjectData::owners() const {
@@ -156,7 +167,34 @@ const Package* ProjectData::package_of(const std::string& owner) const {
   if (found == packages.end() && owner.find(',') != std::string::npos) {
     found = packages.find(owner.substr(0, owner.find(',')));
   }
-  return found == packages.end() ? nullptr : &found->second;
+  if (found != packages.end()) {
+    return &found->second;
+  }
+  const std::vector<KeyedPackage> all = packages_of(owner);
+  return all.empty() ? nullptr : all.front().package;
+}
+
+std::vector<KeyedPackage> ProjectData::packages_of(const std::string& path) const {
+  std::vector<KeyedPackage> all;
+  for (const auto& [key, package] : packages) {
+    if (matches_file_glob(key, path)) {
+      all.push_back({&key, &package});
+    }
+  }
+  std::ranges::stable_sort(all, std::greater<>(),
+                           [&](const KeyedPackage& each) { return specificity(*each.key, path); });
+  return all;
+}
+
+Result<std::optional<KeyedPackage>> ProjectData::ladder_of_file(const std::string& path) const {
+  std::vector<KeyedPackage> all = packages_of(path);
+  std::erase_if(all, [](const KeyedPackage& each) { return !each.package->ladder.version; });
+  if (all.size() > 1 && specificity(*all[0].key, path) == specificity(*all[1].key, path)) {
+    return fail(ErrorCode::Project,
+                "{}: both \"{}\" and \"{}\" give {} a version, and neither is more specific", file,
+                *all[0].key, *all[1].key, path);
+  }
+  return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
 Result<Package> root_package(const ProjectData& project, const Model& model) {
@@ -198,6 +236,14 @@ Result<Package> root_package(const ProjectData& project, const Model& model) {
 DiffRules root_rules(const ProjectData& project, const Model& model) {
   DiffRules rules{model.builtin_rules().root_keys};
   rules.append(project.root.rules);
+  return rules;
+}
+
+DiffRules file_rules(const ProjectData& project, const std::string& path, const Model& file) {
+  DiffRules rules{file.builtin_rules().root_keys};
+  for (const KeyedPackage& keyed : project.packages_of(path)) {
+    rules.append(keyed.package->rules);
+  }
   return rules;
 }
 

@@ -22,15 +22,25 @@ struct Package {
   std::vector<Path> references{};
   /// The layouts by schema hash. The one with no hash is the default.
   std::map<std::optional<std::uint32_t>, Layout> layouts{};
-  std::optional<Path> version_path{};    ///< Only the root has the next three members.
+  std::optional<Path> version_path{};    ///< For the root, or for files.
   std::optional<Version> unversioned{};  ///< The version of a save with nothing at the path.
-  std::string entity_key{};
+  std::string entity_key{};              ///< Only for the root.
+};
+
+struct KeyedPackage {
+  const std::string* key;
+  const Package* package;
 };
 
 struct ProjectData {
   std::vector<std::string> owners() const;
-  /// Null if there is none. A .NET type is also found without the assembly after its comma.
+  /// Null if there is none. A .NET type is also found without the assembly after its comma. Failing
+  /// that, it is the first of packages_of().
   const Package* package_of(const std::string& owner) const;
+  /// Each package whose key is `path` or a glob that matches it, the most specific first.
+  std::vector<KeyedPackage> packages_of(const std::string& path) const;
+  /// The first of packages_of() that has a version. Fails if another is as specific.
+  Result<std::optional<KeyedPackage>> ladder_of_file(const std::string& path) const;
 
   std::string file;
   Package root;
@@ -44,5 +54,7 @@ struct ProjectData {
 Result<Package> root_package(const ProjectData& project, const Model& model);
 /// The rules for comparing this save's root: the format's own, with the project's added.
 DiffRules root_rules(const ProjectData& project, const Model& model);
+/// The same for a file of a save: the rules of its own format, and of each key that matches it.
+DiffRules file_rules(const ProjectData& project, const std::string& path, const Model& file);
 
 }  // namespace save

@@ -136,10 +136,11 @@ Result<WriteOutcome> Slot::replace(const Bundle& previous, const Bundle& next,
     return hinted(fail(ErrorCode::Usage, "{}: a stream cannot be changed in place", location()),
                   Remedy::WriteElsewhere);
   }
+  SAVE_TRY(stored, backend_->stored_form(next, false));
   if (previous_is_sound && previous.find(Bundle::kMain) != nullptr) {
-    return commit({id_, next, previous});
+    return commit({id_, stored, previous});
   }
-  SAVE_TRY(write, keeping_sound_backup({id_, next, previous}));
+  SAVE_TRY(write, keeping_sound_backup({id_, stored, previous}));
   return commit(write);
 }
 
@@ -181,7 +182,7 @@ Result<SlotWrite> Slot::prepare_put(std::optional<Bundle> previous, const Bundle
     return fail(ErrorCode::Refused,
                 "{0}: it is a PlayerPrefs file; write into it as prefs:{0}?slot=KEY", location());
   }
-  Bundle whole = next;
+  SAVE_TRY(whole, backend_->stored_form(next, false));
   if (copied_from_own_backup_) {
     // The slot is being restored from its own .bak, so it keeps its companions, except the log of
     // the replaced save.
@@ -226,12 +227,13 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
   }
   const Error no_copy = fail(ErrorCode::Conflict, "{}: it holds no separate copy", to.location());
   const auto check_copy = [&]() -> Result<void> {
+    SAVE_TRY(expected, to.backend_->stored_form(bundle, true));
     SAVE_TRY(stored, to.backend_->read(to.id_));
     const auto has = [&](const auto& part) {
       const Bytes* copy = stored->find(part.first);
       return copy != nullptr && *copy == part.second;
     };
-    return stored && std::ranges::all_of(bundle.parts, has) ? Result<void>() : no_copy;
+    return stored && std::ranges::all_of(expected.parts, has) ? Result<void>() : no_copy;
   };
   if (const Result<void> copied = from.overlaps(to) ? no_copy : check_copy(); !copied) {
     Error error = copied.error();

@@ -61,7 +61,8 @@ class Sweep {
     const Bundle& next = *each.plan.write;
     if (!options_.destination) {
       SAVE_CHECK(each.read);
-      SlotWrite write{each.slot.id(), next, *each.read};
+      SAVE_TRY(stored, target_.stored_form(next, false));
+      SlotWrite write{each.slot.id(), std::move(stored), *each.read};
       return each.plan.read_is_sound ? write : each.slot.keeping_sound_backup(std::move(write));
     }
     SAVE_TRY(previous, ahead.known ? std::move(ahead.bundle) : each.place.read_for_put());

@@ -7,8 +7,10 @@
 #include "backends/prefs/key_extras.hpp"
 #include "backends/providers.hpp"
 #include "backends/records.hpp"
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/archives/archive.hpp"
 #include "formats/syntax/prefs/view.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
@@ -32,6 +34,20 @@ Flavour flavour_by_name(const std::string& path) {
          : name.ends_with(".plist") ? Flavour::Plist
          : name.ends_with(".xml")   ? Flavour::Android
                                     : Flavour::Linux;
+}
+
+// PlayerPrefs hold only text, so a save of many files is kept as a data URL.
+constexpr std::string_view kArchiveUrl = "data:application/zip;base64,";
+
+std::string text_for(std::string_view save) {
+  return starts_like_archive(save) ? std::string(kArchiveUrl) + to_base64(save) : std::string(save);
+}
+
+Bytes save_in(const Bytes& text) {
+  std::optional<std::string> archive = text.view().starts_with(kArchiveUrl)
+                                           ? from_base64(text.view().substr(kArchiveUrl.size()))
+                                           : std::nullopt;
+  return archive && starts_like_archive(*archive) ? Bytes(std::move(*archive)) : text;
 }
 
 // A key's place in the file as it is now.
@@ -85,7 +101,8 @@ class PrefsBackend final : public RecordBackend {
         continue;
       }
       if (entry.key == prefix_ || entry.setting.type != Type::Text ||
-          (prefix_.empty() && !judge_("key.txt", entry.setting.value).is_save)) {
+          (prefix_.empty() && !entry.setting.value.starts_with(kArchiveUrl) &&
+           !judge_("key.txt", entry.setting.value).is_save)) {
         ++others;
         continue;
       }
@@ -175,7 +192,7 @@ class PrefsBackend final : public RecordBackend {
       }
       found.entry = i;
       if (entry.setting.type == Type::Text) {
-        found.value = Bytes(file_, entry.setting.value);
+        found.value = save_in(Bytes(file_, entry.setting.value));
       } else if (!file_->is_registry() || entry.setting.value != "null") {
         return hinted(fail(ErrorCode::Usage, "the key is {}, and so no save",
                            prefs::describe(entry.setting.type)),
@@ -219,7 +236,10 @@ class PrefsBackend final : public RecordBackend {
     Change change{
         found.entry, prefix_ + slot, {}, found.section.value_or(file->sections.size() - 1)};
     if (value) {
-      change.setting = {Type::Text, std::string(value->view())};
+      if (save_in(*value) != *value) {
+        return fail(ErrorCode::Refused, "this text would be read back as the zip that it encodes");
+      }
+      change.setting = {Type::Text, text_for(value->view())};
     }
     return file->changed({&change, 1});
   }

@@ -11,6 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "formats/model.hpp"
+#include "operations/diff/files.hpp"
 #include "operations/diff/options.hpp"
 #include "operations/diff/section_moves.hpp"
 #include "operations/diff/sections.hpp"
@@ -171,7 +172,7 @@ class DocumentDiff {
     for (std::string& sentence : differences_outside_trees(a_, b_)) {
       entry.changes.push_back({.summary = std::move(sentence)});
     }
-    if (a_.root_is_synthetic && b_.root_is_synthetic && !entry.changes.empty()) {
+    if (a_.sections_are_records && b_.sections_are_records && !entry.changes.empty()) {
       // Such a root holds only the game's clock, which each load sets back.
       entry.changes.front().noise = Noise::Timestamp;
       report_.ignored_count += options_.ignore_noise ? std::exchange(entry.changes, {}).size() : 0;
@@ -204,6 +205,12 @@ class DocumentDiff {
                                 SaveDiffReport& report) const {
     if (a_.stored_payload(in_a) == b_.stored_payload(in_b)) {
       return {};
+    }
+    if (a_.sections_are_files && b_.sections_are_files) {
+      return compare_files({a_, in_a}, {b_, in_b}, project_, entry, report.findings,
+                           [&](Value first, Value second, DiffRules rules) {
+                             return fill(entry, {first}, {second}, std::move(rules), report);
+                           });
     }
     if (const std::string_view was = a_.kind_of(in_a), is = b_.kind_of(in_b);
         was != is && !was.empty() && !is.empty()) {
@@ -282,6 +289,9 @@ class DocumentDiff {
       if (!pair.a || options_.payloads) {
         entry.new_value = b_.payload_text(*pair.b);
       }
+    }
+    if (pair.b ? b_.sections_are_files : a_.sections_are_files) {
+      describe_file(entry, pair.b ? FileOf{b_, *pair.b} : FileOf{a_, *pair.a});
     }
     if (pair.a && pair.b) {
       SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b, report));

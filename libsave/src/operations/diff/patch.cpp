@@ -108,8 +108,8 @@ class PatchWriter {
 Result<std::string> json_patch(const Document& before, const Document& after) {
   for (const Document* document : {&before, &after}) {
     if (document->model().root_is_synthetic) {
-      return fail(ErrorCode::Usage, "{}: a world is no single JSON document, so it has no patch",
-                  document->name());
+      return fail(ErrorCode::Usage, "{}: a {} is no single JSON document, so it has no patch",
+                  document->name(), document->has_files() ? document->format() : "world");
     }
   }
   if (before.model().root_name != after.model().root_name) {

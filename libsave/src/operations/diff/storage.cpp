@@ -19,7 +19,7 @@ bool is_dialect(const Model& model) {
 
 std::vector<Finding> storage_findings(const Model& a, const Model& b, const ProjectData& project) {
   std::vector<Finding> findings;
-  if (a.format != b.format) {
+  if (a.format != b.format && !(a.sections_are_files && b.sections_are_files)) {
     findings.push_back({"formats-differ",
                         Severity::Warning,
                         {},
@@ -75,6 +75,9 @@ std::vector<std::string> differences_outside_trees(const Model& a, const Model& 
     if (const auto sentence = syntax->compare_headers(a.bytes.view(), b.bytes.view())) {
       sentences.push_back(*sentence);
     }
+  }
+  if (a.sections_are_files && !b.sections_are_files) {
+    sentences.push_back(a.name() + " is a save of many files, and " + b.name() + " is one file");
   }
   if (a.wrapper_data != b.wrapper_data) {
     sentences.emplace_back("the game's own data in the wrappers differs");

@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "formats/model.hpp"
+#include "operations/migrate/file_versions.hpp"
 #include "operations/migrate/migrate_parsed.hpp"
 #include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
@@ -46,7 +47,9 @@ class Migration {
 
  private:
   const Ladder* ladder_of(const std::string& owner) const {
-    const Package* package = project_.package_of(owner);
+    const auto of_file =
+        document_.has_files() ? project_.ladder_of_file(owner) : std::optional<KeyedPackage>();
+    const Package* package = of_file && *of_file ? (*of_file)->package : project_.package_of(owner);
     return package == nullptr ? nullptr : &package->ladder;
   }
 
@@ -157,7 +160,50 @@ class Migration {
     return {};
   }
 
+  // A target may name the file, or the key of its ladder. The steps see that key as the owner.
+  Result<LadderResult> migrate_file(const Model& model, std::size_t index) {
+    const std::string& id = model.sections[index].id;
+    SAVE_TRY(keyed, project_.ladder_of_file(id));
+    if (keyed && is_left_alone(id) && is_left_alone(*keyed->key)) {
+      return LadderResult{{id, Status::Restored}};
+    }
+    const Result<std::optional<VersionedFile>> read = versioned_file(model, index, project_);
+    if (!read) {
+      return unreadable_version(model, index, read.error());
+    }
+    if (!*read) {
+      return LadderResult{{id, Status::PreservedNoOwner, "it has no ladder; kept as it is"}};
+    }
+    const Package& package = *keyed->package;
+    const Section section{id, *keyed->key, (*read)->version};
+    const DiffRules rules = file_rules(project_, id, (*read)->file.model());
+    const Result<LadderResult> migrated =
+        runner_.run(package.ladder, {model, &section, (*read)->version,
+                                     goal_of(id, goal_of(section.owner, *package.ladder.version)),
+                                     rules, [&] { return Result((*read)->file.model().root); },
+                                     payload_check(package.ladder), *package.version_path});
+    return migrated ? migrated : model.locate(index, migrated.error());
+  }
+
+  static Result<LadderResult> unreadable_version(const Model& model, std::size_t index,
+                                                 const Error& why) {
+    if (why.code == ErrorCode::Limit || why.code == ErrorCode::Project) {
+      return model.locate(index, why);
+    }
+    const std::string& id = model.sections[index].id;
+    const bool is_read = why.code != ErrorCode::Damaged && why.code != ErrorCode::Unavailable;
+    return LadderResult{
+        .outcome = {.section = id,
+                    .status = is_read ? Status::FailedMigration : Status::FailedRestore,
+                    .detail = why.message},
+        .findings = {to_finding(std::string(is_read ? "no-version" : kDamagedPayload),
+                                Severity::Error, id, why)}};
+  }
+
   Result<LadderResult> migrate_one_section(const Model& model, std::size_t index) {
+    if (model.sections_are_files) {
+      return migrate_file(model, index);
+    }
     const Section& section = model.sections[index];
     if (repeated_.contains(section.id)) {
       return LadderResult{

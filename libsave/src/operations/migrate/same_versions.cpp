@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "operations/migrate/file_versions.hpp"
 #include "project/steps/root_version.hpp"
 #include "save/migrate.hpp"
 
@@ -46,7 +47,30 @@ RootVersions of_roots(const Model& a, const Model& b, const ProjectData& project
              : RootVersions{};
 }
 
-VersionPairs of_owners(const Model& a, const Model& b) {
+// By file. Equal files are not parsed, and one whose version cannot be read is left to the diff.
+VersionPairs of_files(const Model& a, const Model& b, const ProjectData& project) {
+  VersionPairs pairs;
+  for (std::size_t i = 0; i < a.sections.size() && !project.packages.empty(); ++i) {
+    const std::string& id = a.sections[i].id;
+    const auto other = std::ranges::lower_bound(b.sections, id, {}, &Section::id);
+    const auto j = static_cast<std::size_t>(other - b.sections.begin());
+    if (other == b.sections.end() || other->id != id ||
+        a.stored_payload(i) == b.stored_payload(j)) {
+      continue;
+    }
+    const auto first = versioned_file(a, i, project);
+    const auto second = first && *first ? versioned_file(b, j, project) : first;
+    if (second && *second && (*first)->version != (*second)->version) {
+      pairs.emplace(id, std::pair((*first)->version, (*second)->version));
+    }
+  }
+  return pairs;
+}
+
+VersionPairs of_owners(const Model& a, const Model& b, const ProjectData& project) {
+  if (a.sections_are_files && b.sections_are_files) {
+    return of_files(a, b, project);
+  }
   std::map<std::string_view, Version> in_first;
   for (const Section& section : a.sections) {
     if (section.version) {
@@ -108,7 +132,7 @@ std::string differing_versions(const Model& a, const Model& b, const ProjectData
   if (at_root.lone) {
     all.push_back(fmt::format("root {} and none", at_root.lone->text()));
   }
-  for (const VersionPairs& pairs : {at_root.differing, of_owners(a, b)}) {
+  for (const VersionPairs& pairs : {at_root.differing, of_owners(a, b, project)}) {
     for (const auto& [owner, versions] : pairs) {
       all.push_back(
           fmt::format("{} {} and {}", owner, versions.first.text(), versions.second.text()));
@@ -131,8 +155,13 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
   for (const bool roots : {true, false}) {
     MigrateOptions options{.allow_exec = allow_exec, .only_targets = true};
     for (const auto& [owner, versions] :
-         roots ? at_root.differing : of_owners(out.first.model(), out.second.model())) {
+         roots ? at_root.differing
+               : of_owners(out.first.model(), out.second.model(), project.data())) {
       const Package* package = roots ? &root : project.data().package_of(owner);
+      if (first.has_files()) {
+        SAVE_TRY(keyed, project.data().ladder_of_file(owner));
+        package = keyed->package;
+      }
       if (package == nullptr && project.file().empty()) {
         return hinted(
             fail(ErrorCode::Refused,

@@ -140,7 +140,8 @@ class HazardSearch {
 }  // namespace
 
 Hazards find_hazards(const Model& model, std::size_t jobs) {
-  const std::size_t count = model.sections_are_records ? 0 : model.sections.size();
+  const std::size_t count =
+      model.sections_are_records || model.sections_are_files ? 0 : model.sections.size();
   Hazards all{model.root->nonstandard_syntax(), std::vector<Parsed>(count)};
   std::vector<std::unique_ptr<HazardSearch>> searches(count + 1);
   searches[0] = std::make_unique<HazardSearch>(model, "");

@@ -27,14 +27,13 @@ class IdentityCheck {
   std::vector<Finding> run() {
     collect(project_.root, model_.root, "");
     for (std::size_t i = 0; i < model_.sections.size(); ++i) {
-      const Package* package = project_.package_of(model_.sections[i].owner);
-      if (package == nullptr || (package->identities.empty() && package->references.empty())) {
+      const std::string& owner = model_.sections[i].owner;
+      if (!model_.sections_are_files) {
+        collect_section(project_.package_of(owner), i);
         continue;
       }
-      const Result<ViewPtr> payload = model_.payload(i);
-      complete_ = complete_ && payload;  // Its damage is reported elsewhere.
-      if (payload) {
-        collect(*package, *payload, model_.sections[i].id);
+      for (const KeyedPackage& keyed : project_.packages_of(owner)) {
+        collect_section(keyed.package, i);
       }
     }
     for (const auto& [rule, miss] : misses_) {
@@ -48,6 +47,17 @@ class IdentityCheck {
   }
 
  private:
+  void collect_section(const Package* package, std::size_t index) {
+    if (package == nullptr || (package->identities.empty() && package->references.empty())) {
+      return;
+    }
+    if (const Result<ViewPtr> payload = model_.payload(index)) {
+      collect(*package, *payload, model_.sections[index].id);
+    } else if (payload.error().code != ErrorCode::Unavailable) {
+      complete_ = false;  // Its damage is reported elsewhere.
+    }
+  }
+
   void collect(const Package& package, const ViewPtr& view, const std::string& section) {
     NestedJson nested;
     collect(package.identities, nested, view, section, claims_);

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/table.hpp"
+#include "operations/validate/files.hpp"
 #include "operations/validate/hazards.hpp"
 #include "operations/validate/identities.hpp"
 #include "project/project_data.hpp"
@@ -95,7 +96,11 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
   }
   note_sections(model, project, report);
   const SaveSchemaVersionMap owned = project.versions();
-  for (std::size_t i = 0; i < model.sections.size() && !model.version_on_root; ++i) {
+  if (model.sections_are_files) {
+    SAVE_CHECK(check_files(document.model(), options.jobs, report.findings));
+  }
+  const bool has_payloads = !model.version_on_root && !model.sections_are_files;
+  for (std::size_t i = 0; has_payloads && i < model.sections.size(); ++i) {
     const bool is_sound = i < hazards.payloads.size() && hazards.payloads[i] == Parsed::Yes &&
                           (!report.root || report.root->status != Status::RestoredAfterMigration);
     if (!is_sound && (!owned.contains(model.sections[i].owner) || !model.sections[i].version)) {

@@ -1,0 +1,21 @@
+// The version that a file of a zip or a tree holds at its package's `versionPath`.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "project/project_data.hpp"
+
+namespace save {
+
+struct VersionedFile {
+  Document file;
+  Version version;
+};
+
+/// None if no package gives the file a version, or if only a glob does and the file is in no known
+/// format. An error names neither the save nor the file.
+Result<std::optional<VersionedFile>> versioned_file(const Model& model, std::size_t index,
+                                                    const ProjectData& project);
+
+}  // namespace save
