@@ -63,27 +63,42 @@ void add_diff_format(CommandLine& line, CLI::App& app, DiffOptions& options) {
     options.output = &*std::ranges::find(diff_outputs(), name, &DiffOutput::name);
     line.common().json |= options.output->is_json;
   };
-  line.choose(app.add_option_function<std::string>("--format", select, help), names)
-      ->type_name("FORMAT");
+  const CLI::Option* format =
+      line.choose(app.add_option_function<std::string>("--format", select, help), names)
+          ->type_name("FORMAT");
+  app.add_option("-o,--output", options.file,
+                 "Write to this file; .html, .md or .json sets the format")
+      ->type_name("FILE");
+  app.parse_complete_callback([&line, &options, format, select] {
+    for (const DiffOutput& output : diff_outputs()) {
+      if (format->count() == 0 && !line.common().json && !options.stat && options.file &&
+          !output.extension.empty() && options.file->ends_with(output.extension)) {
+        select(std::string(output.name));
+      }
+    }
+  });
 }
 
 void add_diff(CommandLine& line) {
   line.add(
       {"diff", "Show what differs between two saves or stores; exit 1 if anything does",
        "  savetool diff before.json after.json\n"
-       "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate --format html "
-       ">bug.html",
-       "", Format | Match | Tick | AllowExec | Jobs, "The saves differ, or --migrate was refused"},
+       "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate -o bug.html",
+       "", Format | Overwrite | Match | Tick | AllowExec | Jobs,
+       "The saves differ, or --migrate was refused"},
       run_diff, [&line](CLI::App& app, DiffOptions& options) {
         positional(app, "SAVE", options.saves, "The earlier save or store, and the later one");
         app.add_flag("--all", options.all,
                      "List the noise too, show whole values, and fold nothing");
-        app.add_flag("--stat", options.stat, "Only count the changes in each section");
+        app.add_flag("--stat", options.stat,
+                     "Only count the changes in each section or top-level member");
         app.add_flag("--migrate", options.migrate, "First bring the older side up, in memory");
         app.add_flag("--ignore-noise", options.rules.ignore_noise,
                      "Leave out reorders, float steps, timestamps and spellings");
         repeatable(app, "--section", options.rules.sections, "GLOB",
                    "Only these sections; root is the rest");
+        repeatable(app, "--only", options.rules.only, "PATH",
+                   "List only this path; the exit code still covers all");
         repeatable(app, "--ignore", options.rules.ignore, "PATH", "Leave out this path");
         repeatable(app, "--key", options.keys, "PATH=MEMBER,...",
                    "Match a list's items by these members");

@@ -34,6 +34,7 @@ struct DiffOptions {
   std::vector<std::string> keys;        ///< Each PATH=MEMBER[,MEMBER...].
   std::vector<std::string> tolerances;  ///< Each X or PATH=X.
   save::DiffOptions rules;
+  std::optional<std::string> file;  ///< For -o.
 };
 Outcome run_diff(Context& context, const DiffOptions& options);
 

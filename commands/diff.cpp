@@ -2,9 +2,12 @@
 
 #include <filesystem>
 #include <future>
+#include <iostream>
+#include <sstream>
 
 #include "diff_bytes.hpp"
 #include "diff_rules.hpp"
+#include "report_file.hpp"
 
 namespace savetool {
 namespace {
@@ -82,9 +85,7 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
   return exit;
 }
 
-}  // namespace
-
-Outcome run_diff(Context& context, const DiffOptions& options) {
+Outcome print_diff(Context& context, const DiffOptions& options) {
   SAVE_TRY(rules, rules_of(options));
   if (context.options.json && options.output->document != nullptr) {
     return save::Error{
@@ -100,6 +101,33 @@ Outcome run_diff(Context& context, const DiffOptions& options) {
                        "diff takes two saves, or two stores; see savetool diff --help"};
   }
   return diff_locations(job, options.saves[0], options.saves[1]);
+}
+
+}  // namespace
+
+Outcome run_diff(Context& context, const DiffOptions& options) {
+  if (!options.file || *options.file == "-") {
+    return print_diff(context, options);
+  }
+  for (const std::string& side : options.saves) {
+    if (std::error_code error; std::filesystem::equivalent(side, *options.file, error)) {
+      return save::Error{save::ErrorCode::Usage, "-o names " + side + ", which is being compared"};
+    }
+  }
+  SAVE_TRY(file, ReportFile::open(context, *options.file, ReportFile::Kind::Diff));
+  std::ostringstream text;
+  context.printer.redirect(text);
+  Outcome outcome = print_diff(context, options);
+  context.printer.redirect(std::cout);
+  // After a failure there is nothing to write, unless it was one slot's or went into a JSON report.
+  if (!text.view().empty()) {
+    if (save::Result<void> written = file.write(std::move(text).str()); !written) {
+      context.failures.fail(*options.file, written.error());
+      return Exit::Trouble;
+    }
+    context.printer.note("wrote " + *options.file);
+  }
+  return outcome;
 }
 
 }  // namespace savetool

@@ -1,6 +1,6 @@
 #include "diff_printer.hpp"
 
-#include <iostream>
+#include <ostream>
 #include <utility>
 
 #include "render/advice.hpp"
@@ -10,9 +10,14 @@ namespace savetool {
 DiffPrinter::DiffPrinter(Context& context, const DiffOptions& options)
     : context_(context),
       output_(*options.output),
-      style_{.list_noise = options.all, .shows_all = options.all, .only_counts = options.stat} {}
+      style_{.list_noise = options.all,
+             .shows_all = options.all,
+             .only_counts = options.stat,
+             .folds_tiny = true} {}
 
 void DiffPrinter::show(Comparison comparison) {
+  // An overview needs all the slots in memory, so past this many they are printed as they come.
+  constexpr std::size_t kMostKept = 1000;
   if (comparison.failure.empty()) {
     context_.printer.report([&] {
       return json_reports().diff(comparison.before, comparison.after, comparison.report,
@@ -23,10 +28,11 @@ void DiffPrinter::show(Comparison comparison) {
   if (is_silent() || (!comparison.slot.empty() && !comparison.differs())) {
     return;
   }
-  if (output_.print != nullptr) {
-    output_.print(context_.printer.out(), comparison, style_);
-  } else {
-    kept_.push_back(std::move(comparison));
+  kept_.push_back(std::move(comparison));
+  is_streaming_ = is_streaming_ || (output_.print != nullptr && kept_.size() > kMostKept);
+  if (is_streaming_) {
+    output_.print(context_.printer.out(), {{}, {}, kept_, {}}, style_);
+    kept_.clear();
   }
 }
 
@@ -35,10 +41,11 @@ void DiffPrinter::finish(const std::string& before, const std::string& after,
   if (is_silent()) {
     return;
   }
+  const Comparisons all{before, after, kept_, headline};
   if (output_.document != nullptr) {
-    std::cout << output_.document({before, after, kept_, headline}, style_);
-  } else if (!headline.empty()) {
-    context_.printer.out().print(headline);
+    *context_.printer.document_stream() << output_.document(all, style_);
+  } else {
+    output_.print(context_.printer.out(), all, style_);
   }
 }
 

@@ -57,7 +57,7 @@ save::Result<save::DiffOptions> rules_of(const DiffOptions& options) {
   }
   if (options.output->needs_patch) {
     if (rules.ignore_noise || !rules.ignore.empty() || !rules.sections.empty() ||
-        !rules.tolerances.empty() || !rules.unordered.empty()) {
+        !rules.tolerances.empty() || !rules.unordered.empty() || !rules.only.empty()) {
       return wrong_option("a patch must give exactly B, so it cannot leave differences out");
     }
     rules.project_filters = false;

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "render/advice.hpp"
+#include "render/diff_folding.hpp"
 #include "render/diff_text.hpp"
 #include "render/values.hpp"
 
@@ -49,6 +50,7 @@ void print_point(const Console& out, const std::string& location, const save::Hi
                                     .changes = point.changes};
     std::vector<Block> blocks = blocks_of({&entry, 1}, style);
     blocks.front().title = where.text.substr(0, where.text.size() - 2);
+    list_vanished(blocks, out.width());
     print_blocks(out, blocks);
   }
 }

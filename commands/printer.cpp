@@ -28,7 +28,8 @@ bool Printer::has_colour(const std::ostream* stream) const {
   if (options_.color != "auto") {
     return options_.color == "always";
   }
-  return environment("NO_COLOR").empty() && environment("TERM") != "dumb" &&
+  return (stream == &std::cout || stream == &std::cerr) && environment("NO_COLOR").empty() &&
+         environment("TERM") != "dumb" &&
          (stream == &std::cout ? output_is_terminal() || !environment("GIT_PAGER_IN_USE").empty()
                                : errors_are_terminal());
 }
@@ -45,7 +46,7 @@ Console Printer::out() const {
   if (!options_.json) {
     show_progress("");
   }
-  return {options_.json || options_.quiet ? nullptr : results_, has_colour(results_), width_};
+  return {document_stream(), has_colour(results_), width_};
 }
 
 Console Printer::err() const {
@@ -93,6 +94,16 @@ void Printer::announce(const std::string& location, std::span<const save::Findin
       warn(text);
     }
   }
+}
+
+void Printer::redirect(std::ostream& stream) {
+  results_ = &stream;
+  width_ = 0;
+}
+
+std::ostream* Printer::document_stream() const {
+  const bool is_standard = results_ == &std::cout || results_ == &std::cerr;
+  return options_.json || (options_.quiet && is_standard) ? nullptr : results_;
 }
 
 void Printer::yield_stdout() {

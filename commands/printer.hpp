@@ -38,6 +38,11 @@ class Printer {
 
   /// Sends later results to standard error, because a save is going to standard output.
   void yield_stdout();
+  /// Sends later results to `stream` as they would go to a pipe. --quiet silences only the
+  /// standard streams.
+  void redirect(std::ostream& stream);
+  /// The stream for a result that is one document. It is null under --json and --quiet.
+  std::ostream* document_stream() const;
   /// Keeps the later JSON reports, for a report file.
   void keep_reports() { keeping_ = true; }
   const std::vector<std::string>& kept_reports() const { return kept_; }

@@ -4,8 +4,21 @@
 
 namespace savetool {
 
-// Returns what the slot holds now, if anything. --overwrite does not apply here: it was given for
-// the save, and this path may be the save.
+bool ReportFile::is_earlier_report(const save::Bytes& bytes) const {
+  constexpr std::size_t kHead = 512;
+  const std::string_view head = bytes.view().substr(0, kHead);
+  if (kind_ == Kind::Json) {
+    const auto document = save::Document::parse(bytes, {.format = "json"});
+    return document && document->get({"reportVersion"});
+  }
+  return kind_ == Kind::Junit
+             ? head.substr(0, kHead / 2).find("<testsuite") != std::string_view::npos
+             : head.starts_with("{\"reportVersion\"") || head.starts_with("### `") ||
+                   head.find("<title>savetool diff</title>") != std::string_view::npos;
+}
+
+// Returns what the slot holds now, if anything. For --report and --junit, --overwrite does not
+// apply: it was given for the save, and this path may be the save.
 save::Result<std::optional<save::Bundle>> ReportFile::read_replaceable() const {
   if (slot_.is_stream()) {
     return std::optional<save::Bundle>();
@@ -17,25 +30,21 @@ save::Result<std::optional<save::Bundle>> ReportFile::read_replaceable() const {
     }
     return old.error();
   }
-  const auto document = save::Document::parse(old->data(), {.format = "json"});
-  constexpr std::size_t kHead = 256;
-  const bool is_earlier =
-      kind_ == Kind::Json
-          ? document && document->get({"reportVersion"})
-          : old->data().view().substr(0, kHead).find("<testsuite") != std::string_view::npos;
-  if (old->data().empty() || is_earlier) {
+  if (replaces_any_ || old->data().empty() || is_earlier_report(old->data())) {
     return std::optional(*old);
   }
-  return save::Error{save::ErrorCode::Refused, slot_.location() +
-                                                   ": it is not an earlier report, so " +
-                                                   (kind_ == Kind::Json ? "--report" : "--junit") +
-                                                   " will not replace it; name another file"};
+  const char* advice = kind_ == Kind::Json    ? "--report will not replace it; name another file"
+                       : kind_ == Kind::Junit ? "--junit will not replace it; name another file"
+                                              : "-o will replace it only with --overwrite";
+  // From diff, the exit code of a refusal would mean that the saves differ.
+  return save::Error{kind_ == Kind::Diff ? save::ErrorCode::Usage : save::ErrorCode::Refused,
+                     slot_.location() + ": it is not an earlier report, so " + advice};
 }
 
 save::Result<ReportFile> ReportFile::open(Context& context, const std::string& file, Kind kind) {
   SAVE_TRY(store, save::Store::open(file));
   SAVE_TRY(slot, store.slot());
-  ReportFile report(slot, kind);
+  ReportFile report(slot, kind, kind == Kind::Diff && context.options.overwrite);
   SAVE_CHECK(report.read_replaceable());
   if (slot.location() == "-") {
     context.printer.yield_stdout();
@@ -48,7 +57,9 @@ save::Result<void> ReportFile::write(std::string text) const {
   // Files that only look like a save's companions, such as a report.json.bak, are left alone.
   save::Bundle next = old.value_or(save::Bundle());
   next.parts[save::Bundle::kMain] = std::move(text);
-  SAVE_CHECK(slot_.put(next, {.overwrite = old.has_value(), .backup = save::Backup::Skip}));
+  const bool may_be_a_save = old && !old->data().empty() && !is_earlier_report(old->data());
+  SAVE_CHECK(slot_.put(next, {.overwrite = old.has_value(),
+                              .backup = may_be_a_save ? save::Backup::Keep : save::Backup::Skip}));
   return {};
 }
 

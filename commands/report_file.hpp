@@ -1,7 +1,8 @@
-// The files of --report and --junit. Each may replace an earlier report of its kind, but never any
-// other file.
+// The files of --report, --junit and diff -o. Each may replace an earlier report of its kind. Only
+// diff -o replaces another file, with --overwrite and a backup.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,18 +13,21 @@ namespace savetool {
 
 class ReportFile {
  public:
-  enum class Kind : bool { Json, Junit };
+  enum class Kind : std::uint8_t { Json, Junit, Diff };
 
   /// Fails if the file holds anything but an earlier one of its kind.
   static save::Result<ReportFile> open(Context& context, const std::string& file, Kind kind);
   save::Result<void> write(std::string text) const;
 
  private:
-  ReportFile(save::Slot slot, Kind kind) : slot_(std::move(slot)), kind_(kind) {}
+  ReportFile(save::Slot slot, Kind kind, bool replaces_any)
+      : slot_(std::move(slot)), kind_(kind), replaces_any_(replaces_any) {}
+  bool is_earlier_report(const save::Bytes& bytes) const;
   save::Result<std::optional<save::Bundle>> read_replaceable() const;
 
   save::Slot slot_;
   Kind kind_;
+  bool replaces_any_;
 };
 
 /// Whether two options name one file.

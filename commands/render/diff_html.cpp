@@ -5,6 +5,7 @@
 
 #include "diff_page.hpp"
 #include "render/comparison.hpp"
+#include "render/diff_details.hpp"
 #include "render/diff_summary.hpp"
 #include "render/status_text.hpp"
 #include "render/values.hpp"
@@ -31,24 +32,27 @@ Json page_value(std::string_view json, std::size_t at, DiffStyle style) {
   return shown(line);
 }
 
-// The page takes a change as [sign, path, old value, new value, remark, is noise].
+// The page takes a change as [sign, path, old value, new value, remark, is noise, is tiny].
 Json page_change(const save::Change& change, DiffStyle style) {
   const bool both = change.old_value && change.new_value;
   const auto at = both ? static_cast<std::size_t>(
                              std::ranges::mismatch(*change.old_value, *change.new_value).in1 -
                              change.old_value->begin())
                        : 0;
-  const std::string remark = change.noise ? std::string(to_string(*change.noise))
-                             : !change.old_label.empty() || !change.new_label.empty()
-                                 ? change.old_label + " → " + change.new_label
-                             : change.old_value.has_value() == change.new_value.has_value() ||
-                                     change.summary.starts_with("moved ")
-                                 ? change.summary
-                                 : "";
+  std::string remark = change.noise            ? std::string(to_string(*change.noise))
+                       : change.is_replacement ? replacement_text(change)
+                       : !both                 ? row_of(change, {}).text
+                       : !change.old_label.empty() || !change.new_label.empty()
+                           ? change.old_label + " → " + change.new_label
+                           : change.summary;
+  if (change.summary.empty() && change.old_label.empty() && change.new_label.empty() &&
+      !change.noise) {
+    remark = change.item_name;
+  }
   return Json::array({std::string(1, "+-~"[static_cast<int>(change.operation)]), change.path,
                       change.old_value ? page_value(*change.old_value, at, style) : Json(),
                       change.new_value ? page_value(*change.new_value, at, style) : Json(),
-                      shown(remark), change.noise ? 1 : 0});
+                      shown(remark), change.noise ? 1 : 0, is_tiny(change) ? 1 : 0});
 }
 
 Json page_group(const Comparison& each, const save::SaveDiffEntry& entry, DiffStyle style) {
@@ -68,13 +72,28 @@ Json page_group(const Comparison& each, const save::SaveDiffEntry& entry, DiffSt
       return payload && is_one_sided(entry) ? std::optional(std::string(payload->view()))
                                             : std::nullopt;
     };
-    changes.push_back(page_change({.operation = entry.operation,
-                                   .old_value = whole(entry.old_value),
-                                   .new_value = whole(entry.new_value),
-                                   .summary = "only its version changed"},
-                                  style));
+    changes.push_back(
+        page_change({.operation = entry.operation,
+                     .old_value = whole(entry.old_value),
+                     .new_value = whole(entry.new_value),
+                     .summary = is_one_sided(entry) ? entry.summary : "only its version changed"},
+                    style));
   }
   return {{"titles", titles}, {"changes", std::move(changes)}};
+}
+
+// The page takes a table as [title, rows], and a row as [place, counts, text].
+Json page_overview(const Comparisons& comparisons) {
+  Json tables = Json::array();
+  for (const OverviewTable& table :
+       DiffDetails(comparisons.all, {.folds_tiny = true}, 0).overview) {
+    Json rows = Json::array();
+    for (const OverviewRow& row : table.rows) {
+      rows.push_back(Json::array({shown(row.place), row.counts, shown(row.text)}));
+    }
+    tables.push_back(Json::array({table.title, std::move(rows)}));
+  }
+  return tables;
 }
 
 }  // namespace
@@ -88,9 +107,7 @@ std::string html_of(const Comparisons& comparisons, DiffStyle style) {
   Json groups = Json::array();
   for (const Comparison& each : comparisons.all) {
     if (each.slot.empty()) {
-      const DiffSummary summary(each.report);
-      page["headline"] = summary.headline + (summary.ignored.empty() ? "" : ' ' + summary.ignored) +
-                         (summary.noise.empty() ? "" : ' ' + summary.noise + '.');
+      page["headline"] = DiffSummary(each.report).paragraph();
     }
     if (!each.verdict().empty()) {
       const Operation operation = !each.before  ? Operation::Added
@@ -110,6 +127,7 @@ std::string html_of(const Comparisons& comparisons, DiffStyle style) {
       }
     }
   }
+  page["overview"] = page_overview(comparisons);
   page["notes"] = std::move(notes);
   page["groups"] = std::move(groups);
 

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "render/comparison.hpp"
+#include "render/diff_details.hpp"
 #include "render/diff_summary.hpp"
 #include "render/diff_text.hpp"
 #include "render/status_text.hpp"
@@ -30,9 +31,14 @@ std::string code(std::string_view text) {
   return fence + space + save::printable(text) + space + fence;
 }
 
+std::string fenced(const std::string& text, std::string_view language) {
+  const std::string fence = fence_for(text, 3);
+  return text.empty() ? "" : fmt::format("{0}{1}\n{2}{0}\n\n", fence, language, text);
+}
+
 std::string code_block(const Block& block) {
   std::ostringstream printed;
-  const Block untitled{"", {}, block.rows};
+  const Block untitled{"", block.rows};
   print_blocks({&printed, false}, {&untitled, 1});
   std::istringstream lines(printed.str());
   std::string text;
@@ -40,25 +46,57 @@ std::string code_block(const Block& block) {
     // Without their indent, + and - lines are coloured as a diff.
     text += line.empty() ? "" : line.substr(2) + '\n';
   }
-  const std::string fence = fence_for(text, 3);
-  return text.empty() ? "" : fence + "diff\n" + text + fence + "\n\n";
+  return fenced(text, "diff");
 }
 
-std::string body_of(const save::SaveDiffReport& report, DiffStyle style) {
-  const DiffSummary summary(report);
-  std::string text = summary.headline + (summary.ignored.empty() ? "" : ' ' + summary.ignored) +
-                     (summary.noise.empty() ? "" : ' ' + summary.noise + '.') + "\n\n";
+std::string findings_of(const save::SaveDiffReport& report, const std::string& slot) {
+  std::string text;
   for (const save::Finding& finding : report.findings) {
-    text += fmt::format("> {}\n\n", code(finding_text(finding)));
-  }
-  for (const Block& block : blocks_of(report.entries, style)) {
-    text += "**" + code(block.title) + "**";
-    for (const std::string& note : block.notes) {
-      text += ", " + code(note);
-    }
-    text += "\n\n" + code_block(block);
+    text +=
+        fmt::format("> {}\n\n", code((slot.empty() ? "" : slot + ": ") + finding_text(finding)));
   }
   return text;
+}
+
+std::string body_of(const DiffDetails& details) {
+  std::ostringstream overview;
+  print_overview({&overview, false}, details.overview);
+  std::string text = fenced(overview.str(), "text");
+  for (const Block& block : details.blocks) {
+    text += "**" + code(block.title) + "**\n\n" + code_block(block);
+  }
+  for (const std::string& note : details.notes) {
+    text += "- " + code(note) + '\n';
+  }
+  return details.notes.empty() ? text : text + '\n';
+}
+
+std::string slot_by_slot(std::span<const Comparison> comparisons, DiffStyle style) {
+  std::string text;
+  for (const Comparison& each : comparisons) {
+    if (!each.slot.empty()) {
+      text += "#### " + code(each.slot) + "\n\n";
+    }
+    text += !each.verdict().empty()
+                ? code(each.verdict()) + "\n\n"
+                : DiffSummary(each.report).paragraph() + "\n\n" + findings_of(each.report, "") +
+                      body_of({each.report, style, 0});
+  }
+  return text;
+}
+
+std::string stores_of(const Comparisons& comparisons, DiffStyle style) {
+  const DiffDetails details(comparisons.all, style, 0);
+  if (!details.is_long()) {
+    return comparisons.headline + "\n\n" + slot_by_slot(comparisons.all, style);
+  }
+  const std::string left_out = DiffSummary(comparisons.all).left_out();
+  std::string text = comparisons.headline + (left_out.empty() ? "" : ' ' + left_out) + "\n\n";
+  for (const Comparison& each : comparisons.all) {
+    text += findings_of(each.report, each.slot) +
+            (each.failure.empty() ? "" : "> " + code(each.failure) + "\n\n");
+  }
+  return text + body_of(details);
 }
 
 }  // namespace
@@ -66,13 +104,8 @@ std::string body_of(const save::SaveDiffReport& report, DiffStyle style) {
 std::string markdown_of(const Comparisons& comparisons, DiffStyle style) {
   std::string text =
       fmt::format("### {} → {}\n\n", code(comparisons.before), code(comparisons.after));
-  text += comparisons.headline.empty() ? "" : comparisons.headline + "\n\n";
-  for (const Comparison& each : comparisons.all) {
-    if (!each.slot.empty()) {
-      text += "#### " + code(each.slot) + "\n\n";
-    }
-    text += each.verdict().empty() ? body_of(each.report, style) : code(each.verdict()) + "\n\n";
-  }
+  text += comparisons.headline.empty() ? slot_by_slot(comparisons.all, style)
+                                       : stores_of(comparisons, style);
   text.pop_back();
   return text;
 }

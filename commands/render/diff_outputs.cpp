@@ -13,10 +13,10 @@ std::string patch_of(const Comparisons& comparisons, DiffStyle /*style*/) {
 }
 
 constexpr std::array kDiffOutputs{
-    DiffOutput{.name = "text", .print = print_comparison},
-    DiffOutput{.name = "json", .is_json = true},
-    DiffOutput{.name = "markdown", .document = markdown_of},
-    DiffOutput{.name = "html", .document = html_of},
+    DiffOutput{.name = "text", .print = print_comparisons},
+    DiffOutput{.name = "json", .extension = ".json", .is_json = true},
+    DiffOutput{.name = "markdown", .extension = ".md", .document = markdown_of},
+    DiffOutput{.name = "html", .extension = ".html", .document = html_of},
     DiffOutput{.name = "patch", .document = patch_of, .suits_stores = false, .needs_patch = true},
 };
 

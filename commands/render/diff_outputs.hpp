@@ -13,8 +13,9 @@ namespace savetool {
 /// An output has `print` or `document`, except for JSON, which is printed like any other report.
 struct DiffOutput {
   std::string_view name;
-  /// Prints one comparison as soon as it is made. Only such an output takes --stat.
-  void (*print)(const Console&, const Comparison&, DiffStyle) = nullptr;
+  std::string_view extension{};  ///< With no --format, a file name for -o that ends so chooses it.
+  /// Prints comparisons, and may be called again with more. Only such an output takes --stat.
+  void (*print)(const Console&, const Comparisons&, DiffStyle) = nullptr;
   /// Makes one text of all the comparisons, at the end. Such an output excludes --json.
   std::string (*document)(const Comparisons&, DiffStyle) = nullptr;
   bool is_json = false;

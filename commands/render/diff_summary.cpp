@@ -1,5 +1,6 @@
 #include "render/diff_summary.hpp"
 
+#include <array>
 #include <map>
 
 #include "render/console.hpp"
@@ -9,10 +10,14 @@ namespace savetool {
 namespace {
 
 struct Tally {
-  explicit Tally(const save::SaveDiffReport& report) {
+  void add(const save::SaveDiffReport& report) {
     for (const save::SaveDiffEntry& entry : report.entries) {
       add(entry);
     }
+    ignored += report.ignored_count;
+    outside += report.outside_count;
+    renumbered += report.renumbered_count;
+    renames += Renames(report.entries).count();
   }
 
   void add(const save::SaveDiffEntry& entry) {
@@ -37,15 +42,20 @@ struct Tally {
   std::size_t changed = 0;  // These three count sections.
   std::size_t noisy = 0;
   std::size_t unchanged = 0;
+  std::size_t ignored = 0;
+  std::size_t outside = 0;
+  std::size_t renumbered = 0;
+  std::size_t renames = 0;
   bool root_changed = false;
   const char* noun = "section";
   std::map<save::Noise, std::size_t> noise;
 };
 
-std::string headline_of(const Tally& tally, std::size_t ignored) {
+std::string headline_of(const Tally& tally) {
   std::string line = tally.changes > 0      ? plural(tally.changes, "change")
+                     : tally.outside > 0    ? "No changes at those paths"
                      : !tally.noise.empty() ? "Only noise differs"
-                     : ignored > 0          ? "No other changes"
+                     : tally.ignored > 0    ? "No other changes"
                                             : "No changes";
   if (tally.changed > 0) {
     line +=
@@ -59,6 +69,9 @@ std::string headline_of(const Tally& tally, std::size_t ignored) {
   if (tally.unchanged > 0) {
     line += "; " + plural(tally.unchanged, tally.noun) + " unchanged";
   }
+  if (tally.renames > 0 && 2 * tally.renames == tally.changes && tally.outside == 0) {
+    line += ". The saves differ by " + plural(tally.renames, "rename");
+  }
   return line + '.';
 }
 
@@ -71,12 +84,38 @@ std::string renumbered_sentence(std::size_t ids) {
 }
 
 DiffSummary::DiffSummary(const save::SaveDiffReport& report) {
-  const Tally tally(report);
+  sum_up(std::array{&report});
+}
+
+DiffSummary::DiffSummary(std::span<const Comparison> comparisons) {
+  std::vector<const save::SaveDiffReport*> reports;
+  for (const Comparison& each : comparisons) {
+    reports.push_back(&each.report);
+  }
+  sum_up(reports);
+}
+
+std::string DiffSummary::left_out() const {
+  return noise.empty() ? ignored : ignored + (ignored.empty() ? "" : " ") + noise + '.';
+}
+
+std::string DiffSummary::paragraph() const {
+  return left_out().empty() ? headline : headline + ' ' + left_out();
+}
+
+void DiffSummary::sum_up(std::span<const save::SaveDiffReport* const> reports) {
+  Tally tally;
+  for (const save::SaveDiffReport* report : reports) {
+    tally.add(*report);
+  }
   has_real_changes = tally.changes > 0;
-  headline =
-      headline_of(tally, report.ignored_count) + renumbered_sentence(report.renumbered_count);
-  if (report.ignored_count > 0) {
-    ignored = plural(report.ignored_count, "difference") + " ignored, as asked.";
+  headline = headline_of(tally) + renumbered_sentence(tally.renumbered);
+  if (tally.ignored > 0) {
+    ignored = plural(tally.ignored, "difference") + " ignored, as asked.";
+  }
+  if (tally.outside > 0) {
+    ignored += (ignored.empty() ? "" : " ") + plural(tally.outside, "difference") +
+               " outside the paths of --only.";
   }
   for (const auto& [kind, count] : tally.noise) {
     noise += (noise.empty() ? "Noise: " : ", ") + plural(count, to_string(kind));

@@ -6,13 +6,14 @@ TEST_CASE("diff shows the four changes in the sample") {
   const Run run = Scratch("zoa").savetool("diff before.json after.json");
   CHECK(run.exit == 1);
   CHECK(run.err.empty());
-  CHECK(run.out == R"(com.zoa.inventory v3                       items matched by instanceId
+  CHECK(run.out == R"(com.zoa.inventory v3
   - items[instanceId=c9d2]         itemId quest.keycard_red, count 1 (+1 more)
   ~ items[instanceId=91c4].count   60 -> 30
 com.zoa.player-state v1
   ~ vitals.stamina                 62.0 -> NaN
   ~ lastAttackerEntityId           9007199254740992 -> 9007199254740993
 
+com.zoa.inventory items matched by instanceId
 4 changes in 2 sections; 2 sections unchanged.
 Noise: 1 reorder, 2 floats, 5 timestamps (--all lists them).
 )");

@@ -93,6 +93,18 @@ class Page(unittest.TestCase):
         self.assertIn(markup, self.find("detail-path").text)
         self.assertEqual(self.browser.find_elements(By.TAG_NAME, "img"), [])
 
+    def test_a_long_diff_opens_folded_and_an_object_is_a_tree(self):
+        lost = {"id": "k2", "name": "Keycard", "stats": {"owner": 76561198012345677, "tags": ["a"]}}
+        self.open_data(*({"bag": bag, "world": {f"n{i}": i + shift for i in range(50)}}
+                         for bag, shift in [([{"id": "a"}, lost], 0), ([{"id": "a"}], 1)]))
+        self.assertRegex(self.find("overview").text, r"Vanished\s+bag\s+Keycard")
+        self.assertEqual(len(self.rows()), 3)
+        self.assertIn("Keycard", self.rows()[1].text)
+        self.rows()[1].click()
+        self.rows()[4].click()
+        self.assertRegex(self.rows()[5].text, r"owner\s+76561198012345677")
+        self.assertEqual(self.find("detail-path").text, "bag[id=k2].stats")
+
     def test_a_hundred_thousand_changes(self):
         self.open_data(*({"entities": [{"id": f"e{i}", "position": {"x": i + shift}}
                                        for i in range(100_000)]} for shift in (0.25, 0.75)))

@@ -6,13 +6,16 @@ const ROW_HEIGHT = 24;
 const MOST_ROWS_AT_FIRST = 500;
 const TALLEST = 8e6; // Browsers cut an element that is much taller.
 const STEP = /\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]|[^.[]+/g;
+const TOKEN = /"(?:[^"\\]|\\.)*"?|[{}[\]]|[^\s,:{}[\]"]+/g;
 const SIGNS = { "+": "added", "-": "removed", "~": "changed" };
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const changes = data.groups.flatMap((group) =>
-  group.changes.map(([sign, path, before, after, remark, noise]) =>
-    ({ titles: group.titles, sign, path, before, after, remark, noise })));
+  group.changes.map(([sign, path, before, after, remark, noise, tiny]) =>
+    ({ titles: group.titles, sign, path, before, after, remark, noise, tiny })));
+const TINY_TITLE = "Numbers that moved by less than 0.001";
+const foldsTiny = changes.filter((change) => change.tiny).length > 3;
 let root;
 let visible = [];
 let chosen = null;
@@ -34,6 +37,51 @@ function branch(parent, name, isGroup) {
   const child = parent.byName.get(name);
   child.count += 1;
   return child;
+}
+
+// The members or items of an object or list, as [name, text]. JSON.parse would round numbers, and
+// fail on a value that was cut. A string that holds an object or list counts as that.
+function partsOf(json) {
+  let text = json;
+  if (/^"[{[].*"$/.test(text)) {
+    try { text = JSON.parse(text); } catch { return []; }
+  }
+  if (!/^[{[]/.test(text)) return [];
+  const parts = [];
+  let depth = 0;
+  let start = 0;
+  let name = null;
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (depth === 1 && text[0] === "{" && name === null && token !== "}") {
+      name = token.replace(/^"|"$/g, "");
+      continue;
+    }
+    if (depth === 1) start = index;
+    const closes = token === "}" || token === "]";
+    depth += closes ? -1 : Number(token === "{" || token === "[");
+    if (depth === 1 && index > 0) {
+      parts.push([name ?? `[${parts.length}]`, text.slice(start, index + token.length)]);
+      name = null;
+    }
+  }
+  if (depth > 1) parts.push([name ?? `[${parts.length}]`, text.slice(start)]);
+  return parts;
+}
+
+// Gives an added, removed or replaced object its members as rows, once it is first drawn.
+function addMembers(node) {
+  const { change } = node;
+  if (!change || node.children) return;
+  const byName = new Map();
+  for (const side of ["before", "after"]) {
+    for (const [name, text] of change[side] === null ? [] : partsOf(change[side])) {
+      const key = byName.get(name)?.[side] ? `${name}[#${byName.size}]` : name;
+      byName.set(key, { before: null, after: null, ...byName.get(key), [side]: text });
+    }
+  }
+  if (byName.size === 0) return;
+  node.children = [...byName].map(([name, sides]) => ({ name, change: { ...change, ...sides, remark: "",
+    path: change.path + (name.startsWith("[") || change.path === "" ? "" : ".") + name } }));
 }
 
 // A branch that holds one thing shares a row with it.
@@ -73,15 +121,20 @@ function buildTree() {
   const words = byId("search").value.toLowerCase().split(" ").filter(Boolean);
   const wanted = changes.filter((change) => isWanted(change, words));
   root = { children: [] };
-  for (const change of wanted) {
-    let node = change.titles.reduce((parent, title) => branch(parent, title, true), root);
+  for (const change of [...wanted.filter((each) => !each.tiny), ...wanted.filter((each) => each.tiny)]) {
+    const titles = change.tiny && foldsTiny ? [TINY_TITLE, ...change.titles] : change.titles;
+    let node = titles.reduce((parent, title) => branch(parent, title, true), root);
     const steps = change.path.match(STEP) ?? [];
     const name = steps.pop() ?? "";
     node = steps.reduce((parent, step) => branch(parent, step, false), node);
     node.children.push({ name, change });
   }
   joinChains(root);
-  if (words.length === 0) openWhatFits();
+  if (words.length === 0 && data.overview.length > 0) openAll(root, false);
+  else if (words.length === 0) openWhatFits();
+  if (words.length === 0 && root.byName?.has(TINY_TITLE)) root.byName.get(TINY_TITLE).open = false;
+  // A lone heading would hide everything.
+  if (root.children.length === 1) root.children[0].open = true;
   byId("count").textContent = `${wanted.length.toLocaleString("en")} of ${changes.length.toLocaleString("en")} shown`;
   choose(null);
   listRows();
@@ -128,20 +181,25 @@ function cellsOf(node) {
   const cells = [
     element("span", change.before === null ? "" : "old", ...marked(change.before, change.after, true)),
     element("span", change.after === null ? "" : "new", ...marked(change.after, change.before, true))];
+  // An object's remark names it, which says more than the start of its text.
+  if (node.children && change.remark && !change.noise) {
+    return [element("span", `whole ${change.before === null ? "new" : change.after === null ? "old" : ""}`, change.remark)];
+  }
   if (change.remark) cells[change.before === null ? 0 : 1].append(element("span", "dim", `  ${change.remark}`));
   return cells;
 }
 
 function rowOf(node) {
   const { change } = node;
-  const sign = change ? element("span", `sign ${SIGNS[change.sign]}`, change.sign) : element("span", "sign", node.open ? "▾" : "▸");
-  const name = element("span", "", sign, node.name || "(all of it)");
+  addMembers(node);
+  const name = element("span", "", element("span", "sign", !node.children ? "" : node.open ? "▾" : "▸"),
+    change ? element("span", `sign ${SIGNS[change.sign]}`, change.sign) : "", node.name || "(all of it)");
   name.style.paddingLeft = `${16 + 16 * node.depth}px`;
   const row = element("div", `row${node.isGroup ? " group" : ""}${change?.noise ? " noise" : ""}`, name, ...cellsOf(node));
   row.setAttribute("role", "treeitem");
   row.setAttribute("aria-level", node.depth + 1);
   row.setAttribute("aria-selected", node === chosen);
-  if (!change) row.setAttribute("aria-expanded", node.open);
+  if (node.children) row.setAttribute("aria-expanded", Boolean(node.open));
   row.onclick = () => activate(node);
   return row;
 }
@@ -203,6 +261,11 @@ function onKey(event) {
 document.title = `${data.before} → ${data.after}`;
 for (const id of ["before", "after", "headline"]) byId(id).textContent = data[id];
 for (const note of data.notes) byId("notes").append(element("li", "", note));
+byId("overview").hidden = data.overview.length === 0;
+for (const [title, rows] of data.overview) {
+  byId("tables").append(element("table", "", element("caption", "", title),
+    ...rows.map((cells) => element("tr", "", ...cells.map((cell) => element("td", "", cell))))));
+}
 document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
 byId("noise").checked = data.showNoise || changes.every((change) => change.noise);
 
@@ -219,6 +282,7 @@ for (const [id, open] of [["expand", true], ["collapse", false]]) {
   };
 }
 byId("theme").onclick = () => document.documentElement.classList.toggle("dark");
+byId("overview").ontoggle = draw;
 byId("tree").onscroll = draw;
 byId("tree").onkeydown = onKey;
 window.onresize = draw;
