@@ -1,5 +1,6 @@
 // Each command's name, help and options.
 #include <algorithm>
+#include <array>
 
 #include "command_line.hpp"
 
@@ -32,11 +33,17 @@ void add_address(CLI::App& app, save::Address& address) {
       ->type_name("ID");
 }
 
+std::array<CLI::Option*, 2> add_privacy(CLI::App& app, save::RedactOptions& privacy) {
+  return {repeatable(app, "--private", privacy.paths, "PATH", "The values here are private too"),
+          repeatable(app, "--private-text", privacy.texts, "TEXT", "This text is private too")};
+}
+
 void add_inspect(CommandLine& line) {
   line.add(
       {"inspect", "Show a save's format, versions and sections, and what a load would do",
-       "  savetool inspect slot1.json --depth 2 --sizes\n  savetool inspect sqlite:saves.db", "",
-       Format | Match | Tick | AllowExec | Jobs | Shard, "A save has an error finding"},
+       "  savetool inspect slot1.json --depth 2 --sizes\n  savetool inspect slot1.json --path "
+       "'players[0].inventory'\n  savetool inspect sqlite:saves.db",
+       "", Format | Match | Tick | AllowExec | Jobs | Shard, "A save has an error finding"},
       run_inspect, [](CLI::App& app, InspectOptions& options) {
         positional(app, "SAVE", options.saves, "Saves or stores");
         CLI::Option* flat =
@@ -45,6 +52,10 @@ void add_inspect(CommandLine& line) {
             ->check(CLI::Range(1, 10'000).description(""))
             ->excludes(flat)
             ->type_name("N");
+        app.add_option("--path", options.path, "Show only the values here, and what is in them")
+            ->type_name("PATH");
+        app.add_option("--section", options.section, "Start at this section's payload")
+            ->type_name("ID");
         app.add_flag("--sizes", options.sizes, "Show which paths take the bytes")->excludes(flat);
         app.add_flag("--all", options.all, "Do not cut long lists of these short");
         return nullptr;
@@ -111,6 +122,11 @@ void add_diff(CommandLine& line) {
             ->type_name("TYPE");
         app.add_flag("--payloads", options.rules.payloads, "Put every payload in the JSON report");
         add_diff_format(line, app, options);
+        CLI::Option* redact =
+            app.add_flag("--redact", options.redact, "Show stand-ins in place of private values");
+        for (CLI::Option* option : add_privacy(app, options.privacy)) {
+          option->needs(redact);
+        }
         app.add_flag("--git", options.git, "Take git's arguments for an external diff, and exit 0");
         return nullptr;
       });
@@ -125,6 +141,41 @@ void add_log(CommandLine& line) {
              positional(app, "SAVE", options.saves, "Saves or stores, the earliest first");
              app.add_flag("--all", options.all, "Show whole values, and fold nothing");
              return nullptr;
+           });
+}
+
+void add_find(CommandLine& line) {
+  line.add(
+      {"find", "Print each path whose value or name holds a text; exit 1 if none does",
+       "  savetool find slot1.json --value keycard\n  savetool find autosaves/ --value 'jane' -i",
+       "", Format | Match | Tick | Jobs | Shard, "Nothing was found"},
+      run_find, [](CLI::App& app, FindOptions& options) {
+        positional(app, "SAVE", options.saves, "Saves or stores");
+        app.add_option("--value", options.text, "The text, or the digits of a number")
+            ->required()
+            ->type_name("TEXT");
+        app.add_option("--section", options.search.section, "Look only in this section's payload")
+            ->type_name("ID");
+        app.add_flag("-i,--ignore-case", options.search.ignore_case, "Take A to Z for a to z");
+        return nullptr;
+      });
+}
+
+void add_redact(CommandLine& line) {
+  line.add({"redact", "Write a copy in which stand-ins replace private values",
+            "  savetool redact slot1.json --private 'players[*].name' -o for-ticket.json\n\n"
+            "Steam ids, e-mail and IP addresses and user folders are found by their form.",
+            "success", Format | Match | Tick | Overwrite,
+            "A private value cannot be replaced, or an overwrite was refused"},
+           run_redact, [](CLI::App& app, RedactOptions& options) {
+             positional(app, "SAVE", options.save, "A save or a store");
+             app.add_option("-o,--output", options.output,
+                            "Write the copy here; - is standard output")
+                 ->required()
+                 ->type_name("DEST");
+             add_privacy(app, options.privacy);
+             app.add_flag("--all", options.all, "List every stand-in");
+             return &options.save;
            });
 }
 
@@ -327,6 +378,8 @@ void add_commands(CommandLine& line) {
   add_inspect(line);
   add_diff(line);
   add_log(line);
+  add_find(line);
+  add_redact(line);
   add_validate(line);
   add_migrate(line);
   add_replay(line);

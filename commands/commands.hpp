@@ -16,6 +16,8 @@ struct InspectOptions {
   bool sizes = false;
   bool flat = false;
   bool all = false;
+  std::optional<std::string> path;
+  std::optional<std::string> section;
 };
 Outcome run_inspect(Context& context, const InspectOptions& options);
 
@@ -34,9 +36,26 @@ struct DiffOptions {
   std::vector<std::string> keys;        ///< Each PATH=MEMBER[,MEMBER...].
   std::vector<std::string> tolerances;  ///< Each X or PATH=X.
   save::DiffOptions rules;
+  bool redact = false;
+  save::RedactOptions privacy;
   std::optional<std::string> file;  ///< For -o.
 };
 Outcome run_diff(Context& context, const DiffOptions& options);
+
+struct FindOptions {
+  std::vector<std::string> saves;
+  std::string text;
+  save::FindOptions search;
+};
+Outcome run_find(Context& context, const FindOptions& options);
+
+struct RedactOptions {
+  std::string save;
+  std::string output;
+  save::RedactOptions privacy;
+  bool all = false;
+};
+Outcome run_redact(Context& context, const RedactOptions& options);
 
 struct LogOptions {
   save::Address address;

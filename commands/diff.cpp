@@ -7,6 +7,7 @@
 
 #include "diff_bytes.hpp"
 #include "diff_rules.hpp"
+#include "privacy.hpp"
 #include "report_file.hpp"
 
 namespace savetool {
@@ -50,11 +51,10 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
   const auto load = [&](const save::Result<save::Slot>& slot) {
     return slot ? slot->load(context.loader.read_options(*slot)) : slot.error();
   };
-  const auto announced = [&](save::Result<save::Document> document) {
+  const auto announce = [&](const save::Result<save::Document>& document) {
     if (document) {
       context.printer.announce(document->name(), document->findings());
     }
-    return document;
   };
   if (!first->names_one_slot() || !second->names_one_slot()) {
     const bool first_is_store = !first->names_one_slot();
@@ -68,10 +68,19 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
                                 ? std::launch::async | std::launch::deferred
                                 : std::launch::deferred,
                             [&] { return load(later); });
-  const save::Result<save::Document> a = announced(load(earlier));
-  const save::Result<save::Document> b = a ? announced(loading.get()) : a;
-  if (!b) {
-    return context.failures.fail(a ? after : before, b.error());
+  const save::Result<save::Document> a = load(earlier);
+  const save::Result<save::Document> b = a || job.options.redact ? loading.get() : a;
+  if (job.options.redact) {
+    learn_loaded(context, a, job.options.migrate);
+    learn_loaded(context, b, job.options.migrate);
+  }
+  announce(a);
+  announce(a ? b : a);
+  if (!a || !b) {
+    return context.failures.fail(a ? after : before, (a ? b : a).error());
+  }
+  if (job.options.redact) {
+    SAVE_CHECK(context.printer.redactor()->check_paths());
   }
   SAVE_TRY(comparison, job.comparer.compare(*a, *b));
   // A stream has no companions, and a patch covers only the save itself.
@@ -86,6 +95,8 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
 }
 
 Outcome print_diff(Context& context, const DiffOptions& options) {
+  SAVE_CHECK(options.redact ? start_redacting(context, options.privacy)
+                            : context.loader.load_project());
   SAVE_TRY(rules, rules_of(options));
   if (context.options.json && options.output->document != nullptr) {
     return save::Error{

@@ -22,7 +22,9 @@ save::Result<Comparison> Comparer::compare(const save::Document& a, const save::
     return save::Error{refused ? save::ErrorCode::Project : sides.error().code,
                        "--migrate: " + with_advice(sides.error())};
   }
-  SAVE_TRY(report, save::diff(sides->first, sides->second, project, rules_));
+  save::Redactor* redactor = context_.printer.redactor();
+  SAVE_TRY(report, redactor != nullptr ? redactor->diff(sides->first, sides->second, rules_)
+                                       : save::diff(sides->first, sides->second, project, rules_));
   for (save::Finding& finding : report.findings) {
     if (finding.code == "versions-differ" && !options_.migrate) {
       finding.message += "; --migrate brings the older up first";
@@ -33,7 +35,8 @@ save::Result<Comparison> Comparer::compare(const save::Document& a, const save::
   }
   Comparison comparison{{}, a.name(), b.name(), std::move(report)};
   if (options_.output->needs_patch) {
-    SAVE_TRY(patch, save::json_patch(sides->first, sides->second));
+    SAVE_TRY(patch, redactor != nullptr ? redactor->json_patch(sides->first, sides->second)
+                                        : save::json_patch(sides->first, sides->second));
     comparison.patch = std::move(patch);
   }
   return comparison;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "diff.hpp"
+#include "privacy.hpp"
 #include "render/advice.hpp"
 
 namespace savetool {
@@ -32,18 +33,32 @@ Outcome diff_for_git(DiffJob& job) {
   }
   const std::string before = named ? "a/" + given[0] : given[0];
   const std::string after = named ? "b/" + given[given.size() == 9 ? 7 : 0] : given[1];
-  context.printer.out().print(fmt::format("savetool diff {} {}", before, after), Style::Bold);
+  const auto print_heading = [&] {
+    context.printer.out().print(
+        context.printer.hidden(fmt::format("savetool diff {} {}", before, after)), Style::Bold);
+  };
   if (given.size() == 1) {
+    print_heading();
     context.printer.out().print("It is not merged.");
     return Exit::Done;
   }
   const auto a = load_git_side(context.loader, given[named ? 1 : 0], before);
-  const auto b = a ? load_git_side(context.loader, given[named ? 4 : 1], after) : a;
-  save::Result<Comparison> comparison = b ? job.comparer.compare(*a, *b) : b.error();
+  const auto b = load_git_side(context.loader, given[named ? 4 : 1], after);
+  if (job.options.redact) {
+    learn_loaded(context, a, job.options.migrate);
+    learn_loaded(context, b, job.options.migrate);
+    // git starts one run for each file, and a path may be meant for another.
+    if (const save::Result<void> found = context.printer.redactor()->check_paths(); !found) {
+      context.printer.warn(after + ": " + found.error().message);
+    }
+  }
+  print_heading();
+  save::Result<Comparison> comparison = a && b ? job.comparer.compare(*a, *b) : (a ? b : a).error();
   if (!comparison) {
-    context.printer.out().print("It cannot be compared: " + with_advice(comparison.error()),
-                                Style::Bad);
-    context.printer.report([&] { return json_reports().error(after, comparison.error()); });
+    const save::Error error = context.printer.hidden(a ? after : before, comparison.error());
+    context.printer.out().print("It cannot be compared: " + with_advice(error), Style::Bad);
+    context.printer.report(
+        [&] { return json_reports().error(context.printer.hidden(after), error); });
     return Exit::Done;
   }
   if (std::ranges::count(given, "/dev/null") > 0) {

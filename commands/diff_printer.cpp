@@ -3,6 +3,7 @@
 #include <ostream>
 #include <utility>
 
+#include "privacy.hpp"
 #include "render/advice.hpp"
 
 namespace savetool {
@@ -18,6 +19,7 @@ DiffPrinter::DiffPrinter(Context& context, const DiffOptions& options)
 void DiffPrinter::show(Comparison comparison) {
   // An overview needs all the slots in memory, so past this many they are printed as they come.
   constexpr std::size_t kMostKept = 1000;
+  redact_comparison(context_.printer, comparison);
   if (comparison.failure.empty()) {
     context_.printer.report([&] {
       return json_reports().diff(comparison.before, comparison.after, comparison.report,
@@ -41,7 +43,8 @@ void DiffPrinter::finish(const std::string& before, const std::string& after,
   if (is_silent()) {
     return;
   }
-  const Comparisons all{before, after, kept_, headline};
+  const Comparisons all{context_.printer.hidden(before), context_.printer.hidden(after), kept_,
+                        headline};
   if (output_.document != nullptr) {
     *context_.printer.document_stream() << output_.document(all, style_);
   } else {

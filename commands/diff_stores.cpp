@@ -8,6 +8,7 @@
 
 #include "diff.hpp"
 #include "diff_bytes.hpp"
+#include "privacy.hpp"
 #include "render/advice.hpp"
 #include "render/diff_summary.hpp"
 
@@ -22,6 +23,12 @@ class StoreDiffer {
       : job_(job), context_(job.context), first_(first), second_(second) {}
 
   Outcome run() {
+    save::Redactor* redactor = context_.printer.redactor();
+    if (redactor != nullptr) {
+      learn_store(context_, first_, job_.options.migrate);
+      learn_store(context_, second_, job_.options.migrate);
+      SAVE_CHECK(redactor->check_paths());
+    }
     std::set<std::string> files;
     SAVE_TRY(slots, first_.folder() && second_.folder() ? list_folders(files) : list_stores());
     std::map<std::string, std::pair<std::optional<save::Slot>, std::optional<save::Slot>>> pairs;
@@ -37,7 +44,15 @@ class StoreDiffer {
     for (const std::string& path : files) {
       count_and_show(path, compare_files(path));
     }
-    job_.printer.finish(first_.name(), second_.name(), headline(pairs.size(), files.size()));
+    std::string ending = headline(pairs.size(), files.size());
+    if (redactor != nullptr) {
+      const std::string note = redaction_note(redactor->replaced());
+      ending += " Redacted: " + note + '.';
+      if (context_.options.json) {
+        context_.printer.note(note);
+      }
+    }
+    job_.printer.finish(first_.name(), second_.name(), ending);
     return worst_;
   }
 
@@ -124,9 +139,13 @@ class StoreDiffer {
     return text + '.' + renumbered_sentence(renumbered_);
   }
 
+  std::string why(const std::string& location, const save::Error& error) const {
+    return with_advice(context_.printer.hidden(location, error));
+  }
+
   Comparison failed(Comparison sides, const std::string& location, const save::Error& error) {
     context_.failures.fail(location, error);
-    sides.failure = with_advice(error);
+    sides.failure = why(location, error);
     return sides;
   }
 
@@ -151,9 +170,9 @@ class StoreDiffer {
     if (!a && !b && !is_misused) {
       if (before->data() != after->data()) {
         sides.report = report_on_bytes(byte_difference(before->data().view(), after->data().view()),
-                                       with_advice(a.error()));
+                                       why(first->location(), a.error()));
       } else {
-        sides.report.findings = report_on_bytes("", with_advice(a.error())).findings;
+        sides.report.findings = report_on_bytes("", why(first->location(), a.error())).findings;
       }
       add_companions(sides.report, *before, *after, false);
       add_renaming(sides.report, *first, *second);
@@ -252,7 +271,8 @@ class StoreDiffer {
         comparison.error().code == save::ErrorCode::NotFound) {
       return sides;
     }
-    sides.report = report_on_bytes(*difference, with_advice(comparison.error()));
+    sides.report =
+        report_on_bytes(*difference, why(a ? *sides.after : *sides.before, comparison.error()));
     return sides;
   }
 

@@ -44,8 +44,9 @@ void Failures::report(std::string_view location, const save::Error& error) {
 }
 
 Exit Failures::fail(std::string_view location, const save::Error& error) {
-  report(location, error);
-  return print(error);
+  const save::Error shown = printer_.hidden(location, error);
+  report(printer_.hidden(location), shown);
+  return print(shown);
 }
 
 Exit Failures::for_each(const std::vector<save::Slot>& slots,

@@ -107,17 +107,20 @@ void print_members(const Console& out, const save::Document& document) {
 }
 
 void print_save(const Context& context, const save::Document& document,
-                const save::SaveCompatibilityReport& report, const Outline& outline) {
+                const save::SaveCompatibilityReport& report, const Outline& outline,
+                bool with_sections) {
   const Console out = context.printer.out();
   const std::string count = count_text(document);
   out.print({{document.name(), Style::Bold},
              {fmt::format(": {}, {}{}", kind_text(document, report),
                           size_text(document.bytes().size()), count.empty() ? "" : ", " + count)}});
-  print_sections(context, document, report);
+  if (with_sections) {
+    print_sections(context, document, report);
+  }
   const bool is_plain = std::ranges::any_of(save::formats(), [&](const save::FormatInfo& format) {
     return format.id == document.format() && !format.has_sections;
   });
-  if (is_plain && outline.tree.empty() && outline.sizes.empty()) {
+  if (with_sections && is_plain && outline.tree.empty() && outline.sizes.empty()) {
     print_members(out, document);
   }
   print_companions(out, document);
@@ -142,28 +145,43 @@ Line slot_row(const save::Slot& slot, const save::Document& document,
           state};
 }
 
+bool has_start(const InspectOptions& options) {
+  return options.path || options.section;
+}
+
+OutlineScope scope_of(const Context& context, const InspectOptions& options,
+                      const save::Document& document) {
+  return {document, context.loader.project(),
+          has_start(options)
+              ? std::optional(save::Address{options.path.value_or(""), options.section})
+              : std::nullopt};
+}
+
 save::Result<Outline> outline_of(const Context& context, const InspectOptions& options,
                                  const save::Document& document) {
-  SAVE_TRY(tree, options.depth
-                     ? tree_of(document, context.loader.project(), *options.depth, options.all)
+  constexpr std::size_t kDepthFromStart = 2;
+  const OutlineScope scope = scope_of(context, options, document);
+  SAVE_TRY(tree, options.depth || (scope.start && !options.sizes)
+                     ? tree_of(scope, options.depth.value_or(kDepthFromStart), options.all)
                      : std::vector<TreeLine>());
-  SAVE_TRY(sizes, options.sizes ? sizes_of(document, context.loader.project(), options.all)
-                                : std::vector<PathSize>());
+  SAVE_TRY(sizes, options.sizes ? sizes_of(scope, options.all) : std::vector<PathSize>());
   return Outline{std::move(tree), std::move(sizes)};
 }
 
 // git uses this output as a textconv, so it leaves out the name of a single save, and does not
 // validate it.
-Outcome print_flat(Context& context, const save::Document& document, bool is_one_of_several) {
+Outcome print_flat(Context& context, const InspectOptions& options, const save::Document& document,
+                   bool is_one_of_several) {
   std::vector<save::FoundValue> values;
   const Console out = context.printer.out();
   const std::string prefix = is_one_of_several ? document.name() + ": " : "";
-  SAVE_CHECK(for_each_flat(document, context.loader.project(), [&](const save::FoundValue& value) {
-    out.print(prefix + value.path + " = " + value.json);
-    if (context.options.json) {
-      values.push_back(value);
-    }
-  }));
+  SAVE_CHECK(
+      for_each_flat(scope_of(context, options, document), [&](const save::FoundValue& value) {
+        out.print(prefix + value.path + " = " + value.json);
+        if (context.options.json) {
+          values.push_back(value);
+        }
+      }));
   context.printer.report([&] { return save::JsonReports::get(document.name(), values); });
   return Exit::Done;
 }
@@ -174,7 +192,8 @@ class Inspector {
       : context_(context),
         options_(options),
         loop_(context, store),
-        in_detail_(store.names_one_slot() || options.depth || options.sizes || options.flat) {}
+        in_detail_(store.names_one_slot() || options.depth || options.sizes || options.flat ||
+                   has_start(options)) {}
 
   Outcome run() {
     SAVE_TRY(exit, loop_.run([&](const save::Slot& slot, const save::Slot& /*place*/,
@@ -203,7 +222,7 @@ class Inspector {
     SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
     if (options_.flat) {
       return SlotLoop::Plan{[this, document](const auto& /*nothing*/) {
-        return print_flat(context_, document,
+        return print_flat(context_, options_, document,
                           !loop_.store().names_one_slot() || options_.saves.size() > 1);
       }};
     }
@@ -223,7 +242,7 @@ class Inspector {
                                     details_of(outline, context_.loader.has_project()));
     });
     if (in_detail_) {
-      print_save(context_, document, report, outline);
+      print_save(context_, document, report, outline, !has_start(options_));
     } else {
       add_row(slot_row(slot, document, report));
       loop_.summary().add_versions(document, report.root);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "render/status_text.hpp"
+#include "save/store.hpp"
 #include "terminal.hpp"
 
 namespace savetool {
@@ -72,12 +73,12 @@ void Printer::report(const std::function<std::string()>& line) {
 
 void Printer::note(const std::string& message) const {
   if (!options_.quiet) {
-    err().print({{"note: ", Style::Dim}, {message}});
+    err().print({{"note: ", Style::Dim}, {hidden(message)}});
   }
 }
 
 void Printer::warn(const std::string& message) const {
-  err().print({{"warning: ", Style::Changed}, {message}});
+  err().print({{"warning: ", Style::Changed}, {hidden(message)}});
 }
 
 void Printer::note_skipped(const std::string& what) const {
@@ -104,6 +105,29 @@ void Printer::redirect(std::ostream& stream) {
 std::ostream* Printer::document_stream() const {
   const bool is_standard = results_ == &std::cout || results_ == &std::cerr;
   return options_.json || (options_.quiet && is_standard) ? nullptr : results_;
+}
+
+std::string Printer::hidden(std::string_view text) const {
+  return redactor_ ? redactor_->text(text) : std::string(text);
+}
+
+// What is private in a save that cannot be read is not known, and the reader's error may quote it.
+save::Error Printer::hidden(std::string_view location, save::Error error) const {
+  if (!redactor_) {
+    return error;
+  }
+  if (error.code == save::ErrorCode::Damaged) {
+    error.message =
+        save::redact(location) + (location.empty() ? "" : ": ") +
+        (error.position ? "offset " + std::to_string(error.position->offset) + ": " : "") +
+        "it cannot be read; validate gives the cause, which may quote private text";
+  }
+  error.message = hidden(error.message);
+  error.section = hidden(error.section);
+  for (save::Hint& hint : error.hints) {
+    hint.argument = hidden(hint.argument);
+  }
+  return error;
 }
 
 void Printer::yield_stdout() {

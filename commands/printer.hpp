@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <iosfwd>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "common_options.hpp"
 #include "render/console.hpp"
 #include "save/finding.hpp"
+#include "save/redact.hpp"
 
 namespace savetool {
 
@@ -36,6 +38,14 @@ class Printer {
   /// On a terminal, shows this line until anything else is printed.
   void show_progress(const std::string& line) const;
 
+  /// Later notes, warnings and errors show stand-ins in place of private values.
+  void redact_with(const save::Redactor& redactor) { redactor_ = redactor; }
+  /// Null unless redact_with() was called.
+  save::Redactor* redactor() const { return redactor_ ? &*redactor_ : nullptr; }
+  /// The argument itself, unless there is a redactor.
+  std::string hidden(std::string_view text) const;
+  save::Error hidden(std::string_view location, save::Error error) const;
+
   /// Sends later results to standard error, because a save is going to standard output.
   void yield_stdout();
   /// Sends later results to `stream` as they would go to a pipe. --quiet silences only the
@@ -54,6 +64,7 @@ class Printer {
   std::ostream* results_;
   std::size_t width_;
   mutable bool progress_shown_ = false;
+  mutable std::optional<save::Redactor> redactor_;
   bool keeping_ = false;
   std::vector<std::string> kept_;
 };

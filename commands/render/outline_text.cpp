@@ -21,15 +21,20 @@ std::string gist_of(const save::OutlineNode& node) {
 
 }  // namespace
 
-save::Result<std::vector<TreeLine>> tree_of(const save::Document& document,
-                                            const save::Project& project, std::size_t depth,
+save::Result<void> OutlineScope::walk(
+    const std::function<bool(const save::OutlineNode&)>& visit) const {
+  return start ? save::outline_at(document, project, *start, visit)
+               : save::outline(document, project, visit);
+}
+
+save::Result<std::vector<TreeLine>> tree_of(const OutlineScope& scope, std::size_t depth,
                                             bool all) {
   constexpr std::size_t kMostItems = 5;
   constexpr std::size_t kMostMembers = 40;
   std::vector<TreeLine> lines;
   std::vector<std::pair<std::size_t, std::size_t>>
       above;  // For each level: how many to show, of how many.
-  SAVE_CHECK(save::outline(document, project, [&](const save::OutlineNode& node) {
+  SAVE_CHECK(scope.walk([&](const save::OutlineNode& node) {
     const std::string section = node.section == nullptr ? "" : node.section->id;
     above.resize(node.depth);
     if (!all && node.depth > 0 && node.index >= above.back().first) {
@@ -42,25 +47,25 @@ save::Result<std::vector<TreeLine>> tree_of(const save::Document& document,
     }
     above.emplace_back(node.shape == Shape::List ? kMostItems : kMostMembers, node.children);
     lines.push_back({{section, node.path, node.depth, node.bytes},
-                     node.depth > 0    ? node.name
-                     : section.empty() ? "root"
-                                       : section,
+                     node.depth > 0       ? node.name
+                     : !node.path.empty() ? node.path
+                     : section.empty()    ? "root"
+                                          : section,
                      gist_of(node)});
     return node.depth < depth;
   }));
   return lines;
 }
 
-save::Result<std::vector<PathSize>> sizes_of(const save::Document& document,
-                                             const save::Project& project, bool all) {
+save::Result<std::vector<PathSize>> sizes_of(const OutlineScope& scope, bool all) {
   constexpr std::size_t kMostPaths = 20;
   std::map<std::pair<std::string, std::string>, PathSize> by_path;
-  SAVE_CHECK(save::outline(document, project, [&](const save::OutlineNode& node) {
+  SAVE_CHECK(scope.walk([&](const save::OutlineNode& node) {
     // A list has the same bytes as its items, and the root includes the payloads, so neither is
     // counted again.
     const std::string owner = node.section == nullptr ? "" : node.section->owner;
     if ((node.shape != Shape::List || node.depth == 0) &&
-        (node.section != nullptr || node.depth > 0)) {
+        (node.section != nullptr || node.depth > 0 || scope.start)) {
       PathSize& size =
           by_path.try_emplace({owner, node.pattern}, PathSize{owner, node.pattern}).first->second;
       ++size.count;
@@ -115,11 +120,11 @@ save::InspectDetails details_of(const Outline& outline, bool has_project) {
   return details;
 }
 
-save::Result<void> for_each_flat(const save::Document& document, const save::Project& project,
+save::Result<void> for_each_flat(const OutlineScope& scope,
                                  const std::function<void(const save::FoundValue&)>& visit) {
-  return save::outline(document, project, [&](const save::OutlineNode& node) {
+  return scope.walk([&](const save::OutlineNode& node) {
     if (node.children == 0) {
-      const bool in_world = node.section != nullptr && node.payload_path.empty();
+      const bool in_world = !scope.start && node.section != nullptr && node.payload_path.empty();
       const std::string start = in_world ? node.section->id : std::string(node.payload_path);
       const char* joint = start.empty() || node.path.empty() ? ""
                           : in_world                         ? " "

@@ -22,7 +22,7 @@ struct OutlineNode {
   std::string path{};     ///< Items go by their key where they have one.
   std::string name{};     ///< The last step of it.
   std::string pattern{};  ///< As in Change.
-  std::size_t depth = 0;  ///< 0 for the root or a payload itself.
+  std::size_t depth = 0;  ///< 0 for the root, a payload or the start.
   std::size_t index = 0;  ///< Among its parent's children.
   Shape shape = Shape::Single;
   std::size_t children = 0;
@@ -34,5 +34,11 @@ struct OutlineNode {
 /// that hold JSON. `visit` returns whether to go into the node, which lasts only for that call.
 SAVE_API Result<void> outline(const Document& document, const Project& project,
                               const std::function<bool(const OutlineNode&)>& visit);
+
+/// The same for the values at `start` alone, each of which has the depth 0. Their paths are whole.
+/// It fails where Document::get() would.
+SAVE_API Result<void> outline_at(const Document& document, const Project& project,
+                                 const Address& start,
+                                 const std::function<bool(const OutlineNode&)>& visit);
 
 }  // namespace save

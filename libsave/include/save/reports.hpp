@@ -15,9 +15,11 @@
 #include "save/diff.hpp"
 #include "save/document.hpp"
 #include "save/export.hpp"
+#include "save/find.hpp"
 #include "save/history.hpp"
 #include "save/init.hpp"
 #include "save/migrate.hpp"
+#include "save/redact.hpp"
 #include "save/repair.hpp"
 #include "save/replay.hpp"
 #include "save/result.hpp"
@@ -89,6 +91,10 @@ class SAVE_API JsonReports {
                       const std::optional<Written>& written) const;
   std::string init(const ProjectDraft& draft, std::size_t samples, const Written& written) const;
   std::string replay(const FixtureReport& report) const;
+  std::string find(std::string_view location, const FindReport& found) const;
+  /// The two locations are written as they are given, so pass them through Redactor::text().
+  std::string redact(std::string_view location, const RedactedSave& copy,
+                     const Written& written) const;
 
   // These reports have no hints.
 

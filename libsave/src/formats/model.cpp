@@ -35,8 +35,7 @@ Result<Document> Model::file(std::size_t /*index*/) const {
   return fail(ErrorCode::Usage, "a {} save is one file", format);
 }
 
-Result<Bytes> Model::copy_files(std::span<const SectionChange> /*changes*/,
-                                const std::set<std::size_t>& /*left_out*/,
+Result<Bytes> Model::copy_files(const std::map<std::size_t, Bytes>& /*contents*/,
                                 const Renamer& /*rename*/) const {
   return fail(ErrorCode::Usage, "a {} save is one file", format);
 }

@@ -89,10 +89,10 @@ class Model {
   /// A section that is a file, read as a save of its own. Errors are as for payload(), and their
   /// code is Unavailable for a file that is in no known format, and so is not damaged.
   virtual Result<Document> file(std::size_t index) const;
-  /// The bytes of a new save that has these files and nothing else, for reread(). `rename` gets the
-  /// path of each file, of each empty folder and of the folder that holds them all.
-  virtual Result<Bytes> copy_files(std::span<const SectionChange> changes,
-                                   const std::set<std::size_t>& left_out,
+  /// The bytes of a new save that has only the files of these sections, with these bytes, for
+  /// reread(). `rename` gets the path of each file, of each empty folder and of the folder that
+  /// holds them all.
+  virtual Result<Bytes> copy_files(const std::map<std::size_t, Bytes>& contents,
                                    const Renamer& rename) const;
 
   /// The save need not have that section yet. Fails for an id that the format cannot have.
@@ -110,6 +110,8 @@ class Model {
   virtual std::vector<std::string> differences_outside_paths(const Model& /*before*/) const {
     return {};
   }
+  /// What the save holds that neither a path nor a search of its text can read, or nothing.
+  virtual std::string_view unread_data() const { return {}; }
   /// Two sections with one id but of different kinds are not compared value by value. Empty if the
   /// format has only one kind.
   virtual std::string_view kind_of(std::size_t /*section*/) const { return {}; }

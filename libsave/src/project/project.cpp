@@ -48,8 +48,8 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
 }
 
 Result<Package> read_package(Config& config, Value object, bool is_root) {
-  std::vector<std::string> known{"version",    "steps",      "keys",    "ignore",   "tolerance",
-                                 "identities", "references", "schemas", "unordered"};
+  std::vector<std::string> known{"version",    "steps",      "keys",    "ignore",    "tolerance",
+                                 "identities", "references", "schemas", "unordered", "private"};
   known.insert(known.end(), {"versionPath", "unversioned", is_root ? "entityKey" : "layouts"});
   if (!is_root) {
     known.emplace_back("layout");
@@ -63,6 +63,8 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   SAVE_TRY(references, config.paths(object, "references"));
   SAVE_TRY(layouts, read_layouts(config, object));
   Package package{std::move(ladder), std::move(rules), identities, references, std::move(layouts)};
+  SAVE_TRY(private_paths, config.paths(object, "private"));
+  package.private_paths = private_paths;
   if (const Value member = object.member("entityKey")) {
     SAVE_TRY(type, config.text(member));
     package.entity_key = type;

@@ -25,6 +25,7 @@ struct Package {
   std::optional<Path> version_path{};    ///< For the root, or for files.
   std::optional<Version> unversioned{};  ///< The version of a save with nothing at the path.
   std::string entity_key{};              ///< Only for the root.
+  std::vector<Path> private_paths{};
 };
 
 struct KeyedPackage {

@@ -111,13 +111,14 @@ class FilesModel final : public Model {
     return archive_.with_files(changed);
   }
 
-  Result<Bytes> copy_files(std::span<const SectionChange> changes,
-                           const std::set<std::size_t>& left_out,
+  Result<Bytes> copy_files(const std::map<std::size_t, Bytes>& contents,
                            const Renamer& rename) const override {
-    SAVE_TRY(kept, changed_files(changes));
-    kept.insert(archive_.files.begin(), archive_.files.end());
-    for (const std::size_t index : left_out) {
-      kept.erase(sections[index].id);
+    FileMap kept;
+    for (const auto& [index, content] : contents) {
+      kept.emplace(sections[index].id, content);
+    }
+    for (const std::string& folder : empty_folders_) {
+      kept.emplace(folder, Bytes());
     }
     FileMap renamed;
     for (const auto& [path, content] : kept) {

@@ -1,0 +1,32 @@
+// What redact and diff --redact share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "render/comparison.hpp"
+
+namespace savetool {
+
+inline constexpr std::string_view kCannotKnow =
+    "savetool cannot know what else is private, such as names and chat; --private PATH adds it";
+
+/// Loads the project. From this call on, no message shows a private value that is known by then.
+save::Result<void> start_redacting(Context& context, const save::RedactOptions& options);
+/// Learns from a save, if it could be read. A failure shows again when the save is redacted.
+void learn_loaded(Context& context, const save::Result<save::Document>& document,
+                  bool also_migrated);
+/// Learns from every save in the store, and from its other files. What cannot be read is skipped.
+void learn_store(Context& context, const save::Store& store, bool also_migrated = false);
+
+/// Redacts the names of the two sides, and what the command has added to their report. The
+/// report on two single saves also gets redaction_note() as a finding.
+void redact_comparison(const Printer& printer, Comparison& comparison);
+
+/// "Steam id", "named value".
+std::string_view noun_of(save::PrivateKind kind);
+/// One sentence that lists the stand-ins by kind, and one that warns of what is not known.
+std::string redaction_note(const std::vector<save::Replacement>& replaced);
+
+}  // namespace savetool

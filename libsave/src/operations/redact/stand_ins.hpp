@@ -1,0 +1,33 @@
+// Draws stand-ins. One has as many bytes as its original, and its punctuation in the same places,
+// so that it can take the original's place in any text without a length or an escape changing.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <string>
+#include <string_view>
+
+#include "save/redact.hpp"
+
+namespace save::redaction {
+
+/// Whether `text` is a number as JSON writes it.
+bool is_number(std::string_view text);
+
+class StandIns {
+ public:
+  /// A random text of the form of `original`. Both are in lower case.
+  std::string draw(PrivateKind kind, std::string_view original);
+
+ private:
+  std::uint64_t between(std::uint64_t least, std::uint64_t most);
+  std::string integer(std::string_view original);
+  std::string fraction(std::string_view original);
+  std::string ipv4(std::string_view original);
+  std::string date(std::string_view original);
+  std::string characters(std::string_view original, bool is_hex);
+
+  std::random_device entropy_;
+};
+
+}  // namespace save::redaction
