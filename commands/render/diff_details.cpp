@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kScreen = 40;
 constexpr std::size_t kMostDetailLines = 160;
-constexpr std::size_t kMostTinyLines = 8;
+constexpr std::size_t kMostTinyLines = 6;
 constexpr std::size_t kMostNotes = 5;
 
 Block verdict_block(const Comparison& each) {

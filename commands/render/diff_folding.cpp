@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <queue>
 #include <tuple>
 #include <unordered_map>
@@ -23,26 +24,34 @@ std::string_view steps_between(const Branch::Leaf& leaf, std::size_t first, std:
                       : std::string_view(leaf.steps[first].begin(), leaf.steps[end - 1].end());
 }
 
-std::string_view last_member(const Branch::Leaf& leaf) {
-  const auto found = std::find_if(leaf.steps.rbegin(), leaf.steps.rend(),
-                                  [](std::string_view step) { return !step.starts_with('['); });
-  return found == leaf.steps.rend() ? "items" : *found;
+std::string_view verb_of(const Row& row) {
+  constexpr std::array<std::string_view, 3> kVerbs{"added", "removed", "changed"};
+  return kVerbs.at(static_cast<std::size_t>(row.counts.operation()));
+}
+
+// The last member below step `first`. A coordinate such as `x` goes by the member that holds it.
+std::string_view last_member(const Branch::Leaf& leaf, std::size_t first) {
+  for (std::size_t i = leaf.steps.size(); i-- > first;) {
+    if (!leaf.steps[i].starts_with('[') && (leaf.steps[i].size() > 1 || i == first + 1)) {
+      return leaf.steps[i];
+    }
+  }
+  return verb_of(*leaf.row);
 }
 
 // The indexes of many items say little, so they are summed up by the members that changed.
 std::vector<std::string> members_changed(const Branch& branch) {
   Names members;
   for (const Branch::Leaf& leaf : branch.leaves) {
-    members.add(std::string(last_member(leaf)), leaf.row->counts.total());
+    members.add(std::string(last_member(leaf, branch.depth)), leaf.row->counts.total());
   }
   return members.words();
 }
 
 std::string word_for(const Row& row, std::string_view path) {
-  const save::SaveDiffOperation operation = row.counts.operation();
-  return operation == save::SaveDiffOperation::Modified
-             ? fmt::format("{}{}{}", path, path.empty() ? "" : " ", row.text)
-             : fmt::format("{} {}", path, to_string(operation));
+  return fmt::format(
+      "{}{}{}", path, path.empty() ? "" : " ",
+      row.counts.operation() == save::SaveDiffOperation::Modified ? row.text : verb_of(row));
 }
 
 // How many names each fold may list, so that all the folds together list at most kMostNames.
@@ -255,6 +264,11 @@ Row Branch::sum() const {
 
 std::vector<std::string> Branch::gist(std::size_t width) const {
   constexpr std::size_t kMostItems = 3;
+  if (const Branch deeper = deepened(); deeper.depth > depth && leaves.size() > 1) {
+    std::vector<std::string> words = deeper.gist(width);
+    words.front().insert(0, std::string(steps_between(leaves.front(), depth, deeper.depth)) + ": ");
+    return words;
+  }
   const std::vector<Branch> parts = split();
   const auto is_item = [&](const Branch& part) {
     return part.depth > depth && part.leaves.front().steps[depth].starts_with('[');
@@ -272,8 +286,10 @@ std::vector<std::string> Branch::gist(std::size_t width) const {
     const Leaf& leaf = part.leaves.front();
     const std::string_view path = steps_between(leaf, depth, part.depth);
     const bool is_direct = is_single(part) && part.depth <= depth + 1;
-    std::string word = is_single(part) ? word_for(*leaf.row, path)
-                                       : fmt::format("{} ({})", path, part.sum().counts.total());
+    std::string word = is_single(part)
+                           ? word_for(*leaf.row, path)
+                           : fmt::format("{} ({})", path.empty() ? verb_of(*leaf.row) : path,
+                                         part.sum().counts.total());
     if (word.size() > width && parts.size() > 1) {
       word = fmt::format("{} ({})", steps_between(leaf, depth, shallow.depth),
                          part.sum().counts.total());

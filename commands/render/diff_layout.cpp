@@ -154,7 +154,7 @@ class BlockBuilder {
     row.vanished = vanished_by(change);
     row.appeared = appeared_by(change);
     if (needs_text) {
-      row.container = parent_of(change.pattern);
+      row.container = parent_of(change.path);
     }
     if (const std::string_view other = renames_.other_name(&change); !other.empty()) {
       mark_renamed(row, steps_of(change.path).back(), other);
@@ -167,7 +167,7 @@ class BlockBuilder {
     const std::string example = (alike.sections > 1 ? id + ' ' : "") +
                                 (change == nullptr ? "" : path_text(change->path) + ' ');
     first.remark = "  (--all lists them), the first: " + example + first.text;
-    first.path = change == nullptr ? "(whole)" : path_text(change->pattern);
+    first.path = change == nullptr ? "(whole)" : first.path;
     first.text = fmt::format("{} changes", alike.rows);
     first.item_name.clear();
     return first;
@@ -197,7 +197,12 @@ class BlockBuilder {
       folded_away = folded_away || is_shared || folds_as_tiny;
       Row row = change == nullptr ? section_row(entry, record) : change_row(*change, !alike.fold);
       if (alike.fold) {
-        rows[*alike.fold].absorb(row);
+        Row& fold = rows[*alike.fold];
+        fold.absorb(row);
+        if (change != nullptr && fold.path != change->pattern && !change->path.empty()) {
+          widen(fold.path, is_shared ? change->path : prefix + change->path);
+          fold.container = parent_of(fold.path);
+        }
         return;
       }
       if (folds) {

@@ -47,7 +47,7 @@ struct Row {
   std::string text{};
   std::string remark{};
   std::string item_name{};
-  /// The pattern of the list or object that `vanished` and `appeared` were in.
+  /// The path of the list or object that it is in. A fold's may have wildcards.
   std::string container{};
   Names vanished{};
   Names appeared{};

@@ -25,6 +25,14 @@ bool is_index(std::string_view step) {
   return step.find_first_not_of("[0123456789]") == std::string_view::npos && step.starts_with('[');
 }
 
+bool is_item_step(std::string_view step) {
+  return step.starts_with('[') && !step.starts_with("[\"");
+}
+
+void append_step(std::string& path, std::string_view step) {
+  path.append(path.empty() || step.starts_with('[') ? "" : ".").append(step);
+}
+
 std::string_view last_step(std::string_view path) {
   const std::vector<std::string_view> steps = steps_of(path);
   return steps.empty() ? path : steps.back();
@@ -105,6 +113,34 @@ std::string_view parent_of(std::string_view path) {
   return path.substr(0, path.size() - (path.ends_with('.') ? 1 : 0));
 }
 
+void widen(std::string& pattern, std::string_view path) {
+  const std::vector<std::string_view> ours = steps_of(pattern);
+  const std::vector<std::string_view> theirs = steps_of(path);
+  std::string wider;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    append_step(wider, i < theirs.size() && ours[i] == theirs[i] ? ours[i]
+                       : is_item_step(ours[i])                   ? "[*]"
+                                                                 : "*");
+  }
+  pattern = std::move(wider);
+}
+
+std::string with_any_item(std::string_view path) {
+  std::string pattern;
+  for (const std::string_view step : steps_of(path)) {
+    append_step(pattern, is_item_step(step) ? "[*]" : step);
+  }
+  return pattern;
+}
+
+bool Names::has_any_word() const {
+  return std::ranges::any_of(names_, [](const std::string& name) {
+    return !name.empty() &&
+           (name.find_first_not_of("0123456789abcdefABCDEF-") != std::string::npos ||
+            name.find_first_of("0123456789") == std::string::npos);
+  });
+}
+
 void Names::add(const std::string& name, std::size_t count) {
   if (const auto [place, is_new] = counts_.try_emplace(name, count); is_new) {
     names_.push_back(name);
@@ -172,8 +208,7 @@ Renames::Renames(std::span<const save::SaveDiffEntry> entries) {
       if (change.old_value.has_value() == change.new_value.has_value()) {
         continue;
       }
-      if (const std::string_view name = last_step(change.path);
-          !name.starts_with('[') || name.starts_with("[\"")) {
+      if (const std::string_view name = last_step(change.path); !is_item_step(name)) {
         by_parent[parent_of(change.path)].push_back(
             {&change, change.new_value.has_value(), name,
              change.new_value ? *change.new_value : *change.old_value});

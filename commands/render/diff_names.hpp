@@ -18,6 +18,11 @@ std::vector<std::string_view> steps_of(std::string_view path);
 /// The path without its last step.
 std::string_view parent_of(std::string_view path);
 
+/// Puts a wildcard for each step of `pattern` in which `path` differs from it.
+void widen(std::string& pattern, std::string_view path);
+/// The path with `[*]` for each item.
+std::string with_any_item(std::string_view path);
+
 /// Names in the order in which they were added, each with a count.
 class Names {
  public:
@@ -29,6 +34,8 @@ class Names {
 
   bool empty() const { return names_.empty(); }
   bool has_any_name() const { return names_.size() > (counts_.contains("") ? 1U : 0U); }
+  /// Whether any name says more than a number or a GUID does.
+  bool has_any_word() const;
   /// Such as "Fiber", "Stone ×3" and, last, "2 unnamed".
   std::vector<std::string> words() const;
 

@@ -102,49 +102,54 @@ OverviewTable where_table(std::span<const Block> blocks, std::size_t width) {
 }
 
 struct Container {
-  std::string name;
-  std::size_t depth;
+  const Block* block;  // Null for the one that holds whole sections and slots.
+  std::string path;
   Row sum{};
 };
 
 std::vector<Container> containers_of(std::span<const Block> blocks) {
   std::vector<Container> containers;
-  std::map<std::string, std::size_t> by_name;
+  std::map<std::string, std::size_t> by_pattern;
   for (const Block& block : blocks) {
     for (const Row& row : block.rows) {
       if (row.vanished.empty() && row.appeared.empty() && row.renamed.empty()) {
         continue;
       }
-      const std::string name = row.is_whole ? "(whole)" : within(block, row.container);
-      const std::size_t index = by_name.try_emplace(name, containers.size()).first->second;
+      const std::string key = row.is_whole ? "" : within(block, with_any_item(row.container));
+      const std::size_t index = by_pattern.try_emplace(key, containers.size()).first->second;
       if (index == containers.size()) {
-        containers.push_back({name, steps_of(row.container).size()});
+        containers.push_back({row.is_whole ? nullptr : &block, row.container});
       }
+      widen(containers[index].path, row.container);
       containers[index].sum.absorb(row);
     }
   }
-  std::ranges::stable_sort(containers, {}, &Container::depth);
+  std::ranges::stable_sort(containers, {},
+                           [](const Container& each) { return steps_of(each.path).size(); });
   return containers;
 }
 
-// Lists near the top of a save come first, since a player's own things usually lie there.
+// Lists near the top of a save come first, since a player's own things usually lie there. Those
+// that have only ids to show come last.
 template <class NamesOf>
 OverviewTable names_table(std::string title, std::span<const Container> containers,
                           std::size_t most_rows, std::size_t width, const NamesOf& names_of) {
-  std::vector<std::pair<std::string_view, Names>> found;
+  std::vector<std::pair<std::string, Names>> found;
   for (const Container& container : containers) {
     if (Names names = names_of(container.sum); !names.empty()) {
-      found.emplace_back(container.name, std::move(names));
+      found.emplace_back(
+          container.block == nullptr ? "(whole)" : within(*container.block, container.path),
+          std::move(names));
     }
   }
-  std::ranges::stable_partition(found, [](const auto& each) { return each.second.has_any_name(); });
+  std::ranges::stable_partition(found, [](const auto& each) { return each.second.has_any_word(); });
   const std::size_t shown = found.size() > most_rows ? most_rows - 1 : found.size();
   const std::size_t column = std::min(kWidestPlace, width / 3);
   OverviewTable table{std::move(title)};
   for (std::size_t i = 0; i < shown; ++i) {
     const std::size_t free = most_rows - table.rows.size();
     const std::size_t used = std::max(width_of(found[i].first), column) + 4;
-    add_lines(table, std::string(found[i].first), "",
+    add_lines(table, found[i].first, "",
               packed(found[i].second.words(), width - std::min(used, width * 2 / 3),
                      std::max<std::size_t>(free / (found.size() - i), 1)));
   }
