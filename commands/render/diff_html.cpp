@@ -61,8 +61,9 @@ Json page_group(const Comparison& each, const save::SaveDiffEntry& entry, DiffSt
     titles.push_back(shown("entity " + entry.entity +
                            (entry.entity_label.empty() ? "" : " (" + entry.entity_label + ')')));
   }
-  titles.push_back(
-      shown(title_of(entry).substr(entry.entity.empty() ? 0 : entry.entity.size() + 1)));
+  if (const std::string title = title_of(entry); titles.empty() || title != "root") {
+    titles.push_back(shown(title.substr(entry.entity.empty() ? 0 : entry.entity.size() + 1)));
+  }
   Json changes = Json::array();
   for (const save::Change& change : entry.changes) {
     changes.push_back(page_change(change, style));

@@ -98,6 +98,15 @@ OverviewTable where_table(std::span<const Block> blocks, std::size_t width) {
     add_lines(table, fmt::format("{} more", words.size()), rest.text(),
               packed(words, room, kLinesForRest));
   }
+  Counts tiny;
+  for (const Block& block : blocks) {
+    for (const Row& row : block.tiny) {
+      tiny += row.counts;
+    }
+  }
+  if (tiny.total() > 0) {
+    table.rows.push_back({"(tiny)", tiny.text(), fmt::format("moved by less than {}", kTiny)});
+  }
   return table;
 }
 

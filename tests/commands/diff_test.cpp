@@ -86,10 +86,10 @@ TEST_CASE("thousands of like changes fold into a line and hide no other") {
                  "~ entities[*].position.x   3000 changes  (--all lists them), the first: "
                  "entities[id=e0].position.x 1.5 -> 2.5\n");
   CHECK_CONTAINS(out, "+ entities[id=e7].hp");
-  CHECK(std::ranges::count(out, '\n') == 5);
-  CHECK(scratch.shell("savetool diff a.json b.json --all | wc -l").out == "3004\n");
+  CHECK(std::ranges::count(out, '\n') == 6);
+  CHECK(scratch.shell("savetool diff a.json b.json --all | grep -c '^  [+~] '").out == "3001\n");
   CHECK(scratch.savetool("diff a.json b.json --stat").out ==
-        "  root  +1    ~3000\n\n3001 changes.\n");
+        "  entities  +1    ~3000\n\n3001 changes.\n");
   CHECK(scratch
             .savetool(
                 "diff a.json b.json --tolerance 0.1 --tolerance '**.position=1' --ignore '**.hp'")

@@ -183,7 +183,8 @@ function cellsOf(node) {
     element("span", change.after === null ? "" : "new", ...marked(change.after, change.before, true))];
   // An object's remark names it, which says more than the start of its text.
   if (node.children && change.remark && !change.noise) {
-    return [element("span", `whole ${change.before === null ? "new" : change.after === null ? "old" : ""}`, change.remark)];
+    cells[change.after === null ? 0 : 1].replaceChildren(change.remark);
+    return cells;
   }
   if (change.remark) cells[change.before === null ? 0 : 1].append(element("span", "dim", `  ${change.remark}`));
   return cells;
@@ -225,7 +226,7 @@ function choose(node) {
   byId("detail-path").textContent = change.path || change.titles.at(-1);
   for (const [side, value, other] of [["old", change.before, change.after], ["new", change.after, change.before]]) {
     byId(`detail-${side}`).className = value === null ? "dim" : side;
-    byId(`detail-${side}`).replaceChildren(...(value === null ? [change.remark] : marked(value, other, false)));
+    byId(`detail-${side}`).replaceChildren(...(value === null ? [other === null ? change.remark : "(absent)"] : marked(value, other, false)));
   }
 }
 
