@@ -75,7 +75,7 @@ TEST_CASE("a dry run shows what each step changes") {
   const Run run = scratch.savetool("migrate v1/harbour.json --dry-run");
   CHECK(run.exit == 0);
   CHECK_CONTAINS(run.out, "demo.inventory v1 -> v2");
-  CHECK_CONTAINS(run.out, "+ items[uid=a1].count   3\n");
+  CHECK_CONTAINS(run.out, "+ items[uid=a1].count   3  (renamed from qty)\n");
   CHECK_CONTAINS(run.out, "demo.inventory v2 -> v3");
   CHECK_CONTAINS(run.out, "~ items[uid=a1].rarity   0 -> \"common\"\n");
 }
