@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "render/console.hpp"
+#include "render/diff_branch.hpp"
 #include "render/diff_folding.hpp"
 
 namespace savetool {
