@@ -21,13 +21,20 @@ fs::path full_path(const fs::path& path) {
   return fs::absolute(path, ignored).lexically_normal();
 }
 
+constexpr std::string_view kTreeScheme = "tree:";
+
+fs::path path_of_fixture(const std::string& fixture) {
+  return fixture.substr(fixture.starts_with(kTreeScheme) ? kTreeScheme.size() : 0);
+}
+
 // A trace is named after its fixture without the extension, so a.json and a.sav would overwrite
 // each other's trace.
 save::Result<void> check_distinct(const std::vector<std::string>& files) {
   std::map<fs::path, std::string> stems;
   for (const std::string& file : files) {
-    if (const auto [other, fresh] = stems.emplace(fs::path(file).replace_extension(), file);
-        !fresh) {
+    const fs::path stem =
+        file.starts_with(kTreeScheme) ? path_of_fixture(file) : fs::path(file).replace_extension();
+    if (const auto [other, fresh] = stems.emplace(stem, file); !fresh) {
       return save::Error{
           save::ErrorCode::Ambiguous,
           fmt::format("{} and {} would share one trace; rename one", other->second, file)};
@@ -99,8 +106,8 @@ class Replayer {
     const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
     save::Coverage exercised(set.project);
     for (const std::string& file : set.files) {
-      JunitCase& result =
-          cases.emplace_back(JunitCase{suite, full_path(file).lexically_relative(home)});
+      JunitCase& result = cases.emplace_back(
+          JunitCase{suite, full_path(path_of_fixture(file)).lexically_relative(home)});
       const auto report = save::replay(file, set.project, settings);
       if (report) {
         exercised.add(report->migration);

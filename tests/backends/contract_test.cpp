@@ -195,6 +195,36 @@ TEST_CASE("all 25 pairs of backends carry the same bytes there and back") {
   }
 }
 
+TEST_CASE("all 25 pairs of backends carry a zip and a tree there and back") {
+  const Stores stores;
+  stores.scratch.write("game/Players/0/Wallet.json", "{\"gold\":1.0}\r\n");
+  stores.scratch.write("game/á.png", std::string("\x89PNG\0\xFF", 6));
+  REQUIRE(stores.scratch.shell("mkdir game/empty && zip -qr game.zip game").exit == 0);
+  const auto run = [&](const std::string& arguments) {
+    const Run done = stores.scratch.savetool(arguments);
+    REQUIRE_MESSAGE(done.exit == 0, done.err);
+  };
+  const save::Bundle zip = saved(stores.scratch.read("game.zip"));
+  const save::Bundle tree = must(slot_at("tree:" + stores.scratch.path("game")).read());
+  for (const TestStore& from : stores.named("from")) {
+    INFO("from ", from.backend);
+    run(convert("game.zip", from.location("zip")));
+    run(convert("tree:game", from.location("tree")));
+    for (const TestStore& to : stores.named("to")) {
+      INFO("to ", to.backend);
+      for (const auto& [source, destination] : {std::pair(from, to), std::pair(to, from)}) {
+        run(convert(source.whole, destination.whole) + " --move --match '*'");
+        CHECK((must(destination("zip").read()) == zip));
+        CHECK((must(destination("tree").read()) == tree));
+      }
+    }
+    for (const std::string name : {"zip", "tree"}) {
+      run(convert(from.location(name), "tree:back") + " --move");
+      CHECK(stores.scratch.shell("diff -r game back && rm -r back").exit == 0);
+    }
+  }
+}
+
 TEST_CASE("a file name travels through every backend") {
   on_each_backend([](const TestStore& store, const Stores& stores) {
     stores.scratch.write("in/hero.sav", "[1]");

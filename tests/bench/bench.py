@@ -4,13 +4,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+import archives
 import inputs
 import saves
 import stores
 
 USUAL = [saves.large, saves.tiny, saves.lists, saves.xml, saves.tiles, saves.worlds,
-         stores.database, stores.cluster]
-PARTS = {part.__name__: part for part in [*USUAL, stores.million]}
+         archives.zips, stores.database, stores.cluster]
+# A function called zip would hide Python's own.
+PARTS = {part.__name__.replace("zips", "zip"): part for part in [*USUAL, stores.million]}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -157,8 +157,9 @@ class StepRunner {
       : area_(*sample.steps), saved_(must(sample.read(sample.bytes))) {}
 
   save::Address address_of(const ModelPlace& place) const {
-    return {place.path,
-            area_.version_path.empty() ? std::optional(saved_.sections()[0].id) : std::nullopt};
+    return {place.path, area_.version_path.empty() || saved_.has_files()
+                            ? std::optional(saved_.sections()[0].id)
+                            : std::nullopt};
   }
 
   /// The save after the ops, and after the script.
@@ -169,9 +170,16 @@ class StepRunner {
 
  private:
   save::Document after(Plain step) const {
-    const std::int64_t from = area_.version_path.empty()
-                                  ? saved_.sections()[0].version->number().value()
-                                  : std::stoi(must(saved_.get({area_.version_path})).at(0).raw);
+    const std::int64_t from =
+        area_.version_path.empty()
+            ? saved_.sections()[0].version->number().value()
+            : std::stoi(must(saved_.get(address_of({.value = nullptr,
+                                                    .parent = nullptr,
+                                                    .key = "",
+                                                    .path = area_.version_path,
+                                                    .lua = ""})))
+                            .at(0)
+                            .raw);
     step.update({{"from", from}, {"to", from + 1}, {"drops", {"**"}}});
     Plain ladder{{"version", from + 1}, {"steps", Plain::array({step})}};
     Plain file;
@@ -179,7 +187,7 @@ class StepRunner {
       file["packages"][saved_.sections()[0].owner] = ladder;
     } else {
       ladder["versionPath"] = area_.version_path;
-      file["root"] = ladder;
+      (saved_.has_files() ? file["packages"]["*.json"] : file["root"]) = ladder;
     }
     const auto report = must(save::migrate(
         saved_, must(save::Project::parse(file.dump(), scratch_.path("savetool.json")))));

@@ -260,9 +260,10 @@ TEST_CASE("format contract: each format is read and edited inside each wrapper")
         format_samples(),
         [&](const FormatSample& each) { return each.format == format.id && each.steps; });
     const save::Document plain = must(sample.read(sample.bytes));
-    const save::Address at{
-        sample.steps->path.empty() ? "n" : sample.steps->path + ".n",
-        sample.steps->version_path.empty() ? std::optional(plain.sections()[0].id) : std::nullopt};
+    const save::Address at{sample.steps->path.empty() ? "n" : sample.steps->path + ".n",
+                           sample.steps->version_path.empty() || plain.has_files()
+                               ? std::optional(plain.sections()[0].id)
+                               : std::nullopt};
     for (const WrapperSample& wrapper : wrapper_samples()) {
       CAPTURE(format.id);
       CAPTURE(wrapper.name);

@@ -255,6 +255,58 @@ FormatSamples msgpack_samples() {
   };
 }
 
+// A zip of one stored file. Its times, attributes and flags are marked as comments are.
+FormatSample archive_sample(const std::string& format, const std::string& comment) {
+  const std::string name = "a.json";
+  const std::string content = R"({"v":1,"n":1,"s":"ab","o":{"k":2},"l":[3,4,5]})";
+  constexpr std::size_t kCrc = 0xB471ED89;
+  // An edit changes two checksums, four sizes and the directory's offset.
+  FormatSample sample{.format = format, .steps = StepArea{"v"}, .overhead = 14};
+  const auto text = [&](const std::string& bytes, char mark = ' ') {
+    sample.bytes += bytes;
+    sample.marks.append(bytes.size(), mark);
+  };
+  const auto number = [&](std::size_t value, std::size_t size, char mark = ' ') {
+    for (; size > 0; --size, value >>= 8U) {
+      text({static_cast<char>(value)}, mark);
+    }
+  };
+  const auto shared_fields = [&] {
+    number(20, 4, 'c');
+    number(0, 2);
+    number(0x210000, 4, 'c');
+    number(kCrc, 4);
+    number(content.size(), 4);
+    number(content.size(), 4);
+    number(name.size(), 4);
+  };
+  text("PK\3\4");
+  shared_fields();
+  text(name + content);
+  const std::size_t directory = sample.bytes.size();
+  text("PK\1\2");
+  number(20, 2, 'c');
+  shared_fields();
+  number(0, 2);
+  number(0, 8, 'c');
+  number(0, 4);
+  text(name);
+  const std::size_t end = sample.bytes.size();
+  text("PK\5\6");
+  number(0, 4);
+  number(1, 2, 'c');
+  number(1, 2);
+  number(end - directory, 4);
+  number(directory, 4);
+  number(comment.size(), 2);
+  text(comment);
+  return sample;
+}
+
+FormatSamples archive_samples() {
+  return {archive_sample("zip", "a comment"), archive_sample("tree", "savetool tree")};
+}
+
 // The number in the marked stretch around `at`, as the C library reads it.
 std::optional<float> marked_number(const FormatSample& sample, const std::string& bytes,
                                    std::size_t at) {
@@ -279,8 +331,8 @@ save::Result<save::Document> FormatSample::read(const std::string& other_bytes) 
 const std::vector<FormatSample>& format_samples() {
   static const FormatSamples all = [] {
     FormatSamples found;
-    for (const FormatSamples& group :
-         {json_samples(), xml_samples(), prefs_samples(), wyrd_samples(), msgpack_samples()}) {
+    for (const FormatSamples& group : {json_samples(), xml_samples(), prefs_samples(),
+                                       wyrd_samples(), msgpack_samples(), archive_samples()}) {
       for (const FormatSample& sample : group) {
         const bool has_marks = sample.marks.empty() && !sample.is_for_edits_only;
         found.push_back(has_marks ? with_marks_moved(sample) : sample);

@@ -11,6 +11,7 @@
 /// Where a sample has data for migration steps to work on.
 struct StepArea {
   /// The root's version, for a step of the root. Empty: the step is for the first section.
+  /// In a save of many files, it is the version in the first file.
   std::string version_path{};
   std::string path{};  ///< Of the object that holds the data. Empty for the top level.
   /// What that object holds, among any other members.

@@ -33,6 +33,7 @@ class Repairer {
       document = again;
     }
     SAVE_CHECK(document);
+    SAVE_CHECK(check_each_file(document->model()));
     SAVE_TRY(sound, repair_strings(*document));
     return Repair{sound, std::move(notes_.fixes), std::move(notes_.gone), std::move(notes_.doubts)};
   }
@@ -47,6 +48,17 @@ class Repairer {
                          ? ". Nothing can be salvaged"
                          : ". Nothing was written, as every fix would lose or guess something";
     return error;
+  }
+
+  static Result<void> check_each_file(const Model& model) {
+    for (std::size_t i = 0; model.sections_are_files && i < model.sections.size(); ++i) {
+      if (const Result<Document> file = model.file(i);
+          !file && file.error().code == ErrorCode::Damaged) {
+        return model.locate(i, fail(ErrorCode::Refused, "{}. Repair that file alone, in a folder",
+                                    file.error().message));
+      }
+    }
+    return {};
   }
 
   std::optional<Bytes> repair_bytes(const Bytes& stored) {

@@ -76,6 +76,8 @@ Result<PendingFile> PendingFile::write(const std::string& path, std::string_view
   SAVE_TRY(destination, follow_links(path));
   struct stat model{};
   const bool has_model = ::stat(like.c_str(), &model) == 0;
+  // The backup of a folder holds files of many modes, so only its owner may read it.
+  model.st_mode &= S_ISDIR(model.st_mode) ? 0600U : ~0U;
   const std::string temporary =
       join(parent_of(destination),
            fmt::format("{}{}-{:08x}.pending", pending_prefix(slot.empty() ? destination : slot),

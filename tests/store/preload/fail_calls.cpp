@@ -57,6 +57,7 @@ INTERPOSE(int, fdatasync, false, (int fd), fd)
 INTERPOSE(int, fchmod, false, (int fd, mode_t mode), fd, mode)
 INTERPOSE(int, mkdir, true, (const char* path, mode_t mode), path, mode)
 INTERPOSE(int, unlink, false, (const char* path), path)
+INTERPOSE(int, link, true, (const char* from, const char* to), from, to)
 INTERPOSE(int, rename, false, (const char* from, const char* to), from, to)
 INTERPOSE(int, renameat2, false,
           (int in, const char* from, int out, const char* to, unsigned flags), in, from, out, to,

@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/table.hpp"
+#include "operations/init/file_groups.hpp"
 #include "operations/init/list_keys.hpp"
 #include "project/project_data.hpp"
 #include "project/steps/root_version.hpp"
@@ -52,6 +53,7 @@ struct Observations {
 
   std::set<Version> versions;
   std::optional<Version> current;
+  std::optional<Path> version_path;  // Of files.
   ListKeys keys;
 };
 
@@ -68,6 +70,9 @@ std::vector<std::string> members_of(const Observations& seen, const std::string&
   std::vector<std::string> members;
   if (seen.current) {
     members.push_back("\"version\": " + version_json(*seen.current));
+  }
+  if (seen.version_path) {
+    members.push_back("\"versionPath\": " + quote_visibly(format_path(*seen.version_path)));
   }
   std::vector<std::string> steps;
   for (const auto& [from, to] : seen.gaps()) {
@@ -117,6 +122,11 @@ class Drafter {
   explicit Drafter(std::span<const Document> samples) : samples_(samples) {}
 
   Result<ProjectDraft> run(const std::optional<std::string>& version_path) {
+    SAVE_CHECK(check_one_kind());
+    if (samples_.front().has_files()) {
+      SAVE_CHECK(observe_files(version_path));
+      return write();
+    }
     SAVE_CHECK(find_root_versions(version_path));
     for (const Document& sample : samples_) {
       for (const Section& section : sample.sections()) {
@@ -152,15 +162,75 @@ class Drafter {
     return std::nullopt;
   }
 
-  Result<void> find_root_versions(const std::optional<std::string>& given) {
+  Result<void> observe_files(const std::optional<std::string>& given) {
+    std::vector<Path> named;
+    if (given) {
+      SAVE_TRY(path, parse_path(*given));
+      named.push_back(path);
+    }
+    std::size_t ladders = 0;
+    for (const auto& [key, files] : group_files(samples_)) {
+      SAVE_TRY(roots, roots_of(files));
+      if (roots.empty()) {
+        continue;
+      }
+      Observations seen = observe_roots(roots, given ? named : version_members(roots[0]->root()));
+      ladders += seen.current ? 1U : 0U;
+      if (seen.current || !seen.keys.found().empty()) {
+        packages_.emplace(key, std::move(seen));
+      }
+    }
+    if (given && ladders == 0) {
+      return fail(ErrorCode::NotFound, "no file has a version at {} in every sample", *given);
+    }
+    if (!given) {
+      hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
+      notes_.emplace_back(
+          ladders == 0 ? "no file has a member that is named like a version, so there is no ladder"
+                       : "each file's version is taken to be the member that is named like one");
+    }
+    return {};
+  }
+
+  // The version is at the first of `candidates` that every root has.
+  static Observations observe_roots(const std::vector<ViewPtr>& roots,
+                                    const std::vector<Path>& candidates) {
+    Observations seen;
+    std::vector<Version> versions;
+    for (auto path = candidates.begin(); path != candidates.end() && !seen.version_path; ++path) {
+      versions.clear();
+      for (const ViewPtr& root : roots) {
+        if (const Result<Version> version = read_root_version(root, *path)) {
+          versions.push_back(*version);
+        }
+      }
+      seen.version_path = versions.size() == roots.size() ? std::optional(*path) : std::nullopt;
+    }
+    for (std::size_t i = 0; seen.version_path && i < roots.size(); ++i) {
+      seen.add(versions[i]);
+    }
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+      if (!seen.version_path || versions[i] == seen.current) {
+        seen.keys.observe(roots[i]->root());
+      }
+    }
+    return seen;
+  }
+
+  Result<void> check_one_kind() const {
     const Document& first = samples_.front();
     for (const Document& sample : samples_) {
-      if (sample.format() != first.format()) {
+      if (sample.format() != first.format() && !(sample.has_files() && first.has_files())) {
         return fail(ErrorCode::Ambiguous,
                     "{} is a {} save, but {} is a {} save; give samples of one kind", first.name(),
                     first.format(), sample.name(), sample.format());
       }
     }
+    return {};
+  }
+
+  Result<void> find_root_versions(const std::optional<std::string>& given) {
+    const Document& first = samples_.front();
     if (given && !is_plain(first)) {
       return fail(ErrorCode::Usage, "a {} save has no need of a version path", first.format());
     }

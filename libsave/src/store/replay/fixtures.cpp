@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "backends/file/folder.hpp"
+#include "backends/location.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/archives/archive.hpp"
 #include "os/files.hpp"
 #include "project/project_data.hpp"
 #include "save/replay.hpp"
@@ -22,18 +24,54 @@ bool is_expectation(std::string_view name) {
          name.ends_with(".expected") || name.substr(0, name.rfind('.')).ends_with(".expected");
 }
 
+bool exists(const std::string& fixture) {
+  return !os::file_identity(location_of_fixture(fixture).target).empty();
+}
+
+std::string tree_at(std::string folder) {
+  folder.resize(std::max<std::size_t>(folder.find_last_not_of('/') + 1, 1));
+  return format_location({"tree", folder});
+}
+
+// A refusal or a trace is named without the fixture's ending, so it could be another file's.
+bool has_own_expectation(const std::string& fixture) {
+  const Expectations beside(fixture);
+  if (exists(beside.result) || (!exists(beside.refusal) && !exists(beside.trace))) {
+    return exists(beside.result);
+  }
+  const std::string path = location_of_fixture(fixture).target;
+  const Result<std::vector<std::string>> names = os::list_directory(os::parent_of(path));
+  return names && std::ranges::none_of(*names, [&](const std::string& name) {
+           return name != os::name_of(path) && !is_expectation(name) &&
+                  name.substr(0, name.rfind('.')) + ".refused" == os::name_of(beside.refusal);
+         });
+}
+
 class FixtureSearch {
  public:
   explicit FixtureSearch(bool own_projects) : own_projects_(own_projects) {}
 
   // A file that the user named is a fixture whatever it holds. `project` is empty for the default.
   Result<void> add(const std::string& path, const std::string& project = {}) {
-    SAVE_TRY(type, os::file_type(path));
+    const Location location = location_of_fixture(path);
+    SAVE_TRY(type, os::file_type(location.target));
     if (type == os::FileType::Missing) {
       return fail(ErrorCode::NotFound, "{}: no such file or folder; fixtures are files",
                   redact(path));
     }
-    if (type == os::FileType::Directory) {
+    if (location.scheme == "tree" || type == os::FileType::Directory) {
+      constexpr std::string_view kEnding = ".expected";
+      const std::string tree = tree_at(location.target);
+      const bool is_named = location.scheme == "tree";
+      if (tree.ends_with(kEnding) &&
+          (is_named || exists(tree.substr(0, tree.size() - kEnding.size())))) {
+        expectations_.insert(tree);
+        return {};
+      }
+      if (is_named || has_own_expectation(tree)) {
+        found_.emplace(tree, project);
+        return {};
+      }
       const std::string own = os::join(path, "savetool.json");
       return add_folder(path, own_projects_ && !os::file_identity(own).empty() ? own : project);
     }
@@ -86,7 +124,12 @@ class FixtureSearch {
   }
 
   static bool is_pinned(const std::string& path) {
-    return !os::file_identity(Expectations(path).result).empty();
+    if (exists(Expectations(path).result)) {
+      return true;
+    }
+    const Result<std::string> head =
+        has_own_expectation(path) ? os::read_head(path, kJudgedBytes) : std::string();
+    return head && starts_like_archive(*head);
   }
 
   Result<void> add_folder(const std::string& path, const std::string& project) {
@@ -125,7 +168,23 @@ class FixtureSearch {
 
 }  // namespace
 
+Location location_of_fixture(const std::string& fixture) {
+  if (fixture.starts_with("tree:") && os::file_identity(fixture).empty()) {
+    if (const Result<Location> tree = parse_location(fixture)) {
+      return *tree;
+    }
+  }
+  return {"file", fixture};
+}
+
 Expectations::Expectations(const std::string& fixture) {
+  if (const Location tree = location_of_fixture(fixture); tree.scheme == "tree") {
+    const std::string folder = location_of_fixture(tree_at(tree.target)).target;
+    result = tree_at(folder + ".expected");
+    refusal = folder + ".refused";
+    trace = folder + ".trace.json";
+    return;
+  }
   const std::size_t dot = os::name_of(fixture).rfind('.');
   const std::string extension = dot == std::string::npos ? "" : os::name_of(fixture).substr(dot);
   const std::string stem = fixture.substr(0, fixture.size() - extension.size());

@@ -1,9 +1,15 @@
 // The files that may lie beside a fixture NAME.EXT and say what its replay must give.
+// For the fixture tree:NAME, the result is tree:NAME.expected.
 #pragma once
 
 #include <string>
 
+#include "save/backend.hpp"
+
 namespace save {
+
+/// A fixture or a result is the path of a file, or the location of a tree.
+Location location_of_fixture(const std::string& fixture);
 
 struct Expectations {
   explicit Expectations(const std::string& fixture);

@@ -84,7 +84,7 @@ class Replay {
       : project_(project), options_(options), beside_(file), report_{file} {}
 
   Result<FixtureReport> run() {
-    const bool result = !os::file_identity(beside_.result).empty();
+    const bool result = !os::file_identity(location_of_fixture(beside_.result).target).empty();
     SAVE_TRY(refusal, os::read_file(beside_.refusal, options_.max_size));
     SAVE_TRY(trace, os::read_file(beside_.trace, options_.max_size));
     report_.pinned = result || refusal || trace;
@@ -105,7 +105,8 @@ class Replay {
 
  private:
   Result<Slot> slot_of(const std::string& file) const {
-    SAVE_TRY(store, Store::open(format_location({"file", file}), {}, {options_.max_size}));
+    SAVE_TRY(store,
+             Store::open(format_location(location_of_fixture(file)), {}, {options_.max_size}));
     return store.slot();
   }
 
