@@ -51,6 +51,7 @@ void print_statuses(const Console& out, const save::Document& document,
   }
   // The records of a world get one line for each type and outcome, and so do many files.
   constexpr std::ptrdiff_t kMostFiles = 20;
+  std::ptrdiff_t failed_files = 0;
   const bool folds_files =
       document.has_files() && std::ranges::count_if(report.sections, [](const auto& result) {
                                 return result.saved_version.has_value();
@@ -64,6 +65,8 @@ void print_statuses(const Console& out, const save::Document& document,
       const std::string_view type =
           folds_files ? std::string_view("files") : std::string_view(document.sections()[i].owner);
       ++types.try_emplace({type, result.detail}, &result, 0).first->second.second;
+    } else if (document.has_files() && is_failure(result.status) && ++failed_files > kMostFiles) {
+      continue;
     } else if (result.saved_version || is_failure(result.status)) {
       add(result.section, result);
     }
@@ -72,6 +75,9 @@ void print_statuses(const Console& out, const save::Document& document,
     add(fmt::format("{} ({})", type.first, outcome.second), *outcome.first);
   }
   out.print_table(std::move(rows));
+  if (failed_files > kMostFiles) {
+    out.print(fmt::format("  and {} more that failed; --json lists them", failed_files - kMostFiles));
+  }
 }
 
 void print_step_changes(const Console& out, const save::MigrationReport& report) {

@@ -261,7 +261,7 @@ FormatSample archive_sample(const std::string& format, const std::string& commen
   const std::string content = R"({"v":1,"n":1,"s":"ab","o":{"k":2},"l":[3,4,5]})";
   constexpr std::size_t kCrc = 0xB471ED89;
   // An edit changes two checksums, four sizes and the directory's offset.
-  FormatSample sample{.format = format, .steps = StepArea{"v"}, .overhead = 14};
+  FormatSample sample{.format = format, .bytes = "", .steps = StepArea{"v"}, .overhead = 14};
   const auto text = [&](const std::string& bytes, char mark = ' ') {
     sample.bytes += bytes;
     sample.marks.append(bytes.size(), mark);

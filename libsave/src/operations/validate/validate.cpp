@@ -1,5 +1,6 @@
 #include "save/validate.hpp"
 
+#include <map>
 #include <set>
 #include <utility>
 
@@ -48,6 +49,22 @@ Result<void> check_payload(const Model& model, std::size_t index, bool has_proje
   return {};
 }
 
+// Files that make the same climb get one note.
+void note_files(SaveCompatibilityReport& report) {
+  std::map<std::string_view, std::pair<const PackageSectionRestoreResult*, std::size_t>> climbs;
+  for (const PackageSectionRestoreResult& result : report.sections) {
+    if (result.status == Status::RestoredAfterMigration) {
+      ++climbs.try_emplace(result.detail, &result, 0).first->second.second;
+    }
+  }
+  for (const auto& [detail, files] : climbs) {
+    note_migration(*files.first, report.findings);
+    if (files.second > 1) {
+      report.findings.back().message += ", like " + counted(files.second - 1, "other file");
+    }
+  }
+}
+
 // The many records of one type in a world get one note for each outcome.
 void note_sections(const Model& model, const Project& project, SaveCompatibilityReport& report) {
   std::set<std::pair<std::string_view, std::string_view>> noted;
@@ -94,7 +111,7 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
   if (report.root) {
     note_migration(*report.root, report.findings);
   }
-  note_sections(model, project, report);
+  model.sections_are_files ? note_files(report) : note_sections(model, project, report);
   const SaveSchemaVersionMap owned = project.versions();
   if (model.sections_are_files) {
     SAVE_CHECK(check_files(document.model(), options.jobs, report.findings));
