@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "render/advice.hpp"
+#include "render/files_text.hpp"
 #include "render/outline_text.hpp"
 #include "render/status_text.hpp"
 #include "render/values.hpp"
@@ -29,7 +30,7 @@ std::string kind_text(const save::Document& document, const save::SaveCompatibil
 std::string count_text(const save::Document& document) {
   const std::size_t sections = document.sections().size();
   if (!document.world()) {
-    return sections == 0 ? "" : plural(sections, "section");
+    return sections == 0 ? "" : plural(sections, document.has_files() ? "file" : "section");
   }
   const std::size_t entities = save::wyrd::count_entities(document);
   return fmt::format("{} of {} {}", plural(sections, "record"), entities,
@@ -108,14 +109,15 @@ void print_members(const Console& out, const save::Document& document) {
 
 void print_save(const Context& context, const save::Document& document,
                 const save::SaveCompatibilityReport& report, const Outline& outline,
-                bool with_sections) {
+                bool with_sections, bool lists_all) {
   const Console out = context.printer.out();
   const std::string count = count_text(document);
   out.print({{document.name(), Style::Bold},
              {fmt::format(": {}, {}{}", kind_text(document, report),
                           size_text(document.bytes().size()), count.empty() ? "" : ", " + count)}});
   if (with_sections) {
-    print_sections(context, document, report);
+    document.has_files() ? print_files(out, document, report, lists_all)
+                         : print_sections(context, document, report);
   }
   const bool is_plain = std::ranges::any_of(save::formats(), [&](const save::FormatInfo& format) {
     return format.id == document.format() && !format.has_sections;
@@ -242,7 +244,7 @@ class Inspector {
                                     details_of(outline, context_.loader.has_project()));
     });
     if (in_detail_) {
-      print_save(context_, document, report, outline, !has_start(options_));
+      print_save(context_, document, report, outline, !has_start(options_), options_.all);
     } else {
       add_row(slot_row(slot, document, report));
       loop_.summary().add_versions(document, report.root);

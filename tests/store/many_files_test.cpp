@@ -49,6 +49,18 @@ TEST_CASE("many files: each file climbs its own ladder, and restore brings all b
   CHECK(scratch.read("Slot/Game.json") == R"({"v":2,"days":3})");
 }
 
+TEST_CASE("many files: inspect sums many files by folder, and prints no picture") {
+  const Scratch scratch;
+  write_farm(scratch, "Slot");
+  CHECK_CONTAINS(output_of(scratch, "savetool inspect tree:Slot"), "Players/1/face.png");
+  CHECK_CONTAINS(output_of(scratch, "savetool inspect tree:Slot --flat"), "5 bytes, digest ");
+  for (int number = 0; number < 50; ++number) {
+    scratch.write("Slot/Map/" + std::to_string(number) + ".json", "[]");
+  }
+  CHECK_CONTAINS(output_of(scratch, "savetool inspect tree:Slot | grep Map/"), "50 files");
+  CHECK(output_of(scratch, "savetool inspect tree:Slot --all | grep -c Map/") == "50\n");
+}
+
 TEST_CASE("many files: if one file cannot be migrated, none is") {
   for (const auto& [content, cause] :
        std::map<std::string, std::string>{{R"({"v":3})", "newer than 2"},

@@ -304,7 +304,7 @@ FormatSample archive_sample(const std::string& format, const std::string& commen
 }
 
 FormatSamples archive_samples() {
-  return {archive_sample("zip", "a comment"), archive_sample("tree", "savetool tree")};
+  return {archive_sample("zip", "a comment"), archive_sample("tree", "libsave tree")};
 }
 
 // The number in the marked stretch around `at`, as the C library reads it.

@@ -1,8 +1,12 @@
 #include "save/outline.hpp"
 
+#include <fmt/core.h>
+
 #include <unordered_map>
 
 #include "base/escape.hpp"
+#include "base/hash.hpp"
+#include "base/utf8.hpp"
 #include "operations/outliner.hpp"
 #include "tree/edit/finder.hpp"
 
@@ -26,7 +30,12 @@ Result<void> outline(const Document& document, const Project& project,
                                             : payloads[model.places[i].payload.id()]};
     const Result<ViewPtr> payload = model.payload(i);
     if (!payload && payload.error().code != ErrorCode::Limit) {
-      const std::string text = quote(model.payload_text(i).view());
+      // A picture's digest shows that it changed, and its bytes would show no more.
+      const Bytes bytes = model.payload_text(i);
+      const std::string text =
+          model.sections_are_files && !is_text(bytes.view())
+              ? fmt::format("\"{} bytes, digest {}\"", bytes.size(), digest(bytes.view()))
+              : quote(bytes.view());
       top.json = text;
       top.bytes = model.payload_size(i);
       visit(top);

@@ -12,7 +12,7 @@
 namespace save {
 namespace {
 
-constexpr std::string_view kTreeComment = "savetool tree";
+constexpr std::string_view kTreeComment = "libsave tree";
 
 // The format's own encoding for names, which Windows Explorer still writes.
 std::string from_code_page_437(std::string_view name) {

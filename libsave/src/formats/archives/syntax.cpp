@@ -56,7 +56,7 @@ class FilesModel final : public Model {
     if (!archive_.left_out.empty()) {
       findings.push_back({.code = "files-left-out",
                           .severity = Severity::Info,
-                          .message = "what belongs to git, macOS or savetool is no part of the "
+                          .message = "what belongs to git, macOS or our backups is no part of the "
                                      "save, and is not compared: " +
                                      listed(archive_.left_out, 1)});
     }
