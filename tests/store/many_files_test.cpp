@@ -129,7 +129,7 @@ TEST_CASE("many files: replay takes a tree or a zip that is named or has an expe
   scratch.write("fixtures/v0.2.expected/Game.json", R"({"v":2,"days":4})");
   const Run run = scratch.savetool("replay fixtures");
   CHECK(run.exit == 1);
-  CHECK_CONTAINS(run.out, "savetool replay tree:fixtures/v0.2 ");
+  CHECK_CONTAINS(run.out, "savetool replay 'tree:fixtures/v0.2' ");
 }
 
 TEST_CASE("many files: a folder of zips is a store, whose zips change only with --match") {

@@ -109,7 +109,8 @@ Result<Archive> Archive::read(const Bytes& bytes, std::size_t max_size) {
   Archive archive;
   archive.bytes = bytes;
   archive.is_tree = directory.comment == kTreeComment;
-  archive.notes = std::string(archive.is_tree ? "" : directory.comment) + directory.unclaimed;
+  archive.notes = archive.is_tree ? "" : directory.comment;
+  archive.notes += directory.unclaimed.empty() ? "" : '\0' + directory.unclaimed;
   std::vector<NamedEntry> all;
   for (std::size_t i = 0; i < directory.entries.size(); ++i) {
     SAVE_TRY(entry, named(directory.entries[i], i, archive.is_tree));
