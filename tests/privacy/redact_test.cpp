@@ -48,6 +48,7 @@ TEST_CASE("private values are found by their form, and keep it") {
            {"peer:", "2001:db8::8a2e:370:7334", " left", R"(\d{4}:[a-f]{2}\d::[\da-f:]{13})"},
            {R"(C:\Users\)", "Jane Doe", R"(\AppData)", "[A-Z][a-z]{3} [A-Z][a-z]{2}"},
            {"file:///home/", "jdoe", "/.config", "[a-z]{4}"},
+           {"bug/Users/", "jdoe", "/AppData", "[a-z]{4}"},
            {"at /Users/", "jdoe", " now", "[a-z]{4}"}}) {
     CAPTURE(form.secret);
     const std::string text =

@@ -153,6 +153,14 @@ bool is_top_of_disk(std::string_view before) {
                     : above.size() <= 1 || above == "drive_c" || above == "var" || above == "..");
 }
 
+// These show a user's folder wherever it has been copied to.
+bool starts_with_profile_folder(std::string_view folded) {
+  constexpr std::array<std::string_view, 8> kFolders{
+      "appdata", "documents", "saved games", "desktop",
+      ".config", ".local",    ".steam",      "library/application"};
+  return std::ranges::any_of(kFolders, [&](auto folder) { return folded.starts_with(folder); });
+}
+
 // A name may have spaces. Where no separator ends it, further words count if they have capitals.
 std::string_view user_name_in(std::string_view rest) {
   constexpr std::size_t kLongest = 64;
@@ -188,11 +196,12 @@ void find_user_folders(std::string_view text, Finds& found) {
   for (const std::string_view folder : {"users", "home", "documents and settings"}) {
     for (std::size_t at = folded.find(folder); at != kNowhere; at = folded.find(folder, at + 1)) {
       const std::size_t begin = run_end(text, at + folder.size(), is_separator);
-      if (begin == at + folder.size() || !is_top_of_disk(text.substr(0, at))) {
-        continue;
-      }
-      if (const std::string_view name = user_name_in(text.substr(begin));
-          !is_shared_account(name)) {
+      const std::string_view name =
+          begin == at + folder.size() ? std::string_view() : user_name_in(text.substr(begin));
+      const std::string_view below =
+          std::string_view(folded).substr(run_end(text, begin + name.size(), is_separator));
+      if (!is_shared_account(name) &&
+          (is_top_of_disk(text.substr(0, at)) || starts_with_profile_folder(below))) {
         found.push_back({PrivateKind::UserFolder, name});
       }
     }
