@@ -52,6 +52,9 @@ save::Result<save::Slot> place_with_stand_ins(Context& context, const save::Stor
   if (!folder) {
     return destination.slot(hidden);
   }
+  // Opening the file reports it if the folder could not be made.
+  std::error_code ignored;
+  std::filesystem::create_directory(*folder, ignored);
   SAVE_TRY(file, context.loader.open((std::filesystem::path(".") / *folder / hidden).string()));
   return file.slot();
 }

@@ -23,7 +23,7 @@ target_compile_definitions(save_tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS FAIL_CALLS="$<TARGET_FILE:fail_calls>"
   SAVETOOL_PROGRAM="$<TARGET_FILE:savetool>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(save_tests PRIVATE
-  save::save doctest::doctest nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck
+  save::save doctest::doctest fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck
   SQLite::SQLite3)
 doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 

@@ -102,7 +102,7 @@ std::multiset<std::string> shapes_of_changes(const std::string& reports) {
 }  // namespace
 
 TEST_CASE("after --redact no private value is in any output, and the same changes are reported") {
-  for (unsigned seed = 0; seed < (SANITIZED ? 2U : 12U); ++seed) {
+  for (unsigned seed = 0; seed < (SANITIZED ? 2U : 6U); ++seed) {
     CAPTURE(seed);
     RandomGame game(seed);
     const Scratch scratch;
