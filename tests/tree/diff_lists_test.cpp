@@ -240,12 +240,12 @@ TEST_CASE("a patch keeps digits and replaces what a pointer cannot reach") {
 TEST_CASE("a poorly inferred key hides nothing from a rule or from a history") {
   const std::string a = R"({"inv":[{"id":"sword","n":1},{"id":"potion","n":5}]})";
   CHECK(list_changes(a, replaced(a, "sword", "junk"), {.ignore = {"inv[id=junk]"}}) ==
-        "~inv[n=1].id");
+        "-inv[id=sword]");
   save::History history({"inv[*].n"});
   must(history.add(document(a)));
   const auto points =
       must(history.add(document(R"({"inv":[{"id":"sword","n":5},{"id":"gem","n":1}]})")));
-  CHECK(points.at(0).changes.at(1).path == "[id=sword].n");
+  CHECK(points.at(0).changes.at(0).path == "[id=sword].n");
 }
 
 TEST_CASE("two references that swap are named and their targets are not") {

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "formats/model.hpp"
 #include "tree/compare/tree_diff.hpp"
+#include "tree/compare/words.hpp"
 #include "tree/edit/editor.hpp"
 #include "tree/json/json_reader.hpp"
 #include "tree/value/stored_types.hpp"
@@ -19,8 +20,22 @@ struct Unseen {
   std::string types;
 };
 
-Result<std::string> json_at(const Model& model, const Address& address, PathView path,
-                            Unseen& unseen) {
+bool has_segment(PathView path, PathSegment::Type type) {
+  return std::ranges::count(path, type, &PathSegment::type) > 0;
+}
+
+bool has_wildcard(PathView path) {
+  return std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard));
+}
+
+struct Found {
+  std::string as_list() const { return '[' + json + ']'; }
+
+  std::string json;  // With commas between the values.
+  std::size_t count = 0;
+};
+
+Result<Found> values_at(const Model& model, const Address& address, PathView path, Unseen& unseen) {
   std::optional<std::size_t> section;
   if (address.section && (*address.section != "root" || model.find_section("root"))) {
     SAVE_TRY(index, model.find_section(*address.section));
@@ -31,18 +46,56 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
     return model.locate(section, view.error());
   }
   Editor editor(*view);
-  const auto matches = editor.require(editor.top(), path);
+  Result<std::vector<Match>> matches = editor.require(editor.top(), path);
+  // A stack may be split in any save, so a selector stands for all the items that it fits.
+  NestedJson nested;
+  if (!matches && matches.error().code == ErrorCode::Ambiguous &&
+      has_segment(path, PathSegment::Type::Selector)) {
+    SAVE_TRY(all, find_all(nested, (*view)->root(), path));
+    if (all.missed()) {
+      return model.locate(section, fail(ErrorCode::NotFound, "nothing is at {}", describe(path)));
+    }
+    matches = std::move(all.found);
+  }
   if (!matches) {
     return model.locate(section, matches.error());
   }
-  std::string json;
+  Found found;
   for (const Match& match : *matches) {
-    json += (json.empty() ? "" : ",") + compact(match.value);
+    found.json += (found.count++ == 0 ? "" : ",") + compact(match.value);
     unseen.like.follow_rules_of(match.value.tree());
     unseen.types += stored_types(match.value);
   }
-  return std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard)) ? '[' + json + ']'
-                                                                           : json;
+  return found;
+}
+
+// Each side is a list of the values at the start of the path, up to any wildcard. `rest` follows.
+Result<std::vector<Change>> changes_between(const std::string& old_scope, const std::string& scope,
+                                            Path rest, const Tree& like) {
+  SAVE_TRY(before, read_json(old_scope, {}, 2 * kMaxNesting + 3));
+  SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 3));
+  before.follow_rules_of(like);
+  after.follow_rules_of(like);
+  Value a = before.root();
+  Value b = after.root();
+  const auto only_value = [](Value list) { return list.size() == 1 ? *list.begin() : list; };
+  if (a.size() == 1 && b.size() == 1) {
+    a = only_value(a);
+    b = only_value(b);
+  } else if (!rest.empty()) {
+    rest.insert(rest.begin(), {PathSegment::Type::AnyItem});
+  } else if (std::ranges::none_of(a.children(), &Value::is_container) &&
+             std::ranges::none_of(b.children(), &Value::is_container)) {
+    return std::vector<Change>{
+        {.old_value = only_value(a).copy_json(), .new_value = only_value(b).copy_json()}};
+  }
+  DiffRules rules;
+  if (!rest.empty()) {
+    rules.never_key = is_id_like(rest.back().name) ? "" : rest.back().name;
+    rules.only.push_back(std::move(rest));
+  }
+  SAVE_TRY(difference, diff_trees({.root = a, .is_excerpt = true}, {b}, rules, false));
+  return std::move(difference.changes);
 }
 
 }  // namespace
@@ -50,16 +103,19 @@ Result<std::string> json_at(const Model& model, const Address& address, PathView
 Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>& points) {
   SAVE_TRY(path, parse_path(address_.path));
   Unseen unseen;
-  Result<std::string> found = json_at(state.model(), address_, path, unseen);
+  const Result<Found> values = values_at(state.model(), address_, path, unseen);
+  Result<std::string> found = !values ? Result<std::string>(values.error())
+                              : values->count == 1 && !has_wildcard(path) ? values->json
+                                                                          : values->as_list();
   const std::string types = unseen.types;
   if (!found && found.error().code != ErrorCode::NotFound) {
     return found.error();
   }
   // What lies above a wildcard is compared too, so that the changes can name items by their keys.
   const auto wildcard = std::ranges::find_if(path, std::mem_fn(&PathSegment::is_wildcard));
-  Result<std::string> above =
-      wildcard == path.end() ? found
-                             : json_at(state.model(), address_, {path.begin(), wildcard}, unseen);
+  const Result<Found> above =
+      wildcard == path.end() ? values
+                             : values_at(state.model(), address_, {path.begin(), wildcard}, unseen);
   // An empty list does not show that the rest of the path is right.
   ever_found_ = ever_found_ || (found && (wildcard == path.end() || *found != "[]"));
   if (ever_found_) {
@@ -70,18 +126,16 @@ Result<void> History::add_state(const Document& state, std::vector<HistoryPoint>
   if (!found && above) {
     found = std::string("[]");
   }
-  SAVE_TRY(scope, found ? std::move(above) : Result<std::string>(std::string()));
+  if (found && !above) {
+    return above.error();
+  }
+  std::string scope = found ? above->as_list() : "";
   HistoryPoint point{state.world() ? std::optional(state.world()->tick) : std::nullopt, !started_,
                      value_, found ? std::optional(*found) : std::nullopt};
   const bool stays_empty = point.old_value == "[]" && point.value == "[]";
   if (point.old_value && point.value && scope != scope_ && !stays_empty) {
-    SAVE_TRY(before, read_json(scope_, {}, 2 * kMaxNesting + 2));
-    SAVE_TRY(after, read_json(scope, {}, 2 * kMaxNesting + 2));
-    before.follow_rules_of(unseen.like);
-    after.follow_rules_of(unseen.like);
-    SAVE_TRY(difference, diff_trees({.root = before.root(), .is_excerpt = true}, {after.root()},
-                                    {.only = {wildcard, path.end()}}, false));
-    point.changes = std::move(difference.changes);
+    SAVE_TRY(changes, changes_between(scope_, scope, {wildcard, path.end()}, unseen.like));
+    point.changes = std::move(changes);
   }
   if (point.value && point.old_value == point.value && !types.empty() && !types_.empty() &&
       types != types_) {

@@ -12,6 +12,7 @@
 #include "base/strings.hpp"
 #include "formats/model.hpp"
 #include "operations/diff/files.hpp"
+#include "operations/diff/narrowing.hpp"
 #include "operations/diff/options.hpp"
 #include "operations/diff/section_moves.hpp"
 #include "operations/diff/sections.hpp"
@@ -80,6 +81,7 @@ class DocumentDiff {
       std::ranges::move(view.findings, std::back_inserter(report_.findings));
       report_.renumbered_count += view.renumbered_count;
       report_.ignored_count += view.ignored_count;
+      report_.outside_count += view.outside_count;
     }
     return {};
   }
@@ -128,6 +130,7 @@ class DocumentDiff {
     entry.changes = std::move(found->changes);
     entry.matches = std::move(found->matches);
     report.ignored_count += found->ignored;
+    report.outside_count += found->outside;
     report.renumbered_count += found->renumbered;
     for (Finding& finding : found->findings) {
       finding.section = entry.section.value_or("");
@@ -177,12 +180,15 @@ class DocumentDiff {
       entry.changes.front().noise = Noise::Timestamp;
       report_.ignored_count += options_.ignore_noise ? std::exchange(entry.changes, {}).size() : 0;
     }
+    if (a_.sections_are_records && b_.sections_are_records && options_.ignore_noise) {
+      report_.ignored_count += std::exchange(report_.outside_count, 0);
+    }
     entry.operation = entry.changes.empty() ? Operation::Unchanged : Operation::Modified;
     if (options_.payloads) {
       entry.old_value = a_.root->text();
       entry.new_value = b_.root->text();
     }
-    report_.entries.push_back(std::move(entry));
+    add_narrowed(report_, std::move(entry), report_.outside_count, given_.only);
     return {};
   }
 
@@ -265,6 +271,11 @@ class DocumentDiff {
 
   Result<void> compare_sections(const SectionPair& pair, SaveDiffReport& report) const {
     const std::string& id = (pair.b ? b_.sections[*pair.b] : a_.sections[pair.a.value()]).id;
+    if ((!pair.a && !section_holds_any(b_, pair.b.value(), given_.only)) ||
+        (!pair.b && !section_holds_any(a_, pair.a.value(), given_.only))) {
+      ++report.outside_count;
+      return {};
+    }
     SaveDiffEntry entry{.path = "section:" + id, .section = id, .entity = pair.entity};
     if (!pair.entity.empty()) {
       entry.entity_label = entity_labels_.at(pair.entity);
@@ -294,9 +305,12 @@ class DocumentDiff {
       describe_file(entry, pair.b ? FileOf{b_, *pair.b} : FileOf{a_, *pair.a});
     }
     if (pair.a && pair.b) {
+      const std::size_t outside = report.outside_count;
       SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b, report));
       const bool same = entry.changes.empty() && entry.old_version == entry.new_version;
       entry.operation = same ? Operation::Unchanged : Operation::Modified;
+      add_narrowed(report, std::move(entry), report.outside_count - outside, given_.only);
+      return {};
     }
     report.entries.push_back(std::move(entry));
     return {};

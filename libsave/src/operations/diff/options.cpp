@@ -26,6 +26,10 @@ Result<DiffRules> rules_from(const DiffOptions& options) {
     SAVE_TRY(path, parse_path(text));
     rules.ignore.push_back(path);
   }
+  for (const std::string& text : options.only) {
+    SAVE_TRY(path, parse_path(text));
+    rules.only.push_back(path);
+  }
   for (const DiffOptions::Tolerance& tolerance : options.tolerances) {
     SAVE_TRY(path, parse_path(tolerance.path));
     const auto amount = Decimal::parse(fmt::format("{}", tolerance.amount));

@@ -3,14 +3,28 @@
 #include <algorithm>
 #include <functional>
 
-#include "tree/compare/keys.hpp"
-#include "tree/compare/words.hpp"
+#include "tree/compare/key_choice.hpp"
 #include "tree/json/nested_json.hpp"
 
 namespace save {
+namespace {
+
+// A declared key is never put to the test, so an id of something that the item has is not taken.
+std::vector<std::string> id_members(Value item, Identities& identities) {
+  std::vector<std::string> names;
+  for (KeyCandidate& candidate : key_candidates(item, identities, true)) {
+    if (candidate.claim <= KeyClaim::OwnId && candidate.members.size() == 1) {
+      names.push_back(std::move(candidate.members.front()));
+    }
+  }
+  return names;
+}
+
+}  // namespace
 
 void ListKeys::observe(Value root, const std::unordered_set<NodeId>& skipped) {
   NestedJson nested;
+  Identities identities(nested);
   Path path;
   const std::function<void(Value)> visit = [&](Value value) {
     const Result<Value> inside = nested.open(value);
@@ -18,13 +32,17 @@ void ListKeys::observe(Value root, const std::unordered_set<NodeId>& skipped) {
       return;
     }
     if (inside->is(Kind::Array) && !inside->empty()) {
-      const std::vector<Value> items = inside->children();
+      std::vector<Value> items = inside->children();
+      for (Value& item : items) {
+        item = nested.open_or_keep(item);
+      }
       const auto [entry, fresh] = candidates_.try_emplace(format_path(path));
       if (fresh && items.front().is(Kind::Object)) {
-        entry->second = items.front().names();
+        entry->second = id_members(items.front(), identities);
       }
       std::erase_if(entry->second, [&](const std::string& name) {
-        return !is_id_like(name) || !pair_by_key(items, {}, {&name, 1});
+        const Result<KeyedPairing> keyed = pair_by_key(items, {}, {&name, 1}, &nested);
+        return !keyed || std::ranges::any_of(keyed->keys_a, &Value::is_empty_text);
       });
     }
     for (const Value child : *inside) {

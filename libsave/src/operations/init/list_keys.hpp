@@ -15,7 +15,7 @@ class ListKeys {
  public:
   /// Does not look at or below the nodes in `skipped`.
   void observe(Value root, const std::unordered_set<NodeId>& skipped = {});
-  /// By the list's path: the first member with an id-like name that was a key in every list there.
+  /// By the list's path: the first of the items' own ids that was a key in every list there.
   std::map<std::string, std::string> found() const;
 
  private:

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "tree/compare/subsequence.hpp"
-
 namespace save {
 namespace {
 
@@ -36,19 +34,6 @@ std::vector<Gap> gaps_of(const Pairing& pairing, std::size_t a_size) {
   return gaps;
 }
 
-// At least 1, so that a changed item is preferred to a removal and an addition.
-std::size_t likeness(const Features& a, const Features& b) {
-  std::size_t shared = 1;
-  for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
-    const std::uint64_t first = *x;
-    const std::uint64_t second = *y;
-    shared += first == second ? 1 : 0;
-    x += first <= second ? 1 : 0;
-    y += second <= first ? 1 : 0;
-  }
-  return shared;
-}
-
 // Gives every item of the shorter list a partner in the longer, in order, with the greatest total
 // likeness. Returns for each item how many items of the longer list were skipped before it.
 std::vector<std::size_t> best_shifts(std::span<const Value> shorter, std::span<const Value> longer,
@@ -66,8 +51,9 @@ std::vector<std::size_t> best_shifts(std::span<const Value> shorter, std::span<c
   for (std::size_t i = 0; i < shorter.size(); ++i) {
     const Features mine = fingerprints.features(shorter[i]);
     for (std::size_t s = 0, cell = (i + 1) * width; s < width; ++s, ++cell) {
-      best[cell] =
-          std::max(best[cell - width] + likeness(mine, theirs[i + s]), s > 0 ? best[cell - 1] : 0);
+      // At least 1, so that a changed item is preferred to a removal and an addition.
+      const std::size_t likeness = 1 + Fingerprints::count_shared(mine, theirs[i + s]);
+      best[cell] = std::max(best[cell - width] + likeness, s > 0 ? best[cell - 1] : 0);
     }
   }
   std::size_t s = width - 1;
@@ -86,65 +72,118 @@ std::vector<std::uint64_t> hashes_of(std::span<const Value> items, Fingerprints&
   return hashes;
 }
 
-// `shifts_in` chooses the partners within a gap, as best_shifts() does.
-template <class AreContainers, class ShiftsIn>
-Pairing align_hashes(std::span<const std::uint64_t> hashes_a,
-                     std::span<const std::uint64_t> hashes_b, const AreContainers& are_containers,
-                     const ShiftsIn& shifts_in) {
-  Pairing pairing = common_subsequence(hashes_a, hashes_b);
-  const std::vector<Gap> gaps = gaps_of(pairing, hashes_a.size());
-
-  // In a grid or a row of slots, an item is identified by its position. So compare by position
-  // whenever that gives fewer changes than alignment does.
-  if (hashes_a.size() == hashes_b.size()) {
-    std::size_t aligned = 0;
-    for (const Gap& gap : gaps) {
-      aligned += std::max(gap.a_size, gap.b_size);
-    }
-    std::size_t in_place = 0;
-    bool containers = false;
-    for (std::size_t i = 0; i < hashes_a.size(); ++i) {
-      if (hashes_a[i] != hashes_b[i]) {
-        ++in_place;
-        containers = containers || are_containers(i);
-      }
-    }
-    // On a tie, two unrelated objects would differ in many members where alignment needs one line.
-    if (in_place < aligned || (in_place == aligned && !containers)) {
-      std::iota(pairing.begin(), pairing.end(), 0);
-      return pairing;
+// In a grid or a row of slots, an item is identified by its position. So compare by position
+// whenever that gives fewer changes than alignment does.
+template <class AreContainers>
+bool is_better_in_place(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b,
+                        const Alignment& alignment, const AreContainers& are_containers,
+                        const std::function<bool()>& has_empty_slots) {
+  if (a.size() != b.size()) {
+    return false;
+  }
+  std::size_t aligned = 0;
+  for (const Gap& gap : gaps_of(alignment.pairing, a.size())) {
+    aligned += std::max(gap.a_size, gap.b_size);
+  }
+  for (std::size_t j = 0; j < b.size(); ++j) {
+    aligned += alignment.pairing[j] != kUnpaired && a[alignment.pairing[j]] != b[j] ? 1U : 0U;
+  }
+  std::size_t in_place = 0;
+  bool containers = false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) {
+      ++in_place;
+      containers = containers || are_containers(i);
     }
   }
+  // On a tie, two unrelated objects would differ in many members where alignment needs one line.
+  // Among thousands of edits, some shifts pay by chance. And empty slots are all equal, so that
+  // they seem to shift whenever one is filled.
+  return in_place < aligned || (in_place == aligned && !containers) ||
+         (alignment.has_many_edits && in_place < 2 * aligned) ||
+         (in_place <= 4 * aligned && has_empty_slots && has_empty_slots());
+}
 
-  for (const Gap& gap : gaps) {
-    const bool grew = gap.a_size < gap.b_size;
-    const std::vector<std::size_t> shifts = shifts_in(gap);
-    for (std::size_t i = 0; i < shifts.size(); ++i) {
-      pairing[gap.b_begin + i + (grew ? shifts[i] : 0)] = gap.a_begin + i + (grew ? 0 : shifts[i]);
+Alignment place_by_place(std::size_t size) {
+  Alignment alignment{Pairing(size)};
+  std::iota(alignment.pairing.begin(), alignment.pairing.end(), 0);
+  return alignment;
+}
+
+void pair_gap(const Gap& gap, std::span<const std::size_t> shifts, Pairing& pairing) {
+  const bool grew = gap.a_size < gap.b_size;
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    pairing[gap.b_begin + i + (grew ? shifts[i] : 0)] = gap.a_begin + i + (grew ? 0 : shifts[i]);
+  }
+}
+
+// Within each gap, pairs the items that are the same thing in another state.
+void pair_identities(std::span<const Value> a, std::span<const Value> b,
+                     const std::function<std::uint64_t(Value)>& identity_of, Pairing& pairing) {
+  // Known identities are odd, and the unknown ones get an even number that the other side lacks.
+  const auto identities = [&](std::span<const Value> items, std::uint64_t unknown) {
+    std::vector<std::uint64_t> hashes(items.size());
+    std::ranges::transform(items, hashes.begin(), identity_of);
+    std::ranges::replace(hashes, std::uint64_t{0}, unknown);
+    return hashes;
+  };
+  for (const Gap& gap : gaps_of(pairing, a.size())) {
+    if (gap.a_size == 0 || gap.b_size == 0 || gap.a_size + gap.b_size == 2) {
+      continue;
+    }
+    const std::vector<std::uint64_t> from = identities(a.subspan(gap.a_begin, gap.a_size), 0);
+    if (std::ranges::all_of(from, [](std::uint64_t hash) { return hash == 0; })) {
+      continue;
+    }
+    const Pairing inside =
+        common_subsequence(from, identities(b.subspan(gap.b_begin, gap.b_size), 2)).pairing;
+    for (std::size_t j = 0; j < inside.size(); ++j) {
+      pairing[gap.b_begin + j] = inside[j] == kUnpaired ? kUnpaired : gap.a_begin + inside[j];
     }
   }
-  return pairing;
 }
 
 }  // namespace
 
-Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints) {
-  return align_hashes(
-      hashes_of(a, fingerprints), hashes_of(b, fingerprints),
-      [&](std::size_t i) { return a[i].is_container() && b[i].is_container(); },
-      [&](const Gap& gap) {
-        const auto from_a = a.subspan(gap.a_begin, gap.a_size);
-        const auto from_b = b.subspan(gap.b_begin, gap.b_size);
-        return gap.a_size < gap.b_size ? best_shifts(from_a, from_b, fingerprints)
-                                       : best_shifts(from_b, from_a, fingerprints);
-      });
+Alignment align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
+                const AlignmentHints& hints) {
+  Alignment alignment = common_subsequence(hints.hashes_a, hints.hashes_b);
+  const auto are_containers = [&](std::size_t i) {
+    return a[i].is_container() && b[i].is_container();
+  };
+  if (hints.identity_of) {
+    pair_identities(a, b, hints.identity_of, alignment.pairing);
+  }
+  if (is_better_in_place(hints.hashes_a, hints.hashes_b, alignment, are_containers,
+                         hints.has_empty_slots)) {
+    return place_by_place(b.size());
+  }
+  for (const Gap& gap : gaps_of(alignment.pairing, a.size())) {
+    const auto from_a = a.subspan(gap.a_begin, gap.a_size);
+    const auto from_b = b.subspan(gap.b_begin, gap.b_size);
+    pair_gap(gap,
+             gap.a_size < gap.b_size ? best_shifts(from_a, from_b, fingerprints)
+                                     : best_shifts(from_b, from_a, fingerprints),
+             alignment.pairing);
+  }
+  return alignment;
 }
 
-Pairing align_numbers(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
+Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints) {
+  return align(a, b, fingerprints, {hashes_of(a, fingerprints), hashes_of(b, fingerprints)})
+      .pairing;
+}
+
+Alignment align_numbers(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
+  Alignment alignment = common_subsequence(a, b);
+  if (is_better_in_place(a, b, alignment, [](std::size_t /*i*/) { return false; }, {})) {
+    return place_by_place(b.size());
+  }
   // No two different numbers are more alike than any others.
-  return align_hashes(
-      a, b, [](std::size_t /*i*/) { return false; },
-      [](const Gap& gap) { return std::vector<std::size_t>(std::min(gap.a_size, gap.b_size)); });
+  for (const Gap& gap : gaps_of(alignment.pairing, a.size())) {
+    pair_gap(gap, std::vector<std::size_t>(std::min(gap.a_size, gap.b_size)), alignment.pairing);
+  }
+  return alignment;
 }
 
 }  // namespace save

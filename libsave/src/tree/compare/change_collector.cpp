@@ -4,26 +4,51 @@
 
 #include <algorithm>
 
+#include "tree/edit/finder.hpp"
+
 namespace save {
 
-std::optional<std::size_t> ChangeCollector::add(const DiffPosition& place, Change change) {
-  const auto leads_to_only = [&] {
-    for (std::size_t size = 1; size < rules_.only.size(); ++size) {
-      if (change.operation != SaveDiffOperation::Modified &&
-          place.is_at(PathView(rules_.only).first(size))) {
-        return true;
-      }
-    }
-    return false;
-  };
-  if ((ignore_noise_ && change.noise) || (!place.is_within(rules_.only) && !leads_to_only()) ||
-      std::ranges::any_of(rules_.ignore, [&](const Path& path) { return place.is_within(path); })) {
+bool holds_path(NestedJson& nested, Value value, PathView path) {
+  // What cannot be searched may hold anything.
+  const Result<Matches> matches = find_all(nested, value, path);
+  return !matches || !matches->found.empty();
+}
+
+bool ChangeCollector::is_ignored(const DiffPosition& place) const {
+  return std::ranges::any_of(rules_.ignore,
+                             [&](const Path& path) { return place.is_within(path); });
+}
+
+bool ChangeCollector::is_wanted(const DiffPosition& place, Value a, Value b) {
+  return rules_.only.empty() || std::ranges::any_of(rules_.only, [&](PathView path) {
+           if (place.touches(path, true)) {
+             return true;
+           }
+           for (std::size_t size = 0; size < path.size() && (a || b); ++size) {
+             // A `**` that leads here may go on inside the value.
+             const bool goes_on = size > 0 && path[size - 1].type == PathSegment::Type::AnyDepth;
+             const PathView rest = path.subspan(size - (goes_on ? 1 : 0));
+             if (place.touches(path.first(size), false) &&
+                 ((a && holds_path(nested_, a, rest)) || (b && holds_path(nested_, b, rest)))) {
+               return true;
+             }
+           }
+           return false;
+         });
+}
+
+std::optional<std::size_t> ChangeCollector::add(const DiffPosition& place, Change change, Value a,
+                                                Value b) {
+  if ((ignore_noise_ && change.noise) || is_ignored(place)) {
     count_ignored();
     return std::nullopt;
   }
   change.path = place.path();
   change.pattern = place.general_path();
-  changes_.emplace_back(position(), std::move(change));
+  change.item_name = names_.around(
+      place.steps(), change.is_replacement || change.operation != SaveDiffOperation::Modified);
+  changes_.push_back({position(), std::move(change), !is_wanted(place, a, b)});
+  listed_end_ = changes_.back().is_outside ? listed_end_ : size();
   return size() - 1;
 }
 
@@ -33,28 +58,38 @@ void ChangeCollector::note_key(const DiffPosition& place, const std::string& key
   }
 }
 
+void ChangeCollector::warn(const DiffPosition& place, std::string code, std::string message) {
+  if (warned_.emplace(code, place.general_path()).second) {
+    out_.findings.push_back(
+        {std::move(code), Severity::Warning, {}, place.path(), std::move(message)});
+  }
+}
+
 void ChangeCollector::warn_of_key(const DiffPosition& place, const std::string& key,
                                   const Error& why) {
-  if (warned_.insert(place.general_path()).second) {
-    out_.findings.push_back(
-        {"unusable-key",
-         Severity::Warning,
-         {},
-         place.path(),
-         fmt::format("{} is no key here, since {}; the items were aligned in order", key,
-                     why.message)});
+  warn(place, "unusable-key",
+       fmt::format("{} is no key here, since {}; the items were aligned in order", key,
+                   why.message));
+}
+
+void ChangeCollector::warn_of_alignment(const DiffPosition& place) {
+  if (!is_ignored(place)) {
+    warn(place, "unaligned-list",
+         "this list has too many edits to be aligned, so part of it was compared place by place; "
+         "items that only shifted may show as changed");
   }
 }
 
 TreeDifference ChangeCollector::finish() {
-  const auto position = [](const auto& entry) { return entry.first; };
-  if (!std::ranges::is_sorted(changes_, {}, position)) {
-    std::ranges::stable_sort(changes_, {}, position);
+  if (!std::ranges::is_sorted(changes_, {}, &Entry::position)) {
+    std::ranges::stable_sort(changes_, {}, &Entry::position);
   }
   out_.changes.reserve(size());
-  for (auto& entry : changes_) {
-    if (entry.second) {
-      out_.changes.push_back(std::move(*entry.second));
+  for (Entry& entry : changes_) {
+    if (entry.change && entry.is_outside) {
+      ++out_.outside;
+    } else if (entry.change) {
+      out_.changes.push_back(std::move(*entry.change));
     }
   }
   return std::move(out_);

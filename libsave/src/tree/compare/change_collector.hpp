@@ -8,43 +8,73 @@
 #include <utility>
 #include <vector>
 
+#include "tree/compare/names.hpp"
 #include "tree/compare/position.hpp"
 #include "tree/compare/rules.hpp"
 #include "tree/compare/tree_diff.hpp"
 
 namespace save {
 
+/// Whether `path` finds anything in `value`.
+bool holds_path(NestedJson& nested, Value value, PathView path);
+
 class ChangeCollector {
  public:
-  ChangeCollector(const DiffRules& rules, bool ignore_noise)
-      : rules_(rules), ignore_noise_(ignore_noise) {}
+  ChangeCollector(const DiffRules& rules, bool ignore_noise, ItemNames& names, NestedJson& nested)
+      : rules_(rules), ignore_noise_(ignore_noise), names_(names), nested_(nested) {}
 
-  /// Fills in the paths. Returns the change's index, or none if it is left out.
-  std::optional<std::size_t> add(const DiffPosition& place, Change change);
-  void withdraw(std::size_t index) { changes_[index].second.reset(); }
+  /// Fills in the paths and the item's name. `a` and `b` are the values that the change shows
+  /// whole. Returns the change's index, or none if it is left out.
+  std::optional<std::size_t> add(const DiffPosition& place, Change change, Value a = {},
+                                 Value b = {});
+  void withdraw(std::size_t index) { changes_[index].change.reset(); }
+  bool is_ignored(const DiffPosition& place) const;
+  /// For an addition or a removal.
+  const std::string& label_of(std::size_t index) const {
+    const Change& change = *changes_[index].change;
+    return change.new_value ? change.new_label : change.old_label;
+  }
+  /// Whether the change lies outside DiffRules::only, so that it will be counted and not listed.
+  bool is_outside(std::size_t index) const { return changes_[index].is_outside; }
+  void take_inside(std::size_t index) { changes_[index].is_outside = false; }
   void count_ignored() { ++out_.ignored; }
   void count_renumbered(std::size_t ids) { out_.renumbered += ids; }
-  /// These two are recorded once for all lists that share a general path.
+  /// These are recorded once for all lists that share a general path.
   void note_key(const DiffPosition& place, const std::string& key, bool inferred);
   void warn_of_key(const DiffPosition& place, const std::string& key, const Error& why);
+  void warn_of_alignment(const DiffPosition& place);
 
   std::size_t size() const { return changes_.size(); }
+  /// Whether any change from this index on will be listed.
+  bool lists_any_since(std::size_t index) const { return listed_end_ > index; }
   /// Moves and references are compared after the walk. This sets the position at which their
   /// changes are listed, so that the report stays in the order of the save.
   void file_under(std::optional<std::size_t> position) { position_ = position; }
   std::optional<std::size_t> filed_under() const { return position_; }
   std::size_t position() const { return position_.value_or(size()); }
-  std::size_t position_of(std::size_t index) const { return changes_[index].first; }
+  std::size_t position_of(std::size_t index) const { return changes_[index].position; }
 
   TreeDifference finish();
 
  private:
+  struct Entry {
+    std::size_t position;
+    std::optional<Change> change;
+    bool is_outside;
+  };
+
+  void warn(const DiffPosition& place, std::string code, std::string message);
+  bool is_wanted(const DiffPosition& place, Value a, Value b);
+
   const DiffRules& rules_;
   bool ignore_noise_;
+  ItemNames& names_;
+  NestedJson& nested_;
   std::optional<std::size_t> position_;
-  std::vector<std::pair<std::size_t, std::optional<Change>>> changes_;
+  std::vector<Entry> changes_;
   std::set<std::pair<std::string, std::string>> noted_;
-  std::set<std::string> warned_;
+  std::set<std::pair<std::string, std::string>> warned_;
+  std::size_t listed_end_ = 0;
   TreeDifference out_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <iterator>
 #include "base/hash.hpp"
 #include "base/memory.hpp"
 #include "tree/value/walk.hpp"
@@ -118,15 +117,27 @@ std::vector<std::uint64_t> Fingerprints::features(Value value) {
   return features;
 }
 
+std::size_t Fingerprints::count_shared(const std::vector<std::uint64_t>& a,
+                                       const std::vector<std::uint64_t>& b) {
+  std::size_t shared = 0;
+  for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
+    const std::uint64_t first = *x;
+    const std::uint64_t second = *y;
+    shared += first == second ? 1 : 0;
+    x += first <= second ? 1 : 0;
+    y += second <= first ? 1 : 0;
+  }
+  return shared;
+}
+
 double Fingerprints::likeness(const std::vector<std::uint64_t>& a,
                               const std::vector<std::uint64_t>& b) {
-  std::vector<std::uint64_t> shared;
-  std::ranges::set_intersection(a, b, std::back_inserter(shared));
+  const std::size_t shared = count_shared(a, b);
   // The feature for the kind does not count.
   const std::size_t most = std::max(a.size(), b.size()) - 1;
-  return shared.empty() ? 0
-         : most == 0    ? 1
-                        : static_cast<double>(shared.size() - 1) / static_cast<double>(most);
+  return shared == 0 ? 0
+         : most == 0 ? 1
+                     : static_cast<double>(shared - 1) / static_cast<double>(most);
 }
 
 }  // namespace save

@@ -33,6 +33,8 @@ class Fingerprints {
   /// Sorted hashes of a value's kind, and of its first names and children. The more of these two
   /// values share, the more alike they are.
   std::vector<std::uint64_t> features(Value value);
+  static std::size_t count_shared(const std::vector<std::uint64_t>& a,
+                                  const std::vector<std::uint64_t>& b);
   /// From 0 to 1. Objects with the same names and no value in common reach about a half.
   static double likeness(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b);
 

@@ -1,8 +1,8 @@
 #include "tree/compare/keys.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
-#include <map>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -61,16 +61,6 @@ Value pair_keys(KeyedPairing& keyed) {
   return {};
 }
 
-// Floats and flags are state, not identity, and a long text would make an unreadable path.
-bool could_be_key(Value value) {
-  constexpr std::size_t kLongestKey = 128;
-  if (value.is(Kind::Number)) {
-    return is_integer_text(value.json());
-  }
-  return value.is(Kind::String) && !may_hold_json(value) &&
-         (value.body().size() <= kLongestKey || value.text().size() <= kLongestKey);
-}
-
 // The first item's members that could be keys, in order.
 std::vector<std::string_view> candidates_in(Value first, std::span<const std::string_view> never) {
   std::vector<std::string_view> names;
@@ -83,62 +73,13 @@ std::vector<std::string_view> candidates_in(Value first, std::span<const std::st
   return names;
 }
 
-// Each item's value for a member, one member at a time, so that a candidate that cannot win costs
-// nothing. A wide item is indexed once, or trying all its members would take quadratic time.
-class KeyColumns {
- public:
-  // False if an item has none that is fit to be a key.
-  bool collect(std::span<const Value> items, std::string_view name, std::vector<Value>& keys) {
-    for (const Value item : items) {
-      const Value key = member_of(item, name);
-      if (!key || !could_be_key(key)) {
-        return false;
-      }
-      keys.push_back(key);
-    }
-    return true;
-  }
-
- private:
-  Value member_of(Value item, std::string_view name) {
-    constexpr std::size_t kWide = 32;
-    std::size_t tried = 0;
-    for (auto member = item.begin(); member != item.end() && tried < kWide; ++member, ++tried) {
-      if ((*member).name() == name) {
-        return *member;
-      }
-    }
-    if (tried < kWide) {
-      return {};
-    }
-    auto& index = wide_[{&item.tree(), item.id()}];
-    for (auto member = index.empty() ? item.begin() : item.end(); member != item.end(); ++member) {
-      index.emplace((*member).name(), *member);
-    }
-    const auto found = index.find(name);
-    return found == index.end() ? Value() : found->second;
-  }
-
-  std::map<std::pair<const Tree*, NodeId>, std::unordered_map<std::string_view, Value>> wide_;
-};
-
-// Most members that are no key show it within the first items of a long list.
-bool repeats_early(KeyColumns& columns, std::span<const Value> items, std::string_view name) {
-  constexpr std::size_t kFirstItems = 256;
-  if (items.size() < 4 * kFirstItems) {
-    return false;
-  }
-  KeyedPairing start{{std::string(name)}, {}, {}};
-  return columns.collect(items.first(kFirstItems), name, start.keys_a) && pair_keys(start);
-}
-
 Result<std::vector<Value>> declared_keys(std::span<const Value> items,
-                                         std::span<const std::string> members) {
+                                         std::span<const std::string> members, NestedJson* nested) {
   std::vector<Value> keys;
   keys.reserve(items.size() * members.size());
   for (const Value item : items) {
     for (const std::string& member : members) {
-      keys.push_back(key_in(item, member));
+      keys.push_back(key_in(item, member, nested));
       if (!keys.back()) {
         return fail(ErrorCode::Ambiguous, "item {} has no single value for {}",
                     (keys.size() - 1) / members.size(), member);
@@ -150,10 +91,115 @@ Result<std::vector<Value>> declared_keys(std::span<const Value> items,
 
 }  // namespace
 
+bool could_be_key(Value value) {
+  constexpr std::size_t kLongestKey = 128;
+  if (value.is(Kind::Number)) {
+    return is_integer_text(value.json());
+  }
+  return value.is(Kind::String) && !may_hold_json(value) &&
+         (value.body().size() <= kLongestKey || value.text().size() <= kLongestKey);
+}
+
+Value KeyColumns::member_of(Value item, std::string_view name) {
+  constexpr std::size_t kWide = 32;
+  if (!item.is(Kind::Object)) {
+    return {};
+  }
+  std::size_t tried = 0;
+  for (auto member = item.begin(); member != item.end() && tried < kWide; ++member, ++tried) {
+    if ((*member).name() == name) {
+      return *member;
+    }
+  }
+  if (nested_ != nullptr && name.find('.') != std::string_view::npos) {
+    return key_in(item, name, nested_);
+  }
+  if (tried < kWide) {
+    return {};
+  }
+  auto& index = wide_[{&item.tree(), item.id()}];
+  for (auto member = index.empty() ? item.begin() : item.end(); member != item.end(); ++member) {
+    index.emplace((*member).name(), *member);
+  }
+  const auto found = index.find(name);
+  return found == index.end() ? Value() : found->second;
+}
+
+bool KeyColumns::collect(std::span<const Value> items, std::string_view name,
+                         std::vector<Value>& keys) {
+  for (const Value item : items) {
+    const Value key = member_of(item, name);
+    if (!key || !could_be_key(key)) {
+      return false;
+    }
+    keys.push_back(key);
+  }
+  return true;
+}
+
+std::optional<KeyedPairing> KeyColumns::pair(std::span<const Value> a, std::span<const Value> b,
+                                             std::string_view name) {
+  // Most members that are no key show it within the first items of a long list.
+  constexpr std::size_t kFirstItems = 256;
+  if (a.size() >= 4 * kFirstItems && !pair(a.first(kFirstItems), {}, name)) {
+    return std::nullopt;
+  }
+  KeyedPairing keyed{{std::string(name)}, {}, {}};
+  if (!collect(a, name, keyed.keys_a) || !collect(b, name, keyed.keys_b) || pair_keys(keyed)) {
+    return std::nullopt;
+  }
+  return keyed;
+}
+
+std::optional<KeyedPairing> KeyColumns::pair_most(std::span<const Value> a,
+                                                  std::span<const Value> b,
+                                                  std::span<const std::string> members) {
+  constexpr std::size_t kFewestItems = 8;
+  if (members.size() != 1 || std::min(a.size(), b.size()) < kFewestItems) {
+    return std::nullopt;
+  }
+  KeyedPairing keyed{{members.front()}, {}, {}, Pairing(b.size(), kUnpaired), 0, true};
+  std::unordered_map<std::string, std::array<std::vector<std::size_t>, 2>> holders;
+  for (const bool is_second : {false, true}) {
+    const std::span<const Value> items = is_second ? b : a;
+    std::vector<Value>& keys = is_second ? keyed.keys_b : keyed.keys_a;
+    std::size_t repeats = 0;
+    for (const Value item : items) {
+      const Value key = member_of(item, members.front());
+      const bool has_key = key && could_be_key(key) && !key.is_empty_text();
+      std::vector<std::size_t>& same = holders[has_key ? key.text() : ""][is_second ? 1 : 0];
+      repeats += has_key ? std::min<std::size_t>(same.size(), 1) + (same.size() == 1 ? 1 : 0) : 1;
+      if (4 * repeats > items.size()) {
+        return std::nullopt;
+      }
+      same.push_back(keys.size());
+      keys.push_back(has_key ? key : Value());
+    }
+  }
+  for (const auto& [text, sides] : holders) {
+    const auto& [in_a, in_b] = sides;
+    for (std::size_t k = 0; k < std::max(in_a.size(), in_b.size()); ++k) {
+      if (k < in_a.size() && k < in_b.size()) {
+        keyed.pairing[in_b[k]] = in_a[k];
+        ++keyed.matched;
+      }
+      if (in_a.size() > 1 || in_b.size() > 1) {
+        if (k < in_a.size()) {
+          keyed.keys_a[in_a[k]] = {};
+        }
+        if (k < in_b.size()) {
+          keyed.keys_b[in_b[k]] = {};
+        }
+      }
+    }
+  }
+  return keyed;
+}
+
 Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value> b,
-                                 std::span<const std::string> members) {
-  SAVE_TRY(keys_a, declared_keys(a, members));
-  SAVE_TRY(keys_b, declared_keys(b, members));
+                                 std::span<const std::string> members, NestedJson* nested) {
+  SAVE_TRY(keys_a, declared_keys(a, members, nested));
+  SAVE_TRY(keys_b, declared_keys(b, members, nested));
   KeyedPairing keyed{{members.begin(), members.end()}, std::move(keys_a), std::move(keys_b)};
   if (const Value repeated = pair_keys(keyed)) {
     return fail(ErrorCode::Ambiguous, "two items share {}{}", shortened(repeated.copy_json(), 60),
@@ -173,13 +219,11 @@ std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const 
   std::optional<KeyedPairing> best;
   std::pair<std::size_t, bool> best_score{0, false};
   for (const std::string_view name : candidates_in(a.empty() ? b.front() : a.front(), never)) {
-    KeyedPairing candidate{{std::string(name)}, {}, {}};
     const bool id_like = is_id_like(name);
     const bool could_win = std::pair(std::min(a.size(), b.size()), id_like) > best_score;
-    if (could_win && !repeats_early(columns, a, name) &&
-        columns.collect(a, name, candidate.keys_a) && columns.collect(b, name, candidate.keys_b) &&
-        !pair_keys(candidate) && std::pair(candidate.matched, id_like) > best_score) {
-      best_score = {candidate.matched, id_like};
+    std::optional<KeyedPairing> candidate = could_win ? columns.pair(a, b, name) : std::nullopt;
+    if (candidate && std::pair(candidate->matched, id_like) > best_score) {
+      best_score = {candidate->matched, id_like};
       best = std::move(candidate);
     }
   }

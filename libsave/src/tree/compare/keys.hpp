@@ -1,14 +1,17 @@
 // Pairs the items of two lists by a member that identifies them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "save/result.hpp"
 #include "tree/compare/pairing.hpp"
+#include "tree/json/nested_json.hpp"
 #include "tree/value/tree.hpp"
 
 namespace save {
@@ -19,13 +22,43 @@ struct KeyedPairing {
   std::vector<Value> keys_b;
   Pairing pairing{};
   std::size_t matched = 0;
+  /// Some items lack the key or share it. They have no values above, and go by their index.
+  bool is_partial = false;
 };
 
 /// Keys are compared by their text, as a path's `[member=value]` does. An error says why the
 /// member is no key: an item lacks it, or two items on one side share a value.
 Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value> b,
-                                 std::span<const std::string> members);
+                                 std::span<const std::string> members,
+                                 NestedJson* nested = nullptr);
 
+/// Floats and flags are state, not identity, and a long text would make an unreadable path.
+bool could_be_key(Value value);
+
+/// Tries members as the key of two lists, one at a time, so that one that is not asked about costs
+/// nothing.
+class KeyColumns {
+ public:
+  explicit KeyColumns(NestedJson* nested = nullptr) : nested_(nested) {}
+
+  /// None unless each item has a value that could be a key, and no other on its side has the same.
+  std::optional<KeyedPairing> pair(std::span<const Value> a, std::span<const Value> b,
+                                   std::string_view name);
+  /// For a key that three quarters of the items have to themselves. Items that share a value, or
+  /// have none, are paired among themselves in order.
+  std::optional<KeyedPairing> pair_most(std::span<const Value> a, std::span<const Value> b,
+                                        std::span<const std::string> members);
+
+ private:
+  bool collect(std::span<const Value> items, std::string_view name, std::vector<Value>& keys);
+  Value member_of(Value item, std::string_view name);
+
+  NestedJson* nested_;
+  // A wide item is indexed once, or trying all its members would take quadratic time.
+  std::map<std::pair<const Tree*, NodeId>, std::unordered_map<std::string_view, Value>> wide_;
+};
+
+/// For a list by itself, or one that a step rebuilt. It looks only at the items' own members.
 /// Among the text and integer members that are unique on both sides: the one that matches most
 /// items, then the first with an id-like name. One that matches nothing must have such a name.
 std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const Value> b,

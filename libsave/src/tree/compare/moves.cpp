@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "tree/compare/dictionaries.hpp"
 #include "tree/compare/unordered.hpp"
 #include "tree/compare/words.hpp"
 
@@ -16,7 +17,9 @@ constexpr double kHalfTheValuesToo = 0.75;
 // another list.
 std::string identity_of(const UnpairedItem& unpaired) {
   const PathStep& item = unpaired.steps.back();
-  return std::ranges::any_of(item.key, is_id_like) ? path_of({&item, 1}) : "";
+  // The key of a dictionary's entry means nothing in another dictionary.
+  const bool is_entry = !item.key.empty() && entry_key(item.object);
+  return !is_entry && std::ranges::any_of(item.key, is_id_like) ? path_of({&item, 1}) : "";
 }
 
 void pair_by_identity(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
@@ -41,7 +44,7 @@ void pair_by_identity(std::span<const UnpairedItem> removed, std::span<const Unp
 }
 
 void pair_within_lists(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
-                       Fingerprints& fingerprints, Pairing& pairing) {
+                       Fingerprints& fingerprints, Identities& identities, Pairing& pairing) {
   struct Side {
     std::vector<std::size_t> indexes;
     std::vector<Value> values;
@@ -68,8 +71,10 @@ void pair_within_lists(std::span<const UnpairedItem> removed, std::span<const Un
     Pairing inside(sides.second.values.size(), kUnpaired);
     pair_alikes(sides.first.values, sides.second.values, fingerprints, kHalfTheValuesToo, inside);
     for (std::size_t j = 0; j < inside.size(); ++j) {
-      pairing[sides.second.indexes[j]] =
-          inside[j] == kUnpaired ? kUnpaired : sides.first.indexes[inside[j]];
+      if (inside[j] != kUnpaired &&
+          !identities.tell_apart(sides.first.values[inside[j]], sides.second.values[j])) {
+        pairing[sides.second.indexes[j]] = sides.first.indexes[inside[j]];
+      }
     }
   }
 }
@@ -77,7 +82,7 @@ void pair_within_lists(std::span<const UnpairedItem> removed, std::span<const Un
 }  // namespace
 
 Pairing find_moves(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
-                   Fingerprints& fingerprints) {
+                   Fingerprints& fingerprints, Identities& identities) {
   Pairing pairing(added.size(), kUnpaired);
   if (removed.empty() || added.empty()) {
     return pairing;
@@ -94,7 +99,7 @@ Pairing find_moves(std::span<const UnpairedItem> removed, std::span<const Unpair
     }
   }
   pair_by_identity(removed, added, fingerprints, pairing);
-  pair_within_lists(removed, added, fingerprints, pairing);
+  pair_within_lists(removed, added, fingerprints, identities, pairing);
   return pairing;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tree/compare/fingerprint.hpp"
+#include "tree/compare/identity.hpp"
 #include "tree/compare/pairing.hpp"
 #include "tree/compare/position.hpp"
 
@@ -22,6 +23,6 @@ struct UnpairedItem {
 /// An item is the same one if it is an object with the same key and much the same members, an equal
 /// object or list, equal text in another list, or in its own unkeyed list a very similar object.
 Pairing find_moves(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
-                   Fingerprints& fingerprints);
+                   Fingerprints& fingerprints, Identities& identities);
 
 }  // namespace save

@@ -80,11 +80,11 @@ Result<DifferingNumbers> differing_numbers(Value a, Value b) {
   std::string_view text_b = b.json();
   const std::size_t first = trim_equal_items(text_a, text_b);
   const std::vector<std::uint64_t> hashes_a = number_hashes(text_a);
-  const Pairing aligned = align_numbers(hashes_a, number_hashes(text_b));
+  const Alignment aligned = align_numbers(hashes_a, number_hashes(text_b));
   NumberCollector from(a, text_a, first);
   NumberCollector to(b, text_b, first);
   Pairing pairing;
-  for (const std::size_t partner : aligned) {
+  for (const std::size_t partner : aligned.pairing) {
     const std::string_view now = to.take();
     if (partner == kUnpaired) {
       to.keep(now);
@@ -100,7 +100,8 @@ Result<DifferingNumbers> differing_numbers(Value a, Value b) {
   from.keep_until(hashes_a.size());
   SAVE_TRY(side_a, from.finish());
   SAVE_TRY(side_b, to.finish());
-  return DifferingNumbers{std::move(side_a), std::move(side_b), std::move(pairing)};
+  return DifferingNumbers{std::move(side_a), std::move(side_b), std::move(pairing),
+                          aligned.gave_up};
 }
 
 }  // namespace save

@@ -19,6 +19,7 @@ struct DifferingNumbers {
   Side a;
   Side b;
   Pairing pairing;
+  bool gave_up;  ///< As Alignment::gave_up.
 };
 
 /// Both lists must be unread ones.

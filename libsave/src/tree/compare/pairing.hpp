@@ -1,6 +1,7 @@
 // Which child on one side of a diff is which on the other.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <vector>
@@ -22,6 +23,12 @@ inline std::vector<bool> paired_in_first(const Pairing& pairing, std::size_t siz
     }
   }
   return paired;
+}
+
+/// Whether some partners come in another order on the first side.
+inline bool is_reordered(Pairing pairing) {
+  std::erase(pairing, kUnpaired);
+  return !std::ranges::is_sorted(pairing);
 }
 
 }  // namespace save

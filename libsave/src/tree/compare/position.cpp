@@ -19,7 +19,7 @@ bool fits(const PathSegment& segment, const PathStep& side) {
            (!segment.number || segment.number == side.number.value_or(0));
   }
   if (segment.type == Type::Selector) {
-    return is_selected_by(segment, side.object ? side.object : side.value);
+    return is_selected_by(segment, side.object ? side.object : side.value, side.nested);
   }
   return segment.type == Type::AnyItem || segment.index() == side.number;
 }
@@ -30,7 +30,7 @@ PathSegment PathStep::segment() const {
   if (is_member) {
     return PathSegment::member(value.name(), number);
   }
-  return key.empty() ? PathSegment::item(number.value_or(0)) : selector_for(object, key);
+  return key.empty() ? PathSegment::item(number.value_or(0)) : selector_for(object, key, nested);
 }
 
 std::string path_of(std::span<const PathStep> steps) {
@@ -43,11 +43,19 @@ std::vector<PathStep> steps_into(Value container, bool as_list) {
   constexpr std::size_t kMostFields = 64;
   const std::vector<Value> children = as_list ? container.items() : container.children();
   const auto numbers = as_list ? std::vector<std::optional<std::size_t>>() : occurrences(children);
+  // A class may have many fields too, but they are not all of one kind.
+  const bool is_map =
+      !as_list && children.size() > kMostFields && std::ranges::all_of(children, [&](Value child) {
+        return child.kind() == children.back().kind() || child.is(Kind::Null) ||
+               child.name().starts_with('$');
+      });
   std::vector<PathStep> steps;
   steps.reserve(children.size());
   for (std::size_t i = 0; i < children.size(); ++i) {
-    steps.push_back(
-        {children[i], !as_list, children.size() > kMostFields, as_list ? i : numbers[i]});
+    steps.push_back({.value = children[i],
+                     .is_member = !as_list,
+                     .is_one_of_many = is_map,
+                     .number = as_list ? i : numbers[i]});
   }
   return steps;
 }
@@ -75,7 +83,7 @@ std::string_view DiffPosition::name(std::size_t skip) const {
 }
 
 // As a glob is matched: on a mismatch, the last `**` takes one more step.
-bool DiffPosition::match(PathView pattern, bool or_below) const {
+bool DiffPosition::match(PathView pattern, bool or_below, bool either_side) const {
   const std::vector<PathStep>& all = steps();
   std::size_t p = 0;
   std::size_t s = 0;
@@ -83,10 +91,12 @@ bool DiffPosition::match(PathView pattern, bool or_below) const {
   std::size_t retry = 0;
   // A selector must match the item on both sides. Otherwise ignoring `bag[id=axe]` would also hide
   // a sword that took the place of the axe.
-  const auto fits_other_side = [&](const PathSegment& segment, std::size_t at) {
+  const auto fits_at = [&](const PathSegment& segment, std::size_t at) {
     const std::vector<PathStep>& other = &all == &a_ ? b_ : a_;
-    return segment.type != Type::Selector || other.size() != all.size() || !other[at].value ||
-           fits(segment, other[at]);
+    const bool fits_here = fits(segment, all[at]);
+    const bool has_two =
+        segment.type == Type::Selector && other.size() == all.size() && other[at].value;
+    return has_two && fits_here != either_side ? fits(segment, other[at]) : fits_here;
   };
   // An element that is not repeated has no index among the steps, so `[0]` or `[*]` in a pattern
   // matches the element itself.
@@ -96,8 +106,9 @@ bool DiffPosition::match(PathView pattern, bool or_below) const {
       return false;
     }
     const Value element = all[s - 1].value;
-    const bool taken = element.is_lone_element() && pattern[p].type != Type::AnyChild &&
-                       fits(pattern[p], {.value = element, .number = 0});
+    const bool taken =
+        element.is_lone_element() && pattern[p].type != Type::AnyChild &&
+        fits(pattern[p], {.value = element, .number = 0, .nested = all[s - 1].nested});
     p += taken ? 1 : 0;
     return taken;
   };
@@ -108,7 +119,7 @@ bool DiffPosition::match(PathView pattern, bool or_below) const {
     if (p < pattern.size() && pattern[p].type == Type::AnyDepth) {
       after_any = ++p;
       retry = s;
-    } else if (p < pattern.size() && fits(pattern[p], all[s]) && fits_other_side(pattern[p], s)) {
+    } else if (p < pattern.size() && fits_at(pattern[p], s)) {
       ++p;
       ++s;
     } else if (after_any) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tree/json/nested_json.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
 
@@ -23,8 +24,13 @@ struct PathStep {
   bool is_one_of_many = false;  ///< A member of an object so large that it must be a map.
   /// An item's index, or for a repeated member which occurrence it is.
   std::optional<std::size_t> number{};
-  Value object{};  ///< In a keyed list: the item, or the object in it if it is a string.
+  Value object{};  ///< For an item: itself, or the object in it if it is a string.
   std::span<const std::string> key{};
+  NestedJson* nested = nullptr;  ///< For keys and selectors that lead into strings.
+  /// For an item of a dictionary's list of values: the item in the list of its keys.
+  const Value* entry_key = nullptr;
+  /// A place that holds one thing at a time, so that another thing there has replaced the first.
+  bool is_slot = false;
 };
 
 class DiffPosition {
@@ -63,9 +69,11 @@ class DiffPosition {
   bool is_at(PathView pattern) const { return match(pattern, false); }
   /// Whether `pattern` names this place or one above it.
   bool is_within(PathView pattern) const { return match(pattern, true); }
+  /// As those two, but a selector needs to fit only one of two items that are paired.
+  bool touches(PathView pattern, bool or_below) const { return match(pattern, or_below, true); }
 
  private:
-  bool match(PathView pattern, bool or_below) const;
+  bool match(PathView pattern, bool or_below, bool either_side = false) const;
 
   std::vector<PathStep> a_;
   std::vector<PathStep> b_;

@@ -30,8 +30,10 @@ struct DiffRules {
   std::vector<Path> ignore{};
   std::vector<Tolerance> tolerances{};
   std::vector<Path> unordered{};
-  Path only{};  ///< Changes count only at or below it, and where something on the way to it comes
-                ///< or goes.
+  /// As DiffOptions::only. Changes elsewhere are counted, and not listed.
+  std::vector<Path> only{};
+  /// No key is inferred from a member of this name, since the key of a list never shows a change.
+  std::string never_key{};
 };
 
 }  // namespace save

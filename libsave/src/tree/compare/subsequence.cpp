@@ -1,8 +1,10 @@
 #include "tree/compare/subsequence.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <array>
 #include <utility>
+
+#include "tree/compare/long_edits.hpp"
 
 namespace save {
 namespace {
@@ -13,6 +15,9 @@ using Index = std::ptrdiff_t;
 constexpr Index kMostEdits = 1000;
 
 struct Range {
+  std::size_t a_size() const { return a_end - a_begin; }
+  std::size_t b_size() const { return b_end - b_begin; }
+
   std::size_t a_begin;
   std::size_t a_end;
   std::size_t b_begin;
@@ -23,22 +28,75 @@ class Subsequence {
  public:
   Subsequence(Hashes a, Hashes b) : a_(a), b_(b), pairing_(b.size(), kUnpaired) {}
 
-  Pairing find() {
+  Alignment find() {
     const Range all = trim({0, a_.size(), 0, b_.size()});
-    if (!myers(all)) {
-      Range gap = all;
-      for (const auto& [in_a, in_b] : anchors(all)) {
-        myers(trim({gap.a_begin, in_a, gap.b_begin, in_b}));
-        pairing_[in_b] = in_a;
-        gap.a_begin = in_a + 1;
-        gap.b_begin = in_b + 1;
-      }
-      myers(trim(gap));
+    const bool has_many_edits = !myers(all);
+    if (has_many_edits && !is_mostly_in_place(all)) {
+      search_long(all, 0);
     }
-    return std::move(pairing_);
+    return {std::move(pairing_), has_many_edits, gave_up_};
   }
 
  private:
+  // Such is a grid in which many cells changed.
+  bool is_mostly_in_place(const Range& r) const {
+    if (r.a_size() != r.b_size()) {
+      return false;
+    }
+    std::size_t differing = 0;
+    for (std::size_t i = 0; i < r.a_size(); ++i) {
+      differing += a_[r.a_begin + i] != b_[r.b_begin + i] ? 1U : 0U;
+    }
+    return 16 * differing <= r.a_size();
+  }
+
+  // For a range that is past the budget of myers(). Each level uses longer runs as anchors.
+  void search_long(const Range& r, std::size_t level) {
+    constexpr std::array<std::size_t, 3> kRuns{1, 16, 256};
+    const Hashes a = a_.subspan(r.a_begin, r.a_size());
+    const Hashes b = b_.subspan(r.b_begin, r.b_size());
+    const Anchors found = level < kRuns.size() ? find_anchors(a, b, kRuns.at(level)) : Anchors{};
+    if (level == 0 && found.shared == 0) {
+      return;
+    }
+    // Among items that repeat, a few that do not may be alike by chance.
+    const bool are_few = level == 0 && 8 * found.unique < found.shared;
+    if (level == 0 ? are_few : level == kRuns.size()) {
+      if (const std::optional<Pairing> exact = lopsided_subsequence(a, b, budget_)) {
+        for (std::size_t j = 0; j < b.size(); ++j) {
+          pairing_[r.b_begin + j] = (*exact)[j] == kUnpaired ? kUnpaired : r.a_begin + (*exact)[j];
+        }
+        return;
+      }
+    }
+    if (level == kRuns.size()) {
+      gave_up_ = gave_up_ || a.size() != b.size();
+      return;
+    }
+    if (are_few || found.places.empty()) {
+      search_long(r, level + 1);
+      return;
+    }
+    const auto search = [&](const Range& between) {
+      if (const Range rest = trim(between); !myers(rest) && share_items(rest)) {
+        search_long(rest, level + 1);
+      }
+    };
+    Range gap = r;
+    for (const auto& [i, j] : found.places) {
+      search({gap.a_begin, r.a_begin + i, gap.b_begin, r.b_begin + j});
+      pairing_[r.b_begin + j] = r.a_begin + i;
+      gap.a_begin = r.a_begin + i + 1;
+      gap.b_begin = r.b_begin + j + 1;
+    }
+    search(gap);
+  }
+
+  bool share_items(const Range& r) const {
+    return find_anchors(a_.subspan(r.a_begin, r.a_size()), b_.subspan(r.b_begin, r.b_size()), 1)
+               .shared > 0;
+  }
+
   Range trim(Range r) {
     while (r.a_begin < r.a_end && r.b_begin < r.b_end && a_[r.a_begin] == b_[r.b_begin]) {
       pairing_[r.b_begin++] = r.a_begin++;
@@ -103,54 +161,17 @@ class Subsequence {
     }
   }
 
-  // The longest rising run among the hashes that occur once on each side.
-  std::vector<std::pair<std::size_t, std::size_t>> anchors(const Range& r) const {
-    struct Seen {
-      std::size_t in_a = 0;
-      std::size_t times_a = 0;
-      std::size_t times_b = 0;
-    };
-    std::unordered_map<std::uint64_t, Seen> seen(r.a_end - r.a_begin + r.b_end - r.b_begin);
-    for (std::size_t i = r.a_begin; i < r.a_end; ++i) {
-      Seen& hash = seen[a_[i]];
-      hash.in_a = i;
-      ++hash.times_a;
-    }
-    for (std::size_t j = r.b_begin; j < r.b_end; ++j) {
-      ++seen[b_[j]].times_b;
-    }
-    std::vector<std::pair<std::size_t, std::size_t>>
-        tops;  // The end of the best run of each length.
-    std::vector<std::size_t> before(r.b_end, kUnpaired);
-    for (std::size_t j = r.b_begin; j < r.b_end; ++j) {
-      const Seen& hash = seen[b_[j]];
-      if (hash.times_a != 1 || hash.times_b != 1) {
-        continue;
-      }
-      const auto pile = std::ranges::lower_bound(tops, std::pair(hash.in_a, j));
-      before[j] = pile == tops.begin() ? kUnpaired : (pile - 1)->second;
-      if (pile == tops.end()) {
-        tops.emplace_back(hash.in_a, j);
-      } else {
-        *pile = {hash.in_a, j};
-      }
-    }
-    for (std::size_t length = tops.size(); length > 1; --length) {
-      const std::size_t j = before[tops[length - 1].second];
-      tops[length - 2] = {seen[b_[j]].in_a, j};
-    }
-    return tops;
-  }
-
   Hashes a_;
   Hashes b_;
   Pairing pairing_;
   std::vector<std::vector<Index>> rows_;
+  std::size_t budget_ = 16 * (a_.size() + b_.size()) + (std::size_t{1} << 22U);
+  bool gave_up_ = false;
 };
 
 }  // namespace
 
-Pairing common_subsequence(Hashes a, Hashes b) {
+Alignment common_subsequence(Hashes a, Hashes b) {
   return Subsequence(a, b).find();
 }
 

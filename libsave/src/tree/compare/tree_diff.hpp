@@ -29,6 +29,7 @@ struct TreeDifference {
   std::vector<Finding> findings;
   std::size_t ignored = 0;
   std::size_t renumbered = 0;  ///< As SaveDiffReport::renumbered_count.
+  std::size_t outside = 0;     ///< As SaveDiffReport::outside_count.
 };
 
 /// Fails only past the limits on JSON inside strings.

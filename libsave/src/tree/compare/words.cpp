@@ -1,8 +1,5 @@
 #include "tree/compare/words.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "base/strings.hpp"
 
 namespace save {
@@ -25,10 +22,18 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
+bool is_one_of(std::string_view word, std::string_view words) {
+  while (!words.empty()) {
+    if (take_until(words, ' ') == word) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool is_id_like(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kEndings{"id", "guid", "uuid", "uid", "key", "name"};
   const std::vector<std::string> words = words_of(name);
-  return !words.empty() && std::ranges::count(kEndings, words.back()) > 0;
+  return !words.empty() && is_one_of(words.back(), "id guid uuid uid key name");
 }
 
 }  // namespace save

@@ -1,0 +1,68 @@
+// What an item is: what the game calls it, whether it is an empty slot, and whether two items are
+// different things. An item may be a string that holds its object.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tree/compare/meanings.hpp"
+#include "tree/json/nested_json.hpp"
+#include "tree/value/tree.hpp"
+
+namespace save {
+
+/// The members that lead down from an item, each inside the one before.
+using Descent = std::vector<Value>;
+
+class Identities {
+ public:
+  explicit Identities(NestedJson& nested) : nested_(nested) {}
+
+  NestedJson& nested() { return nested_; }
+  Meaning meaning_of(Value member) { return meanings_.of(member.name()); }
+  /// Whether `member` of `object` holds the object's own data, one level further in.
+  bool is_wrapper(Value object, Value member);
+
+  /// The text that names the item, or else an id that is a number or a GUID, or nothing.
+  Value name_in(Value item);
+  /// That as text for people, with the member's name before a number.
+  std::string name_of(Value item);
+
+  /// Null, an object with no members or a nil mark, or one whose id is empty.
+  bool is_empty(Value item);
+  /// Equal for two states of one thing. 0 if the item does not say what it is.
+  std::uint64_t hash_of(Value item);
+
+  /// If two objects are different things, the member of `b` that shows it.
+  std::optional<Descent> tell_apart(Value a, Value b);
+  /// If just one of two values is an empty slot, the members of the other that show it. Outside a
+  /// slot, only what plainly stands for "nothing" counts.
+  std::vector<Descent> tell_from_empty(Value a, Value b, bool is_item);
+
+ private:
+  // The first member of each kind, in the item or else in its wrapper.
+  struct Marks {
+    bool any() const { return instance || id || other_id || name; }
+    Descent to(Value mark) const;
+
+    Value object{};
+    Descent wrappers{};
+    Value instance{};
+    Value id{};
+    Value other_id{};
+    Value name{};
+    Value type{};
+    bool is_nil = false;
+  };
+
+  Marks marks_of(Value item, std::size_t depth = 0);
+  bool is_empty(const Marks& marks);
+  Value readable_name_in(Value object, std::size_t depth, bool looks_at_parts);
+
+  NestedJson& nested_;
+  Meanings meanings_;
+};
+
+}  // namespace save
