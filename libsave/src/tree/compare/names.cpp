@@ -59,7 +59,8 @@ std::string ItemNames::of(const PathStep& step) {
     return of_entry(key, members.back() == key ? members[members.size() - 2] : members.back());
   }
   if (object.is(Kind::String)) {
-    return step.is_member ? "" : shortened(object.text(), kLongestLabel);
+    const bool is_item = !step.is_member || (step.is_slot && step.value.is_lone_element());
+    return !is_item ? "" : shortened(object.text(), kLongestLabel);
   }
   std::string name = identities_.name_of(object);
   if (step.key.size() == 1 && (name.empty() || identities_.name_in(object).is(Kind::Number))) {

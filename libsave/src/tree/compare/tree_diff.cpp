@@ -208,8 +208,9 @@ bool TreeWalk::is_tolerated(Value a, Value b) const {
 }
 
 Result<void> TreeWalk::compare_objects(Value a, Value b) {
-  const Children from = children_of(a, a_, false);
+  Children from = children_of(a, a_, false);
   Children to = children_of(b, b_, false);
+  mark_slots(a, from, place_.steps().empty());
   mark_slots(b, to, place_.steps().empty());
   const Pairing pairing = pair_members(from.values, to.values);
   compare_element_order(from, to, pairing);
