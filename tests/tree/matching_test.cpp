@@ -129,6 +129,9 @@ TEST_CASE("an id that only numbers the items gives way to one that lasts") {
           R"([{"ID":0,"SID":"city","t":5},{"ID":1,"SID":"core","t":7}])",
           R"([{"ID":0,"SID":"city","t":5},{"ID":1,"SID":"ridge","t":0},{"ID":2,"SID":"core","t":7}])") ==
       "+[SID=ridge](ridge) ~[SID=core].ID");
+  CHECK(told(R"([{"ID":0,"SID":"city","t":5},{"ID":1,"SID":"core","t":7}])",
+             R"([{"ID":1,"SID":"city","t":5},{"ID":2,"SID":"core","t":7}])") ==
+        "~[SID=city].ID ~[SID=core].ID");
 }
 
 TEST_CASE("an ignored member neither pairs items nor tells them apart") {

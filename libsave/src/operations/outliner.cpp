@@ -91,7 +91,8 @@ Result<void> Outliner::walk(Value value, std::size_t index, std::optional<std::s
   const std::vector<std::string> key =
       inside.is(Kind::Array) ? key_of(inside) : std::vector<std::string>();
   for (std::size_t i = 0; i < children.size(); ++i) {
-    children[i].object = children[i].value;
+    children[i].object = key.empty() ? children[i].value : nested_.open_or_keep(children[i].value);
+    children[i].nested = &nested_;
     children[i].key = key;
     place_.push(children[i], children[i]);
     SAVE_CHECK(walk(children[i].value, i, enters ? std::optional(*depth + 1) : std::nullopt));
@@ -102,12 +103,15 @@ Result<void> Outliner::walk(Value value, std::size_t index, std::optional<std::s
 
 // With one save to go by, only a member that is named like an id is taken for a key.
 std::vector<std::string> Outliner::key_of(Value list) {
-  const std::vector<Value> items = list.children();
+  std::vector<Value> items = list.children();
   const auto declared =
       std::ranges::find_if(rules_.keys, [&](const auto& key) { return place_.is_at(key.list); });
   if (declared != rules_.keys.end()) {
-    return pair_by_key(items, {}, declared->members) ? declared->members
-                                                     : std::vector<std::string>();
+    for (Value& item : items) {
+      item = nested_.open_or_keep(item);
+    }
+    return pair_by_key(items, {}, declared->members, &nested_) ? declared->members
+                                                               : std::vector<std::string>();
   }
   const References* references = fingerprints_.references_in(list.tree());
   const std::optional<KeyedPairing> inferred = infer_key(

@@ -101,7 +101,7 @@ class KeyChoice {
     if (!is_settled()) {
       try_the_rest(candidates);
     }
-    if (best_ && a_.size() != b_.size() && is_numbering(*best_)) {
+    if (best_ && best_->keyed.matched < std::max(a_.size(), b_.size()) && is_numbering(*best_)) {
       try_against_numbering(candidates);
     }
     if (!best_) {

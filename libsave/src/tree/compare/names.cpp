@@ -85,13 +85,19 @@ bool ItemNames::is_shown(const PathStep& step, const std::string& name) {
 
 std::string ItemNames::around(std::span<const PathStep> steps, bool is_whole) {
   known_.resize(std::max(known_.size(), steps.size()));
-  for (std::size_t depth = steps.size() - (is_whole && !steps.empty() ? 1 : 0); depth-- > 0;) {
+  std::size_t end = steps.size() - (is_whole && !steps.empty() ? 1 : 0);
+  while (end < steps.size() && steps[end].is_slot && is_value_of_entry(steps.first(end + 1))) {
+    --end;
+  }
+  for (std::size_t depth = end; depth-- > 0;) {
     const PathStep& step = steps[depth];
     const bool is_item = !step.is_member || step.is_slot || step.is_one_of_many ||
                          (step.value.is_lone_element() && entry_key(step.value));
     const bool is_single =
         step.entry_key == nullptr && !step.value.is(Kind::Object) && !may_hold_json(step.value);
-    if (!is_item || is_single || is_value_of_entry(steps.first(depth + 1))) {
+    // A lone element may be a step twice: as a list, and as its item.
+    const bool is_list = depth + 1 < steps.size() && steps[depth + 1].value == step.value;
+    if (!is_item || is_single || is_list || is_value_of_entry(steps.first(depth + 1))) {
       continue;
     }
     Known& known = known_[depth];
