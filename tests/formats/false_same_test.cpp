@@ -111,7 +111,7 @@ TEST_CASE("a reference that moves ahead of its id is a change") {
   }
   CHECK(real_changes('[' + in_quotes(R"({"h":{"$id":"x"},"l":[[{"$ref":"x"}]]})") + ']',
                      '[' + in_quotes(R"({"l":[[{"$ref":"x"}]],"h":{"$id":"x"}})") + ']') ==
-        "~[0].l[0][$ref=x]");
+        "~[0].l[0][0]");
 }
 
 TEST_CASE("the order of XML elements is a change") {
@@ -172,7 +172,7 @@ TEST_CASE("only the objects of a bksavegame root may come in any order") {
   CHECK(real_changes(in_root("<A name='1'/><x/><A/>"), in_root("<A name='1'/><A/><x/>")) ==
         "-#order");
   CHECK(real_changes(in_root("<A name='1'/><A n='1'/><A n='2'/>"),
-                     in_root("<A name='1'/><A n='2'/><A n='1'/>")) == "~A");
+                     in_root("<A name='1'/><A n='2'/><A n='1'/>")) == "~A[2]");
   CHECK(real_changes(in_root("<A name='1'><x/><y/></A>"), in_root("<A name='1'><y/><x/></A>")) ==
         "~");
 }
@@ -183,7 +183,7 @@ TEST_CASE("values that change places beside their keys are a real change") {
                         replaced(replaced(replaced(text, "cap", "?"), "axe", "cap"), "?", "axe"));
   };
   const std::string values = R"([{"id":"cap"},{"id":"axe"}])";
-  CHECK(swapped(R"({"keys":["head","hand"],"values":)" + values + '}') == "~values");
+  CHECK(swapped(R"({"keys":["head","hand"],"values":)" + values + '}') == "~values[0] ~values[1]");
   CHECK(swapped(R"([["head","hand"],)" + values + ']') == "~[1]");
   CHECK(swapped(R"({"k":{"$type":"L","$values":[1,2]},"v":{"$type":"L","$values":)" + values +
                 "}}") == "~v.$values");
