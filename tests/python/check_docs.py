@@ -123,6 +123,12 @@ class Docs(unittest.TestCase):
                 self.assertEqual(validator.is_valid(project), valid)
                 self.assertEqual(self.shell("savetool backends").returncode == 0, valid)
 
+    def test_the_readme_prints_what_it_shows(self):
+        example = re.search(r"(?ms)^\$ (cd [^\n]*)\n\$ ([^\n]*)\n(.*?)^\.\.\.\n```",
+                            (SOURCE / "README.md").read_text())
+        run = self.shell(f"cd '{SOURCE}' && {example[1]} && COLUMNS=120 {example[2]}")
+        self.assertEqual(run.stdout[:len(example[3])], example[3])
+
     def test_the_tutorial_prints_what_it_shows(self):
         """A block after a line that ends in "`FILE`:" is that file; a console block is run."""
         page = (SOURCE / "docs/tutorial.md").read_text()
