@@ -13,6 +13,7 @@ inline constexpr const char* kLocations =
     "A SAVE is a file, - for standard input, @NAME from the project file, or one of\n"
     "  prefs:PATH?slot=NAME     mysql://USER@HOST:PORT/DB?slot=NAME\n"
     "  sqlite:PATH?slot=NAME    redis://HOST:PORT/DB?slot=NAME\n"
+    "  tree:FOLDER, which takes a folder and all below it as one save, like a zip\n"
     "A folder, or a location with no slot, is a store: the command runs on each save in it.";
 
 inline constexpr const char* kCommonGroup = "Common options";

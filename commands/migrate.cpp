@@ -76,7 +76,8 @@ void print_statuses(const Console& out, const save::Document& document,
   }
   out.print_table(std::move(rows));
   if (failed_files > kMostFiles) {
-    out.print(fmt::format("  and {} more that failed; --json lists them", failed_files - kMostFiles));
+    out.print(
+        fmt::format("  and {} more that failed; --json lists them", failed_files - kMostFiles));
   }
 }
 

@@ -8,6 +8,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(UTF8PROC REQUIRED libutf8proc)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -25,10 +26,10 @@ endif()
 target_compile_features(save PUBLIC cxx_std_20)
 target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}" ZLIB_CONST)
 target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE src ${XXHASH_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
+  PRIVATE src ${XXHASH_INCLUDE_DIRS} ${UTF8PROC_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LUA SQLite::SQLite3 Threads::Threads
-  PkgConfig::PCRE2 PkgConfig::ZSTD ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PkgConfig::PCRE2 PkgConfig::ZSTD ZLIB::ZLIB ${UTF8PROC_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.
 foreach(client IN ITEMS "MYSQL;libmariadb" "REDIS;hiredis")

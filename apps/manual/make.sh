@@ -40,5 +40,5 @@ page() {
 
 "$1" "$folder" "$date"
 page savetool.json "the project file" project-file migrations lua paths
-page savetool-locations "where saves are kept" storage servers player-prefs large-stores
+page savetool-locations "where saves are kept" storage many-files servers player-prefs large-stores
 page savetool-reports "the JSON reports" reports

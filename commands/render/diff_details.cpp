@@ -96,7 +96,8 @@ void DiffDetails::lay_out(const std::function<std::vector<Block>(DiffStyle)>& ma
   if (count_lines(blocks, width) > kMostDetailLines) {
     fold_to_fit(blocks, kMostDetailLines, width);
     notes.emplace_back(
-        "Rows were folded to fit. --only PATH opens one, and --all lists everything.");
+        "Rows were folded to fit. --only PATH and --section ID open them, and --all lists "
+        "everything.");
   }
   list_vanished(blocks, width);
   if (!tiny.rows.empty()) {

@@ -116,6 +116,7 @@ void DiffSummary::sum_up(std::span<const save::SaveDiffReport* const> reports) {
   if (tally.outside > 0) {
     ignored += (ignored.empty() ? "" : " ") + plural(tally.outside, "difference") +
                " outside the paths of --only.";
+    ignored += tally.changes > 0 ? "" : " To select a file or a section, use --section.";
   }
   for (const auto& [kind, count] : tally.noise) {
     noise += (noise.empty() ? "Noise: " : ", ") + plural(count, to_string(kind));

@@ -170,7 +170,7 @@ TEST_CASE("all 25 pairs of backends carry the same bytes there and back") {
   while (large.size() < (SANITIZED ? 2'000'000 : 20'000'000)) {
     large += ",\"😀\\\\ " + std::to_string(large.size()) + '"';
   }
-  const std::map<std::string, save::Bundle> saves{
+  std::map<std::string, save::Bundle> saves{
       {"a", saved("\xEF\xBB\xBF{\"id\":76561198012345677,\"hp\":NaN}\r\n")},
       {"A", with_companions("<s>😀\\</s>")},
       {"a%20", saved(R"({"at":"2024-03-09T23:10:00.5000000+05:45","path":"C:\\saves\\%41"})")},
@@ -192,6 +192,7 @@ TEST_CASE("all 25 pairs of backends carry the same bytes there and back") {
         }
       }
     }
+    saves.erase("large");  // Each backend has now written and read it.
   }
 }
 

@@ -47,7 +47,7 @@ TEST_CASE("a long diff answers on its first screen and ends with tiny movement a
     CHECK(lines_in(run.out) < 250);
     const std::string overview = run.out.substr(0, run.out.find("\n\n"));
     CHECK(lines_in(overview) < 40);
-    for (const char* fact : {"394 changes", "day 9 -> 10", "money 1200 -> 1450",
+    for (const char* fact : {"393 changes", "day 9 -> 10", "money 1200 -> 1450",
                              "Vanished\n  player.bag  Keycard", "Appeared\n  player.bag  Salmon"}) {
       CHECK_CONTAINS(overview, fact);
     }
@@ -66,8 +66,8 @@ TEST_CASE("the rows and folds of a long diff add up to all its changes") {
   write_farms(scratch);
   const std::string sum = R"( | awk '/^  [-+~] / { n += $4 ~ /^changes/ ? $3 : 1; rows++ } )"
                           R"(END { print n, (rows < n ? "folded" : "whole") }')";
-  CHECK(scratch.savetool("diff a.json b.json" + sum).out == "394 folded\n");
-  CHECK(scratch.savetool("diff a.json b.json --all" + sum).out == "394 whole\n");
+  CHECK(scratch.savetool("diff a.json b.json" + sum).out == "393 folded\n");
+  CHECK(scratch.savetool("diff a.json b.json --all" + sum).out == "393 whole\n");
 }
 
 TEST_CASE("a fold names what vanished and past 300 names says how to see the rest") {
@@ -126,7 +126,7 @@ TEST_CASE("--only narrows the list and keeps the exit code") {
   const Run money = scratch.savetool("diff a.json b.json --only player.money");
   CHECK(money.out ==
         "root\n  ~ player.money   1200 -> 1450\n\n"
-        "393 differences outside the paths of --only.\n1 change.\n");
+        "392 differences outside the paths of --only.\n1 change.\n");
   const Run nothing = scratch.savetool("diff a.json b.json --only player.name");
   CHECK(nothing.exit == 1);
   CHECK_CONTAINS(nothing.out, "No changes at those paths.");
@@ -138,7 +138,7 @@ TEST_CASE("--stat counts a plain save by top-level member") {
   const Scratch scratch;
   write_farms(scratch);
   CHECK(scratch.savetool("diff a.json b.json --stat | tr -s ' '").out ==
-        " day ~1\n player +1 -1 ~1\n props ~30\n world ~360\n\n394 changes.\n");
+        " day ~1\n player ~2\n props ~30\n world ~360\n\n393 changes.\n");
 }
 
 TEST_CASE("-o writes what a pipe would get and never loses a save") {
@@ -168,4 +168,20 @@ TEST_CASE("-o writes what a pipe would get and never loses a save") {
   CHECK(scratch.savetool("diff a.json b.json -o c.json --overwrite").exit == 1);
   CHECK(scratch.savetool("restore c.json").exit == 0);
   CHECK(scratch.read("c.json") == "[1]");
+}
+
+TEST_CASE("zips of two differently named folders are compared inside them and a note says so") {
+  const Scratch scratch;
+  scratch.write("Slot1/Money.json", R"({"gold":5})");
+  scratch.write("Slot2/Money.json", R"({"gold":5})");
+  const Run run = scratch.shell("zip -qr a.zip Slot1; zip -qr b.zip Slot2; savetool diff ?.zip");
+  CHECK(run.exit == 0);
+  CHECK_CONTAINS(run.err, "the first save lies in Slot1 and the second in Slot2");
+}
+
+TEST_CASE("--only lists a damaged file since the path may have been in it") {
+  const Scratch scratch;
+  scratch.write("a/Money.json", R"({"gold":5})");
+  scratch.write("b/Money.json", "");
+  CHECK_CONTAINS(scratch.savetool("diff tree:a tree:b --only gold").out, "the bytes differ");
 }

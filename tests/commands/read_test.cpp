@@ -8,7 +8,7 @@ TEST_CASE("diff shows the four changes in the sample") {
   CHECK(run.err.empty());
   CHECK(run.out == R"(com.zoa.inventory v3
   - items[instanceId=c9d2]         itemId quest.keycard_red, count 1 (+1 more)
-  ~ items[instanceId=91c4].count   60 -> 30
+  ~ items[instanceId=91c4].count   60 -> 30  (ammo.556)
 com.zoa.player-state v1
   ~ vitals.stamina                 62.0 -> NaN
   ~ lastAttackerEntityId           9007199254740992 -> 9007199254740993

@@ -202,3 +202,22 @@ TEST_CASE("a redacted diff fails rather than give another answer") {
   CHECK_CONTAINS(error_of(redactor.diff(before, after, {.tolerances = {{"", 0.0000011}}})),
                  "are the same, but would not");
 }
+
+TEST_CASE("a Steam id after a numbered name and a dot is no fraction") {
+  const std::string id = "76561199999999901";
+  for (const std::string& text : {"slot1." + id, "autosave_3." + id, "3." + id + ".sav"}) {
+    CHECK(raw_at(redacted(R"({"f":")" + text + R"("})"), "f").find(id) == std::string::npos);
+  }
+  CHECK(raw_at(redacted(R"({"f":0.)" + id + '}'), "f") == "0." + id);
+}
+
+TEST_CASE("a name outside ASCII is found in any capitals and keeps them") {
+  for (const auto& [name, other] :
+       {std::pair("Jürgen"s, "JÜRGEN"s), {"Владимир", "владимир"}, {"Nguyễn", "NGUYỄN"}}) {
+    const save::Document copy =
+        redacted(R"({"n":")" + name + R"(","c":")" + other + R"("})", {"n"});
+    CHECK(raw_at(copy, "c").find(other) == std::string::npos);
+    CHECK(raw_at(copy, "c").size() == raw_at(copy, "n").size());
+    CHECK(raw_at(copy, "c") != raw_at(copy, "n"));
+  }
+}

@@ -43,6 +43,7 @@ class FilesModel final : public Model {
  public:
   FilesModel(Archive archive, ViewPtr empty) : archive_(std::move(archive)) {
     root = std::move(empty);
+    root_name = archive_.top;
     root_is_synthetic = sections_are_files = true;
     for (const auto& [path, content] : archive_.files) {
       if (path.ends_with('/')) {

@@ -164,13 +164,27 @@ class DocumentDiff {
     return side;
   }
 
+  // The folder that a zip was made from is no part of the save, but may be another slot's.
+  void note_root_names(SaveDiffEntry& root) {
+    if (a_.sections_are_files || b_.sections_are_files) {
+      report_.findings.push_back(
+          {.code = "top-folders-differ",
+           .severity = Severity::Info,
+           .message = fmt::format("the first save lies in {} and the second in {}; only what is "
+                                  "inside them is compared",
+                                  a_.root_name, b_.root_name)});
+    } else {
+      root.changes.insert(root.changes.begin(),
+                          {.summary = fmt::format("the root element was <{}>, and is <{}>",
+                                                  a_.root_name, b_.root_name)});
+    }
+  }
+
   Result<void> compare_roots() {
     SaveDiffEntry entry{.path = "root", .old_version = a_.version, .new_version = b_.version};
     SAVE_CHECK(fill(entry, root_side(a_), root_side(b_), root_rules(project_, b_), report_));
     if (a_.root_name != b_.root_name && !a_.root_name.empty() && !b_.root_name.empty()) {
-      entry.changes.insert(entry.changes.begin(),
-                           {.summary = fmt::format("the root element was <{}>, and is <{}>",
-                                                   a_.root_name, b_.root_name)});
+      note_root_names(entry);
     }
     for (std::string& sentence : differences_outside_trees(a_, b_)) {
       entry.changes.push_back({.summary = std::move(sentence)});
@@ -309,8 +323,12 @@ class DocumentDiff {
       SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b, report));
       const bool same = entry.changes.empty() && entry.old_version == entry.new_version;
       entry.operation = same ? Operation::Unchanged : Operation::Modified;
-      add_narrowed(report, std::move(entry), report.outside_count - outside, given_.only);
-      return {};
+      // Any path may have been in a payload that is damaged.
+      if (report.findings.empty() || report.findings.back().code != kDamagedPayload ||
+          report.findings.back().section != id) {
+        add_narrowed(report, std::move(entry), report.outside_count - outside, given_.only);
+        return {};
+      }
     }
     report.entries.push_back(std::move(entry));
     return {};

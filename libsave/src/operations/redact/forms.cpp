@@ -54,10 +54,11 @@ void find_numbers(std::string_view text, Finds& found) {
     const std::size_t end = run_end(text, at, is_digit);
     const std::string_view before = text.substr(0, at);
     const std::string_view digits = text.substr(at, end - at);
-    const bool is_fraction = at > 1 && text[at - 1] == '.' && is_digit(text[at - 2]);
-    if (!is_fraction && (is_steam_id(digits) || (digits.size() > 4 && announces_account(before)))) {
+    const bool follows_digits = at > 1 && text[at - 1] == '.' && is_digit(text[at - 2]);
+    if (!follows_decimal_point(text, at) &&
+        (is_steam_id(digits) || (digits.size() > 4 && announces_account(before)))) {
       found.push_back({PrivateKind::SteamId, digits});
-    } else if (!is_fraction && digits.size() <= 3) {
+    } else if (!follows_digits && digits.size() <= 3) {
       std::string_view dotted =
           text.substr(at, run_end(text, at, [](char c) { return is_digit(c) || c == '.'; }) - at);
       dotted = dotted.substr(0, dotted.find_last_not_of('.') + 1);
@@ -209,6 +210,16 @@ void find_user_folders(std::string_view text, Finds& found) {
 }
 
 }  // namespace
+
+bool follows_decimal_point(std::string_view text, std::size_t at) {
+  if (at < 2 || text[at - 1] != '.' || !is_digit(text[at - 2])) {
+    return false;
+  }
+  const std::size_t begin = run_start(text, at - 1, is_digit);
+  const std::size_t end = run_end(text, at, is_digit);
+  const bool ends_a_word = begin > 0 && (is_letter(text[begin - 1]) || text[begin - 1] == '_');
+  return !ends_a_word && !(end + 1 < text.size() && text[end] == '.' && is_letter(text[end + 1]));
+}
 
 bool is_steam_id(std::string_view digits) {
   return digits.size() == 17 && (digits.starts_with("7656119") || digits.starts_with("7656120")) &&

@@ -28,4 +28,8 @@ bool is_ipv4(std::string_view text);
 /// 1.4.2.7 cannot be told from an IP address in any other way.
 bool speaks_of_version(std::string_view words);
 
+/// Whether the digits at `at` are a number's fraction. Those in `slot1.7656` and `1.7656.sav` are
+/// not.
+bool follows_decimal_point(std::string_view text, std::size_t at);
+
 }  // namespace save::redaction

@@ -6,6 +6,7 @@
 #include "base/encodings.hpp"
 #include "base/hash.hpp"
 #include "base/strings.hpp"
+#include "operations/redact/capitals.hpp"
 #include "operations/redact/forms.hpp"
 #include "operations/redact/spellings.hpp"
 
@@ -41,18 +42,9 @@ bool stands_alone(std::string_view text, std::size_t at, std::size_t size) {
   if (found.find_first_not_of("0123456789.-") != std::string_view::npos) {
     return size >= kInsideWords || !(splits_word(text, at) || splits_word(text, at + size));
   }
-  const bool is_fraction = at > 1 && text[at - 1] == '.' && is_digit(text[at - 2]);
+  const bool is_fraction = follows_decimal_point(text, at);
   return (size >= kInsideNumbers && std::ranges::all_of(found, is_digit)) ||
          !(is_fraction || splits_number(text, at) || splits_number(text, at + size));
-}
-
-std::string with_capitals_of(std::string_view original, std::string text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (is_capital(original[i]) && is_letter(text[i])) {
-      text[i] = static_cast<char>(text[i] - 'a' + 'A');
-    }
-  }
-  return text;
 }
 
 }  // namespace
@@ -65,13 +57,13 @@ bool is_too_short_to_search(std::string_view value) {
 }
 
 void PrivateValues::add_needle(std::string_view text, Needle needle) {
-  const auto added = needles_.try_emplace(lowercase(text), std::move(needle)).first;
+  const auto added = needles_.try_emplace(without_capitals(text), std::move(needle)).first;
   starts_.set(first_two(added->first));
 }
 
 void PrivateValues::add(PrivateKind kind, std::string_view value) {
   const auto [found, is_new] =
-      entries_.try_emplace(lowercase(value), Entry{{kind}, std::string(value)});
+      entries_.try_emplace(without_capitals(value), Entry{{kind}, std::string(value)});
   Entry& entry = found->second;
   entry.value = found->first;
   if (value.size() < kAnyCapitals) {
@@ -93,7 +85,7 @@ void PrivateValues::learn(std::string_view text, std::string_view name) {
     const bool is_dotted = found.kind == PrivateKind::IpAddress && is_ipv4(found.text);
     if (is_dotted && speaks_of_version(name)) {
       versions_.emplace(found.text);
-    } else if (!issued_.contains(lowercase(found.text)) &&
+    } else if (!issued_.contains(without_capitals(found.text)) &&
                !(is_dotted && name.empty() && versions_.contains(found.text))) {
       add(found.kind, found.text);
     }
@@ -101,7 +93,7 @@ void PrivateValues::learn(std::string_view text, std::string_view name) {
   if (text.find('%') != std::string_view::npos) {
     for (const std::string plain = percent_decoded(text);
          const Found& found : find_by_form(plain)) {
-      if (!is_ipv4(found.text) && !issued_.contains(lowercase(found.text))) {
+      if (!is_ipv4(found.text) && !issued_.contains(without_capitals(found.text))) {
         add(found.kind, found.text);
       }
     }
@@ -113,7 +105,7 @@ void PrivateValues::reserve(std::string_view text) {
   constexpr std::size_t kLongest = 24;
   const auto keep = [this](std::string_view word) {
     if (!word.empty() && word.size() <= kLongest) {
-      reserved_.insert(hash_bytes(lowercase(word)));
+      reserved_.insert(hash_bytes(without_capitals(word)));
     }
   };
   keep(text);
@@ -152,7 +144,7 @@ const PrivateValues::Needle* PrivateValues::longest_at(std::string_view text,
 
 std::vector<PrivateValues::Hit> PrivateValues::hits(std::string_view text) const {
   std::vector<Hit> found;
-  const std::string folded = needles_.empty() ? std::string() : lowercase(text);
+  const std::string folded = needles_.empty() ? std::string() : without_capitals(text);
   for (std::size_t at = 0; at + 1 < folded.size(); ++at) {
     std::size_t size = 0;
     const Needle* needle = starts_[first_two(std::string_view(folded).substr(at))]
@@ -241,7 +233,7 @@ std::string PrivateValues::replace(std::string_view text, const std::vector<Hit>
 
 std::string PrivateValues::replace_whole(std::string_view value) {
   add(PrivateKind::Named, value);
-  const Needle whole{&entries_.find(lowercase(value))->second};
+  const Needle whole{&entries_.find(without_capitals(value))->second};
   return replace(value, {{0, value.size(), &whole}});
 }
 

@@ -51,7 +51,9 @@ std::string in_url(std::string_view value) {
 // Between two characters, it matches the other byte order too.
 std::string in_utf16(std::string_view value) {
   std::string units = utf16_from_utf8(value, std::endian::little);
-  units.resize(units.size() - (units.ends_with('\0') ? 1 : 0));
+  if (units.ends_with('\0')) {
+    units.pop_back();
+  }
   return units;
 }
 

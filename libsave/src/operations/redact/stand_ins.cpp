@@ -165,6 +165,8 @@ std::string StandIns::characters(std::string_view original, bool is_hex) {
                                               : "aeiou");
     } else if (next.stray) {
       drawn += static_cast<char>(between(0xE0, 0xF6));
+    } else if (next.code >= 0x1E00 && next.code < 0x1F00) {
+      append_utf8(drawn, static_cast<char32_t>(0x1EA1 + 2 * between(0, 44)));
     } else {
       append_utf8(drawn, static_cast<char32_t>(next.size == 4      ? between(0x1F400, 0x1F43E)
                                                : next.size == 3    ? between(0x4E00, 0x9FA5)
