@@ -100,6 +100,7 @@ class Page(unittest.TestCase):
         self.assertRegex(self.find("overview").text, r"Vanished\s+bag\s+Keycard")
         self.assertEqual(len(self.rows()), 3)
         self.assertIn("Keycard", self.rows()[1].text)
+        self.browser.execute_script("document.getElementById('overview').hidden = true; draw()")
         self.rows()[1].click()
         self.rows()[4].click()
         self.assertRegex(self.rows()[5].text, r"owner\s+76561198012345677")
