@@ -107,7 +107,7 @@ TEST_CASE("what is no password is not masked") {
 TEST_CASE("savetool starts without the client libraries and says why their backends cannot") {
   const Scratch scratch;
   CHECK(scratch.shell("ldd \"$(command -v savetool)\" | grep -cE 'mariadb|hiredis'").out == "0\n");
-  CHECK(scratch.shell("savetool backends | grep -c ' available'").out == "5\n");
+  CHECK(scratch.shell("savetool backends | grep -c ' available'").out == "6\n");
   // The loader takes the first file of the name, and fails on an empty one.
   const std::string broken =
       "mkdir -p lib; for f in $(/sbin/ldconfig -p | grep -oE 'lib(mariadb|hiredis)[.]so[.0-9]+'); "

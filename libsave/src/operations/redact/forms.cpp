@@ -65,9 +65,8 @@ void find_numbers(std::string_view text, Finds& found) {
       if (is_ipv4(dotted) && !speaks_of_version(before.substr(at - std::min(at, kContext)))) {
         found.push_back({PrivateKind::IpAddress, dotted});
       }
-      at += dotted.size() < 16 ? 0 : dotted.size() - 1;
     }
-    at = std::max(at, end);
+    at = end;
   }
 }
 
