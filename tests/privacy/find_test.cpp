@@ -68,3 +68,11 @@ TEST_CASE("inspect --path starts anywhere") {
   scratch.write("z.json", zoa({{"bag", 1, R"({"tool":{"n":1},"x":2})"}}));
   CHECK(scratch.savetool("inspect z.json --section bag --path tool --flat").out == "tool.n = 1\n");
 }
+
+TEST_CASE("inspect --path without a section names the files that have the path") {
+  const Scratch scratch;
+  scratch.write("slot/Money.json", R"({"bank":{"gold":5}})");
+  scratch.write("slot/Time.json", R"({"day":5})");
+  CHECK_CONTAINS(scratch.savetool("inspect tree:slot --path '**.gold'").err,
+                 "the path is in Money.json");
+}

@@ -6,6 +6,7 @@
 
 #include "base/escape.hpp"
 #include "base/hash.hpp"
+#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "operations/outliner.hpp"
 #include "tree/edit/finder.hpp"
@@ -54,8 +55,19 @@ Result<void> outline(const Document& document, const Project& project,
 
 Result<void> outline_at(const Document& document, const Project& project, const Address& start,
                         const std::function<bool(const OutlineNode&)>& visit) {
-  SAVE_CHECK(document.get(start));
   const Model& model = document.model();
+  if (const auto found = document.get(start); !found) {
+    // The root of a save of many files is empty, so say which files have the path.
+    std::vector<std::string> files;
+    for (const auto& file : model.sections) {
+      if (model.sections_are_files && !start.section && document.get({start.path, file.id})) {
+        files.push_back(file.id);
+      }
+    }
+    Error error = found.error();
+    error.message += files.empty() ? "" : "; the path is in " + listed(files);
+    return error;
+  }
   const Result<std::size_t> index = start.section ? model.section_index(*start.section) : Error{};
   const std::optional<std::size_t> section = index ? std::optional(*index) : std::nullopt;
   SAVE_TRY(view, section ? model.payload(*section) : model.root);
