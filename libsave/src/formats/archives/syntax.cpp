@@ -205,7 +205,7 @@ Result<ModelPtr> read_files(const SaveInput& input) {
 
 }  // namespace
 
-constinit const Syntax kZipSyntax{
+constexpr Syntax kZipSyntax{
     .format = {.id = "zip",
                .endings = kZipEndings,
                .traits =
@@ -218,11 +218,11 @@ constinit const Syntax kZipSyntax{
       return starts_like_archive(bytes) ? Confidence::Certain : Confidence::No;
     }};
 
-constinit const SaveLayout kTreeLayout{
-    .format = {.id = "tree", .has_sections = true, .read = read_files},
-    .syntax = &kZipSyntax,
-    .bid = [](const SaveInput& input) {
-      return is_packed_tree(input.bytes.view()) ? Confidence::Certain : Confidence::No;
-    }};
+constexpr SaveLayout kTreeLayout{.format = {.id = "tree", .has_sections = true, .read = read_files},
+                                 .syntax = &kZipSyntax,
+                                 .bid = [](const SaveInput& input) {
+                                   return is_packed_tree(input.bytes.view()) ? Confidence::Certain
+                                                                             : Confidence::No;
+                                 }};
 
 }  // namespace save

@@ -15,7 +15,7 @@ namespace save::zip {
 namespace {
 
 // zlib takes a whole entry in one call, and counts its bytes in 32 bits.
-constexpr std::size_t kLargestEntry = std::numeric_limits<uInt>::max() / 8 * 7;
+constexpr std::size_t kLargestEntry = std::size_t{std::numeric_limits<uInt>::max()} / 8 * 7;
 
 Error too_large_to_pack() {
   return fail(ErrorCode::Limit, "it is over the limit of 3.5 GiB for a zip or a tree");

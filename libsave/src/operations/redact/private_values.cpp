@@ -57,7 +57,7 @@ bool is_too_short_to_search(std::string_view value) {
 }
 
 void PrivateValues::add_needle(std::string_view text, Needle needle) {
-  const auto added = needles_.try_emplace(without_capitals(text), std::move(needle)).first;
+  const auto added = needles_.try_emplace(without_capitals(text), needle).first;
   starts_.set(first_two(added->first));
 }
 

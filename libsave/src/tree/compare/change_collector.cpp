@@ -24,6 +24,7 @@ bool ChangeCollector::is_wanted(const DiffPosition& place, Value a, Value b) {
            if (place.touches(path, true)) {
              return true;
            }
+           // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the loop only lies inside a condition
            for (std::size_t size = 0; size < path.size() && (a || b); ++size) {
              // A `**` that leads here may go on inside the value.
              const bool goes_on = size > 0 && path[size - 1].type == PathSegment::Type::AnyDepth;
