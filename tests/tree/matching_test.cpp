@@ -312,7 +312,7 @@ TEST_CASE("however items are paired a difference is reported and narrowing loses
     const std::size_t shape = pick_below(6);
     const auto item = [&]() -> json {
       std::string id = std::vector<std::string>{"", "a", "b", "c", "d"}[pick_below(5)];
-      const json plain{{"id", id}, {"n", pick_below(2)}};
+      json plain{{"id", id}, {"n", pick_below(2)}};
       switch (pick_below(8) == 0 ? pick_below(7) : shape) {
         case 0: return plain;
         case 1: return plain.dump();
