@@ -80,11 +80,11 @@ class BlockBuilder {
 
   std::vector<Block> build() {
     for (const save::SaveDiffEntry& entry : entries_) {
-      for_each_row(entry, [&](const Kind& kind, const save::Change* change) {
+      for_each_row(entry, [&](const Kind& kind, const save::Change* /*change*/) {
         Alike& alike = alike_[kind];
         ++alike.rows;
         alike.sections += std::exchange(alike.last, &entry) == &entry ? 0U : 1U;
-        tiny_count_ += change != nullptr && is_tiny(*change) ? 1U : 0U;
+        tiny_count_ += std::get<5>(kind) ? 1U : 0U;
       });
     }
     for (const save::SaveDiffEntry& entry : entries_) {
@@ -285,7 +285,7 @@ bool is_tiny(const save::Change& change) {
     return false;
   }
   const auto is_integer = [](std::string_view json) {
-    return json.find_first_of(".eE") == std::string_view::npos;
+    return std::ranges::none_of(json, [](char c) { return c == '.' || c == 'e' || c == 'E'; });
   };
   if (is_integer(*change.old_value) && is_integer(*change.new_value)) {
     return false;

@@ -17,7 +17,8 @@ std::optional<Decimal> Decimal::parse(std::string_view number) {
   if (number.empty() || !is_digit(number[0])) {
     return std::nullopt;
   }
-  if (const std::size_t e = number.find_first_of("eE"); e != std::string_view::npos) {
+  if (const std::size_t e = std::min(number.find('e'), number.find('E'));
+      e != std::string_view::npos) {
     const auto exponent =
         parse_integer<std::int32_t>(number.substr(e + (number[e + 1] == '+' ? 2 : 1)));
     if (!exponent) {

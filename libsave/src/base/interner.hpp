@@ -6,9 +6,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string_view>
 #include <vector>
 
+#include "base/hash.hpp"
+
 namespace save {
+
+struct TextHash {
+  std::size_t operator()(std::string_view text) const noexcept { return hash_bytes(text); }
+};
 
 template <class Item, class Hash>
 class Interner {
@@ -23,14 +31,23 @@ class Interner {
     return cell.used ? std::optional<std::size_t>(cell.number) : std::nullopt;
   }
 
-  std::size_t add(const Item& item) {
-    const std::size_t hash = Hash()(item);
-    Cell& cell = cells_[cell_of(item, hash)];
-    if (!cell.used) {
-      cell = {static_cast<std::uint32_t>(items_.size()), tag_of(hash), true};
-      items_.push_back(item);
+  std::size_t add(const Item& item) { return add(item, Hash()(item)); }
+
+  /// The number of each item. In a large table this is faster than adding them one by one, since it
+  /// waits for several cells at a time.
+  std::vector<std::size_t> add_all(std::span<const Item> items) {
+    constexpr std::size_t kAhead = 16;
+    std::vector<std::size_t> numbers(items.size());  // Each holds the item's hash at first.
+    for (std::size_t i = 0; i < items.size() + kAhead; ++i) {
+      if (i < items.size()) {
+        numbers[i] = Hash()(items[i]);
+        __builtin_prefetch(&cells_[numbers[i] & (cells_.size() - 1)]);
+      }
+      if (i >= kAhead) {
+        numbers[i - kAhead] = add(items[i - kAhead], numbers[i - kAhead]);
+      }
     }
-    return cell.number;
+    return numbers;
   }
 
  private:
@@ -41,6 +58,15 @@ class Interner {
   };
 
   static std::uint16_t tag_of(std::size_t hash) { return static_cast<std::uint16_t>(hash >> 48U); }
+
+  std::size_t add(const Item& item, std::size_t hash) {
+    Cell& cell = cells_[cell_of(item, hash)];
+    if (!cell.used) {
+      cell = {static_cast<std::uint32_t>(items_.size()), tag_of(hash), true};
+      items_.push_back(item);
+    }
+    return cell.number;
+  }
 
   std::size_t cell_of(const Item& item, std::size_t hash) const {
     for (std::size_t at = hash;; ++at) {

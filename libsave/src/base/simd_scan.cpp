@@ -82,31 +82,38 @@ SAVE_AVX2 void gather(const char* block, Mask kept, Mask newlines, char* out) {
 template <bool Writes>
 SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_text, char* out) {
   constexpr Mask kOddPlaces = 0xAAAAAAAAAAAAAAAA;
-  constexpr Mask kLastPlace = Mask{1} << 63U;
   StringRun run;
-  while (rest.size() - run.size >= kBlock && most_text - run.text_size >= kBlock) {
+  // 1 if the run so far ends with the backslash of an escape. It is carried over, so that the next
+  // block can be loaded before this one is understood.
+  Mask in_escape = 0;
+  const auto has_room = [&] {
+    return rest.size() - run.size >= kBlock && most_text - run.text_size >= kBlock;
+  };
+  for (; has_room(); run.size += kBlock) {
     const Block block(rest.data() + run.size);
     const Mask backslashes = block.equal('\\');
     const Mask quotes = block.equal('"');
     // In a row of backslashes every other one starts an escape. The subtraction borrows along each
     // row, and so flips the pattern of odd places for just those rows that start on an even one.
-    const Mask escapers =
-        ((((backslashes << 1U) | kOddPlaces) - backslashes) ^ kOddPlaces) & backslashes;
-    const Mask escaped = escapers << 1U;
+    const Mask rows = backslashes & ~in_escape;
+    const Mask escapers = ((((rows << 1U) | kOddPlaces) - rows) ^ kOddPlaces) & rows;
+    const Mask escaped = (escapers << 1U) | in_escape;
     const Mask newlines = escaped & block.equal('n');
-    const Mask stops = (quotes & ~escaped) | block.controls() |
-                       ((escaped & ~(quotes | backslashes | newlines)) >> 1U);
-    const Mask ends = stops | (escapers & kLastPlace);
-    const Mask taken = (ends - 1) & ~ends;
+    const Mask stops =
+        (quotes & ~escaped) | block.controls() | (escaped & ~(quotes | backslashes | newlines));
+    const Mask taken = (stops - 1) & ~stops;
     if constexpr (Writes) {
       gather(rest.data() + run.size, taken & ~escapers, taken & newlines, out + run.text_size);
     }
-    run.size += static_cast<std::size_t>(std::popcount(taken));
     run.text_size += static_cast<std::size_t>(std::popcount(taken & ~escapers));
     if (stops != 0) {
+      run.size += static_cast<std::size_t>(std::popcount(taken));
+      in_escape = (escaped & (taken + 1)) != 0 ? 1 : 0;
       break;
     }
+    in_escape = escapers >> (kBlock - 1);
   }
+  run.size -= in_escape;
   return run;
 }
 

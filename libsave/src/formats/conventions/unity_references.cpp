@@ -16,11 +16,8 @@ bool is_constant_rid(Value id) {
 }
 
 bool find_rids(const Tree& tree, References& found) {
-  if (!may_have_member(tree, "RefIds")) {
-    return true;
-  }
   const Value table = tree.root().member("references").member("RefIds");
-  if (!table.is(Kind::Array)) {
+  if (!table.is(Kind::Array) || !may_have_member(tree, "RefIds")) {
     return true;
   }
   found.set_table(table);

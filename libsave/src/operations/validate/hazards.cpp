@@ -17,29 +17,6 @@ namespace {
 
 constexpr std::size_t kMostOfAKind = 10;
 
-// Without a copy of its members, for the many small objects.
-bool may_repeat_names(Value object) {
-  constexpr std::size_t kFew = 16;
-  std::uint64_t seen = 0;  // A bit for each kind of name, so that few are compared.
-  std::size_t count = 0;
-  for (auto member = object.begin(); member != object.end(); ++member) {
-    const std::string_view name = (*member).name();
-    const std::uint64_t bit =
-        std::uint64_t{1}
-        << (name.empty() ? 0 : (static_cast<unsigned char>(name.back()) + 11 * name.size()) % 64);
-    for (auto earlier = (seen & bit) != 0 ? object.begin() : member; earlier != member; ++earlier) {
-      if ((*earlier).name() == name) {
-        return true;
-      }
-    }
-    seen |= bit;
-    if (++count > kFew) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // Of the root or of one payload.
 class HazardSearch {
  public:
@@ -108,8 +85,10 @@ class HazardSearch {
   }
 
   void check_members(Value object) {
+    const NameScreening names = screen_names(object);
     bool leading = true;
-    for (const Value member : object) {
+    for (auto at = object.begin(); names.may_need_first_place && at != object.end(); ++at) {
+      const Value member = *at;
       const Convention* convention = needs_first_place(member);
       if (convention != nullptr && !leading) {
         note("metadata-order", fmt::format("{} is not at the start of its object, the only place "
@@ -118,7 +97,7 @@ class HazardSearch {
       }
       leading = leading && convention != nullptr;
     }
-    if (may_repeat_names(object)) {
+    if (names.may_repeat) {
       const std::vector<Value> members = object.children();
       const auto numbers = occurrences(members);
       for (std::size_t i = 0; i < members.size(); ++i) {

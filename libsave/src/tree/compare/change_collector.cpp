@@ -38,7 +38,7 @@ bool ChangeCollector::is_wanted(const DiffPosition& place, Value a, Value b) {
          });
 }
 
-std::optional<std::size_t> ChangeCollector::add(const DiffPosition& place, Change change, Value a,
+std::optional<std::size_t> ChangeCollector::add(const DiffPosition& place, Change&& change, Value a,
                                                 Value b) {
   if ((ignore_noise_ && change.noise) || is_ignored(place)) {
     count_ignored();
@@ -48,8 +48,9 @@ std::optional<std::size_t> ChangeCollector::add(const DiffPosition& place, Chang
   change.pattern = place.general_path();
   change.item_name = names_.around(
       place.steps(), change.is_replacement || change.operation != SaveDiffOperation::Modified);
-  changes_.push_back({position(), std::move(change), !is_wanted(place, a, b)});
-  listed_end_ = changes_.back().is_outside ? listed_end_ : size();
+  out_.changes.push_back(std::move(change));
+  entries_.push_back({position(), !is_wanted(place, a, b)});
+  listed_end_ = entries_.back().is_outside ? listed_end_ : size();
   return size() - 1;
 }
 
@@ -82,15 +83,21 @@ void ChangeCollector::warn_of_alignment(const DiffPosition& place) {
 }
 
 TreeDifference ChangeCollector::finish() {
-  if (!std::ranges::is_sorted(changes_, {}, &Entry::position)) {
-    std::ranges::stable_sort(changes_, {}, &Entry::position);
-  }
-  out_.changes.reserve(size());
-  for (Entry& entry : changes_) {
-    if (entry.change && entry.is_outside) {
+  std::vector<std::size_t> listed;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!entries_[i].is_withdrawn && entries_[i].is_outside) {
       ++out_.outside;
-    } else if (entry.change) {
-      out_.changes.push_back(std::move(*entry.change));
+    } else if (!entries_[i].is_withdrawn) {
+      listed.push_back(i);
+    }
+  }
+  const auto place_of = [&](std::size_t i) { return position_of(i); };
+  if (listed.size() < size() || !std::ranges::is_sorted(listed, {}, place_of)) {
+    std::ranges::stable_sort(listed, {}, place_of);
+    std::vector<Change> all = std::exchange(out_.changes, {});
+    out_.changes.reserve(listed.size());
+    for (const std::size_t i : listed) {
+      out_.changes.push_back(std::move(all[i]));
     }
   }
   return std::move(out_);

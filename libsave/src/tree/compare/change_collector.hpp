@@ -25,18 +25,18 @@ class ChangeCollector {
 
   /// Fills in the paths and the item's name. `a` and `b` are the values that the change shows
   /// whole. Returns the change's index, or none if it is left out.
-  std::optional<std::size_t> add(const DiffPosition& place, Change change, Value a = {},
+  std::optional<std::size_t> add(const DiffPosition& place, Change&& change, Value a = {},
                                  Value b = {});
-  void withdraw(std::size_t index) { changes_[index].change.reset(); }
+  void withdraw(std::size_t index) { entries_[index].is_withdrawn = true; }
   bool is_ignored(const DiffPosition& place) const;
   /// For an addition or a removal.
   const std::string& label_of(std::size_t index) const {
-    const Change& change = *changes_[index].change;
+    const Change& change = out_.changes[index];
     return change.new_value ? change.new_label : change.old_label;
   }
   /// Whether the change lies outside DiffRules::only, so that it will be counted and not listed.
-  bool is_outside(std::size_t index) const { return changes_[index].is_outside; }
-  void take_inside(std::size_t index) { changes_[index].is_outside = false; }
+  bool is_outside(std::size_t index) const { return entries_[index].is_outside; }
+  void take_inside(std::size_t index) { entries_[index].is_outside = false; }
   void count_ignored() { ++out_.ignored; }
   void count_renumbered(std::size_t ids) { out_.renumbered += ids; }
   /// These are recorded once for all lists that share a general path.
@@ -44,7 +44,7 @@ class ChangeCollector {
   void warn_of_key(const DiffPosition& place, const std::string& key, const Error& why);
   void warn_of_alignment(const DiffPosition& place);
 
-  std::size_t size() const { return changes_.size(); }
+  std::size_t size() const { return entries_.size(); }
   /// Whether any change from this index on will be listed.
   bool lists_any_since(std::size_t index) const { return listed_end_ > index; }
   /// Moves and references are compared after the walk. This sets the position at which their
@@ -52,15 +52,16 @@ class ChangeCollector {
   void file_under(std::optional<std::size_t> position) { position_ = position; }
   std::optional<std::size_t> filed_under() const { return position_; }
   std::size_t position() const { return position_.value_or(size()); }
-  std::size_t position_of(std::size_t index) const { return changes_[index].position; }
+  std::size_t position_of(std::size_t index) const { return entries_[index].position; }
 
   TreeDifference finish();
 
  private:
+  // About the change with the same index in `out_`.
   struct Entry {
     std::size_t position;
-    std::optional<Change> change;
     bool is_outside;
+    bool is_withdrawn = false;
   };
 
   void warn(const DiffPosition& place, std::string code, std::string message);
@@ -71,7 +72,7 @@ class ChangeCollector {
   ItemNames& names_;
   NestedJson& nested_;
   std::optional<std::size_t> position_;
-  std::vector<Entry> changes_;
+  std::vector<Entry> entries_;
   std::set<std::pair<std::string, std::string>> noted_;
   std::set<std::pair<std::string, std::string>> warned_;
   std::size_t listed_end_ = 0;

@@ -20,11 +20,18 @@ bool is_serializers_member(Value member) {
           (name.find(':') != std::string_view::npos || name == "@xmlns"));
 }
 
-// "m_Key", "_key" and "@Key" all give "key".
+// "m_Key", "_key" and "@Key" all give "key". It is empty for most names that cannot be those of an
+// entry's key or value.
 std::string bare_name(std::string_view name) {
+  constexpr std::size_t kLongestName = 16;
+  if (name.size() > kLongestName) {
+    return {};
+  }
   name = name.substr(name.rfind(':') + 1);
-  name.remove_prefix(name.starts_with("m_") ? 2 : name.find_first_of("_@") == 0 ? 1 : 0);
-  return lowercase(name);
+  name.remove_prefix(name.starts_with("m_")                           ? 2
+                     : name.starts_with('_') || name.starts_with('@') ? 1
+                                                                      : 0);
+  return holds_any_of("kKvV", name.substr(0, 1)) ? lowercase(name) : "";
 }
 
 bool collect_key_members(Value value, Path& path, std::vector<std::string>& members) {
@@ -120,14 +127,16 @@ bool are_unique(std::span<const Value> keys, Fingerprints& fingerprints) {
 }  // namespace
 
 Value entry_key(Value item, bool needs_value) {
-  constexpr std::size_t kLongestName = 16;
   Value key;
   Value value;
   for (auto at = item.is(Kind::Object) ? item.begin() : item.end(); at != item.end(); ++at) {
     if (is_serializers_member(*at)) {
       continue;
     }
-    const std::string name = (*at).name().size() > kLongestName ? "" : bare_name((*at).name());
+    const std::string name = bare_name((*at).name());
+    if (name.empty()) {
+      return {};
+    }
     if (!key && is_one_of(name, "key k")) {
       key = *at;
     } else if (!value && is_one_of(name, "value val v")) {

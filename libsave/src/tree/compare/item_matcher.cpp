@@ -12,16 +12,16 @@ namespace save {
 namespace {
 
 // An item may be a string that holds its object.
-Result<std::vector<Value>> open_items(Children& items, NestedJson& nested) {
-  std::vector<Value> objects;
-  objects.reserve(items.steps.size());
-  for (PathStep& step : items.steps) {
-    SAVE_TRY(inside, nested.open(step.value));
-    step.object = inside;
-    step.nested = &nested;
-    objects.push_back(inside);
+Result<void> open_items(Children& items, NestedJson& nested) {
+  items.nested = &nested;
+  items.objects = items.values;
+  for (Value& item : items.objects) {
+    if (item.is(Kind::String)) {
+      SAVE_TRY(inside, nested.open(item));
+      item = inside;
+    }
   }
-  return objects;
+  return {};
 }
 
 bool is_in_place(const Pairing& pairing, std::size_t size_a) {
@@ -96,8 +96,11 @@ bool ItemMatcher::are_different(const PathStep& a, const PathStep& b) {
 Result<ItemMatch> ItemMatcher::match(Children& from, Children& to,
                                      std::span<const std::string_view> never) {
   aligned_.reset();
-  SAVE_TRY(a, open_items(from, identities_.nested()));
-  SAVE_TRY(b, open_items(to, identities_.nested()));
+  SAVE_CHECK(open_items(from, identities_.nested()));
+  SAVE_CHECK(open_items(to, identities_.nested()));
+  const std::span<const Value> a = from.objects;
+  const std::span<const Value> b = to.objects;
+  to.is_slot.resize(to.size());
   if (const DiffRules::Key* declared = declared_key()) {
     Result<KeyedPairing> keyed = pair_by_key(a, b, declared->members, &identities_.nested());
     if (keyed) {
@@ -106,7 +109,7 @@ Result<ItemMatch> ItemMatcher::match(Children& from, Children& to,
     }
     collector_.warn_of_key(place_, fmt::format("{}", fmt::join(declared->members, ",")),
                            keyed.error());
-  } else if (std::optional<ChosenKey> chosen = infer(from, to, a, b, never)) {
+  } else if (std::optional<ChosenKey> chosen = infer(from, to, never)) {
     return use_key(from, to, std::move(*chosen), true);
   }
 
@@ -120,9 +123,9 @@ Result<ItemMatch> ItemMatcher::match(Children& from, Children& to,
   const bool keeps_length = !unordered && a.size() == b.size();
   for (std::size_t j = 0; j < b.size(); ++j) {
     const std::size_t i = pairing[j];
-    to.steps[j].is_slot = keeps_length && i == j;
-    if (i != kUnpaired && !to.steps[j].is_slot && b[j].is(Kind::Object) &&
-        !are_spelled_alike(a[i], b[j]) && are_different(from.steps[i], to.steps[j])) {
+    to.is_slot[j] = keeps_length && i == j;
+    if (i != kUnpaired && !to.is_slot[j] && b[j].is(Kind::Object) &&
+        !are_spelled_alike(a[i], b[j]) && are_different(from.step(i), to.step(j))) {
       pairing[j] = kUnpaired;
     }
   }
@@ -130,23 +133,26 @@ Result<ItemMatch> ItemMatcher::match(Children& from, Children& to,
 }
 
 std::optional<ChosenKey> ItemMatcher::infer(const Children& from, const Children& to,
-                                            std::span<const Value> a, std::span<const Value> b,
                                             std::span<const std::string_view> never) {
-  const std::vector<PathStep>& items = a.empty() ? to.steps : from.steps;
+  const std::span<const Value> a = from.objects;
+  const std::span<const Value> b = to.objects;
+  const Children& items = a.empty() ? to : from;
   // A rule that leaves out one whole item says nothing about the members of the others.
-  auto sample = std::ranges::find_if(items, [&](const PathStep& item) {
-    return item.object.is(Kind::Object) && !is_ignored(item, {});
-  });
-  const bool heeds_rules = sample != items.end();
-  sample = heeds_rules ? sample : items.begin();
-  if (sample == items.end() || !sample->object.is(Kind::Object)) {
+  std::size_t first = 0;
+  while (first < items.size() &&
+         (!items.objects[first].is(Kind::Object) || is_ignored(items.step(first), {}))) {
+    ++first;
+  }
+  const bool heeds_rules = first < items.size();
+  const PathStep sample = items.values.empty() ? PathStep() : items.step(heeds_rules ? first : 0);
+  if (!sample.object.is(Kind::Object)) {
     return std::nullopt;
   }
   std::optional<std::size_t> order_cost;
-  const KeyJudge judge{sample->object,
+  const KeyJudge judge{sample.object,
                        [&](const Descent& descent) {
                          return std::ranges::count(never, descent.back().name()) > 0 ||
-                                (heeds_rules && is_ignored(*sample, descent));
+                                (heeds_rules && is_ignored(sample, descent));
                        },
                        [&](const Pairing& pairing) { return cost_of(from, to, pairing); },
                        [&] {
@@ -171,10 +177,10 @@ ItemMatch ItemMatcher::use_key(Children& from, Children& to, ChosenKey chosen, b
   KeyedPairing& keyed = chosen.keyed;
   const std::vector<std::string>& key = *keys_.insert(keyed.members).first;
   const auto name = [&](Children& items, const std::vector<Value>& keys) {
-    for (std::size_t i = 0; i < items.steps.size(); ++i) {
-      if (keys[i * key.size()]) {
-        items.steps[i].key = key;
-      }
+    items.key = key;
+    items.has_key.resize(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      items.has_key[i] = static_cast<bool>(keys[i * key.size()]);
     }
   };
   name(from, keyed.keys_a);
@@ -183,13 +189,13 @@ ItemMatch ItemMatcher::use_key(Children& from, Children& to, ChosenKey chosen, b
   // all keep their places, the list is a row of slots, in which a new id replaces an old one.
   const bool names_places = chosen.meaning == Meaning::Place || chosen.meaning == Meaning::Measure;
   const bool is_row = chosen.claim == KeyClaim::OwnId && !is_generated(chosen) && !is_unordered() &&
-                      is_in_place(keyed.pairing, from.steps.size());
-  for (std::size_t j = 0; j < to.steps.size(); ++j) {
-    to.steps[j].is_slot = keyed.pairing[j] == kUnpaired ? is_row : names_places;
+                      is_in_place(keyed.pairing, from.size());
+  for (std::size_t j = 0; j < to.size(); ++j) {
+    to.is_slot[j] = keyed.pairing[j] == kUnpaired ? is_row : names_places;
   }
   const bool is_doubtful =
       chosen.claim == KeyClaim::Number ||
-      (chosen.claim == KeyClaim::Text && !to.steps.empty() && to.steps.front().object.size() == 1);
+      (chosen.claim == KeyClaim::Text && !to.values.empty() && to.objects.front().size() == 1);
   return {std::move(keyed.pairing), fmt::format("{}", fmt::join(key, ",")), is_inferred,
           is_doubtful};
 }
@@ -197,24 +203,24 @@ ItemMatch ItemMatcher::use_key(Children& from, Children& to, ChosenKey chosen, b
 // A member that is left out, such as a clock in each item, must not make all the items unlike.
 std::vector<std::uint64_t> ItemMatcher::hashes_of(const Children& items) {
   std::vector<std::string_view> ignored;
-  if (!rules_.ignore.empty() && !items.steps.empty() &&
-      items.steps.front().object.is(Kind::Object) && !is_ignored(items.steps.front(), {})) {
-    for (const Value member : items.steps.front().object) {
-      if (is_ignored(items.steps.front(), {member})) {
+  if (!rules_.ignore.empty() && !items.values.empty() && items.objects.front().is(Kind::Object) &&
+      !is_ignored(items.step(0), {})) {
+    for (const Value member : items.objects.front()) {
+      if (is_ignored(items.step(0), {member})) {
         ignored.push_back(member.name());
       }
     }
     std::ranges::sort(ignored);
   }
   std::vector<std::uint64_t> hashes;
-  hashes.reserve(items.steps.size());
-  for (const PathStep& item : items.steps) {
-    if (ignored.empty() || !item.object.is(Kind::Object)) {
-      hashes.push_back(fingerprints_.of(item.value));
+  hashes.reserve(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (ignored.empty() || !items.objects[i].is(Kind::Object)) {
+      hashes.push_back(fingerprints_.of(items.values[i]));
       continue;
     }
     hashes.push_back(0);
-    for (const Value member : item.object) {
+    for (const Value member : items.objects[i]) {
       if (!std::ranges::binary_search(ignored, member.name())) {
         hashes.back() += hash_bytes(member.name(), fingerprints_.of(member));
       }
@@ -227,8 +233,7 @@ const Pairing& ItemMatcher::by_order(const Children& from, const Children& to) {
   if (!aligned_) {
     const auto has_empty_slots = [&] {
       const auto is_empty = [&](Value item) { return identities_.is_empty(item); };
-      return std::ranges::any_of(
-                 to.steps, [](const PathStep& item) { return item.object.is(Kind::Object); }) &&
+      return std::ranges::any_of(to.objects, [](Value item) { return item.is(Kind::Object); }) &&
              (std::ranges::any_of(from.values, is_empty) ||
               std::ranges::any_of(to.values, is_empty));
     };

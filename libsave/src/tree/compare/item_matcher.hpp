@@ -16,12 +16,6 @@
 
 namespace save {
 
-/// The children of one container that take part in a diff.
-struct Children {
-  std::vector<PathStep> steps{};
-  std::vector<Value> values{};
-};
-
 struct ItemMatch {
   Pairing pairing{};
   /// The members of the key, as the report names it. Empty if there is none.
@@ -46,7 +40,7 @@ class ItemMatcher {
   bool is_unordered() const;
   const DiffRules::Key* declared_key() const;
 
-  /// Also tells each step its key, and whether it is a slot. No key is inferred from a member in
+  /// Also tells each child its key, and whether it is a slot. No key is inferred from a member in
   /// `never`. Fails only past the limits on JSON inside strings.
   Result<ItemMatch> match(Children& from, Children& to, std::span<const std::string_view> never);
 
@@ -59,8 +53,8 @@ class ItemMatcher {
  private:
   bool is_ignored(const Descent& descent);
   bool is_ignored(const PathStep& item, const Descent& descent);
-  std::optional<ChosenKey> infer(const Children& from, const Children& to, std::span<const Value> a,
-                                 std::span<const Value> b, std::span<const std::string_view> never);
+  std::optional<ChosenKey> infer(const Children& from, const Children& to,
+                                 std::span<const std::string_view> never);
   ItemMatch use_key(Children& from, Children& to, ChosenKey chosen, bool is_inferred);
   const Pairing& by_order(const Children& from, const Children& to);
   Pairing without_order(const Children& from, const Children& to);

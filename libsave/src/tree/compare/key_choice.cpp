@@ -152,8 +152,7 @@ class KeyChoice {
   // An empty id marks an empty slot, and names nothing.
   std::optional<KeyedPairing> pair_filled(const KeyCandidate& candidate) {
     std::optional<KeyedPairing> keyed = columns_.pair(a_, b_, candidate.members.front());
-    if (keyed && (std::ranges::any_of(keyed->keys_a, &Value::is_empty_text) ||
-                  std::ranges::any_of(keyed->keys_b, &Value::is_empty_text))) {
+    if (keyed && keyed->has_empty_key) {
       keyed.reset();
     }
     return keyed;

@@ -9,7 +9,6 @@
 
 #include "base/decimal.hpp"
 #include "base/error.hpp"
-#include "base/hash.hpp"
 #include "base/interner.hpp"
 #include "base/utf8.hpp"
 #include "tree/compare/words.hpp"
@@ -22,9 +21,6 @@ namespace {
 // Fills in the pairing. Returns the first value of a key that two items on one side share, or
 // nothing.
 Value pair_keys(KeyedPairing& keyed) {
-  struct TextHash {
-    std::size_t operator()(std::string_view text) const { return hash_bytes(text); }
-  };
   const std::size_t width = keyed.members.size();
   std::deque<std::string> made;
   const auto text_of = [&](const std::vector<Value>& keys, std::size_t item) -> std::string_view {
@@ -40,17 +36,34 @@ Value pair_keys(KeyedPairing& keyed) {
   };
   const std::size_t in_a = keyed.keys_a.size() / width;
   const std::size_t in_b = keyed.keys_b.size() / width;
-  Interner<std::string_view, TextHash> numbers(in_a + in_b);
+  // Most items keep their place, and then their key needs no lookup. So `texts` has the keys of the
+  // first side, and then the others of the second.
+  std::vector<std::string_view> texts;
+  texts.reserve(in_a + in_b);
   for (std::size_t i = 0; i < in_a; ++i) {
-    if (numbers.add(text_of(keyed.keys_a, i)) != i) {
+    texts.push_back(text_of(keyed.keys_a, i));
+  }
+  std::vector<bool> stays(in_b);
+  for (std::size_t j = 0; j < in_b; ++j) {
+    const std::string_view text = text_of(keyed.keys_b, j);
+    stays[j] = j < in_a && text == texts[j];
+    if (!stays[j]) {
+      texts.push_back(text);
+    }
+  }
+  keyed.has_empty_key =
+      std::ranges::any_of(texts, [](std::string_view text) { return text.empty(); });
+  const std::vector<std::size_t> numbers =
+      Interner<std::string_view, TextHash>(texts.size()).add_all(texts);
+  for (std::size_t i = 0; i < in_a; ++i) {
+    if (numbers[i] != i) {
       return keyed.keys_a[i * width];
     }
   }
-  std::vector<bool> taken(in_a + in_b);
-  for (std::size_t j = 0; j < in_b; ++j) {
-    // Most items keep their place, and then their key needs no lookup.
-    const std::string_view text = text_of(keyed.keys_b, j);
-    const std::size_t number = j < in_a && text == text_of(keyed.keys_a, j) ? j : numbers.add(text);
+  std::vector<bool> taken(texts.size());
+  keyed.pairing.reserve(in_b);
+  for (std::size_t j = 0, next = in_a; j < in_b; ++j) {
+    const std::size_t number = stays[j] ? j : numbers[next++];
     if (taken[number]) {
       return keyed.keys_b[j * width];
     }
@@ -127,6 +140,7 @@ Value KeyColumns::member_of(Value item, std::string_view name) {
 
 bool KeyColumns::collect(std::span<const Value> items, std::string_view name,
                          std::vector<Value>& keys) {
+  keys.reserve(items.size());
   for (const Value item : items) {
     const Value key = member_of(item, name);
     if (!key || !could_be_key(key)) {

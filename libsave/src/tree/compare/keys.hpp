@@ -24,6 +24,7 @@ struct KeyedPairing {
   std::size_t matched = 0;
   /// Some items lack the key or share it. They have no values above, and go by their index.
   bool is_partial = false;
+  bool has_empty_key = false;
 };
 
 /// Keys are compared by their text, as a path's `[member=value]` does. An error says why the

@@ -62,9 +62,7 @@ Result<void> TreeWalk::compare_numbers(Value a, Value b) {
   }
   const auto children = [&](const DifferingNumbers::Side& side) {
     Children items = children_of(side.items.root(), a_, true);
-    for (std::size_t i = 0; i < side.indexes.size(); ++i) {
-      items.steps[i].number = side.indexes[i];
-    }
+    items.numbers.assign(side.indexes.begin(), side.indexes.end());
     return items;
   };
   return compare_children(children(differing.a), children(differing.b), differing.pairing);
@@ -77,14 +75,14 @@ Result<void> TreeWalk::compare_children(const Children& from, const Children& to
   const std::vector<bool> kept = paired_in_first(pairing, from.values.size());
   for (std::size_t i = 0; i < kept.size(); ++i) {
     if (!kept[i]) {
-      SAVE_CHECK(one_sided(from.steps[i], {}, list));
+      SAVE_CHECK(one_sided(from.step(i), {}, list));
     }
   }
   for (std::size_t j = 0; j < pairing.size(); ++j) {
     if (pairing[j] == kUnpaired) {
-      SAVE_CHECK(one_sided({}, to.steps[j], list));
+      SAVE_CHECK(one_sided({}, to.step(j), list));
     } else if (!are_plainly_equal(from.values[pairing[j]], to.values[j])) {
-      place_.push(from.steps[pairing[j]], to.steps[j]);
+      place_.push(from.step(pairing[j]), to.step(j));
       SAVE_CHECK(compare(from.values[pairing[j]], to.values[j]));
       place_.pop();
     }

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "base/interner.hpp"
+
 namespace save {
 
 enum class Meaning : std::uint8_t {
@@ -33,7 +35,7 @@ class Meanings {
   Meaning of(std::string_view name);
 
  private:
-  std::unordered_map<std::string_view, Meaning> known_;
+  std::unordered_map<std::string_view, Meaning, TextHash> known_;
 };
 
 /// Whether text looks like a GUID or a hash, which tells a reader nothing.

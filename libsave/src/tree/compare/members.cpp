@@ -1,24 +1,29 @@
 #include "tree/compare/members.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <numeric>
-#include <tuple>
-#include "base/hash.hpp"
+
+#include "base/interner.hpp"
 
 namespace save {
 namespace {
 
-// Sorted by the hash of the name first, since comparing names in a large object misses the cache.
-using Named = std::tuple<std::uint64_t, std::string_view, std::size_t>;
+// So few names are compared with each other faster than they are hashed.
+constexpr std::size_t kFewMembers = 16;
 
-std::vector<Named> order_by_name(std::span<const Value> members) {
-  std::vector<Named> order;
-  order.reserve(members.size());
-  for (const Value member : members) {
-    order.emplace_back(hash_bytes(member.name()), member.name(), order.size());
-  }
-  std::ranges::sort(order);
-  return order;
+using NameNumbers = Interner<std::string_view, TextHash>;
+
+std::vector<std::size_t> number_names(std::span<const Value> members, NameNumbers& numbers) {
+  std::vector<std::string_view> names(members.size());
+  std::ranges::transform(members, names.begin(), &Value::name);
+  return numbers.add_all(names);
+}
+
+// Names that differ in this bit are different.
+std::uint64_t bit_of_name(std::string_view name) {
+  return std::uint64_t{1}
+         << (name.empty() ? 0 : (static_cast<unsigned char>(name.back()) + 11 * name.size()) % 64);
 }
 
 bool is_metadata(Value member) {
@@ -32,12 +37,33 @@ std::size_t leading_metadata(std::span<const Value> members) {
 }  // namespace
 
 const Convention* needs_first_place(Value member) {
+  const std::string_view name = member.name();
   for (const Convention* convention : member.tree().conventions) {
-    if (std::ranges::count(convention->leading_members, member.name()) > 0) {
+    if (std::ranges::count(convention->leading_members, name) > 0) {
       return convention;
     }
   }
   return nullptr;
+}
+
+[[gnu::flatten]] NameScreening screen_names(Value object) {
+  std::uint64_t seen = 0;
+  std::size_t count = 0;
+  for (const Value member : object) {
+    const std::string_view name = member.name();
+    const std::uint64_t bit = bit_of_name(name);
+    if (++count > kFewMembers || ((seen & bit) != 0 && object.member(name) != member)) {
+      return {};
+    }
+    seen |= bit;
+  }
+  std::uint64_t leading = 0;
+  for (const Convention* convention : object.tree().conventions) {
+    for (const std::string_view name : convention->leading_members) {
+      leading |= bit_of_name(name);
+    }
+  }
+  return {.may_repeat = false, .may_need_first_place = (seen & leading) != 0};
 }
 
 Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {
@@ -46,31 +72,50 @@ Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {
     std::iota(pairing.begin(), pairing.end(), 0);
     return pairing;
   }
-  const std::vector<Named> in_a = order_by_name(a);
-  auto next = in_a.begin();
-  for (const auto& [hash, name, j] : order_by_name(b)) {
-    while (next != in_a.end() && *next < Named(hash, name, 0)) {
-      ++next;
+  if (a.size() <= kFewMembers) {
+    std::bitset<kFewMembers> taken;
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      for (std::size_t i = 0; i < a.size() && pairing[j] == kUnpaired; ++i) {
+        if (!taken[i] && a[i].name() == b[j].name()) {
+          taken[i] = true;
+          pairing[j] = i;
+        }
+      }
     }
-    if (next != in_a.end() && std::get<1>(*next) == name) {
-      pairing[j] = std::get<2>(*next++);
+    return pairing;
+  }
+  NameNumbers numbers(a.size() + b.size());
+  // `first` gives the first member of each name that is still free, and `next` the one after each.
+  std::vector<std::size_t> next = number_names(a, numbers);
+  std::vector<std::size_t> first(a.size(), kUnpaired);
+  for (std::size_t i = a.size(); i-- > 0;) {
+    next[i] = std::exchange(first[next[i]], i);
+  }
+  const std::vector<std::size_t> wanted = number_names(b, numbers);
+  for (std::size_t j = 0; j < b.size(); ++j) {
+    if (wanted[j] < first.size() && first[wanted[j]] != kUnpaired) {
+      pairing[j] = std::exchange(first[wanted[j]], next[first[wanted[j]]]);
     }
   }
   return pairing;
 }
 
 std::vector<std::optional<std::size_t>> occurrences(std::span<const Value> members) {
-  std::vector<std::optional<std::size_t>> numbers(members.size());
-  const std::vector<Named> order = order_by_name(members);
-  for (std::size_t i = 1; i < order.size(); ++i) {
-    const auto& [hash, name, index] = order[i - 1];
-    if (std::get<0>(order[i]) == hash && std::get<1>(order[i]) == name) {
-      const std::size_t previous = numbers[index].value_or(0);
-      numbers[index] = previous;
-      numbers[std::get<2>(order[i])] = previous + 1;
+  NameNumbers numbers(members.size());
+  const std::vector<std::size_t> names = number_names(members, numbers);
+  std::vector<std::optional<std::size_t>> found(members.size());
+  std::vector<std::size_t> latest;  // By the number of the name.
+  latest.reserve(members.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == latest.size()) {
+      latest.push_back(i);
+    } else {
+      std::optional<std::size_t>& previous = found[std::exchange(latest[names[i]], i)];
+      previous = previous.value_or(0);
+      found[i] = *previous + 1;
     }
   }
-  return numbers;
+  return found;
 }
 
 std::vector<std::size_t> displaced_metadata(std::span<const Value> a, std::span<const Value> b,

@@ -15,6 +15,13 @@ namespace save {
 /// The convention whose serializer reads this member only at the start of its object, or null.
 const Convention* needs_first_place(Value member);
 
+/// What a quick look at an object's names cannot rule out.
+struct NameScreening {
+  bool may_repeat = true;
+  bool may_need_first_place = true;
+};
+NameScreening screen_names(Value object);
+
 /// The n-th member of a name goes with the n-th of that name on the other side.
 Pairing pair_members(std::span<const Value> a, std::span<const Value> b);
 

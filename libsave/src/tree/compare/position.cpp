@@ -39,23 +39,52 @@ std::string path_of(std::span<const PathStep> steps) {
   return format_path(path);
 }
 
-std::vector<PathStep> steps_into(Value container, bool as_list) {
+Children::Children(Value container, bool as_list)
+    : values(as_list ? container.items() : container.children()), are_members(!as_list) {
   constexpr std::size_t kMostFields = 64;
-  const std::vector<Value> children = as_list ? container.items() : container.children();
-  const auto numbers = as_list ? std::vector<std::optional<std::size_t>>() : occurrences(children);
+  if (are_members && screen_names(container).may_repeat) {
+    numbers = occurrences(values);
+  }
   // A class may have many fields too, but they are not all of one kind.
-  const bool is_map =
-      !as_list && children.size() > kMostFields && std::ranges::all_of(children, [&](Value child) {
-        return child.kind() == children.back().kind() || child.is(Kind::Null) ||
-               child.name().starts_with('$');
-      });
+  is_map = are_members && size() > kMostFields && std::ranges::all_of(values, [&](Value child) {
+             return child.kind() == values.back().kind() || child.is(Kind::Null) ||
+                    child.name().starts_with('$');
+           });
+}
+
+PathStep Children::step(std::size_t i) const {
+  return {.value = values[i],
+          .is_member = are_members,
+          .is_one_of_many = is_map,
+          .number = !numbers.empty() ? numbers[i]
+                    : are_members    ? std::nullopt
+                                     : std::optional(i),
+          .object = objects.empty() ? Value() : objects[i],
+          .key = !has_key.empty() && has_key[i] ? key : std::span<const std::string>(),
+          .nested = nested,
+          .is_slot = !is_slot.empty() && is_slot[i]};
+}
+
+void Children::leave_out(const std::function<bool(Value)>& is_unwanted) {
+  if (std::ranges::none_of(values, is_unwanted)) {
+    return;
+  }
+  std::vector<std::optional<std::size_t>> kept;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!is_unwanted(values[i])) {
+      kept.push_back(step(i).number);
+    }
+  }
+  numbers = std::move(kept);
+  std::erase_if(values, is_unwanted);
+}
+
+std::vector<PathStep> steps_into(Value container, bool as_list) {
+  const Children children(container, as_list);
   std::vector<PathStep> steps;
   steps.reserve(children.size());
   for (std::size_t i = 0; i < children.size(); ++i) {
-    steps.push_back({.value = children[i],
-                     .is_member = !as_list,
-                     .is_one_of_many = is_map,
-                     .number = as_list ? i : numbers[i]});
+    steps.push_back(children.step(i));
   }
   return steps;
 }

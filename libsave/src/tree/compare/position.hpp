@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -81,7 +82,30 @@ class DiffPosition {
 
 std::string path_of(std::span<const PathStep> steps);
 
-/// The children of a container, each as a step down. `as_list` for its items.
+/// The children of one container. Most never differ, so a step down is made only when asked for.
+struct Children {
+  Children() = default;
+  /// `as_list` for its items.
+  Children(Value container, bool as_list);
+
+  std::size_t size() const { return values.size(); }
+  PathStep step(std::size_t i) const;
+  /// The others keep their numbers. It must come before `objects` and the flags are set.
+  void leave_out(const std::function<bool(Value)>& is_unwanted);
+
+  std::vector<Value> values{};
+  bool are_members = false;
+  bool is_map = false;
+  std::span<const std::string> key{};
+  NestedJson* nested = nullptr;
+  /// Each of these is empty, or has an entry for each child. Without numbers, items count from 0.
+  std::vector<std::optional<std::size_t>> numbers{};
+  std::vector<Value> objects{};
+  std::vector<bool> has_key{};
+  std::vector<bool> is_slot{};
+};
+
+/// The steps to all of them.
 std::vector<PathStep> steps_into(Value container, bool as_list);
 
 }  // namespace save

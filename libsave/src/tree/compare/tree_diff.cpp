@@ -20,12 +20,13 @@ namespace {
 // Some members hold one thing at a time, as the items of a list do: the value of a dictionary's
 // entry, a member whose name is a number or a place, and the only element in another.
 void mark_slots(Value object, Children& members, bool is_top) {
-  const Value key = members.steps.size() > 4 ? Value() : entry_key(object);
-  for (PathStep& step : members.steps) {
-    const std::string_view name = step.value.name();
+  const Value key = members.size() > 4 ? Value() : entry_key(object);
+  members.is_slot.reserve(members.size());
+  for (const Value member : members.values) {
+    const std::string_view name = member.name();
     const bool is_place = !name.empty() && (is_digit(name.front()) || name.front() == '(');
-    step.is_slot = (key && step.value != key) || (is_place && !looks_generated(name)) ||
-                   (!is_top && members.steps.size() == 1 && step.value.is_lone_element());
+    members.is_slot.push_back((key && member != key) || (is_place && !looks_generated(name)) ||
+                              (!is_top && members.size() == 1 && member.is_lone_element()));
   }
 }
 
@@ -44,11 +45,10 @@ bool TreeWalk::is_listed(const DiffSide& side, const std::unordered_set<NodeId>&
 }
 
 Children TreeWalk::children_of(Value container, const DiffSide& side, bool as_list) {
-  Children children{container ? steps_into(container, as_list) : std::vector<PathStep>()};
-  std::erase_if(children.steps,
-                [&](const PathStep& step) { return is_listed(side, side.hidden, step.value); });
-  children.values.resize(children.steps.size());
-  std::ranges::transform(children.steps, children.values.begin(), &PathStep::value);
+  Children children = container ? Children(container, as_list) : Children();
+  if (!side.hidden.empty()) {
+    children.leave_out([&](Value child) { return is_listed(side, side.hidden, child); });
+  }
   return children;
 }
 
@@ -215,7 +215,7 @@ Result<void> TreeWalk::compare_objects(Value a, Value b) {
   const Pairing pairing = pair_members(from.values, to.values);
   compare_element_order(from, to, pairing);
   for (const std::size_t j : displaced_metadata(from.values, to.values, pairing)) {
-    place_.push(from.steps[pairing[j]], to.steps[j]);
+    place_.push(from.step(pairing[j]), to.step(j));
     report({.summary =
                 fmt::format("was member {} of its object, now member {}", pairing[j] + 1, j + 1)});
     place_.pop();
@@ -236,7 +236,7 @@ void TreeWalk::compare_element_order(const Children& from, const Children& to,
   Pairing ordered = pairing;
   for (std::size_t j = 0; j < pairing.size(); ++j) {
     if (pairing[j] != kUnpaired) {
-      place_.push(from.steps[pairing[j]], to.steps[j]);
+      place_.push(from.step(pairing[j]), to.step(j));
       ordered[j] = items_.is_unordered() ? kUnpaired : pairing[j];
       place_.pop();
     }
@@ -255,9 +255,7 @@ Result<void> TreeWalk::compare_tables(Value a, Value b) {
   Children from = children_of(a, a_, true);
   Children to = children_of(b, b_, true);
   for (Children* entries : {&from, &to}) {
-    std::erase_if(entries->steps,
-                  [&](const PathStep& step) { return matcher_->has_partner(step.value); });
-    std::erase_if(entries->values, [&](Value entry) { return matcher_->has_partner(entry); });
+    entries->leave_out([&](Value entry) { return matcher_->has_partner(entry); });
   }
   Pairing pairing(to.values.size(), kUnpaired);
   pair_equals(from.values, to.values, fingerprints_, pairing);
@@ -318,7 +316,7 @@ void TreeWalk::replaced(Value a, Value b) {
          a, b);
 }
 
-std::optional<std::size_t> TreeWalk::report(Change change, Value a, Value b) {
+std::optional<std::size_t> TreeWalk::report(Change&& change, Value a, Value b) {
   if (place_.at_member() && place_.steps().back().value.role() == Role::Order &&
       items_.is_unordered()) {
     collector_.count_ignored();

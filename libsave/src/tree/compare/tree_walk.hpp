@@ -61,7 +61,7 @@ class TreeWalk {
   Result<void> settle_references();
   void modified(Value a, Value b, std::optional<Noise> noise);
   void replaced(Value a, Value b);
-  std::optional<std::size_t> report(Change change, Value a = {}, Value b = {});
+  std::optional<std::size_t> report(Change&& change, Value a = {}, Value b = {});
 
   // Lists, and the children that only one side has: list_diff.cpp. A list may be nothing.
   Result<void> compare_lists(Value a, Value b);

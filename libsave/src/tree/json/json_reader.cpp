@@ -171,20 +171,21 @@ class JsonReader {
     if (tree_.nodes.size() == tree_.nodes.capacity()) {
       make_room(tree_, offset(), 0);
     }
-    const auto flags = static_cast<std::uint8_t>((escaped ? Node::kEscaped : 0) |
-                                                 (name_escaped_ ? Node::kNameEscaped : 0));
+    const auto flags = static_cast<std::uint8_t>((escaped ? Node::kEscaped : 0) | name_flags_);
     tree_.nodes.emplace_back() = {begin, offset(), name_begin_, name_end_, ++next_id_,
                                   kind,  flags,    0,           0};
     name_begin_ = name_end_ = 0;
-    name_escaped_ = false;
+    name_flags_ = 0;
   }
 
   bool open(bool object) {
-    if (open_.size() == max_nesting_) {
-      return expected(nullptr);
+    if (open_.size() == tree_.total_nesting) {
+      if (open_.size() == max_nesting_) {
+        return expected(nullptr);
+      }
+      ++tree_.total_nesting;
     }
     open_.push_back(NodeId{next_id_});
-    tree_.total_nesting = std::max(tree_.total_nesting, open_.size());
     add(object ? Kind::Object : Kind::Array, offset(), false);
     in_object_ = object;
     ++at_;
@@ -254,12 +255,14 @@ class JsonReader {
     if (peek() != '"') {
       return expected("a member's name in double quotes");
     }
-    if (!read_string(name_escaped_)) {
+    bool escaped = false;
+    if (!read_string(escaped)) {
       return false;
     }
     name_begin_ = static_cast<std::uint32_t>(name - begin_);
     name_end_ = offset();
-    if (name_escaped_) {
+    if (escaped) {
+      name_flags_ = Node::kNameEscaped;
       keep_name(tree_, next_id_, {name + 1, at_ - 1});
     }
     skip_space();
@@ -377,7 +380,7 @@ class JsonReader {
   // Of the value that is being read.
   std::uint32_t name_begin_ = 0;
   std::uint32_t name_end_ = 0;
-  bool name_escaped_ = false;
+  std::uint8_t name_flags_ = 0;
   bool in_object_ = false;
   bool just_opened_ = false;
   const char* problem_ = nullptr;

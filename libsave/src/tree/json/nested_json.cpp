@@ -24,19 +24,19 @@ const Convention* reader_of(Value host) {
   return nullptr;
 }
 
+[[gnu::noinline]] bool starts_document(Value text) {
+  const std::string_view body = trimmed(without_bom(text.body()));
+  return starts_container(body) || reader_of(text) != nullptr ||
+         (body.starts_with('\\') && starts_container(text.text()));
+}
+
 }  // namespace
 
 bool may_hold_json(Value value) {
-  if (!value.is(Kind::String) || value.body().empty()) {
-    return false;
-  }
+  const std::string_view body = value.is(Kind::String) ? value.body() : std::string_view();
   // Most text starts with a small letter or a digit, which no document does.
-  if (const char first = value.body()[0]; (first >= 'a' && first <= 'z') || is_digit(first)) {
-    return false;
-  }
-  const std::string_view body = trimmed(without_bom(value.body()));
-  return starts_container(body) || reader_of(value) != nullptr ||
-         (body.starts_with('\\') && starts_container(value.text()));
+  return !body.empty() && (body[0] < 'a' || body[0] > 'z') && !is_digit(body[0]) &&
+         starts_document(value);
 }
 
 Result<ViewPtr> read_nested(Value host) {

@@ -118,7 +118,9 @@ std::size_t Value::size() const {
 }
 
 std::vector<Value> Value::children() const {
+  constexpr NodeId kUsual = 16;
   std::vector<Value> out;
+  out.reserve(std::min(node().next - id_ - 1, kUsual));
   for (const Value child : *this) {
     out.push_back(child);
   }
