@@ -79,17 +79,21 @@ class BlockBuilder {
       : entries_(entries), style_(style), renames_(entries) {}
 
   std::vector<Block> build() {
+    std::vector<std::vector<Planned>> plans;
     for (const save::SaveDiffEntry& entry : entries_) {
-      for_each_row(entry, [&](const Kind& kind, const save::Change* /*change*/) {
+      std::vector<Planned>& plan = plans.emplace_back();
+      for_each_row(entry, [&](const Kind& kind, const save::Change* change) {
         Alike& alike = alike_[kind];
         ++alike.rows;
         alike.sections += std::exchange(alike.last, &entry) == &entry ? 0U : 1U;
-        tiny_count_ += std::get<5>(kind) ? 1U : 0U;
+        alike.is_tiny = std::get<5>(kind);
+        tiny_count_ += alike.is_tiny ? 1U : 0U;
+        plan.emplace_back(&alike, change);
       });
     }
-    for (const save::SaveDiffEntry& entry : entries_) {
-      if (really_differs(entry) || (style_.list_noise && !entry.changes.empty())) {
-        add(entry);
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+      if (really_differs(entries_[i]) || (style_.list_noise && !entries_[i].changes.empty())) {
+        add(entries_[i], plans[i]);
       }
     }
     for (auto& [owner, block] : by_owner_) {
@@ -108,7 +112,9 @@ class BlockBuilder {
     std::size_t sections = 0;
     const save::SaveDiffEntry* last = nullptr;
     std::optional<std::size_t> fold{};  // Its index among the rows of its block.
+    bool is_tiny = false;
   };
+  using Planned = std::pair<Alike*, const save::Change*>;
 
   // The visit for a section as a whole has a null change.
   template <class Visit>
@@ -173,7 +179,7 @@ class BlockBuilder {
     return first;
   }
 
-  void add(const save::SaveDiffEntry& entry) {
+  void add(const save::SaveDiffEntry& entry, std::span<const Planned> plan) {
     const std::string id = entry.section.value_or("root");
     // Under an entity, a row starts with the rest of its section's id.
     const std::string record = entry.entity.empty() ? "" : id.substr(entry.entity.size() + 1);
@@ -182,9 +188,9 @@ class BlockBuilder {
                                      : with_label("entity " + entry.entity, entry.entity_label)};
     std::vector<Row> last;
     bool folded_away = false;
-    for_each_row(entry, [&](const Kind& kind, const save::Change* change) {
-      Alike& alike = alike_[kind];
-      const bool tiny = std::get<5>(kind) && !style_.shows_all;
+    for (const auto& [kind, change] : plan) {
+      Alike& alike = *kind;
+      const bool tiny = alike.is_tiny && !style_.shows_all;
       const bool folds_as_tiny = tiny && tiny_count_ > kMostTiny;
       const bool folds =
           !style_.shows_all && alike.rows > (folds_as_tiny ? std::size_t{1} : kMostAlike);
@@ -203,7 +209,7 @@ class BlockBuilder {
           widen(fold.path, is_shared ? change->path : prefix + change->path);
           fold.container = parent_of(fold.path);
         }
-        return;
+        continue;
       }
       if (folds) {
         alike.fold = rows.size();
@@ -211,7 +217,7 @@ class BlockBuilder {
       }
       row.path.insert(0, change == nullptr || is_shared ? "" : prefix);
       rows.push_back(std::move(row));
-    });
+    }
     std::ranges::move(last, std::back_inserter(block.rows));
     if (block.rows.empty() && block.tiny.empty() && folded_away) {
       return;

@@ -9,8 +9,8 @@
 #include "base/strings.hpp"
 #include "formats/damage/nested.hpp"
 #include "tree/compare/members.hpp"
-#include "tree/compare/position.hpp"
 #include "tree/json/nested_json.hpp"
+#include "tree/value/path.hpp"
 
 namespace save {
 namespace {
@@ -37,11 +37,16 @@ class HazardSearch {
  private:
   void note(const std::string& code, std::string message, Severity severity = Severity::Warning) {
     if (++counts[code] <= kMostOfAKind) {
-      findings.push_back({code, severity, section_, path_of(steps_), std::move(message)});
+      Path path;
+      for (const auto& [child, index] : trail_) {
+        path.push_back(child.is_member() ? PathSegment::member(child.name())
+                                         : PathSegment::item(index));
+      }
+      findings.push_back({code, severity, section_, format_path(path), std::move(message)});
     }
   }
 
-  void visit(Value value) {
+  [[gnu::noinline]] void visit(Value value) {
     if ((&value.tree() == &model_.root->tree() && payloads_.contains(value.id())) ||
         (value.has(Node::kUnread) && !holds_any_of(value.json(), "NI"))) {
       return;
@@ -55,17 +60,20 @@ class HazardSearch {
     } else if (value.is(Kind::Object)) {
       check_members(value);
     }
+    visit_children(value);
+  }
+
+  // Most values are passed over here, in a loop that must stay tight.
+  [[gnu::flatten]] void visit_children(Value value) {
     std::size_t index = 0;
-    const bool is_object = value.is(Kind::Object);
-    for (auto at = value.begin(); at != value.end(); ++at, ++index) {
-      const Value child = *at;
+    for (const Value child : value) {
       if (child.is(Kind::Number) ? !is_digit(child.json().back())
                                  : child.is_container() || may_hold_json(child)) {
-        steps_.push_back(
-            {child, is_object, false, is_object ? std::nullopt : std::optional(index)});
+        trail_.emplace_back(child, index);
         visit(child);
-        steps_.pop_back();
+        trail_.pop_back();
       }
+      ++index;
     }
   }
 
@@ -113,7 +121,7 @@ class HazardSearch {
   const Model& model_;
   std::string section_;
   std::unordered_set<NodeId> payloads_;
-  std::vector<PathStep> steps_;
+  std::vector<std::pair<Value, std::size_t>> trail_;  // Each value on the way, with its index.
 };
 
 }  // namespace

@@ -86,11 +86,14 @@ std::uint64_t Fingerprints::of(Value value, const Known& known) {
 }
 
 std::uint64_t Fingerprints::of(Value value) {
-  Known& known = known_[&value.tree()];
-  if (!known.hashes) {
-    known = {os::new_zeros(value.tree().nodes.size()), references_in(value.tree())};
+  if (latest_.first != &value.tree()) {
+    Known& known = known_[&value.tree()];
+    if (!known.hashes) {
+      known = {os::new_zeros(value.tree().nodes.size()), references_in(value.tree())};
+    }
+    latest_ = {&value.tree(), &known};
   }
-  return of(value, known);
+  return of(value, *latest_.second);
 }
 
 std::vector<std::uint64_t> Fingerprints::features(Value value) {

@@ -57,6 +57,7 @@ class Fingerprints {
   std::unique_ptr<Fingerprints> shallow_;
   Fingerprints* deep_ = nullptr;  // Set in that one.
   std::unordered_map<const Tree*, Known> known_;
+  std::pair<const Tree*, const Known*> latest_{};  // Spares the items of a list their lookups.
 };
 
 }  // namespace save

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/decimal.hpp"
 #include "base/hash.hpp"
@@ -89,7 +90,19 @@ bool Identities::is_wrapper(Value object, Value member) {
   return is_alone || meaning_of(member) == Meaning::Wrapper;
 }
 
-Identities::Marks Identities::marks_of(Value item, std::size_t depth) {
+Identities::Marks Identities::marks_of(Value item) {
+  for (std::size_t i = 0; i < recent_items_.size(); ++i) {
+    if (recent_items_[i] == item) {
+      return recent_marks_[i];
+    }
+  }
+  const std::size_t i = std::exchange(oldest_, 1 - oldest_);
+  recent_marks_[i] = find_marks(item, 0);
+  recent_items_[i] = item;
+  return recent_marks_[i];
+}
+
+Identities::Marks Identities::find_marks(Value item, std::size_t depth) {
   Marks marks{.object = nested_.open_or_keep(item)};
   if (!is_record(marks.object)) {
     return marks;
@@ -123,7 +136,7 @@ Identities::Marks Identities::marks_of(Value item, std::size_t depth) {
     if (!is_wrapper(marks.object, *at)) {
       continue;
     }
-    if (Marks inner = marks_of(*at, depth + 1); inner.any() || (inner.type && !marks.type)) {
+    if (Marks inner = find_marks(*at, depth + 1); inner.any() || (inner.type && !marks.type)) {
       inner.wrappers.insert(inner.wrappers.begin(), *at);
       return inner;
     }

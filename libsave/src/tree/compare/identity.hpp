@@ -2,6 +2,7 @@
 // different things. An item may be a string that holds its object.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -57,12 +58,17 @@ class Identities {
     bool is_nil = false;
   };
 
-  Marks marks_of(Value item, std::size_t depth = 0);
+  Marks marks_of(Value item);
+  Marks find_marks(Value item, std::size_t depth);
   bool is_empty(const Marks& marks);
   Value readable_name_in(Value object, std::size_t depth, bool looks_at_parts);
 
   NestedJson& nested_;
   Meanings meanings_;
+  // The diff asks several things in a row about the same two items.
+  std::array<Value, 2> recent_items_;
+  std::array<Marks, 2> recent_marks_;
+  std::size_t oldest_ = 0;
 };
 
 }  // namespace save

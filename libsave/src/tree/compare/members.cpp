@@ -20,10 +20,14 @@ std::vector<std::size_t> number_names(std::span<const Value> members, NameNumber
   return numbers.add_all(names);
 }
 
-// Names that differ in this bit are different.
-std::uint64_t bit_of_name(std::string_view name) {
+// Names that differ in either of these bits are different.
+std::uint64_t bit_of_end(std::string_view name) {
   return std::uint64_t{1}
          << (name.empty() ? 0 : (static_cast<unsigned char>(name.back()) + 11 * name.size()) % 64);
+}
+
+std::uint64_t bit_of_start(std::string_view name) {
+  return std::uint64_t{1} << (name.empty() ? 0 : static_cast<unsigned char>(name.front()) / 2 % 64);
 }
 
 bool is_metadata(Value member) {
@@ -47,23 +51,25 @@ const Convention* needs_first_place(Value member) {
 }
 
 [[gnu::flatten]] NameScreening screen_names(Value object) {
-  std::uint64_t seen = 0;
+  std::uint64_t starts = 0;
+  std::uint64_t ends = 0;
   std::size_t count = 0;
   for (const Value member : object) {
     const std::string_view name = member.name();
-    const std::uint64_t bit = bit_of_name(name);
-    if (++count > kFewMembers || ((seen & bit) != 0 && object.member(name) != member)) {
+    if (++count > kFewMembers ||
+        ((ends & bit_of_end(name)) != 0 && object.member(name) != member)) {
       return {};
     }
-    seen |= bit;
+    starts |= bit_of_start(name);
+    ends |= bit_of_end(name);
   }
-  std::uint64_t leading = 0;
+  NameScreening found{.may_repeat = false, .may_need_first_place = false};
   for (const Convention* convention : object.tree().conventions) {
     for (const std::string_view name : convention->leading_members) {
-      leading |= bit_of_name(name);
+      found.may_need_first_place = found.may_need_first_place || (starts & bit_of_start(name)) != 0;
     }
   }
-  return {.may_repeat = false, .may_need_first_place = (seen & leading) != 0};
+  return found;
 }
 
 Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <span>
 
 #include "base/decimal.hpp"
@@ -76,15 +77,12 @@ bool are_clock_readings(std::string_view a, std::string_view b, std::string_view
   return (ends_in_at(words) || has("utc") || has("epoch")) && are_dates_in_one_unit(least, most);
 }
 
-bool within_float_step(std::string_view a, std::string_view b) {
-  // From this value up, neighbouring floats differ by 1 or more, which may be a real change of a
-  // score that an engine wrote with ".0".
-  constexpr float kNoFractionsFrom = 8388608;
-  float first = 0;
-  float second = 0;
-  return std::from_chars(a.data(), a.data() + a.size(), first).ec == std::errc{} &&
-         std::from_chars(b.data(), b.data() + b.size(), second).ec == std::errc{} &&
-         std::nextafter(first, second) == second && std::abs(first) < kNoFractionsFrom;
+constexpr float kNoFloat = std::numeric_limits<float>::quiet_NaN();
+
+float float_in(std::string_view number) {
+  float value = 0;
+  const auto read = std::from_chars(number.data(), number.data() + number.size(), value);
+  return read.ec == std::errc{} ? value : kNoFloat;
 }
 
 }  // namespace
@@ -97,6 +95,13 @@ std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
     return is_iso_time(a.text()) && is_iso_time(b.text()) ? std::optional(Noise::Timestamp)
                                                           : std::nullopt;
   }
+  const bool has_integer = is_integer_text(a.json()) || is_integer_text(b.json());
+  const float was = has_integer ? kNoFloat : float_in(a.json());
+  const float is = has_integer ? kNoFloat : float_in(b.json());
+  const bool are_floats = !std::isunordered(was, is);
+  if (are_floats && std::nextafter(was, is) != is) {
+    return std::nullopt;
+  }
   const auto first = Decimal::parse(a.json());
   const auto second = Decimal::parse(b.json());
   if (!first || !second) {
@@ -107,11 +112,15 @@ std::optional<Noise> classify_noise(Value a, Value b, std::string_view name) {
     return a.rules().is_untyped || b.rules().is_untyped ? std::nullopt
                                                         : std::optional(Noise::Spelling);
   }
-  if (is_integer_text(a.json()) || is_integer_text(b.json())) {
+  if (has_integer) {
     return are_clock_readings(a.json(), b.json(), name) ? std::optional(Noise::Timestamp)
                                                         : std::nullopt;
   }
-  return within_float_step(a.json(), b.json()) ? std::optional(Noise::Float) : std::nullopt;
+  // From this value up, neighbouring floats differ by 1 or more, which may be a real change of a
+  // score that an engine wrote with ".0".
+  constexpr float kNoFractionsFrom = 8388608;
+  return are_floats && std::abs(was) < kNoFractionsFrom ? std::optional(Noise::Float)
+                                                        : std::nullopt;
 }
 
 }  // namespace save
