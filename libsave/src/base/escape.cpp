@@ -78,7 +78,13 @@ std::string unescape(std::string_view body) {
 std::string escape(std::string_view text) {
   std::string out;
   out.reserve(text.size());
+  const auto is_plain = [](char c) { return is_printable_ascii(c) && c != '"' && c != '\\'; };
   while (!text.empty()) {
+    if (const auto end = std::ranges::find_if_not(text, is_plain); end != text.begin()) {
+      out += std::string_view(text.begin(), end);
+      text = {end, text.end()};
+      continue;
+    }
     const Character next = first_character(text);
     if (const std::size_t known = kEscapedBytes.find(text[0]); known != std::string_view::npos) {
       out += '\\';

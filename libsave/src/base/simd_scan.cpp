@@ -4,6 +4,7 @@
 
 #include <immintrin.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -62,6 +63,13 @@ struct Block {
   __m256i high;
 };
 
+// The processor's own prefetching does not keep up with these loops.
+SAVE_AVX2 Block block_at(std::string_view text, std::size_t at) {
+  constexpr std::size_t kAhead = 2048;
+  __builtin_prefetch(text.data() + std::min(at + kAhead, text.size()));
+  return Block(text.data() + at);
+}
+
 // Writes the block's `kept` bytes, of which the `newlines` are the letter of a \n.
 SAVE_AVX2 void gather(const char* block, Mask kept, Mask newlines, char* out) {
   char* next = out;
@@ -90,7 +98,7 @@ SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_te
     return rest.size() - run.size >= kBlock && most_text - run.text_size >= kBlock;
   };
   for (; has_room(); run.size += kBlock) {
-    const Block block(rest.data() + run.size);
+    const Block block = block_at(rest, run.size);
     const Mask backslashes = block.equal('\\');
     const Mask quotes = block.equal('"');
     // In a row of backslashes every other one starts an escape. The subtraction borrows along each
@@ -120,7 +128,7 @@ SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_te
 SAVE_AVX2 std::size_t vector_plain_run(std::string_view rest) {
   std::size_t at = 0;
   for (; rest.size() - at >= kBlock; at += kBlock - 1) {
-    const Block block(rest.data() + at);
+    const Block block = block_at(rest, at);
     if (const Mask others =
             Block::top_bits(block.low, block.high) | (block.equal('\\') & (block.equal('u') >> 1U));
         others != 0) {

@@ -1,6 +1,7 @@
 #include "tree/json/json_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -23,7 +24,8 @@ namespace {
 // Eight bytes as one number, in which the first is the lowest.
 using Word = std::uint64_t;
 constexpr Word kEachByte = 0x0101010101010101;
-constexpr std::ptrdiff_t kWordSize = std::endian::native == std::endian::little ? 8 : PTRDIFF_MAX;
+constexpr bool kIsLittleEndian = std::endian::native == std::endian::little;
+constexpr std::ptrdiff_t kWordSize = sizeof(Word);
 
 Word word_at(const char* at) {
   Word word = 0;
@@ -31,9 +33,19 @@ Word word_at(const char* at) {
   return word;
 }
 
-// The first byte that is below `limit` gets its top bit set. Later ones may get it wrongly.
-constexpr Word bytes_below(Word word, unsigned char limit) {
-  return (word - kEachByte * limit) & ~word & (kEachByte << 7U);
+constexpr std::ptrdiff_t kStride = 2 * kWordSize;
+
+// How many bytes of the stride at `at` come before a quote, a backslash or a control character.
+// The compiler's own vectors serve on every processor.
+std::ptrdiff_t plain_bytes_at(const char* at) {
+  using Stride [[gnu::vector_size(kStride)]] = unsigned char;
+  Stride bytes{};
+  std::memcpy(&bytes, at, sizeof bytes);
+  const auto ends =
+      std::bit_cast<std::array<Word, 2>>((bytes == '"') | (bytes == '\\') | (bytes < ' '));
+  return ends[0] != 0   ? std::countr_zero(ends[0]) / 8
+         : ends[1] != 0 ? 8 + std::countr_zero(ends[1]) / 8
+                        : kStride;
 }
 
 // A list of more numbers than this is left unread.
@@ -41,7 +53,7 @@ constexpr NodeId kLongList = 512;
 
 // Room for `more` nodes, and for as many as the text so far suggests. Pages that stay unused cost
 // nothing, so those of unread lists are neither copied nor backed by huge pages.
-[[gnu::noinline]] void make_room(Tree& tree, std::size_t offset, std::size_t more) {
+[[gnu::noinline, gnu::cold]] void make_room(Tree& tree, std::size_t offset, std::size_t more) {
   constexpr std::size_t kFirstGuess = 64;
   const std::size_t count = tree.nodes.size() + more;
   const std::size_t likely = count * tree.text.size() / (offset + 1) * 9 / 8;
@@ -83,7 +95,7 @@ constexpr NodeId kLongList = 512;
                      [](const Node& node) { return node.kind == Kind::Number; });
 }
 
-[[gnu::noinline]] void keep_name(Tree& tree, NodeId id, std::string_view body) {
+[[gnu::noinline, gnu::cold]] void keep_name(Tree& tree, NodeId id, std::string_view body) {
   tree.unescaped_names.emplace(id, unescape(body));
 }
 
@@ -112,7 +124,12 @@ class JsonReader {
   }
 
  private:
-  char peek() const { return at_ < end_ ? *at_ : '\0'; }
+  char peek() const {
+    if (at_ >= end_) [[unlikely]] {
+      return '\0';
+    }
+    return *at_;
+  }
   std::uint32_t offset() const { return static_cast<std::uint32_t>(at_ - begin_); }
   std::string_view rest() const { return {at_, end_}; }
 
@@ -214,7 +231,7 @@ class JsonReader {
         if (in_object_) {
           return read_name();
         }
-        if (next_id_ - open_.back() != kLongList + 1 || !skip_numbers()) {
+        if (next_id_ - open_.back() != kLongList + 1 || !skip_numbers()) [[likely]] {
           return true;
         }
       }
@@ -231,22 +248,29 @@ class JsonReader {
     if (!ends_with_numbers(tree_)) {
       return false;
     }
-    const char* start = at_;
-    NodeId count = 0;
-    bool sound = true;
-    do {
-      skip_space();
-      sound = peek() == 'N' ? read_word("NaN") : read_number();
-      ++count;
-      skip_space();
-    } while (sound && take(','));
-    if (!sound || peek() != ']') {
-      at_ = start;
+    const auto [bracket, count] = numbers_ahead(*this);
+    if (count == 0) {
       return false;
     }
+    at_ = bracket;
     leave_unread(tree_, open_.back(), offset(), count);
     next_id_ += count;
     return true;
+  }
+
+  // Where the open list ends and how many numbers are left in it, or none if it has anything else.
+  // It works on a copy, so that this loop and the main one each have all the registers.
+  [[gnu::noinline, gnu::flatten]] static std::pair<const char*, NodeId> numbers_ahead(
+      JsonReader reader) {
+    NodeId count = 0;
+    bool sound = true;
+    do {
+      reader.skip_space();
+      sound = reader.peek() == 'N' ? reader.read_word("NaN") : reader.read_number();
+      ++count;
+      reader.skip_space();
+    } while (sound && reader.take(','));
+    return {reader.at_, sound && reader.peek() == ']' ? count : 0};
   }
 
   bool read_name() {
@@ -271,16 +295,13 @@ class JsonReader {
 
   // Up to a quote, a backslash or a control character. False if it gave up on a long run.
   bool skip_plain_text() {
-    constexpr int kMostWords = 8;
-    for (int words = 0; end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
-      const Word word = word_at(at_);
-      const Word ends = bytes_below(word ^ (kEachByte * '"'), 1) |
-                        bytes_below(word ^ (kEachByte * '\\'), 1) | bytes_below(word, ' ');
-      if (ends != 0) {
-        at_ += std::countr_zero(ends) / 8;
+    constexpr int kMostStrides = 4;
+    for (int strides = 0; kIsLittleEndian && end_ - at_ >= kStride; at_ += kStride) {
+      if (const std::ptrdiff_t plain = plain_bytes_at(at_); plain < kStride) {
+        at_ += plain;
         return true;
       }
-      if (++words == kMostWords) {
+      if (++strides == kMostStrides) {
         return false;
       }
     }
@@ -292,8 +313,8 @@ class JsonReader {
 
   bool read_string(bool& escaped) {
     for (++at_;;) {
-      if (skip_plain_text()) {
-        if (take('"')) {
+      if (skip_plain_text()) [[likely]] {
+        if (take('"')) [[likely]] {
           return true;
         }
         if (!take('\\')) {
@@ -336,7 +357,7 @@ class JsonReader {
 
   bool read_digits() {
     const char* first = at_;
-    for (; end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
+    for (; kIsLittleEndian && end_ - at_ >= kWordSize; at_ += sizeof(Word)) {
       // Digits become 0 to 9, the only bytes that stay below 16 with 6 added.
       const Word word = word_at(at_) ^ (kEachByte * '0');
       if (const Word others = (word | (word + kEachByte * 6)) & (kEachByte * 0xF0); others != 0) {
@@ -387,9 +408,9 @@ class JsonReader {
 };
 
 // The reader is inlined into this one function, so that the compiler can keep its members in
-// registers.
-[[gnu::flatten]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
-                                              std::size_t max_nesting) {
+// registers. The hints of what is likely or cold serve the same end.
+[[gnu::flatten, gnu::noinline]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
+                                                             std::size_t max_nesting) {
   return JsonReader(tree, open, max_nesting).read();
 }
 
