@@ -12,6 +12,15 @@ std::string uppercase(std::string text) {
   return text;
 }
 
+// The paths hold names from a save, so they are quoted for a shell.
+std::string drops_flags(const std::string& paths) {
+  std::string flags = " --drops '";
+  for (const char c : paths) {
+    flags += c == '\n' ? "' --drops '" : c == '\'' ? "'\\''" : std::string(1, c);
+  }
+  return flags + '\'';
+}
+
 // The compiler checks that every remedy has a row.
 std::string advice_for(const save::Hint& hint) {
   using enum save::Remedy;
@@ -48,6 +57,7 @@ std::string advice_for(const save::Hint& hint) {
     case AddStep: return "; add one to the project file";
     case AllowExec: return "; that needs --allow-exec";
     case Bless: return ". --bless writes " + argument;
+    case AllowLoss: return "; if that is meant, add" + drops_flags(argument);
   }
   return {};
 }

@@ -78,6 +78,7 @@ struct MigrateOptions {
   bool step_changes = false;
   bool only_targets = false;  ///< Migrate only the owners in `targets`.
   std::size_t jobs = 1;       ///< Threads for a large save's sections, counting the caller's.
+  bool checks = true;         ///< Run the project's checks on what is at its current version.
 };
 
 /// The result of migrate(). It owns its data.

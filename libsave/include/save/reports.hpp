@@ -14,6 +14,7 @@
 #include "save/backend.hpp"
 #include "save/diff.hpp"
 #include "save/document.hpp"
+#include "save/edit.hpp"
 #include "save/export.hpp"
 #include "save/find.hpp"
 #include "save/history.hpp"
@@ -87,6 +88,9 @@ class SAVE_API JsonReports {
   /// `failure` is why the migration was refused or could not be written, or null.
   std::string migrate(std::string_view location, const MigrationReport& report,
                       const std::optional<Written>& written, const Error* failure) const;
+  /// `failure` is why the edit was refused or could not be written, or null.
+  std::string edit(const Slot& slot, const EditReport& report,
+                   const std::optional<Written>& written, const Error* failure) const;
   std::string compact(std::string_view location, const wyrd::Compaction& compaction,
                       const std::optional<Written>& written) const;
   std::string init(const ProjectDraft& draft, std::size_t samples, const Written& written) const;
@@ -98,6 +102,8 @@ class SAVE_API JsonReports {
 
   // These reports have no hints.
 
+  /// For a slot that fits a Condition.
+  static std::string match(const Slot& slot);
   static std::string get(std::string_view location, std::span<const FoundValue> values);
   static std::string set(std::string_view location, std::span<const Assignment> assignments,
                          const std::optional<Written>& written);

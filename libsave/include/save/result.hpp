@@ -69,6 +69,7 @@ enum class Remedy : std::uint8_t {
   AddStep,           ///< Add the missing step to the project.
   AllowExec,         ///< Set `allow_exec`.
   Bless,             ///< Set ReplayOptions::bless, which writes the file `argument`.
+  AllowLoss,         ///< Add the paths in `argument`, one a line, to FixOptions::drops.
 };
 
 /// Advice as data. A message is complete without its hints, and each program puts them into words

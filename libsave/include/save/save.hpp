@@ -8,6 +8,7 @@
 #include "save/containers.hpp"
 #include "save/diff.hpp"
 #include "save/document.hpp"
+#include "save/edit.hpp"
 #include "save/find.hpp"
 #include "save/finding.hpp"
 #include "save/history.hpp"

@@ -42,7 +42,15 @@ struct SweepOptions {
   /// Called with each slot whose damaged save was replaced while its sound backup was kept. It
   /// runs on the caller's thread, before that slot's `finish`.
   std::function<void(const Slot&)> kept_backup{};
+  /// If set, only the slots of these names, or in a folder of these file names. A name that the
+  /// store lacks is planned last, with a NotFound error in place of what was read.
+  std::optional<std::vector<std::string>> names{};
 };
+
+/// A slot's name as one line of a list, safe to print. An unusual name is quoted and escaped.
+SAVE_API std::string slot_list_line(std::string_view name);
+/// The names in a list of such lines. It may be UTF-16, and have a BOM, CRLF and empty lines.
+SAVE_API Result<std::vector<std::string>> parse_slot_list(std::string_view text);
 
 /// What to do with one slot.
 struct SlotPlan {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,10 @@
 
 namespace save {
 
+namespace lua {
+class Check;
+}
+
 struct Package {
   Ladder ladder;
   DiffRules rules;
@@ -26,6 +31,7 @@ struct Package {
   std::optional<Version> unversioned{};  ///< The version of a save with nothing at the path.
   std::string entity_key{};              ///< Only for the root.
   std::vector<Path> private_paths{};
+  std::vector<std::shared_ptr<const lua::Check>> checks{};
 };
 
 struct KeyedPackage {
