@@ -57,13 +57,19 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
     }
     return usage_error("a command is needed");
   }
-  // These two flags are accepted before the command's name. A command that ignored them would
+  // These flags are accepted before the command's name. A command that ignored them would
   // change more slots than the user asked for.
   if ((common_.shard && (takes_ & Shard) == 0) || (common_.run && (takes_ & RunName) == 0)) {
     return usage_error(common_.run ? "this command takes no --run"
                                    : "this command takes no --shard");
   }
+  if (common_.slots && (takes_ & SlotList) == 0) {
+    return usage_error("this command takes no --slots");
+  }
   Context context(common_, verdict_);
+  if (const save::Result<void> names = context.loader.load_slot_names(); !names) {
+    return context.failures.fail(subject_, names.error());
+  }
   if (const save::Result<void> password = context.loader.load_password(); !password) {
     return context.failures.fail(subject_, password.error());
   }
@@ -134,6 +140,12 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
   }
   if ((takes & Match) != 0) {
     repeatable(app, "--match", common_.match, "GLOB", "In a store, only the slots that fit")
+        ->group(group);
+  }
+  if ((takes & SlotList) != 0) {
+    app.add_option("--slots", common_.slots,
+                   "Only the slots that this file lists, one a line; - is standard input")
+        ->type_name("FILE")
         ->group(group);
   }
   if ((takes & Overwrite) != 0) {

@@ -33,6 +33,21 @@ void add_address(CLI::App& app, save::Address& address) {
       ->type_name("ID");
 }
 
+CLI::Option* add_where(CLI::App& app, std::optional<std::string>& lua) {
+  return app
+      .add_option_function<std::string>(
+          "--where", [&lua](const std::string& text) { lua = text; },
+          "Only the saves for which this holds, as in 'save.gold > 500'")
+      ->type_name("LUA");
+}
+
+void add_where(CLI::App& app, WhereOptions& where) {
+  CLI::Option* lua = add_where(app, where.lua);
+  app.add_option("--section", where.section, "In --where, save is this section's payload")
+      ->needs(lua)
+      ->type_name("ID");
+}
+
 std::array<CLI::Option*, 2> add_privacy(CLI::App& app, save::RedactOptions& privacy) {
   return {repeatable(app, "--private", privacy.paths, "PATH", "The values here are private too"),
           repeatable(app, "--private-text", privacy.texts, "TEXT", "This text is private too")};
@@ -146,14 +161,15 @@ void add_log(CommandLine& line) {
 
 void add_find(CommandLine& line) {
   line.add(
-      {"find", "Print each path whose value or name holds a text; exit 1 if none does",
-       "  savetool find slot1.json --value keycard\n  savetool find autosaves/ --value 'jane' -i",
-       "", Format | Match | Tick | Jobs | Shard, "Nothing was found"},
+      {"find", "Print the paths that hold a text, or the slots that fit a condition",
+       "  savetool find slot1.json --value keycard\n  savetool find autosaves/ --value 'jane' -i\n"
+       "  savetool find sqlite:saves.db --where 'get(\"quests[id=ferry].stage\") == 3'",
+       "", Format | Match | Tick | Jobs | Shard | SlotList, "Nothing was found"},
       run_find, [](CLI::App& app, FindOptions& options) {
         positional(app, "SAVE", options.saves, "Saves or stores");
         app.add_option("--value", options.text, "The text, or the digits of a number")
-            ->required()
             ->type_name("TEXT");
+        add_where(app, options.where);
         app.add_option("--section", options.search.section, "Look only in this section's payload")
             ->type_name("ID");
         app.add_flag("-i,--ignore-case", options.search.ignore_case, "Take A to Z for a to z");
@@ -181,10 +197,12 @@ void add_redact(CommandLine& line) {
 
 void add_validate(CommandLine& line) {
   line.add({"validate", "Check that this build can load a save; exit 1 if it cannot",
-            "  savetool validate saves/", "valid", Format | Match | Tick | AllowExec | Jobs | Shard,
-            "A save is damaged, or this build cannot load it"},
+            "  savetool validate saves/", "valid",
+            Format | Match | Tick | AllowExec | Jobs | Shard | SlotList,
+            "A save is damaged or fails a check, or this build cannot load it"},
            run_validate, [](CLI::App& app, ValidateOptions& options) {
              positional(app, "SAVE", options.saves, "Saves or stores");
+             add_where(app, options.where);
              return nullptr;
            });
 }
@@ -255,6 +273,7 @@ void add_convert_backend(CommandLine& line) {
              app.add_flag("--move", options.move, "Delete each source once its copy reads back");
              app.add_flag("--unchecked", options.unchecked,
                           "Copy even what cannot be read as a save");
+             add_where(app, options.where);
              return &options.from;
            });
 }
@@ -296,12 +315,39 @@ void add_set(CommandLine& line) {
             "  savetool set slot1.json name '\"Ann\"' --section com.game.player -o edited.json",
             "success", Format | Overwrite | Tick | Writes, "The edit or an overwrite was refused"},
            run_set, [](CLI::App& app, SetOptions& options) {
-             positional(app, "SAVE", options.save, "A save, or a store with --match");
+             positional(app, "SAVE", options.save,
+                        "A save, or a store with --match, --slots or --where");
              add_address(app, options.address);
              positional(app, "JSON", options.value, "The new value; text needs double quotes");
+             add_where(app, options.where);
              add_destination(app, options.destination);
              return &options.save;
            });
+}
+
+void add_edit(CommandLine& line) {
+  line.add(
+      {"edit", "Apply ops or a Lua script once, with no new version; exit 1 if that is refused",
+       "  savetool edit sqlite:saves.db --where 'save.gold < 0' --ops refund.json --dry-run\n"
+       "  savetool edit slot1.json --section com.game.quests --lua unstick.lua --in-place",
+       "success", Format | Overwrite | Tick | AllowExec | Writes,
+       "The edit failed, would lose data, or broke a schema or a check"},
+      run_edit, [](CLI::App& app, EditOptions& options) {
+        positional(app, "SAVE", options.save, "A save or a store");
+        app.add_option("--ops", options.ops, "A JSON list of ops, as in a step")->type_name("FILE");
+        app.add_option("--lua", options.lua, "A script that defines migrate(payload), as in a step")
+            ->type_name("FILE");
+        app.add_option("--section", options.fix.section,
+                       "Edit this section's payload, which --where then sees")
+            ->type_name("ID");
+        add_where(app, options.where);
+        repeatable(app, "--drops", options.fix.drops, "PATH", "The edit may lose what is here");
+        add_destination(app, options.destination);
+        app.add_flag("--resume", options.resume, "Skip the slots that this run has edited already");
+        app.add_option("--report", options.report, "Write a JSON report of every change")
+            ->type_name("FILE");
+        return &options.save;
+      });
 }
 
 void add_compact(CommandLine& line) {
@@ -347,7 +393,8 @@ void add_restore(CommandLine& line) {
   line.add(
       {"restore", "Bring back what the last write replaced, also over a damaged or missing save",
        "  savetool restore slot1.json\n  savetool restore sqlite:saves.db --run before-launch",
-       "success", Format | Match | Shard | RunName, "A slot has changed since savetool wrote it"},
+       "success", Format | Match | Shard | RunName | SlotList,
+       "A slot has changed since savetool wrote it"},
       run_restore, [](CLI::App& app, RestoreOptions& options) {
         positional(app, "SAVE", options.save, "One save, or a store in which to undo a run");
         return &options.save;
@@ -388,6 +435,7 @@ void add_commands(CommandLine& line) {
   add_wipe(line);
   add_get(line);
   add_set(line);
+  add_edit(line);
   add_compact(line);
   add_repair(line);
   add_retire(line);

@@ -29,7 +29,8 @@ enum Takes : std::uint32_t {
   Jobs = 1U << 5U,
   Shard = 1U << 6U,
   RunName = 1U << 7U,
-  Writes = Match | Jobs | Shard | RunName,
+  SlotList = 1U << 8U,
+  Writes = Match | Jobs | Shard | RunName | SlotList,
   Everything = ~0U  // Before the command's name, every common option is accepted.
 };
 

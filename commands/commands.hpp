@@ -21,8 +21,15 @@ struct InspectOptions {
 };
 Outcome run_inspect(Context& context, const InspectOptions& options);
 
+/// For a command whose --section only says what --where sees.
+struct WhereOptions {
+  std::optional<std::string> lua;
+  std::optional<std::string> section;
+};
+
 struct ValidateOptions {
   std::vector<std::string> saves;
+  WhereOptions where;
 };
 Outcome run_validate(Context& context, const ValidateOptions& options);
 
@@ -44,7 +51,8 @@ Outcome run_diff(Context& context, const DiffOptions& options);
 
 struct FindOptions {
   std::vector<std::string> saves;
-  std::string text;
+  std::optional<std::string> text;
+  std::optional<std::string> where;
   save::FindOptions search;
 };
 Outcome run_find(Context& context, const FindOptions& options);
@@ -100,6 +108,7 @@ struct ConvertOptions {
   std::string to;
   bool move = false;
   bool unchecked = false;
+  WhereOptions where;
 };
 Outcome run_convert_backend(Context& context, const ConvertOptions& options);
 
@@ -123,8 +132,21 @@ struct SetOptions {
   save::Address address;
   std::string value;
   Destination destination;
+  std::optional<std::string> where;
 };
 Outcome run_set(Context& context, const SetOptions& options);
+
+struct EditOptions {
+  std::string save;
+  std::optional<std::string> ops;
+  std::optional<std::string> lua;
+  std::optional<std::string> where;
+  save::FixOptions fix;
+  Destination destination;
+  std::optional<std::string> report;
+  bool resume = false;
+};
+Outcome run_edit(Context& context, const EditOptions& options);
 
 struct CompactOptions {
   std::string save;

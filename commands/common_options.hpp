@@ -21,6 +21,7 @@ struct CommonOptions {
   bool allow_exec = false;
   std::optional<std::string> password_file;
   std::vector<std::string> match;
+  std::optional<std::string> slots;  ///< A file that lists their names.
   std::size_t max_size = save::kDefaultMaxSize;
   std::optional<std::size_t> jobs;
   std::optional<save::Shard> shard;

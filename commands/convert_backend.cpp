@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "render/advice.hpp"
 #include "slot_loop.hpp"
+#include "where.hpp"
 
 namespace savetool {
 namespace {
@@ -51,6 +52,7 @@ class Converter {
       : context_(context), options_(options), loop_(context, store) {}
 
   Outcome run() {
+    SAVE_CHECK(where_.parse(options_.where.lua, options_.where.section));
     SAVE_CHECK(loop_.write_to({options_.to}));
     loop_.name_run("copy", loop_.store().name());
     if (options_.move) {
@@ -59,7 +61,7 @@ class Converter {
     SAVE_TRY(exit, loop_.run([&](const auto&... about) { return plan(about...); }));
     loop_.print_summary(fmt::format("{} {}, {} failed.", copied_,
                                     options_.move ? "moved" : "copied", loop_.slots() - copied_));
-    return exit;
+    return where_.finish(context_, exit);
   }
 
  private:
@@ -69,6 +71,15 @@ class Converter {
       return save::Error{save::ErrorCode::Usage,
                          "--move cannot take a stream: one can be neither read back nor deleted"};
     }
+    std::optional<save::Document> document;
+    if (where_.is_given()) {
+      SAVE_TRY(parsed, save::Document::parse(bundle, context_.loader.read_options(slot)));
+      SAVE_TRY(left_out, where_.leave_out(parsed));
+      if (left_out) {
+        return std::move(*left_out);
+      }
+      document = parsed;
+    }
     if (options_.move && !slot.id().file_name.empty()) {
       if (const auto there = place.read(); there && is_half_moved(bundle, *there)) {
         return SlotLoop::Plan{[&, whole = *there](const auto& /*nothing*/) {
@@ -77,8 +88,7 @@ class Converter {
         }};
       }
     }
-    std::optional<save::Document> document;
-    if (!options_.unchecked) {
+    if (!options_.unchecked && !document) {
       const auto parsed = save::Document::parse(bundle, context_.loader.read_options(slot));
       if (!parsed) {
         return SlotLoop::Plan{[&, error = parsed.error()](const auto& /*nothing*/) {
@@ -143,6 +153,7 @@ class Converter {
   Context& context_;
   const ConvertOptions& options_;
   SlotLoop loop_;
+  Where where_;
   std::size_t copied_ = 0;
 };
 

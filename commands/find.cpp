@@ -8,6 +8,7 @@
 #include "render/values.hpp"
 #include "slot_loop.hpp"
 #include "terminal.hpp"
+#include "where.hpp"
 
 namespace savetool {
 namespace {
@@ -29,12 +30,29 @@ void print_occurrences(const Context& context, const FindOptions& options, const
   }
 }
 
+// Among several locations, a name alone would not say which holds the slot.
+void print_match(Context& context, const FindOptions& options, const save::Slot& slot) {
+  context.printer.report([&] { return save::JsonReports::match(slot); });
+  if (context.printer.out().prints()) {
+    std::cout << (options.saves.size() > 1 || slot.id().name.empty()
+                      ? save::printable(slot.location())
+                      : save::slot_list_line(slot.id().name)) +
+                     '\n';
+  }
+}
+
 }  // namespace
 
 Outcome run_find(Context& context, const FindOptions& options) {
-  if (options.text.empty()) {
-    return save::Error{save::ErrorCode::Usage, "--value needs a text to look for"};
+  if (options.where && (options.text || options.search.ignore_case)) {
+    return save::Error{save::ErrorCode::Usage, "--where goes with neither --value nor -i"};
   }
+  if (!options.where && options.text.value_or("").empty()) {
+    return save::Error{save::ErrorCode::Usage,
+                       "--value needs a text to look for, or --where a condition"};
+  }
+  Where where;
+  SAVE_CHECK(where.parse(options.where, options.search.section));
   bool has_found = false;
   const auto search = [&](const std::string& location) -> Outcome {
     SAVE_TRY(store, context.loader.open(location));
@@ -43,7 +61,18 @@ Outcome run_find(Context& context, const FindOptions& options) {
         .run([&](const save::Slot& slot, const save::Slot& /*place*/,
                  const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
           SAVE_TRY(document, save::Document::parse(bundle, context.loader.read_options(slot)));
-          SAVE_TRY(report, save::find_value(document, options.text, context.loader.project(),
+          SAVE_TRY(left_out, where.leave_out(document));
+          if (left_out) {
+            return std::move(*left_out);
+          }
+          if (where.is_given()) {
+            return SlotLoop::Plan{[&](const auto& /*nothing*/) {
+              print_match(context, options, slot);
+              has_found = true;
+              return Exit::Done;
+            }};
+          }
+          SAVE_TRY(report, save::find_value(document, *options.text, context.loader.project(),
                                             options.search));
           return SlotLoop::Plan{[&, document, found = std::move(report)](const auto& /*nothing*/) {
             context.printer.announce(document.name(), document.findings());
@@ -60,7 +89,7 @@ Outcome run_find(Context& context, const FindOptions& options) {
   for (const std::string& location : options.saves) {
     worst = std::max(worst, context.failures.exit_code(location, search(location)));
   }
-  return std::max(worst, has_found ? Exit::Done : Exit::No);
+  return where.finish(context, std::max(worst, has_found ? Exit::Done : Exit::No));
 }
 
 }  // namespace savetool

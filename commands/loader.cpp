@@ -1,7 +1,11 @@
 #include "loader.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
 #include <fstream>
+#include <iostream>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -41,6 +45,47 @@ save::Result<void> Loader::load_password() {
   return {};
 }
 
+save::Result<std::string> Loader::read_text(const std::string& path) const {
+  constexpr std::size_t kBlock = 1U << 16U;
+  if (path == "-" && std::exchange(has_read_input_, true)) {
+    return save::Error{save::ErrorCode::Usage, "only one option can read standard input"};
+  }
+  std::ifstream file;
+  if (path != "-") {
+    file.open(path, std::ios::binary);
+  }
+  std::istream& stream = path == "-" ? std::cin : file;
+  std::string text;
+  for (std::array<char, kBlock> block{}; stream && text.size() <= save::kDefaultMaxSize;) {
+    stream.read(block.data(), block.size());
+    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+  }
+  if (text.size() > save::kDefaultMaxSize) {
+    return save::Error{save::ErrorCode::Limit, path + ": it is larger than the limit of 1 GiB"};
+  }
+  if (!stream.eof()) {
+    return save::Error{errno == ENOENT ? save::ErrorCode::NotFound : save::ErrorCode::Io,
+                       path + ": " + std::generic_category().message(errno)};
+  }
+  return text;
+}
+
+save::Result<void> Loader::load_slot_names() {
+  if (!options_.slots) {
+    return {};
+  }
+  SAVE_TRY(text, read_text(*options_.slots));
+  save::Result<std::vector<std::string>> names = save::parse_slot_list(text);
+  if (!names) {
+    return save::Error{names.error().code, *options_.slots + ": " + names.error().message};
+  }
+  if (names->empty()) {
+    printer_.note(*options_.slots + ": it lists no slots");
+  }
+  slot_names_ = std::move(*names);
+  return {};
+}
+
 save::Result<save::Store> Loader::open(std::string_view location, bool expect_store) const {
   return save::Store::open(location, project_,
                            {options_.max_size, expect_store, password_,
@@ -49,7 +94,7 @@ save::Result<save::Store> Loader::open(std::string_view location, bool expect_st
 
 save::Result<save::Store> Loader::open_selected(std::string_view location) const {
   SAVE_TRY(store, open(location));
-  if (!store.names_one_slot() && options_.match.empty()) {
+  if (!store.names_one_slot() && !names_slots()) {
     return save::Error{
         save::ErrorCode::Usage,
         store.name() + ": this is a whole store; name one slot, or select some with --match"};

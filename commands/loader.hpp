@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,11 @@ namespace savetool {
 inline constexpr std::string_view kMayBeSettings =
     "it may be settings and no save; --match selects it";
 
+inline save::Error left_as_settings(const save::Slot& slot) {
+  return {save::ErrorCode::Refused,
+          slot.location() + ": left as it is, as " + std::string(kMayBeSettings)};
+}
+
 class Loader {
  public:
   /// Both arguments must outlive it.
@@ -22,6 +28,10 @@ class Loader {
 
   save::Result<void> load_project();
   save::Result<void> load_password();
+  save::Result<void> load_slot_names();
+  const std::optional<std::vector<std::string>>& slot_names() const { return slot_names_; }
+  /// Whether the user has chosen slots by their names, with --match or --slots.
+  bool names_slots() const { return !options_.match.empty() || options_.slots; }
   const std::string& password() const { return password_; }
   const save::Project& project() const { return project_; }
   bool has_project() const { return !project_.file().empty(); }
@@ -38,10 +48,12 @@ class Loader {
   }
 
   save::Result<save::Store> open(std::string_view location, bool expect_store = false) const;
-  /// The same as open(), but a whole store is an error unless --match selects slots in it.
+  /// The same as open(), but a whole store is an error unless names_slots() holds.
   save::Result<save::Store> open_selected(std::string_view location) const;
   /// Reads a file and its companions, even if its path looks like another kind of location.
   save::Result<save::Bundle> read_file(const std::string& path) const;
+  /// Reads a file that is no save, or for `-` the standard input.
+  save::Result<std::string> read_text(const std::string& path) const;
   /// Parses a slot's save, and prints the warnings and notes among its findings.
   save::Result<save::Document> parse(const save::Slot& slot, const save::Bundle& bundle) const;
   /// The slots that --match selects. It prints a note for each file that it skips, and adds their
@@ -51,14 +63,16 @@ class Loader {
   /// Whether a slot must not be deleted or rewritten, because it may be settings.
   bool must_keep_as_settings(const save::Store& store, const save::Slot& slot,
                              const save::Bundle& bundle, std::string_view format = {}) const {
-    return options_.match.empty() && store.may_be_settings(slot, bundle, format);
+    return !names_slots() && store.may_be_settings(slot, bundle, format);
   }
 
  private:
   const CommonOptions& options_;
   const Printer& printer_;
   std::size_t jobs_;
+  mutable bool has_read_input_ = false;
   std::string password_;
+  std::optional<std::vector<std::string>> slot_names_;
   save::Project project_;
 };
 

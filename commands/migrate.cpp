@@ -161,12 +161,10 @@ class Migrator {
   }
 
   Outcome skip_as_settings(const save::Slot& slot, bool has_version) {
-    const std::string message =
-        slot.location() + ": left as it is, as " + std::string(kMayBeSettings);
     if (has_version) {
-      return save::Error{save::ErrorCode::Refused, message};
+      return left_as_settings(slot);
     }
-    context_.printer.warn(message);
+    context_.printer.warn(left_as_settings(slot).message);
     ++skipped_;
     return Exit::Done;
   }

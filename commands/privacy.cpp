@@ -16,8 +16,9 @@ void learn_loaded(Context& context, const save::Result<save::Document>& document
   if (!document || !redactor.learn(*document) || !also_migrated) {
     return;
   }
-  const auto migrated =
-      save::migrate(*document, context.loader.project(), context.loader.step_options());
+  save::MigrateOptions options = context.loader.step_options();
+  options.checks = false;
+  const auto migrated = save::migrate(*document, context.loader.project(), options);
   if (migrated && migrated->document) {
     learn_loaded(context, *migrated->document, false);
   }

@@ -16,7 +16,10 @@ save::Result<std::string> only_run(const Context& context, const save::Store& st
     return true;
   };
   SAVE_CHECK(
-      save::sweep(store, {.globs = context.options.match, .keep_going = show_progress},
+      save::sweep(store,
+                  {.globs = context.options.match,
+                   .keep_going = show_progress,
+                   .names = context.loader.slot_names()},
                   [&](const save::Slot& slot, const save::Slot& /*place*/, const auto& read) {
                     const auto record = read ? slot.last_run(*read) : read.error();
                     if (record && *record) {
@@ -85,7 +88,8 @@ Outcome undo_run(Context& context, const save::Store& store) {
 
 Outcome run_restore(Context& context, const RestoreOptions& options) {
   SAVE_TRY(store, context.loader.open(options.save));
-  if (!store.names_one_slot() || context.options.run || context.options.shard) {
+  if (!store.names_one_slot() || context.options.run || context.options.shard ||
+      context.options.slots) {
     return undo_run(context, store);
   }
   SAVE_TRY(slots, context.loader.select(store));

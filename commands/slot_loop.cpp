@@ -63,7 +63,8 @@ SlotLoop::SlotLoop(Context& context, save::Store store)
           .overwrite = context.options.overwrite,
           .skipped = [&context](const std::string& what) { context.printer.note_skipped(what); },
           .kept_backup =
-              [this](const save::Slot& place) { kept_backups_.insert(place.location()); }} {}
+              [this](const save::Slot& place) { kept_backups_.insert(place.location()); },
+          .names = context.loader.slot_names()} {}
 
 save::Result<void> SlotLoop::write_to(const Destination& where) {
   dry_run_ = where.dry_run;
@@ -124,6 +125,14 @@ save::SlotPlan SlotLoop::plan_slot(const Planner& plan, const save::Slot& slot,
     return {{}, [this, &slot, &read, error = planned.error()](const auto& /*outcome*/) {
               finish_slot(slot,
                           [&] { return read ? with_backups_named(slot, *read, error) : error; });
+            }};
+  }
+  if (!planned->is_selected) {
+    return {{}, [this, finish = std::move(planned->finish)](const auto& /*outcome*/) {
+              ++left_out_;
+              if (finish) {
+                static_cast<void>(finish(std::optional<Written>()));
+              }
             }};
   }
   if (planned->write && place.is_stream() && place.location() == "-" && output_is_terminal()) {
@@ -188,16 +197,16 @@ Outcome SlotLoop::run(const Planner& plan) {
   if (context_.failures.has_store_failure() && (ended || ended.error().store_wide)) {
     cut_short_ = !ended || !*ended;
     if (cut_short_) {
-      context_.failures.report(store_.name(),
-                               ended ? save::Error{save::ErrorCode::Interrupted,
-                                                   "stopped after " + plural(slots_, "slot")}
-                                     : ended.error());
+      context_.failures.report(
+          store_.name(), ended ? save::Error{save::ErrorCode::Interrupted,
+                                             "stopped after " + plural(slots_ + left_out_, "slot")}
+                               : ended.error());
     }
     context_.failures.print_store_failure(cut_short_);
     return worst_;
   }
   if (ended && *ended) {
-    if (slots_ == 0 && store_.names_one_slot()) {
+    if (slots_ + left_out_ == 0 && store_.names_one_slot() && !options_.names) {
       context_.printer.note(store_.name() + ": passed over, as it is in another shard");
     }
     return worst_;
@@ -205,8 +214,8 @@ Outcome SlotLoop::run(const Planner& plan) {
   cut_short_ = true;
   const save::Error why =
       ended ? save::Error{save::ErrorCode::Interrupted,
-                          fmt::format("stopped after {}; run the same command again to finish",
-                                      plural(slots_, "slot"))}
+                          fmt::format("stopped after {}; {} to finish",
+                                      plural(slots_ + left_out_, "slot"), way_to_finish_)}
             : ended.error();
   return slots_ == 0 ? Outcome(why)
                      : std::max(Exit::Trouble, context_.failures.fail(store_.name(), why));
@@ -222,13 +231,16 @@ Outcome SlotLoop::run_edits(const Planner& plan) {
 
 void SlotLoop::print_summary(const std::string& totals) const {
   if (store_.names_one_slot()) {
+    if (left_out_ > 0) {
+      context_.printer.note(store_.name() + ": passed over, as it is not selected");
+    }
     return;
   }
   const Console out = context_.printer.out();
   if (slots_ > 1) {
     summary_.print(out);
   }
-  out.print(totals);
+  out.print(totals + (left_out_ > 0 ? fmt::format(" {} not selected.", left_out_) : ""));
   if (replaced_any_ && !options_.run.empty()) {
     out.print(fmt::format("savetool restore --run {} on that store brings back what was replaced.",
                           options_.run),

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "commands.hpp"
 #include "context.hpp"
@@ -21,9 +22,10 @@ class SlotLoop {
   /// The result of a plan's `write`. It is none if there was nothing to write, or in a dry run.
   using Stored = save::Result<std::optional<Written>>;
   struct Plan {
-    std::function<Outcome(const Stored&)> finish;  ///< Prints and counts, on the main thread.
+    std::function<Outcome(const Stored&)> finish{};  ///< Prints and counts, on the main thread.
     std::optional<save::Bundle> write{};
     bool read_is_sound = true;  ///< See save::SlotPlan.
+    bool is_selected = true;    ///< If not, the slot is counted apart, and needs no `finish`.
   };
   /// It may run on any thread, so it must print nothing, and use a slot only for its name and
   /// location.
@@ -39,6 +41,9 @@ class SlotLoop {
   /// Names the run that restore can undo in a store. The name is that of --run, or else is derived
   /// from `kind` and `about`, so that shards and reruns agree on it.
   void name_run(const std::string& kind, const std::string& about);
+  const std::string& run_name() const { return options_.run; }
+  /// What to tell the user to do after Ctrl-C, if running the command again would be wrong.
+  void finish_by(std::string advice) { way_to_finish_ = std::move(advice); }
   /// A planner that uses storage itself must run on one thread.
   void use_one_thread() { options_.jobs = 1; }
 
@@ -47,6 +52,10 @@ class SlotLoop {
 
   const save::Store& store() const { return store_; }
   std::size_t slots() const { return slots_; }
+  /// The slots that a condition left out. They are not among slots().
+  std::size_t left_out() const { return left_out_; }
+  /// Whether one save is going to another place. It must arrive there even if nothing changes it.
+  bool writes_one_copy() const { return store_.names_one_slot() && options_.destination; }
   bool was_cut_short() const { return cut_short_; }
   StoreSummary& summary() { return summary_; }
   /// The console for one slot's results. After the first 100 slots of a store, it prints only `bad`
@@ -73,7 +82,9 @@ class SlotLoop {
   StoreSummary summary_;
   std::optional<PortableNames> names_;  // Set if the destination is a folder.
   std::set<std::string> kept_backups_;  // See SweepOptions::kept_backup.
+  std::string way_to_finish_ = "run the same command again";
   std::size_t slots_ = 0;
+  std::size_t left_out_ = 0;
   std::size_t changed_ = 0;  // In a dry run, it counts the slots that would change.
   std::size_t failed_ = 0;
   bool dry_run_ = false;

@@ -7,6 +7,7 @@
 #include "render/advice.hpp"
 #include "render/status_text.hpp"
 #include "slot_loop.hpp"
+#include "where.hpp"
 
 namespace savetool {
 namespace {
@@ -25,7 +26,7 @@ save::SaveCompatibilityReport report_of_damage(const save::Error& error) {
 
 class Validator {
  public:
-  explicit Validator(Context& context) : context_(context) {}
+  Validator(Context& context, Where& where) : context_(context), where_(where) {}
 
   Outcome visit(const std::string& location) {
     SAVE_TRY(store, context_.loader.open(location));
@@ -34,6 +35,7 @@ class Validator {
         loop.run([&](const save::Slot& slot, const save::Slot& /*place*/,
                      const save::Bundle& bundle) { return plan(loop, slot, bundle); });
     seen_ += loop.slots();
+    left_out_ += loop.left_out();
     cut_short_ = cut_short_ || loop.was_cut_short();
     if (loop.slots() > 1) {
       loop.summary().print(context_.printer.out());
@@ -42,9 +44,11 @@ class Validator {
   }
 
   void print_totals() const {
-    if (seen_ > 1) {
-      context_.printer.out().print(fmt::format("{} of {} saves are valid{}.", valid_, seen_,
-                                               cut_short_ ? "; the rest were not reached" : ""));
+    if (seen_ > 1 || left_out_ > 0) {
+      context_.printer.out().print(
+          fmt::format("{} of {} saves are valid{}.{}", valid_, seen_,
+                      cut_short_ ? "; the rest were not reached" : "",
+                      left_out_ > 0 ? fmt::format(" {} not selected.", left_out_) : ""));
     }
   }
 
@@ -58,8 +62,16 @@ class Validator {
       }};
     }
     SAVE_CHECK(document);
+    // A save too damaged for the condition is validated, which says what is wrong with it.
+    auto left_out = where_.leave_out(*document);
+    if (left_out && *left_out) {
+      return std::move(**left_out);
+    }
     SAVE_TRY(report,
              save::validate(*document, context_.loader.project(), context_.loader.step_options()));
+    if (!left_out && (left_out.error().code != save::ErrorCode::Damaged || report.valid())) {
+      return left_out.error();
+    }
     return SlotLoop::Plan{[&, read = *document,
                            found = std::move(report)](const auto& /*nothing*/) {
       if (!context_.loader.has_project() &&
@@ -95,6 +107,8 @@ class Validator {
   }
 
   Context& context_;
+  Where& where_;
+  std::size_t left_out_ = 0;
   std::size_t seen_ = 0;
   std::size_t valid_ = 0;
   bool noted_ = false;
@@ -104,13 +118,15 @@ class Validator {
 }  // namespace
 
 Outcome run_validate(Context& context, const ValidateOptions& options) {
-  Validator validator(context);
+  Where where;
+  SAVE_CHECK(where.parse(options.where.lua, options.where.section));
+  Validator validator(context, where);
   Exit worst = Exit::Done;
   for (const std::string& location : options.saves) {
     worst = std::max(worst, context.failures.exit_code(location, validator.visit(location)));
   }
   validator.print_totals();
-  return worst;
+  return where.finish(context, worst);
 }
 
 }  // namespace savetool

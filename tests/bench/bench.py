@@ -5,12 +5,13 @@ import tempfile
 from pathlib import Path
 
 import archives
+import fixes
 import inputs
 import saves
 import stores
 
 USUAL = [saves.large, saves.tiny, saves.lists, saves.xml, saves.tiles, saves.worlds,
-         archives.zips, stores.database, stores.cluster]
+         archives.zips, stores.database, fixes.where, stores.cluster]
 # A function called zip would hide Python's own.
 PARTS = {part.__name__.replace("zips", "zip"): part for part in [*USUAL, stores.million]}
 

@@ -25,6 +25,9 @@ COMMANDS = [
     ("get", "inspect zoa/after.json --flat"),
     ("log", "log vitals zoa/{before,after}.json --section com.zoa.player-state"),
     ("find", "find zoa/after.json --value item"),
+    ("find-where", "find zoa --where true"),
+    ("edit", "edit zoa --dry-run --report e.json --lua <(echo 'function migrate(p) p.a = 1 end')"),
+    ("edit", "edit zoa/after.json -o e --lua <(echo 'function migrate(p) return {a = 1} end')"),
     ("redact", "redact zoa/after.json --private '**.instanceId' -o redacted.json"),
     ("diff", "diff zoa/before.json zoa/after.json --redact"),
     ("migrate", "migrate demo/v1/harbour.json --dry-run --project demo/savetool.json"),
@@ -92,6 +95,7 @@ class Docs(unittest.TestCase):
             self.assertTrue(lines, command)
             outputs += [(name, line) for line in lines]
         for name, file in [("report-file", "m.json"), ("report-file", "r.json"),
+                           ("report-file", "e.json"),
                            ("trace", "demo/v1/harbour.trace.json")]:
             outputs.append((name, (self.folder / file).read_text()))
         for name, text in outputs:
@@ -129,9 +133,9 @@ class Docs(unittest.TestCase):
         run = self.shell(f"cd '{SOURCE}' && {example[1]} && COLUMNS=120 {example[2]}")
         self.assertEqual(run.stdout[:len(example[3])], example[3])
 
-    def test_the_tutorial_prints_what_it_shows(self):
+    def run_page(self, name):
         """A block after a line that ends in "`FILE`:" is that file; a console block is run."""
-        page = (SOURCE / "docs/tutorial.md").read_text()
+        page = (SOURCE / "docs" / name).read_text()
         codes = []
         blocks = re.findall(r"(?ms)(?:`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```", page)
         for file, kind, body in blocks:
@@ -143,6 +147,13 @@ class Docs(unittest.TestCase):
                 run = self.shell(command, subprocess.STDOUT)
                 self.assertEqual(run.stdout, shown, command)
                 codes.append(run.returncode)
+        return codes
+
+    def test_the_guide_to_fixes_prints_what_it_shows(self):
+        self.assertEqual(self.run_page("fixing.md"), [0, 0, 0, 0, 1, 0, 1, 0, 0, 0])
+
+    def test_the_tutorial_prints_what_it_shows(self):
+        codes = self.run_page("tutorial.md")
         self.assertEqual(codes, [0, 1, 0, 0, 0, 0, 0, 1])
 
 

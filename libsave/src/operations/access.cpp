@@ -1,35 +1,17 @@
 // Document::get and Document::set.
+#include "operations/access.hpp"
+
+#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "formats/model.hpp"
-#include "save/document.hpp"
+#include "save/edit.hpp"
 #include "tree/edit/editor.hpp"
 #include "tree/json/json_reader.hpp"
 
 namespace save {
 namespace {
-
-// An Address, resolved against one save.
-struct Scope {
-  std::optional<std::size_t> section;
-  ViewPtr view;
-  Path path;
-};
-
-Result<Scope> resolve(const Model& model, const Address& address) {
-  SAVE_TRY(path, parse_path(address.path));
-  if (!address.section || (*address.section == "root" && !model.find_section("root"))) {
-    return Scope{{}, model.root, std::move(path)};
-  }
-  SAVE_TRY(index, model.find_section(*address.section));
-  const Result<ViewPtr> payload = model.payload(index);
-  if (!payload) {
-    return model.locate(index, payload.error());
-  }
-  return Scope{index, *payload, std::move(path)};
-}
 
 Error locate(const Model& model, const Scope& scope, Error error) {
   if (error.code == ErrorCode::NotFound && !scope.section && !model.sections.empty()) {
@@ -49,23 +31,62 @@ Result<std::string> checked_json(std::string_view json) {
 }
 
 Result<Document> with_edits(const Model& model, const Scope& scope, Editor& editor) {
+  SAVE_CHECK(check_editable(model, scope));
+  if (!scope.section) {
+    SAVE_TRY(bytes, editor.splice());
+    return model.reread(std::move(bytes));
+  }
+  SAVE_TRY(payload, editor.finish());
+  return with_view(model, scope, payload);
+}
+
+}  // namespace
+
+Result<Scope> resolve(const Model& model, const Address& address) {
+  SAVE_TRY(path, parse_path(address.path));
+  if (!address.section || (*address.section == "root" && !model.find_section("root"))) {
+    return Scope{{}, model.root, std::move(path)};
+  }
+  SAVE_TRY(index, model.find_section(*address.section));
+  const Result<ViewPtr> payload = model.payload(index);
+  if (!payload) {
+    return model.locate(index, payload.error());
+  }
+  return Scope{index, *payload, std::move(path)};
+}
+
+Result<void> check_editable(const Model& model, const Scope& scope) {
   if (!scope.section && model.sections_are_files) {
     return hinted(fail(ErrorCode::Refused, "only its files can be changed"), Remedy::NameSection);
   }
   if (!scope.section && model.root_is_synthetic) {
     return hinted(fail(ErrorCode::Refused, "only its records can be changed"), Remedy::NameRecord);
   }
+  return {};
+}
+
+Result<Document> with_view(const Model& model, const Scope& scope, const ViewPtr& edited) {
   if (!scope.section) {
-    SAVE_TRY(bytes, editor.splice());
-    return model.reread(std::move(bytes));
+    return model.reread(edited->stored(), edited);
   }
-  SAVE_TRY(payload, editor.finish());
-  const SectionChange change = model.change_to(*scope.section, payload);
+  const SectionChange change = model.change_to(*scope.section, edited);
   SAVE_TRY(bytes, model.rewrite({&change, 1}));
   return model.reread(std::move(bytes));
 }
 
-}  // namespace
+std::optional<std::string> fixed_part(std::string_view path) {
+  const Result<Path> parsed = parse_path(path);
+  const std::size_t size = parsed ? fixed_size(*parsed) : 0;
+  return parsed && size < parsed->size() ? std::optional(format_path(PathView(*parsed).first(size)))
+                                         : std::nullopt;
+}
+
+std::size_t fixed_size(PathView path) {
+  const auto picks = [](const PathSegment& segment) {
+    return segment.is_wildcard() || segment.type == PathSegment::Type::Selector;
+  };
+  return static_cast<std::size_t>(std::ranges::find_if(path, picks) - path.begin());
+}
 
 Result<std::vector<FoundValue>> Document::get(const Address& address) const {
   SAVE_TRY(scope, resolve(*model_, address));

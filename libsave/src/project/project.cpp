@@ -7,8 +7,11 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "base/utf16.hpp"
 #include "os/files.hpp"
 #include "project/config.hpp"
+#include "project/lua/query.hpp"
+#include "project/lua/script.hpp"
 #include "project/project_data.hpp"
 #include "project/read_layout.hpp"
 #include "project/read_schema.hpp"
@@ -54,6 +57,7 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   if (!is_root) {
     known.emplace_back("layout");
   }
+  known.emplace_back("checks");
   SAVE_CHECK(config.expect_object(object, known));
   SAVE_TRY(ladder, read_ladder(config, object, is_root));
   SAVE_TRY(schemas, read_schemas(config, object));
@@ -65,6 +69,12 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   Package package{std::move(ladder), std::move(rules), identities, references, std::move(layouts)};
   SAVE_TRY(private_paths, config.paths(object, "private"));
   package.private_paths = private_paths;
+  SAVE_TRY(checks, config.children(object, "checks", Kind::Array));
+  for (const Value name : checks) {
+    SAVE_TRY(file, config.named_file(name));
+    SAVE_TRY(code, lua::compile(file.path, as_utf8(file.bytes.view())));
+    package.checks.push_back(std::make_shared<const lua::Check>(file.path, std::move(code)));
+  }
   if (const Value member = object.member("entityKey")) {
     SAVE_TRY(type, config.text(member));
     package.entity_key = type;
@@ -202,12 +212,14 @@ Result<std::optional<KeyedPackage>> ProjectData::ladder_of_file(const std::strin
 Result<Package> root_package(const ProjectData& project, const Model& model) {
   SAVE_TRY(root, builtin_package(model));
   const Package& declared = project.root;
+  root.checks = declared.checks;
   if (model.root_is_synthetic) {
     return std::move(root);
   }
   if (!root.version_path) {
     root.version_path = declared.version_path;
   } else if (declared.version_path && !same_members(*declared.version_path, *root.version_path)) {
+    root.checks.clear();
     return std::move(root);  // The project's root ladder is for saves of another shape.
   }
   root.unversioned = declared.unversioned;

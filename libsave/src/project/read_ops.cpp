@@ -168,7 +168,8 @@ Result<Op> read_op(Config& config, Value object) {
 }  // namespace
 
 Result<std::vector<Op>> read_ops(Config& config, Value step, bool is_root) {
-  SAVE_TRY(items, config.children(step, "ops", Kind::Array));
+  SAVE_TRY(items,
+           step.is(Kind::Array) ? step.children() : config.children(step, "ops", Kind::Array));
   std::vector<Op> ops;
   for (const Value item : items) {
     SAVE_TRY(op, read_op(config, item));

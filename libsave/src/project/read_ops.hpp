@@ -8,6 +8,7 @@
 
 namespace save {
 
+/// `step` may also be the list itself.
 Result<std::vector<Op>> read_ops(Config& config, Value step, bool is_root);
 
 }  // namespace save

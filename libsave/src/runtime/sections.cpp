@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "formats/games/zoa/zoa.hpp"
+#include "operations/migrate/checks.hpp"
 #include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
 #include "project/steps/guard_findings.hpp"
@@ -29,6 +30,52 @@ Ladder allowing_losses(Ladder ladder) {
   return ladder;
 }
 
+// A save that no step has touched is as the game wrote it. Refusing it would cost the player their
+// progress and mend nothing.
+void soften(std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    finding.severity = std::min(finding.severity, Severity::Warning);
+  }
+}
+
+// The root's checks see the sections at their current versions too, as they do in savetool.
+Result<void> check_whole_save(const Document& root, const Project& project,
+                              std::vector<Finding>& findings) {
+  SAVE_TRY(package, root_package(project.data(), root.model()));
+  if (package.checks.empty()) {
+    return {};
+  }
+  const Result<MigrationReport> whole = migrate(root, project, {.checks = false});
+  if (!whole || !whole->document) {
+    findings.push_back(
+        {.code = std::string(kChecksSkipped),
+         .severity = Severity::Warning,
+         .message = "the root's checks did not run, as a section cannot be migrated"});
+    return {};
+  }
+  std::vector<Finding> found = check_root(package, root.model(), whole->document->model(), *whole);
+  if (whole->results.empty()) {
+    soften(found);
+  }
+  if (const Finding* error = first_error(found)) {
+    return fail(ErrorCode::Refused, "{}: root: {} [{}]", root.name(), error->message, error->code);
+  }
+  findings.insert(findings.end(), found.begin(), found.end());
+  return {};
+}
+
+void check_section(const Package& package, const Result<ViewPtr>& saved, LadderResult& migrated) {
+  std::vector<Finding> found;
+  if (saved && migrated.result) {
+    CheckRunner().run(package, {migrated.result}, {*saved}, migrated.outcome, found);
+    fail_migration(found, migrated.outcome, {&*migrated.replay, 1});
+  } else if (saved) {
+    CheckRunner().run(package, {*saved}, {}, migrated.outcome, found);
+    soften(found);
+  }
+  migrated.findings.insert(migrated.findings.end(), found.begin(), found.end());
+}
+
 }  // namespace
 
 Result<MigrationReport> migrate_root(const Document& root, const Project& project) {
@@ -39,6 +86,7 @@ Result<MigrationReport> migrate_root(const Document& root, const Project& projec
   SAVE_TRY(goal, current_root_version(project, root));
   SAVE_TRY(report, migrate(root, project, {.targets = {{"root", goal}}, .only_targets = true}));
   if (report.document) {
+    SAVE_CHECK(check_whole_save(root, project, report.findings));
     return std::move(report);
   }
   RestoreReport fatal{.sections = {}, .results = {}, .findings = report.findings};
@@ -53,6 +101,7 @@ Result<MigrationReport> migrate_root(const Document& root, const Project& projec
                          ? root
                          : root.model().reread(*report.results.back().steps.back().output_payload));
   report.document = migrated;
+  SAVE_CHECK(check_whole_save(root, project, report.findings));
   return std::move(report);
 }
 
@@ -106,6 +155,9 @@ MigratedSection migrate_section(const Document& root, const Section& section,
         to_finding("restore-failed", Severity::Error, section.id, migrated.error()));
     return {{section.id, PackageSectionRestoreStatus::FailedRestore, migrated.error().message,
              section.version, goal}};
+  }
+  if (!package.checks.empty() && !is_failure(migrated->outcome.status)) {
+    check_section(package, model.payload(index), *migrated);
   }
   report.findings.insert(report.findings.end(), migrated->findings.begin(),
                          migrated->findings.end());

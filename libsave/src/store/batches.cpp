@@ -21,6 +21,39 @@ bool Shard::has(std::string_view slot_name) const {
   return count <= 1 || hash_bytes(slot_name) % count == index;
 }
 
+Batches::Batches(const Store& store, const SweepOptions& options)
+    : store_(store), options_(options) {
+  if (options.names) {
+    for (const std::string& name : *options.names) {
+      named_.emplace(name, false);
+    }
+  }
+}
+
+// Names are looked for in the listing, since a database may take another spelling for the same.
+bool Batches::is_named(const SlotId& id) {
+  const auto mark = [&](const std::string& name) {
+    const auto found = named_.find(name);
+    return found != named_.end() && (found->second = true);
+  };
+  const bool by_file = store_.backend_->traits().is_folder && mark(id.file_name);
+  return mark(id.name) || by_file;
+}
+
+void Batches::enqueue_missing() {
+  for (const auto& [name, is_seen] : named_) {
+    if (!is_seen && options_.shard.has(name) &&
+        (options_.globs.empty() || matches_any_glob(options_.globs, name))) {
+      const Slot slot = store_.slot_for({std::string(name)});
+      listed_.push_back(
+          {slot, slot, std::nullopt,
+           fail(ErrorCode::NotFound, "{}: it has no slot \"{}\", which the list names",
+                store_.name(), name),
+           false});
+    }
+  }
+}
+
 // Paging is impossible in two cases. A destination folder needs all the names at once to avoid
 // clashes, and a destination inside the source would be listed while it fills.
 bool Batches::can_page() const {
@@ -38,20 +71,24 @@ bool Batches::can_page() const {
          !(source.back().starts_with(target.back()) || target.back().starts_with(source.back()));
 }
 
-Result<void> Batches::enqueue(const Selection& selection,
-                              const std::optional<std::string>& cursor) {
-  if (options_.skipped) {
+Result<void> Batches::enqueue(Selection selection, const std::optional<std::string>& cursor) {
+  found_any_ = found_any_ || !selection.slots.empty();
+  if (options_.names) {
+    std::erase_if(selection.slots, [&](const Slot& slot) { return !is_named(slot.id()); });
+  } else if (options_.skipped) {
     std::ranges::for_each(selection.skipped, options_.skipped);
   }
   using Places = std::vector<Result<Slot>>;
   SAVE_TRY(places, options_.destination ? options_.destination->place_each(selection.slots)
                                         : Places(selection.slots.begin(), selection.slots.end()));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    found_any_ = true;
     if (const Slot& slot = selection.slots[i]; options_.shard.has(slot.id().name)) {
       listed_.push_back(places[i] ? SweptSlot{slot, std::move(*places[i]), cursor}
                                   : SweptSlot{slot, slot, cursor, places[i].error(), false});
     }
+  }
+  if (cursor_.empty()) {
+    enqueue_missing();
   }
   return {};
 }
@@ -71,9 +108,9 @@ Result<void> Batches::list_more() {
   // Selecting the whole store also explains why there is nothing in it.
   if (cursor_.empty() && !found_any_ && selection.slots.empty()) {
     SAVE_TRY(whole, store_.select(options_.globs));
-    return enqueue(whole, std::nullopt);
+    return enqueue(std::move(whole), std::nullopt);
   }
-  return enqueue(selection, cursor);
+  return enqueue(std::move(selection), cursor);
 }
 
 // A slot counts as deleted only if it is no longer listed, since a table may list a row that a

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +27,7 @@ struct Batch {
 
 class Batches {
  public:
-  Batches(const Store& store, const SweepOptions& options) : store_(store), options_(options) {}
+  Batches(const Store& store, const SweepOptions& options);
 
   /// Returns an empty batch at the end of the store.
   Result<Batch> next();
@@ -36,10 +37,13 @@ class Batches {
  private:
   bool can_page() const;
   Result<void> list_more();
-  Result<void> enqueue(const Selection& selection, const std::optional<std::string>& cursor);
+  bool is_named(const SlotId& id);
+  void enqueue_missing();
+  Result<void> enqueue(Selection selection, const std::optional<std::string>& cursor);
 
   const Store& store_;
   const SweepOptions& options_;
+  std::map<std::string_view, bool> named_;  // For each of the options' names: has it been seen?
   std::deque<SweptSlot> listed_;
   std::size_t taken_ = 0;  // How many of `listed_` are done, if that holds the whole store.
   std::string cursor_;

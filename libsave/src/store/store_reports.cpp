@@ -84,6 +84,27 @@ std::string JsonReports::retire(std::span<const std::string> ids, const Written&
   return report.finish();
 }
 
+std::string JsonReports::match(const Slot& slot) {
+  reports::ObjectText report = reports::report_for(slot.location());
+  report.add("slot", reports::text(slot.id().name));
+  return report.finish();
+}
+
+std::string JsonReports::edit(const Slot& slot, const EditReport& report,
+                              const std::optional<Written>& written, const Error* failure) const {
+  using namespace reports;
+  ObjectText object = report_for(slot.location());
+  object.add("slot", text(slot.id().name));
+  object.add("success", failure == nullptr);
+  object.add_object("difference", difference_text(report.changes, advice_));
+  add_findings(object, report.findings, advice_);
+  add_written(object, written);
+  if (failure != nullptr) {
+    object.add("error", error_json(*failure, advice_));
+  }
+  return object.finish();
+}
+
 std::string JsonReports::restore(std::string_view location) {
   return reports::success_for(location).finish();
 }

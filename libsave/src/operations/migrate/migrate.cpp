@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "formats/model.hpp"
+#include "operations/migrate/checks.hpp"
 #include "operations/migrate/file_versions.hpp"
 #include "operations/migrate/migrate_parsed.hpp"
 #include "operations/migrate/schema_checks.hpp"
@@ -35,9 +36,15 @@ class Migration {
   Result<MigrationReport> run() {
     SAVE_CHECK(check_targets());
     add_findings(document_.findings());
+    const Document saved = document_;
     SAVE_CHECK(migrate_root_ladder());
+    const Document after_root = document_;
     if (!report_.root || !is_failure(report_.root->status)) {
       SAVE_CHECK(migrate_sections());
+    }
+    if (first_error(report_.findings) == nullptr && runs_checks()) {
+      check_migration({saved.model(), after_root.model(), document_.model()}, project_, root_,
+                      report_);
     }
     if (first_error(report_.findings) == nullptr) {
       report_.document = document_;
@@ -66,6 +73,16 @@ class Migration {
       }
     }
     return {};
+  }
+
+  // Checks are written for the current versions.
+  bool runs_checks() const {
+    return options_.checks && !options_.only_targets &&
+           std::ranges::all_of(options_.targets, [&](const auto& target) {
+             const Ladder& ladder =
+                 target.first == "root" ? root_.ladder : *ladder_of(target.first);
+             return target.second == ladder.version;
+           });
   }
 
   Version goal_of(const std::string& owner, const Version& current) const {

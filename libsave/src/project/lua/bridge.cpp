@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t kOverhead = 64;  // About what a node of a hash table takes.
 constexpr char kBridgeKey = 0;
+constexpr char kNullKey = 1;
 
 std::uint64_t bits_of(double number) {
   return std::bit_cast<std::uint64_t>(std::isnan(number) ? std::numeric_limits<double>::quiet_NaN()
@@ -48,14 +49,19 @@ void Bridge::open(lua_State* state) {
   state_ = state;
   lua_pushlightuserdata(state, this);
   lua_rawsetp(state, LUA_REGISTRYINDEX, &kBridgeKey);
+  const bool has_globals = lua_rawgetp(state, LUA_REGISTRYINDEX, &kNullKey) != LUA_TNIL;
+  lua_pop(state, 1);
+  if (has_globals) {
+    return;
+  }
   new_metatable(state, kNullType, "null");
   replace_functions(state, {{"__tostring", [](lua_State* same) {
                                push_text(same, "null");
                                return 1;
                              }}});
   push_pointer(state, nullptr, kNullType);
-  null_ = held(state, -1);
-  lua_pop(state, 2);
+  lua_rawsetp(state, LUA_REGISTRYINDEX, &kNullKey);
+  lua_pop(state, 1);
   open_drafts(state);
   open_exact_numbers(state);
   open_json(state);
@@ -164,7 +170,7 @@ void Bridge::push_exact(std::string_view digits) {
 }
 
 void Bridge::push_null() const {
-  lua_rawgeti(state_, LUA_REGISTRYINDEX, null_);
+  lua_rawgetp(state_, LUA_REGISTRYINDEX, &kNullKey);
 }
 
 void Bridge::push_draft(Draft& draft) const {

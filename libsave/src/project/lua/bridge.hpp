@@ -34,7 +34,8 @@ class Bridge {
     trace_.flags.resize(input.nodes.size());
   }
 
-  /// Makes the metatables and the global `json`.
+  /// Makes the metatables and the global `json`, unless an earlier bridge has. No value from that
+  /// bridge may still be in a script's reach.
   void open(lua_State* state);
   static Bridge& of(lua_State* state);
 
@@ -82,7 +83,6 @@ class Bridge {
   const Tree& input_;
   ScriptTrace trace_;
   Floats kept_exact_;
-  int null_ = LUA_NOREF;
   std::deque<Draft> drafts_;
   std::deque<Tree> trees_;
   std::unordered_set<std::string> names_;

@@ -21,10 +21,11 @@ std::string describe(Stop stop, const Limits& limits) {
                        limits.memory >> 20U);
   }
   return fmt::format(
-      "the script ran past its limit of {}; if it is no endless loop, raise the step's \"timeout\"",
+      "the script ran past its limit of {}{}",
       stop == Stop::Instructions
           ? fmt::format("{} instructions", limits.instructions)
-          : fmt::format("{:g} s", std::chrono::duration<double>(limits.time).count()));
+          : fmt::format("{:g} s", std::chrono::duration<double>(limits.time).count()),
+      limits.is_fixed ? "" : "; if it is no endless loop, raise the step's \"timeout\"");
 }
 
 Sandbox::Sandbox(std::string file, Options options)
@@ -42,6 +43,14 @@ Sandbox::Sandbox(std::string file, Options options)
 
 Sandbox::~Sandbox() {
   lua_close(state_);
+}
+
+void Sandbox::restart(const Limits& limits) {
+  options_.limits = limits;
+  deadline_ = std::chrono::steady_clock::now() + limits.time;
+  spent_ = 0;
+  printed.clear();
+  lua_settop(state_, 0);
 }
 
 void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
@@ -154,7 +163,9 @@ Result<void> Sandbox::run(const std::function<void(lua_State*)>& work) {
   lua_pushcfunction(state_, [](lua_State* state) {
     const auto* given = *static_cast<decltype(job)*>(lua_touserdata(state, 1));
     lua_pop(state, 1);
-    open_library(state);
+    if (!std::exchange(of(state).has_library_, true)) {
+      open_library(state);
+    }
     (*given)(state);
     return 0;
   });

@@ -23,6 +23,7 @@ struct Limits {
   std::uint64_t instructions;
   std::size_t memory;
   std::chrono::milliseconds time;
+  bool is_fixed = false;  ///< There is no `timeout` that raises them.
 };
 
 enum class Stop : std::uint8_t {
@@ -57,6 +58,13 @@ class Sandbox {
   /// Runs `work`, which may raise Lua errors. The message starts with the file and line.
   Result<void> run(const std::function<void(lua_State*)>& work);
   const std::optional<Stop>& stopped() const { return stopped_; }
+  /// Gives the next run() its own time and instructions. The sandbox must not have been stopped.
+  void restart(const Limits& limits);
+
+  const std::string& file() const { return file_; }
+  const Limits& limits() const { return options_.limits; }
+  /// The bytes that count against the limit on memory.
+  std::size_t held() const { return held_; }
 
   // These four raise an error if the sandbox is or must be stopped.
   void spend(std::uint64_t instructions);
@@ -80,6 +88,7 @@ class Sandbox {
   std::size_t held_ = 0;
   std::size_t refused_ = 0;  // The size of an allocation that failed, until Lua gets it after all.
   int line_ = 0;
+  bool has_library_ = false;
   std::optional<Stop> stopped_;
   lua_State* state_;
 };

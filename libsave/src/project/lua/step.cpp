@@ -13,13 +13,11 @@
 
 #include "base/decimal.hpp"
 #include "base/error.hpp"
-#include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "os/child.hpp"
 #include "project/lua/bridge.hpp"
 #include "project/lua/constants.hpp"
-#include "project/lua/sandbox.hpp"
+#include "project/lua/script.hpp"
 #include "project/lua/sources.hpp"
 #include "project/lua/writer.hpp"
 #include "tree/edit/editor.hpp"
@@ -28,15 +26,6 @@
 
 namespace save::lua {
 namespace {
-
-Limits limits_for(std::size_t bytes, std::optional<std::chrono::milliseconds> timeout) {
-  constexpr std::uint64_t kInstructionsPerMillisecond = 20'000;
-  constexpr std::size_t kLeastMemory = std::size_t{256} << 20U;
-  constexpr std::size_t kMemoryPerByte = 64;
-  const std::chrono::milliseconds time = timeout.value_or(std::chrono::seconds(5 + (bytes >> 20U)));
-  return {kInstructionsPerMillisecond * static_cast<std::uint64_t>(time.count()),
-          kLeastMemory + kMemoryPerByte * bytes, time};
-}
 
 bool differ_in_spelling_alone(std::string first, std::string second) {
   const Result<Tree> a = read_json(std::move(first));
@@ -94,10 +83,7 @@ Items take_block(std::string_view& answer) {
 // What the script printed, a quoted line each; then a line that says what the rest is: a Limit
 // error, another error, or the trace and the splices.
 std::string to_answer(const Attempt& made) {
-  std::string answer;
-  for (const std::string& line : made.printed) {
-    answer += '"' + escape(line) + '\n';
-  }
+  std::string answer = quoted_lines(made.printed);
   if (!made.splices) {
     return answer + (made.stopped ? "limit\n" : "error\n") + made.splices.error().message;
   }
@@ -113,9 +99,7 @@ std::string to_answer(const Attempt& made) {
 
 Attempt from_answer(std::string_view answer) {
   Attempt made;
-  while (answer.starts_with('"')) {
-    made.printed.push_back(unescape(take_until(answer, '\n').substr(1)));
-  }
+  made.printed = take_quoted_lines(answer);
   if (const std::string_view kind = take_until(answer, '\n'); kind != "result") {
     made.splices =
         Error{kind == "limit" ? ErrorCode::Limit : ErrorCode::Refused, std::string(answer)};
@@ -145,7 +129,9 @@ class LuaStep final : public Step {
     const Sandbox::Options options{limits_for(json.text.size(), timeout_)};
     Attempt made = settle(json.root(), options);
     if (made.stopped == Stop::NeedsProcess) {
-      SAVE_TRY(answer, run_in_child(json.root(), options));
+      SAVE_TRY(answer, run_in_child(file_, options, [&](const Sandbox::Options& in_child) {
+                 return to_answer(settle(json.root(), in_child));
+               }));
       made = from_answer(answer);
     }
     call.printed = std::move(made.printed);
@@ -164,9 +150,7 @@ class LuaStep final : public Step {
     Attempt made;
     const Result<void> ran = sandbox.run([&](lua_State* state) {
       bridge.open(state);
-      if (luaL_loadbufferx(state, code_.data(), code_.size(), "", "b") != LUA_OK) {
-        lua_error(state);
-      }
+      push_compiled(state, code_);
       lua_call(state, 0, 0);
       Item item{payload};
       bridge.push(item);
@@ -242,27 +226,6 @@ class LuaStep final : public Step {
     return reshaped;
   }
 
-  Result<std::string> run_in_child(Value payload, Sandbox::Options options) const {
-    const Limits limits = options.limits;
-    SAVE_TRY(child, os::run_forked(
-                        [&](const os::WriteErrors& write_errors) {
-                          options.before_long_call = [&](std::string_view place) {
-                            write_errors('\n' + std::string(place));
-                          };
-                          return to_answer(settle(payload, options));
-                        },
-                        {limits.time, limits.memory}));
-    if (child.end == os::ChildResult::End::TimedOut) {
-      return fail(ErrorCode::Limit, "{}: {}",
-                  child.errors.empty() ? file_ : child.errors.substr(child.errors.rfind('\n') + 1),
-                  describe(Stop::Time, limits));
-    }
-    if (child.end != os::ChildResult::End::Exited || child.code != 0) {
-      return fail(ErrorCode::Limit, "{}: {}", file_, describe(Stop::Memory, limits));
-    }
-    return std::move(child.output);
-  }
-
   std::string file_;
   std::string code_;  // Compiled.
   ConstantFields constants_;
@@ -273,27 +236,9 @@ class LuaStep final : public Step {
 
 Result<std::shared_ptr<const Step>> make_step(const std::string& file, std::string_view script,
                                               std::optional<std::chrono::milliseconds> timeout) {
-  script = without_bom(script);
-  std::string code;
-  Sandbox sandbox(file, {limits_for(script.size(), {})});
-  const Result<void> compiled = sandbox.run([&](lua_State* state) {
-    if (luaL_loadbufferx(state, script.data(), script.size(), ('@' + file).c_str(), "t") !=
-        LUA_OK) {
-      lua_error(state);
-    }
-    lua_dump(
-        state,
-        [](lua_State* /*state*/, const void* bytes, std::size_t size, void* out) {
-          static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);
-          return 0;
-        },
-        &code, 0);
-  });
-  if (!compiled) {
-    return Error{ErrorCode::Project, compiled.error().message};
-  }
-  return std::shared_ptr<const Step>(
-      std::make_shared<LuaStep>(file, std::move(code), constant_fields(script), timeout));
+  SAVE_TRY(code, compile(file, script));
+  return std::shared_ptr<const Step>(std::make_shared<LuaStep>(
+      file, std::move(code), constant_fields(without_bom(script)), timeout));
 }
 
 }  // namespace save::lua

@@ -75,24 +75,34 @@ std::vector<Finding> loss_findings(std::span<const Loss> losses) {
   });
 }
 
-std::string loss_summary(std::span<const Loss> losses,
-                         std::span<const DiffRules::Key> section_keys) {
+std::vector<std::string> drops_for(std::span<const Loss> losses,
+                                   std::span<const DiffRules::Key> section_keys) {
   constexpr std::size_t kMostPatterns = 40;
   std::vector<std::string> patterns;
   for (std::size_t i = 0; i < losses.size() && patterns.size() < kMostPatterns; ++i) {
-    if (const std::string pattern = quote(for_any_item(losses[i].path, section_keys));
+    if (const std::string pattern = for_any_item(losses[i].path, section_keys);
         std::ranges::count(patterns, pattern) == 0) {
       patterns.push_back(pattern);
     }
   }
-  std::string drops;
-  for (const std::string& pattern : patterns) {
-    drops += (drops.empty() ? "" : ", ") + pattern;
-  }
+  return patterns;
+}
+
+std::string first_loss_text(std::span<const Loss> losses) {
   const Loss& first = losses.front();
-  return fmt::format("it would {} {} = {}{}; if that is meant, give the step \"drops\": [{}]",
-                     verb_of(first), first.path.empty() ? "the top level" : first.path,
-                     value_of(first, 60), and_more(losses.size()), drops);
+  return fmt::format("would {} {} = {}{}", verb_of(first),
+                     first.path.empty() ? "the top level" : first.path, value_of(first, 60),
+                     and_more(losses.size()));
+}
+
+std::string loss_summary(std::span<const Loss> losses,
+                         std::span<const DiffRules::Key> section_keys) {
+  std::string drops;
+  for (const std::string& pattern : drops_for(losses, section_keys)) {
+    drops += (drops.empty() ? "" : ", ") + quote(pattern);
+  }
+  return fmt::format("it {}; if that is meant, give the step \"drops\": [{}]",
+                     first_loss_text(losses), drops);
 }
 
 std::vector<Finding> schema_findings(std::span<const Violation> violations, Severity severity) {

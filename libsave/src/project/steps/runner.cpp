@@ -160,17 +160,7 @@ class Runner::LadderRun {
   }
 
   Result<void> guard_losses(const ViewPtr& input, const ViewPtr& output, StepCall& call) {
-    if (!call.rung.step->knows_its_losses()) {
-      NestedJson nested;
-      std::vector<Path> declared = call.rung.drops;
-      if (!input_.version_path.empty()) {
-        declared.push_back(input_.version_path);
-      }
-      Drops drops(declared, nested, input->root());
-      const Value result = call.provenance.result() ? call.provenance.result() : output->root();
-      SAVE_TRY(losses, find_losses(input->root(), result, drops, {}, call.provenance));
-      call.losses = std::move(losses);
-    }
+    SAVE_CHECK(complete_losses(input, output, call, input_.version_path));
     if (call.losses.empty()) {
       return {};
     }
@@ -196,6 +186,23 @@ class Runner::LadderRun {
   LadderResult out_;
   std::string_view failure_code_ = "step-failed";
 };
+
+Result<void> complete_losses(const ViewPtr& input, const ViewPtr& output, StepCall& call,
+                             const Path& version_path) {
+  if (call.rung.step->knows_its_losses()) {
+    return {};
+  }
+  NestedJson nested;
+  std::vector<Path> declared = call.rung.drops;
+  if (!version_path.empty()) {
+    declared.push_back(version_path);
+  }
+  Drops drops(declared, nested, input->root());
+  const Value result = call.provenance.result() ? call.provenance.result() : output->root();
+  SAVE_TRY(losses, find_losses(input->root(), result, drops, {}, call.provenance));
+  call.losses = std::move(losses);
+  return {};
+}
 
 Result<LadderResult> Runner::run(const Ladder& ladder, const LadderInput& input) {
   return LadderRun(*this, input).run(ladder);

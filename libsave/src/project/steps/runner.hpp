@@ -37,6 +37,11 @@ struct LadderResult {
   std::vector<Finding> findings{};  ///< With an error for each failure.
 };
 
+/// Fills in the losses of a step that has run and does not know its own. The value at
+/// `version_path` may be lost.
+Result<void> complete_losses(const ViewPtr& input, const ViewPtr& output, StepCall& call,
+                             const Path& version_path = {});
+
 /// Runs the ladders of one save. Several threads may use it at once.
 class Runner {
  public:

@@ -1,0 +1,89 @@
+#include "project/lua/script.hpp"
+
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "os/child.hpp"
+
+namespace save::lua {
+
+Limits limits_for(std::size_t bytes, std::optional<std::chrono::milliseconds> timeout) {
+  constexpr std::uint64_t kInstructionsPerMillisecond = 20'000;
+  constexpr std::size_t kLeastMemory = std::size_t{256} << 20U;
+  constexpr std::size_t kMemoryPerByte = 64;
+  const std::chrono::milliseconds time = timeout.value_or(std::chrono::seconds(5 + (bytes >> 20U)));
+  return {kInstructionsPerMillisecond * static_cast<std::uint64_t>(time.count()),
+          kLeastMemory + kMemoryPerByte * bytes, time};
+}
+
+Result<std::string> compile(const std::string& file, std::string_view script) {
+  script = without_bom(script);
+  std::string code;
+  Sandbox sandbox(file, {limits_for(script.size())});
+  const Result<void> compiled = sandbox.run([&](lua_State* state) {
+    if (luaL_loadbufferx(state, script.data(), script.size(), ('@' + file).c_str(), "t") !=
+        LUA_OK) {
+      lua_error(state);
+    }
+    lua_dump(
+        state,
+        [](lua_State* /*state*/, const void* bytes, std::size_t size, void* out) {
+          static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);
+          return 0;
+        },
+        &code, 0);
+  });
+  if (!compiled) {
+    return Error{ErrorCode::Project, compiled.error().message};
+  }
+  return code;
+}
+
+void push_compiled(lua_State* state, std::string_view code) {
+  if (luaL_loadbufferx(state, code.data(), code.size(), "", "b") != LUA_OK) {
+    lua_error(state);
+  }
+}
+
+Result<std::string> run_in_child(const std::string& file, Sandbox::Options options,
+                                 const std::function<std::string(const Sandbox::Options&)>& work) {
+  const Limits limits = options.limits;
+  SAVE_TRY(child, os::run_forked(
+                      [&](const os::WriteErrors& write_errors) {
+                        options.before_long_call = [&](std::string_view place) {
+                          write_errors('\n' + std::string(place));
+                        };
+                        return work(options);
+                      },
+                      {limits.time, limits.memory}));
+  if (child.end == os::ChildResult::End::TimedOut) {
+    return fail(ErrorCode::Limit, "{}: {}",
+                child.errors.empty() ? file : child.errors.substr(child.errors.rfind('\n') + 1),
+                describe(Stop::Time, limits));
+  }
+  if (child.end != os::ChildResult::End::Exited || child.code != 0) {
+    return fail(ErrorCode::Limit, "{}: {}", file, describe(Stop::Memory, limits));
+  }
+  return std::move(child.output);
+}
+
+std::string quoted_lines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    text += '"' + escape(line) + '\n';
+  }
+  return text;
+}
+
+std::vector<std::string> take_quoted_lines(std::string_view& answer) {
+  std::vector<std::string> lines;
+  while (answer.starts_with('"')) {
+    lines.push_back(unescape(take_until(answer, '\n').substr(1)));
+  }
+  return lines;
+}
+
+}  // namespace save::lua
