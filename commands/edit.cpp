@@ -65,8 +65,8 @@ class StoreEdit {
         return Exit::Done;
       }};
     }
-    SAVE_TRY(report, left_out ? save::EditReport{document, {}, {}}
-                              : fix_.apply(document, context_.loader.project()));
+    const save::EditReport same{document, {}, {}};
+    SAVE_TRY(report, left_out ? same : fix_.apply(document, context_.loader.project()));
     const bool changes = !report.document || report.document->bytes() != document.bytes();
     const save::Result<save::Bundle> next =
         !report.document ? refusal(slot, report)

@@ -156,7 +156,9 @@ MigratedSection migrate_section(const Document& root, const Section& section,
     return {{section.id, PackageSectionRestoreStatus::FailedRestore, migrated.error().message,
              section.version, goal}};
   }
-  if (!package.checks.empty() && !is_failure(migrated->outcome.status)) {
+  // Checks are written for the project's version, which an owner may be short of.
+  if (!package.checks.empty() && !is_failure(migrated->outcome.status) &&
+      Version(goal) >= package.ladder.version.value_or(goal)) {
     check_section(package, model.payload(index), *migrated);
   }
   report.findings.insert(report.findings.end(), migrated->findings.begin(),
