@@ -102,7 +102,12 @@ class StoreEdit {
     const Console out = options_.destination.dry_run ? context_.printer.out() : loop_.out();
     if (out.prints() && report.changes.has_changes()) {
       out.print(slot.location(), Style::Bold);
-      print_changes(out, report.changes, {.list_noise = true});
+      // How lists were paired would be said again for every slot.
+      save::SaveDiffReport shown = report.changes;
+      for (save::SaveDiffEntry& entry : shown.entries) {
+        entry.matches.clear();
+      }
+      print_changes(out, shown, {.list_noise = true});
     } else if (changes && written) {
       out.print({{slot.location(), Style::Bold}, {": only the spelling or the order changes"}});
     }
