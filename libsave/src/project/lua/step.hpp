@@ -11,8 +11,10 @@
 
 namespace save::lua {
 
-/// `file` names the script in messages. Fails for a syntax error.
+/// `file` names the script in messages. Fails for a syntax error. With `has_fixed_limits`, no
+/// message suggests a timeout.
 Result<std::shared_ptr<const Step>> make_step(const std::string& file, std::string_view script,
-                                              std::optional<std::chrono::milliseconds> timeout);
+                                              std::optional<std::chrono::milliseconds> timeout,
+                                              bool has_fixed_limits = false);
 
 }  // namespace save::lua
