@@ -20,9 +20,10 @@ save::Result<save::MigrateOptions> targets_of(const Context& context,
   parsed.step_changes = options.destination.dry_run;
   for (const std::string& target : options.targets) {
     const std::size_t equals = target.rfind('=');
-    const auto version = save::Version::parse(target.substr(equals + 1));
-    if (equals == std::string::npos || !version ||
-        !parsed.targets.emplace(target.substr(0, equals), *version).second) {
+    const std::string text = target.substr(equals + 1);
+    const save::Version version = save::Version::parse(text).value_or(save::Version::named(text));
+    if (equals == std::string::npos || text.empty() ||
+        !parsed.targets.emplace(target.substr(0, equals), version).second) {
       return save::Error{
           save::ErrorCode::Usage,
           "--to takes OWNER=VERSION, as in root=2, once for each owner; not " + target};

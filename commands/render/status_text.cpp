@@ -54,7 +54,10 @@ const save::PackageSectionRestoreResult* StatusIndex::find(std::string_view sect
 }
 
 std::string version_text(const std::optional<save::Version>& version) {
-  return !version ? "" : version->is_hash() ? version->text() : "v" + version->text();
+  return !version ? ""
+         : version->is_hash() || version->text().find_first_of("-0123456789") != 0
+             ? version->text()
+             : "v" + version->text();
 }
 
 Span status_span(save::PackageSectionRestoreStatus status) {

@@ -75,9 +75,9 @@ TEST_CASE("move and copy stay within each item of a wildcard") {
 
 TEST_CASE("a move with nowhere to go fails even when optional") {
   CHECK_CONTAINS(
-      stepped(R"([{"q":1,"p":{}},{"q":2}])", R"({"op":"move","from":"[*].q","path":"[*].p.q"})"),
+      stepped(R"([{"q":1,"p":[]},{"q":2}])", R"({"op":"move","from":"[*].q","path":"[*].p[0]"})"),
       "[1] has no member \"p\"");
-  CHECK_CONTAINS(stepped(R"({"a":1})", R"({"op":"move","from":"a","path":"b.c","optional":true})"),
+  CHECK_CONTAINS(stepped(R"({"a":1})", R"({"op":"move","from":"a","path":"b[0]","optional":true})"),
                  "failed");
   CHECK_CONTAINS(stepped(R"({"a":1,"l":[]})", R"({"op":"move","from":"a","path":"l[*].a"})"),
                  "would be lost");
@@ -106,7 +106,7 @@ TEST_CASE("a typo never stamps a new version") {
 TEST_CASE("an op that no save could satisfy is an error in the project file") {
   for (const std::string op :
        {R"({"op":"remove","path":""})", R"({"op":"remove","path":"**"})",
-        R"({"op":"rename","path":"a[0]","to":"b"})", R"({"op":"move","from":"a","path":"a.b"})",
+        R"({"op":"rename","path":"a[0]","to":"b"})", R"({"op":"move","from":"/a","path":"/a/b"})",
         R"({"op":"copy","from":"a[*].x","path":"b[*].x"})",
         R"({"op":"default","path":"**.x","value":1})", R"({"op":"add","path":"a"})",
         R"({"op":"wrap","path":"a[","emptyIf":[]})"}) {
@@ -201,4 +201,46 @@ TEST_CASE("the version is written last, also where the last op touches it") {
         R"({"h":{"v":2,"x":0},"n":5})");
   CHECK(after(text, R"({"op":"add","path":"h.x","value":0})") == R"({"h":{"v":2,"x":0},"n":5})");
   CHECK(after(text, R"({"op":"replace","path":"h.v","value":"7"})") == R"({"h":{"v":"2"},"n":5})");
+}
+
+TEST_CASE("move and copy make the objects that their path goes through") {
+  CHECK(stepped(R"({"hp":5})", R"({"op":"move","from":"hp","path":"a.vitals.hp"})") ==
+        R"({"a":{"vitals":{"hp":5}}})");
+  CHECK(stepped(R"({"hp":5})", R"({"op":"move","from":"hp","path":"hp.current"})") ==
+        R"({"hp":{"current":5}})");
+  CHECK(stepped(R"([{"x":1},{},{"x":2,"pos":{"y":3}}])",
+                R"({"op":"copy","from":"[*].x","path":"[*].pos.x"})") ==
+        R"([{"x":1,"pos":{"x":1}},{},{"x":2,"pos":{"y":3,"x":2}}])");
+  CHECK_CONTAINS(stepped(R"({"hp":5,"a":7})", R"({"op":"move","from":"hp","path":"a.hp"})"),
+                 "a is a number, not an object");
+  CHECK_CONTAINS(stepped(R"({"hp":5})", R"({"op":"move","from":"/hp","path":"/a/hp"})"), "failed");
+}
+
+TEST_CASE("convert changes a type only where the value stays the same") {
+  const auto convert = [](const std::string& values, const std::string& type) {
+    return stepped(values, R"({"op":"convert","path":"[*]","to":")" + type + "\"}");
+  };
+  CHECK(convert(R"(["18446744073709551615",5.0,-1.2e3,true,null,7])", "integer") ==
+        "[18446744073709551615,5,-1200,1,null,7]");
+  CHECK(convert(R"([5,"2.50",1e3])", "float") == "[5.0,2.50,1e3]");
+  CHECK(convert(R"([2.50,false,"a"])", "string") == R"(["2.50","false","a"])");
+  CHECK(convert(R"([0,1.0,"true"])", "boolean") == "[false,true,true]");
+  for (const auto& [value, type] : {std::pair{"5.5", "integer"},
+                                    {R"("007")", "integer"},
+                                    {R"("")", "integer"},
+                                    {"9007199254740993", "float"},
+                                    {"2", "boolean"},
+                                    {"{}", "string"}}) {
+    CHECK_CONTAINS(convert(std::string("[") + value + ']', type), "means the same");
+  }
+  CHECK_CONTAINS(convert("[1]", "int"), R"(convert goes "to")");
+}
+
+TEST_CASE("a strict map and a remove of something empty refuse anything else") {
+  const std::string map = R"({"op":"map","path":"[*]","values":{"0":"common"},"strict":true})";
+  CHECK(stepped("[0]", map) == R"(["common"])");
+  CHECK_CONTAINS(stepped("[0,2]", map), "it found 2, which is not among");
+  const std::string remove = R"({"op":"remove","path":"a","ifEmpty":true})";
+  CHECK(stepped(R"({"a":{},"b":1})", remove) == R"({"b":1})");
+  CHECK_CONTAINS(stepped(R"({"a":{"mod":0}})", remove), R"(not empty, but holds {"mod":0})");
 }

@@ -14,13 +14,19 @@
 
 namespace save {
 
-/// An integer (`3`), a dotted version (`2.0.4`) or a schema hash (`0xA1B2C3D4`). Components compare
-/// as numbers, and `2.0` equals `2`. The order of two hashes means nothing.
+class VersionOrder;
+
+/// An integer (`3`), a dotted version (`2.0.4`) with any suffix (`0.4.3f3`, `1.0-rc1`), a date
+/// (`2024-03-15`) or a schema hash (`0xA1B2C3D4`). Components compare as numbers, and `2.0` equals
+/// `2`. The order of two hashes means nothing. A migration compares versions as the project's
+/// `versionOrder` says, which may differ from the order here.
 class SAVE_API Version {
  public:
   Version(std::int64_t number);
-  /// None for text in none of the three forms.
+  /// None for text in none of these forms.
   static std::optional<Version> parse(std::string_view text);
+  /// A version in no such form, such as "Alpha 17", which a project's `versionOrder` lists.
+  static Version named(std::string text);
 
   /// A Wyrd.Ecs schema hash.
   static Version hash(std::uint32_t value);
@@ -35,7 +41,10 @@ class SAVE_API Version {
   bool operator==(const Version& other) const { return std::is_eq(*this <=> other); }
 
  private:
+  friend class VersionOrder;
+
   std::vector<std::int64_t> components_;
+  std::vector<std::int64_t> suffix_;  // It starts with -1 or 1: before or after having none.
   std::string text_;
 };
 

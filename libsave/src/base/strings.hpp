@@ -68,6 +68,8 @@ std::string_view take_until(std::string_view& text, char stop);
 bool matches_glob(std::string_view glob, std::string_view text);
 bool matches_any_glob(std::span<const std::string> globs, std::string_view text);
 
+/// Insertions, deletions, substitutions and swaps of neighbours, each counted as one.
+std::size_t edit_distance(std::string_view a, std::string_view b);
 /// ` (did you mean "x"?)` for the nearest of `known`, or nothing if none is near.
 std::string suggestion(std::string_view word, std::span<const std::string> known);
 /// "a, b, c and 17 more".

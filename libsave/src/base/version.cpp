@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/strings.hpp"
+#include "base/version_order.hpp"
 
 namespace save {
 
@@ -18,27 +19,19 @@ Version Version::hash(std::uint32_t value) {
 }
 
 std::optional<Version> Version::parse(std::string_view text) {
-  if (text.starts_with("0x")) {
-    const auto value = parse_integer<std::uint32_t>(text.substr(2), 16);
-    return value ? std::optional(hash(*value)) : std::nullopt;
-  }
+  const Result<Version> version = VersionOrder().read(text);
+  return version ? std::optional(*version) : std::nullopt;
+}
+
+Version Version::named(std::string text) {
   Version version(0);
   version.components_.clear();
-  version.text_ = text;
-  for (std::size_t begin = 0; begin <= text.size();) {
-    const std::size_t end = std::min(text.find('.', begin), text.size());
-    const auto component = parse_integer<std::int64_t>(text.substr(begin, end - begin));
-    if (!component || (begin > 0 && text[begin] == '-')) {
-      return std::nullopt;
-    }
-    version.components_.push_back(*component);
-    begin = end + 1;
-  }
+  version.text_ = std::move(text);
   return version;
 }
 
 std::optional<std::int64_t> Version::number() const {
-  return components_.size() == 1 ? std::optional(components_[0]) : std::nullopt;
+  return is_hash() && !components_.empty() ? components_[0] : parse_integer<std::int64_t>(text_);
 }
 
 std::weak_ordering Version::operator<=>(const Version& other) const {
@@ -49,7 +42,11 @@ std::weak_ordering Version::operator<=>(const Version& other) const {
       return mine <=> theirs;
     }
   }
-  return std::weak_ordering::equivalent;
+  if (components_.empty() || other.components_.empty()) {
+    return text_ <=> other.text_;
+  }
+  const std::vector<std::int64_t> none{0};
+  return (suffix_.empty() ? none : suffix_) <=> (other.suffix_.empty() ? none : other.suffix_);
 }
 
 void SaveSchemaVersionMap::set_version(std::string package_id, Version version) {

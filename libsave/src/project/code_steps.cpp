@@ -1,4 +1,5 @@
 // Adds steps that are written in C++ to a project's ladders.
+#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
@@ -14,6 +15,15 @@ Result<Project> Project::with(CodeStep step) const {
   if (step.package_id.empty() || !step.migrate) {
     return fail(ErrorCode::Usage, "a step needs a function, and a package id or \"root\"");
   }
+  ProjectData data = *data_;
+  Ladder& ladder = (step.package_id == "root" ? data.root : data.packages[step.package_id]).ladder;
+  for (Version* end : {&step.from, &step.to}) {
+    const Result<Version> placed = ladder.place(*end);
+    if (!placed) {
+      return fail(ErrorCode::Usage, "{}: {}", name, placed.error().message);
+    }
+    *end = *placed;
+  }
   const bool ordered = !step.from.is_hash() && !step.to.is_hash();
   if (step.to == step.from || (ordered && step.to < step.from)) {
     return fail(ErrorCode::Usage, "{}: a step must go up", name);
@@ -27,12 +37,18 @@ Result<Project> Project::with(CodeStep step) const {
     }
     rung.drops.push_back(*path);
   }
-  ProjectData data = *data_;
-  Ladder& ladder = (step.package_id == "root" ? data.root : data.packages[step.package_id]).ladder;
   if (ladder.rung_from(step.from) != nullptr) {
     return fail(ErrorCode::Project, "{}: another step starts from that version already", name);
   }
   if (!ladder.version || (ordered ? *ladder.version < step.to : *ladder.version == step.from)) {
+    // The versions that shared the current format now share this step.
+    if (ladder.newest && ladder.is_current(step.from)) {
+      rung.from = *ladder.version;
+      rung.last = std::min(*ladder.newest, step.to);
+    }
+    if (ladder.newest < step.to) {
+      ladder.newest.reset();
+    }
     ladder.version = step.to;
   }
   ladder.rungs.push_back(std::move(rung));

@@ -13,11 +13,12 @@
 namespace save {
 namespace {
 
-// Comments become spaces, so that lines and columns stay correct. An unclosed comment is left in
-// place, so that the reader reports its position.
+// Comments and trailing commas become spaces, so that lines and columns stay correct. An unclosed
+// comment is left in place, so that the reader reports its position.
 std::string without_comments(std::string_view source) {
   std::string text(source);
   bool in_string = false;
+  std::size_t last = 0;  // The last character that was no white space and in no comment.
   for (std::size_t i = 0; i < text.size(); ++i) {
     const std::string_view two = source.substr(i, 2);
     std::size_t end = i;
@@ -35,6 +36,11 @@ std::string without_comments(std::string_view source) {
         text[i] = text[i] == '\n' ? '\n' : ' ';
       }
       --i;
+    } else if (i < text.size() && !is_space(text[i])) {
+      if (!in_string && (text[i] == ']' || text[i] == '}') && text[last] == ',') {
+        text[last] = ' ';
+      }
+      last = i;
     }
   }
   return text;
@@ -133,15 +139,15 @@ Result<bool> Config::flag(Value object, std::string_view name) const {
   return value && value.json() == "true";
 }
 
-Result<Version> Config::version(Value value) const {
+Result<Version> Config::version(Value value, const VersionOrder& order) const {
   std::string spelled = value.text();
   if (value.is(Kind::Number) && spelled.ends_with(".0")) {
     spelled.resize(spelled.size() - 2);  // A tool that uses doubles writes the integer 2 as 2.0.
   }
-  if (const auto parsed = Version::parse(spelled)) {
-    return *parsed;
-  }
-  return error(value, subject(value) + " must be a version, such as 3 or \"2.0.4\"");
+  Result<Version> version = order.read(spelled);
+  return version ? std::move(version)
+                 : error(value, fmt::format("{} must be a version, but {} {}", subject(value),
+                                            compact(value), version.error().message));
 }
 
 Result<Path> Config::path(Value value) const {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/version_order.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
 #include "tree/value/path.hpp"
@@ -18,7 +19,8 @@ namespace save {
 
 class Config {
  public:
-  /// Accepts `//` and `/* */` comments.
+  /// Accepts `//` and `/* */` comments, and a comma after the last member or item. They become
+  /// spaces, so that each offset in the tree is also one in `text` as UTF-8.
   static Result<Config> parse(std::string_view text, const std::string& file);
 
   const std::shared_ptr<const Tree>& tree() const { return tree_; }
@@ -39,7 +41,7 @@ class Config {
 
   Result<std::string> text(Value value) const;
   Result<bool> flag(Value object, std::string_view name) const;
-  Result<Version> version(Value value) const;
+  Result<Version> version(Value value, const VersionOrder& order = {}) const;
   Result<Path> path(Value value) const;
   /// The path that a member's name spells.
   Result<Path> name_as_path(Value member) const;

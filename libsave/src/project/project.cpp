@@ -53,14 +53,15 @@ Result<DiffRules> read_rules(const Config& config, Value package) {
 Result<Package> read_package(Config& config, Value object, bool is_root) {
   std::vector<std::string> known{"version",    "steps",      "keys",    "ignore",    "tolerance",
                                  "identities", "references", "schemas", "unordered", "private"};
-  known.insert(known.end(), {"versionPath", "unversioned", is_root ? "entityKey" : "layouts"});
+  known.insert(known.end(), {"versionPath", "unversioned", "versionOrder", "waive",
+                             is_root ? "entityKey" : "layouts"});
   if (!is_root) {
     known.emplace_back("layout");
   }
   known.emplace_back("checks");
   SAVE_CHECK(config.expect_object(object, known));
   SAVE_TRY(ladder, read_ladder(config, object, is_root));
-  SAVE_TRY(schemas, read_schemas(config, object));
+  SAVE_TRY(schemas, read_schemas(config, object, ladder.order));
   ladder.schemas = std::move(schemas);
   SAVE_TRY(rules, read_rules(config, object));
   SAVE_TRY(identities, config.paths(object, "identities"));
@@ -89,9 +90,11 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   }
   if (const Value member = object.member("unversioned")) {
     SAVE_CHECK(config.required(object, "versionPath"));
-    SAVE_TRY(version, config.version(member));
+    SAVE_TRY(version, config.version(member, package.ladder.order));
     package.unversioned = version;
   }
+  SAVE_TRY(waived, config.paths(object, "waive"));
+  package.waived = waived;
   return package;
 }
 
@@ -224,6 +227,7 @@ Result<Package> root_package(const ProjectData& project, const Model& model) {
   }
   root.unversioned = declared.unversioned;
   root.ladder.schemas = declared.ladder.schemas;
+  root.ladder.order = declared.ladder.order;
   if (!declared.ladder.version) {
     return std::move(root);
   }
@@ -234,8 +238,9 @@ Result<Package> root_package(const ProjectData& project, const Model& model) {
                 project.file, model.name(), model.format);
   }
   root.ladder.version = declared.ladder.version;
+  root.ladder.newest = declared.ladder.newest;
   for (const Rung& rung : declared.ladder.rungs) {
-    if (root.ladder.rung_from(rung.from) != nullptr) {
+    if (root.ladder.rung_overlapping(rung) != nullptr) {
       return fail(ErrorCode::Project,
                   "{}: two steps of the root start from version {}: the project's, and the one "
                   "built in for {} saves. If the project's is for saves of another format, give "

@@ -29,6 +29,7 @@ struct Package {
   std::map<std::optional<std::uint32_t>, Layout> layouts{};
   std::optional<Path> version_path{};    ///< For the root, or for files.
   std::optional<Version> unversioned{};  ///< The version of a save with nothing at the path.
+  std::vector<Path> waived{};            ///< Where shapes are not compared.
   std::string entity_key{};              ///< Only for the root.
   std::vector<Path> private_paths{};
   std::vector<std::shared_ptr<const lua::Check>> checks{};

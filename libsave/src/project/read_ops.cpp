@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "project/steps/value_ops.hpp"
 
 namespace save {
 namespace {
@@ -15,11 +16,12 @@ struct OpSyntax {
   Op::Type type;
   std::string_view argument{};  // The key that it takes besides `path`.
   std::optional<Kind> kind{};   // If it is none, any kind is accepted.
+  std::string_view check{};     // The key of its Op::is_checked.
 };
 
 constexpr std::array kOps{
     OpSyntax{"add", Op::Type::Add, "value"},
-    OpSyntax{"remove", Op::Type::Remove},
+    OpSyntax{"remove", Op::Type::Remove, {}, {}, "ifEmpty"},
     OpSyntax{"replace", Op::Type::Replace, "value"},
     OpSyntax{"move", Op::Type::Move, "from", Kind::String},
     OpSyntax{"copy", Op::Type::Copy, "from", Kind::String},
@@ -27,7 +29,8 @@ constexpr std::array kOps{
     OpSyntax{"rename", Op::Type::Rename, "to", Kind::String},
     OpSyntax{"default", Op::Type::Default, "value"},
     OpSyntax{"wrap", Op::Type::Wrap, "emptyIf", Kind::Array},
-    OpSyntax{"map", Op::Type::Map, "values", Kind::Object},
+    OpSyntax{"map", Op::Type::Map, "values", Kind::Object, "strict"},
+    OpSyntax{"convert", Op::Type::Convert, "to", Kind::String},
     OpSyntax{"addSection", Op::Type::AddSection},
     OpSyntax{"renameSection", Op::Type::RenameSection},
     OpSyntax{"splitSection", Op::Type::SplitSection},
@@ -60,8 +63,16 @@ std::string_view fault_in(const Op& op) {
   if (moves && !starts_with(op.path, shared_scope(op.from))) {
     return R"("path" must start like "from", up to its last wildcard)";
   }
-  if (op.type == Op::Type::Move && op.path != op.from && starts_with(op.path, op.from)) {
+  // With only members, it goes into a new object that takes its place.
+  if (op.type == Op::Type::Move && starts_with(op.path, op.from) && op.path != op.from &&
+      (op.from.empty() ||
+       std::ranges::any_of(PathView(op.path).subspan(op.from.size() - 1), [](const auto& each) {
+         return each.type != PathSegment::Type::Member;
+       }))) {
     return "a value cannot be moved into itself";
+  }
+  if (op.type == Op::Type::Convert && std::ranges::count(kConvertTypes, op.argument.text()) == 0) {
+    return R"(convert goes "to" "integer", "float", "string" or "boolean")";
   }
   return {};
 }
@@ -82,8 +93,10 @@ Result<const OpSyntax*> read_op_name(const Config& config, Value object) {
 // RFC 6902 has its operations ignore other members, so there they are only a warning.
 Result<void> check_op_keys(Config& config, Value object, const OpSyntax& syntax) {
   std::vector<std::string> known{"op", "path", "optional"};
-  if (!syntax.argument.empty()) {
-    known.emplace_back(syntax.argument);
+  for (const std::string_view key : {syntax.argument, syntax.check}) {
+    if (!key.empty()) {
+      known.emplace_back(key);
+    }
   }
   if (syntax.type > Op::Type::Test) {
     return config.expect_object(object, known);
@@ -155,6 +168,8 @@ Result<Op> read_op(Config& config, Value object) {
                                           : config.expect(argument, *syntax->kind));
     }
   }
+  SAVE_TRY(is_checked, syntax->check.empty() ? false : config.flag(object, syntax->check));
+  op.is_checked = is_checked;
   if (syntax->argument == "from") {
     SAVE_TRY(from, config.path(op.argument));
     op.from = from;

@@ -307,11 +307,12 @@ class SchemaCompiler {
 
 }  // namespace
 
-Result<std::map<Version, Schema>> read_schemas(Config& config, Value package) {
+Result<std::map<Version, Schema>> read_schemas(Config& config, Value package,
+                                               const VersionOrder& order) {
   SAVE_TRY(members, config.children(package, "schemas", Kind::Object));
   std::map<Version, Schema> schemas;
   for (const Value member : members) {
-    const std::optional<Version> version = Version::parse(member.name());
+    const Result<Version> version = order.read(member.name());
     if (!version || schemas.contains(*version)) {
       return config.error(member, "each schema goes under a version of its own, such as \"3\"");
     }

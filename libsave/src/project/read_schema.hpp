@@ -8,6 +8,7 @@
 
 namespace save {
 
-Result<std::map<Version, Schema>> read_schemas(Config& config, Value package);
+Result<std::map<Version, Schema>> read_schemas(Config& config, Value package,
+                                               const VersionOrder& order);
 
 }  // namespace save

@@ -24,8 +24,8 @@ Result<std::optional<VersionedFile>> versioned_file(const Model& model, std::siz
     const bool is_carried = file.error().code == ErrorCode::Unavailable && *keyed->key != id;
     return is_carried ? Result(std::optional<VersionedFile>()) : file.error();
   }
-  const Result<Version> version =
-      read_root_version(file->model().root, *package.version_path, package.unversioned);
+  const Result<Version> version = read_root_version(file->model().root, *package.version_path,
+                                                    package.unversioned, package.ladder.order);
   if (!version) {
     Error error = version.error();
     if (error.code == ErrorCode::NotFound) {

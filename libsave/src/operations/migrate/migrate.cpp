@@ -67,7 +67,11 @@ class Migration {
         return fail(ErrorCode::Usage, "cannot stop {} at {}: the project gives it no version{}",
                     owner, target.text(), suggestion(owner, project_.owners()));
       }
-      if (target > *ladder->version && !ladder->version->is_hash()) {
+      const Result<Version> placed = ladder->place(target);
+      if (!placed) {
+        return fail(ErrorCode::Usage, "cannot stop {} there: {}", owner, placed.error().message);
+      }
+      if (*placed > ladder->newest.value_or(*ladder->version) && !ladder->version->is_hash()) {
         return fail(ErrorCode::Usage, "cannot take {} to {}: its current version is {}", owner,
                     target.text(), ladder->version->text());
       }
@@ -81,7 +85,7 @@ class Migration {
            std::ranges::all_of(options_.targets, [&](const auto& target) {
              const Ladder& ladder =
                  target.first == "root" ? root_.ladder : *ladder_of(target.first);
-             return target.second == ladder.version;
+             return ladder.is_current(*ladder.place(target.second));
            });
   }
 
@@ -148,9 +152,9 @@ class Migration {
     }
     const ViewPtr root = document_.model().root;
     const Path& path = *root_.version_path;
-    const Result<Version> saved = document_.version()
-                                      ? *document_.version()
-                                      : read_root_version(root, path, root_.unversioned);
+    const Result<Version> saved =
+        document_.version() ? *document_.version()
+                            : read_root_version(root, path, root_.unversioned, root_.ladder.order);
     if (!saved) {
       fail_root("no-version",
                 saved.error().message +
@@ -245,7 +249,7 @@ class Migration {
 
     const Version goal = goal_of(section.owner, *ladder->version);
     if (!parsed_.empty() && parsed_[index] == Parsed::Yes && *section.version == goal &&
-        !ladder->schemas.contains(goal)) {
+        ladder->schema_of(goal) == nullptr) {
       return LadderResult{{section.id, Status::Restored, {}, section.version, goal}};
     }
     Result<LadderResult> migrated =
@@ -275,7 +279,7 @@ class Migration {
       record(migrated);
       report_.sections.push_back(migrated.outcome);
       if (migrated.result) {
-        changes.push_back(model.change_to(i, migrated.result, migrated.outcome.current_version));
+        changes.push_back(model.change_to(i, migrated.result, migrated.replay->end_version));
       }
     }
     if (!changes.empty() && first_error(report_.findings) == nullptr) {

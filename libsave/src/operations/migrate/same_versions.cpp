@@ -18,8 +18,8 @@ std::optional<Version> version_of_root(const Model& model, const ProjectData& pr
   if (model.version || model.root_is_synthetic || !project.root.version_path) {
     return model.version;
   }
-  const Result<Version> read =
-      read_root_version(model.root, *project.root.version_path, project.root.unversioned);
+  const Result<Version> read = read_root_version(
+      model.root, *project.root.version_path, project.root.unversioned, project.root.ladder.order);
   return read ? std::optional(*read) : std::nullopt;
 }
 
@@ -89,10 +89,12 @@ VersionPairs of_owners(const Model& a, const Model& b, const ProjectData& projec
 
 // The version to bring both saves to. That is the later of the two, unless a step skips over it or
 // they are hashes. Then it is the current version.
-Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, const Version& a,
-                              const Version& b) {
+Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, const Version& first,
+                              const Version& second) {
+  SAVE_TRY(a, ladder.place(first));
+  SAVE_TRY(b, ladder.place(second));
   const Version& later = std::max(a, b);
-  if (!ladder.version || (!later.is_hash() && later > *ladder.version)) {
+  if (!ladder.version || (!later.is_hash() && later > ladder.newest.value_or(*ladder.version))) {
     return fail(ErrorCode::Refused,
                 "{} is at versions {} and {}, and the project has no steps that reach {}", owner,
                 a.text(), b.text(), later.text());

@@ -9,11 +9,12 @@ Result<void> add_section_violations(const Model& model, const ProjectData& proje
                                     const Version& version, std::optional<Violations>& all) {
   for (std::size_t i = 0; i < model.sections.size(); ++i) {
     const Package* package = project.package_of(model.sections[i].owner);
-    if (package == nullptr || !package->ladder.schemas.contains(version)) {
+    const Schema* schema = package == nullptr ? nullptr : package->ladder.schema_of(version);
+    if (schema == nullptr) {
       continue;
     }
     SAVE_TRY(payload, model.payload(i));
-    SAVE_TRY(found, package->ladder.schemas.at(version).check(payload->root()));
+    SAVE_TRY(found, schema->check(payload->root()));
     if (!all) {
       all.emplace();
     }
@@ -29,11 +30,11 @@ Result<void> add_section_violations(const Model& model, const ProjectData& proje
 
 SchemaCheck payload_check(const Ladder& ladder) {
   return [&](const ViewPtr& view, const Version& version) -> Result<std::optional<Violations>> {
-    const auto schema = ladder.schemas.find(version);
-    if (schema == ladder.schemas.end()) {
+    const Schema* schema = ladder.schema_of(version);
+    if (schema == nullptr) {
       return std::optional<Violations>();
     }
-    SAVE_TRY(found, schema->second.check(view->root()));
+    SAVE_TRY(found, schema->check(view->root()));
     return std::optional(std::move(found));
   };
 }
@@ -42,7 +43,7 @@ SchemaCheck root_check(const Model& model, const Ladder& ladder, const ProjectDa
   return [&](const ViewPtr& view, const Version& version) -> Result<std::optional<Violations>> {
     SAVE_TRY(all, payload_check(ladder)(view, version));
     if (model.version_on_root && std::ranges::any_of(project.packages, [&](const auto& entry) {
-          return entry.second.ladder.schemas.contains(version);
+          return entry.second.ladder.schema_of(version) != nullptr;
         })) {
       SAVE_TRY(document, model.reread(view->stored()));
       SAVE_CHECK(add_section_violations(document.model(), project, version, all));

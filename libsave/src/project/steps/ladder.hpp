@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/version_order.hpp"
 #include "project/steps/step.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
@@ -12,15 +13,31 @@
 
 namespace save {
 
+/// Every version that is passed to it must have been read by `order`, as place() does.
 struct Ladder {
-  /// The rung that starts at `from`, or null.
+  /// The same version, so that it compares with the ladder's. Fails if `order` has no place for it.
+  Result<Version> place(const Version& any) const;
+  /// Whether a save of this version has the current format.
+  bool is_current(const Version& saved) const;
+  /// The lowest of the versions that the project says have the same format as this one.
+  Version format_of(const Version& saved) const;
+  /// The schema of this version, or of another with its format. Null if there is none.
+  const Schema* schema_of(const Version& any) const;
+
+  /// The rung that a save of this version takes, or null.
   const Rung* rung_from(const Version& from) const;
-  /// The rungs that lead from `from` to `goal`. An error names the gap.
+  /// A rung that starts at any version that `rung` starts at, or null.
+  const Rung* rung_overlapping(const Rung& rung) const;
+  /// Fails if the way from `from` to `goal` depends on an order of versions that is in doubt.
+  Result<void> check_order(const Version& from, const Version& goal) const;
+  /// The rungs that lead from `from` to `goal`, or to its format. An error names the gap.
   Result<std::vector<const Rung*>> route(const Version& from, const Version& goal) const;
 
-  std::optional<Version> version;  ///< The current one.
+  std::optional<Version> version;  ///< The current one, or the lowest of them.
   std::vector<Rung> rungs;         ///< No two start at one version. Each goes up, but for hashes.
   std::map<Version, Schema> schemas;
+  std::optional<Version> newest{};  ///< If a range of versions is current, the highest.
+  VersionOrder order{};
 };
 
 }  // namespace save

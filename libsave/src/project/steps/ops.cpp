@@ -5,53 +5,16 @@
 #include <set>
 #include <utility>
 
-#include "base/decimal.hpp"
 #include "base/error.hpp"
 #include "base/utf8.hpp"
 #include "project/steps/section_ops.hpp"
+#include "project/steps/value_ops.hpp"
 #include "tree/edit/editor.hpp"
 
 namespace save {
 namespace {
 
 using OpType = Op::Type;
-
-void wrap(Editor& editor, Value value, Value empty_if) {
-  const bool empty = empty_if && std::ranges::any_of(empty_if.children(), [&](Value candidate) {
-                       return equivalent(candidate, value);
-                     });
-  editor.add(empty ? Edit{Edit::Type::Replace, value, {}, "[]"} : Edit{Edit::Type::Wrap, value});
-}
-
-// A value that the table does not name stays, so that one from a later game is not lost.
-Result<void> map_value(Editor& editor, Value value, Value table) {
-  if (value.is_container()) {
-    return fail(ErrorCode::Refused, "it found {}, and only single values can be mapped",
-                describe(value.kind()));
-  }
-  if (const Value mapped = table.member(value.text())) {
-    editor.add({Edit::Type::Replace, value, {}, compact(mapped)});
-    return {};
-  }
-  Value mapped;
-  for (const Value entry : table) {
-    if (!is_number_named_by(value, entry.name())) {
-      continue;
-    }
-    if (mapped && !equivalent(mapped, entry)) {
-      return fail(ErrorCode::Refused, R"({} matches both "{}" and "{}"; give it a key of its own)",
-                  value.json(), mapped.name(), entry.name());
-    }
-    mapped = entry;
-  }
-  if (mapped) {
-    // A game that wrote 1.0 may read only a float there.
-    const bool stays_float = !is_integer_text(value.json()) && is_integer_text(mapped.name()) &&
-                             is_integer_text(mapped.json());
-    editor.add({Edit::Type::Replace, value, {}, compact(mapped) + (stays_float ? ".0" : "")});
-  }
-  return {};
-}
 
 const Path& searched_path(const Op& op) {
   return op.type == OpType::Move || op.type == OpType::Copy ? op.from : op.path;
@@ -107,6 +70,11 @@ bool only_changes_text(Value old, Value next) {
     });
   }
   return !old.is_container() && !may_hold_json(old);
+}
+
+bool holds_nothing(Value value) {
+  return value.is(Kind::Null) || value.is_empty_text() ||
+         ((value.is(Kind::Array) || value.takes_members()) && value.empty());
 }
 
 // One pass of a step's ops over one view. An op knows what it overwrites, so no comparison is
@@ -293,13 +261,20 @@ class OpRun {
 
   Result<void> edit_match(Pass& pass, const Op& op, const Match& match) {
     switch (op.type) {
-      case OpType::Remove: pass.editor.remove(match); break;
+      case OpType::Remove:
+        if (op.is_checked && !holds_nothing(pass.editor.nested().open_or_keep(match.value))) {
+          return fail(ErrorCode::Refused, "it is not empty, but holds {}",
+                      shortened(compact(match.value), 60));
+        }
+        pass.editor.remove(match);
+        break;
       case OpType::Replace:
         pass.editor.add({Edit::Type::Replace, match.value, {}, compact(op.argument)});
         return note_overwrite(pass, match.path, match.value, op.argument);
       case OpType::Rename: return rename(pass, match, op.argument.text());
-      case OpType::Wrap: wrap(pass.editor, match.value, op.argument); break;
-      case OpType::Map: return map_value(pass.editor, match.value.own_text(), op.argument);
+      case OpType::Wrap:
+      case OpType::Map:
+      case OpType::Convert: return apply_value_op(pass.editor, op, match.value);
       default:
         if (!equivalent(match.value, op.argument)) {
           return fail(ErrorCode::Refused, "the value is {}, not {}",
@@ -323,6 +298,34 @@ class OpRun {
       SAVE_CHECK(edit_match(pass, op, match));
     }
     return {};
+  }
+
+  // Adds the objects that `path` goes through, wherever a value is to go. A JSON Pointer gets none,
+  // since RFC 6902 makes a missing parent an error.
+  static Result<ViewPtr> with_parents(ViewPtr view, PathView path, PathView scope,
+                                      const std::vector<Value>& values) {
+    const auto is_member = [](const PathSegment& segment) {
+      return segment.type == PathSegment::Type::Member;
+    };
+    for (std::size_t size = scope.size() + 1; size < path.size(); ++size) {
+      if (!std::ranges::all_of(path.subspan(size - 1), is_member)) {
+        continue;
+      }
+      Editor editor(view);
+      SAVE_TRY(places, editor.find(editor.top(), scope));
+      for (std::size_t i = 0; i < values.size() && places.found.size() == values.size(); ++i) {
+        const auto targets =
+            editor.targets(places.found[i], path.first(size).subspan(scope.size()));
+        for (const Target& target : targets&& values[i] ? *targets : std::vector<Target>()) {
+          if (!target.existing) {
+            editor.assign(target, "{}");
+          }
+        }
+      }
+      SAVE_TRY(next, editor.finish());
+      view = next;
+    }
+    return view;
   }
 
   // Takes the values out in one pass and puts them in in another, since RFC 6902 reads `path` in
@@ -351,7 +354,8 @@ class OpRun {
       }
     }
     SAVE_TRY(rest, source.finish());
-    Pass pass(rest, call_.rung);
+    SAVE_TRY(ready, with_parents(rest, op.path, scope, values));
+    Pass pass(ready, call_.rung);
     SAVE_TRY(places, pass.editor.find(pass.editor.top(), scope, KeepPaths::Yes));
     if (places.found.size() != values.size()) {
       return fail(ErrorCode::Refused, "taking the values out changes what {} matches",
@@ -415,9 +419,16 @@ class OpsStep final : public Step {
 
 class TodoStep final : public Step {
  public:
+  explicit TodoStep(std::vector<std::string> questions) : questions_(std::move(questions)) {}
+
   Result<ViewPtr> apply(const ViewPtr& /*input*/, StepCall& /*call*/) const override {
-    return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file");
+    return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file{}{}",
+                questions_.empty() ? "" : ": " + questions_.front(),
+                questions_.size() > 1 ? fmt::format(" (and {} more)", questions_.size() - 1) : "");
   }
+
+ private:
+  std::vector<std::string> questions_;
 };
 
 }  // namespace
@@ -432,8 +443,8 @@ std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops) {
   return std::make_shared<OpsStep>(std::move(ops));
 }
 
-std::shared_ptr<const Step> make_todo_step() {
-  return std::make_shared<TodoStep>();
+std::shared_ptr<const Step> make_todo_step(std::vector<std::string> questions) {
+  return std::make_shared<TodoStep>(std::move(questions));
 }
 
 }  // namespace save

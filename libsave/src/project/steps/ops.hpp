@@ -1,5 +1,5 @@
-// Steps made of `ops`: the six operations of RFC 6902, rename, default, wrap and map, and
-// for the root those on sections.
+// Steps made of `ops`: the six operations of RFC 6902, rename, default, wrap, map and convert,
+// and for the root those on sections.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,7 @@ struct Op {
     Default,
     Wrap,
     Map,
+    Convert,
     AddSection,
     RenameSection,
     SplitSection,
@@ -43,6 +44,7 @@ struct Op {
   Value argument{};
   std::shared_ptr<const Tree> source{};  ///< Where the argument lies.
   bool optional = false;
+  bool is_checked = false;  ///< The `strict` of a map, or the `ifEmpty` of a remove.
 
   // Only the ops on sections use these.
   std::string section{};
@@ -57,6 +59,6 @@ PathView shared_scope(const Path& from);
 
 std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops);
 /// A step that is still to be written, and so fails.
-std::shared_ptr<const Step> make_todo_step();
+std::shared_ptr<const Step> make_todo_step(std::vector<std::string> questions);
 
 }  // namespace save

@@ -14,7 +14,8 @@ namespace {
 std::string spelled_like(Value old, const Version& version) {
   const std::string& text = version.text();
   const auto dots = std::ranges::count(text, '.');
-  if (old.is(Kind::String) || dots > 1 || version.is_hash()) {
+  if (old.is(Kind::String) || dots > 1 ||
+      text.find_first_not_of("0123456789.", text.starts_with('-') ? 1 : 0) != std::string::npos) {
     return quote(text);
   }
   return dots == 0 && old && old.json().find('.') != std::string_view::npos ? text + ".0" : text;
@@ -23,7 +24,8 @@ std::string spelled_like(Value old, const Version& version) {
 }  // namespace
 
 Result<Version> read_root_version(const ViewPtr& root, PathView path,
-                                  const std::optional<Version>& unversioned) {
+                                  const std::optional<Version>& unversioned,
+                                  const VersionOrder& order) {
   Editor editor(root);
   const auto matches = editor.require(editor.top(), path);
   if (!matches) {
@@ -34,11 +36,10 @@ Result<Version> read_root_version(const ViewPtr& root, PathView path,
   }
   const Value value =
       matches->front().value;  // The path has no wildcard, so it finds one or fails.
-  if (const auto version = Version::parse(value.text())) {
-    return *version;
-  }
-  return fail(ErrorCode::Refused, "the save's version at {} is {}, which is not like 3 or 2.0.4",
-              format_path(path), shortened(compact(value), 40));
+  Result<Version> version = order.read(value.text());
+  return version ? std::move(version)
+                 : fail(ErrorCode::Refused, "the save's version at {} is {}, which {}",
+                        format_path(path), shortened(compact(value), 40), version.error().message);
 }
 
 std::string version_json(const Version& version) {

@@ -3,6 +3,8 @@
 
 #include <optional>
 #include <string>
+
+#include "base/version_order.hpp"
 #include "save/version.hpp"
 #include "tree/edit/editor.hpp"
 #include "tree/value/path.hpp"
@@ -12,7 +14,8 @@ namespace save {
 
 /// `unversioned` stands in where there is nothing at the path.
 Result<Version> read_root_version(const ViewPtr& root, PathView path,
-                                  const std::optional<Version>& unversioned = {});
+                                  const std::optional<Version>& unversioned = {},
+                                  const VersionOrder& order = {});
 
 /// As a project file or a trace writes it: a number, unless it is dotted or a hash.
 std::string version_json(const Version& version);

@@ -24,13 +24,25 @@ class Runner::LadderRun {
               .current_version = input.goal}} {}
 
   Result<LadderResult> run(const Ladder& ladder) {
-    const Version& saved = input_.saved;
-    const Version& goal = input_.goal;
+    const Result<Version> placed = ladder.place(input_.saved);
+    if (!placed) {
+      return failed(Status::FailedMigration, "no-version", placed.error());
+    }
+    const Version& saved = *placed;
+    SAVE_TRY(wanted, ladder.place(input_.goal));
+    if (const Result<void> known = ladder.check_order(saved, wanted); !known) {
+      return failed(Status::FailedMigration, "migration-gap", known.error());
+    }
+    const Version& goal = ladder.is_current(saved) && ladder.is_current(wanted) ? saved : wanted;
     if (saved > goal && !saved.is_hash()) {
-      return failed(Status::FailedNewerThanOwner, "newer-than-owner",
-                    fail(ErrorCode::Refused,
-                         "saved at version {}, which is newer than {}; a save is never downgraded",
-                         saved.text(), goal.text()));
+      return failed(
+          Status::FailedNewerThanOwner, "newer-than-owner",
+          fail(ErrorCode::Refused,
+               "saved at version {}, which is newer than {}; a save is never downgraded{}",
+               saved.text(), (ladder.is_current(goal) ? ladder.newest.value_or(goal) : goal).text(),
+               ladder.order.may_be_decimals(saved, goal)
+                   ? R"(. If these are decimals, add "versionOrder": "decimal")"
+                   : ""));
     }
     if (saved != goal) {
       out_.replay = {
@@ -56,7 +68,7 @@ class Runner::LadderRun {
       view = take_step(*rung, *view);
       if (!view) {
         Error why = fail(ErrorCode::Refused, "the step from version {} to {} failed: {}",
-                         rung->from.text(), rung->to.text(), view.error().message);
+                         out_.replay->end_version.text(), rung->to.text(), view.error().message);
         why.hints = view.error().hints;
         return failed(on_failure, failure_code_, why);
       }
@@ -65,7 +77,8 @@ class Runner::LadderRun {
       out_.replay->success = true;
       out_.result = *view;
       out_.outcome.status = Status::RestoredAfterMigration;
-      out_.outcome.detail = fmt::format("version {} to {}", saved.text(), goal.text());
+      out_.outcome.detail =
+          fmt::format("version {} to {}", saved.text(), out_.replay->end_version.text());
     }
     add(schema_findings(schemas_.inherited(), Severity::Warning));
     return std::move(out_);
@@ -97,8 +110,8 @@ class Runner::LadderRun {
   }
 
   Result<ViewPtr> take_step(const Rung& rung, const ViewPtr& input) {
-    MigrationReplayStep& record =
-        out_.replay->steps.emplace_back(MigrationReplayStep{rung.from, rung.to, input->text()});
+    MigrationReplayStep& record = out_.replay->steps.emplace_back(MigrationReplayStep{
+        rung.last ? out_.replay->end_version : rung.from, rung.to, input->text()});
     StepCall call{rung, input_.model, input_.section, runner_.options_.allow_exec};
     if (!input_.version_path.empty() && !runner_.options_.step_changes) {
       call.stamp_early = [&](Editor& editor) {

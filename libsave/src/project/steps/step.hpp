@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,17 @@ namespace save {
 class Step;
 
 struct Rung {
+  /// Whether a save of this version takes the step.
+  bool starts_at(const Version& version) const {
+    return version == from || (last && version > from && version <= *last && version < to);
+  }
+
   Version from;
   Version to;
   std::shared_ptr<const Step> step;
-  std::vector<Path> drops{};  ///< What the step may lose.
+  std::vector<Path> drops{};      ///< What the step may lose.
+  std::optional<Version> last{};  ///< If it starts from a range, the highest version in that.
+  bool is_placeholder = false;    ///< It has nothing but its versions and `"todo": true`.
 };
 
 /// What a step is told, and what it has to say besides its result.
