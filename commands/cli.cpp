@@ -74,12 +74,13 @@ Exit CommandLine::run(const std::vector<std::string>& arguments) {
     return context.failures.fail(subject_, password.error());
   }
   // A command with --report loads the project itself, so that an error in it goes into the report.
-  // So do those that redact, whose messages must hide private values. init and completion need no
-  // project.
-  const save::Result<void> project =
-      reports_ || name_ == "diff" || name_ == "redact" || name_ == "init" || name_ == "completion"
-          ? save::Result<void>()
-          : context.loader.load_project();
+  // So do those that redact, whose messages must hide private values. init, draft and completion
+  // may need no project.
+  const save::Result<void> project = reports_ || name_ == "diff" || name_ == "redact" ||
+                                             name_ == "init" || name_ == "draft" ||
+                                             name_ == "completion"
+                                         ? save::Result<void>()
+                                         : context.loader.load_project();
   const Exit exit =
       context.failures.exit_code(subject_, project ? chosen_(context) : project.error());
   context.failures.print_store_failure();

@@ -227,7 +227,8 @@ void add_migrate(CommandLine& line) {
 void add_replay(CommandLine& line) {
   line.add(
       {"replay", "Migrate fixtures in memory and check the results; exit 1 if one fails",
-       "  savetool replay fixtures/ --bless\n  savetool replay fixtures/ --strict --junit "
+       "  savetool replay fixtures/ --shapes --bless\n  savetool replay fixtures/ --shapes "
+       "--strict --junit "
        "replay.xml\n\n"
        "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
        "success", Format | AllowExec, "A fixture failed, or --strict found a gap"},
@@ -238,6 +239,8 @@ void add_replay(CommandLine& line) {
         app.add_option("--junit", options.junit, "Write a JUnit file, with a case for each fixture")
             ->type_name("FILE");
         app.add_flag("--bless", options.bless, "Write the expectations that are missing or wrong");
+        app.add_flag("--shapes", options.shapes,
+                     "Also fail on members and types that depart from their version's shape");
         app.add_flag("--strict", options.strict,
                      "Also fail on unpinned fixtures, and on steps and ops that none exercises");
         return nullptr;
@@ -259,6 +262,33 @@ void add_init(CommandLine& line) {
                  ->type_name("PATH");
              return nullptr;
            });
+}
+
+void add_draft(CommandLine& line) {
+  line.add(
+      {"draft", "Write the steps that lead from one release's saves to the next's",
+       "  savetool draft saves/v1 saves/v2 -o savetool.json\n"
+       "  savetool draft old.json new.json --in-place\n\n"
+       "What the saves leave open becomes a todo, and a step with one fails until it is settled.",
+       "success", Format | Match | Overwrite, "The destination holds other data"},
+      run_draft, [](CLI::App& app, DraftOptions& options) {
+        positional(app, "OLD", options.earlier, "A save or a store from the older release");
+        positional(app, "NEW", options.later, "The same from the newer release");
+        app.add_option("-o,--output", options.output,
+                       "Write a project file here; - is standard output")
+            ->type_name("FILE");
+        app.add_flag("--in-place", options.in_place,
+                     "Add the steps to the project file, and keep its comments");
+        app.add_option("--version-path", options.version_path,
+                       "Where a plain save has its version, or is to get one")
+            ->type_name("PATH");
+        app.parse_complete_callback([&options] {
+          if (options.output.has_value() == options.in_place) {
+            throw CLI::ValidationError("give one of -o FILE and --in-place");
+          }
+        });
+        return nullptr;
+      });
 }
 
 void add_convert_backend(CommandLine& line) {
@@ -431,6 +461,7 @@ void add_commands(CommandLine& line) {
   add_migrate(line);
   add_replay(line);
   add_init(line);
+  add_draft(line);
   add_convert_backend(line);
   add_wipe(line);
   add_get(line);

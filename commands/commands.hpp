@@ -93,6 +93,7 @@ struct ReplayOptions {
   std::optional<std::string> junit;
   bool strict = false;
   bool bless = false;
+  bool shapes = false;
 };
 Outcome run_replay(Context& context, const ReplayOptions& options);
 
@@ -102,6 +103,15 @@ struct InitOptions {
   std::optional<std::string> version_path;
 };
 Outcome run_init(Context& context, const InitOptions& options);
+
+struct DraftOptions {
+  std::string earlier;
+  std::string later;
+  std::optional<std::string> output;
+  bool in_place = false;
+  std::optional<std::string> version_path;
+};
+Outcome run_draft(Context& context, const DraftOptions& options);
 
 struct ConvertOptions {
   std::string from;

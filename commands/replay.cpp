@@ -57,7 +57,8 @@ class Replayer {
     }
     std::vector<save::Unexercised> unexercised;
     for (const save::FixtureSet& set : fixtures.sets) {
-      for (const save::Unexercised& each : replay_set(set, fixtures.sets.size() > 1)) {
+      SAVE_TRY(left, replay_set(set, fixtures.sets.size() > 1));
+      for (const save::Unexercised& each : left) {
         unexercised.push_back(each);
         report_gap((fixtures.sets.size() > 1 ? set.project.file() + ": " : "") +
                    unexercised_text(each));
@@ -66,8 +67,11 @@ class Replayer {
     for (const std::string& orphan : fixtures.orphans) {
       report_gap(orphan + ": it has no fixture, so it checks nothing");
     }
-    coverage = save::CoverageGaps{unexercised, fixtures.orphans};
-    const std::size_t gaps = unexercised.size() + fixtures.orphans.size();
+    if (!unpinned_shapes_.empty()) {
+      report_gap(unpinned_shapes_text(unpinned_shapes_));
+    }
+    coverage = save::CoverageGaps{unexercised, fixtures.orphans, unpinned_shapes_};
+    const std::size_t gaps = unexercised.size() + fixtures.orphans.size() + unpinned_shapes_.size();
     context_.printer.out().print(fmt::format(
         "{}: {} passed{}, {} failed{}{}.", plural(cases.size(), "fixture"), passed_,
         unpinned_ > 0 ? fmt::format(" ({} unpinned)", unpinned_) : "", cases.size() - passed_,
@@ -90,7 +94,8 @@ class Replayer {
     }
   }
 
-  std::vector<save::Unexercised> replay_set(const save::FixtureSet& set, bool one_of_several) {
+  save::Result<std::vector<save::Unexercised>> replay_set(const save::FixtureSet& set,
+                                                          bool one_of_several) {
     for (const std::string& warning : set.project.warnings()) {
       if (set.project.file() != context_.loader.project().file()) {
         context_.printer.warn(warning);
@@ -105,31 +110,64 @@ class Replayer {
     const fs::path home = full_path(set.project.file()).parent_path();
     const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
     save::Coverage exercised(set.project);
+    std::vector<save::FixtureReport> held;  // Shapes are judged once all the fixtures are known.
+    std::vector<std::size_t> held_cases;
     for (const std::string& file : set.files) {
       JunitCase& result = cases.emplace_back(
           JunitCase{suite, full_path(path_of_fixture(file)).lexically_relative(home)});
-      const auto report = save::replay(file, set.project, settings);
-      if (report) {
-        exercised.add(report->migration);
-        show(*report, rerun_command(set.project, *report), result);
-      } else {
+      auto report = save::replay(file, set.project, settings);
+      if (!report) {
         worst_ = std::max(worst_, context_.failures.fail(file, report.error()));
         result.failure = with_advice(report.error());
         result.is_error = true;
+        continue;
+      }
+      exercised.add(report->migration);
+      if (options_.shapes) {
+        held.push_back(std::move(*report));
+        held_cases.push_back(cases.size() - 1);
+      } else {
+        show(set.project, *report, {}, result);
       }
     }
+    SAVE_TRY(shapes, save::check_shapes(held, set.project, options_.bless));
+    std::map<std::string, std::vector<save::ShapeDrift>> drifts;
+    for (const save::ShapeDrift& drift : shapes.drifts) {
+      for (const std::string& file : drift.files) {
+        drifts[file].push_back({drift.owner, drift.path, drift.message});
+      }
+    }
+    for (std::size_t i = 0; i < held.size(); ++i) {
+      show(set.project, held[i], drifts[held[i].file], cases[held_cases[i]]);
+    }
+    repeats_.print_and_forget(context_.printer.out(true));
+    print_pinned(context_.printer.out(), shapes.blessed);
+    print_drifts(context_.printer.out(true), shapes.drifts);
+    written_ += shapes.blessed.size();
+    unpinned_shapes_.insert(unpinned_shapes_.end(), shapes.unpinned.begin(), shapes.unpinned.end());
     return exercised.unexercised();
   }
 
-  void show(const save::FixtureReport& report, const std::string& rerun, JunitCase& result) {
-    context_.printer.report([&] { return json_reports().replay(report); });
+  void show(const save::Project& project, save::FixtureReport& report,
+            const std::vector<save::ShapeDrift>& drifts, JunitCase& result) {
+    const std::string rerun = rerun_command(project, report);
+    // A drift is printed later, once for all its fixtures.
+    const bool only_drifts = !report.failure && !drifts.empty();
+    if (only_drifts) {
+      report.failure = drift_text(drifts.front());
+    }
+    context_.printer.report([&] { return json_reports().replay(report, drifts); });
     for (const save::Finding& finding : report.migration.findings) {
       if (finding.code == "step-output" || finding.code == "step-skipped" ||
           finding.code == "schema-violation") {
         context_.printer.announce(report.file, {&finding, 1});
       }
     }
-    print_fixture(context_.printer.out(report.failure.has_value()), report, rerun);
+    if (only_drifts) {
+      print_blessings(context_.printer.out(), report);
+    } else if (!report.failure || repeats_.is_first(report)) {
+      print_fixture(context_.printer.out(report.failure.has_value()), report, rerun);
+    }
     written_ += report.blessed.size();
     if (!report.failure) {
       ++passed_;
@@ -138,7 +176,12 @@ class Replayer {
     }
     worst_ = std::max(worst_, Exit::No);
     std::ostringstream details;
-    print_fixture({&details, false}, report, rerun);
+    if (!only_drifts) {
+      print_fixture({&details, false}, report, rerun);
+    }
+    for (const save::ShapeDrift& drift : drifts) {
+      Console(&details, false).print(drift_text(drift));
+    }
     result.failure = with_advice(*report.failure, report.hints);
     result.details = details.str();
   }
@@ -174,6 +217,8 @@ class Replayer {
   std::size_t passed_ = 0;
   std::size_t unpinned_ = 0;
   std::size_t written_ = 0;
+  std::vector<std::string> unpinned_shapes_;
+  RepeatedFailures repeats_;
 };
 
 }  // namespace

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include "render/advice.hpp"
 #include "render/diff_text.hpp"
 #include "render/status_text.hpp"
@@ -45,6 +49,52 @@ void print_failure(const Console& out, const save::FixtureReport& report,
   out.print("");
 }
 
+std::string first_few(std::span<const std::string> files) {
+  constexpr std::size_t kMostNamed = 3;
+  std::string text;
+  for (const std::string& file : files.first(std::min(files.size(), kMostNamed))) {
+    text += (text.empty() ? "" : ", ") + file;
+  }
+  return text +
+         (files.size() > kMostNamed ? fmt::format(" and {} more", files.size() - kMostNamed) : "");
+}
+
+// `items[id=axe].count` and `items[2].count` both give `items[].count`.
+std::string without_item_names(const std::string& path) {
+  std::string pattern;
+  bool is_inside = false;
+  for (const char c : path) {
+    is_inside = is_inside && c != ']';
+    pattern += is_inside ? "" : std::string(1, c);
+    is_inside = is_inside || c == '[';
+  }
+  return pattern;
+}
+
+// What is wrong and where, apart from the fixture's own name and values.
+std::string way_of_failing(const save::FixtureReport& report) {
+  std::set<std::string> places;
+  if (report.difference) {
+    for (const save::SaveDiffEntry& entry : report.difference->entries) {
+      for (const save::Change& change : entry.changes) {
+        places.insert(entry.owner + ' ' + std::to_string(static_cast<int>(change.operation)) +
+                      without_item_names(change.path));
+      }
+    }
+  }
+  for (const save::Finding& finding : report.migration.findings) {
+    if (finding.severity == save::Severity::Error && !finding.path.empty() &&
+        !report.expected_refusal) {
+      places.insert(finding.section + ' ' + finding.code + without_item_names(finding.path));
+    }
+  }
+  std::string way = places.empty() ? with_advice(*report.failure, report.hints) : "";
+  for (const std::string& place : places) {
+    way += place + '\n';
+  }
+  return way;
+}
+
 }  // namespace
 
 void print_fixture(const Console& out, const save::FixtureReport& report,
@@ -61,12 +111,63 @@ void print_fixture(const Console& out, const save::FixtureReport& report,
              {report.file},
              {"  " + what, Style::Dim},
              {report.pinned ? "" : "  (unpinned)", Style::Changed}});
+  print_blessings(out, report);
+}
+
+void print_blessings(const Console& out, const save::FixtureReport& report) {
   for (const save::Blessing& blessing : report.blessed) {
     out.print({{blessing.created ? "Wrote " : "Rewrote ", Style::Changed},
                {blessing.file},
                {blessing.detail.empty() ? "" : ": " + blessing.detail, Style::Dim}});
     if (blessing.difference) {
       print_changes(out, *blessing.difference, {.list_noise = true});
+    }
+  }
+}
+
+std::string drift_text(const save::ShapeDrift& drift) {
+  return (drift.owner == "root" ? "" : drift.owner + ": ") + drift.message;
+}
+
+void print_drifts(const Console& out, std::span<const save::ShapeDrift> drifts) {
+  for (const save::ShapeDrift& drift : drifts) {
+    out.print_wrapped({{"FAIL  ", Style::Bad}, {drift_text(drift)}}, 6);
+    out.print(fmt::format("      In {}: {}", plural(drift.files.size(), "fixture"),
+                          first_few(drift.files)));
+  }
+  if (!drifts.empty()) {
+    out.print(
+        "If a difference is meant, add its path to \"waive\" in the project file, or edit the "
+        "pinned shape.",
+        Style::Dim);
+  }
+}
+
+void print_pinned(const Console& out, const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    out.print({{"Wrote ", Style::Changed}, {file}});
+  }
+}
+
+std::string unpinned_shapes_text(const std::vector<std::string>& files) {
+  return fmt::format(
+      "no shape is pinned in {}; --bless --shapes pins each from the fixtures of its version",
+      first_few(files));
+}
+
+bool RepeatedFailures::is_first(const save::FixtureReport& report) {
+  std::vector<std::string>& files = files_[way_of_failing(report)];
+  files.push_back(report.file);
+  return files.size() == 1;
+}
+
+void RepeatedFailures::print_and_forget(const Console& out) {
+  for (const auto& [way, files] : std::exchange(files_, {})) {
+    if (files.size() > 1) {
+      out.print(
+          {{"FAIL  ", Style::Bad},
+           {fmt::format("{} in the same way as {}: {}", plural(files.size() - 1, "more fixture"),
+                        files.front(), first_few(std::span(files).subspan(1)))}});
     }
   }
 }

@@ -1,6 +1,8 @@
 // A replay for people.
 #pragma once
 
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,5 +17,26 @@ std::string unexercised_text(const save::Unexercised& unexercised);
 
 /// A line that a shell reads back as exactly these words, and that is safe to show.
 std::string shell_command(const std::vector<std::string>& words);
+
+/// The files that blessing wrote for a fixture, each with its changes.
+void print_blessings(const Console& out, const save::FixtureReport& report);
+
+std::string drift_text(const save::ShapeDrift& drift);
+/// Each drift once, with the fixtures that have it.
+void print_drifts(const Console& out, std::span<const save::ShapeDrift> drifts);
+void print_pinned(const Console& out, const std::vector<std::string>& files);
+std::string unpinned_shapes_text(const std::vector<std::string>& files);
+
+/// Lets one mistake that fails many fixtures be printed once.
+class RepeatedFailures {
+ public:
+  /// False if an earlier fixture has failed in the same way.
+  bool is_first(const save::FixtureReport& report);
+  /// Names the fixtures that were not the first.
+  void print_and_forget(const Console& out);
+
+ private:
+  std::map<std::string, std::vector<std::string>> files_;  // By the way in which they failed.
+};
 
 }  // namespace savetool

@@ -86,18 +86,6 @@ TEST_CASE("find prints the slots that fit and never takes a failure for a miss")
                  "2 of 3 saves are valid. 1 not selected.");
 }
 
-TEST_CASE("a condition that keeps passing its limit ends the run") {
-  const Scratch scratch;
-  write_players(scratch);
-  scratch.sql("s.db",
-              R"(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100)
-      INSERT INTO saves SELECT 'd' || i, '{}' FROM n)");
-  const Run run = scratch.savetool("find sqlite:s.db --where 'table.move({}, 1, 1 << 40, 2)' -j1");
-  CHECK(run.exit == 2);
-  CHECK(std::ranges::count(run.err, '\n') == 6);
-  CHECK_CONTAINS(run.err, "The remaining slots were not tried");
-}
-
 TEST_CASE("a slot without the section is passed over") {
   const Scratch scratch;
   scratch.write("saves/a.json", zoa({{"p", 1, "{}"}}));

@@ -34,6 +34,8 @@ COMMANDS = [
     ("migrate", "migrate demo/refused --in-place --project demo/savetool.json --report m.json"),
     ("replay", "replay demo/v1 demo/v2 --project wrong.json --report r.json"),
     ("replay", "replay demo --bless"),
+    ("replay", "replay demo/v1 demo/v3 --shapes --project gap.json --report s.json"),
+    ("draft", "draft demo/v1/harbour.json demo/v3/after.json -o drafted.json"),
     ("init", "init zoa -o new.json"),
     ("convert-backend", "convert-backend zoa/after.json sqlite:s.db"),
     ("get", "get zoa/after.json 'packageSections[*].packageId'"),
@@ -89,13 +91,14 @@ class Docs(unittest.TestCase):
         (self.folder / "cut.json").write_text('{"a":')
         demo = (self.folder / "demo/savetool.json").read_text()
         (self.folder / "wrong.json").write_text(demo.replace("100.0", "99"))
+        (self.folder / "gap.json").write_text(demo.replace('"count"', '"n"'))
         outputs = []
         for name, command in COMMANDS:
             lines = self.shell(f"savetool {command} --json").stdout.splitlines()
             self.assertTrue(lines, command)
             outputs += [(name, line) for line in lines]
         for name, file in [("report-file", "m.json"), ("report-file", "r.json"),
-                           ("report-file", "e.json"),
+                           ("report-file", "e.json"), ("report-file", "s.json"),
                            ("trace", "demo/v1/harbour.trace.json")]:
             outputs.append((name, (self.folder / file).read_text()))
         for name, text in outputs:
@@ -112,6 +115,9 @@ class Docs(unittest.TestCase):
         for valid, step in [
             (True, {"exec": ["cat"], "timeout": 1.5, "drops": ["a"]}),
             (True, {"todo": True}),
+            (True, {"from": [0, 1], "todo": ["Why?"],
+                    "ops": [{"op": "convert", "path": "a", "to": "float"}]}),
+            (False, {"ops": [{"op": "convert", "path": "a", "to": "int"}]}),
             (True, {"ops": [{"op": "remove", "path": "a", "note": "only a warning"}]}),
             (True, {"ops": [{"op": "splitSection", "section": "a", "to": "b", "paths": ["x"]}]}),
             (False, {}),
@@ -153,8 +159,7 @@ class Docs(unittest.TestCase):
         self.assertEqual(self.run_page("fixing.md"), [0, 0, 0, 0, 1, 0, 1, 0, 0, 0])
 
     def test_the_tutorial_prints_what_it_shows(self):
-        codes = self.run_page("tutorial.md")
-        self.assertEqual(codes, [0, 1, 0, 0, 0, 0, 0, 1])
+        self.assertEqual(self.run_page("tutorial.md"), [0, 0, 0, 0, 0, 0, 1])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// A first project file, from sample saves.
+// A first project file, and its steps, from sample saves.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,7 @@
 
 #include "save/document.hpp"
 #include "save/export.hpp"
+#include "save/project.hpp"
 #include "save/result.hpp"
 
 namespace save {
@@ -26,5 +27,38 @@ struct ProjectDraft {
 /// plain JSON and XML saves; without it, a member that is named like a version is looked for.
 SAVE_API Result<ProjectDraft> draft_project(std::span<const Document> samples,
                                             const std::optional<std::string>& version_path = {});
+
+/// One op of a drafted step.
+struct DraftedOp {
+  std::string json;
+  std::string summary;        ///< For people, such as "rename items[*].qty to count".
+  std::string evidence;       ///< For people.
+  bool is_candidate = false;  ///< It is one answer to a todo, and is written as a comment.
+};
+
+/// One step that draft_steps() added.
+struct DraftedStep {
+  std::optional<std::string> package_id;  ///< None for the root.
+  Version from_version;
+  Version to_version;
+  std::vector<DraftedOp> ops{};
+  std::vector<std::string>
+      todo{};  ///< What the samples leave open. The step fails while it has any.
+};
+
+/// What draft_steps() made.
+struct StepsDraft {
+  ProjectDraft project;
+  std::vector<DraftedStep> steps{};
+  /// For people: how the samples still differ in shape after the ops have run on them.
+  std::vector<std::string> differences{};
+};
+
+/// Compares the shapes of saves from two releases, and drafts the steps between their versions.
+/// They are added to the text of `base`'s file, which keeps its comments and layout. No drafted op
+/// loses data. `version_path` is as for draft_project(), but the saves need not have it yet.
+SAVE_API Result<StepsDraft> draft_steps(std::span<const Document> earlier,
+                                        std::span<const Document> later, const Project& base = {},
+                                        const std::optional<std::string>& version_path = {});
 
 }  // namespace save

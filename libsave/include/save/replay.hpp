@@ -49,7 +49,8 @@ struct FixtureReport {
   std::optional<SaveDiffReport> difference{};
   MigrationReport migration{};
   std::vector<Blessing> blessed{};
-  std::vector<Hint> hints{};  ///< For `failure`.
+  std::vector<Hint> hints{};        ///< For `failure`.
+  std::optional<Document> saved{};  ///< The fixture itself, unless it is damaged.
 };
 
 /// Fixtures that share a project.
@@ -74,6 +75,26 @@ SAVE_API Result<Fixtures> find_fixtures(const std::vector<std::string>& paths,
 /// failed, a limit was exceeded, or the project does not suit the format.
 SAVE_API Result<FixtureReport> replay(const std::string& file, const Project& project,
                                       const ReplayOptions& options = {});
+
+/// One difference in shape, with all the fixtures that have it.
+struct ShapeDrift {
+  std::string owner;    ///< "root", a package's id, or the name of a file within a save.
+  std::string path;     ///< With wildcards, as a step or `waive` takes it.
+  std::string message;  ///< For people.
+  std::vector<std::string> files{};
+};
+
+/// What check_shapes() found.
+struct ShapeReport {
+  std::vector<ShapeDrift> drifts{};
+  std::vector<std::string> unpinned{};  ///< The files that would pin a shape, and do not exist.
+  std::vector<std::string> blessed{};   ///< The files that were written.
+};
+
+/// Compares each fixture with the shape that is pinned for its version, and each migrated one with
+/// the current version's. `bless` pins the shapes that have no file yet, and changes no other.
+SAVE_API Result<ShapeReport> check_shapes(std::span<const FixtureReport> fixtures,
+                                          const Project& project, bool bless = false);
 
 /// The text of a game's NAME.trace.json, against which replay() checks a project's steps.
 SAVE_API std::string to_trace(std::span<const MigrationReplayResult> results);

@@ -61,7 +61,8 @@ struct InspectDetails {
 /// What a replay left unchecked.
 struct CoverageGaps {
   std::vector<Unexercised> unexercised;
-  std::vector<std::string> orphans;  ///< As in Fixtures.
+  std::vector<std::string> orphans;            ///< As in Fixtures.
+  std::vector<std::string> unpinned_shapes{};  ///< As in ShapeReport.
 };
 
 /// Each function returns one JSON object as a line of ASCII, with no line end. An absent `written`
@@ -94,7 +95,10 @@ class SAVE_API JsonReports {
   std::string compact(std::string_view location, const wyrd::Compaction& compaction,
                       const std::optional<Written>& written) const;
   std::string init(const ProjectDraft& draft, std::size_t samples, const Written& written) const;
+  std::string draft(const StepsDraft& draft, const Written& written) const;
   std::string replay(const FixtureReport& report) const;
+  /// The same with the fixture's drifts, if there are any.
+  std::string replay(const FixtureReport& report, std::span<const ShapeDrift> drifts) const;
   std::string find(std::string_view location, const FindReport& found) const;
   /// The two locations are written as they are given, so pass them through Redactor::text().
   std::string redact(std::string_view location, const RedactedSave& copy,

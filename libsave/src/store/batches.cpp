@@ -34,10 +34,7 @@ Batches::Batches(const Store& store, const SweepOptions& options)
 bool Batches::is_named(const SlotId& id) {
   const auto mark = [&](const std::string& name) {
     const auto found = named_.find(name);
-    if (found != named_.end()) {
-      found->second = true;
-    }
-    return found != named_.end();
+    return found != named_.end() && (found->second = true);
   };
   const bool by_file = store_.backend_->traits().is_folder && mark(id.file_name);
   return mark(id.name) || by_file;

@@ -27,6 +27,7 @@ bool is_never_a_save(std::string_view name, std::string_view head) {
   const UnreadFormat* unread = unread_format(head);
   return has_ending(name, kNever) || name.find(".tmp-") != std::string::npos ||
          (unread != nullptr && !unread->scheme.empty()) ||
+         (name.ends_with(".shape.json") && head.find("\"$schema\"") != std::string::npos) ||
          (name.ends_with(".trace.json") && trimmed(without_bom(head)).starts_with('['));
 }
 

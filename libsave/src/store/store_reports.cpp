@@ -31,6 +31,9 @@ std::string coverage_text(const CoverageGaps& gaps) {
                 {"op", text_unless_empty(each.op)}};
   });
   object.add_list("orphans", gaps.orphans, text);
+  if (!gaps.unpinned_shapes.empty()) {
+    object.add_list("unpinned", gaps.unpinned_shapes, text);
+  }
   return object.finish();
 }
 
@@ -38,6 +41,11 @@ std::string coverage_text(const CoverageGaps& gaps) {
 }  // namespace reports
 
 std::string JsonReports::replay(const FixtureReport& report) const {
+  return replay(report, {});
+}
+
+std::string JsonReports::replay(const FixtureReport& report,
+                                std::span<const ShapeDrift> drifts) const {
   using namespace reports;
   ObjectText object = report_for(report.file);
   object.add("success", !report.failure);
@@ -49,6 +57,13 @@ std::string JsonReports::replay(const FixtureReport& report) const {
   if (report.failure) {
     object.add("error", {{"code", "replay-failed"},
                          {"message", message_json(*report.failure, report.hints, advice_)}});
+  }
+  if (!drifts.empty()) {
+    object.add_list("drifts", drifts, [](const ShapeDrift& drift) {
+      return Json{{"owner", text(drift.owner)},
+                  {"path", text(drift.path)},
+                  {"message", text(drift.message)}};
+    });
   }
   if (report.difference) {
     object.add_object("difference", difference_text(*report.difference, advice_));

@@ -143,7 +143,7 @@ Result<Fix> Fix::from_ops(std::string_view text, const std::string& file,
 
 Result<Fix> Fix::from_lua(std::string_view text, const std::string& file,
                           const FixOptions& options) {
-  const auto step = lua::make_step(file, as_utf8(text), {}, true);
+  const auto step = lua::make_step(file, as_utf8(text), {});
   if (!step) {
     return as_usage(step.error());
   }

@@ -10,17 +10,6 @@
 namespace save {
 namespace {
 
-// The file's name, with a star for each run of digits.
-std::string kind_of_file(const std::string& path) {
-  std::string kind;
-  for (const char c : os::name_of(path)) {
-    if (!is_digit(c) || !kind.ends_with('*')) {
-      kind += is_digit(c) ? '*' : c;
-    }
-  }
-  return kind;
-}
-
 std::string glob_for(const std::set<std::string>& paths, const std::string& kind) {
   const std::string& first = *paths.begin();
   const std::string shared(first.begin(), std::ranges::mismatch(first, *paths.rbegin()).in1);
@@ -35,6 +24,16 @@ std::string glob_for(const std::set<std::string>& paths, const std::string& kind
 
 }  // namespace
 
+std::string with_stars_for_digits(std::string_view path) {
+  std::string kind;
+  for (const char c : path) {
+    if (!is_digit(c) || !kind.ends_with('*')) {
+      kind += is_digit(c) ? '*' : c;
+    }
+  }
+  return kind;
+}
+
 std::map<std::string, std::vector<SampleFile>> group_files(std::span<const Document> samples) {
   // Each glob is tried on every path, so there must be few.
   constexpr std::size_t kMostGlobs = 1000;
@@ -42,7 +41,7 @@ std::map<std::string, std::vector<SampleFile>> group_files(std::span<const Docum
   std::map<std::string, std::string> keys;  // By path.
   for (const Document& sample : samples) {
     for (const Section& section : sample.sections()) {
-      kinds[kind_of_file(section.id)].insert(section.id);
+      kinds[with_stars_for_digits(os::name_of(section.id))].insert(section.id);
       keys.emplace(section.id, section.id);
     }
   }

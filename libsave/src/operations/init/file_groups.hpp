@@ -16,6 +16,9 @@ struct SampleFile {
   std::size_t index;
 };
 
+/// Has one star for each run of digits, so that it is the same for files of one kind.
+std::string with_stars_for_digits(std::string_view path);
+
 /// By a key for `packages`. Files whose names differ at most in their digits share a glob, unless
 /// that would match other files too. Any other file has its path as its key.
 std::map<std::string, std::vector<SampleFile>> group_files(std::span<const Document> samples);

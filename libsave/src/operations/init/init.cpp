@@ -4,25 +4,17 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/escape.hpp"
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
 #include "formats/table.hpp"
 #include "operations/init/file_groups.hpp"
 #include "operations/init/list_keys.hpp"
+#include "operations/init/version_member.hpp"
 #include "project/project_data.hpp"
+#include "project/project_text.hpp"
 #include "project/steps/root_version.hpp"
-#include "save/text.hpp"
-#include "tree/compare/words.hpp"
 
 namespace save {
 namespace {
-
-// JSON allows direction marks and some control characters unescaped, but a terminal or an editor
-// would act on them, so they are escaped too.
-std::string quote_visibly(std::string_view text) {
-  return is_utf8(text) ? printable(quote(text)) : quote(text);
-}
 
 // The versions and list keys that the samples have for one owner, or for the root.
 struct Observations {
@@ -57,16 +49,7 @@ struct Observations {
   ListKeys keys;
 };
 
-std::string block(const std::vector<std::string>& lines, const std::string& indent,
-                  std::string_view brackets = "{}") {
-  std::string text(1, brackets[0]);
-  for (const std::string& line : lines) {
-    text += (&line == lines.data() ? "\n" : ",\n") + indent + "  " + line;
-  }
-  return text + (lines.empty() ? "" : '\n' + indent) + brackets[1];
-}
-
-std::vector<std::string> members_of(const Observations& seen, const std::string& indent) {
+std::vector<std::string> members_of(const Observations& seen) {
   std::vector<std::string> members;
   if (seen.current) {
     members.push_back("\"version\": " + version_json(*seen.current));
@@ -80,41 +63,16 @@ std::vector<std::string> members_of(const Observations& seen, const std::string&
                                 version_json(to)));
   }
   if (!steps.empty()) {
-    members.push_back("\"steps\": " + block(steps, indent + "  ", "[]"));
+    members.push_back("\"steps\": " + json_block(steps, "[]"));
   }
   std::vector<std::string> keys;
   for (const auto& [path, member] : seen.keys.found()) {
     keys.push_back(quote_visibly(path) + ": " + quote_visibly(member));
   }
   if (!keys.empty()) {
-    members.push_back("\"keys\": " + block(keys, indent + "  "));
+    members.push_back("\"keys\": " + json_block(keys));
   }
   return members;
-}
-
-// Members of the top two levels that are named like a save's version, the likeliest first.
-std::vector<Path> version_members(Value root) {
-  std::vector<Path> likely;
-  std::vector<Path> possible;
-  const auto consider = [&](Path path, Value member) {
-    const std::vector<std::string> words = words_of(member.name());
-    if (words.empty() || member.is_container() ||
-        (words.back() != "version" && words.back() != "ver" && member.name() != "v")) {
-      return;
-    }
-    const std::set<std::string> of_the_data{"save", "schema", "format", "data", "file"};
-    path.push_back(PathSegment::member(member.name()));
-    (words.size() == 1 || of_the_data.contains(words.front()) ? likely : possible).push_back(path);
-  };
-  for (const Value member : root.is(Kind::Object) ? root.children() : std::vector<Value>{}) {
-    consider({}, member);
-    for (const Value inner : member.is(Kind::Object) ? member.children() : std::vector<Value>{}) {
-      consider({PathSegment::member(member.name())}, inner);
-    }
-  }
-  std::ranges::stable_sort(likely, {}, &Path::size);
-  likely.insert(likely.end(), possible.begin(), possible.end());
-  return likely;
 }
 
 class Drafter {
@@ -122,12 +80,13 @@ class Drafter {
   explicit Drafter(std::span<const Document> samples) : samples_(samples) {}
 
   Result<ProjectDraft> run(const std::optional<std::string>& version_path) {
-    SAVE_CHECK(check_one_kind());
+    SAVE_CHECK(check_one_kind(samples_));
+    SAVE_TRY(given, given_version_path(samples_.front(), version_path));
     if (samples_.front().has_files()) {
-      SAVE_CHECK(observe_files(version_path));
+      SAVE_CHECK(observe_files(given));
       return write();
     }
-    SAVE_CHECK(find_root_versions(version_path));
+    SAVE_CHECK(find_root_versions(given));
     for (const Document& sample : samples_) {
       for (const Section& section : sample.sections()) {
         Observations& seen = packages_[section.owner];
@@ -147,41 +106,36 @@ class Drafter {
     return !find_format(sample.format())->format->has_sections;
   }
 
-  std::optional<Path> guess_version_path() {
-    for (const Path& path : version_members(samples_.front().model().root->root())) {
-      if (std::ranges::all_of(samples_, [&](const Document& sample) {
-            return static_cast<bool>(read_root_version(sample.model().root, path));
-          })) {
-        hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath, format_path(path)});
-        notes_.push_back("the version is taken to be at " + format_path(path));
-        return path;
-      }
+  std::optional<Path> guess_root_version_path() {
+    std::vector<ViewPtr> roots(samples_.size());
+    std::ranges::transform(samples_, roots.begin(),
+                           [](const Document& sample) { return sample.model().root; });
+    if (std::optional<Path> path = guess_version_path(roots)) {
+      hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath, format_path(*path)});
+      notes_.push_back("the version is taken to be at " + format_path(*path));
+      return path;
     }
     hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
     notes_.emplace_back("no member of every sample is named like a version, so there is no ladder");
     return std::nullopt;
   }
 
-  Result<void> observe_files(const std::optional<std::string>& given) {
-    std::vector<Path> named;
-    if (given) {
-      SAVE_TRY(path, parse_path(*given));
-      named.push_back(path);
-    }
+  Result<void> observe_files(const std::optional<Path>& given) {
     std::size_t ladders = 0;
     for (const auto& [key, files] : group_files(samples_)) {
       SAVE_TRY(roots, roots_of(files));
       if (roots.empty()) {
         continue;
       }
-      Observations seen = observe_roots(roots, given ? named : version_members(roots[0]->root()));
+      Observations seen = observe_roots(roots, given ? given : guess_version_path(roots));
       ladders += seen.current ? 1U : 0U;
       if (seen.current || !seen.keys.found().empty()) {
         packages_.emplace(key, std::move(seen));
       }
     }
     if (given && ladders == 0) {
-      return fail(ErrorCode::NotFound, "no file has a version at {} in every sample", *given);
+      return fail(ErrorCode::NotFound, "no file has a version at {} in every sample",
+                  format_path(*given));
     }
     if (!given) {
       hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
@@ -192,20 +146,17 @@ class Drafter {
     return {};
   }
 
-  // The version is at the first of `candidates` that every root has.
+  // They have a version only if every root has one at `path`.
   static Observations observe_roots(const std::vector<ViewPtr>& roots,
-                                    const std::vector<Path>& candidates) {
+                                    const std::optional<Path>& path) {
     Observations seen;
     std::vector<Version> versions;
-    for (auto path = candidates.begin(); path != candidates.end() && !seen.version_path; ++path) {
-      versions.clear();
-      for (const ViewPtr& root : roots) {
-        if (const Result<Version> version = read_root_version(root, *path)) {
-          versions.push_back(*version);
-        }
+    for (const ViewPtr& root : roots) {
+      if (const Result<Version> version = path ? read_root_version(root, *path) : Error()) {
+        versions.push_back(*version);
       }
-      seen.version_path = versions.size() == roots.size() ? std::optional(*path) : std::nullopt;
     }
+    seen.version_path = versions.size() == roots.size() ? path : std::nullopt;
     for (std::size_t i = 0; seen.version_path && i < roots.size(); ++i) {
       seen.add(versions[i]);
     }
@@ -217,29 +168,9 @@ class Drafter {
     return seen;
   }
 
-  Result<void> check_one_kind() const {
+  Result<void> find_root_versions(const std::optional<Path>& given) {
     const Document& first = samples_.front();
-    for (const Document& sample : samples_) {
-      if (sample.format() != first.format() && !(sample.has_files() && first.has_files())) {
-        return fail(ErrorCode::Ambiguous,
-                    "{} is a {} save, but {} is a {} save; give samples of one kind", first.name(),
-                    first.format(), sample.name(), sample.format());
-      }
-    }
-    return {};
-  }
-
-  Result<void> find_root_versions(const std::optional<std::string>& given) {
-    const Document& first = samples_.front();
-    if (given && !is_plain(first)) {
-      return fail(ErrorCode::Usage, "a {} save has no need of a version path", first.format());
-    }
-    if (given) {
-      SAVE_TRY(path, parse_path(*given));
-      version_path_ = path;
-    } else if (is_plain(first)) {
-      version_path_ = guess_version_path();
-    }
+    version_path_ = given || !is_plain(first) ? given : guess_root_version_path();
     for (const Document& sample : samples_) {
       std::optional<Version> version = sample.version();
       if (version_path_) {
@@ -289,28 +220,38 @@ class Drafter {
           counted(gaps, "step"),
           seen.current->is_hash() ? " (hashes have no order, so it is the last sample's)" : ""));
     }
+    for (const auto& [from, to] : seen.gaps()) {
+      if (VersionOrder().is_in_doubt(from, to) || VersionOrder().may_be_decimals(from, to)) {
+        notes_.push_back(fmt::format(
+            "{} is taken to come before {}. If the game has them the other way round, swap them "
+            "and add \"versionOrder\"{}",
+            from.text(), to.text(),
+            VersionOrder().may_be_decimals(from, to) ? ": \"decimal\""
+                                                     : " with a list of the versions"));
+      }
+    }
   }
 
   ProjectDraft write() {
     std::vector<std::string> top;
-    std::vector<std::string> root = members_of(root_, "  ");
+    std::vector<std::string> root = members_of(root_);
     if (version_path_) {
       root.insert(root.begin() + 1,
                   "\"versionPath\": " + quote_visibly(format_path(*version_path_)));
     }
     if (!root.empty()) {
-      top.push_back("\"root\": " + block(root, "  "));
+      top.push_back("\"root\": " + json_block(root));
     }
     note("the root", root_);
     std::vector<std::string> packages;
     for (const auto& [owner, seen] : packages_) {
-      packages.push_back(quote_visibly(owner) + ": " + block(members_of(seen, "    "), "    "));
+      packages.push_back(quote_visibly(owner) + ": " + json_block(members_of(seen)));
       note(owner, seen);
     }
     if (!packages.empty()) {
-      top.push_back("\"packages\": " + block(packages, "  "));
+      top.push_back("\"packages\": " + json_block(packages));
     }
-    return {block(top, "") + '\n', std::move(notes_), std::move(hints_)};
+    return {json_block(top) + '\n', std::move(notes_), std::move(hints_)};
   }
 
   std::span<const Document> samples_;

@@ -39,6 +39,28 @@ ObjectText result_text(const MigrationReplayResult& result, const Advice& advice
   return object;
 }
 
+void add_notes(ObjectText& report, const ProjectDraft& draft, const Advice& advice) {
+  std::size_t index = 0;
+  report.add_list("notes", draft.notes, [&](const std::string& note) {
+    const auto hint = draft.hints.find(index++);
+    return hint == draft.hints.end() ? text(note) : message_json(note, {&hint->second, 1}, advice);
+  });
+}
+
+ObjectText drafted_step_text(const DraftedStep& step) {
+  ObjectText object(Json{{"packageId", text_or_null(step.package_id)},
+                         {"fromVersion", version_json(step.from_version)},
+                         {"toVersion", version_json(step.to_version)}});
+  object.add_list("ops", step.ops, [](const DraftedOp& op) {
+    return Json{{"json", text(op.json)},
+                {"summary", text(op.summary)},
+                {"evidence", text(op.evidence)},
+                {"candidate", op.is_candidate}};
+  });
+  object.add_list("todo", step.todo, text);
+  return object;
+}
+
 }  // namespace
 
 void add_migration(ObjectText& report, const MigrationReport& migration, const Advice& advice) {
@@ -72,11 +94,17 @@ std::string JsonReports::init(const ProjectDraft& draft, std::size_t samples,
   ObjectText report = success_for(written.location);
   report.add("outcome", to_string(written.outcome));
   report.add("samples", samples);
-  std::size_t index = 0;
-  report.add_list("notes", draft.notes, [&](const std::string& note) {
-    const auto hint = draft.hints.find(index++);
-    return hint == draft.hints.end() ? text(note) : message_json(note, {&hint->second, 1}, advice_);
-  });
+  add_notes(report, draft, advice_);
+  return report.finish();
+}
+
+std::string JsonReports::draft(const StepsDraft& draft, const Written& written) const {
+  using namespace reports;
+  ObjectText report = success_for(written.location);
+  report.add("outcome", to_string(written.outcome));
+  report.add_list("steps", draft.steps, drafted_step_text);
+  report.add_list("differences", draft.differences, text);
+  add_notes(report, draft.project, advice_);
   return report.finish();
 }
 

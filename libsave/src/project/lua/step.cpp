@@ -118,17 +118,15 @@ Attempt from_answer(std::string_view answer) {
 class LuaStep final : public Step {
  public:
   LuaStep(std::string file, std::string code, ConstantFields constants,
-          std::optional<std::chrono::milliseconds> timeout, bool has_fixed_limits)
+          std::optional<std::chrono::milliseconds> timeout)
       : file_(std::move(file)),
         code_(std::move(code)),
         constants_(std::move(constants)),
-        timeout_(timeout),
-        has_fixed_limits_(has_fixed_limits) {}
+        timeout_(timeout) {}
 
   Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
     const Tree& json = input->tree().as_json();
-    Sandbox::Options options{limits_for(json.text.size(), timeout_)};
-    options.limits.is_fixed = has_fixed_limits_;
+    const Sandbox::Options options{limits_for(json.text.size(), timeout_)};
     Attempt made = settle(json.root(), options);
     if (made.stopped == Stop::NeedsProcess) {
       SAVE_TRY(answer, run_in_child(file_, options, [&](const Sandbox::Options& in_child) {
@@ -232,17 +230,15 @@ class LuaStep final : public Step {
   std::string code_;  // Compiled.
   ConstantFields constants_;
   std::optional<std::chrono::milliseconds> timeout_;
-  bool has_fixed_limits_;
 };
 
 }  // namespace
 
 Result<std::shared_ptr<const Step>> make_step(const std::string& file, std::string_view script,
-                                              std::optional<std::chrono::milliseconds> timeout,
-                                              bool has_fixed_limits) {
+                                              std::optional<std::chrono::milliseconds> timeout) {
   SAVE_TRY(code, compile(file, script));
   return std::shared_ptr<const Step>(std::make_shared<LuaStep>(
-      file, std::move(code), constant_fields(without_bom(script)), timeout, has_fixed_limits));
+      file, std::move(code), constant_fields(without_bom(script)), timeout));
 }
 
 }  // namespace save::lua

@@ -11,10 +11,8 @@
 
 namespace save::lua {
 
-/// `file` names the script in messages. Fails for a syntax error. With `has_fixed_limits`, no
-/// message suggests a timeout.
+/// `file` names the script in messages. Fails for a syntax error.
 Result<std::shared_ptr<const Step>> make_step(const std::string& file, std::string_view script,
-                                              std::optional<std::chrono::milliseconds> timeout,
-                                              bool has_fixed_limits = false);
+                                              std::optional<std::chrono::milliseconds> timeout);
 
 }  // namespace save::lua

@@ -77,7 +77,7 @@ class FixtureSearch {
     }
     if (is_expectation(os::name_of(path))) {
       expectations_.insert(path);
-    } else if (os::name_of(path) != "savetool.json") {
+    } else if (os::name_of(path) != "savetool.json" && !path.ends_with(".shape.json")) {
       found_.emplace(path, project);
     }
     return {};

@@ -129,7 +129,7 @@ class Replay {
       return {};
     }
     SAVE_TRY(migration, migrate(*document, project_, {.allow_exec = options_.allow_exec}));
-    fixture_ = *document;
+    report_.saved = *document;
     report_.migration = std::move(migration);
     return {};
   }
@@ -219,7 +219,8 @@ class Replay {
     }
     SAVE_TRY(wrong_result, result ? error_as_mismatch(check_result(*migration.document)) : pass());
     if (!result) {
-      SAVE_TRY(change, diff(*fixture_, *migration.document, project_, {.project_filters = false}));
+      SAVE_TRY(change,
+               diff(*report_.saved, *migration.document, project_, {.project_filters = false}));
       SAVE_CHECK(write({beside_.result, true, std::move(change)}, migration.document->bytes()));
     } else if (wrong_result) {
       SAVE_CHECK(write({beside_.result, false, std::move(wrong_result->difference)},
@@ -246,7 +247,6 @@ class Replay {
   const Project& project_;
   const ReplayOptions& options_;
   Expectations beside_;
-  std::optional<Document> fixture_;
   FixtureReport report_;
 };
 

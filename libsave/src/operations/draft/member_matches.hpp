@@ -1,0 +1,48 @@
+// Pairs the members of an old shape with those of a new one.
+//
+// It looks through nested objects, but not into lists or maps: a value can move only within the
+// item that it lies in, so each kind of item is matched on its own.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "operations/draft/evidence.hpp"
+
+namespace save {
+
+/// A member at any depth. The first of a side is the object itself.
+struct Field {
+  struct Candidate {
+    std::size_t field;
+    Evidence evidence;
+  };
+
+  const Shape* shape;
+  Path path{};
+  std::size_t parent = 0;
+  std::size_t end = 0;      ///< The fields before this index lie inside it.
+  bool is_required = true;  ///< Every object that could have it has it.
+  bool is_always = true;    ///< So do all those above it.
+  /// The other side would have it too if nothing had changed. False for an optional member, or one
+  /// of a variant that the other side lacks.
+  bool is_telling = true;
+  bool is_closed = false;  ///< It lies in something that is compared as a whole.
+  std::optional<std::size_t> match{};
+  std::string evidence{};               ///< Empty if it is matched because it stayed in its object.
+  std::vector<Candidate> candidates{};  ///< For an old field with no match, the likeliest first.
+};
+
+struct MemberMatches {
+  /// Whether any field inside this one has a match.
+  static bool holds_match(const std::vector<Field>& side, std::size_t index);
+
+  std::vector<Field> olds;
+  std::vector<Field> news;
+};
+
+MemberMatches match_members(const Shape& old_shape, const Shape& new_shape, EvidenceScale& scale);
+
+}  // namespace save

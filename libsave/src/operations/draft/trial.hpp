@@ -1,0 +1,30 @@
+// Runs a draft on its own samples.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "save/document.hpp"
+#include "save/project.hpp"
+
+namespace save {
+
+struct TrialFailure {
+  std::optional<std::string> package_id;  ///< None for the root.
+  std::optional<Version> from;            ///< Of the step that failed, if one did.
+  std::string message;
+};
+
+struct Trial {
+  std::vector<TrialFailure> failures{};
+  /// For people: where the migrated earlier saves depart from the shape of the later ones.
+  std::vector<std::string> differences{};
+};
+
+/// With `runs_on_later`, the later saves have no version yet, so they must survive the steps too.
+Result<Trial> try_draft(std::span<const Document> earlier, std::span<const Document> later,
+                        const Project& project, bool runs_on_later);
+
+}  // namespace save

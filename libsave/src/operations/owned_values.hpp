@@ -1,0 +1,35 @@
+// A save as the values that have a version and a shape of their own: its root, payloads and files.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/project_data.hpp"
+#include "tree/shape/shape.hpp"
+
+namespace save {
+
+struct OwnedValue {
+  /// "root", a section's owner, or a file's path with a star for each run of digits.
+  std::string owner;
+  std::string target;  ///< What MigrateOptions::targets calls its ladder.
+  ViewPtr view;
+  std::shared_ptr<const Ladder> ladder;
+  std::optional<Version> format{};   ///< The lowest version that shares the format of its own.
+  std::optional<Version> current{};  ///< The same for the current version.
+  std::vector<Path> waived{};
+  bool is_one_of_many = false;  ///< Its owner has many sections, which may be of several kinds.
+};
+
+/// It skips what cannot be read, and sections that the project does not know. The members that hold
+/// versions and sections are left out of `survey`. The result refers to `project`.
+Result<std::vector<OwnedValue>> owned_values(const Document& save, const Project& project,
+                                             Survey& survey);
+
+/// Leaves the value at `path` out of the survey, and returns it. Nothing if there is none.
+Value omit_version(Survey& survey, const ViewPtr& root, PathView path);
+void omit_sections(Survey& survey, const Model& model);
+
+}  // namespace save
