@@ -74,9 +74,8 @@ void print_stat(const Console& out, const save::SaveDiffReport& report) {
     }
     for (const save::Change& change : entry.changes) {
       const bool by_member = report.entries.size() == 1 && !entry.section && !change.path.empty();
-      const std::string_view top = by_member ? steps_of(change.path).front() : title;
-      const bool is_item = by_member && top.starts_with('[') && !top.starts_with("[\"");
-      auto& count = counts[{entry.section.has_value(), std::string(is_item ? "[*]" : top)}];
+      auto& count = counts[{entry.section.has_value(),
+                            by_member ? with_any_item(steps_of(change.path).front()) : title}];
       ++count[change.noise ? kNoise : static_cast<std::size_t>(change.operation)];
     }
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "render/advice.hpp"
+#include "render/diff_names.hpp"
 #include "render/diff_text.hpp"
 #include "render/status_text.hpp"
 #include "save/text.hpp"
@@ -59,18 +60,6 @@ std::string first_few(std::span<const std::string> files) {
          (files.size() > kMostNamed ? fmt::format(" and {} more", files.size() - kMostNamed) : "");
 }
 
-// `items[id=axe].count` and `items[2].count` both give `items[].count`.
-std::string without_item_names(const std::string& path) {
-  std::string pattern;
-  bool is_inside = false;
-  for (const char c : path) {
-    is_inside = is_inside && c != ']';
-    pattern += is_inside ? "" : std::string(1, c);
-    is_inside = is_inside || c == '[';
-  }
-  return pattern;
-}
-
 // What is wrong and where, apart from the fixture's own name and values.
 std::string way_of_failing(const save::FixtureReport& report) {
   std::set<std::string> places;
@@ -78,14 +67,14 @@ std::string way_of_failing(const save::FixtureReport& report) {
     for (const save::SaveDiffEntry& entry : report.difference->entries) {
       for (const save::Change& change : entry.changes) {
         places.insert(entry.owner + ' ' + std::to_string(static_cast<int>(change.operation)) +
-                      without_item_names(change.path));
+                      with_any_item(change.path));
       }
     }
   }
   for (const save::Finding& finding : report.migration.findings) {
     if (finding.severity == save::Severity::Error && !finding.path.empty() &&
         !report.expected_refusal) {
-      places.insert(finding.section + ' ' + finding.code + without_item_names(finding.path));
+      places.insert(finding.section + ' ' + finding.code + with_any_item(finding.path));
     }
   }
   std::string way = places.empty() ? with_advice(*report.failure, report.hints) : "";

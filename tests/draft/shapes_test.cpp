@@ -139,10 +139,12 @@ TEST_CASE("each section and each kind of file has a shape of its own") {
              R"({"packages":{"../p":{"version":2,"steps":[{"from":1,"to":2,"ops":[]}]}}})");
   game.write("saves/old.json", zoa({{"../p", 1, R"({"qty":1})"}, {"mod", 1, R"({"a":1})"}}));
   game.write("saves/new.json", zoa({{"../p", 2, R"({"count":1})"}, {"mod", 1, R"({"b":1})"}}));
+  game.write("saves/bare.json", zoa({}));
   game.write("one/P1/W.json", R"({"gold":1})");
   game.write("two/P2/W.json", R"({"coins":1})");
   const Run run = game.savetool("replay saves --shapes --bless");
   CHECK_CONTAINS(run.out, "../p: qty is not in the shape of version 2");
+  CHECK_CONTAINS(run.out, "2 passed, 1 failed");
   CHECK(run.out.find("mod:") == std::string::npos);
   CHECK(game.exists("shapes/2/%2E./p.shape.json"));
   CHECK(game.savetool("replay tree:one --shapes --bless").exit == 0);

@@ -244,3 +244,20 @@ TEST_CASE("a strict map and a remove of something empty refuse anything else") {
   CHECK(stepped(R"({"a":{},"b":1})", remove) == R"({"b":1})");
   CHECK_CONTAINS(stepped(R"({"a":{"mod":0}})", remove), R"(not empty, but holds {"mod":0})");
 }
+
+TEST_CASE("convert changes a stored type or says that the format keeps it") {
+  const save::Project to_float = project(R"({"root":{"version":2,"versionPath":"v","steps":[
+      {"from":1,"to":2,"ops":[{"op":"convert","path":"n","to":"float"}]}]}})");
+  const auto read = [](const std::string& bytes, const char* format) {
+    return must(save::Document::parse(bytes, {.format = format}));
+  };
+  const auto packed = must(save::migrate(read("\x82\xa1v\x01\xa1n\x02", "msgpack"), to_float));
+  CHECK(text_of(packed.document.value()) ==
+        std::string("\x82\xa1v\x02\xa1n\xcb\x40") + std::string(7, '\0'));
+  const auto prefs = must(save::migrate(
+      read(R"(<unity_prefs version_major="1" version_minor="1"><pref name="v" type="int">1</pref>)"
+           R"(<pref name="n" type="int">2</pref></unity_prefs>)",
+           "prefs"),
+      to_float));
+  CHECK(!prefs.document);
+}

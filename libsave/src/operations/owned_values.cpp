@@ -58,7 +58,10 @@ Value omit_version(Survey& survey, const ViewPtr& root, PathView path) {
 
 void omit_sections(Survey& survey, const Model& model) {
   for (const SectionPlace& place : model.places) {
-    survey.omit(place.list.is(Kind::Array) ? place.list : place.record);
+    survey.omit(place.record);
+    if (place.list.is_repetition()) {
+      survey.omit(place.list);
+    }
   }
 }
 
@@ -88,11 +91,13 @@ Result<std::vector<OwnedValue>> owned_values(const Document& save, const Project
       values.push_back(std::move(file));
       continue;
     }
+    // A .NET type's assembly changes with the build.
+    const std::string owner =
+        section.owner.empty() ? "unnamed" : section.owner.substr(0, section.owner.find(','));
     values.push_back(
         model.version_on_root
-            ? owned_value(section.owner, "root", *view, values[0].ladder, values[0].format)
-            : owned_value(section.owner, section.owner, *view, borrowed(package->ladder),
-                          section.version));
+            ? owned_value(owner, "root", *view, values[0].ladder, values[0].format)
+            : owned_value(owner, section.owner, *view, borrowed(package->ladder), section.version));
     values.back().waived = package != nullptr ? package->waived : std::vector<Path>();
     values.back().is_one_of_many = section.id != section.owner;
   }

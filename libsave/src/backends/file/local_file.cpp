@@ -4,6 +4,7 @@
 
 #include "backends/file/file_backups.hpp"
 #include "backends/file/folder.hpp"
+#include "backends/file/one_by_one.hpp"
 #include "backends/file/screenshots.hpp"
 #include "backends/file/slot_files.hpp"
 #include "backends/file/slot_leftovers.hpp"
@@ -30,7 +31,7 @@ bool is_safe_file_name(const std::string& name) {
          name.find_first_of("/\\") == std::string::npos && printable(name) == name;
 }
 
-class FileBackend final : public SaveBackend {
+class FileBackend final : public OneByOneBackend {
  public:
   FileBackend(std::string folder, bool is_store, BackendOptions options, Sidecars sidecars)
       : folder_(std::move(folder)),
@@ -88,24 +89,11 @@ class FileBackend final : public SaveBackend {
 
   Result<std::optional<Bundle>> read(const SlotId& slot) override { return reader_.read(slot); }
 
-  Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
-                     Backup backup) override {
-    return write_one({slot, next, previous, backup});
-  }
-
-  std::vector<Result<void>> write_many(std::span<const SlotWrite> writes) override {
-    std::vector<Result<void>> results;
-    for (const SlotWrite& each : writes) {
-      results.push_back(write_one(each));
-    }
-    return results;
-  }
-
   Result<std::string> mark_of(const SlotId& slot) override {
     return FileBackups(describe(slot)).mark();
   }
 
-  Result<void> write_one(const SlotWrite& write) {
+  Result<void> write_one(const SlotWrite& write) override {
     const SlotId& slot = write.slot;
     const Bundle& next = write.next;
     const std::optional<Bundle>& previous = write.previous;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "backends/file/file_backups.hpp"
+#include "backends/file/one_by_one.hpp"
 #include "backends/file/slot_files.hpp"
 #include "backends/file/tree_folder.hpp"
 #include "backends/location.hpp"
@@ -20,7 +21,7 @@ namespace {
 // A packed tree is larger than its files, whose sum was checked when they were read.
 constexpr std::size_t kAnySize = std::size_t{1} << 32U;
 
-class TreeBackend final : public SaveBackend {
+class TreeBackend final : public OneByOneBackend {
  public:
   TreeBackend(const Location& location, std::string folder, std::size_t max_size)
       : location_(format_location(location)),
@@ -77,19 +78,6 @@ class TreeBackend final : public SaveBackend {
     }
     SAVE_TRY(bundle, bundle_of(archive.files));
     return *bundle;
-  }
-
-  Result<void> write(const SlotId& slot, const Bundle& next, const std::optional<Bundle>& previous,
-                     Backup backup) override {
-    return write_one({slot, next, previous, backup});
-  }
-
-  std::vector<Result<void>> write_many(std::span<const SlotWrite> writes) override {
-    std::vector<Result<void>> results;
-    for (const SlotWrite& each : writes) {
-      results.push_back(write_one(each));
-    }
-    return results;
   }
 
   Result<std::optional<Bundle>> backup(const SlotId& /*slot*/, const Bundle& current) override {
@@ -159,7 +147,7 @@ class TreeBackend final : public SaveBackend {
     return now == expected ? Result(std::move(state)) : within(location_, conflict());
   }
 
-  Result<void> write_one(const SlotWrite& write) {
+  Result<void> write_one(const SlotWrite& write) override {
     SAVE_TRY(next, unpacked(write.next));
     SAVE_CHECK(os::make_directories(os::parent_of(folder_)));
     const Result<os::Descriptor> lock = os::lock_directory(os::parent_of(folder_));

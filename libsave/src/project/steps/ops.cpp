@@ -147,7 +147,21 @@ class OpRun {
     if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
       return collected.error();
     }
-    return finish(pass.editor);
+    const bool converts = op.type == OpType::Convert && pass.editor.has_edits();
+    SAVE_TRY(output, finish(pass.editor));
+    SAVE_CHECK(converts ? check_converted(op, output) : Result<void>());
+    return std::move(output);
+  }
+
+  // A syntax may store the new value in the old one's type.
+  Result<void> check_converted(const Op& op, const ViewPtr& output) {
+    Pass again(output, call_.rung);
+    if (output->root().rules().has_integer_type && collect_edits(again, op) &&
+        again.editor.has_edits()) {
+      return fail(ErrorCode::Refused,
+                  "this format keeps the type of a value; remove it and add it again");
+    }
+    return {};
   }
 
   // The last op writes the new version too, which saves a copy and a parse of the whole save.

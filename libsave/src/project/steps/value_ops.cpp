@@ -131,7 +131,8 @@ Result<void> apply_value_op(Editor& editor, const Op& op, Value value) {
     return map_value(editor, value.own_text(), op.argument, op.is_checked);
   }
   SAVE_TRY(json, converted(value.own_text(), op.argument.text()));
-  editor.add({Edit::Type::Replace, value.own_text(), {}, json});
+  editor.add(
+      {.type = Edit::Type::Replace, .target = value.own_text(), .json = json, .retypes = true});
   return {};
 }
 

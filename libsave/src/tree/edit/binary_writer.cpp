@@ -85,7 +85,8 @@ class BinaryWriter {
     SAVE_TRY(next,
              read_json(edit.type == Edit::Type::Patch ? apply_splices(old.json(), edit.splices)
                                                       : edit.json));
-    SAVE_TRY(bytes, located(old, encoder_.replacement(next.root(), old)));
+    SAVE_TRY(bytes, located(old, edit.retypes ? encoder_.new_child(next.root(), old, {})
+                                              : encoder_.replacement(next.root(), old)));
     put({at.begin, at.end, std::move(bytes)});
     return {};
   }

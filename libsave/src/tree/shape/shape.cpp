@@ -137,7 +137,9 @@ Shape Survey::survey(std::vector<SeenValue> values, Place place, std::string_vie
     } else if (list.value.is(Kind::Array)) {
       std::size_t index = 0;
       for (const Value item : list.value) {
-        items.push_back(as_item(list, item, index++));
+        if (!omits(item)) {
+          items.push_back(as_item(list, item, index++));
+        }
       }
     }
   }

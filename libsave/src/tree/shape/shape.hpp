@@ -104,7 +104,7 @@ class Survey {
 
   explicit Survey(Purpose purpose) : purpose_(purpose) {}
 
-  /// Leaves this member out of every later shape.
+  /// Leaves this member or item out of every later shape.
   void omit(Value member) { omitted_.emplace(&member.tree(), member.id()); }
   bool omits(Value member) const { return omitted_.contains({&member.tree(), member.id()}); }
   NestedJson& nested() { return nested_; }

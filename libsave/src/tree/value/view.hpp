@@ -38,6 +38,7 @@ struct Edit {
   std::vector<Splice> splices{};
   /// From View::stored_form(), if the value was taken from the same save. It keeps those bytes.
   std::string_view stored{};
+  bool retypes = false;  ///< A Replace stores `json` as a new value, and not in the old one's type.
 };
 
 class View;

@@ -49,8 +49,7 @@ Result<std::string> encode_integer(Value next, Type kept) {
   const auto as_signed = parse_integer<std::int64_t>(digits);
   const auto as_unsigned = parse_integer<std::uint64_t>(digits);
   if (!as_signed && !as_unsigned) {
-    return cannot_hold("an integer of at most 64 bits", next,
-                       "; to change its type, remove it and add it again");
+    return cannot_hold("an integer of at most 64 bits", next, "; the op convert changes its type");
   }
   const std::uint64_t bits = as_unsigned ? *as_unsigned : static_cast<std::uint64_t>(*as_signed);
   if (kept == Type::FixInt && as_signed && *as_signed >= -32 && *as_signed <= 127) {
