@@ -19,6 +19,11 @@ save::Result<std::vector<save::Document>> read_samples(Context& context,
   }
   SAVE_TRY(store, context.loader.open(location));
   SAVE_TRY(slots, context.loader.select(store));
+  // What replay expects of a fixture was written by the steps, and not by the game.
+  if (slots.size() > 1) {
+    std::erase_if(slots,
+                  [](const save::Slot& slot) { return slot.id().name.ends_with(".expected"); });
+  }
   const std::size_t count = std::min(slots.size(), most);
   if (count < slots.size()) {
     context.printer.note(

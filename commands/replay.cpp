@@ -141,6 +141,9 @@ class Replayer {
       show(set.project, held[i], drifts[held[i].file], cases[held_cases[i]]);
     }
     repeats_.print_and_forget(context_.printer.out(true));
+    if (!shapes.unchecked.empty()) {
+      context_.printer.warn(unchecked_text(shapes.unchecked));
+    }
     print_pinned(context_.printer.out(), shapes.blessed);
     print_drifts(context_.printer.out(true), shapes.drifts);
     written_ += shapes.blessed.size();

@@ -111,6 +111,13 @@ class Setter {
     }
     warn_of_types(slot, changes);
     const bool is_one = loop_.store().names_one_slot();
+    if (!is_one && !changes.empty() && !changes.front().old_value &&
+        !changes.front().path.ends_with(']') && !std::exchange(has_added_, true)) {
+      context_.printer.warn(
+          fmt::format("{} has no {}, so this adds it; if the path is misspelled, savetool restore "
+                      "undoes the run",
+                      slot.location(), path_text(changes.front().path)));
+    }
     if (is_one || !changes.empty()) {
       const Console out = loop_.out();
       if (!is_one) {
@@ -144,6 +151,7 @@ class Setter {
   std::optional<save::Error> first_miss_;
   bool has_fixed_part_ = false;
   bool has_target_ = false;
+  bool has_added_ = false;
 };
 
 }  // namespace

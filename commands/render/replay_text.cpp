@@ -125,11 +125,20 @@ void print_drifts(const Console& out, std::span<const save::ShapeDrift> drifts) 
                           first_few(drift.files)));
   }
   if (!drifts.empty()) {
-    out.print(
-        "If a difference is meant, add its path to \"waive\" in the project file, or edit the "
-        "pinned shape.",
-        Style::Dim);
+    out.print_wrapped({{"If a member is only optional, delete the shape's file and bless again "
+                        "with these fixtures. "
+                        "\"waive\" in the project file lists paths that are never compared.",
+                        Style::Dim}},
+                      0);
   }
+}
+
+std::string unchecked_text(std::span<const save::ShapeDrift> classes) {
+  return fmt::format(
+      "{}: {}{}. If the class is new, delete that shape's file and bless again; if it was renamed, "
+      "it needs a step",
+      classes[0].files[0], drift_text(classes[0]),
+      classes.size() > 1 ? fmt::format(" (and {} more)", classes.size() - 1) : "");
 }
 
 void print_pinned(const Console& out, const std::vector<std::string>& files) {

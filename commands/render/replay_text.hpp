@@ -24,6 +24,7 @@ void print_blessings(const Console& out, const save::FixtureReport& report);
 std::string drift_text(const save::ShapeDrift& drift);
 /// Each drift once, with the fixtures that have it.
 void print_drifts(const Console& out, std::span<const save::ShapeDrift> drifts);
+std::string unchecked_text(std::span<const save::ShapeDrift> classes);
 void print_pinned(const Console& out, const std::vector<std::string>& files);
 std::string unpinned_shapes_text(const std::vector<std::string>& files);
 

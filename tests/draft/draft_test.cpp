@@ -77,12 +77,51 @@ TEST_CASE("draft asks where it would have to guess or to lose data") {
   CHECK_CONTAINS(drafted_for(R"("time":90)", R"("timeMs":90000)"), "todo: time");
   CHECK_CONTAINS(drafted_for(R"("health":9)", R"("maxHealth":50)"), "todo: health");
   CHECK_CONTAINS(drafted_for(R"("spawn":{"x":1,"y":2})", R"("wind":{"x":7,"y":8})"), "todo: spawn");
-  CHECK_CONTAINS(drafted_for(R"("a":1)", R"("a":1,"accountId":"f00d")"), "an id of its own");
+  CHECK_CONTAINS(drafted_for(R"("a":1)", R"("a":1,"accountId":"f00d")"), "one player's own");
   CHECK_CONTAINS(drafted_for(R"("inventory":{"axe":1})", R"("inventory":{"axe":1,"gem":9})"),
                  "todo: inventory.gem is new, unless it is a key of a map");
   CHECK_CONTAINS(
       drafted_for(R"("l":[{"type":"a"},{"type":"b"}])", R"("l":[{"type":"a","n":1},{"type":"b"}])"),
       "only in some kinds of object (by their type)");
+}
+
+TEST_CASE("draft does not hand one player's data to another or to another member") {
+  CHECK_CONTAINS(drafted_for(R"("a":1)", R"("a":1,"hat":{"name":"Straw Hat","price":5})"),
+                 "todo: hat is new");
+  CHECK_CONTAINS(drafted_for(R"("a":1)", R"("a":1,"contact":"ann@example.org")"), "todo: contact");
+  CHECK_CONTAINS(drafted_for(R"("name":"Ann")", R"("hero":"Cy","pet":{"name":"Rex"})"),
+                 "todo: name");
+  CHECK_CONTAINS(drafted_for(R"("tags":"a,b")", R"("tags":["a","b"])"), "Splitting the text");
+  CHECK_CONTAINS(
+      drafted_for(R"("l":[{"$type":"Sword","id":"s1"}])", R"("l":[{"$type":"Weapon","id":"s1"}])"),
+      R"(looks renamed by { "Sword": "Weapon" })");
+  CHECK(drafted_for(R"("l":[{"id":1,"ench":"fire"},{"id":2}])",
+                    R"("l":[{"id":1,"modifier":"fire"},{"id":2}])") ==
+        "rename l[*].ench to modifier\n");
+}
+
+TEST_CASE("a draft that would change a newer save with no version says todo") {
+  for (const char* later : {R"({"tags":["a"]})", R"({"tags":{"value":"a"}})"}) {
+    CHECK_CONTAINS(draft_between({R"({"tags":"a"})"}, {later}).steps.at(0).todo.at(0),
+                   "Have the game write the version");
+  }
+}
+
+TEST_CASE("a draft for XML suits saves with more or fewer elements than its samples") {
+  const save::Project steps =
+      project(draft_between({"<s><v>1</v><Bag><Item><Qty>1</Qty></Item></Bag><hat>x</hat></s>"},
+                            {"<s><v>2</v><Bag><Item><Count>1</Count></Item></Bag><Hat>x</Hat></s>"})
+                  .project.text);
+  CHECK(save_after("<s><v>1</v><Bag><Item><Qty>2</Qty></Item><Item><Qty>3</Qty></Item></Bag></s>",
+                   steps) ==
+        "<s><v>2</v><Bag><Item><Count>2</Count></Item><Item><Count>3</Count></Item></Bag></s>");
+  CHECK_CONTAINS(draft_between({"<a><v>1</v></a>"}, {"<b><v>2</v></b>"}).steps.at(0).todo.at(0),
+                 "the root element is <a>");
+  CHECK_CONTAINS(
+      draft_between({"<a><v>1</v><mode>2</mode></a>"}, {"<a><v>2</v><mode>Hard</mode></a>"})
+          .steps.at(0)
+          .todo.at(0),
+      "What does each become?");
 }
 
 TEST_CASE("draft takes other items and empty lists for no change") {
@@ -114,6 +153,8 @@ TEST_CASE("draft gives saves with no version one and spreads a rename over simil
 TEST_CASE("draft reads the order of versions from its two sides") {
   CHECK(migrated_by_draft(R"({"v":0.45,"ore":30})", R"({"v":0.5,"ores":31})") ==
         R"({"v":0.5,"ores":30})");
+  CHECK(migrated_by_draft(R"({"version":"Alpha 9"})", R"({"version":"Beta"})") ==
+        R"({"version":"Beta"})");
   CHECK(migrated_by_draft(R"({"v":"1.2b"})", R"({"v":"1.2"})") == R"({"v":"1.2"})");
   CHECK(migrated_by_draft("{\"a\":1}", R"({"a":1,"version":3})") == R"({"a":1,"version":3})");
   CHECK_THROWS_WITH(draft_between({R"({"v":2})"}, {R"({"v":1})"}),

@@ -112,6 +112,28 @@ TEST_CASE("one element and many are the same shape in XML") {
   CHECK_CONTAINS(game.check().out, "bag.li[*].num is not in");
 }
 
+TEST_CASE("an XML object may come and go but may not be renamed") {
+  const ShapedGame game;
+  game.write("saves/a.xml", "<s><v>2</v><hat><id>1</id></hat></s>");
+  game.check("--bless");
+  game.write("saves/b.xml", "<s><v>2</v><boots><id>1</id><grip>2</grip></boots></s>");
+  CHECK(game.check().exit == 0);
+  game.write("saves/b.xml", "<s><v>2</v><helm><id>1</id></helm></s>");
+  CHECK_CONTAINS(game.check().out, "which has hat instead");
+  game.write("saves/b.xml", "<t><v>2</v></t>");
+  CHECK_CONTAINS(game.check().out, "the root element is <t>");
+}
+
+TEST_CASE("an object of an unknown class passes with a warning") {
+  const ShapedGame game;
+  game.add("a", 2, R"("m":{"$type":"Money","cash":1})");
+  game.check("--bless");
+  game.add("b", 2, R"("m":{"$type":"Wallet","notes":[]})");
+  const Run run = game.check();
+  CHECK(run.exit == 0);
+  CHECK_CONTAINS(run.err, R"(m (where $type is "Wallet") is of a class that is not in)");
+}
+
 TEST_CASE("blessing never widens a pinned shape and people can edit one") {
   const ShapedGame game;
   game.add("a", 2, R"("hp":5)");

@@ -47,6 +47,8 @@ TEST_CASE("a check sees the old payload only if that was migrated") {
 }
 
 TEST_CASE("a check cannot change the save and fails in any way that it goes wrong") {
+  CHECK_CONTAINS(verdict_of("function check() return nil, 'no gold' end"), "no gold");
+  CHECK_CONTAINS(verdict_of("function check() return 'no gold' end"), "no gold");
   CHECK(verdict_of("function check(now) table.sort(now.a) now.b = 1 return now end") ==
         R"({"a":[2,1]})");
   CHECK(verdict_of("function check() assert(get('a[0]') == 2 and #all('a[*]') == 2) end") ==

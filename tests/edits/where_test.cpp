@@ -36,6 +36,7 @@ TEST_CASE("a condition that cannot be answered is an error") {
            {"gold == 5", "gold is not defined; write save.gold"},
            {"save.none > 1", "usage: save: condition:1: attempt to compare"},
            {"get('q[*]') == 1", "all(PATH) gives a list"},
+           {"all('q[s=z]')", "write #all(PATH) > 0"},
            {"get('q[s=a]')", "several items"},
            {"get('q[')", R"(get("q["))"},
            {"get('cut.x')", "cannot be looked into"},

@@ -89,6 +89,7 @@ struct ShapeReport {
   std::vector<ShapeDrift> drifts{};
   std::vector<std::string> unpinned{};  ///< The files that would pin a shape, and do not exist.
   std::vector<std::string> blessed{};   ///< The files that were written.
+  std::vector<ShapeDrift> unchecked{};  ///< Objects of a class that the shape does not have.
 };
 
 /// Compares each fixture with the shape that is pinned for its version, and each migrated one with

@@ -38,6 +38,7 @@ Result<OwnedValue> owned_file(const std::string& id, const ViewPtr& view,
       owned_value(with_stars_for_digits(id), id, view,
                   keyed ? borrowed(keyed->package->ladder) : std::make_shared<const Ladder>(),
                   keyed ? version_in(survey, view, *keyed->package) : std::nullopt);
+  value.package_id = keyed ? *keyed->key : id;
   for (const KeyedPackage& each : project.packages_of(id)) {
     value.waived.insert(value.waived.end(), each.package->waived.begin(),
                         each.package->waived.end());
@@ -77,6 +78,7 @@ Result<std::vector<OwnedValue>> owned_values(const Document& save, const Project
                                  std::make_shared<const Ladder>(root.ladder),
                                  model.version ? model.version : version));
     values.back().waived = data.root.waived;
+    values.back().element = model.root_name;
     omit_sections(survey, model);
   }
   for (std::size_t i = 0; i < model.sections.size(); ++i) {
@@ -88,6 +90,9 @@ Result<std::vector<OwnedValue>> owned_values(const Document& save, const Project
     }
     if (model.sections_are_files) {
       SAVE_TRY(file, owned_file(section.id, *view, data, survey));
+      if (const auto parsed = (*view)->root().has_elements() ? model.file(i) : Error()) {
+        file.element = parsed->model().root_name;
+      }
       values.push_back(std::move(file));
       continue;
     }
@@ -99,6 +104,7 @@ Result<std::vector<OwnedValue>> owned_values(const Document& save, const Project
             ? owned_value(owner, "root", *view, values[0].ladder, values[0].format)
             : owned_value(owner, section.owner, *view, borrowed(package->ladder), section.version));
     values.back().waived = package != nullptr ? package->waived : std::vector<Path>();
+    values.back().package_id = model.version_on_root ? std::nullopt : std::optional(section.owner);
     values.back().is_one_of_many = section.id != section.owner;
   }
   return values;

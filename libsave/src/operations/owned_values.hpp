@@ -21,6 +21,8 @@ struct OwnedValue {
   std::optional<Version> current{};  ///< The same for the current version.
   std::vector<Path> waived{};
   bool is_one_of_many = false;  ///< Its owner has many sections, which may be of several kinds.
+  std::string element{};        ///< The name of its root element, if it has one.
+  std::optional<std::string> package_id{};  ///< Whose steps apply to it. None for the root's.
 };
 
 /// It skips what cannot be read, and sections that the project does not know. The members that hold

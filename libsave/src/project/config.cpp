@@ -26,7 +26,7 @@ std::string without_comments(std::string_view source) {
       in_string = in_string != (text[i] == '"');
       i += text[i] == '\\' ? 1U : 0U;
     } else if (two == "//") {
-      end = std::min(source.find('\n', i), source.size());
+      end = std::min(source.find_first_of("\r\n", i), source.size());
     } else if (const auto close = two == "/*" ? source.find("*/", i + 2) : std::string::npos;
                close != std::string::npos) {
       end = close + 2;

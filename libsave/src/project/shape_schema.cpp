@@ -148,10 +148,10 @@ class ShapeReader {
 
  private:
   Result<void> check_keywords(Value schema, bool is_tag) const {
-    constexpr std::array<std::string_view, 12> kKeywords{
-        "type",    "properties", "required",      "additionalProperties",
-        "items",   "anyOf",      "discriminator", "contentSchema",
-        "$schema", "$comment",   "title",         "description"};
+    constexpr std::array<std::string_view, 13> kKeywords{
+        "xml",      "type",  "properties",    "required",      "additionalProperties",
+        "items",    "anyOf", "discriminator", "contentSchema", "$schema",
+        "$comment", "title", "description"};
     SAVE_CHECK(file_.expect_map(schema));
     for (const Value keyword : schema) {
       if (std::ranges::count(kKeywords, keyword.name()) == 0 &&
@@ -240,12 +240,20 @@ std::string write_shape_schema(const Shape& shape, const std::string& title) {
   Keywords keywords = keywords_of(shape);
   keywords.insert(keywords.begin(), {R"("$schema": "http://json-schema.org/draft-07/schema#")",
                                      "\"title\": " + quote_visibly(title)});
+  if (!shape.element.empty()) {
+    keywords.insert(keywords.begin() + 2,
+                    R"("xml": { "name": )" + quote_visibly(shape.element) + " }");
+  }
   return json_block(keywords) + '\n';
 }
 
 Result<Shape> read_shape_schema(std::string_view text, const std::string& file) {
   SAVE_TRY(config, Config::parse(text, file));
-  return ShapeReader(config).read(config.tree()->root());
+  SAVE_TRY(shape, ShapeReader(config).read(config.tree()->root()));
+  if (const Value name = config.tree()->root().member("xml").member("name")) {
+    shape.element = name.text();
+  }
+  return std::move(shape);
 }
 
 }  // namespace save

@@ -97,7 +97,10 @@ class StepsDrafter {
     Comparison& comparison = comparisons_.emplace_back(Comparison{&owner, old_shape, new_shape});
     if (old_shape != nullptr && new_shape != nullptr) {
       EvidenceScale scale(*old_shape, *new_shape);
-      comparison.proposal = propose_ops(*old_shape, *new_shape, survey_, scale, all_optional);
+      // A serializer of elements leaves out whatever is null, so any save may lack any of them.
+      const bool has_elements = owner.samples.front().view->root().has_elements();
+      comparison.proposal =
+          propose_ops(*old_shape, *new_shape, survey_, scale, all_optional || has_elements);
     }
     return comparison;
   }
@@ -220,12 +223,15 @@ class StepsDrafter {
 
   // A step that fails on its own samples must not look finished.
   void add_failure(const TrialFailure& failure, std::vector<std::string>& differences) {
-    const auto step = std::ranges::find_if(comparisons_, [&](const Comparison& each) {
-      return each.versions && each.owner->id == failure.package_id &&
-             each.versions->first == failure.from;
-    });
-    if (step == comparisons_.end()) {
-      differences.push_back(failure.message);
+    const auto step =
+        std::find_if(comparisons_.rbegin(), comparisons_.rend(), [&](const Comparison& each) {
+          return each.versions && each.owner->id == failure.package_id &&
+                 (failure.from ? each.versions->first == failure.from : failure.is_listed);
+        });
+    if (step == comparisons_.rend()) {
+      if (!failure.is_listed) {
+        differences.push_back(failure.message);
+      }
     } else if (step->proposal.todo.empty()) {
       step->proposal.todo.push_back({{}, failure.message});
     }
@@ -241,7 +247,11 @@ class StepsDrafter {
       }
     }
     if (!comparison.versions || proposal.todo.empty()) {
-      notes.insert(notes.end(), proposal.unmade_moves.begin(), proposal.unmade_moves.end());
+      out_.differences.insert(out_.differences.end(), proposal.unmade_moves.begin(),
+                              proposal.unmade_moves.end());
+    }
+    if (comparison.old_shape != nullptr && comparison.new_shape == nullptr) {
+      notes.push_back(comparison.owner->title() + " is in no newer save");
     }
   }
 

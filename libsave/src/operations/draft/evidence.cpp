@@ -76,8 +76,12 @@ double name_score(PathView from, PathView to, Standing standing) {
   }
   const double own = score_of(likeness_of(from.back().name, to.back().name));
   const Likeness whole = likeness_of(words_in({a, from.end()}), words_in({b, to.end()}));
-  const double alone = standing == Standing::AmongStrangers ? std::min(own, 1.0) : own;
   const bool is_rename = a + 1 == from.end() && b + 1 == to.end();
+  // Any object may have a name or an id, so meeting one elsewhere says little.
+  const bool is_generic = !is_rename && is_one_of(lowercase(from.back().name),
+                                                  "name id type value count key state data index");
+  const double alone =
+      standing == Standing::AmongStrangers || is_generic ? std::min(own, 1.0) : own;
   return whole >= Likeness::Synonym && !is_rename ? score_of(whole) + 1
          : a + 1 == from.end() && likeness_of(a->name, b->name) == Likeness::Same
              ? std::max(alone, 1.5)  // As when <charm> becomes <charms><string>.
@@ -252,7 +256,7 @@ Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, St
     reasons.emplace_back("the same position");
   }
   evidence.text = reasons.empty() ? "only a type that fits" : listed(reasons);
-  evidence.score += 0.125;  // A type that fits makes it a candidate.
+  evidence.score += Evidence::kTypeAlone;
   return evidence;
 }
 

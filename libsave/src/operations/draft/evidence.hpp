@@ -15,6 +15,7 @@ namespace save {
 struct Evidence {
   /// At this score a pair is taken, if no other pair with either member comes within 1 of it.
   static constexpr double kEnough = 2;
+  static constexpr double kTypeAlone = 0.125;  ///< For a type that fits, and nothing else.
 
   double score = 0;
   std::string text{};  ///< For people.

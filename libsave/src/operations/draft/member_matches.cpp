@@ -105,7 +105,7 @@ class MemberMatcher {
     const Shape& a = *olds_[from].shape;
     const Shape& b = *news_[to].shape;
     const bool is_open = (a.types & b.types & Shape::kObject) != 0 && !a.entries && !b.entries &&
-                         (from == 0 || (!a.is_repeated && !b.is_repeated));
+                         (from == 0 || !are_items(a, b));
     if (!is_open) {
       mark_inside(olds_, from, &Field::is_closed, true);
       mark_inside(news_, to, &Field::is_closed, true);
@@ -189,11 +189,12 @@ class MemberMatcher {
         }
         Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, standing);
         // A member that may only be absent from these samples needs more than its position.
+        const bool is_sibling = olds_[a.parent].match == b.parent;
         const int doubts = (a.is_telling ? 0 : 1) + (b.is_telling ? 0 : 1);
         const bool is_plausible =
-            doubts == 0 || (evidence.has_like_name && olds_[a.parent].match == b.parent) ||
+            doubts == 0 || (is_sibling && (evidence.has_like_name || evidence.has_equal_values)) ||
             (evidence.has_equal_values && (doubts == 1 || evidence.has_like_name));
-        if (evidence.score > 0 && is_plausible) {
+        if (evidence.score > (is_sibling ? 0 : Evidence::kTypeAlone) && is_plausible) {
           pairs.push_back({from, fresh[i], std::move(evidence)});
         }
       }

@@ -35,6 +35,11 @@ struct Field {
   std::vector<Candidate> candidates{};  ///< For an old field with no match, the likeliest first.
 };
 
+/// Whether paths through these two must have `[*]`, because they are elements that may repeat.
+inline bool are_items(const Shape& a, const Shape& b) {
+  return a.is_repeated || b.is_repeated || (a.may_repeat && b.may_repeat);
+}
+
 struct MemberMatches {
   /// Whether any field inside this one has a match.
   static bool holds_match(const std::vector<Field>& side, std::size_t index);

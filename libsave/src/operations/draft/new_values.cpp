@@ -12,7 +12,9 @@
 #include "base/utf8.hpp"
 #include "project/project_text.hpp"
 #include "project/steps/value_ops.hpp"
+#include "tree/compare/meanings.hpp"
 #include "tree/compare/words.hpp"
+#include "tree/shape/object_kinds.hpp"
 
 namespace save {
 namespace {
@@ -34,13 +36,15 @@ std::string empty_value_of(const Shape& shape) {
 }
 
 NewValue default_object(const Shape& shape) {
-  NewValue object{"", "it is new; its members have the values of the newer saves"};
+  NewValue object{"",
+                  "it is new; its members have the values of the newer saves, so check that they "
+                  "suit every player"};
   for (const Shape::Member& member : shape.members) {
     if (member.is_required) {
       const NewValue inner = default_for(member.shape, member.name);
       object.json +=
           (object.json.empty() ? "" : ", ") + quote_visibly(member.name) + ": " + inner.json;
-      object.is_id = object.is_id || inner.is_id;
+      object.is_personal = object.is_personal || inner.is_personal;
     }
   }
   object.json = object.json.empty() ? "{}" : "{ " + object.json + " }";
@@ -69,7 +73,12 @@ NewValue default_in_place(const Shape& shape, std::string_view name) {
     return {empty, is_container ? "it is new, and starts empty"
                                 : "it is new, and has this value in a newer save"};
   }
-  if (!words.empty() && is_one_of(words.back(), "id guid uuid uid") && count == 1) {
+  const auto is_personal = [](const std::string& word) {
+    return is_one_of(word, "email mail token password secret account");
+  };
+  if (count == 1 &&
+      (is_id_like(name) || std::ranges::any_of(words, is_personal) ||
+       json.find('@') != std::string::npos || looks_generated(shape.seen[0].value.text()))) {
     return {empty, "it is new", true};
   }
   if (shape.seen.size() == 1) {
@@ -171,6 +180,16 @@ std::optional<ProposedOp> change_of_type(const Shape& from, const Shape& to, boo
     op.is_candidate = !all_convert(olds, type);
     return op;
   }
+  // Without types, only the text shows that an enum is now written by name.
+  const auto is_word = [](Value each) {
+    return each.is(Kind::String) && !each.body().empty() && is_letter(each.body()[0]);
+  };
+  if (!olds.empty() && !news.empty() && olds[0].rules().is_untyped &&
+      std::ranges::all_of(news, is_word) && std::ranges::all_of(olds, [](Value each) {
+        return each.is(Kind::Number) && is_written_whole(each);
+      })) {
+    return map_op(from, to, are_related);
+  }
   const bool has_one_type = (to.solid_types() & (to.solid_types() - 1)) == 0;
   if ((from.solid_types() & ~to.solid_types()) == 0 || to.solid_types() == 0 ||
       (!has_one_type && (from.solid_types() & to.solid_types()) != 0)) {
@@ -185,6 +204,53 @@ std::optional<ProposedOp> change_of_type(const Shape& from, const Shape& to, boo
                                         describe_types(to.types)));
   }
   return map_op(from, to, are_related);
+}
+
+std::optional<ProposedOp> change_of_class(const Shape& from, const Shape& to) {
+  if (from.tag != to.tag || !is_serializers_tag(to.tag)) {
+    return std::nullopt;
+  }
+  const auto class_of = [&](const SeenValue& each) { return tag_text(each.value.member(to.tag)); };
+  std::set<std::string> old_classes;
+  std::set<std::string> new_classes;
+  std::map<std::uint64_t, const SeenValue*> later;
+  std::ranges::transform(from.seen, std::inserter(old_classes, old_classes.end()), class_of);
+  for (const SeenValue& each : to.seen) {
+    new_classes.insert(class_of(each));
+    later.emplace(each.item, &each);
+  }
+  std::map<std::string, std::string> table;
+  for (const SeenValue& each : from.seen) {
+    const SeenValue* next = later[each.item];
+    if (next != nullptr && class_of(each).starts_with('"') && !class_of(*next).empty() &&
+        !new_classes.contains(class_of(each)) && !old_classes.contains(class_of(*next)) &&
+        each.value.names() == next->value.names()) {
+      table.emplace(class_of(each), class_of(*next));
+    }
+  }
+  std::string rows;
+  for (const auto& [old_name, new_name] : table) {
+    rows += (rows.empty() ? "" : ", ") + visible_json(old_name) + ": " + visible_json(new_name);
+  }
+  if (rows.empty()) {
+    return std::nullopt;
+  }
+  return ProposedOp{"map",
+                    {},
+                    {},
+                    ", \"values\": { " + rows + " }",
+                    " by { " + shortened(rows, 60) + " }",
+                    "the same item has the same members under another class",
+                    true,
+                    true};
+}
+
+bool looks_like_joined_list(const Shape& texts, const Shape& items) {
+  const auto has_separator = [](const SeenValue& each) {
+    return each.value.is(Kind::String) && holds_any_of(each.value.body(), ",;|");
+  };
+  return std::ranges::any_of(texts.seen, has_separator) &&
+         std::ranges::none_of(items.seen, has_separator);
 }
 
 }  // namespace save

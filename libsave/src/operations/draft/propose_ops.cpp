@@ -56,7 +56,7 @@ class ObjectDraft {
     for (const Field& field : std::span(olds_).subspan(1)) {
       const Field* next = field.match ? &news_[*field.match] : nullptr;
       if (next != nullptr && !is_matched_by_members(field, *next)) {
-        const bool repeats = field.shape->is_repeated || next->shape->is_repeated;
+        const bool repeats = are_items(*field.shape, *next->shape);
         propose_for_value(state_, *field.shape, *next->shape,
                           repeats ? with_wildcard(whole(next->path), PathSegment::Type::AnyItem)
                                   : whole(next->path),
@@ -71,7 +71,7 @@ class ObjectDraft {
  private:
   static bool is_matched_by_members(const Field& a, const Field& b) {
     return a.shape->solid_types() == Shape::kObject && b.shape->solid_types() == Shape::kObject &&
-           !a.shape->entries && !b.shape->entries && !a.shape->is_repeated && !b.shape->is_repeated;
+           !a.shape->entries && !b.shape->entries && !are_items(*a.shape, *b.shape);
   }
 
   Path whole(PathView inner) const { return followed_by(path_, inner); }
@@ -228,7 +228,8 @@ class ObjectDraft {
     }
     const NewValue value = default_for(*field.shape, field.path.back().name);
     const std::string doubt =
-        value.is_id ? "but each object needs an id of its own, which takes a Lua step"
+        value.is_personal ? "but its value looks like one player's own, so choose one for old "
+                            "saves, or compute it in a Lua step"
         : !field.is_required
             ? fmt::format("but only in some kinds of object{}, which takes a Lua step",
                           parent.tag.empty() ? "" : " (by their " + parent.tag + ')')
@@ -303,6 +304,15 @@ void propose_for_value(DraftState& state, const Shape& from, const Shape& to, co
   if (could_be_wrapped(from, to) && !to.is_embedded &&
       !(from.members.empty() && from.types == Shape::kObject)) {
     out.ops.push_back(wrap_op(from, to, path, is_optional));
+    if (to.items && looks_like_joined_list(from, *to.items)) {
+      out.ops.back().is_candidate = true;
+      out.todo.push_back(
+          {path,
+           fmt::format(
+               "{} has values such as {}, and is now a list. Splitting the text takes a Lua step.",
+               describe(path), example_of(from))});
+      return;
+    }
     if (to.items && from.solid_types() != 0) {
       propose_for_value(state, from, *to.items, with_wildcard(path, PathSegment::Type::AnyItem),
                         is_optional);
@@ -346,6 +356,13 @@ void propose_for_value(DraftState& state, const Shape& from, const Shape& to, co
                       with_wildcard(path, PathSegment::Type::AnyChild), is_optional || is_mixed);
   } else if ((shared & Shape::kObject) != 0 && (path.empty() || path.back().is_wildcard())) {
     ObjectDraft(state, from, to, path, is_optional).run();
+    if (std::optional<ProposedOp> op =
+            state.scale.is_one_playthrough() ? change_of_class(from, to) : std::nullopt) {
+      op->path = with_member(path, to.tag);
+      out.todo.push_back(
+          {op->path, fmt::format("{} looks renamed{}. Is it?", describe(op->path), op->summary)});
+      out.ops.push_back(std::move(*op));
+    }
   }
 }
 

@@ -12,11 +12,28 @@
 namespace save {
 namespace {
 
+// A later save has the new shape already, so any change to it is damage.
+void check_untouched(const Document& save, const MigrationReport& report,
+                     std::vector<TrialFailure>& failures) {
+  for (const MigrationReplayResult& result : report.results) {
+    for (const MigrationReplayStep& step : result.steps) {
+      if (step.changes && !step.changes->empty()) {
+        failures.push_back({result.package_id, step.from_version,
+                            fmt::format("This step would also change {} in {}, which has no "
+                                        "version to tell it from an older save. "
+                                        "Have the game write the version first.",
+                                        step.changes->front().path, save.name())});
+      }
+    }
+  }
+}
+
 Result<std::optional<Document>> migrate_sample(const Document& save, const Project& project,
-                                               std::vector<TrialFailure>& failures) {
-  SAVE_TRY(report, migrate(save, project, {.checks = false}));
+                                               bool is_later, std::vector<TrialFailure>& failures) {
+  SAVE_TRY(report, migrate(save, project, {.step_changes = is_later, .checks = false}));
   if (report.document) {
-    return report.document;
+    check_untouched(save, report, failures);
+    return is_later ? std::nullopt : report.document;
   }
   const auto failed = std::ranges::find(report.results, false, &MigrationReplayResult::success);
   const bool has_step = failed != report.results.end();
@@ -49,7 +66,7 @@ Result<Trial> try_draft(std::span<const Document> earlier, std::span<const Docum
       }
       SAVE_TRY(migrated, is_later && !runs_on_later
                              ? std::optional<Document>()
-                             : migrate_sample(save, project, trial.failures));
+                             : migrate_sample(save, project, is_later, trial.failures));
       if (migrated) {
         SAVE_TRY(values, owned_values(kept.emplace_back(*migrated), project, survey));
         results.insert(results.end(), values.begin(), values.end());
@@ -62,18 +79,39 @@ Result<Trial> try_draft(std::span<const Document> earlier, std::span<const Docum
     const auto [shape, fresh] = shapes.try_emplace(result.owner);
     if (fresh) {
       std::vector<SeenValue> roots;
+      std::string element;
       for (const OwnedValue& each : standard) {
         if (each.owner == result.owner) {
           roots.push_back({each.view->root()});
+          element = each.element;
         }
       }
       shape->second = survey.of(std::move(roots), result.is_one_of_many);
+      shape->second.element = element;
+    }
+    const auto add = [&](const std::string& place, const std::string& text, bool is_certain) {
+      const std::string prefix = result.owner == "root" ? "" : result.owner + ": ";
+      if (seen.insert(prefix + place).second) {
+        trial.differences.push_back(prefix + text);
+        if (is_certain) {
+          trial.failures.push_back({result.package_id, {}, "After the ops, " + text + '.', true});
+        }
+      }
+    };
+    if (const std::string& element = shape->second.element;
+        !element.empty() && element != result.element) {
+      add("<>",
+          fmt::format("the root element is <{}>, but in the newer saves it is <{}>, which takes an "
+                      "exec step",
+                      result.element, element),
+          true);
     }
     for (const Departure& departure : departures_from(shape->second, result.view->root(), survey,
                                                       result.waived, result.is_one_of_many)) {
-      const std::string prefix = result.owner == "root" ? "" : result.owner + ": ";
-      if (seen.insert(prefix + format_path(departure.path)).second) {
-        trial.differences.push_back(prefix + describe(departure, "the shape of the newer saves"));
+      // A member that only the older saves have may be optional, and loses nothing by staying.
+      if (departure.kind != Departure::Kind::NewClass) {
+        add(format_path(departure.path), describe(departure, "the shape of the newer saves"),
+            departure.kind != Departure::Kind::Extra);
       }
     }
   }

@@ -13,8 +13,9 @@ namespace save {
 
 struct TrialFailure {
   std::optional<std::string> package_id;  ///< None for the root.
-  std::optional<Version> from;            ///< Of the step that failed, if one did.
+  std::optional<Version> from;  ///< Of the step that failed. None stands for the owner's last.
   std::string message;
+  bool is_listed = false;  ///< It is among the differences too.
 };
 
 struct Trial {

@@ -116,7 +116,9 @@ class Drafter {
       return path;
     }
     hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
-    notes_.emplace_back("no member of every sample is named like a version, so there is no ladder");
+    notes_.emplace_back(
+        "no member of every sample is named like a version and has the form of one, so there is no "
+        "ladder");
     return std::nullopt;
   }
 

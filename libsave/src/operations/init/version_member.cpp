@@ -75,8 +75,10 @@ std::optional<Path> guess_version_path(std::span<const ViewPtr> roots,
     std::set<std::string> values;
     const auto has_version = [&](const ViewPtr& root) {
       const Result<Version> version = read_root_version(root, path);
-      values.insert(version ? version->text() : "");
-      return static_cast<bool>(version);
+      const Value text =
+          older.empty() || path.size() > 1 ? Value() : root->root().member(path[0].name);
+      values.insert(version ? version->text() : text.is(Kind::String) ? text.text() : "");
+      return version || (text.is(Kind::String) && !text.is_empty_text());
     };
     if (!std::ranges::all_of(roots, has_version)) {
       continue;
@@ -85,7 +87,9 @@ std::optional<Path> guess_version_path(std::span<const ViewPtr> roots,
     if (values.size() > 1) {
       return path;
     }
-    constant = constant.value_or(path);
+    if (!constant && read_root_version(roots.front(), path)) {
+      constant = path;
+    }
   }
   return constant;
 }

@@ -119,8 +119,13 @@ Result<void> Check::run(const Subject& now, const Subject& before,
     }
     reading.push(state, now);
     reading.push(state, before);
-    lua_call(state, 2, 1);
-    return !lua_isboolean(state, -1) || lua_toboolean(state, -1) != 0;
+    lua_call(state, 2, 2);
+    // Lua's own functions fail by returning nil or false, and a message.
+    if (const int message = lua_toboolean(state, -2) != 0 ? -2 : -1;
+        lua_type(state, message) == LUA_TSTRING) {
+      raise(state, fmt::format("check returned \"{}\"", text_at(state, message)));
+    }
+    return !lua_isboolean(state, -2) || lua_toboolean(state, -2) != 0;
   });
   printed.insert(printed.end(), sandbox.printed.begin(), sandbox.printed.end());
   SAVE_CHECK(passed);
@@ -168,6 +173,9 @@ Result<bool> Predicate::test(const Subject& subject) const {
     lua_setfield(state, 2, "save");
     lua_setupvalue(state, 1, 1);
     lua_call(state, 0, 1);
+    if (const Draft* list = Bridge::of(state).draft_at(-1); list != nullptr && !list->source) {
+      raise(state, "it gives a list, and even an empty one counts as true; write #all(PATH) > 0");
+    }
     return lua_toboolean(state, -1) != 0;
   });
   // What a run leaves in the registry is freed only with its state.

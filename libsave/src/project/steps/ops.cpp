@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/escape.hpp"
 #include "base/utf8.hpp"
 #include "project/steps/section_ops.hpp"
 #include "project/steps/value_ops.hpp"
@@ -437,7 +438,7 @@ class TodoStep final : public Step {
 
   Result<ViewPtr> apply(const ViewPtr& /*input*/, StepCall& /*call*/) const override {
     return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file{}{}",
-                questions_.empty() ? "" : ": " + questions_.front(),
+                questions_.empty() ? "" : ", which says: " + quote(questions_.front()),
                 questions_.size() > 1 ? fmt::format(" (and {} more)", questions_.size() - 1) : "");
   }
 

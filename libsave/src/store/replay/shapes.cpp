@@ -96,13 +96,14 @@ class ShapeRun {
   }
 
   void add_drift(const Key& key, const std::string& cause, PathView path,
-                 const std::string& message, std::size_t fixture) {
+                 const std::string& message, std::size_t fixture, bool is_fault = true) {
+    std::vector<ShapeDrift>& drifts = is_fault ? report_.drifts : report_.unchecked;
     const auto [known, fresh] =
-        drifts_.try_emplace({key, cause + format_path(path)}, report_.drifts.size());
+        drifts_.try_emplace({key, cause + format_path(path)}, drifts.size());
     if (fresh) {
-      report_.drifts.push_back({key.first, format_path(path), message});
+      drifts.push_back({key.first, format_path(path), message});
     }
-    std::vector<std::string>& files = report_.drifts[known->second].files;
+    std::vector<std::string>& files = drifts[known->second].files;
     if (files.empty() || files.back() != fixtures_[fixture].file) {
       files.push_back(fixtures_[fixture].file);
     }
@@ -112,10 +113,21 @@ class ShapeRun {
                       const std::string& standard, const std::string& advice) {
     for (const Subject& subject : subjects) {
       const OwnedValue& value = subject.value;
+      if (!shape.element.empty() && value.element != shape.element) {
+        add_drift(key, advice + value.element, {},
+                  fmt::format("the root element is <{}>, but in {} it is <{}>. {}", value.element,
+                              standard, shape.element, advice),
+                  subject.fixture);
+      }
       for (const Departure& departure : departures_from(shape, value.view->root(), survey_,
                                                         value.waived, value.is_one_of_many)) {
-        add_drift(key, advice + std::to_string(static_cast<int>(departure.kind)), departure.path,
-                  describe(departure, standard) + ". " + advice, subject.fixture);
+        if (departure.kind == Departure::Kind::NewClass) {
+          add_drift(key, departure.variant, {}, describe(departure, standard), subject.fixture,
+                    false);
+        } else {
+          add_drift(key, advice + std::to_string(static_cast<int>(departure.kind)), departure.path,
+                    describe(departure, standard) + ". " + advice, subject.fixture);
+        }
       }
     }
   }
@@ -166,6 +178,7 @@ class ShapeRun {
         roots.push_back({subject.value.view->root(), subject.fixture});
       }
       shape = survey_.of(std::move(roots), group.saved.front().value.is_one_of_many);
+      shape->element = group.saved.front().value.element;
       if (check_agreement(key, *shape, group)) {
         if (bless_) {
           SAVE_CHECK(pin(file, key, *shape));

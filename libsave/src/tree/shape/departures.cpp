@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "tree/shape/likeness.hpp"
+#include "tree/shape/object_kinds.hpp"
 
 namespace save {
 namespace {
@@ -44,6 +45,19 @@ bool are_siblings(PathView a, PathView b) {
   return std::ranges::equal(a.first(a.size() - 1), b.first(b.size() - 1));
 }
 
+// A serializer of elements writes nothing for a null object, so the samples may just never have
+// had one, or never have lacked it.
+bool may_be_left_out(Value parent, std::uint8_t types) {
+  return parent.has_elements() && types == Shape::kObject;
+}
+
+bool has_same_members(Value object, const Shape& shape) {
+  return object.is(Kind::Object) && object.size() == shape.members.size() &&
+         std::ranges::all_of(shape.members, [&](const Shape::Member& each) {
+           return static_cast<bool>(object.member(each.name));
+         });
+}
+
 class ShapeCheck {
  public:
   ShapeCheck(Survey& survey, std::span<const Path> waived) : survey_(survey), waived_(waived) {}
@@ -76,7 +90,9 @@ class ShapeCheck {
   void add(DepartureKind kind, Path path, std::uint8_t found, const Shape* expected,
            bool is_doubtful) {
     const auto [known, fresh] =
-        index_.emplace(std::to_string(static_cast<int>(kind)) + format_path(path), found_.size());
+        index_.emplace(std::to_string(static_cast<int>(kind)) + format_path(path) +
+                           (kind == DepartureKind::NewClass ? variant_ : ""),
+                       found_.size());
     if (fresh) {
       found_.push_back({{kind,
                          std::move(path),
@@ -162,6 +178,9 @@ class ShapeCheck {
       });
       is_stranger =
           tag || 2 * shared_members(variant->shape, object) < variant->shape.members.size();
+      if (tag && !is_doubtful && is_serializers_tag(shape.tag)) {
+        add(DepartureKind::NewClass, path_, Shape::kObject, nullptr, false);
+      }
     } else if (!tag && !object.empty()) {
       is_stranger = shared_members(variant->shape, object) == 0;
     }
@@ -191,7 +210,7 @@ class ShapeCheck {
                  !in_any_variant(member.name(), false)) {
         object_ = object;
         add(DepartureKind::Extra, with_member(path_, member.name()), shape_type_of(member), nullptr,
-            is_doubtful);
+            is_doubtful || may_be_left_out(object, shape_type_of(member)));
       }
     }
     object_ = object;
@@ -200,7 +219,8 @@ class ShapeCheck {
         continue;
       }
       // An optional member is no departure, but it may be what an extra one is now called.
-      const bool is_required = member.is_required && !in_any_variant(member.name, true);
+      const bool is_required = member.is_required && !in_any_variant(member.name, true) &&
+                               !may_be_left_out(object, member.shape.solid_types());
       if (is_required || !optional_.contains(&member)) {
         optional_.insert(&member);
         add(DepartureKind::Missing, with_member(path_, member.name), 0, &member.shape,
@@ -219,7 +239,9 @@ class ShapeCheck {
     Guess best{likeness_of(name, path.back().name), path};
     for (const Shape::Member& member : shape.members) {
       Guess inner = likest(name, with_member(path, member.name), member.shape);
-      best = inner.likeness > best.likeness ? std::move(inner) : std::move(best);
+      if (inner.likeness > best.likeness) {
+        best = std::move(inner);
+      }
     }
     return best;
   }
@@ -228,7 +250,7 @@ class ShapeCheck {
     std::vector<Found*> extras;
     std::vector<Found*> missing;
     for (Found& each : found_) {
-      if (each.departure.kind != DepartureKind::OtherType) {
+      if (each.departure.kind <= DepartureKind::Missing) {
         (each.departure.kind == DepartureKind::Extra ? extras : missing).push_back(&each);
       }
     }
@@ -268,7 +290,11 @@ class ShapeCheck {
                     (is_sure || (is_sibling && !is_inside &&
                                  (!extra.is_doubtful ||
                                   (least == Likeness::Synonym && extra.object == other->object))));
-      if (is_pair && other->departure.path != path) {
+      const bool is_same_object =
+          least == Likeness::None && !other->is_used && extra.object == other->object &&
+          extra.object.has_elements() &&
+          has_same_members(extra.object.member(path.back().name), *other->missing);
+      if ((is_pair || is_same_object) && other->departure.path != path) {
         extra.departure.kind = DepartureKind::Renamed;
         extra.departure.expected_path =
             least == Likeness::None ? other->departure.path : guess.path;
@@ -308,6 +334,9 @@ std::string describe(const Departure& departure, std::string_view standard) {
       return fmt::format("{} is not in {}, which has {} instead; that looks like a {}", path,
                          standard, describe(departure.expected_path),
                          are_siblings(departure.path, departure.expected_path) ? "rename" : "move");
+    case DepartureKind::NewClass:
+      return fmt::format("{} is of a class that is not in {}, so its members are not checked", path,
+                         standard);
     case DepartureKind::OtherType:
       return fmt::format("{} is {}, but in {} it is {}", path, describe_types(departure.found),
                          standard, describe_types(departure.expected));

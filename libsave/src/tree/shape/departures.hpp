@@ -12,7 +12,7 @@
 namespace save {
 
 struct Departure {
-  enum class Kind : std::uint8_t { Extra, Missing, Renamed, OtherType };
+  enum class Kind : std::uint8_t { Extra, Missing, Renamed, OtherType, NewClass };
 
   Kind kind;
   Path path;               ///< With wildcards. For Renamed, where the save has the member.
@@ -22,6 +22,7 @@ struct Departure {
   std::string variant{};  ///< Such as `kind is "axe"`, if the place is in an object with a tag.
 };
 
+/// A NewClass is no fault: it says that an object with a serializer's tag was hardly checked.
 /// Each departure once, however many items have it, but for those at or below a `waived` path.
 /// `survey` supplies the members to leave out. `is_item` is as for Survey::of().
 std::vector<Departure> departures_from(const Shape& shape, Value root, Survey& survey,

@@ -63,6 +63,10 @@ bool are_records_alike(const std::vector<Value>& objects) {
 
 }  // namespace
 
+bool is_serializers_tag(std::string_view name) {
+  return tag_strength(name) == 2;
+}
+
 std::string tag_among(std::span<const Value> objects, bool may_vary) {
   constexpr std::size_t kMostVariants = 500;
   std::set<std::string_view> names;

@@ -15,6 +15,8 @@ namespace save {
 /// always counts. A game's own, such as `kind`, counts only where the objects `may_vary`.
 std::string tag_among(std::span<const Value> objects, bool may_vary);
 
+bool is_serializers_tag(std::string_view name);
+
 enum class FreeKeys : std::uint8_t {
   No,
   Perhaps,  ///< They hold single values of one type, and the keys vary or `name` suggests a map.

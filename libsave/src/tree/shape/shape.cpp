@@ -70,6 +70,7 @@ std::string tag_text(Value tag) {
 
 bool is_outside_shape(Value member) {
   return member.role() == Role::Order ||
+         (member.role() == Role::Attribute && member.name().substr(1).starts_with("xmlns")) ||
          std::ranges::any_of(member.tree().conventions, [&](const Convention* convention) {
            return std::ranges::count(convention->numbered_members, member.name()) > 0;
          });
@@ -215,6 +216,7 @@ void Survey::survey_members(Shape& shape, const std::vector<SeenValue>& objects)
     const bool is_item = each.is_repeated || (role == Role::Element && found.size() == 1);
     Shape inner = survey(std::move(each.values), is_item ? Place::Item : Place::Member, each.name);
     inner.is_repeated = each.is_repeated;
+    inner.may_repeat = is_item && inner.solid_types() == Shape::kObject;
     shape.members.push_back(
         {std::string(each.name),
          each.holders == objects.size() && !each.is_repeated && role != Role::Text,

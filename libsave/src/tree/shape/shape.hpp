@@ -51,6 +51,8 @@ struct Shape {
   std::uint8_t types;
   bool is_embedded = false;  ///< Its objects or lists are written inside strings.
   bool is_repeated = false;  ///< It is an element that repeats, and this is the shape of each.
+  bool may_repeat = false;   ///< It is an object, and the only element in its parent.
+  std::string element;       ///< For a root in a syntax of elements, its name.
   std::shared_ptr<const Shape> items;  ///< Null if no list has any.
 
   // An object has members, or entries, or variants.
