@@ -251,6 +251,6 @@ TEST_CASE("text from a save stays text in a draft") {
   const std::string text = draft_between({R"({"v":1,"a":"x\n*/ \u202e}}","q\"\n":1})"},
                                          {R"({"v":2,"b":"x\n*/ \u202e}}"})"})
                                .project.text;
-  CHECK(text.find("\u202e") == std::string::npos);
+  CHECK(text.find("\xE2\x80") == std::string::npos);
   CHECK_CONTAINS(save_after(R"({"v":1})", project(text)), "is marked \"todo\"");
 }

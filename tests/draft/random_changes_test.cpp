@@ -13,9 +13,9 @@ namespace {
 using OrderedJson = nlohmann::ordered_json;
 
 // A game with a random format, and a random set of changes to it.
-class RandomGame {
+class ChangingGame {
  public:
-  explicit RandomGame(unsigned seed) : random_(seed) {
+  explicit ChangingGame(unsigned seed) : random_(seed) {
     std::ranges::shuffle(names_, random_);
     format_ = record(0);
     OrderedJson now = format_;
@@ -122,7 +122,7 @@ class RandomGame {
     const OrderedJson& object = holder.is_array() ? holder[0] : holder;
     const auto member =
         std::next(object.begin(), static_cast<std::ptrdiff_t>(below(object.size())));
-    const std::string name = member.key();
+    const std::string& name = member.key();
     const std::string other = new_name();
     const std::size_t kind = touched_.insert(name).second ? below(4) : 3;
     touched_.insert(other);
@@ -172,7 +172,7 @@ std::string with_version(OrderedJson save, int version) {
 TEST_CASE("a draft for 200 random sets of changes is right or says todo") {
   int right = 0;
   for (unsigned seed = 1; seed <= 200; ++seed) {
-    RandomGame game(seed);
+    ChangingGame game(seed);
     const OrderedJson earlier = game.play();
     OrderedJson later = seed % 3 == 0 ? game.play() : earlier;
     game.play_on(later);

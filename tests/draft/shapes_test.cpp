@@ -90,6 +90,7 @@ TEST_CASE("maps and empty lists and optional or polymorphic members raise no ala
   CHECK(drift_of({R"("l":[],"n":null,"o":{"a":1,"b":""},"f":1.5)"},
                  R"("l":[{"a":1}],"n":[2],"o":null,"f":2)")
             .empty());
+  CHECK(drift_of({R"("best":{"$id":"1","n":1})"}, R"("best":{"$ref":"1"})").empty());
   CHECK(drift_of({R"("l":[{"a":1}])"}, R"("l":[])").empty());
   CHECK(drift_of({R"("a":1,"pet":"cat")", R"("a":1)"}, R"("a":2)").empty());
   CHECK(drift_of({R"("l":[{"$type":"Axe","damage":1}])"},

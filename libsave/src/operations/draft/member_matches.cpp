@@ -11,7 +11,7 @@ bool is_record(const Shape& shape) {
   return !shape.members.empty() && !shape.is_repeated;
 }
 
-void add_fields(std::vector<Field>& fields, Field field) {
+void add_fields(std::vector<Field>& fields, const Field& field) {
   const std::size_t index = fields.size();
   const Shape& shape = *field.shape;
   fields.push_back(field);
@@ -21,7 +21,7 @@ void add_fields(std::vector<Field>& fields, Field field) {
       inner.path.push_back(PathSegment::member(member.name));
       inner.is_required = member.is_required;
       inner.is_always = field.is_always && member.is_required && shape.types == Shape::kObject;
-      add_fields(fields, std::move(inner));
+      add_fields(fields, inner);
     }
   }
   fields[index].end = fields.size();
@@ -178,16 +178,16 @@ class MemberMatcher {
       const auto [neighbour, distance] = position_of(olds_, news_, from);
       for (std::size_t i = 0; i < fresh.size(); ++i) {
         const Field& b = news_[fresh[i]];
-        const Standing standing =
+        const Placement placement =
             olds_[a.parent].match == b.parent && olds_[neighbour].match == positions[i].first &&
                     distance == positions[i].second
-                ? Standing::SamePlace
-            : !olds_[a.parent].match && !news_[b.parent].match ? Standing::AmongStrangers
-                                                               : Standing::Elsewhere;
-        if (are_many && standing != Standing::SamePlace && a.path.back() != b.path.back()) {
+                ? Placement::SamePlace
+            : !olds_[a.parent].match && !news_[b.parent].match ? Placement::AmongStrangers
+                                                               : Placement::Elsewhere;
+        if (are_many && placement != Placement::SamePlace && a.path.back() != b.path.back()) {
           continue;
         }
-        Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, standing);
+        Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, placement);
         // A member that may only be absent from these samples needs more than its position.
         const bool is_sibling = olds_[a.parent].match == b.parent;
         const int doubts = (a.is_telling ? 0 : 1) + (b.is_telling ? 0 : 1);

@@ -174,6 +174,7 @@ class ShapeRun {
                      "Has the format changed with no new version?");
     } else if (!group.saved.empty()) {
       std::vector<SeenValue> roots;
+      roots.reserve(group.saved.size());
       for (const Subject& subject : group.saved) {
         roots.push_back({subject.value.view->root(), subject.fixture});
       }

@@ -51,13 +51,11 @@ bool are_records_alike(const std::vector<Value>& objects) {
   const auto model = std::ranges::find_if(objects, [](Value each) { return !each.empty(); });
   return model == objects.end() || std::ranges::all_of(objects, [&](Value other) {
            constexpr std::size_t kMostCompared = 50;
-           std::size_t compared = 0;
-           std::size_t shared = 0;
-           for (auto member = other.begin(); member != other.end() && compared < kMostCompared;
-                ++member, ++compared) {
-             shared += model->member((*member).name()) ? 1U : 0U;
-           }
-           return 2 * shared >= compared;
+           std::vector<Value> members = other.children();
+           members.resize(std::min(members.size(), kMostCompared));
+           const auto shared = std::ranges::count_if(
+               members, [&](Value each) { return static_cast<bool>(model->member(each.name())); });
+           return 2 * shared >= std::ssize(members);
          });
 }
 

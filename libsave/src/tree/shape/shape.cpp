@@ -20,6 +20,12 @@ std::vector<Value> values_in(const std::vector<SeenValue>& seen) {
   return values;
 }
 
+// Such as {"$ref": "4"}. The object that it stands for is surveyed where that lies.
+bool is_reference(Value value) {
+  return value.is(Kind::Object) && value.node().next == value.id() + 2 && !value.has_elements() &&
+         is_outside_shape(*value.begin());
+}
+
 bool marks_nil(Value first_member) {
   return first_member.role() == Role::Attribute &&
          Meanings().of(first_member.name()) == Meaning::Nil;
@@ -36,6 +42,9 @@ const Shape::Member* Shape::member(std::string_view name) const {
 
 std::uint8_t shape_type_of(Value value) {
   if (value.is_element() && value.takes_members() && (value.empty() || marks_nil(*value.begin()))) {
+    return Shape::kNull;
+  }
+  if (is_reference(value)) {
     return Shape::kNull;
   }
   switch (value.kind()) {

@@ -87,7 +87,8 @@ inline Path with_wildcard(Path path, PathSegment::Type wildcard) {
   return path;
 }
 
-/// One of the Shape::k types. An element that is empty or marked as null has kNull.
+/// One of the Shape::k types. A reference has kNull, as has an element that is empty or marked as
+/// null.
 std::uint8_t shape_type_of(Value value);
 /// "text or a list" and so on, for messages.
 std::string describe_types(std::uint8_t types);
