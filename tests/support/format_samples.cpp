@@ -354,6 +354,7 @@ const std::vector<WrapperSample>& wrapper_samples() {
       "000102030405060708090a0b0c0d0e0f";
   const std::string iv =
       R"(printf '\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f')";
+  const std::string lz = "/usr/bin/python3 -IS '" SOURCE_DIR "/tests/support/lz_string.py' ";
   static const std::vector<WrapperSample> all{
       {"gzip", "gzip -n", "gzip -d"},
       {"zstd", "zstd", "zstd -d"},
@@ -362,6 +363,18 @@ const std::vector<WrapperSample>& wrapper_samples() {
       {"UTF-16LE", "iconv -f UTF-8 -t UTF-16LE", "iconv -t UTF-8 -f UTF-16LE", true},
       {"UTF-16BE", "iconv -f UTF-8 -t UTF-16BE", "iconv -t UTF-8 -f UTF-16BE", true},
       {"base64", "base64 -w 32", R"(tr -d ' \t\r' | base64 -d)"},
+      {"deflate", python("(lambda b: zlib.compress(b, wbits=-15))"),
+       python("(lambda b: zlib.decompress(b, -15))"), true},
+      {"zlib as text", python("zlib.compress") + " | iconv -f LATIN1 -t UTF-8",
+       "iconv -f UTF-8 -t LATIN1 | " + python("zlib.decompress")},
+      {"length prefix", python("(lambda b: len(b).to_bytes(4, \"little\") + b)"), "tail -c +5",
+       true},
+      {"header line", "{ echo v1; cat; }", "tail -n +2", true},
+      {"closing zero", R"({ cat; printf '\0'; })", "head -c -1", true},
+      {"percent-encoding",
+       python(R"((lambda b: __import__("urllib.parse").parse.quote(b, "").encode()))"),
+       python("__import__(\"urllib.parse\").parse.unquote_to_bytes"), true},
+      {"LZString", lz + "pack", lz + "unpack", true},
       {"AES", "{ " + iv + "; " + aes + "; }", "tail -c +17 | " + aes + " -d"},
   };
   return all;

@@ -16,6 +16,9 @@
 #include "formats/wrappers/aes.hpp"
 #include "formats/wrappers/base64.hpp"
 #include "formats/wrappers/deflate.hpp"
+#include "formats/wrappers/framing.hpp"
+#include "formats/wrappers/lz_string.hpp"
+#include "formats/wrappers/percent.hpp"
 #include "formats/wrappers/utf16.hpp"
 #include "formats/wrappers/zstd.hpp"
 
@@ -23,7 +26,8 @@ namespace save {
 namespace {
 
 constexpr std::array kWrappers{
-    &kGzip, &kZstd, &kZlib, &kUtf16Little, &kUtf16Big, &kBase64, &kAes,
+    &kGzip,   &kZstd,    &kZlibAsText,   &kZlib,       &kUtf16Little, &kUtf16Big,   &kLzString,
+    &kBase64, &kPercent, &kLengthPrefix, &kHeaderLine, &kClosingZero, &kRawDeflate, &kAes,
 };
 
 constexpr std::array kSyntaxes{

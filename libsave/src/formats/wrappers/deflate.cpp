@@ -8,6 +8,7 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "formats/content.hpp"
 
 namespace save {
@@ -28,9 +29,10 @@ struct Inflation {
   std::string content{};  // Up to `keep`.
 };
 
-Inflation inflated(std::string_view bytes, std::size_t keep, std::size_t max_size) {
+Inflation inflated(std::string_view bytes, std::size_t keep, std::size_t max_size,
+                   bool has_header = true) {
   z_stream stream{};
-  if (inflateInit2(&stream, MAX_WBITS + 32) != Z_OK) {
+  if (inflateInit2(&stream, has_header ? MAX_WBITS + 32 : -MAX_WBITS) != Z_OK) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
@@ -42,9 +44,10 @@ Inflation inflated(std::string_view bytes, std::size_t keep, std::size_t max_siz
     stream.next_out = reinterpret_cast<Bytef*>(piece.data());
     stream.avail_out = static_cast<uInt>(piece.size());
     // Z_BLOCK stops first at the end of the header.
-    out.status = inflate(&stream, out.header == 0 ? Z_BLOCK : Z_NO_FLUSH);
+    out.status = inflate(&stream, has_header && out.header == 0 ? Z_BLOCK : Z_NO_FLUSH);
     out.read = static_cast<std::size_t>(stream.next_in - as_zlib(bytes.data()));
-    out.header = out.header == 0 && (stream.data_type & 128) != 0 ? out.read : out.header;
+    out.header =
+        has_header && out.header == 0 && (stream.data_type & 128) != 0 ? out.read : out.header;
     out.size += piece.size() - stream.avail_out;
     out.content.append(piece, 0, out.size <= keep ? piece.size() - stream.avail_out : 0);
     if (out.status == Z_STREAM_END && bytes.starts_with(kGzipMagic) &&
@@ -55,15 +58,17 @@ Inflation inflated(std::string_view bytes, std::size_t keep, std::size_t max_siz
   return out;
 }
 
+// With no header, it writes no checksum either.
 std::string deflated(const std::string& header, std::string_view content) {
   const bool gzip = header.starts_with(kGzipMagic);
-  const unsigned hint = static_cast<unsigned char>(header[gzip ? 8 : 1]);
+  const unsigned hint = header.empty() ? 0x80U : static_cast<unsigned char>(header[gzip ? 8 : 1]);
   const int level = (gzip ? hint == 2 : hint >> 6U == 3)   ? Z_BEST_COMPRESSION
                     : (gzip ? hint == 4 : hint >> 6U == 0) ? Z_BEST_SPEED
                                                            : Z_DEFAULT_COMPRESSION;
   // A zlib header says how far back the data may refer.
-  const int window =
-      gzip ? MAX_WBITS : std::max(9, 8 + (static_cast<unsigned char>(header[0]) >> 4));
+  const int window = gzip || header.empty()
+                         ? MAX_WBITS
+                         : std::max(9, 8 + (static_cast<unsigned char>(header[0]) >> 4));
   z_stream stream{};
   if (deflateInit2(&stream, level, Z_DEFLATED, -window, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
     throw std::bad_alloc();
@@ -83,7 +88,7 @@ std::string deflated(const std::string& header, std::string_view content) {
   if (gzip) {
     append_number(out, crc32_z(0, as_zlib(content.data()), content.size()), 4);
     append_number(out, content.size(), 4);
-  } else {
+  } else if (!header.empty()) {
     append_number(out, adler32_z(1, as_zlib(content.data()), content.size()), 4);
     std::reverse(out.end() - 4, out.end());
   }
@@ -173,8 +178,70 @@ std::optional<WrapperBid> open_zlib(std::string_view bytes, const ReadOptions& o
   return has_zlib_header(bytes) ? open_deflated(kZlib, bytes, options.max_size) : std::nullopt;
 }
 
+// It has no header and no checksum, so its content must look like a save from the start.
+std::optional<WrapperBid> open_raw_deflate(std::string_view bytes, const ReadOptions& options) {
+  constexpr std::size_t kEnough = 4096;
+  constexpr std::size_t kShortestCut = 64;
+  if (bytes.empty() || starts_like_text(bytes) ||
+      trimmed(without_bom(inflated(bytes, kEnough + kPiece, kEnough, false).content))
+              .find_first_of("{[<") != 0) {
+    return std::nullopt;
+  }
+  Inflation out = inflated(bytes, 0, options.max_size, false);
+  if (out.size > options.max_size) {
+    return WrapperBid{Confidence::Complete,
+                      within("unpacked from deflate", too_large(options.max_size))};
+  }
+  const bool is_whole = out.status == Z_STREAM_END && out.read == bytes.size();
+  if (!is_whole && (out.status != Z_BUF_ERROR || out.size < kShortestCut)) {
+    return std::nullopt;
+  }
+  out = inflated(bytes, options.max_size, options.max_size, false);
+  if (!starts_like_text(out.content)) {
+    return std::nullopt;
+  }
+  UnwrappedLayer opened{
+      {&kRawDeflate,
+       [](std::string_view content) { return Result<std::string>(deflated({}, content)); }},
+      std::move(out.content)};
+  if (!is_whole) {
+    opened.note_cut(bytes.size(), "the deflate stream does not end");
+  }
+  return WrapperBid{is_whole ? Confidence::Complete : Confidence::Likely, std::move(opened)};
+}
+
+// RPG Maker MZ writes each byte of a zlib stream as one character.
+std::optional<WrapperBid> open_zlib_as_text(std::string_view bytes, const ReadOptions& options) {
+  std::string packed;
+  for (std::string_view rest = bytes.starts_with('x') ? bytes : ""; !rest.empty();) {
+    const Character next = first_character(rest);
+    if (next.stray || next.code > 0xFF) {
+      return std::nullopt;
+    }
+    packed += static_cast<char>(next.code);
+    rest.remove_prefix(next.size);
+  }
+  std::optional<WrapperBid> bid =
+      packed.size() < bytes.size() ? open_zlib(packed, options) : std::nullopt;
+  if (bid && bid->opened) {
+    Layer& layer = bid->opened->layer;
+    layer = {&kZlibAsText,
+             [compress = layer.wrap](std::string_view content) -> Result<std::string> {
+               SAVE_TRY(stream, compress(content));
+               std::string text;
+               for (const char byte : stream) {
+                 append_utf8(text, static_cast<unsigned char>(byte));
+               }
+               return text;
+             }};
+  }
+  return bid;
+}
+
 }  // namespace
 
+constinit const Wrapper kRawDeflate{.id = "deflate", .open = open_raw_deflate};
+constinit const Wrapper kZlibAsText{.id = "zlib as text", .open = open_zlib_as_text};
 constinit const Wrapper kGzip{
     .id = "gzip", .open = open_gzip, .magic = kGzipMagic, .is_primary = true};
 constinit const Wrapper kZlib{

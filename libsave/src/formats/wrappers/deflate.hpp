@@ -7,5 +7,7 @@ namespace save {
 
 extern const Wrapper kGzip;
 extern const Wrapper kZlib;
+extern const Wrapper kRawDeflate;
+extern const Wrapper kZlibAsText;
 
 }  // namespace save

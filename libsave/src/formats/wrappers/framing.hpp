@@ -1,0 +1,14 @@
+// The little that games put around a text: its length, a header line, or a closing zero byte.
+//
+// None has a magic number, so each is claimed only if the text inside parses as a whole.
+#pragma once
+
+#include "formats/wrappers/layer.hpp"
+
+namespace save {
+
+extern const Wrapper kLengthPrefix;
+extern const Wrapper kHeaderLine;
+extern const Wrapper kClosingZero;
+
+}  // namespace save
