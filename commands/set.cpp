@@ -85,15 +85,21 @@ class Setter {
       return left_as_settings(slot);
     }
     SAVE_TRY(next, to_write(slot, place, options_.destination, bundle, edited.document));
-    return SlotLoop::Plan{[this, &slot, document, has_fixed_part, changes = edited.assignments,
-                           miss = tried ? std::nullopt : std::optional(tried.error())](
-                              const SlotLoop::Stored& written) {
-                            has_fixed_part_ = has_fixed_part_ || has_fixed_part;
-                            has_target_ = has_target_ || !changes.empty();
-                            first_miss_ = first_miss_ ? first_miss_ : miss;
-                            return show(slot, document, changes, written);
-                          },
-                          next};
+    return SlotLoop::Plan{
+        [this, &slot, document, result = edited.document, has_fixed_part,
+         changes = edited.assignments, miss = tried ? std::nullopt : std::optional(tried.error())](
+            const SlotLoop::Stored& written) {
+          has_fixed_part_ = has_fixed_part_ || has_fixed_part;
+          has_target_ = has_target_ || !changes.empty();
+          first_miss_ = first_miss_ ? first_miss_ : miss;
+          for (const save::Finding& finding : result.findings()) {
+            if (finding.code == "stale-checksum" && written) {
+              context_.printer.announce(slot.location(), {&finding, 1});
+            }
+          }
+          return show(slot, document, changes, written);
+        },
+        next};
   }
 
   Outcome show(const save::Slot& slot, const save::Document& document,

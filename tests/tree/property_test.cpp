@@ -34,10 +34,17 @@ Case random_case() {
           {spot.path, plain ? std::nullopt : std::optional<std::string>("p")}};
 }
 
+// A sample with a stray byte may pass for one in a code page, which takes no UTF-8.
+std::string text_after(const std::string& text, const save::Address& at, const std::string& json) {
+  const auto edited = document(text).set(at, json);
+  RC_PRE(edited || edited.error().message.find("8-bit code page") == std::string::npos);
+  return text_of(must(edited).document);
+}
+
 // The sample with one value replaced, or another sample altogether.
 std::string varied(const Sample& sample, Dialect dialect) {
   const Spot& spot = sample.spots[pick_below(sample.spots.size())];
-  return text_of(must(document(sample.text).set({spot.path}, random_json(dialect).text)).document);
+  return text_after(sample.text, {spot.path}, random_json(dialect).text);
 }
 
 Json rebuilt(const save::Document& saved, const std::string& path) {
@@ -84,8 +91,7 @@ TEST_CASE("law: what was written reads back equal") {
   CHECK(rc::check([] {
     const Case given = random_case();
     const std::string value = random_json(Dialect::Game).spots.back().json;
-    const std::string written =
-        text_of(must(document(given.text).set(given.address, value)).document);
+    const std::string written = text_after(given.text, given.address, value);
     RC_ASSERT(must(document(written).get(given.address)).at(0).json == value);
   }));
 }

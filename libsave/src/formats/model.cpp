@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/edit_faults.hpp"
 #include "formats/formats.hpp"
 
 namespace save {
@@ -53,7 +54,7 @@ std::optional<std::string> Model::new_fault(const Model& before) const {
   };
   const std::vector<Finding> now = faults(*this);
   if (now.empty() || now.size() <= faults(before).size()) {
-    return std::nullopt;
+    return new_load_fault(before, *this);
   }
   return (now.back().section.empty() ? "" : "section " + now.back().section + ": ") +
          now.back().message;
@@ -64,6 +65,9 @@ Result<Document> Model::reread(Bytes next, const ViewPtr& parsed) const {
   same.format = format;
   SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
   SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, find_layout, parsed));
+  if (std::optional<Finding> stale = stale_checksum(*this, *model)) {
+    model->findings.push_back(std::move(*stale));
+  }
   return Document(std::move(model));
 }
 

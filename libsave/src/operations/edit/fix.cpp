@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/utf16.hpp"
+#include "formats/edit_faults.hpp"
 #include "operations/access.hpp"
 #include "operations/edit/verify.hpp"
 #include "project/lua/step.hpp"
@@ -67,6 +68,7 @@ class FixRun {
     if (const auto fault = edited->model().new_fault(model_)) {
       return refused({ErrorCode::Refused, "the edit would break the save: " + *fault});
     }
+    add_stale_checksum(*edited, report_.findings);
     SAVE_CHECK(complete_losses(scope_.view, *output, call));
     if (!call.losses.empty()) {
       const auto drops = drops_for(call.losses, model_.builtin_rules().root_keys);

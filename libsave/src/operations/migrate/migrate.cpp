@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
+#include "formats/edit_faults.hpp"
 #include "formats/model.hpp"
 #include "operations/migrate/checks.hpp"
 #include "operations/migrate/file_versions.hpp"
@@ -124,6 +125,7 @@ class Migration {
     } else if (const auto fault = next->model().new_fault(document_.model())) {
       fail_root("step-failed", failure + *fault);
     } else {
+      add_stale_checksum(*next, report_.findings);
       document_ = *next;
       parsed_ = {};
     }

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
+#include "formats/conventions/load_faults.hpp"
 #include "formats/damage/nested.hpp"
 #include "tree/compare/members.hpp"
 #include "tree/json/nested_json.hpp"
@@ -27,9 +28,18 @@ class HazardSearch {
     for (const SectionPlace& place : model_.places) {
       payloads_.insert(place.payload.id());
     }
+    // Payloads in strings are searched one by one, so the root's text is not worth screening.
+    if (model_.sections.empty() || model_.version_on_root) {
+      note_load_faults(model_.root->tree());
+    }
     visit(model_.root->root());
   }
-  void run_on(Value payload) { visit(payload); }
+  void run_on(Value payload) {
+    if (!model_.version_on_root) {
+      note_load_faults(payload.tree());
+    }
+    visit(payload);
+  }
 
   std::vector<Finding> findings;  // The first of each kind.
   std::map<std::string, std::size_t> counts;
@@ -43,6 +53,21 @@ class HazardSearch {
                                          : PathSegment::item(index));
       }
       findings.push_back({code, severity, section_, format_path(path), std::move(message)});
+    }
+  }
+
+  void note_load_faults(const Tree& tree) {
+    for (LoadFault& fault : find_load_faults(tree)) {
+      const std::string code(fault.code);
+      for (Value at = tree.root(); at != fault.at && counts[code] < kMostOfAKind;
+           at = trail_.back().first) {
+        const std::vector<Value> children = at.children();
+        const auto child =
+            std::ranges::find_if(children, [&](Value each) { return each.contains(fault.at); });
+        trail_.emplace_back(*child, static_cast<std::size_t>(child - children.begin()));
+      }
+      note(code, std::move(fault.message));
+      trail_.clear();
     }
   }
 

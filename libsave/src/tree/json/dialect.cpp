@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/decimal.hpp"
+#include "base/encodings.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
@@ -88,6 +90,9 @@ class Translator {
       open_.push_back({token.is('{')});
     } else if (token.type == Token::Type::String && token.text[0] == '\'') {
       requote(token);
+      take_string(token);
+    } else if (token.type == Token::Type::String) {
+      take_string(token);
     } else if (token.type == Token::Type::Word && !is_name && !open_.empty()) {
       take_word(token);
     }
@@ -150,12 +155,40 @@ class Translator {
     respell(token.text.size() - 1, 1, "\"");
   }
 
+  // A raw zero byte or line end stays an error: it is what a lost block or a lost quote leaves.
+  void take_string(const Token& token) {
+    constexpr std::string_view kLetters = "0av?'";
+    constexpr std::array kMeanings{"\\u0000", "\\u0007", "\\u000b", "?", "'"};
+    const std::string_view text = token.text;
+    const auto respell = [&](DialectFeature feature, std::size_t at, std::size_t size,
+                             std::string json) {
+      changes_.push_back({feature, {token.begin + at, token.begin + at + size, std::move(json)}});
+    };
+    for (std::size_t i = 1; i + 1 < text.size(); i += text[i] == '\\' ? 2U : 1U) {
+      if (text[i] > '\0' && text[i] < ' ' && text[i] != '\n' && text[i] != '\r') {
+        respell(DialectFeature::ControlCharacter, i, 1, escape(text.substr(i, 1)));
+      }
+      // In Shift-JIS, a backslash after a high byte is the second half of a character.
+      if (text[i] != '\\' || (static_cast<unsigned char>(text[i - 1]) >= 0x80 && !is_utf8(text))) {
+        continue;
+      }
+      const std::size_t letter = kLetters.find(text[i + 1]);
+      const auto byte = text[i + 1] == 'x' ? from_hex(text.substr(i + 2, 2)) : std::nullopt;
+      if (byte && byte->size() == 1) {
+        respell(DialectFeature::ForeignEscape, i, 4, escape(*byte));
+      } else if (letter != std::string_view::npos && text[i + 1] != text[0] &&
+                 !(text[i + 1] == '0' && is_digit(text[i + 2]))) {
+        respell(DialectFeature::ForeignEscape, i, 2, kMeanings.at(letter));
+      }
+    }
+  }
+
   void take_word(const Token& word) {
-    if (word.text == "inf" || word.text == "-inf" || word.text == "nan") {
+    if (word.text == "inf" || word.text == "-inf" || word.text == "nan" || word.text == "-nan") {
       add(DialectFeature::LowerCaseWord, word,
-          word.text == "nan"   ? "NaN"
-          : word.text == "inf" ? "Infinity"
-                               : "-Infinity");
+          word.text.ends_with("nan") ? "NaN"
+          : word.text == "inf"       ? "Infinity"
+                                     : "-Infinity");
     } else if (word.text[0] == '$' && word.text.find(':') < word.text.size() - 1) {
       add(DialectFeature::OdinReference, word, quote(word.text));
     }
@@ -184,6 +217,8 @@ std::string_view describe(DialectFeature feature) {
     case DialectFeature::OdinReference: return "a bare reference, as Odin Serializer writes it";
     case DialectFeature::UnnamedMember:
       return "a member with no name, as Odin Serializer writes it";
+    case DialectFeature::ControlCharacter: return "a control character in a string, with no escape";
+    case DialectFeature::ForeignEscape: return "an escape that C has and JSON lacks";
     case DialectFeature::Lines: return "one document a line";
   }
   return {};

@@ -19,11 +19,13 @@ enum class DialectFeature : std::uint8_t {
   TrailingComma,
   SingleQuotes,
   BareName,
-  BareInteger,    ///< As a name, which is how Easy Save 3 writes a dictionary.
-  LowerCaseWord,  ///< Godot's inf and nan.
-  OdinReference,  ///< Seen as a string.
-  UnnamedMember,  ///< Odin's, seen under the names #0, #1 and so on.
-  Lines,          ///< One document a line, seen as a list.
+  BareInteger,       ///< As a name, which is how Easy Save 3 writes a dictionary.
+  LowerCaseWord,     ///< Godot's inf and nan.
+  OdinReference,     ///< Seen as a string.
+  UnnamedMember,     ///< Odin's, seen under the names #0, #1 and so on.
+  ControlCharacter,  ///< Unescaped, in a string.
+  ForeignEscape,     ///< One that C or JavaScript has, such as \x80 or \v.
+  Lines,             ///< One document a line, seen as a list.
 };
 
 std::string_view describe(DialectFeature feature);

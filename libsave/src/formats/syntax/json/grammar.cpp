@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "formats/syntax/json/decimal_commas.hpp"
 #include "tree/json/dialect_view.hpp"
 #include "tree/json/json_tokens.hpp"
@@ -123,6 +124,32 @@ std::vector<OpenContainer> open_in_json(std::string_view text) {
   return open;
 }
 
+// Names the forms that are common in saves, and that have no single meaning as JSON.
+Error with_likely_cause(std::string_view text, Error error) {
+  const std::size_t at = std::min(error.position.value_or(Position{}).offset, text.size());
+  const std::string_view before = trimmed(text.substr(0, at));
+  const std::size_t backslash = text.rfind('\\', at);
+  const Token word = next_token(text, at);
+  if (text.substr(at).starts_with("\u2212")) {
+    error.message +=
+        ". That is the minus sign U+2212, which a Swedish or Norwegian locale writes; replace it "
+        "with a hyphen";
+  } else if (backslash != std::string_view::npos && backslash > 0 && at - backslash < 2 &&
+             static_cast<unsigned char>(text[backslash - 1]) >= 0x80 && !is_utf8(text)) {
+    error.message +=
+        ". It is not UTF-8, and may be in Shift-JIS or GBK, where a character can end in the byte "
+        "of a backslash; convert it with iconv";
+  } else if (before.size() > 1 && before.ends_with(':') && is_letter(before[before.size() - 2]) &&
+             word.type == Token::Type::Word && is_letter(word.text[0])) {
+    error.message +=
+        ". Its text values have no quotes, as libGDX and Hjson write them, which is not read; have "
+        "the game write strict JSON";
+  } else {
+    return with_decimal_commas(text, std::move(error));
+  }
+  return error;
+}
+
 }  // namespace
 
 bool parses_as_json(std::string_view text) {
@@ -132,7 +159,7 @@ bool parses_as_json(std::string_view text) {
 constexpr TextGrammar kJsonGrammar{.parses = parses_as_json,
                                    .find_tail = find_json_tail,
                                    .open_containers = open_in_json,
-                                   .explain = with_decimal_commas,
+                                   .explain = with_likely_cause,
                                    .fix = [](std::string_view text, RepairNotes& notes) {
                                      return apply_splices(text,
                                                           fix_decimal_commas(text, "", notes));

@@ -1,6 +1,7 @@
 #include "formats/syntax/xml/xml_writer.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/error.hpp"
@@ -61,8 +62,15 @@ class XmlWriter {
   Result<std::vector<Splice>> run(std::span<const Edit> edits) {
     splices_.reserve(2 * edits.size());  // A rename changes two tags.
     for (const Edit& edit : edits) {
+      if (edit.target && xml_type(edit.target) == XmlType::Attribute &&
+          edit.target.name().ends_with(":nil")) {
+        unmarked_.insert(edit.target.id());  // The edits take care of this one themselves.
+      }
+    }
+    for (const Edit& edit : edits) {
       SAVE_CHECK(apply(edit));
     }
+    SAVE_CHECK(check_prefixes(edits));
     put_in_order(splices_);
     if (declares_code_page(source_) && std::ranges::any_of(splices_, [](const Splice& splice) {
           return is_utf8(splice.text) && count_characters(splice.text) != splice.text.size();
@@ -79,6 +87,40 @@ class XmlWriter {
     std::string_view span;
     XmlPlace place;
   };
+
+  // A reader that knows namespaces refuses the whole file for one prefix that it does not know.
+  Result<void> check_prefixes(std::span<const Edit> edits) const {
+    std::set<std::string> known{"xml", "xmlns"};
+    for (const Edit& edit : edits) {
+      const std::size_t colon = edit.name.find(':');
+      if (colon == std::string::npos) {
+        continue;
+      }
+      const std::size_t begin = edit.name.starts_with('@') ? 1 : 0;
+      const std::string prefix = edit.name.substr(begin, colon - begin);
+      const std::string declaration = "xmlns:" + prefix;
+      if (known.insert(prefix).second && source_.find(declaration) == std::string_view::npos &&
+          std::ranges::none_of(splices_, [&](const Splice& each) {
+            return each.text.find(declaration) != std::string::npos;
+          })) {
+        return fail(ErrorCode::Refused,
+                    "the namespace prefix {} is not declared; add @{} to the root first", prefix,
+                    declaration);
+      }
+    }
+    return {};
+  }
+
+  // An element that is marked as nil loads as null, whatever it holds.
+  void unmark_nil(Value element) {
+    for (const Value member : element) {
+      if (xml_type(member) == XmlType::Attribute && member.name().ends_with(":nil") &&
+          (member.text() == "true" || member.text() == "1") &&
+          unmarked_.insert(member.id()).second) {
+        remove(member);
+      }
+    }
+  }
 
   std::size_t offset(std::string_view span) const {
     return static_cast<std::size_t>(span.data() - source_.data());
@@ -151,6 +193,9 @@ class XmlWriter {
   }
 
   Result<void> set_text(Value target, Value value) {
+    if (xml_type(target) == XmlType::Element && !value.is_empty_text()) {
+      unmark_nil(target);
+    }
     if (xml_type(target) == XmlType::Element && XmlTags(target).is_self_closing()) {
       SAVE_TRY(text, compose_text(value, XmlPlace::Content));
       append_content(XmlTags(target), text);
@@ -297,6 +342,7 @@ class XmlWriter {
       put(end_of(parent.head), fmt::format(" {}=\"{}\"", edit.name.substr(1), text));
       return {};
     }
+    unmark_nil(edit.parent);
     const Value last = last_element_in(edit.parent);
     const std::string indent(last ? indent_of(XmlTags(last)) : "");
     const bool is_text = edit.name == "#text";
@@ -312,6 +358,7 @@ class XmlWriter {
 
   std::string_view source_;
   std::vector<Splice> splices_;
+  std::set<NodeId> unmarked_;
 };
 
 }  // namespace

@@ -1,0 +1,111 @@
+#include "formats/conventions/load_faults.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <unordered_set>
+
+#include "base/strings.hpp"
+#include "tree/value/walk.hpp"
+
+namespace save {
+namespace {
+
+bool has_text(std::string_view text, std::string_view wanted) {
+  return memmem(text.data(), text.size(), wanted.data(), wanted.size()) != nullptr;
+}
+
+// Newtonsoft.Json and Odin read forward once, and a reference stands for its whole object.
+void check_references(const Tree& tree, std::vector<LoadFault>& faults) {
+  constexpr std::string_view kOdin = "$iref:";
+  std::unordered_set<std::string> defined;
+  std::vector<LoadFault> found;
+  for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
+    if (const Value id = value.member("$id")) {
+      defined.insert(id.text());
+    }
+    const Value reference = value.member("$ref");
+    const bool is_odin = value.is(Kind::String) && value.body().starts_with(kOdin);
+    const std::string id = reference ? reference.text()
+                           : is_odin ? std::string(value.body().substr(kOdin.size()))
+                                     : "";
+    // Any other $ref, such as a JSON Schema's, is the game's own data.
+    if (id.empty() || !std::ranges::all_of(id, is_digit)) {
+      continue;
+    }
+    if (!defined.contains(id)) {
+      found.push_back({"broken-reference", value,
+                       fmt::format("a reference to the $id {} has no such object before it", id)});
+    } else if (reference && value.size() > 1) {
+      found.push_back(
+          {"broken-reference", value,
+           fmt::format("the reference to the $id {} has other members beside its $ref", id)});
+    }
+  }
+  faults.insert(faults.end(), found.begin(), found.end());
+}
+
+// Odin reads only as many items as the length says.
+void check_odin_length(Value object, std::vector<LoadFault>& faults) {
+  for (const auto& [length, content] :
+       {std::pair{"$rlength", "$rcontent"}, {"$plength", "$pcontent"}}) {
+    const Value count = object.member(length);
+    const Value items = count ? object.member(content) : Value();
+    if (items.is(Kind::Array) && count.json() != std::to_string(items.size())) {
+      faults.push_back({"length-mismatch", object,
+                        fmt::format("{} is {}, but {} has {}", length, count.json(), content,
+                                    counted(items.size(), "item"))});
+    }
+  }
+}
+
+// A dictionary as a list of keys beside a list of values, such as m_Keys and m_Values.
+void check_paired_lists(Value object, std::vector<LoadFault>& faults) {
+  for (const Value keys : object) {
+    const std::string_view name = keys.name();
+    if (!keys.is(Kind::Array) || (!name.ends_with("keys") && !name.ends_with("Keys"))) {
+      continue;
+    }
+    const std::string other = std::string(name.substr(0, name.size() - 4)) +
+                              (name.ends_with("keys") ? "values" : "Values");
+    if (const Value values = object.member(other);
+        values.is(Kind::Array) && values.size() != keys.size()) {
+      faults.push_back({"length-mismatch", object,
+                        fmt::format("{} has {}, but {} has {}", name, counted(keys.size(), "item"),
+                                    other, values.size())});
+    }
+  }
+}
+
+}  // namespace
+
+bool may_have_load_faults(std::string_view text) {
+  return text.find('$') != std::string_view::npos || has_text(text, "alues\"") ||
+         has_text(text, "alues\\");
+}
+
+std::vector<LoadFault> find_load_faults(const Tree& tree) {
+  std::vector<LoadFault> faults;
+  const std::string_view text = tree.text.view();
+  if (!tree.rules->is_json || !may_have_load_faults(text)) {
+    return faults;
+  }
+  if (has_text(text, "\"$ref\"") || has_text(text, "$iref:")) {
+    check_references(tree, faults);
+  }
+  const bool has_lengths = has_text(text, "content\"");
+  const bool has_keys = has_text(text, "eys\"");
+  for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
+    if (value.is(Kind::Object) && has_lengths) {
+      check_odin_length(value, faults);
+    }
+    if (value.is(Kind::Object) && has_keys) {
+      check_paired_lists(value, faults);
+    }
+  }
+  std::ranges::stable_sort(faults, {}, [](const LoadFault& fault) { return fault.at.id(); });
+  return faults;
+}
+
+}  // namespace save

@@ -1,0 +1,24 @@
+// What a serializer's own reader would refuse or misread in a tree that is sound in its syntax.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tree/value/tree.hpp"
+
+namespace save {
+
+struct LoadFault {
+  std::string_view code;  ///< Of the finding.
+  Value at;
+  std::string message;
+};
+
+/// False only if a tree with this text has no such fault. The text may still be escaped.
+bool may_have_load_faults(std::string_view text);
+
+/// In the order of the text. It does not look inside strings.
+std::vector<LoadFault> find_load_faults(const Tree& tree);
+
+}  // namespace save
