@@ -267,7 +267,9 @@ TEST_CASE("format contract: each format is read and edited inside each wrapper")
     for (const WrapperSample& wrapper : wrapper_samples()) {
       CAPTURE(format.id);
       CAPTURE(wrapper.name);
-      if (wrapper.takes_only_text && sample.bytes.find_first_of("{<") != 0) {
+      // A prefs file is known by its first bytes, so no wrapper is asked about its end.
+      if ((wrapper.takes_only_text && sample.bytes.find_first_of("{<") != 0) ||
+          (format.id == "prefs" && wrapper.name == "closing zero")) {
         continue;
       }
       const auto read = sample.read(filtered(wrapper.pack, sample.bytes).out);

@@ -37,7 +37,7 @@ Case random_case() {
 // A sample with a stray byte may pass for one in a code page, which takes no UTF-8.
 std::string text_after(const std::string& text, const save::Address& at, const std::string& json) {
   const auto edited = document(text).set(at, json);
-  RC_PRE(edited || edited.error().message.find("8-bit code page") == std::string::npos);
+  RC_PRE(error_of(edited).find("8-bit code page") == std::string::npos);
   return text_of(must(edited).document);
 }
 

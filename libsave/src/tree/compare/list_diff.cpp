@@ -75,19 +75,28 @@ Result<void> TreeWalk::compare_children(const Children& from, const Children& to
   const std::vector<bool> kept = paired_in_first(pairing, from.values.size());
   for (std::size_t i = 0; i < kept.size(); ++i) {
     if (!kept[i]) {
-      SAVE_CHECK(one_sided(from.step(i), {}, list));
+      SAVE_CHECK(one_sided_child(from, i, false, list));
     }
   }
   for (std::size_t j = 0; j < pairing.size(); ++j) {
     if (pairing[j] == kUnpaired) {
-      SAVE_CHECK(one_sided({}, to.step(j), list));
+      SAVE_CHECK(one_sided_child(to, j, true, list));
     } else if (!are_plainly_equal(from.values[pairing[j]], to.values[j])) {
-      place_.push(from.step(pairing[j]), to.step(j));
+      enter(from, pairing[j], to, j);
       SAVE_CHECK(compare(from.values[pairing[j]], to.values[j]));
       place_.pop();
     }
   }
   return {};
+}
+
+void TreeWalk::enter(const Children& from, std::size_t i, const Children& to, std::size_t j) {
+  place_.push(from.step(i), to.step(j));
+}
+
+Result<void> TreeWalk::one_sided_child(const Children& side, std::size_t index, bool is_added,
+                                       std::size_t list) {
+  return is_added ? one_sided({}, side.step(index), list) : one_sided(side.step(index), {}, list);
 }
 
 // Adds or removes the value at the current place, which `step` leads to.

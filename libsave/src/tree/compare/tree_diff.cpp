@@ -214,18 +214,22 @@ Result<void> TreeWalk::compare_objects(Value a, Value b) {
   mark_slots(b, to, place_.steps().empty());
   const Pairing pairing = pair_members(from.values, to.values);
   compare_element_order(from, to, pairing);
-  for (const std::size_t j : displaced_metadata(from.values, to.values, pairing)) {
-    place_.push(from.step(pairing[j]), to.step(j));
-    report({.summary =
-                fmt::format("was member {} of its object, now member {}", pairing[j] + 1, j + 1)});
-    place_.pop();
-  }
+  report_displaced(from, to, pairing);
   std::vector<ParallelDictionary> found =
       parallel_dictionaries(from.values, to.values, pairing, fingerprints_);
   if (found.empty()) {
     return compare_children(from, to, pairing);
   }
   return compare_with_dictionaries(from, to, pairing, dictionaries_.emplace_back(std::move(found)));
+}
+
+void TreeWalk::report_displaced(const Children& from, const Children& to, const Pairing& pairing) {
+  for (const std::size_t j : displaced_metadata(from.values, to.values, pairing)) {
+    enter(from, pairing[j], to, j);
+    report({.summary =
+                fmt::format("was member {} of its object, now member {}", pairing[j] + 1, j + 1)});
+    place_.pop();
+  }
 }
 
 void TreeWalk::compare_element_order(const Children& from, const Children& to,
@@ -236,7 +240,7 @@ void TreeWalk::compare_element_order(const Children& from, const Children& to,
   Pairing ordered = pairing;
   for (std::size_t j = 0; j < pairing.size(); ++j) {
     if (pairing[j] != kUnpaired) {
-      place_.push(from.step(pairing[j]), to.step(j));
+      enter(from, pairing[j], to, j);
       ordered[j] = items_.is_unordered() ? kUnpaired : pairing[j];
       place_.pop();
     }

@@ -65,6 +65,13 @@ class TreeWalk {
 
   // Lists, and the children that only one side has: list_diff.cpp. A list may be nothing.
   Result<void> compare_lists(Value a, Value b);
+  // These three are out of line, so that their locals take no stack at each level of a deep save.
+  [[gnu::noinline]] void report_displaced(const Children& from, const Children& to,
+                                          const Pairing& pairing);
+  [[gnu::noinline]] void enter(const Children& from, std::size_t i, const Children& to,
+                               std::size_t j);
+  [[gnu::noinline]] Result<void> one_sided_child(const Children& side, std::size_t index,
+                                                 bool is_added, std::size_t list);
   void reordered(bool is_doubtful, bool has_partner);
   [[gnu::noinline]] Result<void> compare_numbers(Value a, Value b);
   Result<void> compare_children(const Children& from, const Children& to, const Pairing& pairing);
