@@ -1,0 +1,28 @@
+// Makes edits in an Unreal save.
+//
+// A tag holds a property's name, type and size, and the value of a boolean, and an item of an array
+// has none of them. So a value's bytes depend on where it goes, which binary_splices() cannot
+// express. Here, each value that holds an edit is written anew around copies of its other children.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/syntax/gvas/header.hpp"
+#include "tree/value/view.hpp"
+
+namespace save::gvas {
+
+/// The value that some Edit::stored was taken from, or nothing.
+using SourceFinder = std::function<Value(std::string_view stored)>;
+
+/// As View::splices().
+Result<std::vector<Splice>> splices_for(const Tree& tree, const Header& header,
+                                        std::span<const Edit> edits, const SourceFinder& source_of);
+
+/// A value's path, for messages.
+std::string place_of(Value value);
+
+}  // namespace save::gvas
