@@ -23,6 +23,7 @@ TEST_CASE("a length and a header line and a closing zero follow an edit") {
   const std::string padding(82, ' ');
   CHECK(with_gold_set('\x7f' + purse(5) + padding) == "\x82\x01" + purse(1000) + padding);
   CHECK(with_gold_set("# version 12\r\n" + purse(5)) == "# version 12\r\n" + purse(1000));
+  CHECK(with_gold_set("Søren\n" + purse(5)) == "Søren\n" + purse(1000));
   CHECK(with_gold_set(purse(5) + '\0') == purse(1000) + '\0');
   CHECK(must(save::diff(document("v1\n" + purse(5)), document("v2\n" + purse(5)))).has_changes());
 }

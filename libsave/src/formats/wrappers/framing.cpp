@@ -87,8 +87,7 @@ std::optional<WrapperBid> open_header_line(std::string_view bytes, const ReadOpt
   const std::size_t end = bytes.substr(0, kLongestLine).find('\n');
   const std::string_view line = trimmed(without_bom(bytes.substr(0, end)));
   if (end == std::string_view::npos || line.empty() || line[0] == '/' ||
-      holds_any_of(line, "{}[]<>\"") || !std::ranges::all_of(line, is_printable_ascii) ||
-      !is_whole_text(bytes.substr(end + 1))) {
+      holds_any_of(line, "{}[]<>\"") || !is_text(line) || !is_whole_text(bytes.substr(end + 1))) {
     return std::nullopt;
   }
   const std::string header(bytes.substr(0, end + 1));

@@ -33,7 +33,8 @@ class LzDecoder {
  public:
   explicit LzDecoder(std::string_view bytes) : bytes_(bytes) {}
 
-  LzText run(std::size_t most_bytes) {
+  // Without `keeps`, it only counts, so that a bomb takes no memory.
+  LzText run(std::size_t most_bytes, bool keeps = true) {
     struct Entry {
       std::size_t begin = 0;
       std::size_t size = 0;
@@ -41,7 +42,7 @@ class LzDecoder {
     LzText out;
     std::string& units = out.units;
     std::vector<Entry> entries(kEndCode + 1);
-    for (Entry last; units.size() <= most_bytes;) {
+    for (Entry last; last.begin + last.size <= most_bytes;) {
       const std::uint32_t code = take(code_width(entries.size()));
       const std::uint32_t literal = code < kEndCode ? take(code == 0 ? 8 : 16) : 0;
       if (at_ > 8 * bytes_.size()) {
@@ -52,20 +53,24 @@ class LzDecoder {
             code == kEndCode && has_only_padding() ? LzText::End::Marked : LzText::End::Damaged;
         return out;
       }
-      const std::size_t begin = units.size();
+      const Entry next{last.begin + last.size, code < kEndCode         ? 2
+                                               : code < entries.size() ? entries[code].size
+                                                                       : last.size + 2};
       if (code < kEndCode) {
+        entries.push_back(next);
+      }
+      if (keeps && code < kEndCode) {
         units += {static_cast<char>(literal & 0xFFU), static_cast<char>(literal >> 8U)};
-        entries.push_back({begin, 2});
-      } else if (code < entries.size()) {
-        units.append(units, entries[code].begin, entries[code].size);
-      } else {
+      } else if (keeps && code < entries.size()) {
+        units.append(units, entries[code].begin, next.size);
+      } else if (keeps) {
         units.append(units, last.begin, last.size);
         units.append(units, last.begin, 2);
       }
       if (last.size > 0) {
         entries.push_back({last.begin, last.size + 2});
       }
-      last = {begin, units.size() - begin};
+      last = next;
     }
     out.end = LzText::End::TooLarge;
     return out;
@@ -175,12 +180,13 @@ std::optional<WrapperBid> open_lz_string(std::string_view bytes, const ReadOptio
   if (!packed || holds_any_of(digits, " \t\r\n")) {
     return std::nullopt;
   }
-  const LzText text = LzDecoder(std::string_view(*packed).substr(0, whole_bytes))
-                          .run(2 * std::min(options.max_size, SIZE_MAX / 2));
-  if (text.end == LzText::End::TooLarge) {
+  const std::string_view stream = std::string_view(*packed).substr(0, whole_bytes);
+  const std::size_t most = 2 * std::min(options.max_size, SIZE_MAX / 4);
+  if (LzDecoder(stream).run(most, false).end == LzText::End::TooLarge) {
     return WrapperBid{Confidence::Certain,
                       within("unpacked from LZString", too_large(options.max_size))};
   }
+  const LzText text = LzDecoder(stream).run(most);
   std::string content = utf8_from_utf16(text.units, std::endian::little);
   const bool is_whole = text.end == LzText::End::Marked;
   if (!starts_like_text(content) || (!is_whole && content.size() < kShortestCut)) {
