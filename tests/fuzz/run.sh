@@ -6,7 +6,7 @@ fixtures=$(readlink -f "$(dirname "$0")/../../fixtures")
 program=$(readlink -f "$1")
 seconds=$2
 shift 2
-(($# > 0)) || set -- json xml registry wrappers paths locations checkpoint wal stategraph
+(($# > 0)) || set -- json xml registry nrbf wrappers paths locations checkpoint wal stategraph
 mkdir -p "$(dirname "$program")/../corpus"
 cd "$(dirname "$program")/../corpus"
 
@@ -28,6 +28,11 @@ seed() {
       ;;
     xml) cp "$fixtures"/{xml/*.xml,bksavegame/*.xml} . ;;
     registry) cp "$fixtures"/prefs/{*.reg,prefs,*.xml,*.plist} . ;;
+    nrbf)
+      mcs -warn:0 -out:../game.exe "$fixtures"/../tests/nrbf/game.cs
+      rm -f seed.sav
+      mono ../game.exe write seed.sav
+      ;;
     wrappers)
       echo '{"a":1}' | gzip >seed.gz
       echo '{"a":1}' | zstd >seed.zst
@@ -52,7 +57,7 @@ FRAME
 for target in "$@"; do
   mkdir -p "$target"
   (cd "$target" && seed "$target")
-  (exec -a "fuzz-$target" "$program" "$target" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
+  (exec -a "fuzz-$target" "$program" "$target" -max_total_time="$seconds" -max_len=8192 -timeout=20 \
     -print_final_stats=1 -artifact_prefix="$target-" >"$target.log" 2>&1) &
 done
 wait

@@ -105,8 +105,6 @@ TEST_CASE("odd characters are kept with a warning") {
 }
 
 TEST_CASE("a format that is not read is named") {
-  CHECK_CONTAINS(diagnosis(std::string("\0\1\0\0\0\xFF\xFF\xFF\xFF\1\0\0\0", 13)),
-                 "BinaryFormatter");
   CHECK_CONTAINS(diagnosis("GVAS\2"), "Unreal");
   CHECK_CONTAINS(diagnosis("Rar!\x1A"), "RAR archive; unpack it");
   using namespace std::string_literals;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "support/nrbf_records.hpp"
 #include "support/saves.hpp"
 
 namespace {
@@ -255,6 +256,43 @@ FormatSamples msgpack_samples() {
   };
 }
 
+FormatSamples nrbf_samples() {
+  using namespace records;
+  const std::string arguments = "`2[[System.String, mscorlib],[System.Object, mscorlib]]";
+  const std::string pair = object(-7, "System.Collections.Generic.KeyValuePair" + arguments,
+                                  {{"key", 0, string(8, "k")}, {"value", 0, "\x08\x08" + i32(2)}});
+  const std::string dictionary = object(3, "System.Collections.Generic.Dictionary" + arguments,
+                                        {{"Version", 8, i32(1)},
+                                         {"Comparer", 0, object(5, "Comparer", {})},
+                                         {"HashSize", 8, i32(3)},
+                                         {"KeyValuePairs", 0, reference(6)}});
+  // A new object needs a class that the save has. In the second sample, a reference or the header
+  // names each id, so that none can change unnoticed.
+  return {{.format = "nrbf",
+           .bytes = stream(object(1, "Save",
+                                  {{"v", 8, i32(1)},
+                                   {"n", 8, i32(1)},
+                                   {"s", 0, string(2, "ab")},
+                                   {"o", 0, reference(3)},
+                                   {"l", 0, reference(4)}}) +
+                           dictionary + ints(4, {3, 4, 5}) + objects(6, 1) + pair),
+           .steps = StepArea{.version_path = "v", .can_nest = false},
+           .overhead = 1,
+           .is_for_edits_only = true},
+          {.format = "nrbf",
+           .bytes = stream(object(1, "Save",
+                                  {{"<b>k__BackingField", 1, byte(1)},
+                                   {"f", 11, i32(0x3FC00000)},
+                                   {"d", 5, text("1.5")},
+                                   {"c", 3, "x"},
+                                   {"e", 0, reference(2)},
+                                   {"a", 0, reference(3)}}) +
+                           object(2, "Rank", {{"value__", 8, i32(1)}}) + objects(3, 5) +
+                           reference(4) + byte(13) + byte(2) + reference(5) + reference(6) +
+                           string(4, "ab") + ints(5, {7}) + objects(6, 0)),
+           .overhead = 4}};
+}
+
 // A zip of one stored file. Its times, attributes and flags are marked as comments are.
 FormatSample archive_sample(const std::string& format, const std::string& comment) {
   const std::string name = "a.json";
@@ -331,8 +369,9 @@ save::Result<save::Document> FormatSample::read(const std::string& other_bytes) 
 const std::vector<FormatSample>& format_samples() {
   static const FormatSamples all = [] {
     FormatSamples found;
-    for (const FormatSamples& group : {json_samples(), xml_samples(), prefs_samples(),
-                                       wyrd_samples(), msgpack_samples(), archive_samples()}) {
+    for (const FormatSamples& group :
+         {json_samples(), xml_samples(), prefs_samples(), wyrd_samples(), msgpack_samples(),
+          nrbf_samples(), archive_samples()}) {
       for (const FormatSample& sample : group) {
         const bool has_marks = sample.marks.empty() && !sample.is_for_edits_only;
         found.push_back(has_marks ? with_marks_moved(sample) : sample);

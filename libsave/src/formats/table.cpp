@@ -11,6 +11,7 @@
 #include "formats/games/zoa/zoa.hpp"
 #include "formats/syntax/json/syntax.hpp"
 #include "formats/syntax/msgpack/syntax.hpp"
+#include "formats/syntax/nrbf/syntax.hpp"
 #include "formats/syntax/prefs/syntax.hpp"
 #include "formats/syntax/xml/syntax.hpp"
 #include "formats/wrappers/aes.hpp"
@@ -31,7 +32,8 @@ constexpr std::array kWrappers{
 };
 
 constexpr std::array kSyntaxes{
-    &kJsonSyntax, &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax, &msgpack::kSyntax, &kZipSyntax,
+    &kJsonSyntax,      &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax,
+    &msgpack::kSyntax, &kZipSyntax, &nrbf::kSyntax,
 };
 
 constexpr std::array kLayouts{

@@ -50,7 +50,8 @@ Result<bool> holds_work(NestedJson& nested, const SkippedValue& skipped, const O
 Result<bool> may_hold_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
   const Value value = skipped.match.value;
   const PathSegment& last = skipped.rest.empty() ? skipped.segment : skipped.rest.back();
-  if (!value.is_container()) {
+  // The only object that is skipped in a search for a member is a reference.
+  if (!value.is_container() || (value.is(Kind::Object) && skipped.segment.names_member())) {
     return true;
   }
   if (!last.names_member() || op.type == OpType::Add || op.type == OpType::Default) {

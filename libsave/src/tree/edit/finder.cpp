@@ -14,6 +14,12 @@
 namespace save {
 namespace {
 
+// A binary syntax shows an object that has several places at only one of them.
+bool is_shown_elsewhere(Value value) {
+  return !value.rules().is_json && value.is(Kind::Object) && value.node().next == value.id() + 2 &&
+         value.member("$ref").is(Kind::String);
+}
+
 using Type = PathSegment::Type;
 
 Result<Value> find_member(Value object, const PathSegment& segment) {
@@ -310,6 +316,9 @@ Result<Value> find_child(NestedJson& nested, Value container, const PathSegment&
 }
 
 bool has_other_shape(Value container, const PathSegment& segment) {
+  if (is_shown_elsewhere(container)) {
+    return true;
+  }
   if (container.is(Kind::Array)) {
     return segment.names_member() && !segment.index() && !segment.names_end();
   }
@@ -318,6 +327,10 @@ bool has_other_shape(Value container, const PathSegment& segment) {
 }
 
 std::string explain_miss(Value container, const PathSegment& segment) {
+  if (is_shown_elsewhere(container)) {
+    return "is a reference; its object is at the place that has the $id " +
+           container.member("$ref").text();
+  }
   if (may_hold_json(container)) {
     if (const Result<ViewPtr> inside = read_nested(container); !inside) {
       return fmt::format("is text that cannot be looked into ({})", inside.error().message);

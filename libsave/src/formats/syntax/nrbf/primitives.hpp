@@ -1,0 +1,68 @@
+// The single values that BinaryFormatter stores without a record of their own, and their JSON.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "save/result.hpp"
+#include "tree/value/tree.hpp"
+
+namespace save::nrbf {
+
+/// The stream's own codes come first. The rest occur only as a Node::type.
+enum class Type : std::uint8_t {
+  None,
+  Bool,
+  Byte,
+  Char,
+  Decimal = 5,
+  Double,
+  Int16,
+  Int32,
+  Int64,
+  SByte,
+  Single,
+  TimeSpan,
+  DateTime,
+  UInt16,
+  UInt32,
+  UInt64,
+  Null,
+  String,
+  Enum,
+  Bytes,
+  Container,
+};
+
+/// As C# spells them.
+inline constexpr std::array<std::string_view, 22> kTypeNames{
+    "",      "bool", "byte",   "char",    "",         "decimal",    "double", "short",
+    "int",   "long", "sbyte",  "float",   "TimeSpan", "DateTime",   "ushort", "uint",
+    "ulong", "null", "string", "an enum", "bytes",    "a container"};
+
+inline std::string_view name_of(Type type) {
+  return kTypeNames[static_cast<std::size_t>(type)];
+}
+inline bool is_primitive(Type type) {
+  return type <= Type::UInt64 && !name_of(type).empty();
+}
+/// The primitive that is called so in C# or in .NET, as `int` or `System.Int32`, or else None.
+Type primitive_named(std::string_view name);
+
+/// 0 for a char and a decimal, whose sizes vary.
+std::size_t width_of(Type type);
+/// Whether .NET could have written `data`, which has the right size.
+bool is_valid(Type type, std::string_view data);
+/// `data` is valid. That of a decimal is its text, without the length.
+std::string primitive_json(Type type, std::string_view data);
+/// Refuses a value that the type would round or cannot hold.
+Result<std::string> primitive_data(Type type, Value json);
+/// The type of a new boolean or number that states none: int before long, and float before double.
+Type inferred_type(Value json);
+
+Error cannot_hold(std::string_view type, Value json, std::string_view advice = {});
+
+}  // namespace save::nrbf
