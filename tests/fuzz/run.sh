@@ -6,7 +6,7 @@ fixtures=$(readlink -f "$(dirname "$0")/../../fixtures")
 program=$(readlink -f "$1")
 seconds=$2
 shift 2
-(($# > 0)) || set -- json xml registry nrbf wrappers paths locations checkpoint wal stategraph
+(($# > 0)) || set -- json xml gvas registry nrbf wrappers paths locations checkpoint wal stategraph
 mkdir -p "$(dirname "$program")/../corpus"
 cd "$(dirname "$program")/../corpus"
 
@@ -32,6 +32,14 @@ seed() {
       mcs -warn:0 -out:../game.exe "$fixtures"/../tests/nrbf/game.cs
       rm -f seed.sav
       mono ../game.exe write seed.sav
+      ;;
+    gvas)
+      local build='\5\0\4\0\0\0\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0' name='\2\0\0\0a\0'
+      local int='\x0c\0\0\0IntProperty\0' map='\x0c\0\0\0MapProperty\0' none='\5\0\0\0None\0'
+      local struct='\x0f\0\0\0StructProperty\0' array='\x0e\0\0\0ArrayProperty\0' z='\0\0\0\0' one='\1\0\0\0'
+      each_as_a_file \
+        "GVAS\2\0\0\0\x0a\2\0\0$build$name$map\x15\0\0\0$z$int$struct\0$z$one$one$none$name$int\4\0\0\0$z\0$one$none$z" \
+        "GVAS\3\0\0\0\x0a\2\0\0\xf4\3\0\0$build\0$name$array$one$int$z\x08\0\0\0\0$one$one$none$z"
       ;;
     wrappers)
       echo '{"a":1}' | gzip >seed.gz

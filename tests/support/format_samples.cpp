@@ -7,6 +7,7 @@
 
 #include "support/nrbf_records.hpp"
 #include "support/saves.hpp"
+#include "support/unreal.hpp"
 
 namespace {
 
@@ -371,7 +372,7 @@ const std::vector<FormatSample>& format_samples() {
     FormatSamples found;
     for (const FormatSamples& group :
          {json_samples(), xml_samples(), prefs_samples(), wyrd_samples(), msgpack_samples(),
-          nrbf_samples(), archive_samples()}) {
+          nrbf_samples(), archive_samples(), unreal::samples()}) {
       for (const FormatSample& sample : group) {
         const bool has_marks = sample.marks.empty() && !sample.is_for_edits_only;
         found.push_back(has_marks ? with_marks_moved(sample) : sample);
@@ -399,6 +400,8 @@ const std::vector<WrapperSample>& wrapper_samples() {
       {"zstd", "zstd", "zstd -d"},
       {"zstd", "zstd --no-check", "zstd -d"},
       {"zlib", python("zlib.compress"), python("zlib.decompress")},
+      unreal::palworld_sample(),
+      unreal::chunks_sample(),
       {"UTF-16LE", "iconv -f UTF-8 -t UTF-16LE", "iconv -t UTF-8 -f UTF-16LE", true},
       {"UTF-16BE", "iconv -f UTF-8 -t UTF-16BE", "iconv -t UTF-8 -f UTF-16BE", true},
       {"base64", "base64 -w 32", R"(tr -d ' \t\r' | base64 -d)"},

@@ -9,6 +9,8 @@
 #include "formats/games/es3/es3.hpp"
 #include "formats/games/wyrd/syntax.hpp"
 #include "formats/games/zoa/zoa.hpp"
+#include "formats/syntax/gvas/containers.hpp"
+#include "formats/syntax/gvas/syntax.hpp"
 #include "formats/syntax/json/syntax.hpp"
 #include "formats/syntax/msgpack/syntax.hpp"
 #include "formats/syntax/nrbf/syntax.hpp"
@@ -27,13 +29,14 @@ namespace save {
 namespace {
 
 constexpr std::array kWrappers{
-    &kGzip,   &kZstd,    &kZlibAsText,   &kZlib,       &kUtf16Little, &kUtf16Big,   &kLzString,
-    &kBase64, &kPercent, &kLengthPrefix, &kHeaderLine, &kClosingZero, &kRawDeflate, &kAes,
+    &kGzip,        &kZstd,        &kZlibAsText, &kZlib,   &gvas::kPalworld, &gvas::kChunks,
+    &kUtf16Little, &kUtf16Big,    &kLzString,   &kBase64, &kPercent,        &kLengthPrefix,
+    &kHeaderLine,  &kClosingZero, &kRawDeflate, &kAes,
 };
 
 constexpr std::array kSyntaxes{
     &kJsonSyntax,      &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax,
-    &msgpack::kSyntax, &kZipSyntax, &nrbf::kSyntax,
+    &msgpack::kSyntax, &kZipSyntax, &gvas::kSyntax,  &nrbf::kSyntax,
 };
 
 constexpr std::array kLayouts{

@@ -23,7 +23,9 @@ bool is_utf32(std::string_view bytes) {
     return head.size() == 8 && is_character(head.substr(0, 4)) && is_character(head.substr(4));
   };
   const std::string_view head = bytes.substr(0, 8);
-  return is_pair(head) || is_pair(std::string(head.rbegin(), head.rend()));
+  // Two small sizes before a magic number look the same, but every character has a zero byte.
+  const bool goes_on = bytes.size() < 12 || bytes[8] == '\0' || bytes[11] == '\0';
+  return goes_on && (is_pair(head) || is_pair(std::string(head.rbegin(), head.rend())));
 }
 
 constexpr std::string_view kUnpackArchive = "; unpack it, and name a save or the folder";
@@ -33,8 +35,6 @@ constexpr std::array kUnread{
                  .advice = "; name a save in it as sqlite:PATH?slot=NAME",
                  .magic = "SQLite format 3\0"sv,
                  .scheme = "sqlite"},
-    UnreadFormat{"an Unreal Engine GVAS save",
-                 ", which is not read; turn it into JSON with a GVAS converter", "GVAS"},
     UnreadFormat{"a 7z archive", kUnpackArchive, "7z\xBC\xAF"},
     UnreadFormat{"a RAR archive", kUnpackArchive, "Rar!\x1A"},
     UnreadFormat{.name = "UTF-32",

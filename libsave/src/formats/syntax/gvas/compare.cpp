@@ -41,6 +41,8 @@ class TagComparison {
     if (a.is_container() && a.kind() == b.kind()) {
       is_explained = compare_children(a, b) || is_explained;
     }
+    // The engine loads a string alike in 8 bits and in UTF-16.
+    is_explained = is_explained || (is_string(layout_of(a)) && a.stored() != b.stored());
     if (is_equal && !is_explained && has_one_form()) {
       say(b, "has the same value in other bytes");
     }
@@ -77,8 +79,9 @@ class TagComparison {
       std::string new_name;
       say(b, fmt::format("had the full name {}, now {}", was.name.decoded(old_name),
                          is.name.decoded(new_name)));
-    } else if (has_one_form() && was.extra != is.extra) {
-      say(b, "has another GUID in its tag");
+    } else if (has_one_form() && (was.extra != is.extra ||
+                                  (was.flags != is.flags && was.type.layout != Layout::Bool))) {
+      say(b, "has another GUID or other flags in its tag");
     } else {
       return false;
     }

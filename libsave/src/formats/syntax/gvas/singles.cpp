@@ -117,7 +117,13 @@ Single read_single(Cursor& in, Layout layout, std::string& buffer) {
   }
   const std::size_t size = info_of(layout).size;
   switch (layout) {
-    case Layout::Bool: return {Kind::Bool, in.number(1) != 0 ? "true" : "false"};
+    case Layout::Bool: {
+      const std::uint64_t byte = in.number(1);
+      if (byte > 1) {
+        in.fail();
+      }
+      return {Kind::Bool, byte != 0 ? "true" : "false"};
+    }
     case Layout::Float: return float_single<float>(in.u32(), buffer);
     case Layout::Double: return float_single<double>(in.number(size), buffer);
     case Layout::Guid:

@@ -65,8 +65,14 @@ void read_new_details(Cursor& in, Tag& tag) {
 void read_old_details(Cursor& in, Tag& tag) {
   tag.index = in.u32();
   const Layout layout = tag.type.layout;
-  tag.truth = layout == Layout::Bool && in.number(1) != 0;
   const char* start = in.at();
+  if (layout == Layout::Bool) {
+    // Any other byte than 0 or 1 could not be written back, so it stays a part of the tag.
+    const std::uint64_t byte = in.number(1);
+    tag.truth = byte == 1;
+    tag.type.layout = byte > 1 ? Layout::Raw : layout;
+    start = byte > 1 ? start : in.at();
+  }
   if (layout == Layout::Tags || layout == Layout::UInt8 || layout == Layout::Enum) {
     tag.type.detail = in.text().data;
     in.take(layout == Layout::Tags ? kGuidSize : 0);
@@ -249,9 +255,10 @@ OpenTag::OpenTag(std::string& out, const Tag& tag, const PropertyName& name, boo
   size_at_ = out.size();
   out.append(4, '\0');
   if (dialect.has_type_trees()) {
+    const bool has_index = name.index != 0 || ((tag.flags & kHasIndex) != 0 && tag.index == 0);
     out += static_cast<char>((tag.flags & ~(kHasIndex | kIsTrue)) | (truth ? kIsTrue : 0) |
-                             (name.index != 0 ? kHasIndex : 0));
-    append_number(out, name.index, name.index != 0 ? 4 : 0);
+                             (has_index ? kHasIndex : 0));
+    append_number(out, name.index, has_index ? 4 : 0);
   } else {
     append_number(out, name.index, 4);
     append_number(out, truth ? 1 : 0, tag.type.layout == Layout::Bool ? 1 : 0);
