@@ -28,8 +28,9 @@ Value ValueSources::find(Value result) {
   if (traced || read == read_.end()) {
     return traced;
   }
-  // An integer has the same value in any width, so it can be written anew.
-  if (read->second.other && !(result.is(Kind::Number) && is_integer_text(result.json()))) {
+  const bool can_be_written_anew = read->second.first.rules().integer_types_mix &&
+                                   result.is(Kind::Number) && is_integer_text(result.json());
+  if (read->second.other && !can_be_written_anew) {
     unclear_ = read->second;
   }
   return read->second.other ? Value() : read->second.first;

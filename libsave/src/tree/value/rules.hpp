@@ -48,6 +48,8 @@ struct ValueRules {
   std::span<const std::string_view> type_names{};
   /// The members that the engine changes at every start, which the diff takes for clocks.
   std::span<const std::string_view> clock_members{};
+  /// The game loads an integer whichever of the syntax's integer types it is stored as.
+  bool integer_types_mix = false;
 };
 
 inline constexpr ValueRules kJsonRules{.is_json = true, .is_stored_text = true};
