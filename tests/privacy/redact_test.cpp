@@ -175,7 +175,9 @@ TEST_CASE("every format gives a copy that loads and holds no private value, or s
     }));
     const save::Result<save::RedactedSave> copy = copy_of(original.value_or(plain));
     if (!copy) {
-      CHECK_CONTAINS(error_of(copy), "registry keys other than PlayerPrefs");
+      CHECK_CONTAINS(error_of(copy), sample.format == "prefs"
+                                         ? "registry keys other than PlayerPrefs"
+                                         : "which cannot be read and may be private");
       continue;
     }
     const save::Document loaded =
