@@ -63,7 +63,7 @@ std::vector<std::string> words_in(PathView path) {
 }
 
 // The names alone, and the paths from where they part, so that position_x is like position.x.
-double name_score(PathView from, PathView to, Placement placement) {
+double name_score(PathView from, PathView to, Vicinity vicinity) {
   const auto [a, b] = std::ranges::mismatch(from, to);
   if (a == from.end() && b == to.end()) {
     return score_of(Likeness::Same);  // They lie in two sections.
@@ -81,7 +81,7 @@ double name_score(PathView from, PathView to, Placement placement) {
   const bool is_generic = !is_rename && is_one_of(lowercase(from.back().name),
                                                   "name id type value count key state data index");
   const double alone =
-      placement == Placement::AmongStrangers || is_generic ? std::min(own, 1.0) : own;
+      vicinity == Vicinity::AmongStrangers || is_generic ? std::min(own, 1.0) : own;
   return whole >= Likeness::Synonym && !is_rename ? score_of(whole) + 1
          : a + 1 == from.end() && likeness_of(a->name, b->name) == Likeness::Same
              ? std::max(alone, 1.5)  // As when <charm> becomes <charms><string>.
@@ -219,7 +219,7 @@ EvidenceScale::Overlap EvidenceScale::overlap(const Shape& a, const Shape& b) {
   return out;
 }
 
-Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Placement placement) {
+Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Vicinity vicinity) {
   const Shape& a = from.shape;
   const Shape& b = to.shape;
   const bool has_same_type =
@@ -228,7 +228,7 @@ Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Pl
       !(holds_single_values(a) && holds_single_values(b))) {
     return {};
   }
-  const double name = name_score(from.path, to.path, placement);
+  const double name = name_score(from.path, to.path, vicinity);
   const double structure = structure_score(innermost(a), innermost(b));
   const Overlap values = overlap(a, b);
   const bool is_converted = !has_same_type && holds_single_values(b);
@@ -236,7 +236,7 @@ Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Pl
   if (!has_same_type && name < 1.5 && values.weight + structure < 1) {
     return {};
   }
-  evidence.score += (placement == Placement::SamePlace ? 1 : 0) - (is_converted ? 0.5 : 0);
+  evidence.score += (vicinity == Vicinity::SamePlace ? 1 : 0) - (is_converted ? 0.5 : 0);
   // Where every other value is equal, a renamed one would be too.
   if (values.disagrees && !is_converted && equal_ >= 2 && equal_ == compared_ && name < 2) {
     evidence.score = std::min(evidence.score, Evidence::kEnough - 0.25);
@@ -252,7 +252,7 @@ Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Pl
   if (values.example) {
     reasons.push_back("an equal value (" + shortened(compact(values.example), 30) + ')');
   }
-  if (placement == Placement::SamePlace) {
+  if (vicinity == Vicinity::SamePlace) {
     reasons.emplace_back("the same position");
   }
   evidence.text = reasons.empty() ? "only a type that fits" : listed(reasons);

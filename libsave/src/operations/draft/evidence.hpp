@@ -30,7 +30,7 @@ struct PlacedShape {
 };
 
 /// Where the two members stand.
-enum class Placement : std::uint8_t {
+enum class Vicinity : std::uint8_t {
   SamePlace,  ///< In one object, after the same neighbour.
   Elsewhere,
   AmongStrangers,  ///< In an object that is gone, and in one that is new. A name says little there.
@@ -43,7 +43,7 @@ class EvidenceScale {
 
   /// Whether most values that both sides have are equal, as they are within one playthrough.
   bool is_one_playthrough() const { return equal_ > 0 && 2 * equal_ >= compared_; }
-  Evidence weigh(const PlacedShape& from, const PlacedShape& to, Placement placement);
+  Evidence weigh(const PlacedShape& from, const PlacedShape& to, Vicinity vicinity);
   /// It remembers the values of each shape by its address, so call this before a shape goes.
   void forget_values() { values_.clear(); }
 

@@ -178,16 +178,16 @@ class MemberMatcher {
       const auto [neighbour, distance] = position_of(olds_, news_, from);
       for (std::size_t i = 0; i < fresh.size(); ++i) {
         const Field& b = news_[fresh[i]];
-        const Placement placement =
+        const Vicinity vicinity =
             olds_[a.parent].match == b.parent && olds_[neighbour].match == positions[i].first &&
                     distance == positions[i].second
-                ? Placement::SamePlace
-            : !olds_[a.parent].match && !news_[b.parent].match ? Placement::AmongStrangers
-                                                               : Placement::Elsewhere;
-        if (are_many && placement != Placement::SamePlace && a.path.back() != b.path.back()) {
+                ? Vicinity::SamePlace
+            : !olds_[a.parent].match && !news_[b.parent].match ? Vicinity::AmongStrangers
+                                                               : Vicinity::Elsewhere;
+        if (are_many && vicinity != Vicinity::SamePlace && a.path.back() != b.path.back()) {
           continue;
         }
-        Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, placement);
+        Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, vicinity);
         // A member that may only be absent from these samples needs more than its position.
         const bool is_sibling = olds_[a.parent].match == b.parent;
         const int doubts = (a.is_telling ? 0 : 1) + (b.is_telling ? 0 : 1);

@@ -66,7 +66,7 @@ std::vector<CrossMove> clear_moves(const std::vector<PackageChange>& changes) {
       for (const LooseMember& gone : &from == &to ? std::vector<LooseMember>() : gone_from(from)) {
         for (const LooseMember& added : targets) {
           Evidence evidence = scale.weigh({*gone.shape, gone.path}, {*added.shape, added.path},
-                                          Placement::Elsewhere);
+                                          Vicinity::Elsewhere);
           // A section that the newer saves lack may only be unused in them.
           if (evidence.score >= kEnoughAcrossSections &&
               gone.shape->solid_types() == added.shape->solid_types() &&
