@@ -8,6 +8,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(UTF8PROC REQUIRED libutf8proc)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
@@ -29,7 +30,8 @@ target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_
   PRIVATE src ${XXHASH_INCLUDE_DIRS} ${UTF8PROC_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(save PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LUA SQLite::SQLite3 Threads::Threads
-  PkgConfig::PCRE2 PkgConfig::ZSTD ZLIB::ZLIB ${UTF8PROC_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+  PkgConfig::LZ4 PkgConfig::PCRE2 PkgConfig::ZSTD ZLIB::ZLIB
+  ${UTF8PROC_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 
 # The client libraries are loaded on demand, so the build takes only their headers.
 foreach(client IN ITEMS "MYSQL;libmariadb" "REDIS;hiredis")

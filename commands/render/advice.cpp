@@ -58,6 +58,9 @@ std::string advice_for(const save::Hint& hint) {
     case AllowExec: return "; that needs --allow-exec";
     case Bless: return ". --bless writes " + argument;
     case AllowLoss: return "; if that is meant, add" + drops_flags(argument);
+    case DeclareWrappers:
+      return ". If the game puts its own header, checksum or cipher around a known format, "
+             "declare those as \"wrappers\" in savetool.json";
   }
   return {};
 }

@@ -68,9 +68,9 @@ struct ReadOptions {
   std::string format{};       ///< An id from docs/formats.md. Empty: detect it from the content.
   /// For a save with a log: the state to see. By default, the latest.
   std::optional<std::int32_t> tick{};
-  Project project{};                       ///< Supplies the layouts of binary payloads.
+  Project project{};  ///< Supplies wrappers and the layouts of binary payloads.
   std::size_t max_size = kDefaultMaxSize;  ///< Of the save once it is unpacked.
-  std::string password{};                  ///< For a save that Easy Save 3 has encrypted.
+  std::string password{};                  ///< For a save that Easy Save 3 or Godot has encrypted.
 };
 
 /// A value inside the root, or inside a section's payload. docs/paths.md has the syntax.

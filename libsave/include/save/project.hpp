@@ -1,20 +1,21 @@
 // The project file, savetool.json: a game's current versions, steps, diff rules and locations.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-
-#include <functional>
-#include <optional>
 #include <vector>
+
 #include "save/export.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
 
 namespace save {
 
+class Declarations;
 struct ProjectData;
 
 /// A step that is written in C++. The loss guard and the schemas check it like any other.
@@ -58,7 +59,9 @@ class SAVE_API Project {
   std::vector<std::string> location_names() const;
 
   /// For libsave's own use.
+  explicit Project(ProjectData&& data);
   const ProjectData& data() const { return *data_; }
+  const Declarations& declarations() const;
 
  private:
   std::shared_ptr<const ProjectData> data_;

@@ -70,6 +70,8 @@ enum class Remedy : std::uint8_t {
   AllowExec,         ///< Set `allow_exec`.
   Bless,             ///< Set ReplayOptions::bless, which writes the file `argument`.
   AllowLoss,         ///< Add the paths in `argument`, one a line, to FixOptions::drops.
+  DeclareWrappers,   ///< No reader knows the file. If it is a known format inside the game's own
+                     ///< header or cipher, declare those in the project file.
 };
 
 /// Advice as data. A message is complete without its hints, and each program puts them into words

@@ -58,7 +58,7 @@ const Syntax& syntax_for(const Bundle& bundle, const Envelope& envelope) {
 }
 
 Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const ReadOptions& options,
-                           const LayoutFinder& find_layout, const ViewPtr& parsed = nullptr) {
+                           const ViewPtr& parsed = nullptr) {
   SAVE_TRY(envelope, Envelope::open(stored, options));
   if (envelope.flaw != UnwrappedLayer::Flaw::None) {
     return diagnose_wrapper(envelope, stored.size());
@@ -82,7 +82,6 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
   Model& model = **read;
   model.format = format.id;
   model.options = options;
-  model.find_layout = find_layout;
   model.bundle = bundle;
   model.wrappers = wrappers;
   // With a log, the reader has made the bytes, by merging it into the checkpoint.
@@ -104,13 +103,12 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
 
 // The game reads its .bak only if the save is missing. If the save is damaged, the error says
 // whether the .bak is sound.
-Error with_pointer_to_backup(Error error, const Bundle& bundle, ReadOptions options,
-                             const LayoutFinder& find_layout) {
+Error with_pointer_to_backup(Error error, const Bundle& bundle, ReadOptions options) {
   options.format.clear();
   const Bytes* backup = bundle.find(Bundle::kGameBackup);
   if (error.code == ErrorCode::Damaged && backup != nullptr &&
       bundle.find(Bundle::kMain) != nullptr) {
-    error.message += read_save(*backup, *backup, options, find_layout)
+    error.message += read_save(*backup, *backup, options)
                          ? ". The .bak beside it is sound; copy that over it to go back"
                          : ". The .bak beside it cannot be read either";
   }
@@ -136,7 +134,7 @@ const Result<ViewPtr>& SaveInput::view() const {
 }
 
 Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options,
-                                          const LayoutFinder& find_layout, const ViewPtr& parsed) {
+                                          const ViewPtr& parsed) {
   if (!options.format.empty() && find_format(options.format) == nullptr) {
     std::vector<std::string> ids;
     for (const KnownFormat& known : all_formats()) {
@@ -148,11 +146,10 @@ Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOption
   const Bytes* backup = bundle.find(Bundle::kGameBackup);
   const bool stands_in =
       backup != nullptr && bundle.find(Bundle::kMain) == nullptr && !bundle.has_log();
-  Result<ModelPtr> model =
-      read_save(bundle, stands_in ? *backup : bundle.data(), options, find_layout, parsed);
+  Result<ModelPtr> model = read_save(bundle, stands_in ? *backup : bundle.data(), options, parsed);
   if (!model) {
     return within(options.name + (stands_in ? ": it is missing, and its .bak" : ""),
-                  with_pointer_to_backup(model.error(), bundle, options, find_layout));
+                  with_pointer_to_backup(model.error(), bundle, options));
   }
   std::vector<Finding>& findings = (*model)->findings;
   if (stands_in) {

@@ -4,13 +4,12 @@
 #include <memory>
 
 #include "formats/model.hpp"
-#include "formats/payload_layout.hpp"
 
 namespace save {
 
 /// An error names the save. `parsed` is used in place of a new parse if it is of the same text.
 Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options,
-                                          const LayoutFinder& find_layout,
+
                                           const ViewPtr& parsed = nullptr);
 
 }  // namespace save

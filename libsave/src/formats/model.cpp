@@ -64,7 +64,7 @@ Result<Document> Model::reread(Bytes next, const ViewPtr& parsed) const {
   ReadOptions same = options;
   same.format = format;
   SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
-  SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, find_layout, parsed));
+  SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, parsed));
   if (std::optional<Finding> stale = stale_checksum(*this, *model)) {
     model->findings.push_back(std::move(*stale));
   }

@@ -14,7 +14,6 @@
 #include <vector>
 
 #include "formats/builtin_rules.hpp"
-#include "formats/payload_layout.hpp"
 #include "save/document.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
@@ -150,7 +149,6 @@ class Model {
   Error locate(std::optional<std::size_t> section, Error error) const;
 
   ReadOptions options;
-  LayoutFinder find_layout;
   std::string_view format;
   Bundle bundle;
   Bytes bytes;    ///< The text, out of its wrappers.

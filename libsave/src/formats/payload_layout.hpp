@@ -6,10 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace save {
@@ -26,10 +23,5 @@ struct Layout {
   std::string name{};              ///< As a field.
   std::size_t offset = 0;          ///< As a field of a fixed struct.
 };
-
-/// The layout of a type's payloads with this schema hash, or null if none is known. It must stay
-/// valid while the function lives.
-using LayoutFinder =
-    std::function<const Layout*(std::string_view type, std::optional<std::uint32_t> hash)>;
 
 }  // namespace save

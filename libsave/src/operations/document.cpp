@@ -5,7 +5,6 @@
 
 #include "base/hash.hpp"
 #include "formats/formats.hpp"
-#include "project/project_data.hpp"
 
 namespace save {
 namespace {
@@ -24,18 +23,7 @@ std::optional<std::size_t> index_among(std::span<const Section> sections, const 
 }  // namespace
 
 Result<Document> Document::parse(const Bundle& bundle, const ReadOptions& options) {
-  const auto find_layout = [project = options.project](
-                               std::string_view type,
-                               std::optional<std::uint32_t> hash) -> const Layout* {
-    const Package* package = project.data().package_of(std::string(type));
-    if (package == nullptr) {
-      return nullptr;
-    }
-    auto found = package->layouts.find(hash);
-    found = found == package->layouts.end() ? package->layouts.find(std::nullopt) : found;
-    return found == package->layouts.end() ? nullptr : &found->second;
-  };
-  SAVE_TRY(model, read_model(bundle, options, find_layout));
+  SAVE_TRY(model, read_model(bundle, options));
   return Document(std::move(model));
 }
 

@@ -52,9 +52,7 @@ Result<Project> Project::with(CodeStep step) const {
     ladder.version = step.to;
   }
   ladder.rungs.push_back(std::move(rung));
-  Project project;
-  project.data_ = std::make_shared<const ProjectData>(std::move(data));
-  return project;
+  return Project(std::move(data));
 }
 
 }  // namespace save

@@ -173,6 +173,27 @@ std::size_t specificity(const std::string& key, const std::string& path) {
 
 }  // namespace
 
+const Layout* ProjectData::layout_of(std::string_view type,
+                                     std::optional<std::uint32_t> hash) const {
+  const Package* package = package_of(std::string(type));
+  if (package == nullptr) {
+    return nullptr;
+  }
+  auto found = package->layouts.find(hash);
+  found = found == package->layouts.end() ? package->layouts.find(std::nullopt) : found;
+  return found == package->layouts.end() ? nullptr : &found->second;
+}
+
+Project ProjectData::for_file(const std::string& path) const {
+  ProjectData own;
+  for (const KeyedPackage& keyed : packages_of(path)) {
+    if (own.root.wrappers.empty()) {
+      own.root.wrappers = keyed.package->wrappers;
+    }
+  }
+  return Project(std::move(own));
+}
+
 std::vector<std::string> ProjectData::owners() const {
   return keys_of(packages);
 }
@@ -266,15 +287,20 @@ DiffRules file_rules(const ProjectData& project, const std::string& path, const 
   return rules;
 }
 
-Project::Project() : data_(std::make_shared<const ProjectData>()) {}
+Project::Project() : Project(ProjectData()) {}
+
+Project::Project(ProjectData&& data)
+    : data_(std::make_shared<const ProjectData>(std::move(data))) {}
+
+const Declarations& Project::declarations() const {
+  return *data_;
+}
 
 Result<Project> Project::parse(std::string_view text, const std::string& file) {
   SAVE_TRY(config, Config::parse(text, file));
   SAVE_TRY(data, read_project(config));
   data.file = file;
-  Project project;
-  project.data_ = std::make_shared<const ProjectData>(std::move(data));
-  return project;
+  return Project(std::move(data));
 }
 
 Result<Project> Project::load(const std::string& file) {

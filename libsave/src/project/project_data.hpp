@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "formats/declarations.hpp"
 #include "formats/model.hpp"
 #include "formats/payload_layout.hpp"
+#include "formats/wrappers/declared.hpp"
 #include "project/steps/ladder.hpp"
 #include "tree/compare/rules.hpp"
 #include "tree/value/path.hpp"
@@ -33,6 +35,7 @@ struct Package {
   std::string entity_key{};              ///< Only for the root.
   std::vector<Path> private_paths{};
   std::vector<std::shared_ptr<const lua::Check>> checks{};
+  std::vector<DeclaredWrapper> wrappers{};  ///< For the root, or for files.
 };
 
 struct KeyedPackage {
@@ -40,7 +43,11 @@ struct KeyedPackage {
   const Package* package;
 };
 
-struct ProjectData {
+struct ProjectData final : Declarations {
+  const Layout* layout_of(std::string_view type, std::optional<std::uint32_t> hash) const override;
+  std::span<const DeclaredWrapper> wrappers() const override { return root.wrappers; }
+  Project for_file(const std::string& path) const override;
+
   std::vector<std::string> owners() const;
   /// Null if there is none. A .NET type is also found without the assembly after its comma. Failing
   /// that, it is the first of packages_of().

@@ -37,10 +37,6 @@ constexpr std::array kOps{
     OpSyntax{"dropSection", Op::Type::DropSection},
 };
 
-bool starts_with(PathView path, PathView prefix) {
-  return path.size() >= prefix.size() && std::ranges::equal(path.first(prefix.size()), prefix);
-}
-
 bool has_any_depth(const Path& path) {
   return std::ranges::count(path, PathSegment::Type::AnyDepth, &PathSegment::type) > 0;
 }

@@ -9,6 +9,7 @@
 #include "base/strings.hpp"
 #include "formats/archives/archive.hpp"
 #include "formats/content.hpp"
+#include "formats/declarations.hpp"
 #include "formats/formats.hpp"
 #include "formats/table.hpp"
 #include "tree/json/json_view.hpp"
@@ -69,9 +70,10 @@ class FilesModel final : public Model {
       return unread_file("an archive within an archive");
     }
     const ReadOptions own{.name = name() + '/' + sections[index].id,
+                          .project = options.project.declarations().for_file(sections[index].id),
                           .max_size = room_for(index),
                           .password = options.password};
-    Result<ModelPtr> read = read_model(content, own, find_layout);
+    Result<ModelPtr> read = read_model(content, own);
     if (!read) {
       Error error = read.error();
       error.message.erase(0, own.name.size() + 2);

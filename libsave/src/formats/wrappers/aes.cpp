@@ -1,70 +1,29 @@
 #include "formats/wrappers/aes.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
-#include <array>
-#include <memory>
 #include <random>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/content.hpp"
-#include "os/process.hpp"
+#include "formats/wrappers/crypto.hpp"
 
 namespace save {
 namespace {
 
-constexpr std::size_t kAesBlock = 16;
-
-// Loaded on demand, since it would slow every start.
-struct Crypto {
-  os::Library library{"libcrypto.so.3"};
-  SAVE_IMPORT(PKCS5_PBKDF2_HMAC_SHA1);
-  SAVE_IMPORT(EVP_CIPHER_CTX_new);
-  SAVE_IMPORT(EVP_CIPHER_CTX_free);
-  SAVE_IMPORT(EVP_CIPHER_CTX_set_padding);
-  SAVE_IMPORT(EVP_CipherInit_ex);
-  SAVE_IMPORT(EVP_CipherUpdate);
-  SAVE_IMPORT(EVP_aes_128_cbc);
-};
-
-// In place, and in whole blocks.
 Result<void> apply_cipher(std::string& data, const std::string& iv, const std::string& password,
-                          bool encrypt) {
+                          CipherDirection direction) {
   constexpr int kRounds = 100;
-  constexpr std::size_t kMostAtOnce = std::size_t{1} << 30U;
-  static const Crypto crypto;
-  if (!crypto.library.error().empty()) {
-    return fail(ErrorCode::Unavailable, "it is encrypted, which needs OpenSSL 3: {}",
-                crypto.library.error());
-  }
-  const auto* salt = reinterpret_cast<const unsigned char*>(iv.data());
-  std::array<unsigned char, kAesBlock> key{};
-  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(
-      crypto.EVP_CIPHER_CTX_new(), crypto.EVP_CIPHER_CTX_free);
-  bool done = context &&
-              crypto.PKCS5_PBKDF2_HMAC_SHA1(password.data(), static_cast<int>(password.size()),
-                                            salt, kAesBlock, kRounds, kAesBlock, key.data()) == 1 &&
-              crypto.EVP_CipherInit_ex(context.get(), crypto.EVP_aes_128_cbc(), nullptr, key.data(),
-                                       salt, encrypt ? 1 : 0) == 1 &&
-              crypto.EVP_CIPHER_CTX_set_padding(context.get(), 0) == 1;
-  for (std::size_t at = 0; done && at < data.size(); at += kMostAtOnce) {
-    auto* piece = reinterpret_cast<unsigned char*>(data.data() + at);
-    int written = 0;
-    done = crypto.EVP_CipherUpdate(context.get(), piece, &written, piece,
-                                   static_cast<int>(std::min(data.size() - at, kMostAtOnce))) == 1;
-  }
-  return done ? Result<void>() : fail(ErrorCode::Unavailable, "OpenSSL would not run AES-128-CBC");
+  SAVE_TRY(key, derived_key(password, iv, kRounds));
+  return AesCipher{"CBC", key, iv}.apply(data, direction);
 }
 
 Layer encryption_layer(const std::string& iv, const std::string& password) {
   return {&kAes, [iv, password](std::string_view next) -> Result<std::string> {
             std::string data(next);
-            data.append(kAesBlock - next.size() % kAesBlock,
-                        static_cast<char>(kAesBlock - next.size() % kAesBlock));
-            SAVE_CHECK(apply_cipher(data, iv, password, true));
+            add_block_padding(data);
+            SAVE_CHECK(apply_cipher(data, iv, password, CipherDirection::Encrypt));
             return iv + data;
           }};
 }
@@ -88,10 +47,9 @@ Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string&
   const std::size_t end = std::max(
       2 * kAesBlock, std::min(bytes.size(), written + kAesBlock - 1) / kAesBlock * kAesBlock);
   std::string content(bytes.substr(kAesBlock, end - kAesBlock));
-  SAVE_CHECK(apply_cipher(content, iv, password, false));
-  const std::size_t padding = static_cast<unsigned char>(content.back());
-  const bool is_whole = written <= end && padding >= 1 && padding <= kAesBlock &&
-                        content.ends_with(std::string(padding, content.back()));
+  SAVE_CHECK(apply_cipher(content, iv, password, CipherDirection::Decrypt));
+  const std::size_t padding = block_padding_size(content);
+  const bool is_whole = written <= end && padding > 0;
   const std::string_view unpadded(content.data(), content.size() - (is_whole ? padding : 0));
   if (is_whole ? content_confidence(unpadded) < Confidence::Likely
                : !starts_like_content(unpadded)) {

@@ -45,11 +45,6 @@ struct Proposal {
   std::vector<LooseMember> added{};
 };
 
-inline Path followed_by(Path path, PathView rest) {
-  path.insert(path.end(), rest.begin(), rest.end());
-  return path;
-}
-
 /// A path as the JSON string that an op takes.
 std::string path_json(PathView path);
 

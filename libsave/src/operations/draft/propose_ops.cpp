@@ -15,10 +15,6 @@
 namespace save {
 namespace {
 
-bool has_prefix(PathView path, PathView prefix) {
-  return path.size() >= prefix.size() && std::ranges::equal(path.first(prefix.size()), prefix);
-}
-
 std::string example_of(const Shape& shape) {
   const Value value = shape.seen.front().value;
   return value.is_container() ? describe_types(shape.types) : shortened(compact(value), 30);
@@ -74,14 +70,14 @@ class ObjectDraft {
            !a.shape->entries && !b.shape->entries && !are_items(*a.shape, *b.shape);
   }
 
-  Path whole(PathView inner) const { return followed_by(path_, inner); }
+  Path whole(PathView inner) const { return joined(path_, inner); }
 
   // Where an old field is, after the ops so far.
   Path now_at(const Field& field) const {
     Path path = field.path;
     for (const auto& [from, to] : moved_) {
-      if (has_prefix(path, from)) {
-        path = followed_by(to, PathView(path).subspan(from.size()));
+      if (starts_with(path, from)) {
+        path = joined(to, PathView(path).subspan(from.size()));
       }
     }
     return path;
@@ -92,7 +88,7 @@ class ObjectDraft {
     const Value any = field.shape->seen.front().value;
     const std::string& name = next.path.back().name;
     const bool is_rename = from.size() == next.path.size() &&
-                           has_prefix(next.path, PathView(from).first(from.size() - 1)) &&
+                           starts_with(next.path, PathView(from).first(from.size() - 1)) &&
                            any.role_of(from.back().name) == any.role_of(name);
     ProposedOp op = is_rename ? ProposedOp{"rename",
                                            whole(from),
@@ -116,7 +112,7 @@ class ObjectDraft {
     }
     std::ranges::stable_sort(moving, {}, [&](const Field* field) {
       const Path& to = news_[*field->match].path;
-      return has_prefix(to, field->path) ? field->path.size() : to.size();
+      return starts_with(to, field->path) ? field->path.size() : to.size();
     });
     for (const Field* field : moving) {
       const Field& next = news_[*field->match];

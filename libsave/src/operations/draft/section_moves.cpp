@@ -24,8 +24,8 @@ std::optional<Path> payload_path_in_root(const Model& model, const DraftOwner& o
     return std::nullopt;
   }
   const auto& [name, id] = form->id_members.front();
-  return followed_by(
-      form->list, Path{PathSegment::selector(name, id), PathSegment::member(form->payload_member)});
+  return joined(form->list,
+                Path{PathSegment::selector(name, id), PathSegment::member(form->payload_member)});
 }
 
 // A new member, and the members inside it.
@@ -177,8 +177,8 @@ void propose_section_moves(const Model& model, const std::vector<PackageChange>&
       root->ops.push_back(add_section_op(*move.to, moves));
     }
     root->ops.push_back({"move",
-                         followed_by(*to, move.added.path),
-                         followed_by(*from, move.gone.path),
+                         joined(*to, move.added.path),
+                         joined(*from, move.gone.path),
                          {},
                          {},
                          move.evidence.text,

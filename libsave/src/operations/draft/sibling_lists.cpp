@@ -27,7 +27,7 @@ void spread_rename(const MemberMatches& matches, const Path& path, const Field& 
   const std::string& to = rename.new_name;
   const Shape& old_model = *matches.olds[*list.match].shape->items;
   const auto is_same_rename = [&](const Field& other) {
-    return [&, wanted = in_items_of(followed_by(path, other.path), from)](const ProposedOp& op) {
+    return [&, wanted = in_items_of(joined(path, other.path), from)](const ProposedOp& op) {
       return op.path == wanted && op.new_name == to && !op.is_candidate;
     };
   };
@@ -57,7 +57,7 @@ void spread_rename(const MemberMatches& matches, const Path& path, const Field& 
   std::vector<std::string> names;
   for (const Field* other : alike) {
     names.push_back(other->path.back().name);
-    wider.path = in_items_of(followed_by(path, other->path), from);
+    wider.path = in_items_of(joined(path, other->path), from);
     wider.evidence = "its items are like those of " + list.path.back().name;
     if (!suits_all) {
       ops.push_back(wider);
@@ -84,7 +84,7 @@ void spread_renames(const MemberMatches& matches, const Path& path, std::size_t 
     }
     const auto list = std::ranges::find_if(matches.news, [&](const Field& field) {
       return field.match && field.shape->items && matches.olds[*field.match].shape->items &&
-             ops[i].path == in_items_of(followed_by(path, field.path), ops[i].path.back().name);
+             ops[i].path == in_items_of(joined(path, field.path), ops[i].path.back().name);
     });
     if (list != matches.news.end()) {
       spread_rename(matches, path, *list, i, ops);

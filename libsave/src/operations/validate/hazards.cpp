@@ -11,7 +11,7 @@
 #include "formats/damage/nested.hpp"
 #include "tree/compare/members.hpp"
 #include "tree/json/nested_json.hpp"
-#include "tree/value/path.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save {
 namespace {
@@ -45,9 +45,11 @@ class HazardSearch {
   std::map<std::string, std::size_t> counts;
 
  private:
-  void note(const std::string& code, std::string message, Severity severity = Severity::Warning) {
+  // The place is `at`, or else the value that is being visited.
+  void note(const std::string& code, std::string message, Severity severity = Severity::Warning,
+            Value at = {}) {
     if (++counts[code] <= kMostOfAKind) {
-      Path path;
+      Path path = at ? path_to(at) : Path();
       for (const auto& [child, index] : trail_) {
         path.push_back(child.is_member() ? PathSegment::member(child.name())
                                          : PathSegment::item(index));
@@ -58,16 +60,7 @@ class HazardSearch {
 
   void note_load_faults(const Tree& tree) {
     for (LoadFault& fault : find_load_faults(tree)) {
-      const std::string code(fault.code);
-      for (Value at = tree.root(); at != fault.at && counts[code] < kMostOfAKind;
-           at = trail_.back().first) {
-        const std::vector<Value> children = at.children();
-        const auto child =
-            std::ranges::find_if(children, [&](Value each) { return each.contains(fault.at); });
-        trail_.emplace_back(*child, static_cast<std::size_t>(child - children.begin()));
-      }
-      note(code, std::move(fault.message));
-      trail_.clear();
+      note(std::string(fault.code), std::move(fault.message), Severity::Warning, fault.at);
     }
   }
 

@@ -11,11 +11,6 @@
 namespace save {
 namespace {
 
-Path joined(Path path, PathView rest) {
-  path.insert(path.end(), rest.begin(), rest.end());
-  return path;
-}
-
 Path with_segment(Path path, PathSegment last) {
   path.push_back(std::move(last));
   return path;

@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "tree/json/json_reader.hpp"
-#include "tree/value/path.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save {
 namespace {
@@ -14,20 +14,7 @@ namespace {
 // Puts the path of `value` before the message of a refusal.
 template <class T>
 Result<T> located(Value value, Result<T> result) {
-  if (result) {
-    return result;
-  }
-  Path path;
-  for (Value at = value.tree().root(); at != value;) {
-    std::size_t index = 0;
-    auto child = at.begin();
-    for (; !(*child).contains(value); ++child) {
-      ++index;
-    }
-    at = *child;
-    path.push_back(at.is_member() ? PathSegment::member(at.name()) : PathSegment::item(index));
-  }
-  return within("at " + describe(path), result.error());
+  return result ? result : within("at " + describe(path_to(value)), result.error());
 }
 
 class BinaryWriter {

@@ -220,6 +220,15 @@ std::optional<std::size_t> PathSegment::index() const {
   return type == Type::Index ? number : std::nullopt;
 }
 
+Path joined(Path path, PathView rest) {
+  path.insert(path.end(), rest.begin(), rest.end());
+  return path;
+}
+
+bool starts_with(PathView path, PathView prefix) {
+  return path.size() >= prefix.size() && std::ranges::equal(path.first(prefix.size()), prefix);
+}
+
 Result<Path> parse_path(std::string_view text) {
   return text.empty() || text[0] == '/' ? parse_pointer(text) : PathReader(text).read();
 }

@@ -8,9 +8,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "save/result.hpp"
 
 namespace save {
@@ -51,6 +51,9 @@ struct PathSegment {
 
 using Path = std::vector<PathSegment>;
 using PathView = std::span<const PathSegment>;
+
+Path joined(Path path, PathView rest);
+bool starts_with(PathView path, PathView prefix);
 
 Result<Path> parse_path(std::string_view text);
 /// Safe to print, and parse_path() reads it back.

@@ -54,6 +54,20 @@ Value key_further_in(Value key, std::string_view name, NestedJson* nested) {
 
 }  // namespace
 
+Path path_to(Value value) {
+  Path path;
+  for (Value at = value.tree().root(); at != value;) {
+    std::size_t index = 0;
+    auto child = at.begin();
+    for (; !(*child).contains(value); ++child) {
+      ++index;
+    }
+    at = *child;
+    path.push_back(at.is_member() ? PathSegment::member(at.name()) : PathSegment::item(index));
+  }
+  return path;
+}
+
 Value key_in(Value item, std::string_view name, NestedJson* nested) {
   Value key = item.member(name);
   if (!key && name.find_first_of(".[") != std::string_view::npos) {

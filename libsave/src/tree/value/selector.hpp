@@ -1,4 +1,4 @@
-// Naming a list's item by the values of its members.
+// Naming a value by its position, and a list's item by the values of its members.
 #pragma once
 
 #include <span>
@@ -11,6 +11,9 @@
 namespace save {
 
 class NestedJson;
+
+/// The names and indexes that lead from the root of its tree to `value`.
+Path path_to(Value value);
 
 /// The single value that `name` gives in `item`: its member, or else one further in, as `pos.x` or
 /// `pos[0]`. With `nested`, the name also leads into strings that hold JSON.

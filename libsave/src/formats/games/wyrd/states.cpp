@@ -24,7 +24,7 @@ Result<void> visit_states(const Model& model, const std::string& section,
   options.tick.reset();
   Bundle next(write_checkpoint(checkpoint));
   for (auto event = log.events.begin();;) {
-    SAVE_TRY(read, read_model(next, options, model.find_layout));
+    SAVE_TRY(read, read_model(next, options));
     const Document state(std::move(read));
     SAVE_CHECK(visit(state));
     if (event == log.events.end()) {

@@ -1,4 +1,5 @@
 #include "formats/games/wyrd/world.hpp"
+#include "formats/declarations.hpp"
 
 #include <algorithm>
 #include <array>
@@ -185,7 +186,9 @@ class WorldModel final : public Model {
   }
 
   const Record* record(std::size_t section) const { return &records_[section]; }
-  const Layout* layout_of(const Record& of) const { return find_layout(of.type, of.hash); }
+  const Layout* layout_of(const Record& of) const {
+    return options.project.declarations().layout_of(of.type, of.hash);
+  }
 
   Result<Tree> decoded(const Record& of) const {
     if (of.kind == RecordKind::Tag) {

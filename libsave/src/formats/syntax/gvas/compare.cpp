@@ -9,6 +9,7 @@
 #include "formats/syntax/gvas/writer.hpp"
 #include "save/text.hpp"
 #include "tree/compare/members.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save::gvas {
 namespace {
@@ -60,8 +61,9 @@ class TagComparison {
     if (!said_.emplace(value.is_member() ? value.name() : "", what).second) {
       return;
     }
-    sentences_.push_back(said_.size() > kMostSentences ? "more properties are stored in another way"
-                                                       : place_of(value) + ' ' + printable(what));
+    sentences_.push_back(said_.size() > kMostSentences
+                             ? "more properties are stored in another way"
+                             : describe(path_to(value)) + ' ' + printable(what));
   }
 
   bool compare_tags(Value a, Value b) {

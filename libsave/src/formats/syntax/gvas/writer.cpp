@@ -7,7 +7,7 @@
 #include "formats/syntax/gvas/encoder.hpp"
 #include "formats/syntax/gvas/singles.hpp"
 #include "tree/json/json_reader.hpp"
-#include "tree/value/path.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save::gvas {
 namespace {
@@ -37,7 +37,7 @@ class Writer {
 
   Result<void> run(Value root) {
     const Result<void> written = write_value(root, {});
-    return written ? written : within("at " + place_of(current_), written.error());
+    return written ? written : within("at " + describe(path_to(current_)), written.error());
   }
 
  private:
@@ -270,20 +270,6 @@ class Writer {
 };
 
 }  // namespace
-
-std::string place_of(Value value) {
-  Path path;
-  for (Value at = value.tree().root(); at != value;) {
-    std::size_t index = 0;
-    auto child = at.begin();
-    for (; !(*child).contains(value); ++child) {
-      ++index;
-    }
-    at = *child;
-    path.push_back(at.is_member() ? PathSegment::member(at.name()) : PathSegment::item(index));
-  }
-  return describe(path);
-}
 
 Result<std::vector<Splice>> splices_for(const Tree& tree, const Header& header,
                                         std::span<const Edit> edits,

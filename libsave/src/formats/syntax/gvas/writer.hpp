@@ -22,7 +22,4 @@ using SourceFinder = std::function<Value(std::string_view stored)>;
 Result<std::vector<Splice>> splices_for(const Tree& tree, const Header& header,
                                         std::span<const Edit> edits, const SourceFinder& source_of);
 
-/// A value's path, for messages.
-std::string place_of(Value value);
-
 }  // namespace save::gvas
