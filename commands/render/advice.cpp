@@ -59,8 +59,10 @@ std::string advice_for(const save::Hint& hint) {
     case Bless: return ". --bless writes " + argument;
     case AllowLoss: return "; if that is meant, add" + drops_flags(argument);
     case DeclareWrappers:
-      return ". If the game puts its own header, checksum or cipher around a known format, "
-             "declare those as \"wrappers\" in savetool.json";
+      return !argument.empty()
+                 ? ""
+                 : ". If the game puts its own header, checksum or cipher around a known format, "
+                   "declare those as \"wrappers\" in savetool.json";
   }
   return {};
 }

@@ -36,8 +36,9 @@ void print_failure(const Console& out, const save::FixtureReport& report,
                    const std::string& rerun) {
   // The finding about a damaged fixture starts with the file's name already.
   const save::Finding* error = save::first_error(report.migration.findings);
-  const bool is_named =
-      error != nullptr && error->code == "damaged" && report.failure == error->message;
+  const bool is_named = error != nullptr &&
+                        (error->code == "damaged" || error->code == "unknown-format") &&
+                        report.failure == error->message;
   out.print({{"FAIL  ", Style::Bad},
              {(is_named ? "" : report.file + ": ") + with_advice(*report.failure, report.hints)}});
   if (report.difference) {

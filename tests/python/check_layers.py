@@ -8,7 +8,7 @@ SOURCE = Path(__file__).resolve().parents[2] / "libsave/src"
 # Each may use those before it. docs/architecture.md describes them.
 LAYERS = ["base", "os", "tree", "formats", "backends", "project", "operations", "store", "runtime"]
 # Advice about other programs is as true for a game as for savetool.
-OTHER_PROGRAMS = ("git checkout --ours or --theirs", "basenc --base64url -d")
+OTHER_PROGRAMS = ("git checkout --ours or --theirs",)
 STRING = r'R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"'
 TOKEN = re.compile(
     rf"//[^\n]*|/\*.*?\*/|(?<!\w)'(?:\\.|[^'\\])+'|(?P<strings>(?:(?:{STRING})\s*)+)", re.S)

@@ -130,7 +130,7 @@ class SAVE_API Slot {
 
   std::shared_ptr<SaveBackend> backend_;
   SlotId id_;
-  std::string password_;
+  ReadOptions keys_;  // The password and the project, with which to judge a save.
   bool copied_from_own_backup_ = false;  // Then put() must not count the .bak as stale.
 };
 
@@ -204,7 +204,7 @@ class SAVE_API Store {
   friend class Batches;
   friend class Sweep;
 
-  Store(std::shared_ptr<SaveBackend> backend, std::string name, std::string password);
+  Store(std::shared_ptr<SaveBackend> backend, std::string name, ReadOptions keys);
 
   Slot slot_for(SlotId id) const;
   Result<std::vector<SlotId>> incoming_ids(const std::vector<Slot>& sources) const;
@@ -214,7 +214,7 @@ class SAVE_API Store {
 
   std::shared_ptr<SaveBackend> backend_;
   std::string name_;
-  std::string password_;
+  ReadOptions keys_;  // The password and the project, with which to judge a save.
 };
 
 /// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold all of it too.

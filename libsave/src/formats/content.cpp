@@ -29,6 +29,11 @@ bool starts_like_content(std::string_view bytes) {
   return confidence == Confidence::Likely || confidence == Confidence::Certain;
 }
 
+bool is_whole_text(std::string_view bytes) {
+  const Syntax& syntax = syntax_of_text(bytes);
+  return syntax.bid(bytes) >= Confidence::Possible && syntax.parse(Bytes(nullptr, bytes), {});
+}
+
 Confidence content_confidence(std::string_view bytes) {
   if (starts_like_text(bytes)) {
     return Confidence::Likely;

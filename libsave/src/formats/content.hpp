@@ -14,6 +14,9 @@ bool starts_like_text(std::string_view bytes);
 /// Whether these are the first bytes of text, or of a syntax or wrapper that has a header.
 bool starts_like_content(std::string_view bytes);
 
+/// Whether all of the bytes are one document of a text syntax.
+bool is_whole_text(std::string_view bytes);
+
 /// Likely for text, or else the highest bid of any syntax or wrapper. `bytes` must be the whole
 /// content.
 Confidence content_confidence(std::string_view bytes);

@@ -20,16 +20,14 @@ std::optional<std::string> added_fault(const std::function<Result<ViewPtr>()>& b
   const Result<ViewPtr> old = now.empty() ? Error() : before();
   const std::vector<LoadFault> earlier =
       old ? find_load_faults((*old)->tree()) : std::vector<LoadFault>();
+  std::map<std::string_view, std::size_t> known;
+  for (const LoadFault& fault : earlier) {
+    ++known[fault.subject];
+  }
   for (const LoadFault& fault : now) {
-    if (std::ranges::count(now, fault.code, &LoadFault::code) >
-            std::ranges::count(earlier, fault.code, &LoadFault::code) &&
-        std::ranges::count(earlier, fault.message, &LoadFault::message) <
-            std::ranges::count(now, fault.message, &LoadFault::message)) {
+    if (known[fault.subject]-- == 0) {
       return fault.message + (fault.at.is_member() ? fmt::format(", in {}", fault.at.name()) : "") +
              ". Make the changes that belong together in one step or edit";
-    }
-    if (now.size() <= earlier.size()) {
-      break;
     }
   }
   return std::nullopt;
@@ -94,6 +92,25 @@ std::optional<std::string> new_load_fault(const Model& before, const Model& afte
     }
   }
   return std::nullopt;
+}
+
+std::optional<Bytes> with_counts_renewed(const Model& before, const Model& after) {
+  const auto renewals = [](const Model& model) {
+    std::vector<Edit> edits;
+    for (const LoadFault& fault : find_load_faults(model.root->tree())) {
+      if (fault.stale) {
+        edits.push_back({Edit::Type::Replace, fault.stale, fault.at, std::to_string(fault.count)});
+      }
+    }
+    return edits;
+  };
+  std::vector<Edit> edits = after.sections.empty() ? renewals(after) : std::vector<Edit>();
+  if (edits.empty() || !renewals(before).empty()) {
+    return std::nullopt;
+  }
+  const Result<Bytes> renewed = after.root->edited(std::move(edits));
+  // An edit of only the count itself is refused, and not silently undone.
+  return renewed && *renewed != before.bytes ? std::optional(*renewed) : std::nullopt;
 }
 
 std::optional<Finding> stale_checksum(const Model& before, const Model& after) {

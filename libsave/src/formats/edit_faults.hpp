@@ -12,6 +12,13 @@ namespace save {
 /// Why the game's serializer would misread `after`, if it would not have misread `before` so.
 std::optional<std::string> new_load_fault(const Model& before, const Model& after);
 
+/// The text of `after` with each list's stored count corrected. None if that changes nothing, or if
+/// the counts of `before` were not true either.
+std::optional<Bytes> with_counts_renewed(const Model& before, const Model& after);
+
+/// A warning that a save may come with, but that an edit must not add.
+inline constexpr std::string_view kMisreadText = "misread-text";
+
 /// A warning if the data has changed, and a member that looks like its checksum has not.
 std::optional<Finding> stale_checksum(const Model& before, const Model& after);
 

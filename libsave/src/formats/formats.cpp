@@ -65,6 +65,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
   }
   const KnownFormat* named = find_format(options.format);
   const Syntax& syntax = named != nullptr ? *named->syntax : syntax_for(bundle, envelope);
+  envelope.confidence = envelope.syntax == &syntax ? envelope.confidence : Confidence::Certain;
   envelope.syntax = &syntax;
   const std::vector<std::string> wrappers = envelope.names();
   const SaveInput input{syntax, envelope.content, bundle, wrappers, options};
@@ -96,6 +97,12 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
   if (syntax.check_encoding != nullptr) {
     std::ranges::move(syntax.check_encoding(model.bytes.view(), wrappers),
                       std::back_inserter(model.findings));
+  }
+  if (envelope.lacks_declared) {
+    model.findings.push_back({.code = "wrappers-missing",
+                              .severity = Severity::Warning,
+                              .message = "it lacks the wrappers that the project declares, so it "
+                                         "is read and written without them"});
   }
   find_duplicates(model);
   return read;

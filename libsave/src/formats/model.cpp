@@ -49,7 +49,9 @@ std::optional<std::string> Model::new_fault(const Model& before) const {
   const auto faults = [](const Model& model) {
     std::vector<Finding> all = model.check();
     all.insert(all.end(), model.findings.begin(), model.findings.end());
-    std::erase_if(all, [](const Finding& finding) { return finding.severity != Severity::Error; });
+    std::erase_if(all, [](const Finding& finding) {
+      return finding.severity != Severity::Error && finding.code != kMisreadText;
+    });
     return all;
   };
   const std::vector<Finding> now = faults(*this);
@@ -65,6 +67,9 @@ Result<Document> Model::reread(Bytes next, const ViewPtr& parsed) const {
   same.format = format;
   SAVE_TRY(stored, !wrap ? next : next == bytes ? wrapped : wrap(std::move(next)));
   SAVE_TRY(model, read_model(bundle_with(std::move(stored)), same, parsed));
+  if (std::optional<Bytes> renewed = with_counts_renewed(*this, *model)) {
+    return reread(std::move(*renewed));
+  }
   if (std::optional<Finding> stale = stale_checksum(*this, *model)) {
     model->findings.push_back(std::move(*stale));
   }

@@ -18,8 +18,10 @@
 #include "formats/syntax/xml/syntax.hpp"
 #include "formats/wrappers/aes.hpp"
 #include "formats/wrappers/base64.hpp"
+#include "formats/wrappers/declared.hpp"
 #include "formats/wrappers/deflate.hpp"
 #include "formats/wrappers/framing.hpp"
+#include "formats/wrappers/lz4.hpp"
 #include "formats/wrappers/lz_string.hpp"
 #include "formats/wrappers/percent.hpp"
 #include "formats/wrappers/utf16.hpp"
@@ -29,9 +31,9 @@ namespace save {
 namespace {
 
 constexpr std::array kWrappers{
-    &kGzip,        &kZstd,        &kZlibAsText, &kZlib,   &gvas::kPalworld, &gvas::kChunks,
-    &kUtf16Little, &kUtf16Big,    &kLzString,   &kBase64, &kPercent,        &kLengthPrefix,
-    &kHeaderLine,  &kClosingZero, &kRawDeflate, &kAes,
+    &kGzip,         &kZstd,         &kLz4,        &kZlibAsText,  &kZlib,          &gvas::kPalworld,
+    &gvas::kChunks, &kUtf16Little,  &kUtf16Big,   &kLzString,    &kUrlSafeBase64, &kBase64,
+    &kPercent,      &kLengthPrefix, &kHeaderLine, &kClosingZero, &kRawDeflate,    &kAes,
 };
 
 constexpr std::array kSyntaxes{
@@ -105,6 +107,11 @@ std::vector<FormatInfo> formats() {
 std::vector<std::string_view> wrapper_names() {
   std::vector<std::string_view> all(kWrappers.size());
   std::ranges::transform(kWrappers, all.begin(), &Wrapper::id);
+  for (const DeclarableType& declarable : declarable_types()) {
+    if (std::ranges::count(all, declarable.wrapper->id) == 0) {
+      all.push_back(declarable.wrapper->id);
+    }
+  }
   return all;
 }
 

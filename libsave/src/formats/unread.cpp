@@ -5,7 +5,6 @@
 #include <string>
 
 #include "base/strings.hpp"
-#include "formats/wrappers/base64.hpp"
 
 namespace save {
 namespace {
@@ -40,9 +39,6 @@ constexpr std::array kUnread{
     UnreadFormat{.name = "UTF-32",
                  .advice = ", which is not read; convert it to UTF-8 with iconv",
                  .matches = is_utf32},
-    UnreadFormat{.name = "URL-safe base64",
-                 .advice = ", which is not read; decode it with basenc --base64url -d",
-                 .matches = is_url_safe_base64},
 };
 
 }  // namespace

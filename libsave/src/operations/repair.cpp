@@ -80,6 +80,9 @@ class Repairer {
     } else if (envelope->flaw == UnwrappedLayer::Flaw::More) {
       notes_.fixes.emplace_back("kept the first document");
       notes_.gone.push_back("the stray bytes (" + envelope->damage + ')');
+    } else if (envelope->flaw == UnwrappedLayer::Flaw::Mismatch) {
+      notes_.fixes.emplace_back("renewed its lengths and checksums");
+      notes_.doubts.push_back("the data may have been changed or damaged: " + envelope->damage);
     } else if (envelope->flaw == UnwrappedLayer::Flaw::Cut) {
       notes_.fixes.push_back("closed its " + listed(envelope->names()));
       notes_.doubts.emplace_back("any checksum went with the cut, so what is left is unchecked");

@@ -171,9 +171,13 @@ Result<std::vector<Path>> Config::paths(Value object, std::string_view name) con
   return all;
 }
 
-Result<Config::NamedFile> Config::named_file(Value value) {
+Result<std::string> Config::file_name(Value value) const {
   SAVE_TRY(name, text(value));
-  const std::string where = name.starts_with('/') ? name : os::join(os::parent_of(file_), name);
+  return name.starts_with('/') ? name : os::join(os::parent_of(file_), name);
+}
+
+Result<Config::NamedFile> Config::named_file(Value value) {
+  SAVE_TRY(where, file_name(value));
   const Result<std::optional<Bytes>> bytes = os::read_file(where, kDefaultMaxSize);
   if (!bytes || !*bytes) {
     return error(value, bytes ? where + ": no such file" : bytes.error().message);

@@ -48,6 +48,9 @@ class Config {
   /// The list of paths called `name`. None if it is absent.
   Result<std::vector<Path>> paths(Value object, std::string_view name) const;
 
+  /// The path of the file that `value` names, from this file's folder.
+  Result<std::string> file_name(Value value) const;
+
   struct NamedFile {
     std::string path;
     Bytes bytes;

@@ -16,6 +16,7 @@
 #include "project/read_layout.hpp"
 #include "project/read_schema.hpp"
 #include "project/read_steps.hpp"
+#include "project/read_wrappers.hpp"
 #include "project/steps/ops.hpp"
 #include "tree/json/json_reader.hpp"
 
@@ -58,7 +59,7 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   if (!is_root) {
     known.emplace_back("layout");
   }
-  known.emplace_back("checks");
+  known.insert(known.end(), {"checks", "wrappers"});
   SAVE_CHECK(config.expect_object(object, known));
   SAVE_TRY(ladder, read_ladder(config, object, is_root));
   SAVE_TRY(schemas, read_schemas(config, object, ladder.order));
@@ -95,6 +96,8 @@ Result<Package> read_package(Config& config, Value object, bool is_root) {
   }
   SAVE_TRY(waived, config.paths(object, "waive"));
   package.waived = waived;
+  SAVE_TRY(wrappers, read_wrappers(config, object));
+  package.wrappers = wrappers;
   return package;
 }
 

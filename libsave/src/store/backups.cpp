@@ -14,7 +14,7 @@ bool Slot::is_damaged_or_missing(const std::optional<Bundle>& held) const {
   if (!held || held->find(Bundle::kMain) == nullptr) {
     return true;
   }
-  const Result<Document> document = Document::parse(*held, {.password = password_});
+  const Result<Document> document = Document::parse(*held, keys_);
   return !document && document.error().code == ErrorCode::Damaged;
 }
 

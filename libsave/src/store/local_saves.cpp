@@ -44,7 +44,7 @@ Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
       return;
     }
     if (globs.empty()) {
-      (certain || is_surely_a_save(id.file_name, bundle, password_) ? found.saves : found.doubtful)
+      (certain || is_surely_a_save(id.file_name, bundle, keys_) ? found.saves : found.doubtful)
           .push_back(slot);
     } else if (matches_any_glob(globs, id.name) || matches_any_glob(globs, id.file_name)) {
       found.saves.push_back(slot);

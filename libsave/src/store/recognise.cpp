@@ -80,30 +80,30 @@ bool looks_like_packed_save(std::string_view name, std::string_view head) {
 }
 
 // The first bytes do not show a save that is encrypted, or in a format with no magic number.
-bool is_save_by_whole_content(const Bundle& bundle, const std::string& password) {
-  const Result<Document> document = Document::parse(bundle, {.password = password});
+bool is_save_by_whole_content(const Bundle& bundle, const ReadOptions& keys) {
+  const Result<Document> document = Document::parse(bundle, keys);
   return document &&
          (!document->wrappers().empty() || !find_format(document->format())->format->is_primary);
 }
 
-bool has_only_primary_wrappers(const Bytes& bytes, const std::string& password) {
-  const Result<Envelope> envelope = Envelope::open(
-      bytes, {.max_size = std::numeric_limits<std::uint32_t>::max(), .password = password});
-  return envelope && std::ranges::all_of(envelope->layers, [](const Layer& layer) {
-           return layer.wrapper->is_primary;
-         });
+bool has_only_primary_wrappers(const Bytes& bytes, ReadOptions keys) {
+  keys.max_size = std::numeric_limits<std::uint32_t>::max();
+  const Result<Envelope> envelope = Envelope::open(bytes, keys);
+  return envelope && envelope->declared == 0 &&
+         std::ranges::all_of(envelope->layers,
+                             [](const Layer& layer) { return layer.wrapper->is_primary; });
 }
 
 }  // namespace
 
-bool is_save_file(std::string_view file_name, const Bundle& bundle, const std::string& password) {
+bool is_save_file(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys) {
   const Bytes bytes = bundle.data();
   return judge_file(file_name, bytes.view()).is_save ||
          (!is_never_a_save(lowercase(file_name), bytes.view()) &&
-          is_save_by_whole_content(bundle, password));
+          is_save_by_whole_content(bundle, keys));
 }
 
-bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const std::string& password,
+bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys,
                       std::string_view format) {
   const Bytes bytes = bundle.data();
   if (!file_name.empty() && !bytes.empty()) {
@@ -123,7 +123,7 @@ bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const st
       return false;
     }
   }
-  return has_only_primary_wrappers(bytes, password);
+  return has_only_primary_wrappers(bytes, keys);
 }
 
 FileTraits judge_file(std::string_view file_name, std::string_view head) {

@@ -5,18 +5,19 @@
 #include <string_view>
 
 #include "save/backend.hpp"
+#include "save/document.hpp"
 
 namespace save {
 
 FileTraits judge_file(std::string_view file_name, std::string_view head);
 
 /// For a file that the user has named. If its name and first bytes do not decide, it is parsed.
-bool is_save_file(std::string_view file_name, const Bundle& bundle, const std::string& password);
+bool is_save_file(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys);
 
 /// Whether it is sound and in a save system's own format, and so cannot be settings. A packed
 /// file whose name is not a save's, such as `copy.json.gz`, may be someone's archive, and is not.
 /// `file_name` may be empty, and so may `format`, which the caller may know from parsing.
-bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const std::string& password,
+bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys,
                       std::string_view format = {});
 
 }  // namespace save

@@ -102,12 +102,12 @@ std::string names_of(const std::vector<SlotId>& slots) {
 
 }  // namespace
 
-Store::Store(std::shared_ptr<SaveBackend> backend, std::string name, std::string password)
-    : backend_(std::move(backend)), name_(std::move(name)), password_(std::move(password)) {}
+Store::Store(std::shared_ptr<SaveBackend> backend, std::string name, ReadOptions keys)
+    : backend_(std::move(backend)), name_(std::move(name)), keys_(std::move(keys)) {}
 
 Slot Store::slot_for(SlotId id) const {
   Slot slot(backend_, std::move(id));
-  slot.password_ = password_;
+  slot.keys_ = keys_;
   return slot;
 }
 
@@ -129,7 +129,7 @@ Result<Store> Store::open(std::string_view location, const Project& project,
     // The errors about a plain path start with that path already.
     return resolved->target == location ? backend.error() : within(name, backend.error());
   }
-  return Store(std::move(*backend), name, options.password);
+  return Store(std::move(*backend), name, {.project = project, .password = options.password});
 }
 
 Result<Slot> Store::slot() const {
@@ -188,7 +188,7 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
 
 bool Store::may_be_save(const Slot& slot, const Bundle& bundle) const {
   return !backend_->traits().is_folder || bundle.data().empty() ||
-         is_save_file(slot.id().file_name, bundle, password_);
+         is_save_file(slot.id().file_name, bundle, keys_);
 }
 
 bool Store::may_be_settings(const Bundle& bundle) const {
@@ -200,7 +200,7 @@ bool Store::may_be_settings(const Slot& slot, const Bundle& bundle, std::string_
     return false;
   }
   return !backend_->traits().is_folder ||
-         !is_surely_a_save(slot.id().file_name, bundle, password_, format);
+         !is_surely_a_save(slot.id().file_name, bundle, keys_, format);
 }
 
 }  // namespace save

@@ -18,16 +18,6 @@ namespace {
 
 constexpr char kDollarScheme = '$';
 
-// The id that a `$ref` object or an Odin `$iref` names.
-std::optional<std::string> id_named_by(Value value) {
-  if (constexpr std::string_view kOdin = "$iref:";
-      value.is(Kind::String) && value.body().starts_with(kOdin)) {
-    return std::string(value.body().substr(kOdin.size()));
-  }
-  const Value id = value.member("$ref");
-  return id ? std::optional(id.text()) : std::nullopt;
-}
-
 // References show what the ids are for, so any small numbers will do. Steps and edits leave gaps.
 bool are_small_numbers(std::span<const Value> ids) {
   constexpr std::size_t kMostGaps = 1000;
@@ -134,6 +124,15 @@ constexpr std::array<std::string_view, 2> kDollarLeading{"$id", "$type"};
 constexpr std::array<std::string_view, 2> kDollarNumbered{"$id", "$ref"};
 
 }  // namespace
+
+std::optional<std::string> id_named_by(Value value) {
+  if (constexpr std::string_view kOdin = "$iref:";
+      value.is(Kind::String) && value.body().starts_with(kOdin)) {
+    return std::string(value.body().substr(kOdin.size()));
+  }
+  const Value id = value.member("$ref");
+  return id ? std::optional(id.text()) : std::nullopt;
+}
 
 constexpr Convention kDollarIds{.serializer = "Newtonsoft.Json",
                                 .leading_members = kDollarLeading,

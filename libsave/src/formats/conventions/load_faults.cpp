@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/strings.hpp"
+#include "formats/conventions/dollar_ids.hpp"
 #include "tree/value/walk.hpp"
 
 namespace save {
@@ -18,32 +19,49 @@ bool has_text(std::string_view text, std::string_view wanted) {
 
 // Newtonsoft.Json and Odin read forward once, and a reference stands for its whole object.
 void check_references(const Tree& tree, std::vector<LoadFault>& faults) {
-  constexpr std::string_view kOdin = "$iref:";
   std::unordered_set<std::string> defined;
-  std::vector<LoadFault> found;
   for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
     if (const Value id = value.member("$id")) {
       defined.insert(id.text());
     }
-    const Value reference = value.member("$ref");
-    const bool is_odin = value.is(Kind::String) && value.body().starts_with(kOdin);
-    const std::string id = reference ? reference.text()
-                           : is_odin ? std::string(value.body().substr(kOdin.size()))
-                                     : "";
+    const std::string id = id_named_by(value).value_or("");
     // Any other $ref, such as a JSON Schema's, is the game's own data.
     if (id.empty() || !std::ranges::all_of(id, is_digit)) {
       continue;
     }
     if (!defined.contains(id)) {
-      found.push_back({"broken-reference", value,
-                       fmt::format("a reference to the $id {} has no such object before it", id)});
-    } else if (reference && value.size() > 1) {
-      found.push_back(
+      faults.push_back({"broken-reference", value,
+                        fmt::format("a reference to the $id {} has no such object before it", id),
+                        id});
+    } else if (value.size() > 1) {
+      faults.push_back(
           {"broken-reference", value,
-           fmt::format("the reference to the $id {} has other members beside its $ref", id)});
+           fmt::format("the reference to the $id {} has other members beside its $ref", id),
+           "beside " + id});
     }
   }
-  faults.insert(faults.end(), found.begin(), found.end());
+}
+
+// Odin names a type once, as "3|Game.Item, Assembly-CSharp", and from then on by its number.
+void check_odin_types(const Tree& tree, std::vector<LoadFault>& faults) {
+  std::unordered_set<std::string> defined;
+  std::vector<LoadFault> found;
+  for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
+    const Value type = value.member("$type");
+    if (type.is(Kind::String) && holds_any_of(type.body(), "|")) {
+      defined.emplace(type.body().substr(0, type.body().find('|')));
+    } else if (type.is(Kind::Number) && !defined.contains(type.text())) {
+      found.push_back({"broken-reference", value,
+                       fmt::format("the $type {0} is not named before it. The first object of that "
+                                   "type needs \"{0}|TYPE, ASSEMBLY\"",
+                                   type.json()),
+                       "type " + type.text()});
+    }
+  }
+  // Another serializer may number its types without naming them.
+  if (!defined.empty() || has_text(tree.text.view(), "\"$rcontent\"")) {
+    faults.insert(faults.end(), found.begin(), found.end());
+  }
 }
 
 // Odin reads only as many items as the length says.
@@ -55,7 +73,8 @@ void check_odin_length(Value object, std::vector<LoadFault>& faults) {
     if (items.is(Kind::Array) && count.json() != std::to_string(items.size())) {
       faults.push_back({"length-mismatch", object,
                         fmt::format("{} is {}, but {} has {}", length, count.json(), content,
-                                    counted(items.size(), "item"))});
+                                    counted(items.size(), "item")),
+                        length, count, items.size()});
     }
   }
 }
@@ -73,7 +92,8 @@ void check_paired_lists(Value object, std::vector<LoadFault>& faults) {
         values.is(Kind::Array) && values.size() != keys.size()) {
       faults.push_back({"length-mismatch", object,
                         fmt::format("{} has {}, but {} has {}", name, counted(keys.size(), "item"),
-                                    other, values.size())});
+                                    other, values.size()),
+                        other});
     }
   }
 }
@@ -93,6 +113,9 @@ std::vector<LoadFault> find_load_faults(const Tree& tree) {
   }
   if (has_text(text, "\"$ref\"") || has_text(text, "$iref:")) {
     check_references(tree, faults);
+  }
+  if (has_text(text, "\"$type\"")) {
+    check_odin_types(tree, faults);
   }
   const bool has_lengths = has_text(text, "content\"");
   const bool has_keys = has_text(text, "eys\"");

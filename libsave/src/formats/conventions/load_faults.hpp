@@ -13,6 +13,11 @@ struct LoadFault {
   std::string_view code;  ///< Of the finding.
   Value at;
   std::string message;
+  /// The id or the name at fault, by which the same fault is known after an edit has moved it.
+  std::string subject;
+  /// If the fault is only a stale count: that count, and what it should be.
+  Value stale{};
+  std::size_t count = 0;
 };
 
 /// False only if a tree with this text has no such fault. The text may still be escaped.

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "formats/damage/unknown.hpp"
 #include "formats/unread.hpp"
 
 namespace save {
@@ -75,7 +76,13 @@ Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error) {
   const std::string_view bytes = envelope.content.view();
   if (error.code == ErrorCode::Damaged) {
     if (const UnreadFormat* unread = unread_format(bytes)) {
-      error = damage_at(bytes, 0, fmt::format("it is {}{}", unread->name, unread->advice));
+      error = hinted(fail(ErrorCode::Damaged, "it is {}{}", unread->name, unread->advice),
+                     Remedy::DeclareWrappers, std::string(unread->name));
+    } else if (const auto look = describe_unknown(bytes, envelope.confidence)) {
+      error =
+          envelope.declared == 0
+              ? hinted({ErrorCode::Damaged, *look}, Remedy::DeclareWrappers)
+              : fail(ErrorCode::Damaged, "{}. Check the project's wrappers and their keys", *look);
     } else if (envelope.syntax->diagnose != nullptr) {
       error = envelope.syntax->diagnose(bytes, stored_size, std::move(error));
     }
@@ -90,6 +97,11 @@ Error diagnose_wrapper(const Envelope& envelope, std::size_t stored_size) {
   if (envelope.flaw == UnwrappedLayer::Flaw::Cut) {
     error.position = Position{stored_size, 0, 0};
     return as_cut(std::move(error), stored_size);
+  }
+  if (envelope.flaw == UnwrappedLayer::Flaw::Mismatch) {
+    error.message +=
+        ". The save was changed or damaged, or the project's wrappers or keys are wrong";
+    return hinted(std::move(error), Remedy::Salvage);
   }
   if (envelope.flaw == UnwrappedLayer::Flaw::More) {
     error.message += ", which may be another document";

@@ -7,6 +7,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/content.hpp"
+#include "formats/damage/unknown.hpp"
 #include "formats/wrappers/crypto.hpp"
 
 namespace save {
@@ -73,13 +74,14 @@ std::optional<WrapperBid> open_aes(std::string_view bytes, const ReadOptions& op
   }
   Result<UnwrappedLayer> opened =
       options.password.empty()
-          ? hinted(fail(ErrorCode::Usage, "it may be encrypted, as by Easy Save 3"),
-                   Remedy::GivePassword)
+          ? hinted(hinted(fail(ErrorCode::Usage, "it may be encrypted, as by Easy Save 3"),
+                          Remedy::GivePassword),
+                   Remedy::DeclareWrappers)
           : open_encrypted(bytes, options.password);
   if (opened) {
     return WrapperBid{Confidence::Certain, std::move(opened)};
   }
-  if (bytes.size() % kAesBlock != 0) {
+  if (bytes.size() % kAesBlock != 0 || !looks_random(bytes)) {
     return std::nullopt;
   }
   return WrapperBid{Confidence::Possible, std::move(opened)};

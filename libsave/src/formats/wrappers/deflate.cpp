@@ -182,9 +182,12 @@ std::optional<WrapperBid> open_zlib(std::string_view bytes, const ReadOptions& o
 std::optional<WrapperBid> open_raw_deflate(std::string_view bytes, const ReadOptions& options) {
   constexpr std::size_t kEnough = 4096;
   constexpr std::size_t kShortestCut = 64;
-  if (bytes.empty() || starts_like_text(bytes) ||
-      trimmed(without_bom(inflated(bytes, kEnough + kPiece, kEnough, false).content))
-              .find_first_of("{[<") != 0) {
+  if (bytes.empty() || starts_like_text(bytes)) {
+    return std::nullopt;
+  }
+  const std::string head = inflated(bytes, kEnough + kPiece, kEnough, false).content;
+  if (content_confidence(head) != Confidence::Certain &&
+      (trimmed(without_bom(head)).find_first_of("{[<") != 0 || !starts_like_text(head))) {
     return std::nullopt;
   }
   Inflation out = inflated(bytes, 0, options.max_size, false);
@@ -197,9 +200,6 @@ std::optional<WrapperBid> open_raw_deflate(std::string_view bytes, const ReadOpt
     return std::nullopt;
   }
   out = inflated(bytes, options.max_size, options.max_size, false);
-  if (!starts_like_text(out.content)) {
-    return std::nullopt;
-  }
   UnwrappedLayer opened{
       {&kRawDeflate,
        [](std::string_view content) { return Result<std::string>(deflated({}, content)); }},

@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "formats/declarations.hpp"
 #include "formats/table.hpp"
 #include "formats/unread.hpp"
+#include "formats/wrappers/declared.hpp"
 
 namespace save {
 namespace {
@@ -29,15 +31,25 @@ std::optional<WrapperBid> surest_wrapper(std::string_view bytes, const ReadOptio
   return best;
 }
 
-}  // namespace
+Result<void> add_layer(Envelope& envelope, UnwrappedLayer opened, const ReadOptions& options) {
+  if (opened.flaw > envelope.flaw) {
+    envelope.flaw = opened.flaw;
+    envelope.damage = std::move(opened.damage);
+  }
+  envelope.layers.push_back(std::move(opened.layer));
+  envelope.content = std::move(opened.content);
+  return envelope.content.size() > options.max_size ? too_large(options.max_size) : Result<void>();
+}
 
-Result<Envelope> Envelope::open(const Bytes& stored, const ReadOptions& options) {
+// Takes off the layers that show themselves.
+Result<Envelope> open_detected(Envelope envelope, const ReadOptions& options) {
   const KnownFormat* named = find_format(options.format);
-  Envelope envelope{.content = stored};
+  const std::size_t most = envelope.layers.size() + kMostLayers;
   for (;;) {
     const std::string_view bytes = envelope.content.view();
     const auto [syntax, confidence] = surest_syntax(bytes);
     envelope.syntax = named != nullptr ? named->syntax : syntax;
+    envelope.confidence = named != nullptr ? Confidence::Certain : confidence;
     std::optional<WrapperBid> bid = surest_wrapper(
         bytes, options, unread_format(bytes) != nullptr ? Confidence::Certain : confidence);
     // A format that the caller named gets any bytes that it can parse, unless a wrapper has proof.
@@ -46,19 +58,46 @@ Result<Envelope> Envelope::open(const Bytes& stored, const ReadOptions& options)
       return envelope;
     }
     SAVE_TRY(opened, std::move(bid->opened));
-    if (envelope.layers.size() == kMostLayers) {
+    if (envelope.layers.size() == most) {
       return fail(ErrorCode::Limit, "wrapped deeper than the limit of {} layers", kMostLayers);
     }
-    if (opened.flaw > envelope.flaw) {
-      envelope.flaw = opened.flaw;
-      envelope.damage = std::move(opened.damage);
-    }
-    envelope.layers.push_back(std::move(opened.layer));
-    envelope.content = std::move(opened.content);
-    if (envelope.content.size() > options.max_size) {
-      return too_large(options.max_size);
-    }
+    SAVE_CHECK(add_layer(envelope, std::move(opened), options));
   }
+}
+
+Result<Envelope> open_declared(const Bytes& stored, DeclaredWrappers declared,
+                               const ReadOptions& options) {
+  Envelope envelope{.content = stored, .declared = declared.size()};
+  for (; !declared.empty(); declared = declared.subspan(1)) {
+    const DeclarableType& type = *declared.front().type;
+    Result<UnwrappedLayer> opened = type.open(declared, envelope.content.view(), options);
+    if (!opened) {
+      return within(fmt::format("the {} that the project declares", type.wrapper->id),
+                    opened.error());
+    }
+    SAVE_CHECK(add_layer(envelope, std::move(*opened), options));
+  }
+  return open_detected(std::move(envelope), options);
+}
+
+bool holds_sound_content(const Result<Envelope>& envelope) {
+  return envelope && envelope->confidence >= Confidence::Possible &&
+         (envelope->syntax->parse == nullptr || envelope->syntax->parse(envelope->content, {}));
+}
+
+}  // namespace
+
+Result<Envelope> Envelope::open(const Bytes& stored, const ReadOptions& options) {
+  const DeclaredWrappers declared = options.project.declarations().wrappers();
+  if (declared.empty()) {
+    return open_detected({.content = stored}, options);
+  }
+  Result<Envelope> wrapped = open_declared(stored, declared, options);
+  if (holds_sound_content(wrapped)) {
+    return wrapped;
+  }
+  Result<Envelope> bare = open_detected({.content = stored, .lacks_declared = true}, options);
+  return holds_sound_content(bare) && bare->flaw == UnwrappedLayer::Flaw::None ? bare : wrapped;
 }
 
 Result<Bytes> Envelope::wrap(Bytes other) const {

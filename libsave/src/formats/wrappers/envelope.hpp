@@ -12,7 +12,9 @@
 namespace save {
 
 struct Envelope {
-  /// Takes off one layer after another, until a syntax is at least as sure as every wrapper.
+  /// Takes off the layers that the project declares, and then one after another until a syntax is
+  /// at least as sure as every wrapper. A save that is sound only without the declared layers, such
+  /// as one from before the game had them, is opened without them.
   static Result<Envelope> open(const Bytes& stored, const ReadOptions& options);
 
   /// Other content in the same layers.
@@ -25,6 +27,9 @@ struct Envelope {
   /// The worst flaw of any layer, and the outermost such flaw in words.
   UnwrappedLayer::Flaw flaw = UnwrappedLayer::Flaw::None;
   std::string damage{};
+  Confidence confidence = Confidence::No;  ///< That the content is in `syntax`.
+  std::size_t declared = 0;                ///< How many of the layers the project declares.
+  bool lacks_declared = false;             ///< The project declares layers that this save lacks.
 };
 
 }  // namespace save

@@ -6,27 +6,13 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "formats/table.hpp"
+#include "formats/content.hpp"
 
 namespace save {
 namespace {
 
 // A length of one byte up to here is also white space, so the text would parse with it.
 constexpr std::size_t kLongestAmbiguous = ' ';
-
-bool is_whole_text(std::string_view bytes) {
-  const Syntax& syntax = syntax_of_text(bytes);
-  return syntax.bid(bytes) >= Confidence::Possible && syntax.parse(Bytes(nullptr, bytes), {});
-}
-
-// As .NET's BinaryWriter writes it: seven bits a byte, the lowest first.
-std::string seven_bit_length(std::size_t size) {
-  std::string bytes;
-  for (; size >= 0x80; size >>= 7U) {
-    bytes += static_cast<char>((size & 0x7FU) | 0x80U);
-  }
-  return bytes + static_cast<char>(size);
-}
 
 std::string four_byte_length(std::size_t size) {
   std::string bytes;
@@ -117,6 +103,14 @@ std::optional<WrapperBid> open_closing_zero(std::string_view bytes,
 }
 
 }  // namespace
+
+std::string seven_bit_length(std::size_t size) {
+  std::string bytes;
+  for (; size >= 0x80; size >>= 7U) {
+    bytes += static_cast<char>((size & 0x7FU) | 0x80U);
+  }
+  return bytes + static_cast<char>(size);
+}
 
 constinit const Wrapper kLengthPrefix{.id = "length prefix", .open = open_length_prefix};
 constinit const Wrapper kHeaderLine{.id = "header line", .open = open_header_line};

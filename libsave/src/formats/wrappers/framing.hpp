@@ -11,4 +11,7 @@ extern const Wrapper kLengthPrefix;
 extern const Wrapper kHeaderLine;
 extern const Wrapper kClosingZero;
 
+/// As .NET's BinaryWriter writes it: seven bits a byte, the lowest first.
+std::string seven_bit_length(std::size_t size);
+
 }  // namespace save

@@ -27,7 +27,8 @@ struct Layer {
 
 struct UnwrappedLayer {
   /// From harmless to worst. Tail is leftover bytes, and More is a tail that may hold data.
-  enum class Flaw : std::uint8_t { None, Tail, More, Cut };
+  /// Mismatch is a declared length or checksum that does not describe the data.
+  enum class Flaw : std::uint8_t { None, Tail, More, Mismatch, Cut };
 
   /// Records that the layer is whole and ends at `end`, but the bytes go on to `size`.
   void note_tail(std::size_t end, std::size_t size);
@@ -53,7 +54,7 @@ struct Wrapper {
 
   std::string_view id;  ///< As Document::wrappers() gives it.
   /// None for bytes of another kind, which it must reject quickly. It unpacks no more than
-  /// `options.max_size`.
+  /// `options.max_size`. Null for a wrapper that can only be declared.
   std::optional<WrapperBid> (*open)(std::string_view bytes, const ReadOptions& options);
   /// These two let an outer wrapper recognise this one as its content. The second is for a
   /// wrapper with no magic number, and judges the first bytes alone.

@@ -11,8 +11,7 @@ namespace save {
 namespace {
 
 bool is_dialect(const Model& model) {
-  const ValueRules& rules = *model.root->tree().rules;
-  return rules.is_json && !rules.is_stored_text;
+  return model.root->tree().rules->is_json && !model.root->nonstandard_syntax().empty();
 }
 
 }  // namespace

@@ -124,8 +124,10 @@ class Replay {
       if (document.error().code != ErrorCode::Damaged) {
         return document.error();
       }
-      report_.migration.findings.push_back(
-          to_finding("damaged", Severity::Error, {}, document.error()));
+      const bool is_unknown =
+          std::ranges::count(document.error().hints, Remedy::DeclareWrappers, &Hint::remedy) > 0;
+      report_.migration.findings.push_back(to_finding(is_unknown ? "unknown-format" : "damaged",
+                                                      Severity::Error, {}, document.error()));
       return {};
     }
     SAVE_TRY(migration, migrate(*document, project_, {.allow_exec = options_.allow_exec}));

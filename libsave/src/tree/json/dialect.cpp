@@ -27,7 +27,9 @@ bool can_be_bare_name(std::string_view word) {
 class Translator {
  public:
   explicit Translator(std::string_view source)
-      : source_(source), is_odin_(source.find("\"$type\"") != std::string_view::npos) {}
+      : source_(source),
+        is_odin_(source.find("\"$type\"") != std::string_view::npos),
+        is_easy_save_(source.find("\"__type\"") != std::string_view::npos) {}
 
   std::vector<std::pair<DialectFeature, Splice>> run() {
     Token token = next_token(source_, 0);
@@ -40,7 +42,9 @@ class Translator {
                 std::string(static_cast<std::size_t>(std::ranges::count(token.text, '\n')), '\n'));
         continue;
       }
-      take(token);
+      if (!take_object_name(token)) {
+        take(token);
+      }
       previous_ = token;
     }
     if (documents_ > 1) {
@@ -62,6 +66,34 @@ class Translator {
     changes_.push_back({feature, {token.begin, token.end(), std::move(text)}});
   }
 
+  bool is_at_name() const {
+    return !open_.empty() && open_.back().is_object && (previous_.is('{') || previous_.is(','));
+  }
+
+  // On success, `token` becomes the last one of the name.
+  bool take_object_name(Token& token) {
+    constexpr std::size_t kLongestName = 1000;
+    if (!is_easy_save_ || !token.opens() || !is_at_name()) {
+      return false;
+    }
+    const std::string_view near = source_.substr(0, token.begin + kLongestName);
+    std::string name;
+    std::size_t depth = 0;
+    for (Token part = token; part.type != Token::Type::End; part = next_token(near, part.end())) {
+      name += part.text;
+      depth = part.closes() ? depth - 1 : depth + (part.opens() ? 1 : 0);
+      if (depth == 0 && next_significant(source_, part.end()).is(':')) {
+        changes_.push_back({DialectFeature::ObjectName, {token.begin, part.end(), quote(name)}});
+        token = part;
+        return true;
+      }
+      if (depth == 0) {
+        break;
+      }
+    }
+    return false;
+  }
+
   void take(const Token& token) {
     if (token.closes()) {
       open_.resize(open_.size() - (open_.empty() ? 0 : 1), {false});
@@ -77,8 +109,7 @@ class Translator {
     if (open_.empty() && token.opens()) {
       start_document(token);
     }
-    const bool at_name =
-        !open_.empty() && open_.back().is_object && (previous_.is('{') || previous_.is(','));
+    const bool at_name = is_at_name();
     const bool is_name =
         at_name && !token.opens() && next_significant(source_, token.end()).is(':');
     if (is_name) {
@@ -174,7 +205,9 @@ class Translator {
       }
       const std::size_t letter = kLetters.find(text[i + 1]);
       const auto byte = text[i + 1] == 'x' ? from_hex(text.substr(i + 2, 2)) : std::nullopt;
-      if (byte && byte->size() == 1) {
+      if (text.substr(i + 1, 3) == "\u201C" || text.substr(i + 1, 3) == "\u201D") {
+        respell(DialectFeature::ForeignEscape, i, 4, std::string(text.substr(i + 1, 3)));
+      } else if (byte && byte->size() == 1) {
         respell(DialectFeature::ForeignEscape, i, 4, escape(*byte));
       } else if (letter != std::string_view::npos && text[i + 1] != text[0] &&
                  !(text[i + 1] == '0' && is_digit(text[i + 2]))) {
@@ -191,11 +224,14 @@ class Translator {
                                      : "-Infinity");
     } else if (word.text[0] == '$' && word.text.find(':') < word.text.size() - 1) {
       add(DialectFeature::OdinReference, word, quote(word.text));
+    } else if (is_guid(word.text)) {
+      add(DialectFeature::BareGuid, word, quote(word.text));
     }
   }
 
   std::string_view source_;
   bool is_odin_;
+  bool is_easy_save_;
   Token previous_;
   Token first_;
   std::size_t documents_ = 0;
@@ -205,6 +241,17 @@ class Translator {
 
 }  // namespace
 
+bool is_guid(std::string_view text) {
+  return matches_glob(
+             "????????"
+             "-????"
+             "-????"
+             "-????"
+             "-????????????",
+             text) &&
+         text.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos;
+}
+
 std::string_view describe(DialectFeature feature) {
   switch (feature) {
     case DialectFeature::Comment: return "a comment";
@@ -212,13 +259,15 @@ std::string_view describe(DialectFeature feature) {
     case DialectFeature::SingleQuotes: return "text in single quotes";
     case DialectFeature::BareName: return "a name without quotes";
     case DialectFeature::BareInteger: return "an integer as a name, as Easy Save writes it";
+    case DialectFeature::ObjectName: return "an object as a name, as Easy Save writes it";
+    case DialectFeature::BareGuid: return "a Guid without quotes, as Odin Serializer writes it";
     case DialectFeature::LowerCaseWord:
       return "inf or nan, as Godot writes them and cannot read them";
     case DialectFeature::OdinReference: return "a bare reference, as Odin Serializer writes it";
     case DialectFeature::UnnamedMember:
       return "a member with no name, as Odin Serializer writes it";
     case DialectFeature::ControlCharacter: return "a control character in a string, with no escape";
-    case DialectFeature::ForeignEscape: return "an escape that C has and JSON lacks";
+    case DialectFeature::ForeignEscape: return "an escape that JSON does not have";
     case DialectFeature::Lines: return "one document a line";
   }
   return {};

@@ -20,15 +20,18 @@ enum class DialectFeature : std::uint8_t {
   SingleQuotes,
   BareName,
   BareInteger,       ///< As a name, which is how Easy Save 3 writes a dictionary.
+  ObjectName,        ///< Easy Save's dictionary with objects for keys. The name is the key's JSON.
   LowerCaseWord,     ///< Godot's inf and nan.
   OdinReference,     ///< Seen as a string.
+  BareGuid,          ///< Odin's, seen as a string.
   UnnamedMember,     ///< Odin's, seen under the names #0, #1 and so on.
   ControlCharacter,  ///< Unescaped, in a string.
-  ForeignEscape,     ///< One that C or JavaScript has, such as \x80 or \v.
+  ForeignEscape,     ///< One that C or Easy Save has, such as \x80 or \v.
   Lines,             ///< One document a line, seen as a list.
 };
 
 std::string_view describe(DialectFeature feature);
+bool is_guid(std::string_view text);
 
 class Translation {
  public:

@@ -28,8 +28,11 @@ std::string with_apostrophes_escaped(std::string_view body) {
 
 class DialectView final : public View {
  public:
-  DialectView(Bytes source, Translation translation, Tree tree)
-      : source_(std::move(source)), translation_(std::move(translation)), tree_(std::move(tree)) {
+  DialectView(Bytes source, Translation translation, Tree tree, const JsonSpelling* spelling)
+      : source_(std::move(source)),
+        translation_(std::move(translation)),
+        tree_(std::move(tree)),
+        spelling_(spelling) {
     tree_.rules = &kDialectRules;
   }
 
@@ -37,7 +40,7 @@ class DialectView final : public View {
   const Bytes& stored() const override { return source_; }
   const Bytes& text() const override { return source_; }
   Result<ViewPtr> reread(Bytes stored) const override {
-    return read_any_json(stored, tree_.conventions);
+    return read_any_json(stored, tree_.conventions, {}, spelling_);
   }
   std::string spelled(Value value) const override {
     return std::string(stored_form(value).value_or(value.json()));
@@ -77,11 +80,13 @@ class DialectView final : public View {
         respelled.push_back(std::move(edit));
       }
     }
-    std::vector<Splice> all =
-        json_splices(respelled, [&](const Edit& edit) { return spell_name(edit); });
+    // respell() has spelled each name.
+    std::vector<Splice> all = json_splices(respelled, [](const Edit& edit) { return edit.name; });
     for (Splice& splice : all) {
+      SAVE_TRY(text,
+               spelling_ == nullptr ? std::move(splice.text) : spelling_->respell(splice.text));
       splice = {translation_.in_source(splice.begin), translation_.in_source(splice.end),
-                std::move(splice.text)};
+                std::move(text)};
     }
     all.insert(all.end(), lines.begin(), lines.end());
     put_in_order(all);
@@ -115,6 +120,11 @@ class DialectView final : public View {
     for (Splice& splice : edit.splices) {
       splice.text = single_quoted ? with_apostrophes_escaped(splice.text) : splice.text;
     }
+    if (edit.type == Edit::Type::Rename ||
+        (edit.type == Edit::Type::Insert && edit.parent.is(Kind::Object))) {
+      SAVE_TRY(name, spell_name(edit));
+      edit.name = name;
+    }
     if (edit.json.empty()) {
       return {};
     }
@@ -125,15 +135,23 @@ class DialectView final : public View {
     if (is_line && !value.root().is_container()) {
       return fail(ErrorCode::Refused, "each of its lines must be an object or a list");
     }
-    edit.json = !edit.stored.empty() ? edit.stored
-                : single_quoted && value.root().is(Kind::String)
-                    ? '\'' + with_apostrophes_escaped(value.root().body()) + '\''
-                    : spell(value.root());
+    const Value next = value.root();
+    if (!edit.stored.empty()) {
+      edit.json = edit.stored;
+    } else if (single_quoted && next.is(Kind::String)) {
+      edit.json = '\'' + with_apostrophes_escaped(next.body()) + '\'';
+    } else if (edit.type == Edit::Type::Replace && is_guid(*stored_form(edit.target)) &&
+               is_guid(next.text())) {
+      edit.json = next.text();
+    } else {
+      SAVE_TRY(text, spell(next, edit.type == Edit::Type::Insert ? edit.parent : edit.target));
+      edit.json = text;
+    }
     return {};
   }
 
   // Spells a value as the program that wrote this save would.
-  std::string spell(Value value) const {
+  Result<std::string> spell(Value value, Value place) const {
     if (translation_.has(DialectFeature::LowerCaseWord) &&
         (value.json() == "NaN" || value.json().ends_with("Infinity"))) {
       return lowercase(value.json().substr(0, value.json()[0] == '-' ? 4 : 3));
@@ -148,15 +166,27 @@ class DialectView final : public View {
       return std::string(value.json());
     }
     const bool is_object = value.is(Kind::Object);
-    const bool has_integer_names = is_object && translation_.has(DialectFeature::BareInteger) &&
-                                   std::ranges::all_of(value.names(), is_integer_name);
+    bool has_bare_names = is_object && !value.empty() &&
+                          std::ranges::all_of(value.names(), [&](std::string_view name) {
+                            return may_be_bare(name);
+                          });
+    if (has_bare_names) {
+      // An object that replaces another takes its kind of names.
+      const Value like = value.id() == 0 && place.is(Kind::Object) && !place.empty() &&
+                                 may_be_bare((*place.begin()).name())
+                             ? *place.begin()
+                             : Value();
+      SAVE_TRY(is_bare, goes_bare((*value.begin()).name(), like, place));
+      has_bare_names = is_bare;
+    }
     std::string text;
     for (const Value child : value) {
       text += text.empty() ? "" : ",";
       if (is_object && !is_unnamed(child.name())) {
-        text += (has_integer_names ? std::string(child.name()) : quote(child.name())) + ':';
+        text += (has_bare_names ? std::string(child.name()) : quote(child.name())) + ':';
       }
-      text += spell(child);
+      SAVE_TRY(inner, spell(child, place));
+      text += inner;
     }
     return is_object ? '{' + text + '}' : '[' + text + ']';
   }
@@ -170,38 +200,76 @@ class DialectView final : public View {
            is_integer_name(name.substr(1));
   }
 
-  // An integer goes without quotes where its neighbour does.
-  std::string spell_name(const Edit& edit) const {
+  bool may_be_bare(std::string_view name) const {
+    if (spelling_ == nullptr) {
+      return is_integer_name(name);
+    }
+    const Result<Tree> key = read_json(std::string(name));
+    return key && !key->root().is(Kind::String) && key->root().json() == name;
+  }
+
+  bool has_bare_name(Value member) const {
+    return source_of(member.node().name_begin, member.node().name_end).find_first_of("\"'") != 0;
+  }
+
+  // A name goes without quotes where its neighbour does.
+  Result<bool> goes_bare(std::string_view name, Value neighbour, Value place) const {
+    if (neighbour) {
+      return has_bare_name(neighbour) && may_be_bare(neighbour.name());
+    }
+    const std::optional<bool> stated =
+        spelling_ == nullptr ? std::nullopt : spelling_->is_bare_name(place, name);
+    if (!stated && spelling_ != nullptr && !translation_.has(DialectFeature::BareInteger)) {
+      return fail(ErrorCode::Refused,
+                  "the key {} must be in quotes only if its dictionary's keys are strings, and the "
+                  "save does not show their type. An exec step can write either form",
+                  name);
+    }
+    return stated.value_or(translation_.has(DialectFeature::BareInteger));
+  }
+
+  Result<std::string> spell_name(const Edit& edit) const {
     if (is_unnamed(edit.name)) {
-      return {};
+      return std::string();
     }
     const Value neighbour = edit.type == Edit::Type::Rename ? edit.target
                             : edit.parent.empty()           ? Value()
                                                             : *edit.parent.begin();
-    const bool bare =
-        is_integer_name(edit.name) &&
-        (neighbour
-             ? is_integer_name(source_of(neighbour.node().name_begin, neighbour.node().name_end))
-             : translation_.has(DialectFeature::BareInteger));
-    return bare ? edit.name : quote(edit.name);
+    if (!may_be_bare(edit.name)) {
+      if (spelling_ != nullptr && neighbour && has_bare_name(neighbour) &&
+          may_be_bare(neighbour.name())) {
+        return fail(ErrorCode::Refused, "the keys of this dictionary are like {}, and {} is text",
+                    neighbour.name(), quote(edit.name));
+      }
+      return quote(edit.name);
+    }
+    SAVE_TRY(is_bare, goes_bare(edit.name, neighbour, edit.parent));
+    return is_bare ? edit.name : quote(edit.name);
   }
 
   Bytes source_;
   Translation translation_;
   Tree tree_;
+  const JsonSpelling* spelling_;  // May be null.
 };
 
 }  // namespace
 
 Result<ViewPtr> read_any_json(const Bytes& text, Conventions conventions,
-                              const SectionFinder& find_section) {
-  Result<ViewPtr> strict = read_json_view(text, conventions, find_section);
-  if (strict || strict.error().code != ErrorCode::Damaged) {
-    return strict;
+                              const SectionFinder& find_section, const JsonSpelling* spelling) {
+  Result<Tree> strict = read_json(text, find_section);
+  if (strict) {
+    strict->conventions = conventions;
+    return spelling == nullptr
+               ? json_view_of(std::move(*strict))
+               : std::make_shared<DialectView>(text, Translation(""), std::move(*strict), spelling);
+  }
+  if (strict.error().code != ErrorCode::Damaged) {
+    return strict.error();
   }
   Translation translation(text.view());
   if (translation.splices.empty()) {
-    return strict;
+    return strict.error();
   }
   Result<Tree> tree = read_json(
       apply_splices(text.view(), translation.splices), find_section, kMaxNesting,
@@ -212,7 +280,8 @@ Result<ViewPtr> read_any_json(const Bytes& text, Conventions conventions,
                : strict.error();
   }
   tree->conventions = conventions;
-  return ViewPtr(std::make_shared<DialectView>(text, std::move(translation), std::move(*tree)));
+  return ViewPtr(
+      std::make_shared<DialectView>(text, std::move(translation), std::move(*tree), spelling));
 }
 
 }  // namespace save

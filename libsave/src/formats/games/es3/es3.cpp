@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/games/es3/spelling.hpp"
+#include "formats/plain.hpp"
 #include "formats/syntax/json/syntax.hpp"
 
 namespace save {
@@ -18,11 +20,26 @@ Confidence bid_on_easy_save(const SaveInput& input) {
              : Confidence::No;
 }
 
+class EasySaveModel final : public PlainModel {
+ public:
+  using PlainModel::PlainModel;
+
+  std::vector<Finding> check() const override { return find_misread_text(bytes.view()); }
+};
+
+Result<ModelPtr> read_easy_save(const SaveInput& input) {
+  SAVE_TRY(plain, input.view());
+  SAVE_TRY(view, read_any_json(input.bytes, plain->tree().conventions, {}, &kEasySaveSpelling));
+  return ModelPtr(std::make_unique<EasySaveModel>(view));
+}
+
 }  // namespace
 
-constinit const SaveLayout kEasySaveLayout{
-    .format = {.id = "es3", .endings = kEasySaveEndings, .is_primary = true},
-    .syntax = &kJsonSyntax,
-    .bid = bid_on_easy_save};
+constinit const SaveLayout kEasySaveLayout{.format = {.id = "es3",
+                                                      .endings = kEasySaveEndings,
+                                                      .is_primary = true,
+                                                      .read = read_easy_save},
+                                           .syntax = &kJsonSyntax,
+                                           .bid = bid_on_easy_save};
 
 }  // namespace save

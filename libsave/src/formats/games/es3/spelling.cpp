@@ -1,0 +1,96 @@
+#include "formats/games/es3/spelling.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "formats/edit_faults.hpp"
+
+namespace save {
+namespace {
+
+constexpr std::size_t kUnicodeEscapeSize = 6;
+
+bool starts_with_curly_quote(std::string_view text) {
+  return text.starts_with("\u201C") || text.starts_with("\u201D");
+}
+
+// Where the next \u escape or unescaped curly quote is, or npos.
+std::size_t next_misread(std::string_view json, std::size_t from) {
+  for (std::size_t at = from; at < json.size(); at += json[at] == '\\' ? 2U : 1U) {
+    if (json.substr(at).starts_with("\\u") || starts_with_curly_quote(json.substr(at))) {
+      return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
+Result<std::string> respell_for_easy_save(std::string_view json) {
+  std::string out;
+  for (std::size_t at = next_misread(json, 0); at != std::string_view::npos;
+       at = next_misread(json, 0)) {
+    out += json.substr(0, at);
+    json.remove_prefix(at);
+    std::size_t size = starts_with_curly_quote(json) ? 3 : 0;
+    // The halves of a surrogate pair are unescaped together.
+    while (size < json.size() && json.substr(size).starts_with("\\u")) {
+      size += kUnicodeEscapeSize;
+    }
+    const std::string text = unescape(json.substr(0, size));
+    if (!is_text(text)) {
+      return fail(ErrorCode::Refused, "Easy Save has no escape for {}", json.substr(0, size));
+    }
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      out += starts_with_curly_quote(std::string_view(text).substr(i)) ? "\\" : "";
+      const std::string escaped = escape(text.substr(i, 1));
+      out += escaped.size() == 2 ? escaped : text.substr(i, 1);
+    }
+    json.remove_prefix(size);
+  }
+  return out.append(json);
+}
+
+// Each entry of the file states its type. That gives the key's type if the entry is one dictionary.
+std::optional<bool> is_bare_key(Value place, std::string_view name) {
+  if (name.find_first_of("{[") == 0) {
+    return true;
+  }
+  for (const Value entry : place.tree().root()) {
+    const std::string type =
+        entry.contains(place) && entry.member("__type") ? entry.member("__type").text() : "";
+    constexpr std::string_view kDictionary = "Dictionary`2[[";
+    const std::size_t at = type.find(kDictionary);
+    if (at != std::string::npos && at == type.rfind(kDictionary) &&
+        place.id() <= entry.member("value").id()) {
+      const std::string_view key = std::string_view(type).substr(at + kDictionary.size());
+      return !key.starts_with("System.String") && !key.starts_with("System.Char");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+constexpr JsonSpelling kEasySaveSpelling{respell_for_easy_save, is_bare_key};
+
+std::vector<Finding> find_misread_text(std::string_view text) {
+  constexpr std::size_t kMostPlaces = 20;
+  std::vector<Finding> findings;
+  for (std::size_t at = next_misread(text, 0);
+       at != std::string_view::npos && findings.size() < kMostPlaces;
+       at = next_misread(text, at + 2)) {
+    findings.push_back(to_finding(
+        std::string(kMisreadText), Severity::Warning, {},
+        damage_at(
+            text, at,
+            text[at] == '\\'
+                ? "Easy Save has no \\u escape, and would read its letters and digits as they stand"
+                : "Easy Save would end the text at this curly quote, which has no backslash before "
+                  "it")));
+  }
+  return findings;
+}
+
+}  // namespace save
