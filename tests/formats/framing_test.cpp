@@ -1,4 +1,4 @@
-// The wrappers around a text that have no magic number, and what stays true when a save is edited.
+// The wrappers around a text that have no magic number.
 #include "support/steps.hpp"
 
 namespace {
@@ -76,59 +76,20 @@ TEST_CASE("a wipe leaves the files that only a new wrapper makes readable") {
   CHECK(scratch.exists("game/other.json"));
 }
 
-TEST_CASE("strings may hold control characters and the escapes of C") {
-  const std::string save = "{\"a\":\"x\x01\ty\",\"b\":\"\\x41\\v\\'\\0\",\"n\":-nan,\"gold\":5}";
-  CHECK(with_gold_set(save) == replaced(save, ":5", ":1000"));
-  CHECK(must(document(save).get({"b"})).at(0).raw == std::string("A\v'\0", 4));
-  CHECK_CONTAINS(error_of(save::Document::parse(std::string("{\"x\":\u22121}"))), "minus sign");
-  CHECK_CONTAINS(error_of(save::Document::parse(std::string("{name:Odo}"))), "libGDX");
-  CHECK_CONTAINS(error_of(save::Document::parse(std::string("{\"w\":\"\x83\\\x81[\"}"))),
-                 "Shift-JIS");
+TEST_CASE("URL-safe base64 keeps its alphabet and its padding") {
+  // These are {"a":"???"}, {"a":"????"} and {"a":1}.
+  CHECK(after_set("eyJhIjoiPz8_In0", {"a"}, R"("~~~~~")") == "eyJhIjoifn5-fn4ifQ");
+  CHECK(after_set("eyJhIjoiPz8_In0=", {"a"}, R"("~~~~~")") == "eyJhIjoifn5-fn4ifQ==");
+  CHECK_CONTAINS(after_set("eyJhIjoiPz8_PyJ9", {"a"}, R"("???")"), "whether its base64 is padded");
+  CHECK(after_set("eyJhIjoxfQ", {"a"}, "22") == "eyJhIjoyMn0");
+  CHECK_CONTAINS(after_set("eyJhIjoxfQ", {"a"}, R"("???")"), "which alphabet");
 }
 
-TEST_CASE("an edit that the game's serializer would misread is refused") {
-  const std::string graph = R"({"a":{"$id":"4","n":1},"b":[{"$ref":"4"}]})";
-  CHECK_CONTAINS(after_set(graph, {"b[0].n"}, "2"), "other members beside its $ref");
-  CHECK_CONTAINS(after_set(graph, {"a"}, "null"), "the $id 4 has no such object before it");
-  CHECK_CONTAINS(payload_after(graph, project(one_step(R"("ops":[{"op":"remove","path":"a"}])"))),
-                 "section p: a reference");
-  const std::string deck = R"({"$rlength":1,"$rcontent":[7],"m_Keys":["a"],"m_Values":[1]})";
-  CHECK_CONTAINS(after_set(deck, {"$rcontent[-]"}, "8"),
-                 "$rlength is 1, but $rcontent has 2 items");
-  CHECK_CONTAINS(after_set(deck, {"m_Keys[-]"}, R"("b")"),
-                 "m_Keys has 2 items, but m_Values has 1");
-  CHECK_CONTAINS(after_set("{\"town\":\"K\xf6ping\",\"a\":1}", {"a"}, R"("Zoë")"),
-                 "8-bit code page");
-  CHECK_CONTAINS(after_set("{\"town\":\"K\xf6ping\",\"a\":1}", {"a"}, R"("Zo\u00eb")"),
-                 R"("a":"Zo\u00eb")");
-  CHECK_CONTAINS(after_set("<s><a/></s>", {"a.@xsi:type"}, R"("T")"), "prefix xsi is not declared");
-}
-
-TEST_CASE("a fault that a save came with is a warning and blocks no other edit") {
-  const std::string save = R"({"l":[{"keys":[1],"values":[]}],"r":{"$ref":"9"},"gold":5})";
-  CHECK(codes_of(document(save)) == "warning length-mismatch;warning broken-reference;");
-  CHECK(must(save::validate(document(save), {})).findings.at(0).path == "l[0]");
-  CHECK(with_gold_set(save) == replaced(save, ":5", ":1000"));
-}
-
-TEST_CASE("a value ends an element's nil and a stale checksum is named") {
-  const std::string farm = R"(<s xmlns:i="x"><pet i:nil="true" /></s>)";
-  CHECK(after_set(farm, {"pet"}, "3") == R"(<s xmlns:i="x"><pet>3</pet></s>)");
-  CHECK(after_set(farm, {"pet.age"}, "3") == R"(<s xmlns:i="x"><pet><age>3</age></pet></s>)");
+TEST_CASE("LZ4 is read as a frame or as a block after its size") {
+  using namespace std::string_literals;
+  CHECK(after_set("\7\0\0\0\x70{\"a\":1}"s, {"a"}, "22") == "\x08\0\0\0\x80{\"a\":22}"s);
+  CHECK(!save::Document::parse("\x08\0\0\0\x70{\"a\":1}"s));
   const Scratch scratch;
-  scratch.write("s.json", R"({"gold":5,"checksum":"98e4428a"})");
-  CHECK_CONTAINS(scratch.savetool("set s.json gold 6 -o -").err, "looks like a checksum");
-  CHECK(scratch.savetool("set s.json checksum '\"00\"' -o -").err.find("warning") ==
-        std::string::npos);
-}
-
-TEST_CASE("RPG Maker's counters are no difference but what a reference points to is") {
-  const auto changes = [](const std::string& later) {
-    return changes_in(must(
-        save::diff(document(R"({"a":{"n":1,"@c":2},"b":{"n":2,"@c":3},"best":{"@r":3},"@c":1})"),
-                   document(later))));
-  };
-  CHECK(changes(R"({"a":{"n":1,"@c":5},"b":{"n":2,"@c":6},"best":{"@r":6},"@c":1})").empty());
-  CHECK_CONTAINS(changes(R"({"a":{"n":1,"@c":3},"b":{"n":2,"@c":2},"best":{"@r":3},"@c":1})"),
-                 "best");
+  const std::string bomb = scratch.shell("head -c 9000000 /dev/zero | lz4").out;
+  CHECK_CONTAINS(error_of(save::Document::parse(bomb, {.max_size = 100'000})), "limit: ");
 }

@@ -399,6 +399,7 @@ const std::vector<WrapperSample>& wrapper_samples() {
       {"gzip", "gzip -n", "gzip -d"},
       {"zstd", "zstd", "zstd -d"},
       {"zstd", "zstd --no-check", "zstd -d"},
+      {"LZ4", "lz4", "lz4 -d"},
       {"zlib", python("zlib.compress"), python("zlib.decompress")},
       unreal::palworld_sample(),
       unreal::chunks_sample(),

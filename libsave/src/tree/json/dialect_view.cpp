@@ -144,13 +144,14 @@ class DialectView final : public View {
                is_guid(next.text())) {
       edit.json = next.text();
     } else {
-      SAVE_TRY(text, spell(next, edit.type == Edit::Type::Insert ? edit.parent : edit.target));
+      SAVE_TRY(text, spell(next, edit.type == Edit::Type::Insert ? next : edit.target));
       edit.json = text;
     }
     return {};
   }
 
-  // Spells a value as the program that wrote this save would.
+  // Spells a value as the program that wrote this save would. `place` is the value that it
+  // replaces, or else the value itself.
   Result<std::string> spell(Value value, Value place) const {
     if (translation_.has(DialectFeature::LowerCaseWord) &&
         (value.json() == "NaN" || value.json().ends_with("Infinity"))) {
@@ -172,7 +173,7 @@ class DialectView final : public View {
                           });
     if (has_bare_names) {
       // An object that replaces another takes its kind of names.
-      const Value like = value.id() == 0 && place.is(Kind::Object) && !place.empty() &&
+      const Value like = place != value && place.is(Kind::Object) && !place.empty() &&
                                  may_be_bare((*place.begin()).name())
                              ? *place.begin()
                              : Value();
@@ -185,7 +186,7 @@ class DialectView final : public View {
       if (is_object && !is_unnamed(child.name())) {
         text += (has_bare_names ? std::string(child.name()) : quote(child.name())) + ':';
       }
-      SAVE_TRY(inner, spell(child, place));
+      SAVE_TRY(inner, spell(child, child));
       text += inner;
     }
     return is_object ? '{' + text + '}' : '[' + text + ']';

@@ -57,14 +57,14 @@ std::optional<bool> is_bare_key(Value place, std::string_view name) {
   if (name.find_first_of("{[") == 0) {
     return true;
   }
-  for (const Value entry : place.tree().root()) {
-    const std::string type =
-        entry.contains(place) && entry.member("__type") ? entry.member("__type").text() : "";
-    constexpr std::string_view kDictionary = "Dictionary`2[[";
-    const std::size_t at = type.find(kDictionary);
-    if (at != std::string::npos && at == type.rfind(kDictionary) &&
-        place.id() <= entry.member("value").id()) {
-      const std::string_view key = std::string_view(type).substr(at + kDictionary.size());
+  constexpr std::string_view kDictionary = "Dictionary`2[[";
+  std::vector<Value> entries = place.tree().root().children();
+  entries.push_back(place.tree().root());
+  for (const Value entry : entries) {
+    const Value type = entry.member("value") == place ? entry.member("__type") : Value();
+    if (const std::size_t at = type ? type.body().find(kDictionary) : std::string_view::npos;
+        at != std::string_view::npos) {
+      const std::string_view key = type.body().substr(at + kDictionary.size());
       return !key.starts_with("System.String") && !key.starts_with("System.Char");
     }
   }
