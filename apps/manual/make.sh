@@ -39,7 +39,7 @@ page() {
 }
 
 "$1" "$folder" "$date"
-page savetool.json "the project file" project-file migrations lua checks paths
+page savetool.json "the project file" project-file migrations lua checks paths wrappers
 page savetool-locations "where saves are kept" storage many-files servers player-prefs large-stores \
   selecting
 page savetool-reports "the JSON reports" reports

@@ -77,12 +77,10 @@ TEST_CASE("a wipe leaves the files that only a new wrapper makes readable") {
 }
 
 TEST_CASE("URL-safe base64 keeps its alphabet and its padding") {
-  // These are {"a":"???"}, {"a":"????"} and {"a":1}.
+  // These are {"a":"???"} and {"a":"????"}.
   CHECK(after_set("eyJhIjoiPz8_In0", {"a"}, R"("~~~~~")") == "eyJhIjoifn5-fn4ifQ");
   CHECK(after_set("eyJhIjoiPz8_In0=", {"a"}, R"("~~~~~")") == "eyJhIjoifn5-fn4ifQ==");
   CHECK_CONTAINS(after_set("eyJhIjoiPz8_PyJ9", {"a"}, R"("???")"), "whether its base64 is padded");
-  CHECK(after_set("eyJhIjoxfQ", {"a"}, "22") == "eyJhIjoyMn0");
-  CHECK_CONTAINS(after_set("eyJhIjoxfQ", {"a"}, R"("???")"), "which alphabet");
 }
 
 TEST_CASE("LZ4 is read as a frame or as a block after its size") {

@@ -44,7 +44,7 @@ TEST_CASE("what is not JSON is refused") {
        {"[1.2.3]",    "[tru]", "[01]",      "[1.]",      "[.5]",        "[+1]",
         "[1e]",       "[-]",   "[-NaN]",    "[,1]",      "{\"a\" 1}",   "{\"a\":}",
         "[1 2]",      "[1}",   "{\"a\":1]", "[\"\\x\"]", "[\"\\u12\"]", "[\"\\u+123\"]",
-        "[\"a\nb\"]", "[]]",   "{}{}",      "nul",       "truex"}) {
+        "[\"a\nb\"]", "[]]",   "{}{}",      "[nul]",     "[truex]"}) {
     CAPTURE(text);
     CHECK(refusal(text).starts_with("damaged: save: line "));
   }

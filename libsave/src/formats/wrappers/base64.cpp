@@ -18,11 +18,9 @@ bool may_lack_padding(std::string_view digits) {
   return from_base64(std::string(digits) + "=") || from_base64(std::string(digits) + "==");
 }
 
-// What a save has not shown of its base64 stays unknown, and an edit that depends on it is refused.
 struct Base64Style {
   const Wrapper* wrapper;
-  bool is_alphabet_known = true;
-  std::optional<bool> has_padding = true;
+  std::optional<bool> has_padding = true;  // Unknown if the save happens to need none.
 };
 
 std::string with_digits_swapped(std::string digits, std::string_view from, std::string_view to) {
@@ -33,13 +31,10 @@ std::string with_digits_swapped(std::string digits, std::string_view from, std::
 
 Result<std::string> digits_in_style(std::string_view content, const Base64Style& style) {
   std::string digits = to_base64(content);
-  if ((!style.is_alphabet_known && holds_any_of(digits, "+/")) ||
-      (!style.has_padding && digits.ends_with('='))) {
-    return fail(
-        ErrorCode::Refused,
-        "the save does not show {}, which now matters. Declare base64 or base64url under "
-        "\"wrappers\" in the project file",
-        style.has_padding ? "which alphabet its base64 has" : "whether its base64 is padded");
+  if (!style.has_padding && digits.ends_with('=')) {
+    return fail(ErrorCode::Refused,
+                "the save does not show whether its base64 is padded, which now matters. Declare "
+                "base64url under \"wrappers\" in the project file");
   }
   digits.resize(style.has_padding == false ? digits.find_last_not_of('=') + 1 : digits.size());
   return style.wrapper == &kBase64 ? digits : with_digits_swapped(std::move(digits), "+/", "-_");
@@ -82,7 +77,7 @@ std::optional<UnwrappedLayer> open_in_style(std::string_view bytes, const Base64
   return UnwrappedLayer{base64_layer(bytes, digits, style), std::move(*content)};
 }
 
-// Without `-` or `_`, only missing padding around a whole document tells it from a cut in base64.
+// Without `-` or `_` it cannot be told from standard base64, which may have lost its padding.
 std::optional<WrapperBid> open_url_safe_base64(std::string_view bytes,
                                                const ReadOptions& /*options*/) {
   const std::string_view digits = trimmed(without_bom(bytes));
@@ -90,18 +85,15 @@ std::optional<WrapperBid> open_url_safe_base64(std::string_view bytes,
     return is_letter(c) || is_digit(c) || c == '\r' || c == '\n' || c == '-' || c == '_' ||
            c == '=';
   };
-  if (!std::ranges::all_of(digits, is_of_alphabet)) {
+  if (!std::ranges::all_of(digits, is_of_alphabet) || !holds_any_of(digits, "-_")) {
     return std::nullopt;
   }
-  Base64Style style{&kUrlSafeBase64, holds_any_of(digits, "-_"), digits.ends_with('=')};
+  Base64Style style{&kUrlSafeBase64, digits.ends_with('=')};
   if (style.has_padding == false && std::ranges::count_if(digits, std::not_fn(is_space)) % 4 == 0) {
     style.has_padding.reset();
   }
-  std::optional<UnwrappedLayer> opened = style.is_alphabet_known || style.has_padding == false
-                                             ? open_in_style(bytes, style)
-                                             : std::nullopt;
-  if (!opened || (style.is_alphabet_known ? content_confidence(opened->content) < Confidence::Likely
-                                          : !is_whole_text(opened->content))) {
+  std::optional<UnwrappedLayer> opened = open_in_style(bytes, style);
+  if (!opened || content_confidence(opened->content) < Confidence::Likely) {
     return std::nullopt;
   }
   return WrapperBid{Confidence::Likely, std::move(*opened)};
@@ -132,11 +124,11 @@ std::optional<WrapperBid> open_base64(std::string_view bytes, const ReadOptions&
   }
   UnwrappedLayer opened{base64_layer(bytes, digits, {&kBase64}), std::move(*content)};
   if (is_cut) {
-    opened.note_cut(bytes.size(),
-                    fmt::format("the base64 stops within a group{}",
-                                may_lack_padding(digits)
-                                    ? ", unless it only lacks its = padding, which you can add"
-                                    : ""));
+    opened.note_cut(bytes.size(), fmt::format("the base64 stops within a group{}",
+                                              may_lack_padding(digits)
+                                                  ? ", unless it only lacks its = padding, which "
+                                                    "you can add, or declare in the project file"
+                                                  : ""));
   } else if (bytes.size() < size) {
     opened.note_tail(bytes.size(), size);
   }
@@ -151,7 +143,7 @@ constinit const Wrapper kUrlSafeBase64{.id = "URL-safe base64", .open = open_url
 
 std::optional<UnwrappedLayer> open_stated_base64(const Wrapper& wrapper, std::string_view bytes,
                                                  bool has_padding) {
-  return open_in_style(bytes, {&wrapper, true, has_padding});
+  return open_in_style(bytes, {&wrapper, has_padding});
 }
 
 }  // namespace save
