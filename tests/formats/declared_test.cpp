@@ -36,6 +36,7 @@ constexpr const char* kXorAndCrc =
 TEST_CASE("an edit in declared wrappers gives the bytes that the game would write") {
   const std::vector<std::pair<std::string, std::string>> games{
       {R"({"type":"header","size":3},{"type":"tail","text":"END"})", "b'm\\0\\1' + b + b'END'"},
+      {R"({"type":"header","hex":"ff00"})", "b'\\xff\\0' + b"},
       {R"({"type":"length","size":2,"order":"big"})", "len(b).to_bytes(2, 'big') + b"},
       {R"({"type":"length","size":"varint"},{"type":"md5","at":"end"})",
        "bytes([len(b) + 16]) + b + hashlib.md5(b).digest()"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
@@ -37,12 +38,16 @@ Result<KeySource> read_key_source(const Config& config, Value object) {
 }
 
 Result<void> read_field_size(const Config& config, Value object, DeclaredWrapper& wrapper) {
-  if (const Value text = object.member("text")) {
-    SAVE_TRY(fixed, config.text(text));
-    wrapper.text = fixed;
-    wrapper.size = fixed.size();
-    return object.member("size") ? config.error(object, R"(give "size" or "text", and not both)")
-                                 : Result<void>();
+  const Value hex = object.member("hex");
+  if (const Value fixed = hex ? hex : object.member("text")) {
+    SAVE_TRY(text, config.text(fixed));
+    wrapper.text = hex ? from_hex(text).value_or("") : text;
+    wrapper.size = wrapper.text.size();
+    if (object.size() > 2) {
+      return config.error(object, R"(give only one of "size", "text" and "hex")");
+    }
+    return wrapper.size == 0 ? config.error(fixed, "this must spell at least one byte")
+                             : Result<void>();
   }
   SAVE_TRY(size, config.required(object, "size"));
   wrapper.size = parse_integer<std::size_t>(size.json()).value_or(0);

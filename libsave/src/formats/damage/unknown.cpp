@@ -12,6 +12,7 @@
 #include "base/utf8.hpp"
 #include "formats/content.hpp"
 #include "formats/table.hpp"
+#include "tree/json/json_tokens.hpp"
 
 namespace save {
 namespace {
@@ -61,9 +62,11 @@ std::string_view known_start(std::string_view rest, bool tries_whole) {
   }
   const auto [syntax, confidence] =
       surest_syntax(tries_whole ? rest : rest.substr(0, kLongestHeader));
-  const bool is_document = (rest.starts_with("{\"") || rest.starts_with("{\n") ||
-                            rest.starts_with("{\r") || rest.starts_with("<?xml")) &&
-                           starts_like_text(rest);
+  const std::string_view head = rest.substr(0, kLongestHeader);
+  const Token name = next_token(head, 1);
+  const bool is_document =
+      rest.starts_with("<?xml") || (rest.starts_with('{') && name.type == Token::Type::String &&
+                                    next_token(head, name.end()).is(':'));
   return is_document || confidence == Confidence::Certain ||
                  (tries_whole && confidence == Confidence::Complete)
              ? syntax->format.id

@@ -59,12 +59,14 @@ Result<UnwrappedLayer> open_kept_bytes(DeclaredWrappers declared, std::string_vi
   SAVE_TRY(parts, split_off_field(own, bytes, own.size));
   const std::string kept(parts.field);
   if (!own.text.empty() && kept != own.text) {
-    return fail(ErrorCode::Damaged, "it should be {}, but is {}", quote(own.text), quote(kept));
+    const auto shown = std::ranges::all_of(own.text, is_printable_ascii) ? quote : to_hex;
+    return fail(ErrorCode::Damaged, "it should be {}, but is {}", shown(own.text), shown(kept));
   }
   const auto wrap = [own, kept](std::string_view next) {
     return Result<std::string>(with_field(own, kept, next));
   };
-  return UnwrappedLayer{{own.type->wrapper, wrap, kept}, std::string(parts.rest)};
+  return UnwrappedLayer{{own.type->wrapper, wrap, own.text.empty() ? kept : ""},
+                        std::string(parts.rest)};
 }
 
 std::string in_byte_order(const DeclaredWrapper& own, std::uint64_t number, std::size_t size) {
@@ -163,13 +165,13 @@ Result<UnwrappedLayer> open_declared_packing(DeclaredWrappers declared, std::str
 }
 
 constexpr std::array kDeclarableTypes{
-    DeclarableType{"header", "size text", &kOwnHeader, open_kept_bytes},
-    DeclarableType{"tail", "size text", &kOwnTail, open_kept_bytes},
-    DeclarableType{"length", "size at of order", &kOwnLength, open_described},
-    DeclarableType{"crc32", "at of as order", &kOwnCrc, open_described},
-    DeclarableType{"md5", "at of as", &kOwnMd5, open_described},
-    DeclarableType{"sha1", "at of as", &kOwnSha1, open_described},
-    DeclarableType{"sha256", "at of as", &kOwnSha256, open_described},
+    DeclarableType{"header", "size text hex", &kOwnHeader, open_kept_bytes},
+    DeclarableType{"tail", "size text hex", &kOwnTail, open_kept_bytes},
+    DeclarableType{"length", "size at of order", &kOwnLength, open_described, true},
+    DeclarableType{"crc32", "at of as order", &kOwnCrc, open_described, true},
+    DeclarableType{"md5", "at of as", &kOwnMd5, open_described, true},
+    DeclarableType{"sha1", "at of as", &kOwnSha1, open_described, true},
+    DeclarableType{"sha256", "at of as", &kOwnSha256, open_described, true},
     DeclarableType{"xor", "key over", &kOwnXor, open_declared_xor},
     DeclarableType{"aes", "key iv mode", &kOwnAes, open_declared_aes},
     DeclarableType{"base64", "padding", &kBase64, open_declared_base64},

@@ -35,6 +35,7 @@ struct DeclarableType {
   /// Takes off the first of `declared`. The others lie inside it.
   Result<UnwrappedLayer> (*open)(DeclaredWrappers declared, std::string_view bytes,
                                  const ReadOptions& options);
+  bool proves_itself = false;  ///< A save that is not in it would hardly open with no flaw.
 };
 
 std::span<const DeclarableType> declarable_types();

@@ -65,8 +65,9 @@ Result<Envelope> open_detected(Envelope envelope, const ReadOptions& options) {
   }
 }
 
+// Sets `has_proof` once a layer shows that the save is in these wrappers.
 Result<Envelope> open_declared(const Bytes& stored, DeclaredWrappers declared,
-                               const ReadOptions& options) {
+                               const ReadOptions& options, bool& has_proof) {
   Envelope envelope{.content = stored, .declared = declared.size()};
   for (; !declared.empty(); declared = declared.subspan(1)) {
     const DeclarableType& type = *declared.front().type;
@@ -75,6 +76,7 @@ Result<Envelope> open_declared(const Bytes& stored, DeclaredWrappers declared,
       return within(fmt::format("the {} that the project declares", type.wrapper->id),
                     opened.error());
     }
+    has_proof = has_proof || (type.proves_itself && opened->flaw == UnwrappedLayer::Flaw::None);
     SAVE_CHECK(add_layer(envelope, std::move(*opened), options));
   }
   return open_detected(std::move(envelope), options);
@@ -92,8 +94,9 @@ Result<Envelope> Envelope::open(const Bytes& stored, const ReadOptions& options)
   if (declared.empty()) {
     return open_detected({.content = stored}, options);
   }
-  Result<Envelope> wrapped = open_declared(stored, declared, options);
-  if (holds_sound_content(wrapped)) {
+  bool has_proof = false;
+  Result<Envelope> wrapped = open_declared(stored, declared, options, has_proof);
+  if (has_proof || holds_sound_content(wrapped)) {
     return wrapped;
   }
   Result<Envelope> bare = open_detected({.content = stored, .lacks_declared = true}, options);
