@@ -6,7 +6,7 @@ fixtures=$(readlink -f "$(dirname "$0")/../../fixtures")
 program=$(readlink -f "$1")
 seconds=$2
 shift 2
-(($# > 0)) || set -- json xml gvas registry nrbf wrappers paths locations checkpoint wal stategraph
+(($# > 0)) || set -- json xml gvas registry nrbf godot wrappers paths locations checkpoint wal stategraph
 mkdir -p "$(dirname "$program")/../corpus"
 cd "$(dirname "$program")/../corpus"
 
@@ -32,6 +32,12 @@ seed() {
       mcs -warn:0 -out:../game.exe "$fixtures"/../tests/nrbf/game.cs
       rm -f seed.sav
       mono ../game.exe write seed.sav
+      ;;
+    godot)
+      cp "$fixtures"/../tests/godot/game.gd .
+      HOME=$PWD/.. godot3-server -s game.gd write >/dev/null
+      rm game.gd
+      each_as_a_file '\x14\0\0\0\x1c\0\1\0\2\0\0\0\1\0\0\0\2\0\0\0\7\0\0\0'
       ;;
     gvas)
       local build='\5\0\4\0\0\0\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0' name='\2\0\0\0a\0'

@@ -142,12 +142,13 @@ void state_graphs(const std::string& input) {
 
 using Target = void (*)(const std::string&);
 
-constexpr std::array<std::pair<std::string_view, Target>, 11> kTargets{
+constexpr std::array<std::pair<std::string_view, Target>, 12> kTargets{
     {{"json", [](const std::string& input) { any_save(input, ""); }},
      {"xml", [](const std::string& input) { any_save(input, "xml"); }},
      {"registry", [](const std::string& input) { any_save(input, "prefs"); }},
      {"nrbf", [](const std::string& input) { any_save(input, "nrbf"); }},
      {"gvas", [](const std::string& input) { any_save(input, "gvas"); }},
+     {"godot", [](const std::string& input) { any_save(input, "godot"); }},
      {"wrappers", wrappers},
      {"paths", paths},
      {"locations", locations},

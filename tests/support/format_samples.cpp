@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "support/godot.hpp"
 #include "support/nrbf_records.hpp"
 #include "support/saves.hpp"
 #include "support/unreal.hpp"
@@ -372,7 +373,7 @@ const std::vector<FormatSample>& format_samples() {
     FormatSamples found;
     for (const FormatSamples& group :
          {json_samples(), xml_samples(), prefs_samples(), wyrd_samples(), msgpack_samples(),
-          nrbf_samples(), archive_samples(), unreal::samples()}) {
+          nrbf_samples(), archive_samples(), unreal::samples(), godot::samples()}) {
       for (const FormatSample& sample : group) {
         const bool has_marks = sample.marks.empty() && !sample.is_for_edits_only;
         found.push_back(has_marks ? with_marks_moved(sample) : sample);
@@ -403,6 +404,8 @@ const std::vector<WrapperSample>& wrapper_samples() {
       {"zlib", python("zlib.compress"), python("zlib.decompress")},
       unreal::palworld_sample(),
       unreal::chunks_sample(),
+      godot::compression_sample(),
+      godot::encryption_sample(),
       {"UTF-16LE", "iconv -f UTF-8 -t UTF-16LE", "iconv -t UTF-8 -f UTF-16LE", true},
       {"UTF-16BE", "iconv -f UTF-8 -t UTF-16BE", "iconv -t UTF-8 -f UTF-16BE", true},
       {"base64", "base64 -w 32", R"(tr -d ' \t\r' | base64 -d)"},

@@ -9,6 +9,8 @@
 #include "formats/games/es3/es3.hpp"
 #include "formats/games/wyrd/syntax.hpp"
 #include "formats/games/zoa/zoa.hpp"
+#include "formats/syntax/godot/containers.hpp"
+#include "formats/syntax/godot/syntax.hpp"
 #include "formats/syntax/gvas/containers.hpp"
 #include "formats/syntax/gvas/syntax.hpp"
 #include "formats/syntax/json/syntax.hpp"
@@ -31,14 +33,31 @@ namespace save {
 namespace {
 
 constexpr std::array kWrappers{
-    &kGzip,         &kZstd,         &kLz4,        &kZlibAsText,  &kZlib,          &gvas::kPalworld,
-    &gvas::kChunks, &kUtf16Little,  &kUtf16Big,   &kLzString,    &kUrlSafeBase64, &kBase64,
-    &kPercent,      &kLengthPrefix, &kHeaderLine, &kClosingZero, &kRawDeflate,    &kAes,
+    &kGzip,
+    &kZstd,
+    &kLz4,
+    &kZlibAsText,
+    &kZlib,
+    &gvas::kPalworld,
+    &gvas::kChunks,
+    &godot::kCompressed,
+    &godot::kEncrypted,
+    &kUtf16Little,
+    &kUtf16Big,
+    &kLzString,
+    &kUrlSafeBase64,
+    &kBase64,
+    &kPercent,
+    &kLengthPrefix,
+    &kHeaderLine,
+    &kClosingZero,
+    &kRawDeflate,
+    &kAes,
 };
 
 constexpr std::array kSyntaxes{
-    &kJsonSyntax,      &kXmlSyntax, &prefs::kSyntax, &wyrd::kSyntax,
-    &msgpack::kSyntax, &kZipSyntax, &gvas::kSyntax,  &nrbf::kSyntax,
+    &kJsonSyntax, &kXmlSyntax,    &prefs::kSyntax, &wyrd::kSyntax,  &msgpack::kSyntax,
+    &kZipSyntax,  &gvas::kSyntax, &nrbf::kSyntax,  &godot::kSyntax,
 };
 
 constexpr std::array kLayouts{

@@ -29,6 +29,9 @@ bool is_utf32(std::string_view bytes) {
 
 constexpr std::string_view kUnpackArchive = "; unpack it, and name a save or the folder";
 
+constexpr std::string_view kSaveResourceAsText =
+    ", which is not read; have Godot load it and save it as .tres with ResourceSaver";
+
 constexpr std::array kUnread{
     UnreadFormat{.name = "an SQLite database",
                  .advice = "; name a save in it as sqlite:PATH?slot=NAME",
@@ -36,6 +39,13 @@ constexpr std::array kUnread{
                  .scheme = "sqlite"},
     UnreadFormat{"a 7z archive", kUnpackArchive, "7z\xBC\xAF"},
     UnreadFormat{"a RAR archive", kUnpackArchive, "Rar!\x1A"},
+    UnreadFormat{"a binary resource of Godot", kSaveResourceAsText, "RSRC\0\0\0\0"sv},
+    UnreadFormat{.name = "a compressed binary resource of Godot",
+                 .advice = kSaveResourceAsText,
+                 .matches =
+                     [](std::string_view bytes) {
+                       return bytes.starts_with("RSCC") && bytes.substr(0, 8).ends_with("\0\0\0"sv);
+                     }},
     UnreadFormat{.name = "UTF-32",
                  .advice = ", which is not read; convert it to UTF-8 with iconv",
                  .matches = is_utf32},
