@@ -22,6 +22,7 @@ TEST_CASE("godot: the engine loads a migrated save from each of its containers")
       {"op": "replace", "path": "[0].speed", "value": 0.1},
       {"op": "replace", "path": "[0].door", "value": "x/y"},
       {"op": "replace", "path": "[0].icon", "value": "010203"},
+      {"op": "add", "path": "[0].rest[-]", "value": [9]},
       {"op": "add", "path": "[0].tags[-]", "value": "four"},
       {"op": "add", "path": "[0].tiles[\"(5.0, 6.0)\"]", "value": 4},
       {"op": "add", "path": "[0].ids", "value": {"$type": "PoolIntArray", "$value": [8]}}]},
@@ -35,7 +36,7 @@ TEST_CASE("godot: the engine loads a migrated save from each of its containers")
        {" 6 loaded ", R"("title": "Ann")", R"("gold": 5000000000)", R"("speed": 0.1)",
         R"(NodePath("x/y"))", "PoolByteArray( 1, 2, 3 )", R"(PoolStringArray( "a", "four" ))",
         "Vector2( 5, 6 ): 4", R"("ids": PoolIntArray( 8 ))", R"("home": Vector2( 3, 4 ))",
-        R"("spot": Vector2( 7, 2 ))", R"("version": 3)", " mine 10001"}) {
+        R"("spot": Vector2( 7, 2 ))", R"("version": 3)", "), [ 9 ] ]", " mine 10001"}) {
     CHECK_CONTAINS(run.out, part);
   }
   CHECK(run.out.find("cheats") == std::string::npos);

@@ -48,6 +48,10 @@ bool takes_type(Value next, const Precedent& old) {
   }
   const Type type = type_of(old.value);
   const bool is_same_kind = next.kind() == old.value.kind();
+  if (old.is_loose && is_packed(type)) {
+    return is_same_kind && !next.empty() && !old.value.empty() &&
+           (*next.begin()).kind() == (*old.value.begin()).kind();
+  }
   switch (type) {
     case Type::Float: return is_numeric(next);
     case Type::Int: return is_same_kind && (!old.is_loose || is_integer_text(next.json()));
