@@ -9,9 +9,10 @@ import fixes
 import inputs
 import saves
 import stores
+import unreal
 
 USUAL = [saves.large, saves.tiny, saves.lists, saves.xml, saves.tiles, saves.worlds,
-         archives.zips, stores.database, fixes.where, stores.cluster]
+         unreal.gvas, archives.zips, stores.database, fixes.where, stores.cluster]
 # A function called zip would hide Python's own.
 PARTS = {part.__name__.replace("zips", "zip"): part for part in [*USUAL, stores.million]}
 

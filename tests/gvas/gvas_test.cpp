@@ -234,13 +234,34 @@ TEST_CASE("gvas: Oodle is named and refused") {
   CHECK_CONTAINS(refusal(number(0x222222229E2A83C1, 8) + '\2' + std::string(40, '\1')), "Oodle");
 }
 
+TEST_CASE("gvas: a bomb is refused before it is unpacked") {
+  CHECK_CONTAINS(refusal(number(~0U) + number(0) + "PlZ1"), "PlZ: larger than the limit");
+  CHECK_CONTAINS(refusal(number(9) + number(0x7FFFFFFF) + "PlZ2"), "PlZ: larger than the limit");
+  const std::string stream = stored_zlib(std::string(5000, 'x'));
+  CHECK_CONTAINS(refusal(number(9) + number(stream.size()) + "PlZ1" + stream), "9 bytes stated");
+  // Each archive is within the limit, and its block would be found damaged if it were unpacked.
+  const std::string size = number(600'000'000, 8);
+  const std::string sizes = number(stream.size(), 8) + size;
+  const std::string archive = number(0x9E2A83C1, 8) + size + sizes + sizes + stream;
+  CHECK_CONTAINS(refusal(archive + archive), "Unreal's chunks: larger than the limit");
+}
+
+TEST_CASE("gvas: tags that differ only after their name or size are told apart") {
+  const std::string one = old_tag("a", "IntProperty", number(1));
+  CHECK(seen(old_save(one + one + old_tag("a", "IntProperty", number(2), "", 3) +
+                      old_tag("a", "IntProperty", "xy") + old_tag("b", "BoolProperty", "", "\1") +
+                      old_tag("b", "BoolProperty", "", std::string(1, '\0')))) ==
+        R"({"a":1,"a":1,"a[3]":2,"a":"7879","b":true,"b":false})");
+  CHECK_CONTAINS(refusal(old_save(one + text("a") + text("IntProperty") + number(9999, 8) + '\0')),
+                 "damaged or cut short");
+}
+
 TEST_CASE("gvas: huge counts and deep nesting take no memory") {
   const std::string huge = number(0x7FFFFFFF);
-  CHECK(seen(old_save(old_tag("l", "ArrayProperty", huge, text("IntProperty")))) ==
-        R"({"l":"ffffff7f"})");
+  CHECK_CONTAINS(refusal(old_save(old_tag("l", "ArrayProperty", huge, text("IntProperty")))),
+                 "a count of 2147483647 is over the limit");
   CHECK_CONTAINS(refusal(old_save(text("s") + text("StrProperty") + huge)),
                  R"(the property "s" of this Unreal save is damaged or cut short)");
-  CHECK_CONTAINS(refusal(number(~0U) + number(0) + "PlZ1"), "unpacked from PlZ");
   std::string deep;
   for (int level = 0; level < 300; ++level) {
     deep = old_struct("o", "O", ended(deep));

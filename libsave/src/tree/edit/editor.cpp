@@ -162,7 +162,11 @@ Result<Bytes> Editor::splice() {
       add({.type = Edit::Type::Patch, .target = entry->host, .splices = std::move(splices)});
     }
   }
-  return view_->edited(std::move(edits_[&view_->tree()]));
+  SAVE_TRY(all, view_->splices(std::exchange(edits_[&view_->tree()], {})));
+  const std::string_view old = view_->stored().view();
+  // A syntax that writes the whole save anew has already made the result.
+  const bool is_whole = all.size() == 1 && all[0].begin == 0 && all[0].end == old.size();
+  return Bytes(is_whole ? std::move(all[0].text) : apply_splices(old, all));
 }
 
 Result<ViewPtr> Editor::finish() {

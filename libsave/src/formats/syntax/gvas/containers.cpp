@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
@@ -44,7 +45,9 @@ Confidence bid_on_palworld(std::string_view bytes) {
   const std::string_view mark = bytes.size() < kPalworldHeader ? "" : bytes.substr(8, 4);
   // Text may hold the same letters, but its first bytes are not two likely sizes.
   const bool fits = (mark == "PlZ1" || mark == "PlZ2" || mark == "PlM1") &&
-                    static_cast<unsigned char>(bytes[7]) < ' ' && !is_space(bytes[7]);
+                    std::ranges::any_of(bytes.substr(0, 8), [](char c) {
+                      return static_cast<unsigned char>(c) < ' ' && !is_space(c);
+                    });
   return fits ? Confidence::Likely : Confidence::No;
 }
 
@@ -122,8 +125,15 @@ struct ChunkFormat {
   Packer pack{};
 };
 
-Result<void> unpack_archive(Cursor& in, std::size_t offset, std::size_t max_size,
-                            ChunkFormat& format, std::string& content) {
+struct Block {
+  std::string_view packed;
+  std::size_t size;
+  std::size_t offset;  // Of its archive.
+};
+
+// Takes the size of the archive's content from `room`.
+Result<void> list_blocks(Cursor& in, std::size_t offset, std::size_t max_size, std::size_t& room,
+                         ChunkFormat& format, std::vector<Block>& all) {
   constexpr std::uint64_t kOodle = 2;
   constexpr std::uint64_t kZlibCompressor = 3;
   const auto damaged = [&] {
@@ -148,9 +158,10 @@ Result<void> unpack_archive(Cursor& in, std::size_t offset, std::size_t max_size
   if (!in.ok() || start != format.start || block_size == 0 || left == 0) {
     return damaged();
   }
-  if (left > max_size - content.size()) {
+  if (left > room) {
     return within("unpacked from Unreal's chunks", too_large(max_size));
   }
+  room -= left;
   Cursor table(in.take(16 * ((left - 1) / block_size + 1)));
   Cursor blocks(in.take(packed));
   while (left > 0) {
@@ -162,9 +173,7 @@ Result<void> unpack_archive(Cursor& in, std::size_t offset, std::size_t max_size
     if (block.starts_with('\x8C')) {
       return oodle_at(offset);
     }
-    SAVE_TRY(opened, inflate_exactly(block, size, offset));
-    content += opened.content;
-    format.pack = std::move(opened.layer.wrap);
+    all.push_back({block, size, offset});
     left -= size;
   }
   return blocks.left() == 0 ? Result<void>() : damaged();
@@ -172,9 +181,19 @@ Result<void> unpack_archive(Cursor& in, std::size_t offset, std::size_t max_size
 
 Result<UnwrappedLayer> unpack_chunks(std::string_view bytes, std::size_t max_size) {
   ChunkFormat format;
-  std::string content;
+  std::vector<Block> blocks;
+  // All sizes are summed before anything is unpacked, so that a bomb takes no memory.
+  std::size_t room = max_size;
   for (Cursor in(bytes); in.left() > 0;) {
-    SAVE_CHECK(unpack_archive(in, bytes.size() - in.left(), max_size, format, content));
+    SAVE_CHECK(list_blocks(in, bytes.size() - in.left(), max_size, room, format, blocks));
+  }
+  constexpr std::size_t kBestZlibRatio = 1032;
+  std::string content;
+  content.reserve(std::min(max_size - room, kBestZlibRatio * bytes.size()));
+  for (const Block& block : blocks) {
+    SAVE_TRY(opened, inflate_exactly(block.packed, block.size, block.offset));
+    content += opened.content;
+    format.pack = std::move(opened.layer.wrap);
   }
   return UnwrappedLayer{{&kChunks, std::move(format)}, std::move(content)};
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -14,11 +15,15 @@
 namespace save::gvas {
 
 inline bool is_seven_bit(std::string_view text) {
-  unsigned all = 0;
+  std::uint64_t all = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    all |= word;
+  }
   for (const char byte : text) {
     all |= static_cast<unsigned char>(byte);
   }
-  return all < 0x80;
+  return (all & 0x8080808080808080) == 0;
 }
 
 /// A string as it is stored, without its count and its final zero.
@@ -72,6 +77,11 @@ class Cursor {
       return std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
     };
     return bytes.empty() ? 0 : byte(0) | byte(1) | byte(2) | byte(3);
+  }
+  std::uint64_t u64() {
+    const std::uint64_t low = u32();
+    const std::uint64_t high = u32();
+    return ok_ ? high << 32U | low : 0;
   }
   StoredText text() {
     const std::uint32_t count = u32();

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/strings.hpp"
+#include "formats/syntax/gvas/known_tags.hpp"
 #include "formats/syntax/gvas/singles.hpp"
 #include "formats/syntax/gvas/tags.hpp"
 #include "formats/syntax/gvas/trial_builder.hpp"
@@ -11,6 +12,7 @@ namespace save::gvas {
 namespace {
 
 constexpr std::size_t kDeepestStruct = 200;
+constexpr std::uint32_t kMostItems = 250'000'000;
 
 // The functions that return a bool say whether the bytes fit the reading that they tried.
 class Reader {
@@ -64,14 +66,7 @@ class Reader {
     const NodeId id = out_.open(Kind::Object, Layout::Tags, in.at());
     bool fits = !limit_;
     while (fits && !in.rest().starts_with(kEndOfTags)) {
-      const char* start = in.at();
-      Tag tag;
-      fits = read_tag(in, dialect_, tag) && !limit_;
-      if (!fits) {
-        bad_tag_ = start;
-      } else if (!is_skimming_) {
-        read_property(tag, start);
-      }
+      fits = !limit_ && (read_known_property(in) || read_property(in));
     }
     in.take(kEndOfTags.size());
     out_.close(id, in.at());
@@ -79,45 +74,77 @@ class Reader {
     return fits;
   }
 
-  void read_property(const Tag& tag, const char* start) {
+  bool read_known_property(Cursor& in) {
+    const char* start = in.at();
+    std::string_view value;
+    const KnownTag* known = known_.take(in, value);
+    if (known != nullptr && !is_skimming_) {
+      out_.plain_name(known->name, Layout::Tags, start);
+      read_tagged(start, value, known->layouts, known->truth);
+    }
+    return known != nullptr;
+  }
+
+  bool read_property(Cursor& in) {
+    const char* start = in.at();
+    Tag tag;
+    if (!read_tag(in, dialect_, tag)) {
+      bad_tag_ = start;
+      return false;
+    }
     std::string_view name = tag.name.decoded(buffer_);
+    const bool lies_in_save = name.data() == tag.name.data.data();
     name.remove_suffix(blueprint_suffix(name).size());
+    const std::span<const Layout> layouts = candidates(tag.type, dialect_);
+    const bool has_items = is_collection(tag.type.layout);
+    if (!has_items && tag.index == 0 && lies_in_save && TrialBuilder::needs_no_escape(name)) {
+      known_.remember(tag, {name, layouts, tag.truth});
+    }
+    if (is_skimming_) {
+      return true;
+    }
     if (tag.index == 0) {
       out_.name(name, Layout::Tags, start);
     } else {
       out_.name(fmt::format("{}[{}]", name, tag.index), Layout::Tags, start);
     }
-    const TrialBuilder::Mark mark = out_.mark();
-    if (read_tagged_value(tag, mark) || limit_) {
-      return;
+    if (!has_items) {
+      read_tagged(start, tag.value, layouts, tag.truth);
+    } else if (const TrialBuilder::Mark mark = out_.mark(); !read_collection(tag, mark)) {
+      keep_as_bytes(start, tag.value, mark);
     }
-    out_.rewind(mark);
-    // Without a limit, structs that each fail at their end would be read once for each level.
-    raw_size_ += tag.value.size();
-    if (raw_size_ > 8 * bytes_.size()) {
-      stop_at_limit(start, "too many structs that cannot be read lie inside one another");
-    }
-    Cursor in(tag.value);
-    read_value(in, Layout::Raw);
+    return true;
   }
 
-  bool read_tagged_value(const Tag& tag, const TrialBuilder::Mark& mark) {
-    if (tag.type.layout == Layout::Bool) {
-      out_.single(Kind::Bool, tag.truth ? "true" : "false", Layout::Bool, tag.value.data(),
-                  tag.value.data());
-      return tag.value.empty();
+  // The value of a property that is no collection. Its tag is at `start`.
+  void read_tagged(const char* start, std::string_view value, std::span<const Layout> layouts,
+                   bool truth) {
+    if (layouts.front() == Layout::Bool && value.empty()) {
+      out_.single(Kind::Bool, truth ? "true" : "false", Layout::Bool, value.data(), value.data());
+      return;
     }
-    if (is_collection(tag.type.layout)) {
-      return read_collection(tag, mark);
-    }
-    for (const Layout layout : candidates(tag.type, dialect_)) {
-      Cursor in(tag.value);
-      if (layout != Layout::Raw && read_value(in, layout) && in.left() == 0) {
-        return true;
+    const TrialBuilder::Mark mark = out_.mark();
+    for (const Layout layout : layouts) {
+      Cursor in(value);
+      if (layout > Layout::Bool && read_value(in, layout) && in.left() == 0) {
+        return;
       }
       out_.rewind(mark);
     }
-    return false;
+    keep_as_bytes(start, value, mark);
+  }
+
+  void keep_as_bytes(const char* start, std::string_view value, const TrialBuilder::Mark& mark) {
+    // Without a limit, structs that each fail at their end would be read once for each level.
+    raw_size_ += value.size();
+    if (raw_size_ > 8 * bytes_.size()) {
+      stop_at_limit(start, "too many structs that cannot be read lie inside one another");
+    }
+    if (!limit_) {
+      out_.rewind(mark);
+      Cursor in(value);
+      read_value(in, Layout::Raw);
+    }
   }
 
   // Where the tag leaves a choice, each reading is skimmed: the properties in it are passed over by
@@ -134,6 +161,10 @@ class Reader {
     // Keys that are removed from the class's defaults have no place in the tree.
     const bool removes = layout != Layout::Array && in.u32() != 0;
     const std::uint32_t count = in.u32();
+    if (!removes && count > kMostItems && count > in.left()) {
+      stop_at_limit(tag.value.data(),
+                    fmt::format("a count of {} is over the limit of {} items", count, kMostItems));
+    }
     if (layout == Layout::Array && tag.item.layout == Layout::Tags && !dialect_.has_type_trees()) {
       if (tag.inner.empty()) {
         return false;
@@ -190,7 +221,7 @@ class Reader {
   }
 
   bool read_field(Cursor& in, const Field& field) {
-    out_.name(field.name, Layout::None, in.at());
+    out_.plain_name(field.name, Layout::None, in.at());
     return read_value(in, field.layout);
   }
 
@@ -243,6 +274,7 @@ class Reader {
   std::string_view bytes_;
   Dialect dialect_;
   TrialBuilder out_;
+  KnownTags known_;
   std::string buffer_;
   bool is_skimming_ = false;
   std::size_t depth_ = 0;

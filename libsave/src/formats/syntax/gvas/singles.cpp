@@ -36,6 +36,19 @@ std::string with_words_reversed(std::string bytes) {
   return bytes;
 }
 
+Single read_guid(Cursor& in, std::string& buffer) {
+  constexpr std::string_view kUpperHex = "0123456789ABCDEF";
+  char* const first = room_in(buffer);
+  char* last = first;
+  for (int words = 0; words < 4; ++words) {
+    std::uint32_t word = in.u32();
+    for (int digits = 0; digits < 8; ++digits, word <<= 4U) {
+      *last++ = kUpperHex[word >> 28U];
+    }
+  }
+  return {Kind::String, {first, last}};
+}
+
 Single read_integer(Cursor& in, Layout layout, std::string& buffer) {
   const std::size_t size = info_of(layout).size;
   const std::uint64_t bits = size == 4 ? in.u32() : in.number(size);
@@ -125,13 +138,8 @@ Single read_single(Cursor& in, Layout layout, std::string& buffer) {
       return {Kind::Bool, byte != 0 ? "true" : "false"};
     }
     case Layout::Float: return float_single<float>(in.u32(), buffer);
-    case Layout::Double: return float_single<double>(in.number(size), buffer);
-    case Layout::Guid:
-      buffer = to_hex(with_words_reversed(std::string(in.take(size))));
-      for (char& digit : buffer) {
-        digit = digit >= 'a' ? static_cast<char>(digit - 'a' + 'A') : digit;
-      }
-      return {Kind::String, buffer};
+    case Layout::Double: return float_single<double>(in.u64(), buffer);
+    case Layout::Guid: return read_guid(in, buffer);
     default: return {Kind::String, buffer = to_hex(in.take(size == 0 ? in.left() : size))};
   }
 }

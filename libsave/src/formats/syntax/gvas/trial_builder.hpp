@@ -6,12 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
+#include "base/memory.hpp"
 #include "formats/conventions/table.hpp"
 #include "formats/syntax/gvas/layouts.hpp"
 
@@ -20,74 +22,92 @@ namespace save::gvas {
 /// Positions are pointers into the stored bytes.
 class TrialBuilder {
  public:
+  /// A name that waits for its value. `end` is 0 if there is none.
+  struct Name {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+    std::uint32_t entry = 0;
+    std::uint8_t flags = 0;
+    Layout layout = Layout::None;
+  };
   struct Mark {
     std::size_t text;
     std::size_t nodes;
-    Node next;
-    const char* entry;
+    Name name;
   };
 
   explicit TrialBuilder(const Bytes& stored)
       : tree_{.text = {}, .stored = stored, .rules = &value_rules(), .conventions = conventions()},
-        start_(stored.view().data()) {
-    constexpr std::size_t kUsualProperty = 32;
-    json_.reserve(stored.size() / 2);
-    tree_.nodes.reserve(stored.size() / kUsualProperty);
-    tree_.spans.reserve(stored.size() / kUsualProperty);
+        start_(stored.view().data()) {}
+
+  static bool needs_no_escape(std::string_view text) {
+    return std::ranges::all_of(
+        text, [](char c) { return static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\'; });
   }
 
-  Mark mark() const { return {json_.size(), tree_.nodes.size(), next_, entry_}; }
+  Mark mark() const { return {size_, tree_.nodes.size(), name_}; }
   void rewind(const Mark& to) {
-    json_.resize(to.text);
+    size_ = to.text;
     tree_.nodes.resize(to.nodes);
     tree_.spans.resize(to.nodes);
-    next_ = to.next;
-    entry_ = to.entry;
+    name_ = to.name;
   }
 
   void name(std::string_view text, Layout layout, const char* entry) {
-    separate();
-    next_.name_begin = cut(json_.size());
-    if (append_quoted(text)) {
-      next_.flags = Node::kNameEscaped;
+    if (needs_no_escape(text)) {
+      plain_name(text, layout, entry);
+      return;
+    }
+    const std::string escaped = escape(text);
+    plain_name(escaped, layout, entry);
+    if (escaped.size() != text.size()) {
+      name_.flags = Node::kNameEscaped;
       tree_.unescaped_names.insert_or_assign(cut(tree_.nodes.size()), std::string(text));
     }
-    next_.name_end = cut(json_.size());
-    next_.name_type = static_cast<std::uint8_t>(layout);
-    entry_ = entry;
-    json_ += ':';
+  }
+  /// For a text that needs_no_escape().
+  void plain_name(std::string_view text, Layout layout, const char* entry) {
+    separate();
+    const std::size_t begin = size_;
+    append_quoted(text);
+    name_ = {cut(begin), cut(size_), offset(entry), 0, layout};
+    append(':');
   }
 
   /// `text` is unescaped for a string, and otherwise JSON.
   void single(Kind kind, std::string_view text, Layout layout, const char* begin, const char* end) {
     Node& node = add(kind, layout, begin, end);
     if (kind != Kind::String) {
-      json_ += text;
-    } else if (append_quoted(text)) {
-      node.flags |= Node::kEscaped;
+      std::ranges::copy(text, extend(text.size()));
+    } else if (needs_no_escape(text)) {
+      append_quoted(text);
+    } else {
+      const std::string escaped = escape(text);
+      append_quoted(escaped);
+      node.flags |= escaped.size() != text.size() ? Node::kEscaped : std::uint8_t{0};
     }
-    node.end = cut(json_.size());
+    node.end = cut(size_);
   }
 
   NodeId open(Kind kind, Layout layout, const char* begin) {
     add(kind, layout, begin, begin);
-    json_ += kind == Kind::Object ? '{' : '[';
+    append(kind == Kind::Object ? '{' : '[');
     return cut(tree_.nodes.size() - 1);
   }
   void close(NodeId id, const char* end) {
     Node& node = tree_.nodes[id];
-    json_ += node.kind == Kind::Object ? '}' : ']';
-    node.end = cut(json_.size());
+    append(node.kind == Kind::Object ? '}' : ']');
+    node.end = cut(size_);
     node.next = cut(tree_.nodes.size());
     tree_.spans[id].end = offset(end);
   }
 
   Result<Tree> finish(std::size_t nesting) {
-    if (std::max(json_.size(), tree_.stored.size()) >= std::numeric_limits<std::uint32_t>::max()) {
+    if (std::max(size_, tree_.stored.size()) >= std::numeric_limits<std::uint32_t>::max()) {
       return fail(ErrorCode::Limit,
                   "its values take more than 4 GiB as JSON, the most that is read");
     }
-    tree_.text = std::move(json_);
+    tree_.text = Bytes(json_, {json_.get(), size_});
     tree_.total_nesting = nesting;
     return std::move(tree_);
   }
@@ -97,48 +117,82 @@ class TrialBuilder {
   static std::uint32_t cut(std::size_t size) { return static_cast<std::uint32_t>(size); }
   std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - start_); }
 
-  void separate() {
-    if (!json_.empty() && json_.back() != '{' && json_.back() != '[') {
-      json_ += ',';
-    }
+  // Room is taken in few steps, since pages that stay unused cost nothing, and a late copy would
+  // raise the peak. The first step is small, so that a save which fails early reserves little.
+  static std::size_t next_capacity(std::size_t now, std::size_t ample) {
+    constexpr std::size_t kFirst = 16384;
+    return std::max(2 * now + 1, std::min(ample, now == 0 ? kFirst : now * kFirst));
   }
 
-  // Returns whether it needed an escape.
-  bool append_quoted(std::string_view text) {
-    bool is_plain = true;
-    for (const char c : text) {
-      is_plain &= static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\';
+  [[gnu::noinline]] void make_room_for_text(std::size_t more) {
+    capacity_ = std::max(next_capacity(capacity_, tree_.stored.size()), (size_ + more) / 2 * 3 + 2);
+    std::shared_ptr<char> larger = os::new_buffer(capacity_);
+    std::copy_n(json_.get(), size_, larger.get());
+    json_ = std::move(larger);
+  }
+
+  [[gnu::noinline]] void make_room_for_nodes() {
+    constexpr std::size_t kSmallValue = 16;
+    const std::size_t count = next_capacity(tree_.nodes.size(), tree_.stored.size() / kSmallValue);
+    tree_.nodes.reserve(count);
+    tree_.spans.reserve(count);
+    os::expect_to_fill(tree_.nodes.data(), count * sizeof(Node));
+    os::expect_to_fill(tree_.spans.data(), count * sizeof(StoredSpan));
+  }
+
+  // Lengthens the text, and returns the part that the caller must fill.
+  char* extend(std::size_t more) {
+    if (more > capacity_ - size_) {
+      make_room_for_text(more);
     }
-    const std::size_t before = json_.size();
-    json_ += '"';
-    if (is_plain) {
-      json_ += text;
-    } else {
-      json_ += escape(text);
+    size_ += more;
+    return json_.get() + size_ - more;
+  }
+  void append(char c) { *extend(1) = c; }
+  void append_quoted(std::string_view text) {
+    char* const at = extend(text.size() + 2);
+    *at = '"';
+    *std::ranges::copy(text, at + 1).out = '"';
+  }
+
+  void separate() {
+    if (size_ > 0 && json_.get()[size_ - 1] != '{' && json_.get()[size_ - 1] != '[') {
+      append(',');
     }
-    json_ += '"';
-    return json_.size() != before + text.size() + 2;
   }
 
   Node& add(Kind kind, Layout layout, const char* begin, const char* end) {
-    Node node = std::exchange(next_, {});
-    if (node.name_end == 0) {
+    if (name_.end == 0) {
       separate();
-      entry_ = begin;
+      name_.entry = offset(begin);
     }
-    node.begin = cut(json_.size());
-    node.next = cut(tree_.nodes.size() + 1);
+    if (tree_.nodes.size() == tree_.nodes.capacity()) {
+      make_room_for_nodes();
+    }
+    // Field by field, as a copy of a struct that was just put together stalls the processor.
+    StoredSpan& span = tree_.spans.emplace_back();
+    span.entry = name_.entry;
+    span.begin = offset(begin);
+    span.end = offset(end);
+    Node& node = tree_.nodes.emplace_back();
+    node.begin = node.end = cut(size_);
+    node.name_begin = name_.begin;
+    node.name_end = name_.end;
+    node.next = cut(tree_.nodes.size());
     node.kind = kind;
+    node.flags = name_.flags;
     node.type = static_cast<std::uint8_t>(layout);
-    tree_.spans.push_back({offset(entry_), offset(begin), offset(end)});
-    return tree_.nodes.emplace_back(node);
+    node.name_type = static_cast<std::uint8_t>(name_.layout);
+    name_ = {};
+    return node;
   }
 
   Tree tree_;
   const char* start_;
-  std::string json_;
-  Node next_{};  // Holds the name until its value comes.
-  const char* entry_ = nullptr;
+  std::shared_ptr<char> json_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+  Name name_;
 };
 
 }  // namespace save::gvas

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 #include "formats/syntax/gvas/encoder.hpp"
 #include "formats/syntax/gvas/singles.hpp"
 #include "tree/json/json_reader.hpp"
@@ -32,7 +33,10 @@ class Writer {
     for (const Edit& edit : edits) {
       edits_.push_back(&edit);
     }
-    std::ranges::stable_sort(edits_, {}, node_of);
+    // An op makes its edits in order, and only the new version comes after them.
+    const auto unsorted = std::ranges::is_sorted_until(edits_, {}, node_of);
+    std::ranges::stable_sort(unsorted, edits_.end(), {}, node_of);
+    std::ranges::inplace_merge(edits_, unsorted, {}, node_of);
   }
 
   Result<void> run(Value root) {
@@ -275,16 +279,18 @@ Result<std::vector<Splice>> splices_for(const Tree& tree, const Header& header,
                                         std::span<const Edit> edits,
                                         const SourceFinder& source_of) {
   const StoredSpan& root = tree.spans[0];
+  const std::string_view old = tree.stored.view();
   std::string out;
-  out.reserve(tree.stored.size() + tree.stored.size() / 8);
+  out.reserve(old.size() + old.size() / 8);
+  os::expect_to_fill(out.data(), out.capacity());
+  out += old.substr(0, root.begin);
   SAVE_CHECK(Writer(tree, header.dialect, edits, source_of, out).run(tree.root()));
-  std::vector<Splice> splices;
+  out += old.substr(root.end);
   for (const std::size_t at : header.lengths) {
-    const std::size_t length = Cursor(tree.stored.view().substr(at)).u32();
-    splices.push_back({at, at + 4});
-    append_number(splices.back().text, length + out.size() - (root.end - root.begin), 4);
+    overwrite_u32(out, at, Cursor(old.substr(at)).u32() + out.size() - old.size());
   }
-  splices.push_back({root.begin, root.end, std::move(out)});
+  std::vector<Splice> splices;
+  splices.push_back({0, old.size(), std::move(out)});
   return splices;
 }
 

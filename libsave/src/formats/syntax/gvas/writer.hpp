@@ -18,7 +18,7 @@ namespace save::gvas {
 /// The value that some Edit::stored was taken from, or nothing.
 using SourceFinder = std::function<Value(std::string_view stored)>;
 
-/// As View::splices().
+/// As View::splices(). There is one, for the whole save, so it need not be copied again.
 Result<std::vector<Splice>> splices_for(const Tree& tree, const Header& header,
                                         std::span<const Edit> edits, const SourceFinder& source_of);
 
