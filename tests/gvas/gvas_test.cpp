@@ -246,6 +246,16 @@ TEST_CASE("gvas: a bomb is refused before it is unpacked") {
   CHECK_CONTAINS(refusal(archive + archive), "Unreal's chunks: larger than the limit");
 }
 
+TEST_CASE("gvas: a character is escaped wherever it lies in a string") {
+  for (std::size_t at = 0; at < 20; ++at) {
+    for (const auto& [stored, shown] :
+         {std::pair{"\"", "\\\""}, {"\\", "\\\\"}, {"\n", "\\n"}, {"\xE9", "é"}}) {
+      CHECK(seen(old_save(old_string("s", std::string(20, 'x').insert(at, stored)))) ==
+            R"({"s":")" + std::string(20, 'x').insert(at, shown) + "\"}");
+    }
+  }
+}
+
 TEST_CASE("gvas: tags that differ only after their name or size are told apart") {
   const std::string one = old_tag("a", "IntProperty", number(1));
   CHECK(seen(old_save(one + one + old_tag("a", "IntProperty", number(2), "", 3) +

@@ -71,7 +71,7 @@ class Cursor {
     return {at_ - size, size};
   }
   std::uint64_t number(std::size_t size) { return ByteReader(take(size)).number(size); }
-  std::uint32_t u32() {
+  [[gnu::always_inline]] std::uint32_t u32() {
     const std::string_view bytes = take(4);
     const auto byte = [&](unsigned i) {
       return std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);

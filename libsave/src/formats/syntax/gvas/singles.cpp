@@ -68,7 +68,12 @@ Single float_single(Bits bits, std::string& buffer) {
   const auto value = std::bit_cast<Float>(bits);
   if (const double size = std::abs(value); size == 0 || (size > 1e-3 && size < 1e6)) {
     char* const first = room_in(buffer);
-    char* last = std::to_chars(first, first + kMostDigits, value, std::chars_format::fixed).ptr;
+    // Many are whole, such as a scale of 1, and an integer is far quicker to print.
+    const auto whole = static_cast<std::int32_t>(value);
+    char* last =
+        std::bit_cast<Bits>(static_cast<Float>(whole)) == bits
+            ? std::to_chars(first, first + kMostDigits, whole).ptr
+            : std::to_chars(first, first + kMostDigits, value, std::chars_format::fixed).ptr;
     last = std::find(first, last, '.') == last ? std::copy_n(".0", 2, last) : last;
     return {Kind::Number, {first, last}};
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <string>
@@ -41,8 +42,17 @@ class TrialBuilder {
         start_(stored.view().data()) {}
 
   static bool needs_no_escape(std::string_view text) {
-    return std::ranges::all_of(
-        text, [](char c) { return static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\'; });
+    // Eight bytes at a time. A byte that is too small borrows, which sets its highest bit.
+    constexpr std::uint64_t kEach = 0x0101010101010101;
+    std::uint64_t found = 0;
+    for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+      std::memcpy(&word, text.data(), sizeof word);
+      found |= word | (word - kEach * 0x20) | ((word ^ kEach * 0x22) - kEach) |
+               ((word ^ kEach * 0x5C) - kEach);
+    }
+    return (found & kEach * 0x80) == 0 && std::ranges::all_of(text, [](char c) {
+             return static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\';
+           });
   }
 
   Mark mark() const { return {size_, tree_.nodes.size(), name_}; }
@@ -161,7 +171,7 @@ class TrialBuilder {
     }
   }
 
-  Node& add(Kind kind, Layout layout, const char* begin, const char* end) {
+  [[gnu::always_inline]] Node& add(Kind kind, Layout layout, const char* begin, const char* end) {
     if (name_.end == 0) {
       separate();
       name_.entry = offset(begin);
