@@ -79,12 +79,14 @@ Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error) {
       error = hinted(fail(ErrorCode::Damaged, "it is {}{}", unread->name, unread->advice),
                      Remedy::DeclareWrappers, std::string(unread->name));
     } else if (const auto look = describe_unknown(bytes, envelope.confidence)) {
-      error =
-          envelope.declared == 0
-              ? hinted({ErrorCode::Damaged, *look}, Remedy::DeclareWrappers)
-              : fail(ErrorCode::Damaged, "{}. Check the project's wrappers and their keys", *look);
+      error = hinted({ErrorCode::Damaged, *look}, Remedy::DeclareWrappers);
     } else if (envelope.syntax->diagnose != nullptr) {
       error = envelope.syntax->diagnose(bytes, stored_size, std::move(error));
+    }
+    // A wrong key can look like any kind of damage, and then a salvage would drop sound data.
+    if (envelope.declared > 0) {
+      error.message += ". Check the project's wrappers and their keys";
+      error.hints.clear();
     }
   }
   return envelope.layers.empty() || error.code == ErrorCode::Usage
