@@ -6,7 +6,7 @@ fixtures=$(readlink -f "$(dirname "$0")/../../fixtures")
 program=$(readlink -f "$1")
 seconds=$2
 shift 2
-(($# > 0)) || set -- json xml gvas registry nrbf godot wrappers paths locations checkpoint wal stategraph
+(($# > 0)) || set -- json xml gvas registry nrbf godot wrappers paths locations checkpoint wal stategraph ini godot-text
 mkdir -p "$(dirname "$program")/../corpus"
 cd "$(dirname "$program")/../corpus"
 
@@ -53,6 +53,11 @@ seed() {
       base64 seed.gz >seed.base64
       iconv -t UTF-16LE seed.base64 >seed.utf16
       each_as_a_file '\x78\x9c\xab\xae\x05\x00\x01\x75\x00\xf9'
+      ;;
+    ini) each_as_a_file '[G]\r\nL="1.000000"\r\nN="a"\r\n' 'a=1\n;c\n[U]\n+K=(A=True,B=("x",2))\n!K\n' ;;
+    godot-text)
+      each_as_a_file '[a]\n\nv=Rect2( 1, 2.5, 3, 4 )\nd={\n1: [ &"x\\n", null ]\n}\np=PoolColorArray( 0, 0, 0, 1 )\n' \
+        '[gd_resource format=3]\n[sub_resource id="a"]\nn = 1.0\n[resource]\nl = Array[Resource]([SubResource("a")])\n'
       ;;
     paths) each_as_a_file 'a.b[0][id=x,n="y"].*.**["o.k"][#1][-]' '/a/0/~0~1' ;;
     locations) each_as_a_file 'sqlite:a%20b.db?slot=x&table=t' 'mysql://u:p@h:1/d?slot=%C3%A9' a/b ;;

@@ -142,13 +142,15 @@ void state_graphs(const std::string& input) {
 
 using Target = void (*)(const std::string&);
 
-constexpr std::array<std::pair<std::string_view, Target>, 12> kTargets{
+constexpr std::array<std::pair<std::string_view, Target>, 14> kTargets{
     {{"json", [](const std::string& input) { any_save(input, ""); }},
      {"xml", [](const std::string& input) { any_save(input, "xml"); }},
      {"registry", [](const std::string& input) { any_save(input, "prefs"); }},
      {"nrbf", [](const std::string& input) { any_save(input, "nrbf"); }},
      {"gvas", [](const std::string& input) { any_save(input, "gvas"); }},
      {"godot", [](const std::string& input) { any_save(input, "godot"); }},
+     {"ini", [](const std::string& input) { any_save(input, "ini"); }},
+     {"godot-text", [](const std::string& input) { any_save(input, "godot-text"); }},
      {"wrappers", wrappers},
      {"paths", paths},
      {"locations", locations},

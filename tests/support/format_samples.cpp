@@ -258,6 +258,18 @@ FormatSamples msgpack_samples() {
   };
 }
 
+FormatSamples settings_samples() {
+  const StepArea area{"p.v", "p"};
+  return {{.format = "godot-text",
+           .bytes = "[p]\n\nv=1\nn=1\ns=\"ab\"\no={\"k\":2}\nl=[3,4,5]«w\n»",
+           .steps = area,
+           .is_open_ended = true},
+          {.format = "ini",
+           .bytes = "[p]\nv=1\nn=1\ns=ab\no=(k=2)\nl=(3,4,5)«w\n»",
+           .steps = area,
+           .is_open_ended = true}};
+}
+
 FormatSamples nrbf_samples() {
   using namespace records;
   const std::string arguments = "`2[[System.String, mscorlib],[System.Object, mscorlib]]";
@@ -372,8 +384,9 @@ const std::vector<FormatSample>& format_samples() {
   static const FormatSamples all = [] {
     FormatSamples found;
     for (const FormatSamples& group :
-         {json_samples(), xml_samples(), prefs_samples(), wyrd_samples(), msgpack_samples(),
-          nrbf_samples(), archive_samples(), unreal::samples(), godot::samples()}) {
+         {json_samples(), xml_samples(), prefs_samples(), settings_samples(), wyrd_samples(),
+          msgpack_samples(), nrbf_samples(), archive_samples(), unreal::samples(),
+          godot::samples()}) {
       for (const FormatSample& sample : group) {
         const bool has_marks = sample.marks.empty() && !sample.is_for_edits_only;
         found.push_back(has_marks ? with_marks_moved(sample) : sample);

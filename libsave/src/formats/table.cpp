@@ -11,8 +11,10 @@
 #include "formats/games/zoa/zoa.hpp"
 #include "formats/syntax/godot/containers.hpp"
 #include "formats/syntax/godot/syntax.hpp"
+#include "formats/syntax/godot_text/syntax.hpp"
 #include "formats/syntax/gvas/containers.hpp"
 #include "formats/syntax/gvas/syntax.hpp"
+#include "formats/syntax/ini/syntax.hpp"
 #include "formats/syntax/json/syntax.hpp"
 #include "formats/syntax/msgpack/syntax.hpp"
 #include "formats/syntax/nrbf/syntax.hpp"
@@ -56,8 +58,9 @@ constexpr std::array kWrappers{
 };
 
 constexpr std::array kSyntaxes{
-    &kJsonSyntax, &kXmlSyntax,    &prefs::kSyntax, &wyrd::kSyntax,  &msgpack::kSyntax,
-    &kZipSyntax,  &gvas::kSyntax, &nrbf::kSyntax,  &godot::kSyntax,
+    &kJsonSyntax,         &kXmlSyntax,   &prefs::kSyntax, &wyrd::kSyntax,
+    &msgpack::kSyntax,    &kZipSyntax,   &gvas::kSyntax,  &nrbf::kSyntax,
+    &godot_text::kSyntax, &ini::kSyntax, &godot::kSyntax,
 };
 
 constexpr std::array kLayouts{
