@@ -24,5 +24,5 @@ func _init():
 			for key in config.get_section_keys(section):
 				print(section, ".", key, "=", var2str(config.get_value(section, key)).replace("\n", ""))
 		var saved = load("res://b.tres")
-		print("gold=", var2str(saved.get_meta("gold")), " colors=", saved.get_meta("part").colors)
+		print("gold=", var2str(saved.get_meta("gold")), " colors=", var2str(saved.get_meta("part").colors))
 	quit()

@@ -45,7 +45,7 @@ TEST_CASE("godot-text: Godot loads a migrated ConfigFile and an edited resource"
        {"meta.version=2\n", "player.health=3\n", "player.speed=4.0\n",
         R"(player.name="A \"b\"c\\")", "player.path=PoolVector2Array( 1, 2, 6, 4.5 )",
         R"(player.bag={1: "rope","keys": [ 1, 2.5, "k" ]})", "world.home=Vector2( 7, -2 )",
-        "gold=9 colors=[0,0.5,0,1"}) {
+        "gold=9 colors=PoolColorArray( 0, 0.5, 0, 1,"}) {
     CHECK_CONTAINS(run.out, line);
   }
 }

@@ -27,9 +27,18 @@ bool is_record(Value value) {
   return count > 0 && count <= kMostMembers;
 }
 
+// An id that the syntax itself hands out anew in each save. In JSON it may be the game's own.
+bool is_renumbered(Value member) {
+  return !member.rules().is_json && member.is_member() &&
+         std::ranges::any_of(member.tree().conventions, [&](const Convention* convention) {
+           return std::ranges::count(convention->numbered_members, member.name()) > 0;
+         });
+}
+
 bool is_mark(Value value) {
-  return value.is(Kind::Number) ? is_integer_text(value.json())
-                                : value.is(Kind::String) && !may_hold_json(value);
+  return !is_renumbered(value) &&
+         (value.is(Kind::Number) ? is_integer_text(value.json())
+                                 : value.is(Kind::String) && !may_hold_json(value));
 }
 
 bool is_set(Value mark) {
