@@ -108,6 +108,11 @@ class Round {
 
   // A single value of the same kind keeps the type of its place.
   void replace(Value now, Value goal) {
+    // Untyped text shows an empty object as an empty list, so it cannot be filled in a later round.
+    if (top_.rules().is_untyped && !top_.has_elements() && now.is(Kind::Array) && now.empty()) {
+      editor.add({Edit::Type::Replace, now, {}, std::string(goal.json())});
+      return;
+    }
     const bool keeps_type = !goal.is_container() && goal.kind() == now.kind();
     editor.add({Edit::Type::Replace,
                 now,

@@ -47,6 +47,9 @@ class IniSpeller final : public settings::Speller {
   }
 
   Result<std::string> replacement(Value next, Value old, Value parent) const override {
+    if (old.is_container() && old.empty() && next.is_container()) {
+      return fresh(next, is_group(parent), {});
+    }
     const std::uint8_t style = old.node().type;
     const bool is_real = old.is(Kind::Number) && style == kQuoted;
     if (old.is(Kind::Null) || old.is_container() || next.is_container() ||
@@ -82,7 +85,7 @@ class IniSpeller final : public settings::Speller {
 
   static Error unfit(Value next) {
     return fail(ErrorCode::Refused,
-                "{} would not read back as it is, since INI has no null, no empty object, and no "
+                "{} would not read back as it is, since INI has no null, and no "
                 "escape for a line break, a quote or a space at the end of bare text",
                 shortened(next.json(), 60));
   }
@@ -129,9 +132,6 @@ class IniSpeller final : public settings::Speller {
     if (quotes_all_ && !is_in_group) {
       return fail(ErrorCode::Refused,
                   "a file that quotes every value, as GameMaker does, has no lists or objects");
-    }
-    if (next.is(Kind::Object) && next.empty()) {
-      return unfit(next);
     }
     std::string text = "(";
     for (const Value child : next) {
