@@ -148,6 +148,7 @@ TEST_CASE("a file that no reader claims is of unknown format and not damaged") {
            {"SAVE\1\0\0\0"s + kCoffer, "json after a header of 8 bytes"},
            {"return {gold = 5}", "a Lua table"},
            {"Day 3, and it rains.", "text that starts with"},
+           {"[12:00:01] Loaded\n", "text that starts with"},
            {"7z\xBC\xAF'\x1C", "a 7z archive"},
            {packed_by_game(scratch, "hashlib.shake_128(b).digest(333)", ""),
             "looks encrypted or compressed"}}) {

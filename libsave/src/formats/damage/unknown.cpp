@@ -52,6 +52,15 @@ bool is_damaged_text(std::string_view bytes) {
                      text.starts_with("/*")));
 }
 
+// A log starts with a bracket too, as in "[INFO] Loaded" or "[12:00:01] Loaded".
+bool starts_like_log(std::string_view bytes) {
+  const std::string_view line = without_bom(bytes).substr(0, 80);
+  const std::size_t close = line.find("] ");
+  return line.starts_with('[') && close != std::string_view::npos && close > 3 &&
+         !holds_any_of(line.substr(1, close), "[{\"") &&
+         (is_letter(line[1]) || holds_any_of(line.substr(0, close), ":"));
+}
+
 // The name of a format or a wrapper that surely starts with these bytes, or nothing.
 std::string_view known_start(std::string_view rest, bool tries_whole) {
   constexpr std::size_t kLongestHeader = 64;
@@ -113,7 +122,8 @@ bool looks_random(std::string_view bytes) {
 }
 
 std::optional<std::string> describe_unknown(std::string_view bytes, Confidence confidence) {
-  if (confidence > Confidence::Weak || is_damaged_text(bytes)) {
+  const Confidence by_chance = starts_like_log(bytes) ? Confidence::Possible : Confidence::Weak;
+  if (confidence > by_chance || is_damaged_text(bytes)) {
     return std::nullopt;
   }
   return "it is in no known format. " + look_of(bytes);

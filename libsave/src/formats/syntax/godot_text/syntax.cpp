@@ -48,7 +48,7 @@ Result<std::string> string_literal(std::string_view text, std::string_view old =
 Result<std::string> number_literal(Value next, Type type, bool is_part) {
   std::string text = lowercase(next.json());
   if (type != kFloat && type != kReal) {
-    text.resize(text.size() - (text.ends_with(".0") ? 2 : 0));
+    text = text.substr(0, text.ends_with(".0") ? text.size() - 2 : text.size());
     return number_json(text, type) ? Result(text) : unfit(next, kTypeNames.at(type));
   }
   if (text == "nan" || text.ends_with("infinity")) {
