@@ -55,6 +55,11 @@ class Replayer {
         SAVE_CHECK(check_distinct(set.files));
       }
     }
+    for (const std::string& file : fixtures.skipped) {
+      context_.printer.note(
+          file +
+          ": skipped, as it has no expectation. Name it once with --bless to make it a fixture");
+    }
     std::vector<save::Unexercised> unexercised;
     for (const save::FixtureSet& set : fixtures.sets) {
       SAVE_TRY(left, replay_set(set, fixtures.sets.size() > 1));

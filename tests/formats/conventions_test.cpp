@@ -32,6 +32,31 @@ TEST_CASE("an edit that the game's serializer would misread is refused") {
   CHECK_CONTAINS(after_set("<s><a/></s>", {"a.@xsi:type"}, R"("T")"), "prefix xsi is not declared");
 }
 
+TEST_CASE("an edit cannot repeat an id, strand an @r or break an Easy Save entry") {
+  CHECK_CONTAINS(after_set(R"({"$id":"1","a":{"$id":"2"}})", {"b"}, R"({"$id":"2"})"),
+                 "two objects have the $id 2");
+  const std::string party = R"({"a":{"@c":2},"best":{"@r":2},"@c":1})";
+  CHECK_CONTAINS(after_set(party, {"a"}, "null"), "the @c 2 has no such object");
+  CHECK_CONTAINS(after_set(party, {"b"}, R"({"@c":2})"), "two objects have the @c 2");
+  const std::string easy = R"({"gold":{"__type":"int","value":5}})";
+  CHECK_CONTAINS(after_set(easy, {"gold.value"}, "5.5"), "cannot hold 5.5");
+  CHECK_CONTAINS(after_set(easy, {"silver"}, "5"), "needs a __type and a value");
+  CHECK(after_set(easy, {"gold.value"}, "6") == replaced(easy, "5", "6"));
+}
+
+TEST_CASE("a folder lists RPG Maker's saves, and redaction keeps their class names") {
+  const Scratch scratch;
+  scratch.write("savetool.json", "{}");
+  scratch.write("s.json", R"({"hero":{"name":"Annika","@":"Game_Actor","@c":2},"@c":1})");
+  CHECK_CONTAINS(scratch.savetool("redact s.json --private hero -o -").out,
+                 R"("@":"Game_Actor","@c":2})");
+  scratch.write("file1.rpgsave", "cut");
+  CHECK_CONTAINS(scratch.savetool("validate .").out, "file1.rpgsave");
+  CHECK_CONTAINS(scratch.savetool("replay .").err, "file1.rpgsave: skipped");
+  scratch.savetool("wipe . --yes");
+  CHECK(scratch.exists("file1.rpgsave"));
+}
+
 TEST_CASE("a fault that a save came with is a warning and blocks no other edit") {
   const std::string save = R"({"l":[{"keys":[1],"values":[]}],"r":{"$ref":"9"},"gold":5})";
   CHECK(codes_of(document(save)) == "warning length-mismatch;warning broken-reference;");

@@ -35,7 +35,7 @@ seed() {
       ;;
     godot)
       cp "$fixtures"/../tests/godot/game.gd .
-      HOME=$PWD/.. godot3-server -s game.gd write >/dev/null
+      LC_ALL=C HOME=$PWD/.. godot3-server -s game.gd write >/dev/null
       rm game.gd
       each_as_a_file '\x14\0\0\0\x1c\0\1\0\2\0\0\0\1\0\0\0\2\0\0\0\7\0\0\0'
       ;;

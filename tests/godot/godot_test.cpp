@@ -62,6 +62,21 @@ TEST_CASE("godot: a value must fit its type and a change of type is a difference
   CHECK_FALSE(differ(words({28, 1, 2, 3}), words({28, 1, 0x10002, 3, 0})));
 }
 
+TEST_CASE("godot: a draft states a new member's type, and set shows what was stored") {
+  const Scratch scratch;
+  const std::string old = samples()[1].bytes;
+  const std::string vector =
+      R"({"$type":"Rect2","$value":{"position":{"x":1,"y":2},"size":{"x":3,"y":4}}})";
+  scratch.write("old.sav", old);
+  scratch.write("new.sav", after_set(old, {"room"}, vector));
+  const Run run = scratch.shell(
+      "savetool draft old.sav new.sav -o savetool.json >&2 && savetool migrate old.sav -o made.sav "
+      ">&2 && "
+      "savetool diff made.sav new.sav --ignore saveVersion");
+  CHECK_MESSAGE(run.exit == 0, (run.out + run.err));
+  CHECK(must(document(old).set({"spot.x"}, "9")).assignments.at(0).new_value == "9.0");
+}
+
 TEST_CASE("godot: the engine's version is not guessed") {
   const std::string either = stored(words({2, 1})) + stored(words({14, 0, 0, 0, 0}));
   CHECK(after_set(either, {"[0]"}, "2") == replaced(either, words({2, 1}), words({2, 2})));

@@ -116,3 +116,45 @@ TEST_CASE("ini and godot-text: wipe keeps such files and a tree reads them") {
   CHECK(scratch.savetool("get tree:s a.k --section a.ini").out == "1\n");
   CHECK(scratch.savetool("get tree:s a.k --section d.cfg").out == "2\n");
 }
+
+TEST_CASE("godot-text: a new value has the type that it states or that its neighbour has") {
+  const std::string head = "[a]\n\nk=";
+  const auto stated = [](const std::string& type, const std::string& json) {
+    return R"({"$type":")" + type + R"(","$value":)" + json + '}';
+  };
+  CHECK(after_set(head + "1\n", {"a.k"}, stated("Vector2", R"({"x":1,"y":2})")) ==
+        head + "Vector2(1, 2)\n");
+  CHECK(after_set(head + "{}\n", {"a.k"}, stated("Array[int]", "[1]")) ==
+        head + "Array[int]([1])\n");
+  CHECK_CONTAINS(after_set(head + "1\n", {"a.n"}, stated("Hero", "1")), "Hero is no type");
+  CHECK_CONTAINS(after_set(head + "Vector2( 1, 2 )\n", {"a.n"}, stated("StringName", R"("x")")),
+                 "Godot 3");
+  CHECK_CONTAINS(after_set(head + "[{\"at\": Vector2(1, 2), 7: 1.5}]\n", {"a.k[-]"},
+                           R"({"at":{"x":3,"y":4},"7":2})"),
+                 "\"at\": Vector2(3, 4),\n7: 2.0");
+  CHECK_CONTAINS(after_set(head + "{Vector2(1, 2): 1}\n", {R"k(a.k["(3, 4)"])k"}, "1"),
+                 "spell it like");
+  CHECK_CONTAINS(after_set(head + "Vector2(1, 2)\n", {"a.k.x"}, "16777217"), "does not fit");
+  CHECK_CONTAINS(after_set(head + "Vector2(1, 2)\n", {"a.k.x"}, "0.100000001"), "(0.100000001, 2)");
+}
+
+TEST_CASE("godot-text: a draft states types, and puts a new version inside a section") {
+  const Scratch scratch;
+  scratch.write("old.cfg", "[a]\n\nk=1\n");
+  scratch.write("new.cfg", "[a]\n\nk=1\nat=Vector2(1, 2)\ntag=&\"x\"\n");
+  const Run run = scratch.shell(
+      "savetool draft old.cfg new.cfg -o savetool.json >&2 && savetool migrate old.cfg -o -");
+  CHECK_MESSAGE(run.out == scratch.read("new.cfg") + "saveVersion=2\n", run.err);
+}
+
+TEST_CASE("ini: a glob with the ending selects such files, and an exec step gets their text") {
+  const Scratch scratch;
+  REQUIRE(scratch.shell("mkdir s").exit == 0);
+  scratch.write("s/a.ini", "[a]\nv=1\nhp=5 ; kept\n");
+  scratch.write("savetool.json", R"({"root":{"version":2,"versionPath":"a.v",
+    "steps":[{"from":1,"to":2,"exec":["sed","s/^hp/life/"]}]}})");
+  CHECK(scratch.savetool("migrate s --match '*' --in-place --allow-exec").exit == 2);
+  CHECK(scratch.savetool("migrate s --match '*.ini' --in-place --allow-exec").exit == 0);
+  CHECK(scratch.read("s/a.ini") == "[a]\nv=2\nlife=5 ; kept\n");
+  CHECK_CONTAINS(settings_read_as("[a]\nk=\"one\ntwo\nthree\"\n"), "a quote is not closed");
+}

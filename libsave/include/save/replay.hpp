@@ -63,6 +63,8 @@ struct FixtureSet {
 struct Fixtures {
   std::vector<FixtureSet> sets;      ///< One for each project that has fixtures.
   std::vector<std::string> orphans;  ///< Expectations whose fixture is gone.
+  /// Saves of a kind that is a fixture only if it is named or has an expectation.
+  std::vector<std::string> skipped{};
 };
 
 /// The saves in these files and folders, at any depth, in name order. They belong to `project`, or

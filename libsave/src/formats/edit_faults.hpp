@@ -16,8 +16,9 @@ std::optional<std::string> new_load_fault(const Model& before, const Model& afte
 /// the counts of `before` were not true either.
 std::optional<Bytes> with_counts_renewed(const Model& before, const Model& after);
 
-/// A warning that a save may come with, but that an edit must not add.
+/// Warnings that a save may come with, but that an edit must not add.
 inline constexpr std::string_view kMisreadText = "misread-text";
+inline constexpr std::string_view kMisreadEntry = "misread-entry";
 
 /// A warning if the data has changed, and a member that looks like its checksum has not.
 std::optional<Finding> stale_checksum(const Model& before, const Model& after);

@@ -50,7 +50,8 @@ std::optional<std::string> Model::new_fault(const Model& before) const {
     std::vector<Finding> all = model.check();
     all.insert(all.end(), model.findings.begin(), model.findings.end());
     std::erase_if(all, [](const Finding& finding) {
-      return finding.severity != Severity::Error && finding.code != kMisreadText;
+      return finding.severity != Severity::Error && finding.code != kMisreadText &&
+             finding.code != kMisreadEntry;
     });
     return all;
   };

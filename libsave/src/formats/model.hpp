@@ -110,7 +110,7 @@ class Model {
     return {};
   }
   /// What the save holds that neither a path nor a search of its text can read, or nothing.
-  virtual std::string_view unread_data() const { return {}; }
+  virtual std::string unread_data() const { return {}; }
   /// Two sections with one id but of different kinds are not compared value by value. Empty if the
   /// format has only one kind.
   virtual std::string_view kind_of(std::size_t /*section*/) const { return {}; }

@@ -40,6 +40,16 @@ Result<Document> with_edits(const Model& model, const Scope& scope, Editor& edit
   return with_view(model, scope, payload);
 }
 
+// A typed syntax may store another spelling than it was given, such as 5 for 5.0.
+void note_stored_values(const Document& edited, const Address& address,
+                        std::vector<Assignment>& assignments) {
+  const Result<std::vector<FoundValue>> stored = edited.get(address);
+  for (std::size_t i = 0; stored && stored->size() == assignments.size() && i < assignments.size();
+       ++i) {
+    assignments[i].new_value = (*stored)[i].json;
+  }
+}
+
 }  // namespace
 
 Result<Scope> resolve(const Model& model, const Address& address) {
@@ -132,6 +142,9 @@ Result<EditedDocument> Document::set(const Address& address, std::string_view js
   }
   if (const auto fault = edited->model().new_fault(*model_)) {
     return fail(ErrorCode::Refused, "{}: the edit would break the save: {}", name(), *fault);
+  }
+  if (!scope.view->tree().rules->type_names.empty()) {
+    note_stored_values(*edited, address, assignments);
   }
   return EditedDocument{*edited, std::move(assignments)};
 }

@@ -15,6 +15,8 @@
 namespace save {
 namespace {
 
+constexpr std::array<std::string_view, 2> kSettingsEndings{".ini", ".cfg"};
+
 bool has_ending(std::string_view name, std::span<const std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view end) { return name.ends_with(end); });
 }
@@ -22,10 +24,10 @@ bool has_ending(std::string_view name, std::span<const std::string_view> endings
 // Here and below, `name` is in lower case.
 bool is_never_a_save(std::string_view name, std::string_view head) {
   // Logs often start with a bracket, and a game's own .bak and .tmp are not slots.
-  constexpr std::array<std::string_view, 7> kNever{".log", ".bak", ".tmp", ".md",
-                                                   ".ini", ".cfg", "~"};
+  constexpr std::array<std::string_view, 5> kNever{".log", ".bak", ".tmp", ".md", "~"};
   const UnreadFormat* unread = unread_format(head);
-  return has_ending(name, kNever) || name.find(".tmp-") != std::string::npos ||
+  return has_ending(name, kNever) || has_ending(name, kSettingsEndings) ||
+         name.find(".tmp-") != std::string::npos ||
          (unread != nullptr && !unread->scheme.empty()) ||
          (name.ends_with(".shape.json") && head.find("\"$schema\"") != std::string::npos) ||
          (name.ends_with(".trace.json") && trimmed(without_bom(head)).starts_with('['));
@@ -57,6 +59,9 @@ FileTraits judge_unpacked(std::string_view name, std::string_view head) {
     all.has_log = all.has_log || own.has_log;
     all.has_screenshot = all.has_screenshot || own.has_screenshot;
     all.read_from_backup = all.read_from_backup || own.read_from_backup;
+  }
+  for (const Wrapper* wrapper : all_wrappers()) {
+    all.is_save = all.is_save || (!wrapper->ending.empty() && name.ends_with(wrapper->ending));
   }
   all.is_save = all.is_save && !is_never_a_save(name, head);
   all.is_packed_copy = all.is_save && !is_primary;
@@ -101,6 +106,15 @@ bool is_save_file(std::string_view file_name, const Bundle& bundle, const ReadOp
   return judge_file(file_name, bytes.view()).is_save ||
          (!is_never_a_save(lowercase(file_name), bytes.view()) &&
           is_save_by_whole_content(bundle, keys));
+}
+
+bool is_named_settings_file(std::string_view file_name, std::span<const std::string> globs) {
+  const std::string_view ending =
+      file_name.substr(std::min(file_name.rfind('.'), file_name.size()));
+  return has_ending(lowercase(ending), kSettingsEndings) &&
+         std::ranges::any_of(globs, [&](const std::string& glob) {
+           return glob.ends_with(ending) && matches_glob(glob, file_name);
+         });
 }
 
 bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys,

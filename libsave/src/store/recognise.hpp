@@ -1,6 +1,7 @@
 // What the files in a game's folder are, from their names and first bytes.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ FileTraits judge_file(std::string_view file_name, std::string_view head);
 
 /// For a file that the user has named. If its name and first bytes do not decide, it is parsed.
 bool is_save_file(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys);
+
+/// A folder lists no `.ini` or `.cfg` file, unless a glob that spells out that ending matches it.
+bool is_named_settings_file(std::string_view file_name, std::span<const std::string> globs);
 
 /// Whether it is sound and in a save system's own format, and so cannot be settings. A packed
 /// file whose name is not a save's, such as `copy.json.gz`, may be someone's archive, and is not.

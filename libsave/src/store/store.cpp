@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/file/folder.hpp"
 #include "backends/location.hpp"
 #include "backends/server.hpp"
 #include "base/error.hpp"
@@ -169,6 +170,11 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
   // Only a folder shows file names to the user, so in other stores the globs match slot names
   // alone.
   const bool files = backend_->traits().is_folder;
+  for (const std::string& path : listing.skipped) {
+    if (files && is_named_settings_file(os::name_of(path), globs)) {
+      listing.slots.push_back(slot_of_file(os::name_of(path)));
+    }
+  }
   for (const SlotId& id : listing.slots) {
     if (globs.empty() || matches_any_glob(globs, id.name) ||
         (files && matches_any_glob(globs, id.file_name))) {

@@ -32,6 +32,7 @@ bool should_parse(const std::string& id, std::string_view bytes) {
     return false;
   }
   return std::ranges::any_of(all_formats(), has_ending) ||
+         surest_syntax(bytes).confidence == Confidence::Certain ||
          (starts_like_text(bytes) && (start.starts_with('{') || start.starts_with("<?xml")));
 }
 

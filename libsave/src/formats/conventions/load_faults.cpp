@@ -42,6 +42,32 @@ void check_references(const Tree& tree, std::vector<LoadFault>& faults) {
   }
 }
 
+// The ids of one graph must differ. Its serializer gives the top object an id too.
+std::unordered_set<std::string> distinct_ids(const Tree& tree, std::string_view name,
+                                             std::vector<LoadFault>& faults) {
+  std::unordered_set<std::string> ids;
+  for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
+    if (const Value id = value.member(name); id && !ids.insert(id.text()).second) {
+      faults.push_back({"broken-reference", value,
+                        fmt::format("two objects have the {} {}", name, id.text()),
+                        "twice " + id.text()});
+    }
+  }
+  return ids;
+}
+
+// RPG Maker MV links its references at the end, so their order does not matter.
+void check_counters(const Tree& tree, std::vector<LoadFault>& faults) {
+  const std::unordered_set<std::string> ids = distinct_ids(tree, "@c", faults);
+  for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
+    if (const Value id = value.member("@r"); id && !ids.contains(id.text())) {
+      faults.push_back({"broken-reference", value,
+                        fmt::format("a reference to the @c {} has no such object", id.text()),
+                        id.text()});
+    }
+  }
+}
+
 // Odin names a type once, as "3|Game.Item, Assembly-CSharp", and from then on by its number.
 void check_odin_types(const Tree& tree, std::vector<LoadFault>& faults) {
   std::unordered_set<std::string> defined;
@@ -102,7 +128,7 @@ void check_paired_lists(Value object, std::vector<LoadFault>& faults) {
 
 bool may_have_load_faults(std::string_view text) {
   return text.find('$') != std::string_view::npos || has_text(text, "alues\"") ||
-         has_text(text, "alues\\");
+         has_text(text, "alues\\") || has_text(text, "\"@c\"");
 }
 
 std::vector<LoadFault> find_load_faults(const Tree& tree) {
@@ -113,6 +139,12 @@ std::vector<LoadFault> find_load_faults(const Tree& tree) {
   }
   if (has_text(text, "\"$ref\"") || has_text(text, "$iref:")) {
     check_references(tree, faults);
+  }
+  if (const Value id = tree.root().member("$id"); id && (id.text() == "0" || id.text() == "1")) {
+    distinct_ids(tree, "$id", faults);
+  }
+  if (const Value id = tree.root().member("@c"); id && id.json() == "1") {
+    check_counters(tree, faults);
   }
   if (has_text(text, "\"$type\"")) {
     check_odin_types(tree, faults);

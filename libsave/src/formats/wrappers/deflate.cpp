@@ -241,7 +241,8 @@ std::optional<WrapperBid> open_zlib_as_text(std::string_view bytes, const ReadOp
 }  // namespace
 
 constinit const Wrapper kRawDeflate{.id = "deflate", .open = open_raw_deflate};
-constinit const Wrapper kZlibAsText{.id = "zlib as text", .open = open_zlib_as_text};
+constinit const Wrapper kZlibAsText{
+    .id = "zlib as text", .open = open_zlib_as_text, .ending = ".rmmzsave"};
 constinit const Wrapper kGzip{
     .id = "gzip", .open = open_gzip, .magic = kGzipMagic, .is_primary = true};
 constinit const Wrapper kZlib{

@@ -63,6 +63,8 @@ struct Wrapper {
   /// If false, commands on a folder delete or rewrite a save in this wrapper only when asked by
   /// name, and its header alone does not make a file a fixture. A new wrapper leaves it false.
   bool is_primary = false;
+  /// A folder lists a file with this ending whatever it holds. It is in lower case, with the dot.
+  std::string_view ending{};
 };
 
 /// Whether the bytes after a compressed stream may hold another document. The alternative is the

@@ -210,6 +210,6 @@ std::optional<WrapperBid> open_lz_string(std::string_view bytes, const ReadOptio
 
 }  // namespace
 
-constinit const Wrapper kLzString{.id = "LZString", .open = open_lz_string};
+constinit const Wrapper kLzString{.id = "LZString", .open = open_lz_string, .ending = ".rpgsave"};
 
 }  // namespace save

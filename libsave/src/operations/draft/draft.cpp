@@ -135,10 +135,7 @@ class StepsDrafter {
   void start_versions(Comparison& sides) {
     DraftOwner& owner = *sides.owner;
     if (!owner.package.version_path) {
-      const bool has_attributes =
-          owner.samples.front().view->root().role_of("@a") == Role::Attribute;
-      owner.package.version_path = {
-          PathSegment::member(has_attributes ? "@saveVersion" : "saveVersion")};
+      owner.package.version_path = new_version_path(owner.samples.front().view->root());
       owner.settings.emplace_back("versionPath", path_json(*owner.package.version_path));
     }
     owner.settings.emplace_back("unversioned", "1");

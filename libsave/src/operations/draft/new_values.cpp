@@ -35,6 +35,27 @@ std::string empty_value_of(const Shape& shape) {
   }
 }
 
+std::string with_type_of(Value like, std::string json) {
+  const auto type_to_state = like.rules().type_to_state;
+  const std::string type = type_to_state == nullptr || json == "null" ? "" : type_to_state(like);
+  return type.empty() ? json
+                      : fmt::format(R"({{"$type": {}, "$value": {}}})", quote_visibly(type), json);
+}
+
+// As compact(), but each value inside states its type where that is needed.
+std::string with_inner_types(Value value) {
+  if (!value.is_container() || value.rules().type_to_state == nullptr) {
+    return compact(value);
+  }
+  std::string text;
+  for (const Value child : value) {
+    text += text.empty() ? "" : ",";
+    text += child.is_member() ? quote(child.name()) + ':' : "";
+    text += with_type_of(child, with_inner_types(child));
+  }
+  return value.is(Kind::Array) ? '[' + text + ']' : '{' + text + '}';
+}
+
 NewValue default_object(const Shape& shape) {
   NewValue object{"",
                   "it is new; its members have the values of the newer saves, so check that they "
@@ -57,7 +78,7 @@ NewValue default_in_place(const Shape& shape, std::string_view name) {
   }
   std::map<std::string, std::size_t> counts;
   for (const SeenValue& each : shape.seen) {
-    ++counts[compact(each.value)];
+    ++counts[with_inner_types(each.value)];
   }
   const auto& [json, count] =
       *std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; });
@@ -162,6 +183,8 @@ NewValue default_for(const Shape& shape, std::string_view name) {
   NewValue value = default_in_place(shape, name);
   if (shape.is_embedded && (value.json.starts_with('{') || value.json.starts_with('['))) {
     value.json = quote(value.json);
+  } else if (const std::vector<Value> likes = solid_values(shape); !likes.empty()) {
+    value.json = with_type_of(likes.front(), value.json);
   }
   return value;
 }

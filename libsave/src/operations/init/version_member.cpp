@@ -17,7 +17,8 @@ std::vector<Path> version_members(Value root) {
   const auto consider = [&](Path path, Value member) {
     const std::vector<std::string> words = words_of(member.name());
     const auto is_version = [](const std::string& word) { return is_one_of(word, "version ver"); };
-    if (member.is_container() ||
+    // RPG Maker draws its _versionId at random each time that the project is saved.
+    if (member.is_container() || member.name() == "_versionId" ||
         (member.name() != "v" && std::ranges::none_of(words, is_version))) {
       return;
     }
@@ -92,6 +93,19 @@ std::optional<Path> guess_version_path(std::span<const ViewPtr> roots,
     }
   }
   return constant;
+}
+
+Path new_version_path(Value root) {
+  Path path;
+  if (root.rules().has_sections_on_top && !root.empty()) {
+    // In a resource, the game's own data is in the last section.
+    if (const Value section = root.children().back(); section.is(Kind::Object)) {
+      path.push_back(PathSegment::member(section.name()));
+    }
+  }
+  path.push_back(
+      PathSegment::member(root.role_of("@a") == Role::Attribute ? "@saveVersion" : "saveVersion"));
+  return path;
 }
 
 }  // namespace save

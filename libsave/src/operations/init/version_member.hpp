@@ -24,4 +24,7 @@ Result<std::optional<Path>> given_version_path(const Document& sample,
 std::optional<Path> guess_version_path(std::span<const ViewPtr> roots,
                                        std::span<const ViewPtr> older = {});
 
+/// Where a save that has no version should get one.
+Path new_version_path(Value root);
+
 }  // namespace save

@@ -125,7 +125,7 @@ Result<Bytes> without_leftovers(PrivateValues& values, const Document& document,
         ErrorCode::Refused,
         "its wrappers hold data of the game's own, which cannot be read and may be private");
   }
-  if (const std::string_view unread = document.model().unread_data(); !unread.empty()) {
+  if (const std::string unread = document.model().unread_data(); !unread.empty()) {
     return fail(ErrorCode::Refused, "it holds {}, which cannot be read and may be private", unread);
   }
   SAVE_TRY(clean, without_leftovers_in_text(values, document, findings));

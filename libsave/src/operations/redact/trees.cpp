@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "operations/redact/forms.hpp"
+#include "tree/compare/words.hpp"
 
 namespace save::redaction {
 namespace {
@@ -24,6 +25,13 @@ bool can_be_hidden(Value value, std::string_view text) {
   }
   return value.is(Kind::String) && !trimmed(text).empty() &&
          !(value.rules().is_untyped && (text == "true" || text == "false"));
+}
+
+// A class name, id or count, without which the game could not load the object that has it.
+bool is_serializers_own(Value value) {
+  return value.is_member() && !value.is_container() &&
+         is_one_of(value.name(),
+                   "$type $class $id $ref $rlength $plength __type @ @c @r @xsi:type @xsi:nil");
 }
 
 }  // namespace
@@ -68,7 +76,8 @@ Result<void> TreeRedaction::walk(Value value, bool is_named, const Visit& visit)
     return {};
   }
   SAVE_TRY(inside, editor_.nested().open(value));
-  is_named = is_named || named_.contains({&value.tree(), value.id()}) ||
+  is_named = (is_named && !is_serializers_own(value)) ||
+             named_.contains({&value.tree(), value.id()}) ||
              named_.contains({&inside.tree(), inside.id()});
   SAVE_CHECK(visit(value, !inside.is_container(), is_named));
   std::size_t index = 0;

@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
 #include "os/child.hpp"
 #include "project/steps/text_step.hpp"
 
@@ -29,8 +28,9 @@ class ExecStep final : public Step {
     program.variables = {"SAVETOOL_SECTION=" + (call.section == nullptr ? "" : call.section->id),
                          "SAVETOOL_FROM=" + call.rung.from.text(),
                          "SAVETOOL_TO=" + call.rung.to.text()};
-    const std::size_t most = kRoomToGrow + 8 * input->text().size();
-    SAVE_TRY(child, os::run_program(program, without_bom(input->text().view()), {timeout_, most}));
+    const std::string_view payload = step_input(*input);
+    const std::size_t most = kRoomToGrow + 8 * payload.size();
+    SAVE_TRY(child, os::run_program(program, payload, {timeout_, most}));
     SAVE_CHECK(check_end(child, most));
     if (trimmed(child.output).empty()) {
       return fail(ErrorCode::Refused, "{} printed nothing; the result goes to standard output",

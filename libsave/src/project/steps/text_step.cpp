@@ -19,7 +19,7 @@ class FunctionStep final : public Step {
       : function_(std::move(function)) {}
 
   Result<ViewPtr> apply(const ViewPtr& input, StepCall& /*call*/) const override {
-    SAVE_TRY(text, guarded([&] { return function_(without_bom(input->text().view())); }));
+    SAVE_TRY(text, guarded([&] { return function_(step_input(*input)); }));
     Result<ViewPtr> output = take_output(input, std::move(text));
     return output ? std::move(output) : within("what it returned is no payload", output.error());
   }
@@ -30,7 +30,15 @@ class FunctionStep final : public Step {
 
 }  // namespace
 
+std::string_view step_input(const View& input) {
+  return input.tree().rules->steps_get_stored_bytes ? input.stored().view()
+                                                    : without_bom(input.text().view());
+}
+
 Result<ViewPtr> take_output(const ViewPtr& input, std::string output) {
+  if (input->tree().rules->steps_get_stored_bytes) {
+    return input->reread(std::move(output));
+  }
   if (input->tree().rules->steps_get_stored_text) {
     const std::string_view old = input->stored().view();
     const std::string_view inner = trimmed(without_bom(old));

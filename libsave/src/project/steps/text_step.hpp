@@ -10,6 +10,9 @@
 
 namespace save {
 
+/// The payload as such a step gets it.
+std::string_view step_input(const View& input);
+
 /// Makes a view from a step's `output`. The BOM and the white space around `input` are kept.
 Result<ViewPtr> take_output(const ViewPtr& input, std::string output);
 

@@ -104,6 +104,8 @@ class FixtureSearch {
     }
     std::erase_if(fixtures.sets, [](const FixtureSet& set) { return set.files.empty(); });
     fixtures.orphans.assign(expectations_.begin(), expectations_.end());
+    std::ranges::copy_if(skipped_, std::back_inserter(fixtures.skipped),
+                         [&](const std::string& file) { return !found_.contains(file); });
     return fixtures;
   }
 
@@ -136,8 +138,12 @@ class FixtureSearch {
     if (!folders_.insert(os::file_identity(path)).second) {
       return {};  // A link has led to this folder a second time.
     }
-    SAVE_TRY(listing, scan_folder(path, [](std::string_view name, std::string_view head) {
+    std::set<std::string> secondary;
+    SAVE_TRY(listing, scan_folder(path, [&](std::string_view name, std::string_view head) {
                FileTraits traits = judge_file(name, head);
+               if (traits.is_packed_copy) {
+                 secondary.emplace(name);
+               }
                traits.is_save =
                    traits.is_save && !std::exchange(traits.is_packed_copy, false) &&
                    !head.starts_with(R"({"reportVersion":)") &&
@@ -155,6 +161,8 @@ class FixtureSearch {
     for (const std::string& other : listing.skipped) {
       if (other.ends_with('/') || is_expectation(os::name_of(other)) || is_pinned(other)) {
         SAVE_CHECK(add(other, project));
+      } else if (secondary.contains(os::name_of(other))) {
+        skipped_.insert(other);
       }
     }
     return {};
@@ -163,6 +171,7 @@ class FixtureSearch {
   bool own_projects_;
   std::map<std::string, std::string> found_;  // Each fixture, with its project file.
   std::set<std::string> expectations_;
+  std::set<std::string> skipped_;
   std::set<std::string> folders_;
 };
 
@@ -201,7 +210,11 @@ Result<Fixtures> find_fixtures(const std::vector<std::string>& paths, const Proj
   }
   SAVE_TRY(fixtures, search.found(project));
   if (fixtures.sets.empty()) {
-    return fail(ErrorCode::NotFound, "no fixtures in {}, so nothing was checked", listed(paths));
+    return fail(ErrorCode::NotFound, "no fixtures in {}, so nothing was checked{}", listed(paths),
+                fixtures.skipped.empty()
+                    ? ""
+                    : "; a file such as " + fixtures.skipped[0] +
+                          " is a fixture only if it is named or has an expectation");
   }
   return std::move(fixtures);
 }

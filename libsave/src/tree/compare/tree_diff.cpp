@@ -154,8 +154,10 @@ void TreeWalk::compare_types(Value a, Value b) {
   }
   const auto compare_one = [&](std::string_view subject, std::uint8_t was, std::uint8_t is) {
     if (names[was] != names[is]) {
-      report(
-          {.summary = fmt::format("{} stored as {}, now as {}", subject, names[was], names[is])});
+      const auto name = [&](std::uint8_t type) {
+        return type == 0 ? "no stated type" : names[type];
+      };
+      report({.summary = fmt::format("{} stored as {}, now as {}", subject, name(was), name(is))});
     }
   };
   if (a.is_member() && b.is_member()) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct ValueRules {
   bool is_stored_text = false;
   /// A step that takes the payload as text gets it in this syntax, and not as JSON.
   bool steps_get_stored_text = false;
+  /// Such a step gets all the stored bytes, since JSON would lose their types.
+  bool steps_get_stored_bytes = false;
   /// Every single value is stored as text, so 1 equals "1", and 1.1 may differ from 1.10.
   bool is_untyped = false;
   /// The game tells 5 from 5.0, so that is a change and no mere spelling.
@@ -50,6 +53,10 @@ struct ValueRules {
   std::span<const std::string_view> clock_members{};
   /// The game loads an integer whichever of the syntax's integer types it is stored as.
   bool integer_types_mix = false;
+  /// The type that an op must state to store a new value like this one. Empty if its JSON says all.
+  std::string (*type_to_state)(Value value) = nullptr;
+  /// The members of the top level are sections, and the game reads its keys from inside them.
+  bool has_sections_on_top = false;
 };
 
 inline constexpr ValueRules kJsonRules{.is_json = true, .is_stored_text = true};

@@ -9,6 +9,13 @@
 
 namespace save {
 
+/// The `$value` of {"$type": NAME, "$value": VALUE}, by which an edit states a type. Nothing for
+/// any other value.
+inline Value stated_value(Value next) {
+  return next.member("$type").is(Kind::String) && next.size() == 2 ? next.member("$value")
+                                                                   : Value();
+}
+
 /// Two values with the same JSON have the same text here exactly if all their types are the same.
 /// It is empty for a syntax that names no types.
 inline std::string stored_types(Value top) {

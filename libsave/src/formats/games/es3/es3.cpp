@@ -1,11 +1,17 @@
 #include "formats/games/es3/es3.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
+#include "base/decimal.hpp"
+#include "base/utf8.hpp"
+#include "formats/edit_faults.hpp"
 #include "formats/games/es3/spelling.hpp"
 #include "formats/plain.hpp"
 #include "formats/syntax/json/syntax.hpp"
+#include "tree/compare/words.hpp"
 
 namespace save {
 namespace {
@@ -20,11 +26,42 @@ Confidence bid_on_easy_save(const SaveInput& input) {
              : Confidence::No;
 }
 
+std::string fault_of_entry(Value entry) {
+  const Value type = entry.member("__type");
+  const Value value = entry.member("value");
+  if (!type.is(Kind::String) || !value) {
+    return fmt::format("Easy Save needs a __type and a value in the entry {}", entry.name());
+  }
+  const std::string_view name = type.body();
+  const bool fits =
+      is_one_of(name, "int long short byte System.Int32 System.Int64")
+          ? value.is(Kind::Number) && is_integer_text(value.json())
+      : is_one_of(name, "float double System.Single System.Double") ? value.is(Kind::Number)
+      : is_one_of(name, "bool System.Boolean")                      ? value.is(Kind::Bool)
+                                               : !is_one_of(name, "string System.String") ||
+                                                     value.is(Kind::String) || value.is(Kind::Null);
+  return fits ? ""
+              : fmt::format("the entry {} has the __type {}, which cannot hold {}", entry.name(),
+                            name, shortened(value.json(), 40));
+}
+
 class EasySaveModel final : public PlainModel {
  public:
   using PlainModel::PlainModel;
 
-  std::vector<Finding> check() const override { return find_misread_text(bytes.view()); }
+  std::vector<Finding> check() const override {
+    std::vector<Finding> found = find_misread_text(bytes.view());
+    for (const Value entry : root->root()) {
+      if (std::string fault = entry.is_member() ? fault_of_entry(entry) : ""; !fault.empty()) {
+        found.push_back({std::string(kMisreadEntry),
+                         Severity::Warning,
+                         {},
+                         format_path(Path{PathSegment::member(entry.name())}),
+                         std::move(fault)});
+      }
+    }
+    return found;
+  }
 };
 
 Result<ModelPtr> read_easy_save(const SaveInput& input) {

@@ -15,6 +15,7 @@
 #include "base/utf8.hpp"
 #include "formats/syntax/godot/reader.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save::godot {
 namespace {
@@ -22,10 +23,6 @@ namespace {
 Error cannot_hold(Type type, Value next, std::string_view why = {}) {
   return fail(ErrorCode::Refused, "it is stored as {}, which cannot hold {}{}", info(type).name,
               shortened(next.json(), 60), why);
-}
-
-bool is_stated(Value next) {
-  return next.member("$type").is(Kind::String) && next.member("$value") && next.size() == 2;
 }
 
 // An unusual NaN is seen as text.
@@ -84,7 +81,9 @@ Result<std::string> integer_bytes(Value next, Type type) {
   if (const auto number = parse_integer<Integer>(digits)) {
     return word(static_cast<std::uint64_t>(*number), sizeof(Integer));
   }
-  return cannot_hold(type, next, type == Type::Int ? "; the op convert changes its type" : "");
+  return cannot_hold(
+      type, next,
+      type == Type::Int ? "; outside a typed array, the op convert changes its type" : "");
 }
 
 Result<std::string> float_bytes(Value next, Type type) {
@@ -176,7 +175,7 @@ Result<std::string> Encoder::variant(Value next, Precedent old, Type holds) cons
   if (old.value && !old.is_loose && next.json() == old.value.json()) {
     return std::string(old.value.stored());
   }
-  if (!is_stated(next)) {
+  if (!stated_value(next)) {
     old = takes_type(next, old) ? old : Precedent{};
     SAVE_TRY(head, head_for(next, old.value, holds));
     return with_head(next, head_in(head, engine_), old);

@@ -41,16 +41,13 @@ class GodotView final : public View {
  private:
   // A vector in a packed array or a rectangle has no header, and needs one to stand alone.
   std::string_view whole_struct(Value value) const {
-    Value first = value;
-    while (first.is_container()) {
-      first = *first.begin();
-    }
-    if (first.stored().data() != value.stored().data()) {
+    if (has_own_header(value)) {
       return value.stored();
     }
+    const Value last(&tree(), value.node().next - 1);
     const std::scoped_lock lock(mutex_);
     const std::string head =
-        head_bytes(type_of(value), engine(), type_of(first) == Type::Float64).value_or("");
+        head_bytes(type_of(value), engine(), type_of(last) == Type::Float64).value_or("");
     return with_headers_.try_emplace(value.id(), head + std::string(value.stored())).first->second;
   }
 
@@ -157,14 +154,14 @@ class GodotModel final : public PlainModel {
     return std::move(types.sentences);
   }
 
-  std::string_view unread_data() const override {
+  std::string unread_data() const override {
     for (const Value value : Subtree(root->root())) {
       const Type type = type_of(value);
       const auto key = static_cast<Type>(value.node().name_type);
       if (key == Type::PackedByteArray ||
           ((type == Type::PackedByteArray || type == Type::Undecided || type == Type::Signal) &&
            !value.is_empty_text())) {
-        return "values that are bytes";
+        return "bytes at " + describe(path_to(value));
       }
     }
     return {};

@@ -73,7 +73,22 @@ constexpr auto kNamesOfTypes = [] {
   std::ranges::transform(kTypes, names.begin(), &TypeInfo::name);
   return names;
 }();
-constexpr ValueRules kVariantRules{.has_integer_type = true, .type_names = kNamesOfTypes};
+
+std::string type_to_state(Value value) {
+  const Type type = type_of(value);
+  if (type == Type::Array || type == Type::Dictionary) {
+    // Only Godot 4 has typed containers.
+    const Head head = head_in(value.stored(), Engine::Four);
+    return head.type == type && head.bytes.size() > 4 ? head.name() : "";
+  }
+  const bool is_part = type >= Type::Int32 || (is_struct(type) && !has_own_header(value));
+  return type <= Type::String || is_part ? "" : std::string(info(type).name);
+}
+
+constexpr ValueRules kVariantRules{.steps_get_stored_bytes = true,
+                                   .has_integer_type = true,
+                                   .type_names = kNamesOfTypes,
+                                   .type_to_state = type_to_state};
 
 template <class Predicate>
 std::optional<Type> find_type(Predicate matches) {
@@ -137,6 +152,14 @@ std::vector<std::string_view> fields_of(Type type) {
     fields.push_back(take_until(rest, ' '));
   }
   return fields;
+}
+
+bool has_own_header(Value structure) {
+  Value first = structure;
+  while (first.is_container()) {
+    first = *first.begin();
+  }
+  return first.stored().data() != structure.stored().data();
 }
 
 std::string Head::name() const {

@@ -58,6 +58,8 @@ inline bool is_opaque(Type type) {
          type == Type::Undecided;
 }
 
+/// False for a struct that is part of a packed array or of another struct.
+bool has_own_header(Value structure);
 /// The type of a struct's field, or of a packed array's item.
 Type part_of(Type type, std::string_view field, bool is_wide);
 std::vector<std::string_view> fields_of(Type type);

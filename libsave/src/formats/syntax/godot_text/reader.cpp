@@ -19,7 +19,25 @@ using settings::next_line;
 using settings::OutlineBuilder;
 
 constexpr std::size_t kLongestLabel = 1000;
-constexpr ValueRules kRules{.has_integer_type = true, .type_names = kTypeNames};
+
+std::string type_to_state(Value value) {
+  const std::uint8_t type = value.node().type;
+  if (!value.is_container()) {
+    return type == kStringName || type == kNodePath || type == kBase64
+               ? std::string(kTypeNames.at(type))
+               : "";
+  }
+  const std::string_view label =
+      value.stored().substr(0, value.stored().substr(0, kLongestLabel).find('('));
+  const bool is_typed = label.starts_with("Array[") || label.starts_with("Dictionary[");
+  return find_shape(label) != nullptr || is_typed ? std::string(label) : "";
+}
+
+constexpr ValueRules kRules{.steps_get_stored_bytes = true,
+                            .has_integer_type = true,
+                            .type_names = kTypeNames,
+                            .type_to_state = type_to_state,
+                            .has_sections_on_top = true};
 constexpr std::array kConventions{&kResourceIds};
 // The tags whose sections are the items of a list, in the order in which Godot writes them.
 constexpr std::array<std::string_view, 2> kListedTags{"ext_resource", "sub_resource"};

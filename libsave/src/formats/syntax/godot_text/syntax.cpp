@@ -12,6 +12,8 @@
 #include "formats/syntax/godot_text/references.hpp"
 #include "formats/syntax/godot_text/tokens.hpp"
 #include "formats/syntax/settings/view.hpp"
+#include "tree/compare/words.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save::godot_text {
 namespace {
@@ -45,6 +47,14 @@ Result<std::string> string_literal(std::string_view text, std::string_view old =
   return out + '"';
 }
 
+// Godot writes a float32 with any number of digits, so this asks whether some float32 has these.
+bool is_float32(std::string_view number) {
+  const std::size_t digits = Decimal::parse(number).value_or(Decimal()).digits.size();
+  const double wide = to_double(number);
+  return digits == 0 || to_double(fmt::format("{:.{}e}", double{static_cast<float>(wide)},
+                                              std::min<std::size_t>(digits, 17) - 1)) == wide;
+}
+
 Result<std::string> number_literal(Value next, Type type, bool is_part) {
   std::string text = lowercase(next.json());
   if (type != kFloat && type != kReal) {
@@ -56,7 +66,8 @@ Result<std::string> number_literal(Value next, Type type, bool is_part) {
   }
   const double most = type == kReal ? double{std::numeric_limits<float>::max()}
                                     : std::numeric_limits<double>::max();
-  if (!number_json(text, type) || std::abs(to_double(text)) > most) {
+  if (!number_json(text, type) || std::abs(to_double(text)) > most ||
+      (type == kReal && !is_float32(text))) {
     return unfit(next, kTypeNames.at(type));
   }
   text += is_integer_text(text) ? ".0" : "";
@@ -104,7 +115,7 @@ class GodotSpeller final : public settings::Speller {
   Result<std::string> replacement(Value next, Value old, Value parent) const override {
     const bool is_part = is_constructor(parent);
     const std::string_view stated = child_type(outline_[parent].label);
-    if (old.is(Kind::Null) || (next.is(Kind::Null) && !is_part)) {
+    if (old.is(Kind::Null) || ((next.is(Kind::Null) || stated_value(next)) && !is_part)) {
       return new_child(next, {}, parent, {});
     }
     if (!old.is_container()) {
@@ -123,6 +134,10 @@ class GodotSpeller final : public settings::Speller {
   Result<std::string> new_child(Value next, std::string_view stored, Value parent,
                                 Value neighbour) const override {
     const std::string_view stated = parent ? child_type(outline_[parent].label) : "";
+    if (const Value value = stated_value(next); value && !stated.empty()) {
+      return next.member("$type").text() == stated ? new_child(value, {}, parent, {})
+                                                   : unfit(next, stated);
+    }
     if (parent && outline_[parent].form == Form::Fixed) {
       const Value like = *parent.begin();
       return like.is_container() ? typed(next, stated, true) : replacement(next, like, parent);
@@ -136,11 +151,7 @@ class GodotSpeller final : public settings::Speller {
     if (!stored.empty()) {
       return moved(next, stored);
     }
-    // An item takes the shape of the one beside it, if it has the same fields.
-    const Shape* shape =
-        parent.is(Kind::Array) && neighbour ? find_shape(outline_[neighbour].label) : nullptr;
-    return shape != nullptr && has_fields(next, shape->fields) ? typed(next, shape->name, false)
-                                                               : fresh(next);
+    return fresh(next, parent.is(Kind::Array) && neighbour.is_container() ? neighbour : Value());
   }
 
   Result<std::string> name(std::string_view text, Value parent, Value like) const override {
@@ -151,7 +162,11 @@ class GodotSpeller final : public settings::Speller {
              : is_plain   ? Result(std::string(text))
                           : string_literal(text);
     }
-    const std::string_view stated = child_type(outline_[parent].label, true);
+    return key(text, child_type(outline_[parent].label, true), like);
+  }
+
+ private:
+  Result<std::string> key(std::string_view text, std::string_view stated, Value like) const {
     const Type type = stated.empty() ? (like ? static_cast<Type>(like.node().name_type) : kString)
                       : stated.starts_with("String") ? find_type(stated)
                                                      : kOtherKey;
@@ -164,12 +179,15 @@ class GodotSpeller final : public settings::Speller {
       if (!stated.empty()) {
         return fail(ErrorCode::Refused, "the key {} does not fit the type {}", text, stated);
       }
+      if (text.starts_with('(')) {
+        return fail(ErrorCode::Refused, "the key {} would be text; spell it like the key {}", text,
+                    like.name());
+      }
     }
     SAVE_TRY(literal, string_literal(text));
     return (type == kStringName ? "&" : "") + literal;
   }
 
- private:
   bool is_constructor(Value value) const {
     return outline_[value].form == Form::Fixed || find_shape(outline_[value].label) != nullptr;
   }
@@ -245,9 +263,50 @@ class GodotSpeller final : public settings::Speller {
     return is_part ? text : call(type, text);
   }
 
-  Result<std::string> fresh(Value next) const {
+  Result<std::string> in_stated_type(Value next, std::string_view type) const {
+    const bool is_only_in_4 =
+        type.ends_with(']') || type.ends_with('i') || type.starts_with("Packed") ||
+        is_one_of(type, "StringName Vector4 Quaternion Transform3D Projection");
+    if (is_only_in_4 && !padding_.empty()) {
+      return fail(ErrorCode::Refused, "Godot 3 wrote this file, and it has no type {}",
+                  shortened(type, 60));
+    }
+    if (type == "Array" || type == "Dictionary") {
+      return fits_class(next, type) ? fresh(next) : unfit(next, type);
+    }
+    const std::string_view item = type.starts_with("Array[") ? child_type(type) : "";
+    if (find_shape(type) != nullptr || (find_type(type) != kNone && find_type(type) <= kNodePath)) {
+      return typed(next, type, false);
+    }
+    if (find_shape(item) == nullptr && (find_type(item) == kNone || find_type(item) > kNodePath)) {
+      return fail(ErrorCode::Refused, "{} is no type that can be stated here", shortened(type, 60));
+    }
+    std::string text;
+    for (const Value child : next) {
+      SAVE_TRY(literal, typed(stated_value(child) ? stated_value(child) : child, item, false));
+      text += (text.empty() ? "" : ", ") + literal;
+    }
+    return next.is(Kind::Array) ? Result(call(type, '[' + text + ']')) : unfit(next, type);
+  }
+
+  // `like` is a value of the save that has the same role, such as the item before. Its types are
+  // taken where they fit.
+  Result<std::string> fresh(Value next, Value like = {}) const {
     if (next.is(Kind::Null) || next.is(Kind::Bool)) {
       return next.text();
+    }
+    if (const Value value = stated_value(next)) {
+      return in_stated_type(value, next.member("$type").text());
+    }
+    like = like.is(next.kind()) ? like : Value();
+    if (like && (!like.is_container() || !outline_[like].label.empty())) {
+      Result<std::string> alike = like.is_container()
+                                      ? in_stated_type(next, outline_[like].label)
+                                      : single(next, static_cast<Type>(like.node().type), false);
+      const Shape* shape = find_shape(outline_[like].label);
+      if (alike || (shape != nullptr && has_fields(next, shape->fields))) {
+        return alike;
+      }
     }
     if (!next.is_container()) {
       return single(next,
@@ -264,11 +323,13 @@ class GodotSpeller final : public settings::Speller {
     std::string text;
     for (const Value child : next) {
       text += text.empty() ? "" : is_list ? ", " : fmt::format(",{}", newline);
+      const Value same = is_list ? Value() : like.member(child.name());
+      const Value first = like && !like.empty() ? *like.begin() : Value();
       if (!is_list) {
-        SAVE_TRY(key, string_literal(child.name()));
-        text += key + ": ";
+        SAVE_TRY(spelled, key(child.name(), {}, same ? same : first));
+        text += spelled + ": ";
       }
-      SAVE_TRY(literal, fresh(child));
+      SAVE_TRY(literal, fresh(child, is_list ? first : same));
       text += literal;
     }
     return is_list ? fmt::format("[{0}{1}{0}]", padding_, text)
@@ -288,10 +349,12 @@ constexpr settings::Grammar kGrammar{
     .check = check_references,
     .label_reader = label_reader};
 
+constexpr std::array<std::string_view, 1> kResourceEndings{".tres"};
+
 }  // namespace
 
 constinit const Syntax kSyntax{
-    .format = {.id = "godot-text", .read = settings::read},
+    .format = {.id = "godot-text", .endings = kResourceEndings, .read = settings::read},
     .bid =
         [](std::string_view bytes) {
           return settings::flavour_of(bytes) == kGrammar.flavour ? Confidence::Likely

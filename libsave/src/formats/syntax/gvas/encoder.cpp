@@ -8,6 +8,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "formats/syntax/gvas/singles.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save::gvas {
 namespace {
@@ -43,13 +44,12 @@ Result<std::string> Encoder::tag_for(std::string_view type) const {
 }
 
 Result<void> Encoder::property(const PropertyName& name, Value next, Value like) {
-  const bool is_stated = next.member("$type") && next.member("$value") && next.size() == 2;
-  if (like && !is_stated) {
+  const Value stated = stated_value(next);
+  if (like && !stated) {
     return typed_property(name, next, tag_of(like, dialect_), like);
   }
-  SAVE_TRY(bytes, tag_for(is_stated ? next.member("$type").text() : inferred_type(next, dialect_)));
-  return typed_property(name, is_stated ? next.member("$value") : next, tag_in(bytes, dialect_),
-                        {});
+  SAVE_TRY(bytes, tag_for(stated ? next.member("$type").text() : inferred_type(next, dialect_)));
+  return typed_property(name, stated ? stated : next, tag_in(bytes, dialect_), {});
 }
 
 Result<void> Encoder::typed_property(const PropertyName& name, Value next, const Tag& tag,

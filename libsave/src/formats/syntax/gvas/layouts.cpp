@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/syntax/gvas/precedents.hpp"
+
 namespace save::gvas {
 namespace {
 
@@ -96,7 +98,10 @@ constexpr auto kLayoutNames = [] {
   std::ranges::transform(kInfos, names.begin(), &LayoutInfo::name);
   return names;
 }();
-constexpr ValueRules kValueRules{.has_integer_type = true, .type_names = kLayoutNames};
+constexpr ValueRules kValueRules{.steps_get_stored_bytes = true,
+                                 .has_integer_type = true,
+                                 .type_names = kLayoutNames,
+                                 .type_to_state = type_to_state};
 
 // Each layout, followed by the one that is tried if a game has a struct of its own by that name.
 constexpr auto kThenTags = [] {

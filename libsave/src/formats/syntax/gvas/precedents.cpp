@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
+#include "formats/syntax/gvas/header.hpp"
 
 namespace save::gvas {
 namespace {
@@ -28,6 +29,19 @@ std::uint32_t take_index(std::string_view& name) {
       parse_integer<std::uint32_t>(name.substr(open + 1, name.size() - open - 2)).value_or(0);
   name = index == 0 ? name : name.substr(0, open);
   return index;
+}
+
+Result<void> check_case(std::string_view name, Value siblings, Value source) {
+  for (const Value sibling : siblings) {
+    const std::string_view other = sibling.name();
+    if (other.size() == name.size() && other != name &&
+        !(source && source.is_member() && source.name() == other) &&
+        lowercase(other) == lowercase(name)) {
+      return fail(ErrorCode::Refused, "Unreal ignores case, so it would take {} for {}",
+                  quote(name), quote(other));
+    }
+  }
+  return {};
 }
 
 // The narrowest layout that holds a single value. Those of numbers are in order of range.
@@ -84,6 +98,9 @@ Result<PropertyName> Precedents::stored_name(std::string_view name, std::string_
     return fail(ErrorCode::Refused, "an Unreal property cannot have the name {}", quote(name));
   }
   const bool has_siblings = siblings.is(Kind::Object) && !siblings.empty();
+  if (has_siblings) {
+    SAVE_CHECK(check_case(name, siblings, source));
+  }
   const bool is_blueprint = has_siblings && !suffix_of(*siblings.begin()).empty();
   std::string suffix;
   if ((is_blueprint || !has_siblings) && blueprint_suffix(base).empty()) {
@@ -116,6 +133,15 @@ std::string type_text_of(Value value, Dialect dialect) {
   }
   return is_collection(layout_of(parent)) ? type_text(tag_of(parent, dialect).item)
                                           : std::string(info_of(layout_of(value)).name);
+}
+
+std::string type_to_state(Value value) {
+  const Layout layout = layout_of(value);
+  const bool is_inferred =
+      layout == Layout::Bool || layout == Layout::Str || layout == Layout::Int32;
+  const Result<Header> header =
+      is_inferred || !is_property(value) ? Error() : read_header(value.tree().stored.view());
+  return header ? type_text_of(value, header->dialect) : "";
 }
 
 std::string inferred_type(Value next, Dialect dialect) {

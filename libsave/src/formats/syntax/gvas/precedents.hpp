@@ -40,6 +40,8 @@ class Precedents {
 
 /// The type of any value of a save, as make_tag() takes it.
 std::string type_text_of(Value value, Dialect dialect);
+/// For ValueRules.
+std::string type_to_state(Value value);
 /// The type that a JSON value suggests. Empty if it suggests none.
 std::string inferred_type(Value next, Dialect dialect);
 

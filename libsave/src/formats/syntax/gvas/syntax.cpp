@@ -10,6 +10,7 @@
 #include "formats/syntax/gvas/reader.hpp"
 #include "formats/syntax/gvas/tags.hpp"
 #include "formats/syntax/gvas/writer.hpp"
+#include "tree/value/selector.hpp"
 
 namespace save::gvas {
 namespace {
@@ -94,14 +95,15 @@ class GvasModel final : public PlainModel {
     return hidden_differences(other->root->tree(), other->header(), root->tree(), header());
   }
 
-  std::string_view unread_data() const override {
+  std::string unread_data() const override {
     const Tree& tree = root->tree();
     const auto is_opaque = [](const Node& node) {
       return node.type == static_cast<std::uint8_t>(Layout::Raw) ||
              (node.type == static_cast<std::uint8_t>(Layout::Bytes) && node.end - node.begin > 2);
     };
-    if (std::ranges::any_of(tree.nodes, is_opaque)) {
-      return "properties that are bytes";
+    if (const auto found = std::ranges::find_if(tree.nodes, is_opaque); found != tree.nodes.end()) {
+      return "bytes at " +
+             describe(path_to({&tree, static_cast<NodeId>(found - tree.nodes.begin())}));
     }
     const bool has_tail =
         tree.stored.view().find_first_not_of('\0', tree.spans[0].end) != std::string_view::npos;

@@ -16,7 +16,10 @@ using settings::Form;
 constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::array<std::string_view, 4> kStyleNames{"", "bare text", "quoted text",
                                                       "True or False"};
-constexpr ValueRules kRules{.is_untyped = true, .type_names = kStyleNames};
+constexpr ValueRules kRules{.steps_get_stored_bytes = true,
+                            .is_untyped = true,
+                            .type_names = kStyleNames,
+                            .has_sections_on_top = true};
 
 bool is_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);

@@ -20,8 +20,10 @@ constexpr std::array<std::string_view, 20> kTypeNames{
     "",       "nil",   "a boolean",    "fixint",      "uint8",  "uint16",  "uint32",
     "uint64", "int8",  "int16",        "int32",       "int64",  "float32", "float64",
     "text",   "bytes", "an extension", "a timestamp", "a list", "a map"};
-constexpr ValueRules kRules{
-    .has_integer_type = true, .type_names = kTypeNames, .integer_types_mix = true};
+constexpr ValueRules kRules{.steps_get_stored_bytes = true,
+                            .has_integer_type = true,
+                            .type_names = kTypeNames,
+                            .integer_types_mix = true};
 constexpr std::uint64_t kTimestampExtension = 0xFF;
 
 // Also sets the type of an extension that turns out to be a timestamp.

@@ -116,6 +116,11 @@ class TypeComparison {
     }
     if (is_same_thing && was.slot != nullptr && is.slot != nullptr) {
       compare_records(was.slot->record, is.slot->record);
+      // The diff itself names the types of equal values.
+      if (is_primitive(was.slot->primitive) && is_primitive(is.slot->primitive) &&
+          a.json() != b.json()) {
+        report(name_of(was.slot->primitive), name_of(is.slot->primitive));
+      }
     }
     if (!a.is_container()) {
       return;

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save::nrbf {
 namespace {
@@ -153,7 +154,7 @@ Result<Slot> Maker::make(Value json, const Place& place) {
     return null(json, place);
   }
   const Value type = json.member("$type");
-  if (type && json.member("$value") && json.size() == 2) {
+  if (stated_value(json)) {
     return stated(json, place);
   }
   if (json.member("$ref") && json.size() == 1) {

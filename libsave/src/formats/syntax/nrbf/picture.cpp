@@ -34,7 +34,19 @@ constexpr Convention kSharedObjects{.serializer = "BinaryFormatter",
                                     .numbered_members = kNumberedMembers,
                                     .find_references = find_shared_objects};
 constexpr std::array kOwnConventions{&kSharedObjects};
-constexpr ValueRules kValueRules{.has_integer_type = true, .type_names = kTypeNames};
+
+// The tree does not name an enum, so an op that states this type is refused until someone does.
+std::string type_to_state(Value value) {
+  const std::string_view type = kTypeNames.at(value.node().type);
+  const bool is_inferred =
+      value.is_container() || type == "bool" || type == "int" || type == "string" || type == "null";
+  return is_inferred || !value.is_member() ? "" : type == "bytes" ? "byte[]" : std::string(type);
+}
+
+constexpr ValueRules kValueRules{.steps_get_stored_bytes = true,
+                                 .has_integer_type = true,
+                                 .type_names = kTypeNames,
+                                 .type_to_state = type_to_state};
 
 // A string or a class is stored once, however often it is used, so the tree can outgrow the file.
 constexpr std::size_t kMostGrowth = 32;

@@ -71,7 +71,7 @@ class GraphModel final : public PlainModel {
     return other == nullptr ? std::vector<std::string>()
                             : hidden_differences(other->picture_, picture_);
   }
-  std::string_view unread_data() const override {
+  std::string unread_data() const override {
     return has_stray_bytes() ? "bytes after its last stream" : "";
   }
 

@@ -21,7 +21,7 @@ class PrefsModel final : public PlainModel {
     return other == nullptr ? std::vector<std::string>()
                             : differences_outside_values(*other->file_, *file_);
   }
-  std::string_view unread_data() const override {
+  std::string unread_data() const override {
     return file_->sections.size() > sections_in_view(*file_).size()
                ? "registry keys other than PlayerPrefs"
                : "";

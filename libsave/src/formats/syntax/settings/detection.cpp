@@ -53,7 +53,7 @@ class Survey {
       has_word_header_ = has_word_header_ || (is_letter(name[0]) && !is_literal(name) &&
                                               name != "infinity" && !holds_any_of(name, ",[]"));
     } else if (!add_key(line)) {
-      ++others_;
+      others_ += is_in_string_ && headers_ > 0 && keys_ > 0 ? 0U : 1U;
       ends_oddly_ = true;
       words_ += !is_in_string_ && is_letter(line[0]) ? 1U : 0U;
     }
@@ -77,7 +77,7 @@ class Survey {
       return Flavour::Godot;
     }
     // A cut leaves one odd line at the end.
-    const std::size_t odd = others_ - (ends_oddly_ ? 1 : 0);
+    const std::size_t odd = others_ - (ends_oddly_ && others_ > 0 ? 1 : 0);
     const bool is_ini = headers_ > 0 ? 4 * odd <= keys_ : odd == 0 && has_two_keys_;
     return is_ini ? Flavour::Ini : Flavour::None;
   }

@@ -11,6 +11,7 @@
 #include "tree/compare/members.hpp"
 #include "tree/json/json_reader.hpp"
 #include "tree/value/selector.hpp"
+#include "tree/value/stored_types.hpp"
 
 namespace save::settings {
 namespace {
@@ -174,7 +175,7 @@ class TextWriter {
       if (is_plain && next.json() == value.json()) {
         return {};
       }
-      if (!is_plain || !value.is_container() || next.kind() != value.kind() ||
+      if (!is_plain || !value.is_container() || next.kind() != value.kind() || stated_value(next) ||
           !spread(value, next)) {
         return replace(value, parent, fate);
       }
@@ -370,6 +371,7 @@ class TextWriter {
         put(at.inner, at.inner, std::move(text));
       } else if (at.form == Form::Sections ||
                  (at.form == Form::Root && arrival.value.is(Kind::Object) &&
+                  !stated_value(arrival.value) &&
                   (!last_key || arrival.stored.empty() || is_section(arrival)))) {
         SAVE_TRY(text, section(arrival, container));
         const bool is_apart = speller_.has_blank_before_header && !text_.empty() &&
