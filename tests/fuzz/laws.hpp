@@ -92,7 +92,9 @@ inline std::optional<std::string> broken_by_editing(const save::Document& docume
     return "";
   }
   const auto now = after.get(address);
-  if (!now || (now->at(0).raw != digits && now->at(0).raw != digits + ".0")) {
+  // A float keeps its point, and in INI its number of decimal places.
+  const std::string read = now ? now->at(0).raw : "";
+  if (read != digits && read.substr(0, read.find_last_not_of('0') + 1) != digits + '.') {
     return "what was written reads back";
   }
   // Only JSON and XML store a value as its text, and not in a prefs file or a StateGraph frame.
