@@ -22,6 +22,17 @@ bool is_literal(std::string_view word) {
   return std::ranges::count(kWords, word) > 0;
 }
 
+// Whether a header is more than a JSON list of one word, sound or mistyped, such as [tru].
+bool is_unlike_json(std::string_view header) {
+  constexpr std::array<std::string_view, 6> kWords{"true", "false", "null",
+                                                   "inf",  "nan",   "infinity"};
+  const std::string name = lowercase(trimmed(header));
+  return !name.empty() && is_letter(name[0]) && !holds_any_of(name, ",[]") && !is_literal(name) &&
+         std::ranges::none_of(kWords, [&](std::string_view word) {
+           return name == word || (word.size() > 3 && edit_distance(name, word) <= 2);
+         });
+}
+
 // A constructor, a StringName, or the first line of a dictionary.
 bool is_godot_value(std::string_view value) {
   constexpr std::array<std::string_view, 11> kTypes{"Vector", "Color",       "Rect2",  "Transform",
@@ -49,9 +60,7 @@ class Survey {
         is_plain_name(line.substr(1, line.size() - 2), "\"{}")) {
       ++headers_;
       follows_blank_ = false;
-      const std::string name = lowercase(line.substr(1, line.size() - 2));
-      has_word_header_ = has_word_header_ || (is_letter(name[0]) && !is_literal(name) &&
-                                              name != "infinity" && !holds_any_of(name, ",[]"));
+      has_word_header_ = has_word_header_ || is_unlike_json(line.substr(1, line.size() - 2));
     } else if (!add_key(line)) {
       others_ += is_in_string_ && headers_ > 0 && keys_ > 0 ? 0U : 1U;
       ends_oddly_ = true;
