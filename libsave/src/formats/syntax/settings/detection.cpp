@@ -145,11 +145,14 @@ Flavour flavour_of(std::string_view text) {
   if (is_godot_resource(text)) {
     return Flavour::Godot;
   }
-  // Most other files end here, before a line of any length is searched.
   text = without_bom(text);
   const std::string_view head = trimmed(text).substr(0, kLongestName + 2);
-  if (!holds_any_of(head, "=];#") || holds_any_of(head.substr(0, 1), "{<") ||
-      head.starts_with("[{") || head.starts_with("[[") || head.starts_with("[\"")) {
+  // Most other files end here, before a line of any length is searched. A lone header with no line
+  // end is more likely a damaged JSON list.
+  if (!holds_any_of(head, "=];#") ||
+      (text.starts_with('[') && text == head && !holds_any_of(head, "\n")) ||
+      holds_any_of(head.substr(0, 1), "{<") || head.starts_with("[{") || head.starts_with("[[") ||
+      head.starts_with("[\"")) {
     return Flavour::None;
   }
   Survey survey;
