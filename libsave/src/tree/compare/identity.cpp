@@ -14,7 +14,7 @@ namespace save {
 namespace {
 
 constexpr std::size_t kMostWrappers = 3;
-constexpr std::size_t kLongestName = 80;
+constexpr std::size_t kLongestShownName = 80;
 
 // A very wide object is a map, whose names are data.
 bool is_record(Value value) {
@@ -209,7 +209,7 @@ std::string Identities::name_of(Value item) {
   if (name.is(Kind::Number)) {
     return std::string(name.name()) + ' ' + name.text();
   }
-  return name ? shortened(name.text(), kLongestName) : "";
+  return name ? shortened(name.text(), kLongestShownName) : "";
 }
 
 bool Identities::is_empty(const Marks& marks) {

@@ -353,7 +353,7 @@ constexpr std::array<std::string_view, 1> kResourceEndings{".tres"};
 
 }  // namespace
 
-constinit const Syntax kSyntax{
+constexpr Syntax kSyntax{
     .format = {.id = "godot-text", .endings = kResourceEndings, .read = settings::read},
     .bid =
         [](std::string_view bytes) {

@@ -159,7 +159,7 @@ constexpr settings::Grammar kGrammar{
 
 }  // namespace
 
-constinit const Syntax kSyntax{
+constexpr Syntax kSyntax{
     .format = {.id = "ini", .read = settings::read},
     .bid =
         [](std::string_view bytes) {
