@@ -154,6 +154,7 @@ write("inner.zip", FILES)
 OTHERS = [("game.log", "[12:00] started"), ("empty", ""), ("old.zip", open("inner.zip", "rb").read())]
 write("sound.zip", FILES + OTHERS)
 write("cut.zip", FILES + [("cut.json", '{"a":'), ("cut.sav", '{"a":')])
+write("binary.zip", FILES + [("cut.sav", b"GVAS\2\0\0\0")])
 write("deep.zip", FILES + [("deep.json", "[" * 2000 + "]" * 2000)])
 )");
   const save::Document sound = must(zip_in(scratch, "sound.zip"));
@@ -162,6 +163,7 @@ write("deep.zip", FILES + [("deep.json", "[" * 2000 + "]" * 2000)])
   const save::Document cut = must(zip_in(scratch, "cut.zip"));
   CHECK(codes_of(cut) == "error damaged-payload;error damaged-payload;");
   CHECK_CONTAINS(error_of(save::repair(cut.bundle())), "section cut.json");
+  CHECK(codes_of(must(zip_in(scratch, "binary.zip"))) == "error damaged-payload;");
   const save::Document deep = must(zip_in(scratch, "deep.zip"));
   CHECK(error_of(save::validate(deep, {})).starts_with("limit"));
   CHECK(save::diff(deep, must(deep.set({"day", "Game.json"}, "2")).document));

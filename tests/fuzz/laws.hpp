@@ -94,7 +94,9 @@ inline std::optional<std::string> broken_by_editing(const save::Document& docume
   const auto now = after.get(address);
   // A float keeps its point, and in INI its number of decimal places.
   const std::string read = now ? now->at(0).raw : "";
-  if (read != digits && read.substr(0, read.find_last_not_of('0') + 1) != digits + '.') {
+  const std::string shortest =
+      document.format() == "ini" ? read.substr(0, read.find_last_not_of('0') + 1) + '0' : read;
+  if (read != digits && shortest != digits + ".0") {
     return "what was written reads back";
   }
   // Only JSON and XML store a value as its text, and not in a prefs file or a StateGraph frame.

@@ -170,6 +170,8 @@ TEST_CASE("gvas: a new property has a stated or an inferred type") {
   CHECK_CONTAINS(added(R"({"a":1})"), "state it as in");
   CHECK_CONTAINS(added(R"({"$type":"StructProperty","$value":{}})"), "not the whole name");
   CHECK_CONTAINS(after_ops("", R"({"op":"add","path":"None","value":1})"), "cannot have the name");
+  CHECK_CONTAINS(after_ops(old_int("Gold", 1), R"({"op":"add","path":"gold","value":1})"),
+                 "Unreal ignores case");
   CHECK(after_set(new_save(""), {"x"},
                   R"j({"$type":"StructProperty(IntPoint(/S))","$value":{"X":1,"Y":0}})j") ==
         new_save(new_tag("x", type("StructProperty", {type("IntPoint", {type("/S")})}),

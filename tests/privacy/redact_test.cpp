@@ -223,3 +223,18 @@ TEST_CASE("a name outside ASCII is found in any capitals and keeps them") {
     CHECK(raw_at(copy, "c") != raw_at(copy, "n"));
   }
 }
+
+TEST_CASE("below a private path only what a serializer needs stays") {
+  const save::Document own = redacted(
+      R"({"account":{"$id":"player-83412","$ref":"friend-7731","@":"@jane","@c":5123,"$rlength":4471}})",
+      {"account"});
+  for (const char* secret : {"83412", "7731", "jane", "5123", "4471"}) {
+    CHECK_MESSAGE(own.bytes().view().find(secret) == std::string_view::npos, secret);
+  }
+  const std::string counted =
+      R"({"$id":"1","account":{"$id":"2","$type":"Game.Account, Game","self":{"$ref":"2"},)"
+      R"("list":{"$rlength":1,"$rcontent":[true]},"name":")";
+  const save::Document kept = redacted(counted + R"(Jane Doe"}})", {"account"});
+  CHECK(kept.bytes().view().starts_with(counted));
+  CHECK(raw_at(kept, "account.name") != "Jane Doe");
+}

@@ -172,7 +172,8 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
   const bool files = backend_->traits().is_folder;
   for (const std::string& path : listing.skipped) {
     if (files && is_named_settings_file(os::name_of(path), globs)) {
-      listing.slots.push_back(slot_of_file(os::name_of(path)));
+      const SlotId id = slot_of_file(os::name_of(path));
+      listing.slots.insert(std::ranges::upper_bound(listing.slots, id.name, {}, &SlotId::name), id);
     }
   }
   for (const SlotId& id : listing.slots) {

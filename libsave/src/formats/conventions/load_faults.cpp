@@ -42,28 +42,26 @@ void check_references(const Tree& tree, std::vector<LoadFault>& faults) {
   }
 }
 
-// The ids of one graph must differ. Its serializer gives the top object an id too.
-std::unordered_set<std::string> distinct_ids(const Tree& tree, std::string_view name,
-                                             std::vector<LoadFault>& faults) {
+// The ids of one graph must differ. A member called `use` must name one of them, and may come
+// before it, as RPG Maker MV links its references at the end.
+void check_ids(const Tree& tree, std::string_view name, std::optional<std::string_view> use,
+               std::vector<LoadFault>& faults) {
   std::unordered_set<std::string> ids;
+  std::vector<Value> references;
   for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
     if (const Value id = value.member(name); id && !ids.insert(id.text()).second) {
       faults.push_back({"broken-reference", value,
                         fmt::format("two objects have the {} {}", name, id.text()),
                         "twice " + id.text()});
     }
+    if (use && value.member(*use)) {
+      references.push_back(value);
+    }
   }
-  return ids;
-}
-
-// RPG Maker MV links its references at the end, so their order does not matter.
-void check_counters(const Tree& tree, std::vector<LoadFault>& faults) {
-  const std::unordered_set<std::string> ids = distinct_ids(tree, "@c", faults);
-  for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
-    if (const Value id = value.member("@r"); id && !ids.contains(id.text())) {
-      faults.push_back({"broken-reference", value,
-                        fmt::format("a reference to the @c {} has no such object", id.text()),
-                        id.text()});
+  for (const Value reference : references) {
+    if (const std::string id = reference.member(use.value_or("")).text(); !ids.contains(id)) {
+      faults.push_back({"broken-reference", reference,
+                        fmt::format("a reference to the {} {} has no such object", name, id), id});
     }
   }
 }
@@ -140,11 +138,12 @@ std::vector<LoadFault> find_load_faults(const Tree& tree) {
   if (has_text(text, "\"$ref\"") || has_text(text, "$iref:")) {
     check_references(tree, faults);
   }
+  // A serializer that numbers its objects gives the top one the first number.
   if (const Value id = tree.root().member("$id"); id && (id.text() == "0" || id.text() == "1")) {
-    distinct_ids(tree, "$id", faults);
+    check_ids(tree, "$id", std::nullopt, faults);
   }
   if (const Value id = tree.root().member("@c"); id && id.json() == "1") {
-    check_counters(tree, faults);
+    check_ids(tree, "@c", "@r", faults);
   }
   if (has_text(text, "\"$type\"")) {
     check_odin_types(tree, faults);

@@ -27,11 +27,23 @@ bool can_be_hidden(Value value, std::string_view text) {
          !(value.rules().is_untyped && (text == "true" || text == "false"));
 }
 
-// A class name, id or count, without which the game could not load the object that has it.
-bool is_serializers_own(Value value) {
-  return value.is_member() && !value.is_container() &&
-         is_one_of(value.name(),
-                   "$type $class $id $ref $rlength $plength __type @ @c @r @xsi:type @xsi:nil");
+bool is_type_name(Value member) {
+  const std::string_view name = member.name();
+  if (name != "@") {
+    return is_one_of(name, "$type $class __type @xsi:type");
+  }
+  // RPG Maker names a class so, but a game may use the name for anything.
+  const std::string type = member.text();
+  return !type.empty() && type[0] >= 'A' && type[0] <= 'Z' &&
+         std::ranges::all_of(type, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+}
+
+// Odin's count of the list beside it.
+bool is_item_count(Value member, Value object) {
+  const Value items = member.name() == "$rlength"   ? object.member("$rcontent")
+                      : member.name() == "$plength" ? object.member("$pcontent")
+                                                    : Value();
+  return items.is(Kind::Array) && member.json() == std::to_string(items.size());
 }
 
 }  // namespace
@@ -67,6 +79,23 @@ Result<bool> TreeRedaction::mark(Value start, PathView path) {
 bool TreeRedaction::is_unreadable(Value value) {
   const Result<Value> inside = editor_.nested().open(value);
   return inside && inside->is(Kind::String);
+}
+
+// A class name, id or count, without which the game could not load the object that has it.
+bool TreeRedaction::is_serializers_own(Value value) {
+  const auto [known, is_new] = references_.try_emplace(&value.tree());
+  if (is_new) {
+    known->second = References::of(value.tree());
+  }
+  const std::optional<References>& ids = known->second;
+  return (ids && (ids->is_id(value) || ids->target(value))) ||
+         (value.is_member() && !value.is_container() &&
+          (is_type_name(value) || is_item_count(value, parent())));
+}
+
+Value TreeRedaction::parent() {
+  return *editor_.nested().open(steps_.size() < 2 ? editor_.top().value
+                                                  : steps_[steps_.size() - 2].first);
 }
 
 // `visit` gets each value, whether it is a single one, and whether a path has named it.
@@ -133,10 +162,9 @@ void TreeRedaction::replace_name(Value member, Doubts& doubts) {
   if (hits.empty()) {
     return;
   }
-  const Value parent = steps_.size() < 2 ? editor_.top().value : steps_[steps_.size() - 2].first;
   editor_.add({.type = Edit::Type::Rename,
                .target = member,
-               .parent = *editor_.nested().open(parent),
+               .parent = parent(),
                .name = values_.replace(member.name(), hits)});
   if (std::ranges::any_of(hits, [](const PrivateValues::Hit& hit) {
         return std::ranges::all_of(hit.needle->entry->value, is_letter);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "operations/redact/private_values.hpp"
+#include "tree/compare/references.hpp"
 #include "tree/edit/editor.hpp"
 
 namespace save::redaction {
@@ -44,6 +46,8 @@ class TreeRedaction {
  private:
   template <class Visit>
   Result<void> walk(Value value, bool is_named, const Visit& visit);
+  bool is_serializers_own(Value value);
+  Value parent();
   Address place();
   std::string_view nearest_name() const;
   void replace_name(Value member, Doubts& doubts);
@@ -53,6 +57,7 @@ class TreeRedaction {
   Editor editor_;
   std::optional<std::string> section_;
   std::set<std::pair<const Tree*, NodeId>> named_;
+  std::map<const Tree*, std::optional<References>> references_;
   std::vector<std::pair<Value, std::size_t>> steps_;  // Down to the value in hand, with indexes.
 };
 

@@ -13,8 +13,11 @@ namespace {
 
 // Puts the path of `value` before the message of a refusal.
 template <class T>
-Result<T> located(Value value, const Result<T>& result) {
-  return result ? result : within("at " + describe(path_to(value)), result.error());
+Result<T> located(Value value, Result<T>&& result) {
+  if (result) {
+    return std::move(result);
+  }
+  return within("at " + describe(path_to(value)), result.error());
 }
 
 class BinaryWriter {
