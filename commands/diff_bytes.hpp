@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "save/save.hpp"
+#include "save/tools.hpp"
 
 namespace savetool {
 

@@ -9,7 +9,7 @@
 
 #include "common_options.hpp"
 #include "printer.hpp"
-#include "save/save.hpp"
+#include "save/tools.hpp"
 
 namespace savetool {
 

@@ -4,32 +4,44 @@
 #include <cstdint>
 #include <string>
 
-#include "save/save.hpp"
+#include "save/runtime.hpp"
 
 namespace lantern {
 
-class Keeper final : public save::PackageOwner {
- public:
-  explicit Keeper(int release) : release_(release) {}
-
-  std::string package_id() const override { return "lantern.keeper"; }
-  std::int32_t schema_version() const override { return release_; }
-  save::Result<std::string> capture() override;
-  save::Result<void> restore(std::string_view payload) override;
-  save::Result<void> reset() override;
-
-  struct State {
-    std::uint64_t weather_seed = 18446744073709551557U;
-    std::uint64_t oil = 12;
-    std::uint64_t nights = 0;
-    std::string lens = "\"brass\"";  // As JSON.
-  } state;
-
- private:
-  int release_;
+struct Fuel {
+  std::uint64_t oil = 12;
 };
 
-/// The steps up to the keeper's version in this release.
-save::Result<save::Project> keeper_steps(int release);
+struct KeeperV1 : Fuel {
+  std::uint64_t weather_seed = 18446744073709551557U;
+  std::uint64_t nights = 0;
+};
+
+struct KeeperV2 {
+  std::uint64_t weather_seed = 18446744073709551557U;
+  Fuel fuel{};
+  std::uint64_t nights = 0;
+};
+
+struct Keeper : KeeperV2 {
+  std::string lens = "brass";
+  save::UnknownMembers unknown{};  // What a mod or a later patch has added.
+};
 
 }  // namespace lantern
+
+template <>
+inline constexpr auto save::kFields<lantern::Fuel> =
+    std::make_tuple(field("oil", &lantern::Fuel::oil));
+template <>
+inline constexpr auto save::kFields<lantern::KeeperV1> =
+    std::tuple{field("weatherSeed", &lantern::KeeperV1::weather_seed),
+               field("oil", &lantern::KeeperV1::oil), field("nights", &lantern::KeeperV1::nights)};
+template <>
+inline constexpr auto save::kFields<lantern::KeeperV2> = std::tuple{
+    field("weatherSeed", &lantern::KeeperV2::weather_seed), field("fuel", &lantern::KeeperV2::fuel),
+    field("nights", &lantern::KeeperV2::nights)};
+template <>
+inline constexpr auto save::kFields<lantern::Keeper> = std::tuple{
+    field("weatherSeed", &lantern::Keeper::weather_seed), field("fuel", &lantern::Keeper::fuel),
+    field("nightsKept", &lantern::Keeper::nights), field("lens", &lantern::Keeper::lens)};

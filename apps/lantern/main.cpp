@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "island.hpp"
-#include "sea.hpp"
+#include "lantern.hpp"
 
 namespace {
 
 constexpr const char* kUsage =
     "usage: lantern play FOLDER [RELEASE]  play one night, as release 1, 2 or 3 (the default)\n"
+    "       lantern play practice:         the same, and forget it afterwards\n"
+    "       lantern menu FOLDER            list the saves and autosaves\n"
     "       lantern trace SAVE             load a save, and print the trace of its steps\n"
     "       lantern sail FILE TICKS        move the boats, with continuous persistence\n"
     "       lantern look FILE              load the boats, and print their tick and checksum";
@@ -27,8 +28,8 @@ save::Result<void> run(const std::vector<std::string>& words) {
   if (command == "play" && number >= 1 && number <= 3) {
     return lantern::play(words[1], number);
   }
-  if (command == "trace" && words.size() == 2) {
-    return lantern::trace(words[1]);
+  if ((command == "trace" || command == "menu") && words.size() == 2) {
+    return command == "trace" ? lantern::trace(words[1]) : lantern::menu(words[1]);
   }
   if (command == "sail" && words.size() == 3 && number >= 0) {
     return lantern::sail(words[1], number);

@@ -1,17 +1,16 @@
-#include "sea.hpp"
-
-#include <array>
-#include <bit>
+// The part of the game that never stops to save: boats, in a world that is logged as it changes.
 #include <chrono>
-#include <cstring>
 #include <iostream>
 #include <map>
 #include <set>
 #include <utility>
 
+#include "lantern.hpp"
+
 namespace lantern {
 namespace {
 
+using save::wyrd::binary_codec;
 using save::wyrd::Changes;
 using save::wyrd::EntityId;
 using save::wyrd::WorldFile;
@@ -25,33 +24,15 @@ struct Tow {
 };
 struct Anchored {};
 
-// A struct with no references is stored as its memory image, as in Wyrd.Ecs's binary flavour.
-template <class T>
-save::wyrd::Codec<T> image_codec(std::string name) {
-  return {std::move(name),
-          [](const T& value) {
-            const auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
-            return std::string(bytes.begin(), bytes.end());
-          },
-          [](std::string_view payload) -> save::Result<T> {
-            T value{};
-            if (payload.size() != sizeof value) {
-              return save::Error{save::ErrorCode::Damaged, "the payload has the wrong size"};
-            }
-            std::memcpy(&value, payload.data(), sizeof value);
-            return value;
-          }};
-}
-
 class Sea {
  public:
   save::Result<save::wyrd::CodecRegistry> codecs() {
     save::wyrd::CodecRegistry all;
     SAVE_CHECK(
-        all.add_component<Position>(image_codec<Position>("Lantern.Position"),
+        all.add_component<Position>(binary_codec<Position>("Lantern.Position"),
                                     [this](EntityId boat, Position at) { boats_[boat] = at; }));
     SAVE_CHECK(all.add_relation<Tow>(
-        image_codec<Tow>("Lantern.Tow"),
+        binary_codec<Tow>("Lantern.Tow"),
         [this](EntityId tug, EntityId boat, Tow tow) { tows_[{tug, boat}] = tow; }));
     SAVE_CHECK(all.add_tag<Anchored>("Lantern.Anchored",
                                      [this](EntityId boat) { anchored_.insert(boat); }));

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "render/console.hpp"
-#include "save/save.hpp"
+#include "save/tools.hpp"
 
 namespace savetool {
 

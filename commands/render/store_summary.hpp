@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "render/console.hpp"
-#include "save/save.hpp"
+#include "save/tools.hpp"
 
 namespace savetool {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/console.hpp"
-#include "save/save.hpp"
+#include "save/tools.hpp"
 
 namespace savetool {
 

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "save/save.hpp"
+#include "save/tools.hpp"
 
 namespace savetool {
 namespace {

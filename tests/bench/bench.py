@@ -6,6 +6,7 @@ from pathlib import Path
 
 import archives
 import fixes
+import games
 import inputs
 import saves
 import stores
@@ -14,7 +15,8 @@ import unreal
 USUAL = [saves.large, saves.tiny, saves.lists, saves.xml, saves.tiles, saves.worlds,
          unreal.gvas, archives.zips, stores.database, fixes.where, stores.cluster]
 # A function called zip would hide Python's own.
-PARTS = {part.__name__.replace("zips", "zip"): part for part in [*USUAL, stores.million]}
+PARTS = {part.__name__.replace("zips", "zip"): part
+         for part in [*USUAL, stores.million, games.frame]}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

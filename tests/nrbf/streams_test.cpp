@@ -63,6 +63,9 @@ TEST_CASE("nrbf: a change of type is a difference") {
   check(stream_with({"x", 0, reference(2)}, ints(2, {7})),
         stream_with({"x", 0, reference(2)}, list_of_ints(2, 1, {7}, 0)),
         "x was stored as int[], now as System.Collections.Generic.List`1[[System.Int32]]");
+  check(stream_with({"x", 0, byte(10)}),
+        replaced(stream_with({"x", 0, byte(10)}), text("x") + byte(2), text("x") + byte(1)),
+        "are declared with other types");
   check(plain, plain + "old", "the bytes after the last stream differ");
   check(stream(objects(1, 2) + string(2, "a") + string(3, "b")),
         stream(string(1, "a")) + stream(string(1, "b")), "it had 1 stream, and now has 2");

@@ -26,6 +26,13 @@ inline std::unique_ptr<save::SaveSystem> system_in(const Scratch& scratch,
   return taken(save::SaveSystem::open({.stores = {{"local-file", scratch.path("saves")}}}, steps));
 }
 
+/// The same, with other settings.
+inline std::unique_ptr<save::SaveSystem> system_with(const Scratch& scratch,
+                                                     save::SaveBackendSettings settings) {
+  settings.stores["local-file"] = scratch.path("saves");
+  return taken(save::SaveSystem::open(settings));
+}
+
 inline std::string payload_in(const Scratch& scratch, const std::string& id) {
   const save::Document saved = document(scratch.read(kSlotFile));
   for (const save::Section& section : saved.sections()) {

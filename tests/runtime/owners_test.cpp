@@ -267,3 +267,21 @@ TEST_CASE("an owner that failed to reset carries nothing into another playthroug
   must(system->discard_section("a"));
   CHECK(must(system->capture_root()).root.sections().size() == 1);
 }
+
+TEST_CASE("a late plugin brings its steps, and validation knows its version") {
+  const Scratch scratch;
+  const save::Document saved = document(zoa({{"plugin", 1, R"({"n":1})"}, {"newer", 9, "1"}}));
+  const auto system = system_in(scratch);
+  must(system->apply_root(saved));
+  Keeps plugin("plugin", "{}", 2);
+  Keeps newer("newer");
+  plugin.join(*system);
+  newer.join(*system);
+  CHECK(codes_in(must(system->validate(saved)).findings) == "no-migration-path;newer-than-owner;");
+  must(system->add_step(step_to("plugin", 1, R"({"m":1})")));
+  CHECK(plugin.state == R"({"m":1})");
+  CHECK(statuses_in(system->last_load()) ==
+        "plugin RestoredAfterMigration;newer FailedNewerThanOwner;");
+  CHECK(codes_in(must(system->validate(saved)).findings) == "newer-than-owner;");
+  CHECK_CONTAINS(error_of(system->add_step(step_to("plugin", 1, "{}"))), "another step");
+}

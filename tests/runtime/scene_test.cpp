@@ -17,6 +17,9 @@ struct Thing final : save::SceneObject {
     lock = save::FactMap{};
   }
 
+  bool ready_to_restore() const override { return is_live; }
+
+  bool is_live = true;
   save::Placement where;
   std::optional<save::FactMap> lock = save::FactMap{};
   std::function<void()> on_place = [] {};
@@ -224,4 +227,42 @@ TEST_CASE("an object that failed to reset carries nothing into another playthrou
   door.on_reset = [] {};
   must(level.system->new_game());
   CHECK(must(level.system->capture_root()).failures().empty());
+}
+
+TEST_CASE("a record waits until its object is live, and so do those that hang on it") {
+  const Scratch scratch;
+  Level level(scratch);
+  Thing boat;
+  const auto registration = taken(level.scene.add("boat", boat));
+  boat.lock = save::FactMap{{"moored", true}};
+  must(level.scene.spawn("crates", "crate", "a", {.parent = "boat"}));
+  must(level.system->save());
+  const std::string saved = payload_in(scratch, "libsave.scene");
+  boat.lock = save::FactMap{};
+  boat.is_live = false;
+  level.placed.clear();
+  must(level.system->load());
+  level.system->deliver_pending();
+  CHECK((boat.lock->empty() && level.placed.empty()));
+  CHECK(must(level.system->save()).failures().empty());
+  CHECK(payload_in(scratch, "libsave.scene") == saved);
+  boat.is_live = true;
+  CHECK_CONTAINS(must(level.system->save()).failures(), "call deliver_pending()");
+  level.system->deliver_pending();
+  level.system->deliver_pending();
+  CHECK((boat.lock->contains("moored") && level.placed == "a;"));
+}
+
+TEST_CASE("a save names the destroyed instances, and a load the objects with no record") {
+  const Scratch scratch;
+  Level level(scratch);
+  must(level.scene.spawn("crates", "crate", "a"));
+  must(level.system->save());
+  level.scene.remove("a");
+  CHECK(must(level.system->save()).findings.at(0).message ==
+        "a: it was destroyed, so it was left out");
+  CHECK(must(level.system->save()).findings.empty());
+  Thing door;
+  const auto registration = taken(level.scene.add("door", door));
+  CHECK(codes_in(must(level.system->load()).findings) == "no-entry;");
 }

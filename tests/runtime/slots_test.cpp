@@ -155,3 +155,24 @@ TEST_CASE("a retired list is written at once and a failure to write it is told")
   must(system->save());
   CHECK(scratch.read(list) == "c\n");
 }
+
+TEST_CASE("each built-in backend has a name to show") {
+  const save::SaveBackendRegistry backends;
+  std::string names;
+  for (const save::SaveBackendProvider& provider : backends.providers()) {
+    names += provider.display_name + ';';
+  }
+  CHECK(names == "Local files;SQLite;Unity PlayerPrefs;Redis;MySQL or MariaDB;");
+}
+
+TEST_CASE("an id that is retired before the first save is on disk") {
+  const Scratch scratch;
+  const auto system = system_in(scratch);
+  must(system->retire("early"));
+  CHECK(system->retired_list_is_stored());
+  const auto later = system_in(scratch);
+  CHECK_FALSE(must(later->start()));
+  CHECK((later->is_retired("early") && must(later->slots()).empty()));
+  must(later->stop());
+  CHECK(scratch.read(std::string(kSlotFile) + ".retired") == "early\n");
+}

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "runtime/game.hpp"
+#include "support/stores.hpp"
 
 namespace {
 
@@ -205,6 +206,50 @@ TEST_CASE("threads: a reused id is saved without the unknown records of the old 
   must(world.save(world.changes().set(kBob, Name{"Rob"})));
   CHECK(scratch.read("w.bin") ==
         save::wyrd::write_checkpoint({4, {{Kind::Component, kBob, {}, "Name", 1, "Rob"}}}));
+}
+
+TEST_CASE("threads: a world is logged and merged in each backend that can hold it") {
+  on_each_backend([](const TestStore& store, const Stores& stores) {
+    save::Vector3 at;
+    std::int32_t gold = 0;
+    save::wyrd::CodecRegistry codecs;
+    must(codecs.add_component<save::Vector3>(save::wyrd::json_codec<save::Vector3>("At"),
+                                             [&](EntityId, save::Vector3 value) { at = value; }));
+    must(codecs.add_component<std::int32_t>(save::wyrd::binary_codec<std::int32_t>("Gold"),
+                                            [&](EntityId, std::int32_t value) { gold = value; }));
+    WorldFile world(store.location("w"), codecs);
+    const auto started =
+        world.start(world.changes().set(kAnn, save::Vector3{0.1F, 2, 3}), {1ms, 5ms});
+    if (store.backend == "player-prefs") {
+      CHECK_CONTAINS(error_of(started), "text");
+      return;
+    }
+    must(started);
+    for (std::int32_t tick = 1; tick <= 20; ++tick) {
+      must(world.commit(world.changes().set(kAnn, tick)));
+      must(world.flush());
+      must(WorldFile(store.location("w"), codecs).load());
+      REQUIRE((gold == tick && at == save::Vector3{0.1F, 2, 3}));
+    }
+    must(world.stop());
+    CHECK_FALSE(must(store("w").read()).has_log());
+    CHECK(stores.scratch.savetool("validate '" + store.location("w") + "'").exit == 0);
+  });
+}
+
+TEST_CASE("the example game falls back to an autosave, and has a menu and a practice night") {
+  const Scratch scratch;
+  REQUIRE(
+      scratch.shell("export LANTERN_PASSWORD=x; lantern play saves && lantern play saves").exit ==
+      0);
+  CHECK(scratch.shell("LANTERN_PASSWORD=x lantern menu saves").out ==
+        "savegame_slot_0: night 2\nsavegame_slot_0.autosave-1: night "
+        "1\nsavegame_slot_0.autosave-2: night 2\n");
+  const Run run = scratch.shell(std::string("truncate -s -40 ") + kSlotFile +
+                                "; LANTERN_PASSWORD=x lantern play saves");
+  CHECK_CONTAINS(run.err, "autosave-2.json was loaded instead of");
+  CHECK_CONTAINS(run.out, "Night 3");
+  CHECK_CONTAINS(scratch.shell("lantern play practice:").out, "Night 1");
 }
 
 TEST_CASE("the example game killed 200 times recovers a state that it was in") {

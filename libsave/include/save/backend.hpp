@@ -144,6 +144,11 @@ class SAVE_API SaveBackend {
   /// What read() would give after a write of `next`, for a backend that keeps a save's content and
   /// not its bytes. With `must_be_whole`, it is Refused if any of the content would not be kept.
   virtual Result<Bundle> stored_form(const Bundle& next, bool /*must_be_whole*/) { return next; }
+  /// The first `size` bytes of the slot's main part, for a load menu. If it returns none, for
+  /// whatever reason, the caller reads the whole slot.
+  virtual std::optional<std::string> read_head(const SlotId& /*slot*/, std::size_t /*size*/) {
+    return std::nullopt;
+  }
 };
 
 /// What a file's name and first bytes say about it. It lets a folder find slots and their
@@ -181,8 +186,9 @@ struct SaveBackendProvider {
   std::function<Result<std::unique_ptr<SaveBackend>>(const Location&, const BackendOptions&)> open;
   /// Why the backend cannot run here, or nothing if it can. Calling it may load a library.
   std::function<std::string()> unavailable_reason = [] { return std::string(); };
-  std::string example{};    ///< A location, for people.
-  bool takes_path = false;  ///< A location's target is a local path, and not a server's address.
+  std::string example{};       ///< A location, for people.
+  bool takes_path = false;     ///< A location's target is a local path, and not a server's address.
+  std::string display_name{};  ///< For a settings screen. If it is empty, add() sets it to the id.
 };
 
 /// The backends that locations may name. It owns its providers, and a copy is independent.

@@ -6,13 +6,16 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <typeindex>
 #include <utility>
 #include <vector>
 
 #include "save/export.hpp"
+#include "save/fields.hpp"
 #include "save/result.hpp"
 #include "save/wyrd.hpp"
 
@@ -30,6 +33,39 @@ struct Codec {
   std::function<Result<T>(std::string_view payload)> decode;
   std::optional<std::uint32_t> hash{};  ///< Identifies the current layout of the payload.
 };
+
+/// Stores the JSON of to_payload(), so T needs a table in kFields.
+template <class T>
+Codec<T> json_codec(std::string name, std::optional<std::uint32_t> hash = {}) {
+  return {std::move(name),
+          [](const T& value) {
+            Result<std::string> json = to_payload(value);
+            return json ? *std::move(json) : throw std::invalid_argument(json.error().message);
+          },
+          from_payload<T>, hash};
+}
+
+/// Stores the value's memory, as Wyrd.Ecs does for a struct with no references. So T must hold no
+/// pointer, should have no padding, and needs a new hash whenever its layout changes.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+Codec<T> binary_codec(std::string name, std::optional<std::uint32_t> hash = {}) {
+  return {std::move(name),
+          [](const T& value) {
+            return std::string(reinterpret_cast<const char*>(&value), sizeof value);
+          },
+          [](std::string_view payload) -> Result<T> {
+            T value{};
+            if (payload.size() != sizeof value) {
+              return Error{ErrorCode::Damaged, "its payload has " + std::to_string(payload.size()) +
+                                                   " bytes, and its type has " +
+                                                   std::to_string(sizeof value)};
+            }
+            payload.copy(reinterpret_cast<char*>(&value), sizeof value);
+            return value;
+          },
+          hash};
+}
 
 /// The types that a world is saved with. Each `restore` puts a loaded value into the game's world,
 /// and must not throw. Adding fails, and changes nothing, if the type or its name is taken.

@@ -51,6 +51,10 @@ inline constexpr bool kMustBeKept<Result<Registration>&&> = true;
 /// a returned Error. The other functions must not throw.
 class SAVE_API PackageOwner {
  public:
+  /// Turns gathered values into a payload. It is called once, perhaps on another thread, so it
+  /// must own all that it reads.
+  using Encoder = std::function<Result<std::string>()>;
+
   PackageOwner() = default;
   PackageOwner(const PackageOwner&) = delete;
   PackageOwner& operator=(const PackageOwner&) = delete;
@@ -79,6 +83,12 @@ class SAVE_API PackageOwner {
   /// Hands over, and forgets, what the owner has to report besides success or failure. It is asked
   /// after each capture and restore, and the findings go into that call's report.
   virtual std::vector<Finding> take_findings() { return {}; }
+  /// What a SaveSystem calls to capture. By default it calls capture(). An owner with much state
+  /// can copy its values here, and leave the text to the thread of a background save.
+  virtual Result<Encoder> capture_values() {
+    SAVE_TRY(payload, capture());
+    return Encoder([text = std::move(payload)]() mutable { return std::move(text); });
+  }
 };
 
 /// The owners by package id. It never owns them: each must outlive its Registration.

@@ -43,6 +43,9 @@ class SAVE_API SceneObject {
   /// component that its record lacks. Without it, the object carries that state into the loaded
   /// playthrough.
   virtual void reset() {}
+  /// While false, the object's record waits, as do those of the objects that hang on it, and saves
+  /// keep them as they are. See SaveSystem::deliver_pending(). It must not throw.
+  virtual bool ready_to_restore() const { return true; }
 
  private:
   Placement placement_;
@@ -125,8 +128,13 @@ class SAVE_API Scene final : public PackageOwner {
   /// Destroys the instances, forgets all records, and resets the game's own objects.
   Result<void> reset() override;
   std::vector<Finding> take_findings() override;
+  Result<Encoder> capture_values() override;
 
  private:
+  friend class OwnerSession;
+
+  std::vector<Finding> restore_waiting();
+
   struct State;
   std::shared_ptr<State> state_;
 };

@@ -123,7 +123,7 @@ class SAVE_API Slot {
   Error missing(const std::optional<Bundle>& leftovers) const;
 
   friend class Batches;
-  friend class SaveSystem;
+  friend struct SlotAccess;
   friend class Store;
   friend class Sweep;
   friend SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);

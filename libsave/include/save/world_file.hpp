@@ -35,8 +35,9 @@ struct LoadedWorld {
 /// Call it from one thread. Its own threads see only encoded bytes, and never the game's world.
 class SAVE_API WorldFile {
  public:
-  /// `path` is the checkpoint's, and the log lies beside it. Nothing is opened yet.
-  WorldFile(const std::string& path, CodecRegistry codecs);
+  /// `path` is the checkpoint's, and the log lies beside it. It may also be the location of a slot
+  /// in one of `backends`, such as "sqlite:game.db?slot=world". Nothing is opened yet.
+  WorldFile(const std::string& path, CodecRegistry codecs, SaveBackendRegistry backends = {});
   WorldFile(const WorldFile&) = delete;
   WorldFile& operator=(const WorldFile&) = delete;
   /// Calls stop(), and ignores any failure.

@@ -13,10 +13,6 @@
 namespace save {
 namespace {
 
-// This prefix is followed by the digest of the bundle that replaced the backup, and then by the
-// part's name.
-constexpr std::string_view kBackupPrefix = "backup:";
-constexpr std::string_view kSetAsidePrefix = "kept:";
 constexpr std::string_view kMarkExtra = "run";
 // A companion of this name says that the slot has no main part, and that its empty value is only a
 // placeholder.

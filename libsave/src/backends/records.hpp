@@ -18,6 +18,9 @@ using Extras = std::map<std::string, Bytes, std::less<>>;
 
 inline constexpr std::string_view kFileNameExtra = "file-name";
 inline constexpr std::string_view kCompanionPrefix = "companion:";  ///< The part's name follows.
+/// The digest of the bundle that replaced the backup follows, and then the part's name.
+inline constexpr std::string_view kBackupPrefix = "backup:";
+inline constexpr std::string_view kSetAsidePrefix = "kept:";
 
 /// How many slots a page lists, more or less.
 inline constexpr std::size_t kPageSlots = 500;

@@ -51,6 +51,9 @@ Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
                   provider.id, provider.scheme, known.id, known.scheme);
     }
   }
+  if (provider.display_name.empty()) {
+    provider.display_name = provider.id;
+  }
   providers_.push_back(std::move(provider));
   return {};
 }

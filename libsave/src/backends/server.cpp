@@ -138,7 +138,8 @@ SaveBackendProvider server_provider(const ServerKind& kind, decltype(&mysql::ope
       },
       .unavailable_reason =
           [=] { return open == nullptr ? "libsave was built without it" : unavailable_reason(); },
-      .example = kind.example};
+      .example = kind.example,
+      .display_name = std::string_view(kind.id) == "mysql" ? "MySQL or MariaDB" : "Redis"};
   provider.options.insert(provider.options.end(),
                           {"socket", "password-env", "password-file", "connect-timeout", "timeout",
                            "tls", "tls-ca", "tls-cert", "tls-key", "replica"});

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "save/result.hpp"
 
@@ -24,6 +26,18 @@ std::conditional_t<std::is_void_v<Returned>, Result<void>, Returned> guarded(con
   } catch (...) {
     return Error{ErrorCode::Refused, "it threw something that is no std::exception"};
   }
+}
+
+/// The same for a game's own backend. `storage` is read only if it throws, and is the state to
+/// report for the slot.
+template <class Call>
+auto in_backend(const StorageState& storage, const Call& call) -> decltype(call()) {
+  std::optional<decltype(call())> result;
+  const Result<void> returned = guarded([&] { result.emplace(call()); });
+  if (returned) {
+    return std::move(*result);
+  }
+  return Error{ErrorCode::Io, "the backend failed: " + returned.error().message, {}, {}, storage};
 }
 
 }  // namespace save

@@ -6,24 +6,14 @@
 #include "base/error.hpp"
 #include "base/guarded.hpp"
 #include "formats/model.hpp"
+#include "project/project_data.hpp"
 #include "runtime/order.hpp"
-#include "tree/json/json_reader.hpp"
+#include "save/scene.hpp"
 
 namespace save {
 namespace {
 
 using Status = PackageSectionRestoreStatus;
-
-class Busy {
- public:
-  explicit Busy(bool& flag) : flag_(flag) { flag_ = true; }
-  Busy(const Busy&) = delete;
-  Busy& operator=(const Busy&) = delete;
-  ~Busy() { flag_ = false; }
-
- private:
-  bool& flag_;
-};
 
 std::string joined_errors(const std::vector<Finding>& findings) {
   std::string text;
@@ -46,11 +36,9 @@ std::string CaptureReport::failures() const {
   return joined_errors(findings);
 }
 
-OwnerSession::OwnerSession(Project project, const SaveBackendSettings& settings)
+OwnerSession::OwnerSession(Project project, std::function<void()> settle)
     : project_(std::move(project)),
-      pretty_(settings.pretty_print),
-      password_(settings.password),
-      text_only_(settings.active_backend != "local-file"),
+      settle_(std::move(settle)),
       listening_(owners_.subscribe([this](auto event, const std::string& id) {
         if (event == SaveOwnershipRegistry::Event::Unregistered) {
           if (in_play_.erase(id) > 0 && !handed_over_.contains(id)) {
@@ -61,6 +49,7 @@ OwnerSession::OwnerSession(Project project, const SaveBackendSettings& settings)
           handed_over_.erase(id);
           return;
         }
+        settle_();
         if (begun_ || pending_section(id) != nullptr) {
           waiting_.insert(id);
         }
@@ -159,12 +148,21 @@ void OwnerSession::deliver(bool orphans_too) {
   purpose_ = Purpose::Handover;
   while (serve_ready() || serve_blocked(orphans_too)) {
   }
+  if (orphans_too) {
+    restore_waiting_objects();
+  }
   // Before any load or new game, an owner's state counts as the playthrough's once the owner is
   // ready.
   for (const std::string& id : begun_ ? std::vector<std::string>() : owners_.packages()) {
     if (!in_play_.contains(id) && !waiting_.contains(id) && owners_.find(id)->ready()) {
       in_play_.insert(id);
     }
+  }
+}
+
+void OwnerSession::restore_waiting_objects() {
+  if (auto* scene = dynamic_cast<Scene*>(owners_.find("libsave.scene"))) {
+    std::ranges::move(scene->restore_waiting(), std::back_inserter(report_.findings));
   }
 }
 
@@ -211,6 +209,7 @@ bool OwnerSession::serve_blocked(bool orphans_too) {
 }
 
 void OwnerSession::serve(const std::string& id) {
+  settle_();
   waiting_.erase(id);
   failed_.erase(id);
   in_play_.insert(id);
@@ -233,6 +232,12 @@ void OwnerSession::serve(const std::string& id) {
     report_.findings.push_back({"restore-failed", Severity::Error, id, {}, result->detail});
   } else if (const Section* section = pending_section(id)) {
     result = restore(*owners_.find(id), *section);
+  } else if (loaded_ && !withheld_.contains(id)) {
+    report_.findings.push_back({"no-entry",
+                                Severity::Info,
+                                id,
+                                {},
+                                "the save has no section for it, so it starts afresh"});
   }
   if (result) {
     record(*result);
@@ -307,91 +312,29 @@ Result<void> OwnerSession::discard(const std::string& id) {
   return {};
 }
 
-Result<std::string> OwnerSession::capture_one(const std::string& id, PackageOwner& owner) const {
-  if (const auto failure = failed_.find(id); failure != failed_.end()) {
-    return Error{ErrorCode::Refused, failure->second};
+Result<void> OwnerSession::add_step(CodeStep step) {
+  const std::string id = step.package_id;
+  SAVE_TRY(project, project_.with(std::move(step)));
+  project_ = project;
+  const auto last = std::ranges::find(report_.sections, id, &PackageSectionRestoreResult::section);
+  if (last != report_.sections.end() && last->status == Status::FailedMigration &&
+      failed_.contains(id) && owners_.find(id) != nullptr) {
+    waiting_.insert(id);
+    deliver(false);
   }
-  if (waiting_.contains(id)) {
-    const std::string reason = reason_to_wait(owner);
-    return fail(ErrorCode::Refused, "it is not restored yet ({})",
-                reason.empty() ? "call deliver_pending()" : reason);
-  }
-  SAVE_TRY(payload, guarded([&] { return owner.capture(); }));
-  const Result<Tree> parsed = read_json(Bytes(nullptr, payload));
-  return parsed ? Result<std::string>(std::move(payload))
-                : within("what it captured is not JSON", parsed.error());
+  return {};
 }
 
-Result<CaptureReport> OwnerSession::capture(Purpose purpose) {
-  SAVE_TRY(plain, root_ ? *root_ : new_root(project_, pretty_));
-  SAVE_TRY(base, encrypted_root(plain, password_, text_only_));
-  std::vector<CapturedSection> sections;
-  std::vector<Finding> findings;
-  std::set<std::string> captured;
-  {
-    const Busy busy(busy_);
-    purpose_ = purpose;
-    for (const std::string& id : in_order(owners_.packages())) {
-      PackageOwner* owner = owners_.find(id);
-      handed_over_.erase(id);
-      if (owner == nullptr || !owner->ready()) {
-        if (owner != nullptr && !waiting_.contains(id)) {
-          findings.push_back({"not-ready",
-                              in_play_.contains(id) ? Severity::Error : Severity::Warning,
-                              id,
-                              {},
-                              "not saved, as it is not ready; any earlier section is kept"});
-        }
-        continue;
-      }
-      if (!waiting_.contains(id)) {
-        in_play_.insert(id);
-      }
-      const std::int32_t version = version_of(*owner, project_);
-      if (Result<std::string> payload = capture_one(id, *owner)) {
-        sections.push_back({id, version, std::move(*payload)});
-        captured.insert(id);
-        if (const auto original = originals_.find(id); original != originals_.end()) {
-          sections.push_back(original->second);
-        }
-      } else {
-        findings.push_back(
-            to_finding("capture-failed", Severity::Error, id,
-                       within("not saved, and any earlier section is kept", payload.error())));
-      }
-      const auto before = std::ssize(findings);
-      collect(id, findings);
-      // An error finding from the owner means that some of its state is missing from the capture.
-      if (purpose == Purpose::Handover && captured.contains(id) &&
-          std::none_of(findings.begin() + before, findings.end(), [](const Finding& finding) {
-            return finding.severity == Severity::Error && finding.code != kLeftUncaptured;
-          })) {
-        handed_over_.insert(id);
-      }
-    }
+Result<SaveCompatibilityReport> OwnerSession::validate(const Document& root) const {
+  ProjectData data = project_.data();
+  for (const std::string& id :
+       root.model().version_on_root ? std::vector<std::string>() : owners_.packages()) {
+    const Package* known = project_.data().package_of(id);
+    Package& package = data.packages[id] = known == nullptr ? Package() : *known;
+    package.ladder.version = version_of(*owners_.find(id), project_);
+    package.ladder.newest.reset();
   }
-  // Each report repeats these until one of them belongs to a save that was written.
-  std::erase_if(findings, [&](const Finding& finding) {
-    if (finding.code == kLeftUncaptured) {
-      lost_[{finding.section, finding.path}] = finding;
-    }
-    return finding.code == kLeftUncaptured;
-  });
-  for (const auto& entry : lost_) {
-    findings.push_back(entry.second);
-  }
-  Result<Document> root = with_sections(base, sections);
-  if (!root) {
-    handed_over_.clear();
-    return root.error();
-  }
-  root_ = *root;
-  for (const std::string& id : captured) {
-    offered_.insert(id);
-    withheld_.erase(id);
-    originals_.erase(id);
-  }
-  return CaptureReport{*root, std::move(findings)};
+  return save::validate(root, Project(std::move(data)));
 }
 
 }  // namespace save

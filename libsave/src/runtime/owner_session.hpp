@@ -2,13 +2,15 @@
 // sections. It never touches storage.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "runtime/sections.hpp"
+#include "runtime/capture.hpp"
+#include "runtime/roots/sections.hpp"
 #include "save/save_system.hpp"
 
 namespace save {
@@ -18,19 +20,34 @@ inline constexpr const char* kLeftUncapturedMessage =
     "its registration ended with no capture_root() before it, so any change since the last save "
     "is lost";
 
+/// Sets a flag for as long as it lives.
+class Busy {
+ public:
+  explicit Busy(bool& flag) : flag_(flag) { flag_ = true; }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  ~Busy() { flag_ = false; }
+
+ private:
+  bool& flag_;
+};
+
+/// owner_session.cpp restores owners, and owner_captures.cpp captures them.
 class OwnerSession {
  public:
   /// A game calls capture_root() (Handover) just before owners unregister, but may save at any
   /// time. So only a Handover shows that an owner which then unregisters has no unsaved state.
   enum class Purpose : bool { Save, Handover };
 
-  OwnerSession(Project project, const SaveBackendSettings& settings);
+  /// `settle` must accept() any capture that is still being written. It is called before an owner
+  /// gets its section.
+  OwnerSession(Project project, std::function<void()> settle);
 
   SaveOwnershipRegistry& owners() { return owners_; }
   const Project& project() const { return project_; }
   const std::optional<Document>& loaded() const { return loaded_; }
-  const RestoreReport& report() const { return report_; }
-  bool has_pending() const { return root_ && !cleared_; }
+  RestoreReport& report() { return report_; }
+  bool has_pending() const { return (root_ || has_captured_) && !cleared_; }
   /// Whether there has been a load or a new game.
   bool begun() const { return begun_; }
   bool is_saving() const { return busy_ && purpose_ == Purpose::Save; }
@@ -45,9 +62,13 @@ class OwnerSession {
   void deliver(bool orphans_too);
   void clear_pending();
   Result<void> discard(const std::string& id);
-  Result<CaptureReport> capture(Purpose purpose);
-  /// Call it once a save is written, since that save's report has listed the lost state.
-  void mark_saved() { lost_.clear(); }
+  Result<void> add_step(CodeStep step);
+  Result<SaveCompatibilityReport> validate(const Document& root) const;
+
+  /// Each capture that is gathered must be given to accept(), before the next is gathered.
+  Capture gather(Purpose purpose, const std::function<SlotSummary()>& summarize = {});
+  /// Unless the capture `is_saved`, the next one reports its losses again.
+  void accept(Capture capture, bool is_saved);
 
  private:
   void begin(std::optional<Document> root, RestoreReport report);
@@ -62,12 +83,12 @@ class OwnerSession {
   PackageSectionRestoreResult restore(PackageOwner& owner, const Section& section);
   void record(PackageSectionRestoreResult result);
   void collect(const std::string& id, std::vector<Finding>& findings) const;
-  Result<std::string> capture_one(const std::string& id, PackageOwner& owner) const;
+  void restore_waiting_objects();
+  Result<PackageOwner::Encoder> values_of(const std::string& id, PackageOwner& owner) const;
+  Capture::Part gather_part(const std::string& id, PackageOwner& owner);
 
   Project project_;
-  bool pretty_;
-  std::string password_;
-  bool text_only_;
+  std::function<void()> settle_;
   SaveOwnershipRegistry owners_;
   Registration listening_;
   std::optional<Document> loaded_;
@@ -89,6 +110,7 @@ class OwnerSession {
   std::map<std::pair<std::string, std::string>, Finding> lost_;  // By section and path.
   Purpose purpose_ = Purpose::Handover;
   bool begun_ = false;
+  bool has_captured_ = false;  // Set until the capture is accepted.
   bool cleared_ = false;
   bool busy_ = false;
 };

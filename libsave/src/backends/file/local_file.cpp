@@ -89,6 +89,11 @@ class FileBackend final : public OneByOneBackend {
 
   Result<std::optional<Bundle>> read(const SlotId& slot) override { return reader_.read(slot); }
 
+  std::optional<std::string> read_head(const SlotId& slot, std::size_t size) override {
+    Result<std::string> head = os::read_head(describe(slot), size);
+    return head ? std::optional(std::move(*head)) : std::nullopt;
+  }
+
   Result<std::string> mark_of(const SlotId& slot) override {
     return FileBackups(describe(slot)).mark();
   }
@@ -296,7 +301,8 @@ SaveBackendProvider local_file_provider(Sidecars sidecars) {
                 return open_file(location, options, sidecars);
               },
           .example = "PATH",
-          .takes_path = true};
+          .takes_path = true,
+          .display_name = "Local files"};
 }
 
 }  // namespace save

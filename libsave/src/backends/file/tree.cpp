@@ -192,7 +192,8 @@ SaveBackendProvider tree_provider() {
           .options = {},
           .open = open_tree,
           .example = "tree:FOLDER",
-          .takes_path = true};
+          .takes_path = true,
+          .display_name = "Folder as one save"};
 }
 
 }  // namespace save

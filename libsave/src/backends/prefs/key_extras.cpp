@@ -3,34 +3,17 @@
 #include <limits>
 #include <utility>
 
+#include "backends/packed_extras.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/strings.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
 
 namespace save::prefs {
 namespace {
 
-// After this header, each extra is a line "SIZE NAME" and its bytes. A line "if DIGEST" starts a
-// second list, which applies if the key's value has that digest.
-constexpr std::string_view kHeader = "savetool parts 1\n";
-
 std::string keys_folder(const std::string& file) {
   return os::join(os::parent_of(file), fmt::format(".savetool/{}~keys", os::name_of(file)));
-}
-
-std::string condition(const std::optional<Bytes>& value) {
-  return "if " + (value ? digest(value->view()) : "-");
-}
-
-std::string text_of(const Extras& extras) {
-  std::string text;
-  for (const auto& [extra, bytes] : extras) {
-    text += fmt::format("{} {}\n", bytes.size(), extra);
-    text += bytes.view();
-  }
-  return text;
 }
 
 }  // namespace
@@ -60,45 +43,24 @@ Result<void> KeyExtras::remove_all(const std::string& file) {
 
 Result<Extras> KeyExtras::read(const std::optional<Bytes>& value) const {
   SAVE_TRY(file, os::read_file(path_, std::numeric_limits<std::size_t>::max() / 4));
-  Extras extras;
-  if (!file) {
-    return extras;
+  if (std::optional<Extras> extras = file ? unpack_extras(*file, value) : Extras()) {
+    return std::move(*extras);
   }
-  const Error damaged = fail(ErrorCode::Damaged,
-                             "{} holds its companions and backup, and is damaged; delete that file "
-                             "to go on without them",
-                             path_);
-  if (!file->view().starts_with(kHeader)) {
-    return damaged;
-  }
-  for (std::string_view rest = file->view().substr(kHeader.size()); !rest.empty();) {
-    std::string_view line = take_until(rest, '\n');
-    if (line.starts_with("if ")) {
-      if (line != condition(value)) {
-        break;
-      }
-      extras.clear();
-      continue;
-    }
-    const auto size = parse_integer<std::size_t>(take_until(line, ' '));
-    if (!size || *size > rest.size()) {
-      return damaged;
-    }
-    extras.emplace(line, file->share(rest.substr(0, *size)));
-    rest.remove_prefix(*size);
-  }
-  return extras;
+  return fail(ErrorCode::Damaged,
+              "{} holds its companions and backup, and is damaged; delete that file to go on "
+              "without them",
+              path_);
 }
 
 Result<void> KeyExtras::prepare(const Extras& now, const std::optional<Bytes>& value,
                                 const Extras& next) const {
-  return write(text_of(now) + condition(value) + '\n' + text_of(next));
+  return write(pack_extras(now, value, next));
 }
 
 Result<void> KeyExtras::finish(const Extras& extras) const {
   os::Leftovers::remove_abandoned_beside(path_);
   if (!extras.empty()) {
-    return write(text_of(extras));
+    return write(pack_extras(extras));
   }
   SAVE_CHECK(os::remove_file(path_));
   os::remove_directory_if_empty(os::parent_of(path_));
@@ -108,7 +70,7 @@ Result<void> KeyExtras::finish(const Extras& extras) const {
 
 Result<void> KeyExtras::write(const std::string& text) const {
   SAVE_CHECK(os::make_directories(os::parent_of(path_)));
-  SAVE_TRY(pending, os::PendingFile::write(path_, std::string(kHeader) + text, file_));
+  SAVE_TRY(pending, os::PendingFile::write(path_, text, file_));
   return pending.replace();
 }
 

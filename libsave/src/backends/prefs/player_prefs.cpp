@@ -335,7 +335,8 @@ SaveBackendProvider player_prefs_provider() {
           .options = {"slot", "prefix", "section", "flavour"},
           .open = prefs::open,
           .example = "prefs:PATH?slot=NAME",
-          .takes_path = true};
+          .takes_path = true,
+          .display_name = "Unity PlayerPrefs"};
 }
 
 }  // namespace save

@@ -87,6 +87,12 @@ class RedisBackend final : public RecordBackend {
     return listing ? std::move(listing) : in_store(listing.error());
   }
 
+  std::optional<std::string> read_head(const SlotId& slot, std::size_t size) override {
+    const Result<Reply> head =
+        client_.require({"GETRANGE", prefix_ + slot.name, "0", std::to_string(size - 1)});
+    return head ? std::optional(std::string(head->text.view())) : std::nullopt;
+  }
+
   Result<void> check_move_from(const std::vector<std::string>& /*source*/) override {
     Node& node = client_.node_of(prefix_);
     const Result<bool> is_replica = node.is_replica();

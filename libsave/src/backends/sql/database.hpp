@@ -109,6 +109,14 @@ class Database {
 
   virtual Result<void> run(const Statement& statement, const EachRow& each_row) = 0;
   Result<void> run(const Statement& statement) { return run(statement, {}); }
+  /// See SaveBackend::read_head. `where` selects the row.
+  virtual std::optional<std::string> read_head(const std::string& table, const std::string& column,
+                                               const Statement& where, std::size_t size) {
+    std::optional<std::string> head;
+    const Statement select{"SELECT SUBSTR(" + quoted(column) + ", 1, " + std::to_string(size) +
+                           ") FROM " + quoted(table)};
+    return run(select + where, [&](const Row& row) { head = row[0]; }) ? head : std::nullopt;
+  }
   /// None if there is no such table.
   virtual Result<std::vector<Column>> columns(const std::string& table) = 0;
   /// A quick estimate of the number of rows.

@@ -1,6 +1,7 @@
 // SQLite as a Database.
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <memory>
 #include <unordered_map>
 #include <utility>
@@ -114,6 +115,29 @@ class Sqlite final : public Database {
       each_row(Row(row.begin(), row.end()));
     }
     return done;
+  }
+
+  // SQLite's SUBSTR() loads the whole value, and a blob handle does not.
+  std::optional<std::string> read_head(const std::string& table, const std::string& column,
+                                       const Statement& where, std::size_t size) override {
+    std::optional<std::string> head;
+    const Result<void> read = snapshot([&]() -> Result<void> {
+      std::optional<std::int64_t> rowid;
+      SAVE_CHECK(run(Statement{"SELECT rowid FROM " + quoted(table)} + where, [&](const Row& row) {
+        rowid = parse_integer<std::int64_t>(row[0].value_or(""));
+      }));
+      sqlite3_blob* raw = nullptr;
+      if (!rowid || sqlite3_blob_open(file_->get(), "main", table.c_str(), column.c_str(), *rowid,
+                                      0, &raw) != SQLITE_OK) {
+        return last_error();
+      }
+      const std::unique_ptr<sqlite3_blob, int (*)(sqlite3_blob*)> blob(raw, sqlite3_blob_close);
+      head.emplace(std::min(size, static_cast<std::size_t>(sqlite3_blob_bytes(raw))), '\0');
+      return sqlite3_blob_read(raw, head->data(), static_cast<int>(head->size()), 0) == SQLITE_OK
+                 ? Result<void>()
+                 : last_error();
+    });
+    return read ? head : std::nullopt;
   }
 
   Result<std::vector<Column>> columns(const std::string& table) override {
@@ -308,7 +332,8 @@ SaveBackendProvider sqlite_provider() {
                                        options);
               },
           .example = "sqlite:PATH?slot=NAME",
-          .takes_path = true};
+          .takes_path = true,
+          .display_name = "SQLite"};
 }
 
 }  // namespace save

@@ -39,6 +39,7 @@ class TableBackend final : public RecordBackend {
   std::vector<std::string> identity(const SlotId& slot) override;
   Result<Listing> list() override { return list_by_pages(*this); }
   Result<Listing> list_page(const std::string& cursor) override;
+  std::optional<std::string> read_head(const SlotId& slot, std::size_t size) override;
   Result<void> check_move_from(const std::vector<std::string>& source) override;
   Result<void> check_storable(const SlotId& slot, const Bundle& next) override;
 

@@ -60,6 +60,12 @@ Result<Record> TableBackend::fetch(const std::string& slot) {
   return record;
 }
 
+std::optional<std::string> TableBackend::read_head(const SlotId& slot, std::size_t size) {
+  const Result<bool> exists = has_table();
+  return exists && *exists ? db_->read_head(table_name_, data_name_, where(slot.name), size)
+                           : std::nullopt;
+}
+
 Result<Extras> TableBackend::extras(const std::string& slot, std::string_view prefix) {
   SAVE_TRY(exists, has_table());
   return exists ? extras_.get(slot, prefix, "") : Extras();

@@ -240,6 +240,10 @@ std::optional<WrapperBid> open_zlib_as_text(std::string_view bytes, const ReadOp
 
 }  // namespace
 
+std::string gzipped(std::string_view content) {
+  return deflated(std::string(kGzipMagic) + std::string(6, '\0') + '\xFF', content);
+}
+
 constinit const Wrapper kRawDeflate{.id = "deflate", .open = open_raw_deflate};
 constinit const Wrapper kZlibAsText{
     .id = "zlib as text", .open = open_zlib_as_text, .ending = ".rmmzsave"};

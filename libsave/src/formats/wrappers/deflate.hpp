@@ -10,4 +10,7 @@ extern const Wrapper kZlib;
 extern const Wrapper kRawDeflate;
 extern const Wrapper kZlibAsText;
 
+/// `content` in gzip, with no name and no time.
+std::string gzipped(std::string_view content);
+
 }  // namespace save

@@ -1,33 +1,36 @@
 #include "save/containers.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <set>
 #include <utility>
 
+#include "base/error.hpp"
 #include "runtime/owners/container_commands.hpp"
-#include "runtime/owners/fields.hpp"
+#include "runtime/owners/item_fields.hpp"
 
 namespace save {
-namespace fields {
 
 template <>
-inline constexpr auto kTable<ContainerType> =
-    std::array<std::string_view, 4>{"ItemStorage", "QuestBook", "EventLog", "FactSet"};
+inline constexpr auto kFields<ContainerType> = std::tuple{
+    field("ItemStorage", ContainerType::ItemStorage), field("QuestBook", ContainerType::QuestBook),
+    field("EventLog", ContainerType::EventLog), field("FactSet", ContainerType::FactSet)};
 template <>
-inline constexpr auto kTable<QuestStatus> =
-    std::array<std::string_view, 3>{"Active", "Completed", "Failed"};
+inline constexpr auto kFields<QuestStatus> =
+    std::tuple{field("Active", QuestStatus::Active), field("Completed", QuestStatus::Completed),
+               field("Failed", QuestStatus::Failed)};
 template <>
-inline constexpr auto kTable<QuestProgress> =
-    std::tuple{at("status", &QuestProgress::status), at("objective", &QuestProgress::objective),
-               at("count", &QuestProgress::count)};
+inline constexpr auto kFields<QuestProgress> = std::tuple{
+    field("status", &QuestProgress::status), field("objective", &QuestProgress::objective),
+    field("count", &QuestProgress::count)};
 template <>
-inline constexpr auto kTable<Container> =
-    std::tuple{at("type", &Container::type),        at("templateId", &Container::template_id),
-               at("ownerId", &Container::owner_id), at("revision", &Container::revision),
-               at("stacks", &Container::stacks),    at("rewards", &Container::rewards),
-               at("quests", &Container::quests),    at("events", &Container::events),
-               at("facts", &Container::facts)};
+inline constexpr auto kFields<Container> =
+    std::tuple{field("type", &Container::type),        field("templateId", &Container::template_id),
+               field("ownerId", &Container::owner_id), field("revision", &Container::revision),
+               field("stacks", &Container::stacks),    field("rewards", &Container::rewards),
+               field("quests", &Container::quests),    field("events", &Container::events),
+               field("facts", &Container::facts)};
 
-}  // namespace fields
 namespace {
 
 Result<void> check_catalog(const ContainerCatalog& catalog) {
@@ -109,11 +112,11 @@ std::int64_t ContainerStore::count(const std::string& container, const std::stri
 }
 
 Result<std::string> ContainerStore::capture() {
-  return fields::write(containers_);
+  return to_payload(containers_);
 }
 
 Result<void> ContainerStore::restore(std::string_view payload) {
-  SAVE_TRY(saved, fields::parse<Containers>(payload));
+  SAVE_TRY(saved, from_payload<Containers>(payload));
   for (const auto& [id, container] : saved) {
     SAVE_CHECK(check_counts(id, container));
   }

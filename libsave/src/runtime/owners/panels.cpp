@@ -2,24 +2,21 @@
 
 #include <utility>
 
-#include "runtime/owners/fields.hpp"
+#include "save/fields.hpp"
 
 namespace save {
-namespace fields {
 
 template <>
-inline constexpr auto kTable<PanelPlacement> =
-    std::tuple{at("x", &PanelPlacement::x), at("y", &PanelPlacement::y),
-               at("width", &PanelPlacement::width), at("height", &PanelPlacement::height)};
-
-}  // namespace fields
+inline constexpr auto kFields<PanelPlacement> =
+    std::tuple{field("x", &PanelPlacement::x), field("y", &PanelPlacement::y),
+               field("width", &PanelPlacement::width), field("height", &PanelPlacement::height)};
 
 Result<std::string> PanelLayout::capture() {
-  return fields::write(panels);
+  return to_payload(panels);
 }
 
 Result<void> PanelLayout::restore(std::string_view payload) {
-  SAVE_TRY(saved, fields::parse<decltype(panels)>(payload));
+  SAVE_TRY(saved, from_payload<decltype(panels)>(payload));
   panels = std::move(saved);
   return {};
 }

@@ -3,37 +3,34 @@
 #include <chrono>
 #include <utility>
 
-#include "runtime/owners/fields.hpp"
+#include "runtime/owners/item_fields.hpp"
 
 namespace save {
-namespace fields {
 
 template <>
-inline constexpr auto kTable<Vital> =
-    std::tuple{at("current", &Vital::current), at("maximum", &Vital::maximum)};
+inline constexpr auto kFields<Vital> =
+    std::tuple{field("current", &Vital::current), field("maximum", &Vital::maximum)};
 template <>
-inline constexpr auto kTable<PlayerSnapshotSection> =
-    std::tuple{at("id", &PlayerSnapshotSection::id),
-               at("schemaVersion", &PlayerSnapshotSection::schema_version),
-               at("payload", &PlayerSnapshotSection::payload)};
+inline constexpr auto kFields<PlayerSnapshotSection> =
+    std::tuple{field("id", &PlayerSnapshotSection::id),
+               field("schemaVersion", &PlayerSnapshotSection::schema_version),
+               field("payload", &PlayerSnapshotSection::payload)};
 template <>
-inline constexpr auto kTable<PlayerStateSnapshot> =
-    std::tuple{at("snapshotId", &PlayerStateSnapshot::snapshot_id),
-               at("sessionId", &PlayerStateSnapshot::session_id),
-               at("profileId", &PlayerStateSnapshot::profile_id),
-               at("levelId", &PlayerStateSnapshot::level_id),
-               at("sceneId", &PlayerStateSnapshot::scene_id),
-               at("modeId", &PlayerStateSnapshot::mode_id),
-               at("spawnPointId", &PlayerStateSnapshot::spawn_point_id),
-               at("captureReason", &PlayerStateSnapshot::capture_reason),
-               at("capturedAtUnixMs", &PlayerStateSnapshot::captured_at_unix_ms),
-               at("transform", &PlayerStateSnapshot::transform),
-               at("vitals", &PlayerStateSnapshot::vitals),
-               at("inventory", &PlayerStateSnapshot::inventory),
-               at("equipment", &PlayerStateSnapshot::equipment),
-               at("sections", &PlayerStateSnapshot::sections)};
-
-}  // namespace fields
+inline constexpr auto kFields<PlayerStateSnapshot> =
+    std::tuple{field("snapshotId", &PlayerStateSnapshot::snapshot_id),
+               field("sessionId", &PlayerStateSnapshot::session_id),
+               field("profileId", &PlayerStateSnapshot::profile_id),
+               field("levelId", &PlayerStateSnapshot::level_id),
+               field("sceneId", &PlayerStateSnapshot::scene_id),
+               field("modeId", &PlayerStateSnapshot::mode_id),
+               field("spawnPointId", &PlayerStateSnapshot::spawn_point_id),
+               field("captureReason", &PlayerStateSnapshot::capture_reason),
+               field("capturedAtUnixMs", &PlayerStateSnapshot::captured_at_unix_ms),
+               field("transform", &PlayerStateSnapshot::transform),
+               field("vitals", &PlayerStateSnapshot::vitals),
+               field("inventory", &PlayerStateSnapshot::inventory),
+               field("equipment", &PlayerStateSnapshot::equipment),
+               field("sections", &PlayerStateSnapshot::sections)};
 
 PlayerStateOwner::PlayerStateOwner(Rig rig, std::string package_id)
     : rig_(std::move(rig)), package_id_(std::move(package_id)) {}
@@ -47,11 +44,11 @@ Result<std::string> PlayerStateOwner::capture() {
     snapshot.captured_at_unix_ms =
         std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   }
-  return fields::write(snapshot);
+  return to_payload(snapshot);
 }
 
 Result<void> PlayerStateOwner::restore(std::string_view payload) {
-  SAVE_TRY(snapshot, fields::parse<PlayerStateSnapshot>(payload));
+  SAVE_TRY(snapshot, from_payload<PlayerStateSnapshot>(payload));
   return rig_.restore(snapshot);
 }
 

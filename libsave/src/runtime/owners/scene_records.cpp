@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "runtime/owners/fields.hpp"
+#include "base/error.hpp"
+#include "save/fields.hpp"
 
 namespace save {
 
@@ -10,40 +11,43 @@ struct ScenePayload {
   std::vector<ObjectRecord> objects;
 };
 
-namespace fields {
-
 template <>
-inline constexpr auto kTable<ObjectRecord> = std::tuple{at("id", &ObjectRecord::id),
-                                                        at("set", &ObjectRecord::set),
-                                                        at("prefabKey", &ObjectRecord::prefab_key),
-                                                        at("parent", &ObjectRecord::parent),
-                                                        at("transform", &ObjectRecord::transform),
-                                                        at("parts", &ObjectRecord::components)};
+inline constexpr auto kFields<ObjectRecord> =
+    std::tuple{field("id", &ObjectRecord::id),
+               field("set", &ObjectRecord::set),
+               field("prefabKey", &ObjectRecord::prefab_key),
+               field("parent", &ObjectRecord::parent),
+               field("transform", &ObjectRecord::transform),
+               field("parts", &ObjectRecord::components)};
 template <>
-inline constexpr auto kTable<ScenePayload> = std::make_tuple(at("objects", &ScenePayload::objects));
-
-}  // namespace fields
+inline constexpr auto kFields<ScenePayload> =
+    std::make_tuple(field("objects", &ScenePayload::objects));
 
 Result<ObjectRecords> read_objects(std::string_view payload) {
-  SAVE_TRY(saved, fields::parse<ScenePayload>(payload));
+  SAVE_TRY(saved, from_payload<ScenePayload>(payload));
   ObjectRecords records;
-  for (const ObjectRecord& record : saved.objects) {
+  for (ObjectRecord& record : saved.objects) {
     if (record.id.empty()) {
       return fail(ErrorCode::Refused, "objects[{}] has no id", records.size());
     }
-    if (!records.emplace(record.id, record).second) {
+    const auto [entry, is_new] = records.try_emplace(record.id);
+    if (!is_new) {
       return fail(ErrorCode::Ambiguous, "PK-REF-003: two saved objects have the id {}", record.id);
     }
+    entry->second = std::make_shared<ObjectRecord>(std::move(record));
   }
   return records;
 }
 
-std::string write_objects(const ObjectRecords& records) {
-  ScenePayload payload;
-  for (const auto& entry : records) {
-    payload.objects.push_back(entry.second);
+Result<std::string> write_objects(const std::vector<RecordPtr>& records) {
+  detail::PayloadWriter writer;
+  writer.text = R"({"objects":[)";
+  for (const RecordPtr& record : records) {
+    writer.item();
+    detail::write_value(writer, *record);
   }
-  return fields::write(payload);
+  writer.text += "]}";
+  return std::move(writer).finish();
 }
 
 }  // namespace save

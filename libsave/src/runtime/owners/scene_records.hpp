@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "save/result.hpp"
 #include "save/values.hpp"
@@ -23,9 +25,11 @@ struct ObjectRecord {
   ComponentFacts components{};
 };
 
-using ObjectRecords = std::map<std::string, ObjectRecord>;  ///< By id.
+/// A record never changes, so a background save can share it with the game's thread.
+using RecordPtr = std::shared_ptr<const ObjectRecord>;
+using ObjectRecords = std::map<std::string, RecordPtr>;  ///< By id.
 
 Result<ObjectRecords> read_objects(std::string_view payload);
-std::string write_objects(const ObjectRecords& records);
+Result<std::string> write_objects(const std::vector<RecordPtr>& records);
 
 }  // namespace save

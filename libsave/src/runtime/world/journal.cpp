@@ -43,8 +43,8 @@ std::vector<Event> with_reuse_marked(std::span<const Event> events, Destroyed& d
   return marked;
 }
 
-Journal::Journal(LogFiles& files, std::int32_t tick, const LogOptions& options)
-    : files_(files),
+Journal::Journal(WorldLog& log, std::int32_t tick, const LogOptions& options)
+    : log_(log),
       options_{bounded(options.flush_every), bounded(options.merge_every)},
       committed_(tick),
       wanted_(tick),
@@ -118,7 +118,7 @@ void Journal::write_loop() {
     const std::int32_t last = committed_;
     lock.unlock();
     const Result<void> written =
-        guarded([&] { return files_.add_segment(first, write_segment({}) + frames); });
+        guarded([&] { return log_.add_segment(first, write_segment({}) + frames); });
     lock.lock();
     if (written) {
       durable_ = last;
@@ -141,7 +141,7 @@ void Journal::merge_loop() {
     const std::vector<std::int32_t> starts = std::exchange(unmerged_, {});
     const std::int32_t last = durable_;
     lock.unlock();
-    const Result<void> merged = guarded([&] { return files_.merge_segments(starts); });
+    const Result<void> merged = guarded([&] { return log_.merge_segments(starts); });
     lock.lock();
     if (merged) {
       std::erase_if(destroyed_, [&](const auto& entry) { return entry.second <= last; });

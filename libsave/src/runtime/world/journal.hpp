@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/world/log_files.hpp"
+#include "runtime/world/world_log.hpp"
 #include "save/world_file.hpp"
 
 namespace save::wyrd {
@@ -27,8 +27,8 @@ std::vector<Event> with_reuse_marked(std::span<const Event> events, Destroyed& d
 
 class Journal {
  public:
-  /// `files` must be claimed, hold the world at `tick`, and outlive the journal.
-  Journal(LogFiles& files, std::int32_t tick, const LogOptions& options);
+  /// `log` must be claimed, hold the world at `tick`, and outlive the journal.
+  Journal(WorldLog& log, std::int32_t tick, const LogOptions& options);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
@@ -48,7 +48,7 @@ class Journal {
   void merge_loop();
   Result<void> outcome() const { return error_ ? Result<void>(*error_) : Result<void>(); }
 
-  LogFiles& files_;
+  WorldLog& log_;
   const LogOptions options_;
   std::mutex mutex_;  // It guards all the members below, except the threads.
   std::condition_variable changed_;

@@ -18,11 +18,6 @@ std::string LogFiles::segment_path(std::int32_t start) const {
   return fmt::format("{}{}{}", path_, Bundle::kLog, start);
 }
 
-Error LogFiles::replaced() const {
-  return fail(ErrorCode::Conflict,
-              "{}: another program has changed or deleted it, so the log has stopped", path_);
-}
-
 Result<void> LogFiles::hold() {
   SAVE_TRY(file, os::open_to_read(path_));
   held_ = std::make_unique<os::Descriptor>(std::move(file));
@@ -36,7 +31,7 @@ Result<void> LogFiles::claim() {
   SAVE_CHECK(hold());
   SAVE_TRY(now, os::read_file(path_, kDefaultMaxSize));
   if (!now || digest(now->view()) != digest_) {
-    return replaced();
+    return log_replaced(path_);
   }
   os::Leftovers::remove_abandoned_beside(path_);
   return {};
@@ -48,7 +43,7 @@ Result<void> LogFiles::publish(const std::string& path, std::string_view bytes) 
   const Result<os::Descriptor> lock = os::lock_directory(os::parent_of(path_));
   SAVE_CHECK(lock);
   if (os::file_identity(path_) != identity_) {
-    return replaced();
+    return log_replaced(path_);
   }
   SAVE_CHECK(path == path_ ? pending.replace() : pending.create());
   if (path == path_) {
@@ -69,7 +64,7 @@ Result<void> LogFiles::merge_segments(std::span<const std::int32_t> starts) {
   const auto add = [&](const std::string& path) -> Result<void> {
     SAVE_TRY(bytes, os::read_file(path, kDefaultMaxSize));
     if (!bytes) {
-      return replaced();
+      return log_replaced(path_);
     }
     bundle.parts.emplace(path.substr(path_.size()), std::move(*bytes));
     return {};
@@ -79,13 +74,13 @@ Result<void> LogFiles::merge_segments(std::span<const std::int32_t> starts) {
     SAVE_CHECK(add(segment_path(start)));
   }
   if (digest(bundle.data().view()) != digest_) {
-    return replaced();
+    return log_replaced(path_);
   }
   SAVE_TRY(merged, compact(bundle, {.name = path_}));
   if (std::ranges::any_of(merged.world.segments, [](const LogSegment& each) {
         return each.torn_bytes > 0 || each.records == 0;
       })) {
-    return replaced();
+    return log_replaced(path_);
   }
   const Bytes checkpoint = merged.bundle.data();
   SAVE_CHECK(publish(path_, checkpoint.view()));

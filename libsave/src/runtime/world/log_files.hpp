@@ -1,4 +1,4 @@
-// The files of a world that is being logged. One thread may add segments while another merges.
+// The files of a world that is being logged.
 //
 // A segment gets its name only once it is whole and synced. A merge replaces the checkpoint before
 // it deletes anything, and a merged segment that a crash leaves behind has no effect.
@@ -13,24 +13,23 @@
 
 #include "os/descriptor.hpp"
 #include "os/durable.hpp"
+#include "runtime/world/world_log.hpp"
 
 namespace save::wyrd {
 
-class LogFiles {
+class LogFiles final : public WorldLog {
  public:
   /// `checkpoint` is the digest of what has just been written to `path`.
   LogFiles(std::string path, std::string checkpoint);
 
-  /// Takes charge of the checkpoint, and deletes the files that a killed run left.
-  Result<void> claim();
-  Result<void> add_segment(std::int32_t start, std::string_view bytes);
-  Result<void> merge_segments(std::span<const std::int32_t> starts);
-  /// Do not call it while a merge runs.
-  const std::string& checkpoint_digest() const { return digest_; }
+  /// It also deletes the files that a killed run left.
+  Result<void> claim() override;
+  Result<void> add_segment(std::int32_t start, std::string_view bytes) override;
+  Result<void> merge_segments(std::span<const std::int32_t> starts) override;
+  std::string checkpoint_digest() const override { return digest_; }
 
  private:
   std::string segment_path(std::int32_t start) const;
-  Error replaced() const;
   Result<void> hold();
   Result<void> publish(const std::string& path, std::string_view bytes);
 

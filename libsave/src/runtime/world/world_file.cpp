@@ -8,13 +8,15 @@
 
 #include "backends/location.hpp"
 #include "base/error.hpp"
+#include "base/guarded.hpp"
 #include "base/hash.hpp"
 #include "base/strings.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/merge.hpp"
 #include "os/files.hpp"
-#include "runtime/existing_save.hpp"
+#include "runtime/slots/existing_save.hpp"
 #include "runtime/world/journal.hpp"
+#include "runtime/world/log_files.hpp"
 
 namespace save::wyrd {
 
@@ -23,12 +25,21 @@ struct WorldFile::State {
     if (journal) {
       return fail(ErrorCode::Usage, "{}: its log is running; stop() it first", path);
     }
-    SAVE_TRY(target, os::follow_links(path));
-    path = target;
-    SAVE_TRY(store, Store::open(format_location({"file", path})));
-    SAVE_TRY(slot, store.slot());
+    if (is_file) {
+      SAVE_TRY(target, os::follow_links(path));
+      path = target;
+    }
+    SAVE_TRY(slot, open_slot());
     return slot.is_stream() ? fail(ErrorCode::Usage, "{}: a world needs a file", path)
                             : Result<Slot>(slot);
+  }
+
+  Result<Slot> open_slot() const {
+    return in_backend(StorageState::Unchanged, [&]() -> Result<Slot> {
+      SAVE_TRY(store,
+               Store::open(is_file ? format_location({"file", path}) : location, {}, {}, backends));
+      return store.slot();
+    });
   }
 
   Result<std::int32_t> next_tick() const {
@@ -67,7 +78,10 @@ struct WorldFile::State {
     return merged.bundle.data();
   }
 
-  std::string path;
+  bool is_file;
+  std::string path;  // For a slot of another backend, its location as messages show it.
+  std::string location;
+  SaveBackendRegistry backends;
   CodecRegistry codecs;
   std::int32_t tick = 0;
   std::string
@@ -76,12 +90,22 @@ struct WorldFile::State {
   std::string unknown{};  // The frames of loaded records that no codec takes.
   std::set<EntityId> unknown_on{};
   std::vector<EntityId> destroyed{};  // The destroyed entities among those records.
-  std::unique_ptr<LogFiles> files{};
+  std::unique_ptr<WorldLog> log{};
   std::unique_ptr<Journal> journal{};
 };
 
-WorldFile::WorldFile(const std::string& path, CodecRegistry codecs)
-    : state_(std::make_unique<State>(State{os::absolute(path), std::move(codecs)})) {}
+WorldFile::WorldFile(const std::string& path, CodecRegistry codecs, SaveBackendRegistry backends) {
+  const std::string scheme = has_scheme(path) ? path.substr(0, path.find(':')) : "";
+  // A file that exists may have a colon in its name.
+  const bool is_file =
+      !os::file_identity(path).empty() ||
+      (scheme != "rediss" &&
+       std::ranges::count(backends.providers(), scheme, &SaveBackendProvider::scheme) == 0);
+  std::string location = anchored(path, backends);
+  state_ =
+      std::make_unique<State>(State{is_file, is_file ? os::absolute(path) : redact(path),
+                                    std::move(location), std::move(backends), std::move(codecs)});
+}
 
 WorldFile::~WorldFile() = default;
 
@@ -96,7 +120,7 @@ std::int32_t WorldFile::tick() const {
 Result<LoadedWorld> WorldFile::load() {
   State& state = *state_;
   SAVE_TRY(slot, state.idle_slot());
-  SAVE_TRY(bundle, slot.read());
+  SAVE_TRY(bundle, in_backend(StorageState::Unchanged, [&] { return slot.read(); }));
   SAVE_TRY(merged, compact(bundle, {.name = state.path}));
   const Bytes bytes = merged.bundle.data();
   SAVE_TRY(checkpoint, read_checkpoint(bytes.view()));
@@ -157,7 +181,7 @@ Result<void> WorldFile::save(const Changes& world, Replace replace) {
   SAVE_TRY(slot, state.idle_slot());
   SAVE_TRY(tick, state.next_tick());
   SAVE_TRY(events, world.events(tick));
-  SAVE_TRY(current, read_if_present(slot));
+  SAVE_TRY(current, in_backend(StorageState::Unchanged, [&] { return read_if_present(slot); }));
   const bool own = current && state.is_own(*current);
   if (current && !own && replace == Replace::OwnSave) {
     return with_way_to_replace(fail(ErrorCode::Refused,
@@ -168,8 +192,9 @@ Result<void> WorldFile::save(const Changes& world, Replace replace) {
   std::erase_if(next.parts, [](const auto& part) { return Bundle::log_start(part.first); });
   SAVE_TRY(checkpoint, state.checkpoint_of(events, tick));
   next.parts[Bundle::kMain] = checkpoint;
-  SAVE_CHECK(os::make_directories(os::parent_of(state.path)));
-  SAVE_CHECK(write_over(slot, current, next, replace, own));
+  SAVE_CHECK(state.is_file ? os::make_directories(os::parent_of(state.path)) : Result<void>());
+  SAVE_CHECK(in_backend(StorageState::Unknown,
+                        [&] { return write_over(slot, current, next, replace, own); }));
   state.forget_destroyed(events);
   state.tick = tick;
   state.own_checkpoint = digest(checkpoint.view());
@@ -180,9 +205,11 @@ Result<void> WorldFile::save(const Changes& world, Replace replace) {
 Result<void> WorldFile::start(const Changes& world, const LogOptions& options, Replace replace) {
   State& state = *state_;
   SAVE_CHECK(save(world, replace));
-  state.files = std::make_unique<LogFiles>(state.path, state.own_checkpoint);
-  SAVE_CHECK(state.files->claim());
-  state.journal = std::make_unique<Journal>(*state.files, state.tick, options);
+  state.log = state.is_file
+                  ? std::make_unique<LogFiles>(state.path, state.own_checkpoint)
+                  : log_in_slot([&state] { return state.open_slot(); }, state.own_checkpoint);
+  SAVE_CHECK(in_backend(StorageState::Unchanged, [&] { return state.log->claim(); }));
+  state.journal = std::make_unique<Journal>(*state.log, state.tick, options);
   return {};
 }
 
@@ -214,10 +241,10 @@ Result<void> WorldFile::stop() {
     return {};
   }
   Result<void> finished = state.journal->finish();
-  state.own_checkpoint = state.files->checkpoint_digest();
+  state.own_checkpoint = state.log->checkpoint_digest();
   state.own_last_start = state.journal->durable_tick();
   state.journal.reset();
-  state.files.reset();
+  state.log.reset();
   return finished;
 }
 

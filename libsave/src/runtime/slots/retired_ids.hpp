@@ -16,6 +16,10 @@ class RetiredIds {
  public:
   bool contains(const std::string& id) const { return ids_.contains(id); }
 
+  bool has_unwritten(const std::string& slot) const {
+    return slots_.contains(slot) && !slots_.at(slot).unwritten.empty();
+  }
+
   /// Starts from the list of a slot that is being loaded. Ids that could not be written to that
   /// slot stay retired.
   void load(const std::string& slot, const Bundle& bundle);
@@ -25,6 +29,7 @@ class RetiredIds {
   Result<void> retire(const std::string& slot, const std::string& id);
   void unretire(const std::string& slot, const std::string& id);
   void forget();
+  void rename(const std::string& from, const std::string& to);
 
   /// `bundle` with exactly this playthrough's ids on its list.
   Result<Bundle> with_all(Bundle bundle) const;

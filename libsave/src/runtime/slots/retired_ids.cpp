@@ -1,4 +1,4 @@
-#include "runtime/retired_ids.hpp"
+#include "runtime/slots/retired_ids.hpp"
 
 #include <utility>
 #include <vector>
@@ -41,6 +41,10 @@ void RetiredIds::unretire(const std::string& slot, const std::string& id) {
 
 void RetiredIds::forget() {
   ids_.clear();
+}
+
+void RetiredIds::rename(const std::string& from, const std::string& to) {
+  slots_[to] = std::exchange(slots_[from], {});
 }
 
 Result<Bundle> RetiredIds::with_all(Bundle bundle) const {

@@ -1,8 +1,21 @@
-#include "runtime/existing_save.hpp"
+#include "runtime/slots/existing_save.hpp"
 
 #include <utility>
 
+#include "backends/location.hpp"
+#include "os/files.hpp"
+
 namespace save {
+
+std::string anchored(const std::string& store, const SaveBackendRegistry& backends) {
+  Result<Location> location = parse_location(store);
+  if (!location || store.starts_with('@') || location->target.starts_with('/') ||
+      !backends.takes_path(location->scheme)) {
+    return store;
+  }
+  location->target = os::absolute(location->target);
+  return format_location(*location);
+}
 
 Result<std::optional<Bundle>> read_if_present(const Slot& slot) {
   Result<Bundle> bundle = slot.read();

@@ -4,13 +4,14 @@
 #include <cstdint>
 #include <optional>
 
-#include "runtime/zoa_root.hpp"
+#include "runtime/roots/root.hpp"
 #include "save/save_system.hpp"
 
 namespace save {
 
 /// The root at the project's version. Damaged and repeated sections stay in it, as findings.
-Result<MigrationReport> migrate_root(const Document& root, const Project& project);
+Result<MigrationReport> migrate_root(const Document& root, const Project& project,
+                                     std::string_view format);
 
 /// The version at which the owner's section is restored and saved. A game cannot change the
 /// schema_version() of a ready-made owner, so there the project's version counts.

@@ -1,10 +1,9 @@
-#include "runtime/sections.hpp"
+#include "runtime/roots/sections.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
-#include "formats/games/zoa/zoa.hpp"
 #include "operations/migrate/checks.hpp"
 #include "operations/migrate/schema_checks.hpp"
 #include "project/project_data.hpp"
@@ -78,13 +77,15 @@ void check_section(const Package& package, const Result<ViewPtr>& saved, LadderR
 
 }  // namespace
 
-Result<MigrationReport> migrate_root(const Document& root, const Project& project) {
-  if (root.format() != kZoaLayout.format.id) {
-    return fail(ErrorCode::Refused, "{}: it is a {} save, and a save system reads only zoa",
-                root.name(), root.format());
-  }
+Result<MigrationReport> migrate_root(const Document& root, const Project& project,
+                                     std::string_view format) {
+  SAVE_CHECK(check_format(root, format));
   SAVE_TRY(goal, current_root_version(project, root));
-  SAVE_TRY(report, migrate(root, project, {.targets = {{"root", goal}}, .only_targets = true}));
+  MigrateOptions options{.only_targets = true};
+  if (goal) {
+    options.targets.emplace("root", *goal);
+  }
+  SAVE_TRY(report, migrate(root, project, options));
   if (report.document) {
     SAVE_CHECK(check_whole_save(root, project, report.findings));
     return std::move(report);
@@ -121,6 +122,9 @@ MigratedSection migrate_section(const Document& root, const Section& section,
                                 const Project& project, std::int32_t goal, RestoreReport& report) {
   const Model& model = root.model();
   const auto index = static_cast<std::size_t>(&section - model.sections.data());
+  if (!section.version) {
+    return {{section.id}, model.payload_text(index)};  // Only the root has a version and steps.
+  }
   const Package no_steps;
   const Package* known = project.data().package_of(section.owner);
   const Package& package = known == nullptr ? no_steps : *known;
