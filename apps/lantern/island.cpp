@@ -154,7 +154,7 @@ save::SaveBackendProvider practice_backend() {
 save::Result<std::unique_ptr<save::SaveSystem>> open_saves(const std::string& store, int release) {
   save::SaveBackendRegistry backends;
   SAVE_CHECK(backends.add(practice_backend()));
-  const std::string backend = store == "practice:" ? "practice" : "local-file";
+  const std::string backend = store.starts_with("practice:") ? "practice" : "local-file";
   const char* password = std::getenv("LANTERN_PASSWORD");  // NOLINT(concurrency-mt-unsafe)
   SAVE_TRY(saves, save::SaveSystem::open({.active_backend = backend,
                                           .stores = {{backend, store}},

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kUsage =
     "usage: lantern play FOLDER [RELEASE]  play one night, as release 1, 2 or 3 (the default)\n"
-    "       lantern play practice:         the same, and forget it afterwards\n"
+    "       lantern play practice:NAME     the same, and forget it afterwards\n"
     "       lantern menu FOLDER            list the saves and autosaves\n"
     "       lantern trace SAVE             load a save, and print the trace of its steps\n"
     "       lantern sail FILE TICKS        move the boats, with continuous persistence\n"

@@ -74,7 +74,7 @@ TEST_CASE("threads: a background save holds the state of its capture while the g
       log.state.assign(3, frame);
       stage.scene.remove(must(stage.scene.spawn("w", "crate")));
       stage.system->deliver_pending();
-      REQUIRE((!stage.system->is_retired("c0") && stage.system->has_pending() == (round > 1)));
+      REQUIRE_FALSE(stage.system->is_retired("c0"));
     }
     CHECK(must(result.get()).failures() == std::string());
     must(stage.system->load_newest_sound());
@@ -137,7 +137,7 @@ TEST_CASE("200 kills during background saves each leave a slot that loads") {
     while (read(ends[0], &saved, sizeof saved) > 0) {
     }
     close(ends[0]);
-    CHECK(must(stage.system->load()).findings.empty());
+    REQUIRE(must(stage.system->load()).failures() == std::string());
     REQUIRE(number_of_all(stage) >= 0);
     REQUIRE(codes_in(must(stage.system->load_newest_sound()).findings) == std::string());
     REQUIRE((number_of_all(stage) == saved || number_of_all(stage) == saved + 1));

@@ -104,6 +104,6 @@ TEST_CASE("savetool reads a save that is compressed and encrypted") {
   owner.join(*system);
   CHECK(must(system->save()).root.wrappers().size() == 2);
   CHECK(scratch.read(kSlotFile).size() < 900);
-  CHECK(scratch.shell("SAVETOOL_PASSWORD=secret savetool get saves '' --section a").out ==
+  CHECK(scratch.shell("SAVETOOL_PASSWORD=secret savetool get saves/*.json '' --section a").out ==
         owner.state + '\n');
 }

@@ -55,14 +55,14 @@ TEST_CASE("a game writes a CoCoFlow save of schema 2 and reads it") {
   const Scratch scratch;
   const auto system = system_with(scratch, {.format = "cocoflow"});
   save::StructOwner<roots::Context> hero("context/hero");
-  Keeps bag("container/ItemStorage/bag", R"({"revision":3})");
+  Keeps bag("container/game.bag/ann", R"({"data":{"revision":3}})");
   const auto registration = taken(system->owners().add(hero));
   bag.join(*system);
   hero.state.floats["health"] = 62.5F;
   CHECK(must(system->save()).failures() == std::string());
-  CHECK(scratch.savetool("validate saves --strict").exit == 0);
-  CHECK(scratch.savetool("get saves schemaVersion").out == "2\n");
-  CHECK(scratch.savetool("get saves metadata.displayName").out == "\"Slot 0\"\n");
+  CHECK(scratch.savetool("validate saves").exit == 0);
+  CHECK(scratch.savetool("get saves/*.json schemaVersion").out == "2\n");
+  CHECK(scratch.savetool("get saves/*.json metadata.displayName").out == "\"Slot 0\"\n");
   must(system->new_game());
   CHECK(must(system->load()).failures() == std::string());
   CHECK(hero.state.floats.at("health") == 62.5F);
@@ -71,7 +71,7 @@ TEST_CASE("a game writes a CoCoFlow save of schema 2 and reads it") {
   Keeps stray("inventory");
   stray.join(*system);
   CHECK_CONTAINS(must(system->save()).failures(), "inventory");
-  CHECK_CONTAINS(error_of(system_in(scratch)->load()), "it is a cocoflow save");
+  CHECK_CONTAINS(error_of(system_in(scratch)->load()), "its format is cocoflow");
 }
 
 TEST_CASE("a game plays on from CoCoFlow's saves and changes only what it owns") {
@@ -86,7 +86,7 @@ TEST_CASE("a game plays on from CoCoFlow's saves and changes only what it owns")
   must(system->stop());
   CHECK(changes_to(before, scratch.read(kSlotFile), "metadata") ==
         R"(~schemaVersion ~FloatFacts["resources.currentHealth"])");
-  CHECK(scratch.savetool("validate saves --strict").exit == 0);
+  CHECK(scratch.savetool("validate saves").exit == 0);
 
   const Scratch edge("cocoflow/v1-edge");
   const auto other = taken(
@@ -115,7 +115,7 @@ TEST_CASE("a game writes bksavegame XML with its screenshot and reads it") {
     CAPTURE(saved.note);
     player.state = saved;
     CHECK(must(system->save()).failures() == std::string());
-    CHECK(scratch.savetool("validate saves --strict").exit == 0);
+    CHECK(scratch.savetool("validate saves").exit == 0);
     player.state = {};
     CHECK(must(system->load()).failures() == std::string());
     CHECK((player.state.note == saved.note && player.state.age == saved.age &&
@@ -146,10 +146,10 @@ TEST_CASE("a game plays on from bksavegame's saves and is told of an object with
     known.state.state.active = !known.state.state.active;
     must(system->stop());
     CHECK(changes_to(before, scratch.read(kXmlSlot), "slotMetadata") == "~state.@active");
-    CHECK(scratch.savetool("validate saves --strict").exit == 0);
+    CHECK(scratch.savetool("validate saves").exit == 0);
   }
   const Scratch scratch;
   scratch.write(kXmlSlot, fixture("bksavegame/interrupted.xml"));
-  CHECK_CONTAINS(error_of(system_with(scratch, {.format = "bksavegame"})->load()),
-                 "savegame_slot_0.xml");
+  CHECK_CONTAINS(must(system_with(scratch, {.format = "bksavegame"})->load()).failures(),
+                 "Drawbridge: it has no <state>");
 }

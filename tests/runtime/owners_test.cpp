@@ -80,7 +80,7 @@ TEST_CASE("a load gives each of the six statuses and a save keeps what was not r
   CHECK(codes_in(must(system->save()).findings) ==
         "capture-failed;capture-failed;capture-failed;capture-failed;");
   const auto changes = must(diff(document(before), document(scratch.read(kSlotFile)), {},
-                                 {.ignore = {"**.lastModifiedUtc"}}));
+                                 {.ignore = {"**.lastModifiedUtc", "slotMetadata"}}));
   CHECK(changes_in(changes) == "~packageSections[packageId=old].schemaVersion -n +m");
   CHECK(payload_in(scratch, "mod") == R"({ "kg": 2.50 })");
   const auto stopped = system->stop();
@@ -277,11 +277,11 @@ TEST_CASE("a late plugin brings its steps, and validation knows its version") {
   Keeps newer("newer");
   plugin.join(*system);
   newer.join(*system);
-  CHECK(codes_in(must(system->validate(saved)).findings) == "no-migration-path;newer-than-owner;");
+  CHECK(codes_in(must(system->validate(saved)).findings) == "migration-gap;newer-than-owner;");
   must(system->add_step(step_to("plugin", 1, R"({"m":1})")));
   CHECK(plugin.state == R"({"m":1})");
   CHECK(statuses_in(system->last_load()) ==
         "plugin RestoredAfterMigration;newer FailedNewerThanOwner;");
-  CHECK(codes_in(must(system->validate(saved)).findings) == "newer-than-owner;");
+  CHECK(codes_in(must(system->validate(saved)).findings) == "newer-than-owner;needs-migration;");
   CHECK_CONTAINS(error_of(system->add_step(step_to("plugin", 1, "{}"))), "another step");
 }

@@ -162,7 +162,7 @@ TEST_CASE("each built-in backend has a name to show") {
   for (const save::SaveBackendProvider& provider : backends.providers()) {
     names += provider.display_name + ';';
   }
-  CHECK(names == "Local files;SQLite;Unity PlayerPrefs;Redis;MySQL or MariaDB;");
+  CHECK(names == "Local files;Unity PlayerPrefs;SQLite;MySQL or MariaDB;Redis;Folder as one save;");
 }
 
 TEST_CASE("an id that is retired before the first save is on disk") {

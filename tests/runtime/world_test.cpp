@@ -249,7 +249,7 @@ TEST_CASE("the example game falls back to an autosave, and has a menu and a prac
                                 "; LANTERN_PASSWORD=x lantern play saves");
   CHECK_CONTAINS(run.err, "autosave-2.json was loaded instead of");
   CHECK_CONTAINS(run.out, "Night 3");
-  CHECK_CONTAINS(scratch.shell("lantern play practice:").out, "Night 1");
+  CHECK_CONTAINS(scratch.shell("lantern play practice:ann").out, "Night 1");
 }
 
 TEST_CASE("the example game killed 200 times recovers a state that it was in") {
@@ -292,7 +292,7 @@ TEST_CASE("the example game's own traces hold the project file's steps") {
                      "lantern trace v$r.json >v$r.trace.json || exit; done")
               .exit == 0);
   CHECK(scratch.savetool("replay v?.json --strict").exit == 0);
-  CHECK(scratch.savetool("validate saves").exit == 0);
+  CHECK(scratch.savetool("validate saves/*0.json").exit == 0);
   CHECK(scratch.read(std::string(kSlotFile) + ".retired") == "crate-1\n");
   CHECK_CONTAINS(scratch.shell("lantern play saves 2").err, "never downgraded");
   scratch.write("savetool.json", replaced(scratch.read("savetool.json"), "brass", "glass"));

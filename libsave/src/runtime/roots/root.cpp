@@ -47,8 +47,9 @@ Result<const RootFormat*> root_format(std::string_view id) {
 Result<void> check_format(const Document& root, std::string_view format) {
   return root.format() == format
              ? Result<void>()
-             : fail(ErrorCode::Refused, "{}: it is a {} save, and this save system reads only {}",
-                    root.name(), root.format(), format);
+             : fail(ErrorCode::Refused,
+                    "{}: its format is {}, and this save system's `format` is {}", root.name(),
+                    root.format(), format);
 }
 
 Result<std::optional<Version>> current_root_version(const Project& project, const Document& root) {

@@ -86,22 +86,22 @@ Result<MigrationReport> migrate_root(const Document& root, const Project& projec
     options.targets.emplace("root", *goal);
   }
   SAVE_TRY(report, migrate(root, project, options));
-  if (report.document) {
-    SAVE_CHECK(check_whole_save(root, project, report.findings));
-    return std::move(report);
+  if (!report.document) {
+    RestoreReport fatal{.sections = {}, .results = {}, .findings = report.findings};
+    std::erase_if(fatal.findings, [](const Finding& finding) {
+      return finding.code == "damaged-section" || finding.code == kDuplicateSection;
+    });
+    if (first_error(fatal.findings) != nullptr) {
+      return fail(ErrorCode::Refused, "{}: {}", root.name(), fatal.failures());
+    }
+    // migrate() gives no document for a save with any error, but its steps have run.
+    SAVE_TRY(migrated,
+             report.results.empty()
+                 ? root
+                 : root.model().reread(*report.results.back().steps.back().output_payload));
+    report.document = migrated;
   }
-  RestoreReport fatal{.sections = {}, .results = {}, .findings = report.findings};
-  std::erase_if(fatal.findings, [](const Finding& finding) {
-    return finding.code == "damaged-section" || finding.code == kDuplicateSection;
-  });
-  if (first_error(fatal.findings) != nullptr) {
-    return fail(ErrorCode::Refused, "{}: {}", root.name(), fatal.failures());
-  }
-  // migrate() gives no document for a save with any error, but its steps have run.
-  SAVE_TRY(migrated, report.results.empty()
-                         ? root
-                         : root.model().reread(*report.results.back().steps.back().output_payload));
-  report.document = migrated;
+  std::ranges::move(report.document->model().check(), std::back_inserter(report.findings));
   SAVE_CHECK(check_whole_save(root, project, report.findings));
   return std::move(report);
 }

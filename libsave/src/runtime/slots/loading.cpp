@@ -22,7 +22,9 @@ bool may_be_damage(const Error& error) {
 
 Result<void> check_sections_whole(const LoadedSave& loaded) {
   const Model& model = loaded.root.model();
-  if (const Finding* error = first_error(model.findings)) {
+  std::vector<Finding> faults = model.check();
+  faults.insert(faults.begin(), model.findings.begin(), model.findings.end());
+  if (const Finding* error = first_error(faults)) {
     return fail(ErrorCode::Damaged, "{}: {}", model.name(), error->message);
   }
   for (std::size_t i = 0; i < model.sections.size(); ++i) {
