@@ -20,7 +20,7 @@ def frame(folder: Path) -> None:
     print("A save of 10,000 scene objects: the time for which the game's thread is held")
     if not OLD.exists():
         shell(f"git archive --prefix={OLD.name}/ {OLD_COMMIT} | tar -x -C build", SOURCE)
-    shell("cmake -S . -B build -G Ninja -DSAVE_BUILD_TESTS=OFF && ninja -C build save", OLD)
+    shell("./dev build", OLD)
     build(OLD, "old", "-DOLD_RELEASE", folder)
     build(SOURCE, "new", "", folder)
     commands = {"save() of 0.1.0": "./old", "save()": "./new",
