@@ -142,6 +142,10 @@ TEST_CASE("a Lua step cannot outlast or swallow its limits") {
         "true do end",
         "pcall(string.find, ('a'):rep(40), ('a*'):rep(40) .. 'b')",
         "for _ in ('a'):rep(40):gmatch(('a?'):rep(40) .. ('a'):rep(40) .. 'b') do end",
+        "('a'):rep(40):gsub(('[^b]-'):rep(40) .. '%f[b]', '')",
+        "(('x'):rep(99) .. ('a'):rep(40)):match('()(a+)' .. ('%a*'):rep(40) .. '%2b$', -40)",
+        "(('('):rep(1 << 20)):find('%b()')",
+        "('a'):rep(1 << 24):find(('a'):rep(1 << 23) .. 'b', 1, true)",
         "pcall(table.move, {}, 1, 1 << 60, 2)",
         "table.insert(setmetatable({}, { __len = function() return 1 << 60 end }), 1, 0)",
         "local a, b = ('a'):rep(1 << 22), ('a'):rep(1 << 22) while a == b do end"}) {
@@ -164,6 +168,17 @@ TEST_CASE("a Lua step cannot outlast or swallow its limits") {
 TEST_CASE("a long pattern match that ends gives its result") {
   CHECK(after_lua(R"({"n":2.50})", "p.a = #(('ab '):rep(50000):gsub('(%w+)%s*', '%1'))") ==
         R"({"n":2.50,"a":100000})");
+  // Each would be endless if its anchor, start, count, set or error were overlooked.
+  const std::string slow = "local s, m = ('a'):rep(40), ('a*'):rep(40) .. 'b' ";
+  for (const std::string quick :
+       {"assert(not ('x' .. s):find('^' .. m))", "assert(not (s .. 'x'):match(m, -1))",
+        "assert(('b' .. s):gsub(m, '', 1) == s)", "assert(not s:find(m, 1, true))",
+        "assert(not s:find('[^%l][]a-c]' .. m))", "assert(not pcall(string.find, s, ')' .. m))",
+        "assert(not pcall(string.find, s, m:sub(1, -2) .. '[b'))",
+        "for _ in s:gmatch('^' .. m) do error() end"}) {
+    CAPTURE(quick);
+    CHECK(after_lua("{}", slow + quick + " p.a = 1") == R"({"a":1})");
+  }
 }
 
 TEST_CASE("Lua edits XML and PlayerPrefs in place") {

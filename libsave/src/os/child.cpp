@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,8 +54,7 @@ class Supervisor {
  public:
   explicit operator bool() const { return in && out && err; }
 
-  Result<ChildResult> watch(pid_t child, bool is_group, std::string_view input,
-                            ChildLimits limits) {
+  Result<ChildResult> watch(pid_t child, std::string_view input, ChildLimits limits) {
     const QuietPipes quiet;
     in.keep(Pipe::kWrite);
     out.keep(Pipe::kRead);
@@ -73,7 +71,7 @@ class Supervisor {
       if (too_much || (ended != child && std::chrono::steady_clock::now() > deadline)) {
         result_.end = too_much ? ChildResult::End::TooMuchOutput : ChildResult::End::TimedOut;
         if (ended != child) {
-          ::kill(is_group ? -child : child, SIGKILL);
+          ::kill(-child, SIGKILL);
           while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
           }
         }
@@ -184,30 +182,7 @@ Result<ChildResult> run_program(const Program& program, std::string_view input,
     errno = error;
     return system_error(program.arguments.front(), "run");
   }
-  return supervisor.watch(child, true, input, limits);
-}
-
-Result<ChildResult> run_forked(const std::function<std::string(const WriteErrors&)>& work,
-                               ChildLimits limits) {
-  Supervisor supervisor;
-  const pid_t child = supervisor ? ::fork() : -1;
-  if (child < 0) {
-    return system_error("a child process", "start it");
-  }
-  if (child > 0) {
-    return supervisor.watch(child, false, {}, limits);
-  }
-  // The copy must never return into the host's code, nor run its exit handlers.
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  try {
-    const std::string output = work([&](std::string_view text) {
-      [[maybe_unused]] const Result<void> written =
-          write_all(supervisor.err[Pipe::kWrite], text, "");
-    });
-    ::_exit(write_all(supervisor.out[Pipe::kWrite], output, "") ? 0 : 1);
-  } catch (...) {
-    ::_exit(1);
-  }
+  return supervisor.watch(child, input, limits);
 }
 
 }  // namespace save::os

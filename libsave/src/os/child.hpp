@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,11 +34,5 @@ struct Program {
 
 /// No shell is involved. Whatever the program started is ended with it if it passes a limit.
 Result<ChildResult> run_program(const Program& program, std::string_view input, ChildLimits limits);
-
-/// Writes to the child's `errors` immediately.
-using WriteErrors = std::function<void(std::string_view)>;
-/// Runs `work` in a copy of this process. What it returns is the child's `output`.
-Result<ChildResult> run_forked(const std::function<std::string(const WriteErrors&)>& work,
-                               ChildLimits limits);
 
 }  // namespace save::os

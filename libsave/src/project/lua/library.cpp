@@ -6,6 +6,7 @@
 
 #include "base/decimal.hpp"
 #include "base/utf8.hpp"
+#include "project/lua/patterns.hpp"
 #include "project/lua/sandbox.hpp"
 
 namespace save::lua {
@@ -129,44 +130,7 @@ int repeat_text(lua_State* state) {
   return call_original(state);
 }
 
-// Estimates the worst case, in which a match tries every way to divide the subject among the
-// pattern's repeats.
-double worst_match_steps(std::size_t subject, std::string_view pattern) {
-  auto steps = static_cast<double>(pattern.size() + 1);
-  double repeats = 0;
-  const auto repeat = [&] {
-    ++repeats;
-    steps *= (static_cast<double>(subject) + repeats) / repeats;
-  };
-  repeat();
-  for (std::size_t i = 0; i < pattern.size(); ++i) {
-    if (pattern[i] == '%') {
-      const std::string_view escaped = pattern.substr(++i, 1);
-      if (escaped.find_first_of("b123456789") == 0) {
-        steps *= static_cast<double>(subject + 1);
-      }
-    } else if (pattern[i] == '?') {
-      steps *= 2;
-    } else if (pattern[i] == '*' || pattern[i] == '+' || pattern[i] == '-') {
-      repeat();
-    }
-  }
-  return steps;
-}
-
-constexpr double kQuickSteps = 3e8;
-
-// Lua runs no hook during a pattern match, so the limits cannot stop one.
-int match_text(lua_State* state) {
-  if (worst_match_steps(text_at(state, 1).size(), text_at(state, 2)) > kQuickSteps) {
-    Sandbox::of(state).begin_long_call();
-  }
-  const int results = call_original(state);
-  Sandbox::of(state).check();
-  return results;
-}
-
-// Lua runs no hook inside its table functions either, so their work is charged before they run.
+// Lua runs no hook inside its table functions, so their work is charged before they run.
 void spend_range(lua_State* state, lua_Integer first, lua_Integer last) {
   if (last > first) {
     Sandbox::of(state).spend(
@@ -249,12 +213,8 @@ void open_library(lua_State* state) {
                             {"print", print_line},
                             {"setmetatable", set_metatable}});
   open_without(state, LUA_STRLIBNAME, luaopen_string, {"dump"});
-  replace_functions(state, {{"format", format_text},
-                            {"rep", repeat_text},
-                            {"find", match_text},
-                            {"match", match_text},
-                            {"gmatch", match_text},
-                            {"gsub", match_text}});
+  replace_functions(state, {{"format", format_text}, {"rep", repeat_text}});
+  limit_patterns(state);
   open_without(state, LUA_TABLIBNAME, luaopen_table, {});
   replace_functions(state, {{"insert", insert_item},
                             {"remove", remove_item},

@@ -33,7 +33,7 @@ Limits limits_of(const Subject& now, const Subject& before) {
   return limits;
 }
 
-Result<bool> ask_once(Sandbox& sandbox, const Subject& subject, const Question& question) {
+Result<bool> ask(Sandbox& sandbox, const Subject& subject, const Question& question) {
   Bridge bridge(subject.view->tree(), {});
   Reading reading{subject};
   bool answer = false;
@@ -42,28 +42,6 @@ Result<bool> ask_once(Sandbox& sandbox, const Subject& subject, const Question& 
     answer = question(state, reading);
   }));
   return answer;
-}
-
-// A child answers with what was printed, a quoted line each, then the outcome and any message.
-Result<bool> ask(Sandbox& sandbox, const Subject& subject, const Question& question) {
-  if (Result<bool> answer = ask_once(sandbox, subject, question);
-      sandbox.stopped() != Stop::NeedsProcess) {
-    return answer;
-  }
-  SAVE_TRY(text, run_in_child(sandbox.file(), {sandbox.limits()}, [&](const auto& options) {
-             Sandbox fresh(sandbox.file(), options);
-             const Result<bool> answer = ask_once(fresh, subject, question);
-             return quoted_lines(fresh.printed) +
-                    (answer ? std::string(*answer ? "true" : "false")
-                            : (fresh.stopped() ? "limit\n" : "error\n") + answer.error().message);
-           }));
-  std::string_view rest = text;
-  sandbox.printed = take_quoted_lines(rest);
-  const std::string_view outcome = take_until(rest, '\n');
-  if (outcome == "true" || outcome == "false") {
-    return outcome == "true";
-  }
-  return Error{outcome == "limit" ? ErrorCode::Limit : ErrorCode::Refused, std::string(rest)};
 }
 
 // Reading a name that means nothing is an error, or `gold == 5` would be false for every save.

@@ -30,7 +30,7 @@ std::string describe(Stop stop, const Limits& limits) {
 
 Sandbox::Sandbox(std::string file, Options options)
     : file_(std::move(file)),
-      options_(std::move(options)),
+      options_(options),
       deadline_(std::chrono::steady_clock::now() + options_.limits.time),
       state_(lua_newstate(allocate, this)) {
   if (state_ == nullptr) {
@@ -108,13 +108,6 @@ void Sandbox::check() {
   if (std::chrono::steady_clock::now() > deadline_) {
     stop(Stop::Time);
   }
-}
-
-void Sandbox::begin_long_call() {
-  if (!options_.before_long_call) {
-    stop(Stop::NeedsProcess);
-  }
-  options_.before_long_call(place());
 }
 
 void Sandbox::stop(Stop why) {

@@ -26,12 +26,7 @@ struct Limits {
   bool is_fixed = false;  ///< There is no `timeout` that raises them.
 };
 
-enum class Stop : std::uint8_t {
-  Instructions,
-  Memory,
-  Time,
-  NeedsProcess,  ///< It came to a call that nothing can interrupt, and that might take too long.
-};
+enum class Stop : std::uint8_t { Instructions, Memory, Time };
 
 /// The message for a script that has been stopped at a limit.
 std::string describe(Stop stop, const Limits& limits);
@@ -41,9 +36,6 @@ class Sandbox {
   struct Options {
     Limits limits;
     bool follows_lines = false;  ///< Slow, but running out of memory then has a line.
-    /// Set if another process enforces the time limit. It is called with the script's line before
-    /// each long call.
-    std::function<void(std::string_view)> before_long_call{};
   };
 
   Sandbox(std::string file, Options options);
@@ -66,11 +58,10 @@ class Sandbox {
   /// The bytes that count against the limit on memory.
   std::size_t held() const { return held_; }
 
-  // These four raise an error if the sandbox is or must be stopped.
+  // These three raise an error if the sandbox is or must be stopped.
   void spend(std::uint64_t instructions);
   void charge(std::size_t bytes);
   void check();
-  void begin_long_call();
 
   std::vector<std::string> printed;
 

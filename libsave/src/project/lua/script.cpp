@@ -1,12 +1,7 @@
 #include "project/lua/script.hpp"
 
-#include <utility>
-
 #include "base/error.hpp"
-#include "base/escape.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "os/child.hpp"
 
 namespace save::lua {
 
@@ -46,44 +41,6 @@ void push_compiled(lua_State* state, std::string_view code) {
   if (luaL_loadbufferx(state, code.data(), code.size(), "", "b") != LUA_OK) {
     lua_error(state);
   }
-}
-
-Result<std::string> run_in_child(const std::string& file, Sandbox::Options options,
-                                 const std::function<std::string(const Sandbox::Options&)>& work) {
-  const Limits limits = options.limits;
-  SAVE_TRY(child, os::run_forked(
-                      [&](const os::WriteErrors& write_errors) {
-                        options.before_long_call = [&](std::string_view place) {
-                          write_errors('\n' + std::string(place));
-                        };
-                        return work(options);
-                      },
-                      {limits.time, limits.memory}));
-  if (child.end == os::ChildResult::End::TimedOut) {
-    return fail(ErrorCode::Limit, "{}: {}",
-                child.errors.empty() ? file : child.errors.substr(child.errors.rfind('\n') + 1),
-                describe(Stop::Time, limits));
-  }
-  if (child.end != os::ChildResult::End::Exited || child.code != 0) {
-    return fail(ErrorCode::Limit, "{}: {}", file, describe(Stop::Memory, limits));
-  }
-  return std::move(child.output);
-}
-
-std::string quoted_lines(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) {
-    text += '"' + escape(line) + '\n';
-  }
-  return text;
-}
-
-std::vector<std::string> take_quoted_lines(std::string_view& answer) {
-  std::vector<std::string> lines;
-  while (answer.starts_with('"')) {
-    lines.push_back(unescape(take_until(answer, '\n').substr(1)));
-  }
-  return lines;
 }
 
 }  // namespace save::lua

@@ -1,14 +1,11 @@
 // A script gives the same result in each run and has no other effect, so a run that meets one of
-// three rare cases is simply done again in a costlier way:
-//  - It comes to a pattern match that might never end. Nothing can interrupt that inside this
-//    process, so it runs again in a child process that can be ended.
+// two rare cases is simply done again in a costlier way:
 //  - It runs out of memory, where Lua gives no place. It runs again with each line noted.
 //  - It writes a float that the save spells in two ways, such as 2.5 and 2.50. It runs again with
 //    those as exact numbers, and that result counts if only spellings differ from the first.
 #include "project/lua/step.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/decimal.hpp"
@@ -56,65 +53,6 @@ struct Attempt {
   ScriptTrace trace{};
 };
 
-// A child process answers with blocks: each is its size in bytes, a line break and the bytes.
-template <class Items>
-void put_block(std::string& answer, const Items& items) {
-  const std::string_view bytes(reinterpret_cast<const char*>(items.data()),
-                               items.size() * sizeof(items[0]));
-  answer.append(std::to_string(bytes.size())).append("\n").append(bytes);
-}
-
-std::size_t take_number(std::string_view& answer) {
-  return parse_integer<std::size_t>(take_until(answer, '\n')).value_or(0);
-}
-
-template <class Items>
-Items take_block(std::string_view& answer) {
-  const std::size_t size = take_number(answer);
-  const std::string_view bytes = answer.substr(0, size);
-  Items items(bytes.size() / sizeof(typename Items::value_type), {});
-  if (!items.empty()) {
-    std::memcpy(items.data(), bytes.data(), items.size() * sizeof(items[0]));
-  }
-  answer.remove_prefix(bytes.size());
-  return items;
-}
-
-// What the script printed, a quoted line each; then a line that says what the rest is: a Limit
-// error, another error, or the trace and the splices.
-std::string to_answer(const Attempt& made) {
-  std::string answer = quoted_lines(made.printed);
-  if (!made.splices) {
-    return answer + (made.stopped ? "limit\n" : "error\n") + made.splices.error().message;
-  }
-  answer += "result\n";
-  put_block(answer, made.trace.sources);
-  put_block(answer, made.trace.flags);
-  for (const Splice& splice : *made.splices) {
-    answer += fmt::format("{}\n{}\n", splice.begin, splice.end);
-    put_block(answer, splice.text);
-  }
-  return answer;
-}
-
-Attempt from_answer(std::string_view answer) {
-  Attempt made;
-  made.printed = take_quoted_lines(answer);
-  if (const std::string_view kind = take_until(answer, '\n'); kind != "result") {
-    made.splices =
-        Error{kind == "limit" ? ErrorCode::Limit : ErrorCode::Refused, std::string(answer)};
-    return made;
-  }
-  made.trace = {take_block<std::vector<NodeId>>(answer),
-                take_block<std::vector<std::uint8_t>>(answer)};
-  std::vector<Splice> splices;
-  while (!answer.empty()) {
-    splices.push_back({take_number(answer), take_number(answer), take_block<std::string>(answer)});
-  }
-  made.splices = std::move(splices);
-  return made;
-}
-
 class LuaStep final : public Step {
  public:
   LuaStep(std::string file, std::string code, ConstantFields constants,
@@ -126,14 +64,7 @@ class LuaStep final : public Step {
 
   Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
     const Tree& json = input->tree().as_json();
-    const Sandbox::Options options{limits_for(json.text.size(), timeout_)};
-    Attempt made = settle(json.root(), options);
-    if (made.stopped == Stop::NeedsProcess) {
-      SAVE_TRY(answer, run_in_child(file_, options, [&](const Sandbox::Options& in_child) {
-                 return to_answer(settle(json.root(), in_child));
-               }));
-      made = from_answer(answer);
-    }
+    Attempt made = settle(json.root(), {limits_for(json.text.size(), timeout_)});
     call.printed = std::move(made.printed);
     SAVE_TRY(splices, std::move(made.splices));
     if (splices.empty()) {
