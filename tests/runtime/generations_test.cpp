@@ -107,3 +107,82 @@ TEST_CASE("savetool reads a save that is compressed and encrypted") {
   CHECK(scratch.shell("SAVETOOL_PASSWORD=secret savetool get saves/*.json '' --section a").out ==
         owner.state + '\n');
 }
+
+TEST_CASE("a wrong or missing password never falls back to a plain save") {
+  for (const bool in_autosave : {false, true}) {
+    const Scratch scratch;
+    Counter plain(scratch);
+    plain.save_at(1);
+    plain.save_at(2);
+    Counter locked(scratch, "right");
+    must(locked.system->load());
+    in_autosave ? locked.autosave_at(3) : locked.save_at(3);
+    for (const char* password : {"typo", ""}) {
+      CHECK(error_of(Counter(scratch, password).system->load_newest_sound()).starts_with("usage"));
+    }
+  }
+}
+
+TEST_CASE("the newest save is found after the number of autosaves has changed") {
+  const Scratch scratch;
+  Counter first(scratch);
+  first.save_at(1);
+  for (const int number : {2, 3, 4}) {
+    first.autosave_at(number);
+  }
+  must(first.system->delete_slot("savegame_slot_0.autosave-2"));
+  const auto without = system_in(scratch);
+  Keeps owner("n");
+  owner.join(*without);
+  must(without->load_newest_sound());
+  CHECK(owner.state == "4");
+  must(without->new_game());
+  must(without->select_slot(0));
+  owner.state = "5";
+  must(without->save(save::Replace::AnySave));
+  Counter later(scratch);
+  must(later.system->load_newest_sound());
+  CHECK(later.owner.state == "5");
+  must(system_with(scratch, {.autosaves = 1})->delete_save());
+  CHECK(must(later.system->slots()).empty());
+}
+
+TEST_CASE("a fall-back never reaches the playthrough that a new game has replaced") {
+  const Scratch scratch;
+  Counter game(scratch);
+  game.save_at(1);
+  game.autosave_at(2);
+  must(game.system->new_game());
+  must(game.system->save(save::Replace::AnySave));
+  const std::vector<save::SlotInfo> menu = must(game.system->slots());
+  CHECK(menu.at(0).playthrough != menu.at(1).playthrough);
+  scratch.write(kSlotFile, scratch.read(kSlotFile).substr(0, scratch.read(kSlotFile).size() - 9));
+  CHECK_CONTAINS(error_of(game.system->load_newest_sound()), "cut short");
+  scratch.write(kSlotFile, fixture("lantern/v3.json"));
+  CHECK(must(game.system->load_newest_sound()).slot == "savegame_slot_0");
+}
+
+TEST_CASE("a slot that has only autosaves is not taken for empty") {
+  const Scratch scratch;
+  Counter(scratch).autosave_at(1);
+  Counter game(scratch);
+  CHECK_CONTAINS(error_of(game.system->start()), "load_newest_sound() loads it");
+  CHECK_CONTAINS(error_of(game.system->autosave().get()), "Replace::AnySave");
+  CHECK_FALSE(game.system->stop());
+  must(game.system->load_newest_sound());
+  CHECK((game.owner.state == "1" && game.system->stop()));
+}
+
+TEST_CASE("an id that is retired after an autosave was loaded reaches the slot too") {
+  const Scratch scratch;
+  Counter first(scratch);
+  first.save_at(1);
+  first.autosave_at(2);
+  Counter second(scratch);
+  must(second.system->load_newest_sound());
+  must(second.system->retire("boss"));
+  Counter third(scratch);
+  must(third.system->load());
+  CHECK(third.system->is_retired("boss"));
+  second.save_at(3);
+}

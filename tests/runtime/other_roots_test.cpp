@@ -131,6 +131,17 @@ TEST_CASE("a game writes bksavegame XML with its screenshot and reads it") {
   CHECK_FALSE(scratch.exists("saves/savegame_slot_0.png"));
 }
 
+TEST_CASE("a map that XML would not give back is refused") {
+  const Scratch scratch;
+  const auto system = system_with(scratch, {.format = "bksavegame"});
+  save::StructOwner<std::map<std::string, std::vector<int>>> bags("Bags/Ann");
+  const auto registration = taken(system->owners().add(bags));
+  bags.state = {{"bag", {1}}, {"chest", {}}};
+  CHECK_CONTAINS(must(system->save()).failures(), "\"chest\": XML cannot hold an empty list");
+  bags.state = {{"#text", {1}}};
+  CHECK_CONTAINS(must(system->save()).failures(), "a key cannot start with #");
+}
+
 TEST_CASE("a game plays on from bksavegame's saves and is told of an object with no entry") {
   for (const std::string name : {"before", "before-crlf", "after", "invented-children"}) {
     CAPTURE(name);

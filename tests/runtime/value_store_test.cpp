@@ -87,3 +87,17 @@ TEST_CASE("a value store that fails at any write holds the old save and list or 
     CHECK((later->is_retired("new") == is_new && later->is_retired("old") != is_new));
   }
 }
+
+TEST_CASE("a rename that fails at any write leaves the game in a slot that has its save") {
+  bool is_renamed = false;
+  for (int allowed = 0; !is_renamed; ++allowed) {
+    CAPTURE(allowed);
+    Cloud cloud;
+    const auto system = cloud.system();
+    must(system->save());
+    cloud.changes_left = allowed;
+    is_renamed = static_cast<bool>(system->rename_slot(system->settings().slot, "x"));
+    CHECK(error_of(system->load()) == "no error");
+    CHECK((!is_renamed || system->settings().slot == "x"));
+  }
+}

@@ -22,9 +22,7 @@ namespace save {
 /// The value as JSON. It fails only for a value of an enum that its table does not list.
 template <class T>
 Result<std::string> to_payload(const T& value) {
-  detail::PayloadWriter writer;
-  detail::write_value(writer, value);
-  return std::move(writer).finish();
+  return detail::payload_of(value, false);
 }
 
 /// Reads JSON, or an XML element. A member that the payload lacks keeps its default. An error names
@@ -39,7 +37,7 @@ Result<T> from_payload(std::string_view payload) {
 
 /// An owner whose section is one struct.
 template <class T>
-class StructOwner : public PackageOwner {
+class StructOwner : public detail::TabledOwner {
  public:
   explicit StructOwner(std::string package_id, std::int32_t schema_version = 1)
       : package_id_(std::move(package_id)), schema_version_(schema_version) {}
@@ -48,7 +46,7 @@ class StructOwner : public PackageOwner {
   std::int32_t schema_version() const final { return schema_version_; }
   Result<std::string> capture() final { return to_payload(state); }
   Result<Encoder> capture_values() final {
-    return Encoder([copy = state] { return to_payload(copy); });
+    return Encoder([copy = state, xml = is_for_xml] { return detail::payload_of(copy, xml); });
   }
   Result<void> restore(std::string_view payload) override {
     SAVE_TRY(saved, from_payload<T>(payload));

@@ -67,6 +67,7 @@ struct SlotInfo {
   std::chrono::system_clock::time_point saved_at{};  ///< The epoch if the save does not say.
   SlotSummary summary{};
   std::string problem{};  ///< Why the save cannot be read. Damage beyond its start may not be seen.
+  std::string playthrough{};  ///< The same for all saves since one new game. It may be empty.
 };
 
 /// What a load did. A section that waits for its owner is PreservedNoOwner, and its detail says
@@ -137,6 +138,8 @@ class SAVE_API SaveSystem {
   /// Moves a slot to a name that is free, with its retired list, numbered backups and autosaves.
   /// The active slot follows. What restore_backup() would have restored is deleted.
   Result<void> rename_slot(const std::string& from, const std::string& to);
+  /// delete_save() for any slot or autosave. The active slot stays the same.
+  Result<void> delete_slot(const std::string& name);
 
   /// With load_on_start, load() if the slot holds a save. Returns whether one was loaded.
   Result<bool> start();

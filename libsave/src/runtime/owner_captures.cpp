@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/guarded.hpp"
 #include "runtime/owner_session.hpp"
+#include "save/fields.hpp"
 
 namespace save {
 
@@ -17,6 +18,9 @@ Result<PackageOwner::Encoder> OwnerSession::values_of(const std::string& id,
     const std::string reason = reason_to_wait(owner);
     return fail(ErrorCode::Refused, "it is not restored yet ({})",
                 reason.empty() ? "call deliver_pending()" : reason);
+  }
+  if (auto* tabled = dynamic_cast<detail::TabledOwner*>(&owner)) {
+    tabled->is_for_xml = is_for_xml_;
   }
   SAVE_TRY(encoder, guarded([&] { return owner.capture_values(); }));
   return encoder ? Result<PackageOwner::Encoder>(std::move(encoder))

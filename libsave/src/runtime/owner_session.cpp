@@ -36,8 +36,9 @@ std::string CaptureReport::failures() const {
   return joined_errors(findings);
 }
 
-OwnerSession::OwnerSession(Project project, std::function<void()> settle)
+OwnerSession::OwnerSession(Project project, bool is_for_xml, std::function<void()> settle)
     : project_(std::move(project)),
+      is_for_xml_(is_for_xml),
       settle_(std::move(settle)),
       listening_(owners_.subscribe([this](auto event, const std::string& id) {
         if (event == SaveOwnershipRegistry::Event::Unregistered) {

@@ -41,7 +41,7 @@ class OwnerSession {
 
   /// `settle` must accept() any capture that is still being written. It is called before an owner
   /// gets its section.
-  OwnerSession(Project project, std::function<void()> settle);
+  OwnerSession(Project project, bool is_for_xml, std::function<void()> settle);
 
   SaveOwnershipRegistry& owners() { return owners_; }
   const Project& project() const { return project_; }
@@ -88,6 +88,7 @@ class OwnerSession {
   Capture::Part gather_part(const std::string& id, PackageOwner& owner);
 
   Project project_;
+  bool is_for_xml_;
   std::function<void()> settle_;
   SaveOwnershipRegistry owners_;
   Registration listening_;

@@ -55,9 +55,29 @@ void PayloadWriter::member(std::string_view name) {
   last_member_ = name;
 }
 
+void PayloadWriter::key(std::string_view name) {
+  member(name);
+  if (is_for_xml_ && name.starts_with('#')) {
+    refuse("in XML, a key cannot start with #");
+  }
+}
+
+void PayloadWriter::refuse(std::string_view problem) {
+  if (failure_.empty()) {
+    failure_ = last_member_.empty()
+                   ? std::string(problem)
+                   : fmt::format("at or after the member {}: {}", quote(last_member_), problem);
+  }
+}
+
 void PayloadWriter::note_unnamed(const std::string& number) {
-  failure_ = fmt::format("at or after the member {}: the table of an enum has no name for {}",
-                         quote(last_member_), number);
+  refuse("the table of an enum has no name for " + number);
+}
+
+void PayloadWriter::require_last() {
+  if (is_for_xml_ && (text.ends_with("[]") || text.ends_with("null"))) {
+    refuse("XML cannot hold an empty list or optional inside a map or an optional");
+  }
 }
 
 Result<std::string> PayloadWriter::finish() && {

@@ -77,6 +77,8 @@ Result<bool> SaveSystem::State::load(bool must_exist) {
                                 SAVE_TRY(prepared, prepare_load(store, name, place));
                                 return std::optional(std::move(prepared));
                               }
+                              SAVE_TRY(relatives, relatives_of(store, name));
+                              SAVE_CHECK(check_no_generations(store, name, relatives));
                               SAVE_TRY(has_early_list, place.current ? place.is_unused() : false);
                               playthrough.retired.absorb(
                                   name, has_early_list ? *place.current : Bundle());

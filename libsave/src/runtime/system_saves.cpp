@@ -129,36 +129,43 @@ Result<CaptureReport> SaveSystem::capture_root() {
 }
 
 Result<void> SaveSystem::delete_save() {
+  SAVE_CHECK(delete_slot(settings().slot));
+  state_->confirm_selected_slot();
+  return {};
+}
+
+Result<void> SaveSystem::delete_slot(const std::string& name) {
   SAVE_CHECK(state_->become_idle());
   SAVE_CHECK(state_->in_store(StorageState::Unknown, [&](const GameStore& store) {
-    return delete_with_relatives(store, settings().slot);
+    return delete_with_relatives(store, name);
   }));
   Playthrough& playthrough = state_->playthrough;
-  playthrough.own_saves.erase(settings().slot);
-  if (playthrough.latest == settings().slot ||
-      split_slot_name(playthrough.latest, settings()).main == settings().slot) {
+  const auto is_deleted = [&](const std::string& slot) {
+    return slot == name || split_slot_name(slot, settings()).main == name;
+  };
+  std::erase_if(playthrough.own_saves, [&](const auto& entry) { return is_deleted(entry.first); });
+  if (is_deleted(playthrough.latest)) {
     playthrough.latest.clear();
   }
-  state_->confirm_selected_slot();
   return {};
 }
 
 Result<void> SaveSystem::rename_slot(const std::string& from, const std::string& to) {
   State& state = *state_;
   SAVE_CHECK(state.become_idle());
-  SAVE_TRY(moved, state.in_store(StorageState::Unknown, [&](const GameStore& store) {
-    return rename_with_relatives(store, from, to);
-  }));
-  for (const auto& [old_name, new_name] : moved) {
-    state.playthrough.rename(old_name, new_name);
-  }
-  if (state.slot_before == from) {
-    state.slot_before = to;
-  }
-  if (settings().slot == from) {
-    state.storage.settings.slot = to;
-  }
-  return {};
+  return state.in_store(StorageState::Unknown, [&](const GameStore& store) {
+    // `from` may refer to the active slot's name, which changes.
+    return rename_with_relatives(store, std::string(from), to,
+                                 [&](const std::string& old_name, const std::string& new_name) {
+                                   state.playthrough.rename(old_name, new_name);
+                                   if (state.slot_before == old_name) {
+                                     state.slot_before = new_name;
+                                   }
+                                   if (settings().slot == old_name) {
+                                     state.storage.settings.slot = new_name;
+                                   }
+                                 });
+  });
 }
 
 Result<void> SaveSystem::restore_backup() {

@@ -26,7 +26,8 @@ struct SaveSystem::State {
   };
 
   explicit State(Storage where)
-      : storage(std::move(where)), session(storage.project, [this] { wait(); }) {}
+      : storage(std::move(where)),
+        session(storage.project, storage.format == &kBksavegameRoots, [this] { wait(); }) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() { wait(); }

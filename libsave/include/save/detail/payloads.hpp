@@ -15,6 +15,7 @@
 
 #include "save/export.hpp"
 #include "save/field_tables.hpp"
+#include "save/owner.hpp"
 #include "save/result.hpp"
 #include "save/values.hpp"
 
@@ -24,8 +25,16 @@ struct Tree;
 
 namespace save::detail {
 
+/// A save system tells such an owner its format before each capture.
+class SAVE_API TabledOwner : public PackageOwner {
+ public:
+  bool is_for_xml = false;
+};
+
 class SAVE_API PayloadWriter {
  public:
+  explicit PayloadWriter(bool is_for_xml = false) : is_for_xml_(is_for_xml) {}
+
   void write(bool value) { text += value ? "true" : "false"; }
   void write(float value);
   void write(double value);
@@ -34,12 +43,18 @@ class SAVE_API PayloadWriter {
   /// Starts an item of the list that is open, or a member of the object.
   void item() { text += text.back() == '[' || text.back() == '{' ? "" : ","; }
   void member(std::string_view name);
+  void key(std::string_view name);
   void note_unnamed(const std::string& number);
+  /// Call it after a value that a reader must find even if it is empty. XML would leave that out.
+  void require_last();
   Result<std::string> finish() &&;
 
   std::string text;
 
  private:
+  void refuse(std::string_view problem);
+
+  bool is_for_xml_;
   std::string last_member_;
   std::string failure_;
 };
@@ -102,7 +117,8 @@ concept KeepsUnknown = std::same_as<decltype(T::unknown), UnknownMembers>;
 
 template <class T, class Visit>
 constexpr bool any_field(const Visit& visit) {
-  static_assert(HasTable<T>, "specialise save::kFields for this type, before it is first saved");
+  static_assert(HasTable<T>,
+                "this type has no table in save::kFields, and is none of the types in structs.md");
   return std::apply([&](const auto&... row) { return (visit(row.first, row.second) || ...); },
                     kFields<T>);
 }
@@ -176,7 +192,12 @@ void write_value(PayloadWriter& writer, const T& value) {
     writer.text += spelling(writer, value);
   } else if constexpr (IsOptional<T>) {
     static_assert(!IsOptional<typename T::value_type>, "JSON has only one null");
-    value ? write_value(writer, *value) : void(writer.text += "null");
+    if (value) {
+      write_value(writer, *value);
+      writer.require_last();
+    } else {
+      writer.text += "null";
+    }
   } else if constexpr (IsList<T>) {
     writer.text += '[';
     for (const auto& item : value) {
@@ -188,8 +209,9 @@ void write_value(PayloadWriter& writer, const T& value) {
     writer.text += '{';
     if constexpr (IsMap<T>) {
       for (const auto& [key, item] : value) {
-        writer.member(spelling(writer, key));
+        writer.key(spelling(writer, key));
         write_value(writer, item);
+        writer.require_last();
       }
     } else {
       static_assert(has_distinct_names<T>(), "two fields of this struct have the same name");
@@ -210,6 +232,13 @@ void write_value(PayloadWriter& writer, const T& value) {
     }
     writer.text += '}';
   }
+}
+
+template <class T>
+Result<std::string> payload_of(const T& value, bool is_for_xml) {
+  PayloadWriter writer(is_for_xml);
+  write_value(writer, value);
+  return std::move(writer).finish();
 }
 
 template <class T>

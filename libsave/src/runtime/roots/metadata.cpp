@@ -53,7 +53,8 @@ SlotMetadata read_metadata(Value object) {
   return {parse_integer<std::uint64_t>(text_in(object, "serial")).value_or(0),
           time_in(text_in(object, "updatedUtc")),
           {text_in(object, "displayName"), text_in(object, "summary"),
-           from_base64(text_in(object, "thumbnail")).value_or("")}};
+           from_base64(text_in(object, "thumbnail")).value_or("")},
+          text_in(object, "createdUtc")};
 }
 
 // The size of the flat object or the empty element that `text` starts with, or 0 if it is cut off.
@@ -75,6 +76,9 @@ SlotMetadata metadata_of(const Document& root, const RootFormat& format) {
   const Model& model = root.model();
   const Value object = model.root->root().member(format.metadata_member);
   SlotMetadata metadata = read_metadata(object);
+  if (metadata.playthrough.empty()) {
+    metadata.playthrough = text_in(model.root->root(), "createdUtc");
+  }
   for (const SectionPlace& place : object ? std::vector<SectionPlace>() : model.places) {
     metadata.saved_at =
         std::max(metadata.saved_at, time_in(text_in(place.record, "lastModifiedUtc")));
@@ -120,6 +124,10 @@ Result<Document> with_metadata(const Document& root, const RootFormat& format,
   };
   add("slotIndex", std::to_string(slot_index.value_or(-1)), slot_index.has_value());
   add("displayName", name, !summary.display_name.empty());
+  if (text_in(old, "createdUtc").empty()) {
+    const std::string created = text_in(top, "createdUtc");
+    add("createdUtc", quote(created.empty() ? utc_now() : created), true);
+  }
   add("updatedUtc", quote(utc_now()), true);
   add("serial", std::to_string(serial), true);
   add("size", std::to_string(name.size() + text.size() + thumbnail.size()), is_long);

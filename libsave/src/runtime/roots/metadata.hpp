@@ -17,7 +17,14 @@ struct SlotMetadata {
   std::uint64_t serial = 0;
   std::chrono::system_clock::time_point saved_at{};
   SlotSummary summary{};
+  /// When the playthrough began, which tells it from others. Empty if the save does not say.
+  std::string playthrough{};
 };
+
+/// True also if either does not name its playthrough.
+inline bool may_share_playthrough(const SlotMetadata& a, const SlotMetadata& b) {
+  return a.playthrough == b.playthrough || a.playthrough.empty() || b.playthrough.empty();
+}
 
 /// For a root with no metadata, the time is that of its latest section.
 SlotMetadata metadata_of(const Document& root, const RootFormat& format);

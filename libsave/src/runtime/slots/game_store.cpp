@@ -155,6 +155,20 @@ Result<std::string> GameStore::screenshot(const std::string& name) const {
   return std::string();
 }
 
+int GameStore::highest_number_after(const std::string& prefix) const {
+  constexpr int kHighest = 999;
+  const std::optional<std::string> folder = store_.folder();
+  const Result<std::vector<std::string>> files = folder ? os::list_directory(*folder) : Error();
+  int highest = 0;
+  for (const std::string& file : files ? *files : std::vector<std::string>()) {
+    if (const std::string name = slot_of_file(file).name; name.starts_with(prefix)) {
+      const int number = parse_integer<int>(name.substr(prefix.size())).value_or(0);
+      highest = std::max(highest, number > kHighest ? 0 : number);
+    }
+  }
+  return highest;
+}
+
 // A folder's own listing would fail on two files with one name, of which one may be the game's.
 Result<std::vector<std::string>> GameStore::names() const {
   std::set<std::string> found;
@@ -169,7 +183,7 @@ Result<std::vector<std::string>> GameStore::names() const {
       }
     }
   } else {
-    SAVE_TRY(any, store_.slot(storage_->settings.slot));
+    SAVE_TRY(any, store_.slot(SaveBackendSettings().slot));
     const Result<Listing> listing = SlotAccess::backend(any).list();
     if (!listing && listing.error().code != ErrorCode::NotFound) {
       return listing.error();
@@ -191,7 +205,8 @@ Result<std::vector<SlotInfo>> GameStore::describe_slots(
     }
     Result<SlotMetadata> found = metadata(name);
     if (found) {
-      rows.push_back({name, {}, found->saved_at, std::move(found->summary)});
+      rows.push_back(
+          {name, {}, found->saved_at, std::move(found->summary), {}, found->playthrough});
       std::string& thumbnail = rows.back().summary.thumbnail;
       if (thumbnail.empty() && storage_->format == &kBksavegameRoots) {
         SAVE_TRY(image, screenshot(name));

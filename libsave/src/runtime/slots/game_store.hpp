@@ -47,6 +47,9 @@ class GameStore {
   /// It reads only the start of the save, if that has the metadata. An empty slot is NotFound, and
   /// a save in another format is Refused.
   Result<SlotMetadata> metadata(const std::string& name) const;
+  /// Among the slots whose names are `prefix` and a number. It is 0 outside a folder, since a
+  /// database may have too many slots to list at each save.
+  int highest_number_after(const std::string& prefix) const;
   /// The rows of a load menu.
   Result<std::vector<SlotInfo>> describe_slots(
       const std::function<bool(const std::string&)>& is_wanted) const;

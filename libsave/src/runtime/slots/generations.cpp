@@ -23,6 +23,10 @@ int count_of(Generation kind, const SaveBackendSettings& settings) {
 Result<std::vector<std::pair<std::string, OpenedSlot>>> family_of(const GameStore& store,
                                                                   const std::string& main) {
   SAVE_TRY(relatives, relatives_of(store, main));
+  // A game that makes none of a kind may have slots of its own with such names.
+  std::erase_if(relatives, [&](const Relative& each) {
+    return count_of(each.kind, store.storage().settings) <= 0;
+  });
   std::vector<std::string> names(relatives.size());
   std::ranges::transform(relatives, names.begin(), &Relative::name);
   names.push_back(main);
@@ -38,6 +42,17 @@ Result<std::vector<std::pair<std::string, OpenedSlot>>> family_of(const GameStor
     SAVE_CHECK(slot.read());
   }
   return family;
+}
+
+// The metadata of the save that was written last. `all` starts with the slot itself. If that has no
+// serial, another program may have put it there at any time.
+SlotMetadata latest_of(const std::vector<Relative>& all) {
+  const auto rank = [](const Relative& each) {
+    return each.metadata ? each.metadata->serial + 1 : 0;
+  };
+  const Relative& latest =
+      rank(all.front()) == 1 ? all.front() : *std::ranges::max_element(all, {}, rank);
+  return latest.metadata ? *latest.metadata : SlotMetadata();
 }
 
 }  // namespace
@@ -58,17 +73,20 @@ Result<std::vector<Relative>> relatives_of(const GameStore& store, const std::st
   std::vector<Relative> all;
   for (const Generation kind : {Generation::Autosave, Generation::Backup}) {
     const int count = count_of(kind, store.storage().settings);
-    for (int number = 1; count > 0; ++number) {
+    const int highest = std::max(count, store.highest_number_after(main + infix_of(kind)));
+    for (int number = 1; number <= highest || !store.is_folder(); ++number) {
       const std::string name = main + infix_of(kind) + std::to_string(number);
       Relative relative{name, kind, store.metadata(name)};
       if (!relative.metadata && (relative.metadata.error().code == ErrorCode::Io ||
                                  relative.metadata.error().store_wide)) {
         return relative.metadata.error();
       }
-      if (number > count && !relative.metadata) {
+      if (number > highest && !relative.metadata) {
         break;
       }
-      all.push_back(std::move(relative));
+      if (number <= count || !relative.is_empty()) {
+        all.push_back(std::move(relative));
+      }
     }
   }
   return all;
@@ -94,9 +112,13 @@ Result<std::vector<Relative>> newest_first(const GameStore& store, const std::st
                          : std::pair(std::numeric_limits<std::uint64_t>::max(),
                                      std::chrono::system_clock::time_point());
   };
+  const SlotMetadata latest = latest_of(all);
   const auto of_main = age_of(all.front());
   std::ranges::stable_sort(all, std::greater(), [&](const Relative& each) {
     return each.kind == Generation::Backup ? std::min(age_of(each), of_main) : age_of(each);
+  });
+  std::erase_if(all, [&](const Relative& each) {
+    return each.metadata && !may_share_playthrough(*each.metadata, latest);
   });
   return std::move(all);
 }
@@ -110,8 +132,25 @@ Result<void> delete_with_relatives(const GameStore& store, const std::string& ma
   return {};
 }
 
-Result<std::vector<std::pair<std::string, std::string>>> rename_with_relatives(
-    const GameStore& store, const std::string& from, const std::string& to) {
+Result<void> check_no_generations(const GameStore& store, const std::string& main,
+                                  const std::vector<Relative>& all) {
+  for (const Relative& each : all) {
+    if (count_of(each.kind, store.storage().settings) > 0 && !each.is_empty()) {
+      return fail(ErrorCode::Refused,
+                  "the slot {} has no save, but {} is one that this playthrough has not loaded; "
+                  "load_newest_sound() loads it",
+                  main, each.name);
+    }
+  }
+  return {};
+}
+
+Result<void> rename_with_relatives(const GameStore& store, const std::string& from,
+                                   const std::string& to, const OnRenamed& on_renamed) {
+  if (split_slot_name(to, store.storage().settings).kind != Generation::Main) {
+    return fail(ErrorCode::Usage, "\"{}\" is the name of an autosave or a backup", to);
+  }
+  SAVE_CHECK(store.slot(to));
   const auto taken = family_of(store, to);
   if (taken || taken.error().code != ErrorCode::NotFound) {
     return taken ? fail(ErrorCode::Refused, "the slot \"{}\" is not free; delete it first", to)
@@ -126,17 +165,30 @@ Result<std::vector<std::pair<std::string, std::string>>> rename_with_relatives(
     SAVE_CHECK(place.slot.check_movable());
     targets.push_back(target);
   }
-  const auto move_all = [&]() -> Result<void> {
-    for (std::size_t i = 0; i < family.size(); ++i) {
-      SAVE_CHECK(targets[i].put(*family[i].second.current));
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    if (const Result<WriteOutcome> copied = targets[i].put(*family[i].second.current); !copied) {
+      bool is_undone = copied.error().storage == StorageState::Unchanged;
+      for (std::size_t done = 0; done < i; ++done) {
+        is_undone = targets[done].wipe(*family[done].second.current) && is_undone;
+      }
+      return with_storage(copied.error(),
+                          is_undone ? StorageState::Unchanged : StorageState::Unknown);
     }
-    for (std::size_t i = 0; i < family.size(); ++i) {
-      SAVE_CHECK(finish_move(family[i].second.slot, targets[i], *family[i].second.current));
+  }
+  for (const auto& [old_name, new_name] : names) {
+    on_renamed(old_name, new_name);
+  }
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    if (const Result<void> deleted =
+            finish_move(family[i].second.slot, targets[i], *family[i].second.current);
+        !deleted) {
+      return with_storage(
+          within(fmt::format("the slot is now \"{}\", but \"{}\" may remain", to, from),
+                 deleted.error()),
+          StorageState::Changed);
     }
-    return {};
-  };
-  SAVE_CHECK(with_storage(move_all(), StorageState::Unknown));
-  return names;
+  }
+  return {};
 }
 
 }  // namespace save

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,13 +36,19 @@ Result<std::vector<Relative>> relatives_of(const GameStore& store, const std::st
 /// The one to replace, among the first `count` of its kind: an empty one, else a damaged one, else
 /// the oldest.
 const Relative& next_to_replace(const std::vector<Relative>& all, Generation kind, int count);
-/// Those that are not empty, and `main`, in the order in which to try loading them.
+/// The saves of the slot's latest playthrough, and `main` if it is empty, in the order in which to
+/// try loading them.
 Result<std::vector<Relative>> newest_first(const GameStore& store, const std::string& main);
 
 /// The slot itself goes last, so that an interrupted call leaves no older save to fall back to.
 Result<void> delete_with_relatives(const GameStore& store, const std::string& main);
-/// It copies all before it deletes any. Returns each old name with its new one.
-Result<std::vector<std::pair<std::string, std::string>>> rename_with_relatives(
-    const GameStore& store, const std::string& from, const std::string& to);
+/// Refused if there is a save among `all`, which are the relatives of the empty slot `main`.
+Result<void> check_no_generations(const GameStore& store, const std::string& main,
+                                  const std::vector<Relative>& all);
+
+using OnRenamed = std::function<void(const std::string& from, const std::string& to)>;
+/// It copies all, then calls `on_renamed` for each, and then deletes the old ones.
+Result<void> rename_with_relatives(const GameStore& store, const std::string& from,
+                                   const std::string& to, const OnRenamed& on_renamed);
 
 }  // namespace save

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "formats/model.hpp"
+#include "formats/wrappers/aes.hpp"
 #include "runtime/roots/sections.hpp"
 #include "runtime/slots/existing_save.hpp"
 #include "runtime/slots/generations.hpp"
@@ -14,10 +15,15 @@
 namespace save {
 namespace {
 
-// Damage at the start of an encrypted save cannot be told from a wrong password, which is Usage.
+// Damage at the start of an encrypted save looks the same.
+bool needs_other_password(const Error& error) {
+  return error.code == ErrorCode::Usage ||
+         std::ranges::count(error.hints, Remedy::GivePassword, &Hint::remedy) > 0;
+}
+
 bool may_be_damage(const Error& error) {
   return error.code == ErrorCode::Damaged || error.code == ErrorCode::NotFound ||
-         error.code == ErrorCode::Usage;
+         needs_other_password(error);
 }
 
 Result<void> check_sections_whole(const LoadedSave& loaded) {
@@ -44,7 +50,9 @@ class NewestSearch {
                         bool is_own_backup = false) {
     Result<LoadedSave> loaded = prepare_load(store_, name, place);
     const Result<void> whole = loaded ? check_sections_whole(*loaded) : loaded.error();
-    if (!whole && !may_be_damage(whole.error())) {
+    const bool is_main = split_slot_name(name, store_.storage().settings).kind == Generation::Main;
+    if (!whole &&
+        (!may_be_damage(whole.error()) || (is_main && needs_other_password(whole.error())))) {
       return whole.error();
     }
     // A save with a damaged section serves if no save is whole.
@@ -67,6 +75,12 @@ class NewestSearch {
   }
 
   Result<LoadedSave> result(const Slot& main) && {
+    // Only an encrypted save that opens shows that the password is right.
+    if (const auto locked = std::ranges::find_if(skipped_, needs_other_password);
+        locked != skipped_.end() &&
+        (!best_ || std::ranges::count(best_->root.wrappers(), kAes.id) == 0)) {
+      return *locked;
+    }
     if (best_) {
       return std::move(*best_);
     }
@@ -106,7 +120,14 @@ Result<LoadedSave> find_newest_sound(const GameStore& store, const std::string& 
   if (own_backup && *own_backup) {
     spare = {slot, *own_backup};
     const Result<Document> root = store.parse(*spare);
-    spare_serial = root ? metadata_of(*root, *store.storage().format).serial : 0;
+    const SlotMetadata metadata =
+        root ? metadata_of(*root, *store.storage().format) : SlotMetadata();
+    spare_serial = metadata.serial;
+    if (std::ranges::any_of(candidates, [&](const Relative& each) {
+          return each.metadata && !may_share_playthrough(*each.metadata, metadata);
+        })) {
+      spare.reset();
+    }
   }
   NewestSearch search(store);
   const auto try_spare = [&]() -> Result<bool> {

@@ -40,6 +40,12 @@ Result<void> write_list(RetiredIds& retired, const std::string& name, const Open
   return {};
 }
 
+bool is_earlier_save(const GameStore& store, const std::string& main, const std::string& autosave) {
+  const Result<SlotMetadata> earlier = store.metadata(main);
+  const Result<SlotMetadata> later = store.metadata(autosave);
+  return earlier && later && may_share_playthrough(*earlier, *later);
+}
+
 }  // namespace
 
 bool Playthrough::owns(const std::string& name, const OpenedSlot& place) const {
@@ -105,9 +111,11 @@ Result<void> Playthrough::write_retired(const Storage& storage, const std::strin
       SAVE_TRY(place, store.read(name));
       const bool is_first = name == names.front();
       // Elsewhere than in a folder, a list with no save would be an empty row among the game's.
-      SAVE_TRY(takes_list, place.save() != nullptr         ? owns(name, place)
-                           : is_first && store.is_folder() ? place.is_unused()
-                                                           : false);
+      SAVE_TRY(takes_list,
+               place.save() != nullptr
+                   ? owns(name, place) || (!is_first && is_earlier_save(store, name, names.front()))
+               : is_first && store.is_folder() ? place.is_unused()
+                                               : false);
       if (takes_list) {
         state = StorageState::Unknown;
         SAVE_CHECK(write_list(retired, name, place, forget));

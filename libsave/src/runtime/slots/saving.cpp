@@ -46,12 +46,12 @@ class SaveWriter {
       return {};
     }
     SAVE_CHECK(playthrough_.check_replaceable(request_.slot, main_));
-    // After a wrong password, say, the autosaves may be sound and be all that the player has.
-    for (const Relative& each : relatives_) {
-      if (request_.is_autosave && playthrough_.own_saves.empty() && !each.metadata &&
-          !each.is_empty() && each.metadata.error().code != ErrorCode::Damaged) {
-        return with_way_to_replace({ErrorCode::Refused, each.metadata.error().message});
-      }
+    const bool is_at_home = std::ranges::any_of(playthrough_.own_saves, [&](const auto& own) {
+      return split_slot_name(own.first, storage_.settings).main == request_.slot;
+    });
+    if (main_.save() == nullptr && !is_at_home) {
+      const Result<void> unused = check_no_generations(store_, request_.slot, relatives_);
+      return unused ? unused : with_way_to_replace(unused.error());
     }
     return {};
   }
