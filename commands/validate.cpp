@@ -12,20 +12,6 @@
 namespace savetool {
 namespace {
 
-// For validate, a damaged save is a result. For other commands it is a failure.
-save::SaveCompatibilityReport report_of_damage(const save::Error& error) {
-  const bool is_unknown =
-      std::ranges::count(error.hints, save::Remedy::DeclareWrappers, &save::Hint::remedy) > 0;
-  return {{{.code = is_unknown ? "unknown-format" : "damaged",
-            .severity = save::Severity::Error,
-            .section = error.section,
-            .message = error.message,
-            .position = error.position,
-            .hints = error.hints}},
-          {},
-          {}};
-}
-
 class Validator {
  public:
   Validator(Context& context, Where& where) : context_(context), where_(where) {}

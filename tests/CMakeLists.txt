@@ -42,6 +42,10 @@ set(checks docs page)
 # Another project cannot link a library that was built with a sanitizer.
 if(NOT SAVE_SANITIZE AND NOT SAVE_SANITIZE_THREADS)
   list(APPEND checks install shells)
+  foreach(language IN ITEMS c mono)
+    add_test(NAME "bindings: ${language}"
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bindings/run.sh ${PROJECT_BINARY_DIR} ${language} 20000)
+  endforeach()
 endif()
 foreach(check IN LISTS checks)
   add_test(NAME ${check} COMMAND ${CMAKE_COMMAND} -E env SAVETOOL_FOLDER=$<TARGET_FILE_DIR:savetool>

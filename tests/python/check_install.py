@@ -36,7 +36,7 @@ class Installed(unittest.TestCase):
         symbols = self.shell("nm -DC --defined-only moved/lib*/libsave.so").splitlines()
         self.assertGreater(len(symbols), 100)
         for symbol in symbols:
-            name = re.search(r" [A-Za-z] (?:[a-z ]+ for )?save::([\w:]+)", symbol)
+            name = re.search(r" [A-Za-z] (?:[a-z ]+ for )?save(?:::|_)([\w:]+)", symbol)
             self.assertTrue(name, symbol)
             self.assertNotIn("State::", name[1])
             for word in re.findall(r"\w+", name[1]):
@@ -49,10 +49,10 @@ class Installed(unittest.TestCase):
 
     def test_the_guides_build_by_pkg_config_and_print_what_they_show(self):
         """A page's C++ blocks are one program, and its text block is the output."""
-        for name in ["library", "runtime", "slots", "structs", "worlds"]:
+        for name in ["library", "runtime", "slots", "structs", "worlds", "c-api"]:
             page = (SOURCE / f"docs/{name}.md").read_text()
             code, shown = ("".join(re.findall(rf"(?ms)^```{kind}\n(.*?)^```", page))
-                           for kind in ["cpp", "text"])
+                           for kind in ["c(?:pp)?", "text"])
             (self.folder / f"{name}.cpp").write_text(code)
             with self.subTest(name):
                 self.assertEqual(shown, self.shell(

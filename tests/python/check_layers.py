@@ -6,7 +6,8 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "libsave/src"
 # Each may use those before it. docs/architecture.md describes them.
-LAYERS = ["base", "os", "tree", "formats", "backends", "project", "operations", "store", "runtime"]
+LAYERS = ["base", "os", "tree", "formats", "backends", "project", "operations", "store", "runtime",
+          "c_api"]
 # Advice about other programs is as true for a game as for savetool.
 OTHER_PROGRAMS = ("git checkout --ours or --theirs",)
 STRING = r'R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"'

@@ -28,4 +28,7 @@ struct SaveCompatibilityReport {
 SAVE_API Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
                                                   const MigrateOptions& options = {});
 
+/// The report for a save that could not be parsed, from that error, whose code is Damaged.
+SAVE_API SaveCompatibilityReport report_of_damage(const Error& error);
+
 }  // namespace save

@@ -1,6 +1,7 @@
 #include "project/config.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -54,6 +55,10 @@ std::string subject(Value value) {
 
 Config::Config(std::shared_ptr<const Tree> tree, std::string file)
     : tree_(std::move(tree)), file_(std::move(file)) {}
+
+std::string normal_path(const std::string& path) {
+  return std::filesystem::path(path).lexically_normal().generic_string();
+}
 
 Result<Config> Config::parse(std::string_view text, const std::string& file) {
   Result<Tree> tree = read_json(without_comments(as_utf8(text)));
@@ -178,7 +183,11 @@ Result<std::string> Config::file_name(Value value) const {
 
 Result<Config::NamedFile> Config::named_file(Value value) {
   SAVE_TRY(where, file_name(value));
-  const Result<std::optional<Bytes>> bytes = os::read_file(where, kDefaultMaxSize);
+  const std::string key = normal_path(where);
+  const Result<std::optional<Bytes>> bytes =
+      files_ == nullptr       ? os::read_file(where, kDefaultMaxSize)
+      : files_->contains(key) ? std::optional(files_->at(key))
+                              : std::nullopt;
   if (!bytes || !*bytes) {
     return error(value, bytes ? where + ": no such file" : bytes.error().message);
   }

@@ -4,18 +4,28 @@
 // reach the save with its own digits.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/version_order.hpp"
+#include "save/project.hpp"
 #include "save/result.hpp"
 #include "save/version.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
 
 namespace save {
+
+/// The files of a project that is not on disk, by normal_path().
+using ProjectFiles = std::map<std::string, Bytes>;
+/// The path without `.`, `..` or doubled slashes.
+std::string normal_path(const std::string& path);
+/// Project::parse(). With `files`, the scripts and schemas come only from there.
+Result<Project> parse_project(std::string_view text, const std::string& file,
+                              const ProjectFiles* files);
 
 class Config {
  public:
@@ -57,6 +67,7 @@ class Config {
   };
   /// Reads the file that `value` names, from this file's folder.
   Result<NamedFile> named_file(Value value);
+  void read_files_from(const ProjectFiles* files) { files_ = files; }
   const std::vector<std::string>& named_files() const { return named_files_; }
 
  private:
@@ -66,6 +77,7 @@ class Config {
   std::string file_;
   std::vector<std::string> warnings_;
   std::vector<std::string> named_files_;
+  const ProjectFiles* files_ = nullptr;
 };
 
 }  // namespace save

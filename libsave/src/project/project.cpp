@@ -300,7 +300,13 @@ const Declarations& Project::declarations() const {
 }
 
 Result<Project> Project::parse(std::string_view text, const std::string& file) {
+  return parse_project(text, file, nullptr);
+}
+
+Result<Project> parse_project(std::string_view text, const std::string& file,
+                              const ProjectFiles* files) {
   SAVE_TRY(config, Config::parse(text, file));
+  config.read_files_from(files);
   SAVE_TRY(data, read_project(config));
   data.file = file;
   return Project(std::move(data));

@@ -101,6 +101,19 @@ void add_load_checks(const Model& model, SaveCompatibilityReport& report) {
 
 }  // namespace
 
+SaveCompatibilityReport report_of_damage(const Error& error) {
+  const bool is_unknown =
+      std::ranges::count(error.hints, Remedy::DeclareWrappers, &Hint::remedy) > 0;
+  return {{{.code = is_unknown ? "unknown-format" : "damaged",
+            .severity = Severity::Error,
+            .section = error.section,
+            .message = error.message,
+            .position = error.position,
+            .hints = error.hints}},
+          {},
+          {}};
+}
+
 Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
                                          const MigrateOptions& options) {
   Hazards hazards = find_hazards(document.model(), options.jobs);

@@ -10,6 +10,7 @@
 #include "base/utf8.hpp"
 #include "os/files.hpp"
 #include "save/store.hpp"
+#include "save/validate.hpp"
 #include "store/replay/fixtures.hpp"
 #include "store/replay/trace.hpp"
 
@@ -124,10 +125,7 @@ class Replay {
       if (document.error().code != ErrorCode::Damaged) {
         return document.error();
       }
-      const bool is_unknown =
-          std::ranges::count(document.error().hints, Remedy::DeclareWrappers, &Hint::remedy) > 0;
-      report_.migration.findings.push_back(to_finding(is_unknown ? "unknown-format" : "damaged",
-                                                      Severity::Error, {}, document.error()));
+      report_.migration.findings = report_of_damage(document.error()).findings;
       return {};
     }
     SAVE_TRY(migration, migrate(*document, project_, {.allow_exec = options_.allow_exec}));
