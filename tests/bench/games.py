@@ -13,7 +13,8 @@ OLD_COMMIT = "3853461"
 def build(source: Path, name: str, flags: str, folder: Path) -> None:
     library = next((source / "build").glob("l*/libsave.so")).parent
     shell(f"g++ -std=c++20 -O2 {flags} -I'{source}/libsave/include' -o {name} "
-          f"'{SOURCE}/tests/bench/frame.cpp' -L'{library}' -lsave -Wl,-rpath,'{library}'", folder)
+          f"'{SOURCE}/tests/bench/frame/frame.cpp' -L'{library}' -lsave -Wl,-rpath,'{library}'",
+          folder)
 
 
 def frame(folder: Path) -> None:

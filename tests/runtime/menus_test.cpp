@@ -73,7 +73,7 @@ TEST_CASE("each backend lists slots with their summaries and renames them") {
                                                       .backups = 1,
                                                       .autosaves = 1}));
     CHECK(must(system->slots()).empty());
-    const save::SlotSummary summary{"Zoë's \"run\"", "{\"day\":3}\n", std::string("\0\xFF}", 3)};
+    save::SlotSummary summary{"Zoë's \"run\"", "{\"day\":3}\n", std::string("\0\xFF}", 3)};
     const auto summarizer = system->set_summarizer([&] { return summary; });
     Keeps owner("a", "[1]");
     owner.join(*system);

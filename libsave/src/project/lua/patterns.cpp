@@ -125,7 +125,8 @@ class Rehearsal {
 
   void count_steps(std::size_t steps) {
     constexpr std::size_t kStepsPerCheck = 1U << 14U;
-    if ((steps_ += steps) > kStepsPerCheck) {
+    steps_ += steps;
+    if (steps_ > kStepsPerCheck) {
       steps_ = 0;
       sandbox_.check();
     }

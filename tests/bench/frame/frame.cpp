@@ -21,7 +21,8 @@ save::Result<void> run([[maybe_unused]] bool in_background) {
   SAVE_CHECK(scene.add_adapter(save::adapter_for<Crate>(
       "health", [](const Crate& crate) { return save::FactMap{{"points", crate.health}}; },
       [](Crate&, const save::FactMap&) { return save::Result<void>(); })));
-  SAVE_TRY(registration, saves->owners().add(scene));
+  const auto registration = saves->owners().add(scene);
+  SAVE_CHECK(registration);
   for (int i = 0; i < 10'000; ++i) {
     SAVE_CHECK(scene.spawn("world", "crate", "c" + std::to_string(i),
                            {{.position = {static_cast<float>(i) * 0.37F, 1, 2}}}));
