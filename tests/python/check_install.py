@@ -32,7 +32,7 @@ class Installed(unittest.TestCase):
         self.shell(f"moved/share/savetool/apps/demo.sh '{self.tree}/bin/savetool'")
 
     def test_only_what_the_headers_declare_is_exported(self):
-        headers = "".join(file.read_text() for file in self.tree.glob("include/save/*"))
+        headers = "".join(file.read_text() for file in self.tree.glob("include/**/*.h*"))
         symbols = self.shell("nm -DC --defined-only moved/lib*/libsave.so").splitlines()
         self.assertGreater(len(symbols), 100)
         for symbol in symbols:
