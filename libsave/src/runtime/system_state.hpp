@@ -14,7 +14,8 @@
 
 namespace save {
 
-struct SaveSystem::State {
+// It would otherwise be exported with its class.
+struct [[gnu::visibility("hidden")]] SaveSystem::State {
   /// A background save works on copies, which wait() takes back. So the game's thread can go on
   /// reading the originals with no lock.
   struct Job {
