@@ -10,6 +10,7 @@ option(SAVE_UNITE "Compile each folder as one unit; off, an edit rebuilds less" 
 option(SAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SAVE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SAVE_FUZZ "Build the libFuzzer targets in place of the tool; needs clang" OFF)
+set(SAVE_LIBRARIES "" CACHE PATH "Link in the static libraries that libraries.sh put in this folder")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,6 +31,14 @@ add_compile_options(
   -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
   -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wcast-qual -Wformat=2
   $<$<BOOL:${SAVE_WERROR}>:-Werror>)
+
+if(WIN32)
+  add_compile_definitions(NOMINMAX NOGDI WIN32_LEAN_AND_MEAN)
+  # g++ does not align the stack of Windows for AVX2.
+  add_compile_options(-Wa,-mbig-obj -Wa,-muse-unaligned-vector-move)
+  # The stack has the size that is usual on Linux.
+  add_link_options(-static LINKER:--stack,8388608)
+endif()
 
 if(SAVE_SANITIZE OR SAVE_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only -O1)
@@ -64,7 +73,18 @@ function(precompile_headers target)
     <vector> ${ARGN})
 endfunction()
 
-find_package(fmt REQUIRED)
+# The files that fit the patterns, at any depth, without the other platform's.
+function(find_sources variable)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  if(WIN32)
+    list(FILTER found EXCLUDE REGEX "/posix/[^/]*$")
+  else()
+    list(FILTER found EXCLUDE REGEX "/windows/[^/]*$")
+  endif()
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+include(libsave/package/dependencies.cmake)
 
 add_subdirectory(libsave)
 if(SAVE_BUILD_TOOL)
@@ -78,6 +98,6 @@ endif()
 if(SAVE_INSTALL)
   include(libsave/package/install.cmake)
 endif()
-if(SAVE_FUZZ OR SAVE_BUILD_TESTS)
+if(SAVE_FUZZ OR (SAVE_BUILD_TESTS AND NOT WIN32))
   add_subdirectory(tests/fuzz)
 endif()

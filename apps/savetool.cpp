@@ -1,5 +1,5 @@
 #include "cli.hpp"
 
 int main(int argc, char** argv) {
-  return savetool::run({argv + 1, argv + argc});
+  return savetool::run(argc, argv);
 }

@@ -1,9 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(RANG REQUIRED IMPORTED_TARGET rang)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-
 # The page of diff --format html, as a string.
 set(page render/page/diff.html render/page/diff.css render/page/diff.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
@@ -16,7 +10,8 @@ file(CONFIGURE OUTPUT generated/diff_page.hpp @ONLY CONTENT
 
 # What `savetool completion` prints.
 set(scripts "#include <string_view>\n")
-foreach(script IN ITEMS "Bash;savetool.bash" "Zsh;_savetool" "Fish;savetool.fish")
+foreach(script IN ITEMS "Bash;savetool.bash" "Zsh;_savetool" "Fish;savetool.fish"
+    "PowerShell;savetool.ps1")
   list(POP_FRONT script shell)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../completions/${script})
   file(READ ../completions/${script} text)
@@ -24,7 +19,7 @@ foreach(script IN ITEMS "Bash;savetool.bash" "Zsh;_savetool" "Fish;savetool.fish
 endforeach()
 file(CONFIGURE OUTPUT generated/completion_scripts.hpp @ONLY CONTENT "@scripts@")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+find_sources(sources *.cpp)
 add_library(savetool_commands STATIC ${sources})
 unite_by_folder(savetool_commands ${sources})
 precompile_headers(savetool_commands <fmt/core.h>)
@@ -34,6 +29,4 @@ endif()
 target_include_directories(savetool_commands PUBLIC .)
 target_include_directories(savetool_commands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # Only libsave's public headers are in reach here, so a program can do whatever savetool does.
-target_link_libraries(savetool_commands
-  PRIVATE save::save CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt PkgConfig::RANG
-  PkgConfig::UTF8PROC)
+target_link_libraries(savetool_commands PRIVATE save_for_tool save_uses_for_tool)

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <csignal>
 #include <iostream>
 
 #include "command_line.hpp"
 #include "shell/complete.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
@@ -29,6 +29,7 @@ save::Shard shard_in(const std::string& text) {
 
 CommandLine::CommandLine(std::string first_argument) : only_(std::move(first_argument)) {
   app_.set_version_flag("--version", "savetool " + std::string(save::library_version()));
+  app_.allow_windows_style_options(false);  // /items/0 is a path in a save.
   app_.require_subcommand(0, 1);
   app_.footer(std::string(kLocations) +
               "\n\nExit codes: 0 done, same or valid; 1 the answer is no; 2 it could not be done."
@@ -196,9 +197,8 @@ void CommandLine::add_common(CLI::App& app, unsigned takes) {
       ->group(group);
 }
 
-int run(const std::vector<std::string>& arguments) {
-  // Past a file size limit, a write should fail and clean up rather than end the process.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+int run(int count, char** words) {
+  const std::vector<std::string> arguments = start_terminal(count, words);
   Exit exit = Exit::Trouble;
   try {
     if (arguments.size() >= 3 && arguments[0] == "__complete") {

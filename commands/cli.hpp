@@ -1,12 +1,9 @@
 // The command line.
 #pragma once
 
-#include <string>
-#include <vector>
-
 namespace savetool {
 
-/// Runs one command, given the arguments after the program's name, and returns the exit code.
-int run(const std::vector<std::string>& arguments);
+/// Runs one command, given the arguments of main(), and returns the exit code.
+int run(int count, char** words);
 
 }  // namespace savetool

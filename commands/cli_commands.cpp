@@ -3,6 +3,7 @@
 #include <array>
 
 #include "command_line.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
@@ -11,6 +12,36 @@ template <class Value>
 CLI::Option* positional(CLI::App& app, const std::string& name, Value& value,
                         const std::string& help) {
   return app.add_option(name, value, help)->required()->type_name("");
+}
+
+std::vector<std::string> paths_for(const std::string& argument) {
+  std::vector<std::string> paths = expand_wildcards(argument);
+  if (paths.empty()) {
+    throw CLI::ValidationError("no file fits " + argument);
+  }
+  return paths;
+}
+
+// These two are for arguments that may be files, and so may have wildcards.
+void location(CLI::App& app, const std::string& name, std::string& value, const std::string& help) {
+  positional(app, name, value, help)->transform([name](const std::string& given) {
+    const std::vector<std::string> paths = paths_for(given);
+    if (paths.size() > 1) {
+      throw CLI::ValidationError(given + " fits " + plural(paths.size(), "file") +
+                                 ", and one is needed; or name their folder, and use --match");
+    }
+    return paths[0];
+  });
+}
+
+void locations(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+               const std::string& help) {
+  const auto take = [&values](const std::vector<std::string>& given) {
+    for (const std::string& argument : given) {
+      std::ranges::copy(paths_for(argument), std::back_inserter(values));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(name, take, help)->required()->type_name("");
 }
 
 void add_destination(CLI::App& app, Destination& destination) {
@@ -60,7 +91,7 @@ void add_inspect(CommandLine& line) {
        "'players[0].inventory'\n  savetool inspect sqlite:saves.db",
        "", Format | Match | Tick | AllowExec | Jobs | Shard, "A save has an error finding"},
       run_inspect, [](CLI::App& app, InspectOptions& options) {
-        positional(app, "SAVE", options.saves, "Saves or stores");
+        locations(app, "SAVE", options.saves, "Saves or stores");
         CLI::Option* flat =
             app.add_flag("--flat", options.flat, "Print only the values, one PATH = VALUE a line");
         app.add_option("--depth", options.depth, "Show the tree of values down to this level")
@@ -113,7 +144,7 @@ void add_diff(CommandLine& line) {
        "", Format | Overwrite | Match | Tick | AllowExec | Jobs,
        "The saves differ, or --migrate was refused"},
       run_diff, [&line](CLI::App& app, DiffOptions& options) {
-        positional(app, "SAVE", options.saves, "The earlier save or store, and the later one");
+        locations(app, "SAVE", options.saves, "The earlier save or store, and the later one");
         app.add_flag("--all", options.all,
                      "List the noise too, show whole values, and fold nothing");
         app.add_flag("--stat", options.stat,
@@ -153,7 +184,7 @@ void add_log(CommandLine& line) {
             Format | Match | Tick},
            run_log, [](CLI::App& app, LogOptions& options) {
              add_address(app, options.address);
-             positional(app, "SAVE", options.saves, "Saves or stores, the earliest first");
+             locations(app, "SAVE", options.saves, "Saves or stores, the earliest first");
              app.add_flag("--all", options.all, "Show whole values, and fold nothing");
              return nullptr;
            });
@@ -166,7 +197,7 @@ void add_find(CommandLine& line) {
        "  savetool find sqlite:saves.db --where 'get(\"quests[id=ferry].stage\") == 3'",
        "", Format | Match | Tick | Jobs | Shard | SlotList, "Nothing was found"},
       run_find, [](CLI::App& app, FindOptions& options) {
-        positional(app, "SAVE", options.saves, "Saves or stores");
+        locations(app, "SAVE", options.saves, "Saves or stores");
         app.add_option("--value", options.text, "The text, or the digits of a number")
             ->type_name("TEXT");
         add_where(app, options.where);
@@ -184,7 +215,7 @@ void add_redact(CommandLine& line) {
             "success", Format | Match | Tick | Overwrite,
             "A private value cannot be replaced, or an overwrite was refused"},
            run_redact, [](CLI::App& app, RedactOptions& options) {
-             positional(app, "SAVE", options.save, "A save or a store");
+             location(app, "SAVE", options.save, "A save or a store");
              app.add_option("-o,--output", options.output,
                             "Write the copy here; - is standard output")
                  ->required()
@@ -201,7 +232,7 @@ void add_validate(CommandLine& line) {
             Format | Match | Tick | AllowExec | Jobs | Shard | SlotList,
             "A save is damaged or fails a check, or this build cannot load it"},
            run_validate, [](CLI::App& app, ValidateOptions& options) {
-             positional(app, "SAVE", options.saves, "Saves or stores");
+             locations(app, "SAVE", options.saves, "Saves or stores");
              add_where(app, options.where);
              return nullptr;
            });
@@ -214,7 +245,7 @@ void add_migrate(CommandLine& line) {
        "success", Format | Overwrite | Tick | AllowExec | Writes,
        "A migration or an overwrite was refused, or a step failed"},
       run_migrate, [](CLI::App& app, MigrateOptions& options) {
-        positional(app, "SAVE", options.save, "A save or a store");
+        location(app, "SAVE", options.save, "A save or a store");
         add_destination(app, options.destination);
         repeatable(app, "--to", options.targets, "OWNER=VERSION",
                    "Stop this package, or root, at an earlier version");
@@ -233,7 +264,7 @@ void add_replay(CommandLine& line) {
        "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
        "success", Format | AllowExec, "A fixture failed, or --strict found a gap"},
       run_replay, [](CLI::App& app, ReplayOptions& options) {
-        positional(app, "PATH", options.paths, "Fixtures, or folders of them");
+        locations(app, "PATH", options.paths, "Fixtures, or folders of them");
         app.add_option("--report", options.report, "Write a JSON report of every step")
             ->type_name("FILE");
         app.add_option("--junit", options.junit, "Write a JUnit file, with a case for each fixture")
@@ -253,8 +284,8 @@ void add_init(CommandLine& line) {
             "meta.format -o -",
             "success", Format | Match | Overwrite, "The destination holds other data"},
            run_init, [](CLI::App& app, InitOptions& options) {
-             positional(app, "SAVE", options.saves,
-                        "Saves or stores, from as many releases as you have");
+             locations(app, "SAVE", options.saves,
+                       "Saves or stores, from as many releases as you have");
              app.add_option("-o,--output", options.output, "Write it here (default: savetool.json)")
                  ->type_name("FILE");
              app.add_option("--version-path", options.version_path,
@@ -272,8 +303,8 @@ void add_draft(CommandLine& line) {
        "What the saves leave open becomes a todo, and a step with one fails until it is settled.",
        "success", Format | Match | Overwrite, "The destination holds other data"},
       run_draft, [](CLI::App& app, DraftOptions& options) {
-        positional(app, "OLD", options.earlier, "A save or a store from the older release");
-        positional(app, "NEW", options.later, "The same from the newer release");
+        location(app, "OLD", options.earlier, "A save or a store from the older release");
+        location(app, "NEW", options.later, "The same from the newer release");
         app.add_option("-o,--output", options.output,
                        "Write a project file here; - is standard output")
             ->type_name("FILE");
@@ -298,7 +329,7 @@ void add_convert_backend(CommandLine& line) {
             "success", Format | Overwrite | Writes,
             "The destination holds other data, or cannot hold the save"},
            run_convert_backend, [](CLI::App& app, ConvertOptions& options) {
-             positional(app, "FROM", options.from, "A save or a store");
+             location(app, "FROM", options.from, "A save or a store");
              positional(app, "TO", options.to, "A slot or a store");
              app.add_flag("--move", options.move, "Delete each source once its copy reads back");
              app.add_flag("--unchecked", options.unchecked,
@@ -315,7 +346,7 @@ void add_wipe(CommandLine& line) {
             "Without --yes it asks on a terminal; elsewhere it lists, deletes nothing and exits 1.",
             "deleted", Match, "It was not confirmed, or what was named may be settings"},
            run_wipe, [](CLI::App& app, WipeOptions& options) {
-             positional(app, "SAVE", options.save, "A save or a store");
+             location(app, "SAVE", options.save, "A save or a store");
              app.add_flag("-y,--yes", options.yes, "Do not ask");
              CLI::Option* all_local =
                  app.add_flag("--all-local", options.all_local,
@@ -332,7 +363,7 @@ void add_get(CommandLine& line) {
             "  savetool get slot1.json 'items[instanceId=91c4].count' --section com.game.inventory",
             "", Format | Match | Tick},
            run_get, [](CLI::App& app, GetOptions& options) {
-             positional(app, "SAVE", options.save, "A save or a store");
+             location(app, "SAVE", options.save, "A save or a store");
              add_address(app, options.address);
              app.add_flag("--raw", options.raw, "Print text without its quotes and escapes");
              return &options.save;
@@ -345,8 +376,8 @@ void add_set(CommandLine& line) {
             "  savetool set slot1.json name '\"Ann\"' --section com.game.player -o edited.json",
             "success", Format | Overwrite | Tick | Writes, "The edit or an overwrite was refused"},
            run_set, [](CLI::App& app, SetOptions& options) {
-             positional(app, "SAVE", options.save,
-                        "A save, or a store with --match, --slots or --where");
+             location(app, "SAVE", options.save,
+                      "A save, or a store with --match, --slots or --where");
              add_address(app, options.address);
              positional(app, "JSON", options.value, "The new value; text needs double quotes");
              add_where(app, options.where);
@@ -363,7 +394,7 @@ void add_edit(CommandLine& line) {
        "success", Format | Overwrite | Tick | AllowExec | Writes,
        "The edit failed, would lose data, or broke a schema or a check"},
       run_edit, [](CLI::App& app, EditOptions& options) {
-        positional(app, "SAVE", options.save, "A save or a store");
+        location(app, "SAVE", options.save, "A save or a store");
         app.add_option("--ops", options.ops, "A JSON list of ops, as in a step")->type_name("FILE");
         app.add_option("--lua", options.lua, "A script that defines migrate(payload), as in a step")
             ->type_name("FILE");
@@ -386,7 +417,7 @@ void add_compact(CommandLine& line) {
             "earlier.bin",
             "success", Overwrite | Tick | Writes, "An overwrite was refused"},
            run_compact, [](CLI::App& app, CompactOptions& options) {
-             positional(app, "SAVE", options.save, "A checkpoint, or a store");
+             location(app, "SAVE", options.save, "A checkpoint, or a store");
              add_destination(app, options.destination);
              return &options.save;
            });
@@ -399,7 +430,7 @@ void add_repair(CommandLine& line) {
        "success", Format | Overwrite | Writes,
        "It cannot be mended without loss, or an overwrite was refused"},
       run_repair, [](CLI::App& app, RepairOptions& options) {
-        positional(app, "SAVE", options.save, "A save or a store");
+        location(app, "SAVE", options.save, "A save or a store");
         add_destination(app, options.destination);
         app.add_flag("--salvage", options.salvage,
                      "Keep the whole sections or records of a save that is cut short");
@@ -412,7 +443,7 @@ void add_retire(CommandLine& line) {
             "  savetool retire slot1.json crate-7\n  savetool retire slot1.json crate-7 --undo",
             "success", Format | Writes, "The store cannot hold the list"},
            run_retire, [](CLI::App& app, RetireOptions& options) {
-             positional(app, "SAVE", options.save, "A save, or a store with --match");
+             location(app, "SAVE", options.save, "A save, or a store with --match");
              positional(app, "ID", options.ids, "The ids");
              app.add_flag("--undo", options.undo, "Take them off the list");
              return &options.save;
@@ -426,7 +457,7 @@ void add_restore(CommandLine& line) {
        "success", Format | Match | Shard | RunName | SlotList,
        "A slot has changed since savetool wrote it"},
       run_restore, [](CLI::App& app, RestoreOptions& options) {
-        positional(app, "SAVE", options.save, "One save, or a store in which to undo a run");
+        location(app, "SAVE", options.save, "One save, or a store in which to undo a run");
         return &options.save;
       });
 }
@@ -440,11 +471,12 @@ void add_backends(CommandLine& line) {
 void add_completion(CommandLine& line) {
   line.add({"completion", "Print a script that completes commands, options, slots and sections",
             "  source <(savetool completion bash)\n  source <(savetool completion zsh)\n"
-            "  savetool completion fish | source",
+            "  savetool completion fish | source\n"
+            "  savetool completion powershell | Out-String | Invoke-Expression",
             "", Nothing},
            run_completion, [&line](CLI::App& app, CompletionOptions& options) {
-             line.choose(positional(app, "SHELL", options.shell, "bash, zsh or fish"),
-                         {"bash", "zsh", "fish"});
+             line.choose(positional(app, "SHELL", options.shell, "bash, zsh, fish or powershell"),
+                         {"bash", "zsh", "fish", "powershell"});
              return nullptr;
            });
 }

@@ -6,6 +6,7 @@
 
 #include "command_tree.hpp"
 #include "commands.hpp"
+#include "shell/quoting.hpp"
 
 namespace savetool {
 
@@ -69,7 +70,9 @@ class CommandLine {
     commands_.push_back(command);
     const std::string* subject = declare(app, *options);
     add_common(app, command.takes);
-    app.footer("Example:\n" + std::string(command.example) + "\n\n" + kLocations);
+    app.footer([command] {
+      return "Example:\n" + for_users_shell(command.example) + "\n\n" + kLocations;
+    });
     app.final_callback([this, command, run_command, options, subject] {
       verdict_ = command.verdict;
       takes_ = command.takes;

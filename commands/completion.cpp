@@ -6,9 +6,10 @@
 namespace savetool {
 
 Outcome run_completion(Context& /*context*/, const CompletionOptions& options) {
-  std::cout << (options.shell == "bash"  ? kBashScript
-                : options.shell == "zsh" ? kZshScript
-                                         : kFishScript);
+  std::cout << (options.shell == "bash"   ? kBashScript
+                : options.shell == "zsh"  ? kZshScript
+                : options.shell == "fish" ? kFishScript
+                                          : kPowerShellScript);
   return Exit::Done;
 }
 

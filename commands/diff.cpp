@@ -1,6 +1,5 @@
 #include "diff.hpp"
 
-#include <filesystem>
 #include <future>
 #include <iostream>
 #include <sstream>
@@ -9,14 +8,14 @@
 #include "diff_rules.hpp"
 #include "privacy.hpp"
 #include "report_file.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
 
 bool is_large_file(const std::string& location) {
   constexpr std::uintmax_t kWorthAThread = 1 << 20;
-  std::error_code error;
-  return std::filesystem::file_size(location, error) >= kWorthAThread && !error;
+  return os::file_size(location) >= kWorthAThread;
 }
 
 // Beside a zip or a tree, a plain folder is a tree. A stream can be read only once, so it is not
@@ -121,7 +120,8 @@ Outcome run_diff(Context& context, const DiffOptions& options) {
     return print_diff(context, options);
   }
   for (const std::string& side : options.saves) {
-    if (std::error_code error; std::filesystem::equivalent(side, *options.file, error)) {
+    if (const std::string file = os::file_identity(side);
+        !file.empty() && file == os::file_identity(*options.file)) {
       return save::Error{save::ErrorCode::Usage, "-o names " + side + ", which is being compared"};
     }
   }

@@ -3,17 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <set>
 #include <utility>
 
 #include "render/console.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string difference_at(std::size_t offset, std::size_t size_before, std::size_t size_after) {
   return fmt::format("the bytes differ, first at offset {} ({} -> {})", offset,
@@ -47,14 +44,13 @@ std::vector<save::Change> retired_changes(const save::RetiredList& before,
 
 // Empty for a regular file, or a link to one.
 std::string special_kind_of(const std::string& path) {
-  std::error_code error;
-  if (fs::is_regular_file(path, error)) {
+  if (os::has_type(path, os::FileType::Regular)) {
     return {};
   }
-  const fs::path target = fs::read_symlink(path, error);
-  return !error                          ? "a link to " + target.string()
-         : fs::is_directory(path, error) ? "a folder"
-                                         : "a pipe or a device";
+  const std::optional<std::string> target = os::link_target(path);
+  return target                                        ? "a link to " + *target
+         : os::has_type(path, os::FileType::Directory) ? "a folder"
+                                                       : "a pipe or a device";
 }
 
 }  // namespace
@@ -104,29 +100,17 @@ save::Result<std::string> file_difference(const std::string& before, const std::
                                       (new_kind.empty() ? "a file" : new_kind);
   }
   constexpr std::size_t kPiece = 65'536;
-  const auto next_piece = [](std::ifstream& file,
-                             const std::string& path) -> save::Result<std::string> {
-    std::string piece(kPiece, '\0');
-    file.read(piece.data(), kPiece);
-    if (!file && !file.eof()) {
-      return save::Error{save::ErrorCode::Io,
-                         path + ": cannot read it: " + std::generic_category().message(errno)};
-    }
-    piece.resize(static_cast<std::size_t>(file.gcount()));
-    return piece;
-  };
-  std::ifstream a(before, std::ios::binary);
-  std::ifstream b(after, std::ios::binary);
-  for (std::size_t offset = 0; !a.eof(); offset += kPiece) {
-    SAVE_TRY(old_piece, next_piece(a, before));
-    SAVE_TRY(new_piece, next_piece(b, after));
+  for (std::size_t offset = 0;; offset += kPiece) {
+    SAVE_TRY(old_piece, os::read_head(before, kPiece, offset));
+    SAVE_TRY(new_piece, os::read_head(after, kPiece, offset));
     if (old_piece != new_piece) {
-      std::error_code ignored;
-      return difference_at(offset + common_size(old_piece, new_piece),
-                           fs::file_size(before, ignored), fs::file_size(after, ignored));
+      return difference_at(offset + common_size(old_piece, new_piece), os::file_size(before),
+                           os::file_size(after));
+    }
+    if (old_piece.size() < kPiece) {
+      return std::string();
     }
   }
-  return std::string();
 }
 
 save::SaveDiffReport report_on_bytes(const std::string& difference, const std::string& why) {

@@ -1,7 +1,6 @@
 // diff of two stores: slot by slot, and for two folders also every other file below them.
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "privacy.hpp"
 #include "render/advice.hpp"
 #include "render/diff_summary.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
@@ -234,17 +234,18 @@ class StoreDiffer {
   }
 
   static std::optional<std::string> path_in(const save::Store& store, const std::string& relative) {
-    const std::filesystem::path path = std::filesystem::path(*store.folder()) / relative;
-    std::error_code error;
-    return std::filesystem::symlink_status(path, error).type() ==
-                   std::filesystem::file_type::not_found
-               ? std::nullopt
-               : std::optional(path.string());
+    const std::string path = os::join(*store.folder(), relative);
+    const save::Result<os::FileType> type = os::file_type(path);
+    // The type is also unknown where a file stands in the place of the path's folder.
+    const bool is_absent = type ? *type == os::FileType::Missing && !os::link_target(path)
+                                : !os::has_type(path.substr(0, path.find_last_of(os::separators())),
+                                                os::FileType::Directory);
+    return is_absent ? std::nullopt : std::optional(path);
   }
 
   // The companions are left out, because they are compared as files of their own.
   save::Result<save::Document> load_without_companions(const std::string& path) {
-    if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
+    if (!os::has_type(path, os::FileType::Regular)) {
       return save::Error{save::ErrorCode::Usage, path + ": it is not a file"};
     }
     SAVE_TRY(bundle, context_.loader.read_file(path));

@@ -1,11 +1,6 @@
 #include "loader.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
-#include <iostream>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -31,43 +26,27 @@ save::Result<void> Loader::load_project() {
 }
 
 save::Result<void> Loader::load_password() {
-  password_ = environment("SAVETOOL_PASSWORD");
+  password_ = os::environment("SAVETOOL_PASSWORD");
   if (!options_.password_file) {
     return {};
   }
   // The message leaves the name out, since it may be the password itself.
-  if (std::ifstream file(*options_.password_file); !std::getline(file, password_)) {
+  const save::Result<std::string> text = read_text(*options_.password_file);
+  if (!text || text->empty()) {
     return save::Error{save::ErrorCode::NotFound,
                        "--password-file names no file with a line in it"};
   }
+  password_ = text->substr(0, text->find('\n'));
   password_.erase(0, password_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   password_.resize(password_.size() - (password_.ends_with('\r') ? 1 : 0));
   return {};
 }
 
 save::Result<std::string> Loader::read_text(const std::string& path) const {
-  constexpr std::size_t kBlock = 1U << 16U;
   if (path == "-" && std::exchange(has_read_input_, true)) {
     return save::Error{save::ErrorCode::Usage, "only one option can read standard input"};
   }
-  std::ifstream file;
-  if (path != "-") {
-    file.open(path, std::ios::binary);
-  }
-  std::istream& stream = path == "-" ? std::cin : file;
-  std::string text;
-  for (std::array<char, kBlock> block{}; stream && text.size() <= save::kDefaultMaxSize;) {
-    stream.read(block.data(), block.size());
-    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-  }
-  if (text.size() > save::kDefaultMaxSize) {
-    return save::Error{save::ErrorCode::Limit, path + ": it is larger than the limit of 1 GiB"};
-  }
-  if (!stream.eof()) {
-    return save::Error{errno == ENOENT ? save::ErrorCode::NotFound : save::ErrorCode::Io,
-                       path + ": " + std::generic_category().message(errno)};
-  }
-  return text;
+  return os::read_text(path);
 }
 
 save::Result<void> Loader::load_slot_names() {
@@ -103,7 +82,7 @@ save::Result<save::Store> Loader::open_selected(std::string_view location) const
 }
 
 save::Result<save::Bundle> Loader::read_file(const std::string& path) const {
-  SAVE_TRY(store, open(path.starts_with('/') ? path : "./" + path));
+  SAVE_TRY(store, open(os::is_rooted(path) ? path : "./" + path));
   SAVE_TRY(slot, store.slot());
   return slot.read();
 }

@@ -14,7 +14,7 @@ namespace {
 
 std::size_t line_width() {
   constexpr std::size_t kNarrowest = 30;
-  const std::string_view asked = environment("COLUMNS");
+  const std::string asked = os::environment("COLUMNS");
   std::size_t columns = output_columns();
   std::from_chars(asked.data(), asked.data() + asked.size(), columns);
   return columns == 0 ? 0 : std::max(columns, kNarrowest);
@@ -29,15 +29,16 @@ bool Printer::has_colour(const std::ostream* stream) const {
   if (options_.color != "auto") {
     return options_.color == "always";
   }
-  return (stream == &std::cout || stream == &std::cerr) && environment("NO_COLOR").empty() &&
-         environment("TERM") != "dumb" &&
-         (stream == &std::cout ? output_is_terminal() || !environment("GIT_PAGER_IN_USE").empty()
-                               : errors_are_terminal());
+  return (stream == &std::cout || stream == &std::cerr) && os::environment("NO_COLOR").empty() &&
+         terminal_has_escapes() &&
+         (stream == &std::cout
+              ? output_is_terminal() || !os::environment("GIT_PAGER_IN_USE").empty()
+              : errors_are_terminal());
 }
 
 void Printer::show_progress(const std::string& line) const {
   if (line.empty() ? progress_shown_
-                   : !options_.quiet && errors_are_terminal() && environment("TERM") != "dumb") {
+                   : !options_.quiet && errors_are_terminal() && terminal_has_escapes()) {
     std::cerr << '\r' + line + "\x1b[K";
     progress_shown_ = !line.empty();
   }

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "privacy.hpp"
 #include "render/advice.hpp"
 #include "render/values.hpp"
+#include "terminal.hpp"
 #include "written.hpp"
 
 namespace savetool {
@@ -52,10 +52,9 @@ save::Result<save::Slot> place_with_stand_ins(Context& context, const save::Stor
   if (!folder) {
     return destination.slot(hidden);
   }
-  // Opening the file reports it if the folder could not be made.
-  std::error_code ignored;
-  std::filesystem::create_directory(*folder, ignored);
-  SAVE_TRY(file, context.loader.open((std::filesystem::path(".") / *folder / hidden).string()));
+  SAVE_CHECK(os::make_directories(*folder));
+  const std::string path = os::join(*folder, hidden);
+  SAVE_TRY(file, context.loader.open(os::is_rooted(path) ? path : "./" + path));
   return file.slot();
 }
 

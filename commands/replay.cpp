@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <sstream>
 
@@ -10,30 +9,47 @@
 #include "render/junit.hpp"
 #include "render/replay_text.hpp"
 #include "report_file.hpp"
+#include "shell/quoting.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
 
-namespace fs = std::filesystem;
+// The absolute path of the folder that holds `file`, with a slash at its end.
+std::string folder_of(const std::string& file) {
+  const std::string path = os::normal_path(os::absolute(file.empty() ? "savetool.json" : file));
+  return path.substr(0, path.rfind('/') + 1);
+}
 
-fs::path full_path(const fs::path& path) {
-  std::error_code ignored;
-  return fs::absolute(path, ignored).lexically_normal();
+std::size_t last_name_in(const std::string& folder) {
+  return folder.rfind('/', folder.size() - 2) + 1;
+}
+
+std::string seen_from(std::string folder, const std::string& file) {
+  const std::string path = os::normal_path(os::absolute(file));
+  std::string up;
+  for (; !path.starts_with(folder); folder.resize(last_name_in(folder))) {
+    up += "../";
+  }
+  return up + path.substr(folder.size());
 }
 
 constexpr std::string_view kTreeScheme = "tree:";
 
-fs::path path_of_fixture(const std::string& fixture) {
+std::string path_of_fixture(const std::string& fixture) {
   return fixture.substr(fixture.starts_with(kTreeScheme) ? kTreeScheme.size() : 0);
 }
 
 // A trace is named after its fixture without the extension, so a.json and a.sav would overwrite
 // each other's trace.
 save::Result<void> check_distinct(const std::vector<std::string>& files) {
-  std::map<fs::path, std::string> stems;
+  std::map<std::string, std::string> stems;
   for (const std::string& file : files) {
-    const fs::path stem =
-        file.starts_with(kTreeScheme) ? path_of_fixture(file) : fs::path(file).replace_extension();
+    std::string stem = os::normal_path(path_of_fixture(file));
+    if (const std::size_t dot = stem.rfind('.');
+        !file.starts_with(kTreeScheme) && dot != std::string::npos && dot > stem.rfind('/') + 1) {
+      stem.resize(dot);
+    }
     if (const auto [other, fresh] = stems.emplace(stem, file); !fresh) {
       return save::Error{
           save::ErrorCode::Ambiguous,
@@ -112,14 +128,16 @@ class Replayer {
                                        options_.bless,  context_.loader.password()};
     // Names are relative to the project's folder, so that they are the same wherever the command is
     // run.
-    const fs::path home = full_path(set.project.file()).parent_path();
-    const std::string suite = one_of_several ? "replay." + home.filename().string() : "replay";
+    const std::string home = folder_of(set.project.file());
+    const std::string name = home.substr(last_name_in(home));
+    const std::string suite =
+        one_of_several ? "replay." + name.substr(0, name.size() - 1) : "replay";
     save::Coverage exercised(set.project);
     std::vector<save::FixtureReport> held;  // Shapes are judged once all the fixtures are known.
     std::vector<std::size_t> held_cases;
     for (const std::string& file : set.files) {
-      JunitCase& result = cases.emplace_back(
-          JunitCase{suite, full_path(path_of_fixture(file)).lexically_relative(home)});
+      JunitCase& result =
+          cases.emplace_back(JunitCase{suite, seen_from(home, path_of_fixture(file))});
       auto report = save::replay(file, set.project, settings);
       if (!report) {
         worst_ = std::max(worst_, context_.failures.fail(file, report.error()));

@@ -1,6 +1,6 @@
 #include "report_file.hpp"
 
-#include <filesystem>
+#include "terminal.hpp"
 
 namespace savetool {
 
@@ -64,11 +64,7 @@ save::Result<void> ReportFile::write(std::string text) const {
 }
 
 bool is_same_place(const std::optional<std::string>& a, const std::optional<std::string>& b) {
-  const auto absolute = [](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::absolute(path, ignored).lexically_normal();
-  };
-  return a && b && absolute(*a) == absolute(*b);
+  return a && b && os::normal_path(os::absolute(*a)) == os::normal_path(os::absolute(*b));
 }
 
 Outcome with_report_file(Context& context, const std::optional<std::string>& file,

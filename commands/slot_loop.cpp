@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <csignal>
 #include <cstdint>
 #include <utility>
 
@@ -16,31 +14,6 @@ namespace savetool {
 namespace {
 
 constexpr std::size_t kSlotsInDetail = 100;
-
-// While one lives, the first Ctrl-C or SIGTERM only asks to stop. A second one ends the process,
-// which is as safe as any crash.
-class StopRequest {
- public:
-  StopRequest() {
-    struct sigaction action{};
-    action.sa_handler = [](int) { asked = true; };
-    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-    ::sigaction(SIGINT, &action, &interrupt_);
-    ::sigaction(SIGTERM, &action, &terminate_);
-  }
-  StopRequest(const StopRequest&) = delete;
-  StopRequest& operator=(const StopRequest&) = delete;
-  ~StopRequest() {
-    ::sigaction(SIGINT, &interrupt_, nullptr);
-    ::sigaction(SIGTERM, &terminate_, nullptr);
-  }
-
-  static inline std::atomic<bool> asked = false;
-
- private:
-  struct sigaction interrupt_{};
-  struct sigaction terminate_{};
-};
 
 // FNV-1a. It only has to give the same name on each machine.
 std::uint32_t short_hash(const std::string& text) {

@@ -1,16 +1,10 @@
 #include "terminal.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "save/text.hpp"
 
 namespace savetool {
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
-  return value == nullptr ? "" : value;
-}
 
 std::string for_output(std::string_view bytes) {
   if (!output_is_terminal()) {

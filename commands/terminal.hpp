@@ -1,37 +1,54 @@
-// Whether a person is at the other end of a standard stream.
+// The person's side of the program: arguments, standard streams, Ctrl+C and the shell. terminal/
+// has what differs between platforms.
 #pragma once
 
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "save/detail/files.hpp"
 
 namespace savetool {
 
-/// The value of an environment variable. Empty if it is not set.
-std::string_view environment(const char* name);
+namespace os = save::os;
 
-inline bool input_is_terminal() {
-  return ::isatty(STDIN_FILENO) != 0;
-}
+/// Prepares the standard streams, and returns the arguments after the program's name, in UTF-8.
+std::vector<std::string> start_terminal(int count, char** arguments);
 
-inline bool output_is_terminal() {
-  return ::isatty(STDOUT_FILENO) != 0;
-}
-
+bool input_is_terminal();
+bool output_is_terminal();
+bool errors_are_terminal();
+/// Whether a terminal acts on escape sequences, and does not show them.
+bool terminal_has_escapes();
 /// 0 if standard output is no terminal.
-inline std::size_t output_columns() {
-  winsize size{};
-  return ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
+std::size_t output_columns();
 
-inline bool errors_are_terminal() {
-  return ::isatty(STDERR_FILENO) != 0;
-}
+enum class Shell : std::uint8_t { Posix, Cmd, PowerShell };
+
+/// The shell that started this program, as far as that can be told.
+Shell users_shell();
+
+/// While one lives, the first Ctrl+C or SIGTERM only asks to stop. A second one ends the process,
+/// which is as safe as any crash.
+class StopRequest {
+ public:
+  StopRequest();
+  StopRequest(const StopRequest&) = delete;
+  StopRequest& operator=(const StopRequest&) = delete;
+  ~StopRequest();
+
+  static inline std::atomic<bool> asked = false;
+};
 
 /// A save's bytes for standard output. A pipe or a file gets them exactly. On a terminal, control
 /// characters other than line ends and tabs are escaped.
 std::string for_output(std::string_view bytes);
+
+/// The paths that an argument with * or ? stands for, where the shell leaves that to the program.
+/// Any other argument is returned as it is.
+std::vector<std::string> expand_wildcards(const std::string& argument);
 
 }  // namespace savetool

@@ -1,49 +1,44 @@
-find_package(SQLite3 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(OpenSSL 3 REQUIRED)  # Only its headers: it is loaded on demand.
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-# Built as C++, Lua unwinds our frames when it raises an error.
-pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
-pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(UTF8PROC REQUIRED libutf8proc)
-pkg_check_modules(XXHASH REQUIRED libxxhash)
+find_sources(sources src/*.cpp)
+foreach(backend IN ITEMS MYSQL REDIS)
+  string(TOLOWER ${backend} folder)
+  if(SAVE_WITH_${backend})
+    add_compile_definitions(SAVE_WITH_${backend})
+  else()
+    list(FILTER sources EXCLUDE REGEX "/${folder}/[^/]*$")
+  endif()
+endforeach()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(save SHARED ${sources})
-unite_by_folder(save ${sources})
-precompile_headers(save <fmt/core.h>)
+add_library(save_objects OBJECT ${sources})
+unite_by_folder(save_objects ${sources})
+precompile_headers(save_objects <fmt/core.h>)
+set_target_properties(save_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(save_objects PRIVATE SAVE_EXPORTS SAVE_VERSION="${PROJECT_VERSION}"
+  ZLIB_CONST)
+target_include_directories(save_objects PRIVATE include src)
+target_link_libraries(save_objects PRIVATE save_uses_for_library)
+
+function(add_libsave target kind)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:save_objects>)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PRIVATE save_uses_for_library)
+endfunction()
+
+add_libsave(save SHARED)
 add_library(save::save ALIAS save)
 # Each minor release may change the binary interface, so each has its own SONAME.
 set_target_properties(save PROPERTIES VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-# Hidden visibility alone leaves the standard library's templates exported.
-if(NOT SAVE_FUZZ)
+if(WIN32)
+  set_target_properties(save PROPERTIES PREFIX "")
+elseif(NOT SAVE_FUZZ)
+  # Hidden visibility alone leaves the standard library's templates exported.
   target_link_options(save PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
-target_compile_features(save PUBLIC cxx_std_20)
-target_compile_definitions(save PRIVATE SAVE_VERSION="${PROJECT_VERSION}" ZLIB_CONST)
-target_include_directories(save PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE src ${XXHASH_INCLUDE_DIRS} ${UTF8PROC_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
-target_link_libraries(save PRIVATE
-  fmt::fmt nlohmann_json::nlohmann_json PkgConfig::LUA SQLite::SQLite3 Threads::Threads
-  PkgConfig::LZ4 PkgConfig::PCRE2 PkgConfig::ZSTD ZLIB::ZLIB
-  ${UTF8PROC_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 
-# The client libraries are loaded on demand, so the build takes only their headers.
-foreach(client IN ITEMS "MYSQL;libmariadb" "REDIS;hiredis")
-  list(POP_FRONT client backend)
-  option(SAVE_WITH_${backend} "Build this backend, if ${client} is found" ON)
-  pkg_check_modules(${backend} ${client})
-  if(SAVE_WITH_${backend} AND ${backend}_FOUND)
-    target_compile_definitions(save PRIVATE SAVE_WITH_${backend})
-    target_include_directories(save SYSTEM PRIVATE ${${backend}_INCLUDE_DIRS})
-  else()
-    string(TOLOWER ${backend} folder)
-    file(GLOB left_out src/backends/${folder}/*.cpp src/backends/*/${folder}/*.cpp)
-    set_source_files_properties(${left_out} PROPERTIES HEADER_FILE_ONLY ON)
-  endif()
-endforeach()
+# A self-contained savetool has the library inside it.
+if(SAVE_LIBRARIES)
+  add_libsave(save_for_tool STATIC)
+else()
+  add_library(save_for_tool ALIAS save)
+endif()

@@ -1,30 +1,29 @@
-find_package(doctest REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(SQLite3 REQUIRED)
-include(doctest)
-
-add_library(fail_calls MODULE store/preload/fail_calls.cpp)
-target_compile_options(fail_calls PRIVATE -fno-sanitize=all)
-target_link_options(fail_calls PRIVATE -fno-sanitize=all)
-
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+set(SAVE_TEST_FOLDERS * CACHE STRING "Build only the tests in these folders of tests/")
+list(TRANSFORM SAVE_TEST_FOLDERS APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+find_sources(sources support/*.cpp ${patterns})
 add_executable(save_tests ${sources})
 unite_by_folder(save_tests ${sources})
 precompile_headers(save_tests <doctest/doctest.h> <nlohmann/json.hpp>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   SKIP_UNITY_BUILD_INCLUSION ON)
-add_dependencies(save_tests savetool lantern fail_calls)
+add_dependencies(save_tests savetool lantern)
 target_include_directories(save_tests PRIVATE .)
 target_compile_options(save_tests PRIVATE -O0)  # They spend their time in libsave, not here.
 target_compile_definitions(save_tests PRIVATE
-  SANITIZED=$<IF:$<BOOL:${SAVE_SANITIZE}>,true,false>
-  DOCTEST_CONFIG_SUPER_FAST_ASSERTS FAIL_CALLS="$<TARGET_FILE:fail_calls>"
-  SAVETOOL_PROGRAM="$<TARGET_FILE:savetool>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(save_tests PRIVATE
-  save::save doctest::doctest fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml rapidcheck
-  SQLite::SQLite3)
+  SANITIZED=$<IF:$<BOOL:${SAVE_SANITIZE}>,true,false> DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  FAIL_CALLS="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libfail_calls.so"
+  PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(save_tests PRIVATE save::save save_uses_for_tests)
+if(WIN32)
+  return()  # windows/run.sh runs them.
+endif()
+
+add_library(fail_calls MODULE store/preload/fail_calls.cpp)
+target_compile_options(fail_calls PRIVATE -fno-sanitize=all)
+target_link_options(fail_calls PRIVATE -fno-sanitize=all)
+add_dependencies(save_tests fail_calls)
+
+include(doctest)
 doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 
 doctest_discover_tests(save_tests TEST_SPEC vectors:* TEST_SUFFIX ", scalar"

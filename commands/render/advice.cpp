@@ -1,6 +1,9 @@
 #include "render/advice.hpp"
 
 #include <cctype>
+#include <sstream>
+
+#include "shell/quoting.hpp"
 
 namespace savetool {
 namespace {
@@ -14,11 +17,12 @@ std::string uppercase(std::string text) {
 
 // The paths hold names from a save, so they are quoted for a shell.
 std::string drops_flags(const std::string& paths) {
-  std::string flags = " --drops '";
-  for (const char c : paths) {
-    flags += c == '\n' ? "' --drops '" : c == '\'' ? "'\\''" : std::string(1, c);
+  std::string flags;
+  std::istringstream lines(paths);
+  for (std::string path; std::getline(lines, path);) {
+    flags += " --drops " + quoted_word(path);
   }
-  return flags + '\'';
+  return flags;
 }
 
 // The compiler checks that every remedy has a row.
@@ -48,8 +52,9 @@ std::string advice_for(const save::Hint& hint) {
     case NameRecord: return "; name one with --section";
     case NameGameFolder: return "; --all-local takes the folder that the game saves in";
     case NamePrefs:
-      return argument.empty() ? "; --prefs takes a prefs: location with no slot"
-                              : "; name one with --prefs 'prefs:" + argument + "?section=KEY'";
+      return argument.empty()
+                 ? "; --prefs takes a prefs: location with no slot"
+                 : "; name one with --prefs " + quoted_word("prefs:" + argument + "?section=KEY");
     case NameProject: return "; name one with --project";
     case NameEntityKey: return ". --entity-key names a component to match them by";
     case NameVersionPath:

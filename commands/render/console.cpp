@@ -17,6 +17,7 @@ namespace {
 void begin_style(std::ostream& out, Style style) {
   // Each Console decides for its own stream, so rang must not decide again.
   rang::setControlMode(rang::control::Force);
+  rang::setWinTermMode(rang::winTerm::Ansi);
   switch (style) {
     case Style::Bold: out << rang::style::bold; break;
     case Style::Dim: out << rang::style::dim; break;

@@ -15,23 +15,6 @@
 namespace savetool {
 namespace {
 
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-";
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) {
-    return word;
-  }
-  const bool as_bytes = save::printable(word) != word;
-  std::string out = as_bytes ? "$'" : "'";
-  for (const char c : word) {
-    out += as_bytes && kPlain.find(c) == std::string_view::npos
-               ? fmt::format("\\x{:02x}", static_cast<unsigned char>(c))
-           : c == '\'' ? R"('\'')"
-                       : std::string(1, c);
-  }
-  return out + '\'';
-}
-
 void print_failure(const Console& out, const save::FixtureReport& report,
                    const std::string& rerun) {
   // The finding about a damaged fixture starts with the file's name already.
@@ -176,14 +159,6 @@ std::string unexercised_text(const save::Unexercised& unexercised) {
                      unexercised.op, unexercised.op.empty() ? "" : " in ",
                      unexercised.package_id.value_or("the root"), unexercised.from_version.text(),
                      unexercised.to_version.text());
-}
-
-std::string shell_command(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) {
-    line += (line.empty() ? "" : " ") + shell_word(word);
-  }
-  return line;
 }
 
 }  // namespace savetool

@@ -15,9 +15,6 @@ namespace savetool {
 void print_fixture(const Console& out, const save::FixtureReport& report, const std::string& rerun);
 std::string unexercised_text(const save::Unexercised& unexercised);
 
-/// A line that a shell reads back as exactly these words, and that is safe to show.
-std::string shell_command(const std::vector<std::string>& words);
-
 /// The files that blessing wrote for a fixture, each with its changes.
 void print_blessings(const Console& out, const save::FixtureReport& report);
 

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 #include <optional>
 
 #include "save/tools.hpp"
+#include "terminal.hpp"
 
 namespace savetool {
 namespace {
@@ -36,8 +35,8 @@ bool takes_location(const OptionInfo& option) {
 }
 
 std::string from_home(const std::string& word) {
-  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets any
-  return word.starts_with("~/") && home != nullptr ? home + word.substr(1) : word;
+  const std::string home = os::environment("HOME");
+  return word.starts_with("~/") && !home.empty() ? home + word.substr(1) : word;
 }
 
 std::string as_option_value(std::string_view name) {
@@ -177,7 +176,6 @@ class Suggester {
   }
 
   void offer_locations(const std::string& typed) {
-    namespace fs = std::filesystem;
     const std::size_t colon = typed.find(':');
     const std::string scheme = typed.substr(0, colon == std::string::npos ? 0 : colon);
     const save::SaveBackendRegistry backends;
@@ -192,15 +190,14 @@ class Suggester {
         offers_.words.push_back({'@' + name});
       }
     } else if (has_path) {
-      const std::size_t cut = std::max(colon + 1, typed.rfind('/') + 1);
+      const std::size_t cut = std::max(colon + 1, typed.find_last_of(os::separators()) + 1);
       const std::string folder = typed.substr(colon + 1, cut - colon - 1);
-      std::error_code error;
-      for (fs::directory_iterator at(folder.empty() ? "." : folder, error), end; at != end;
-           at.increment(error)) {
-        const std::string name = at->path().filename();
+      const auto names = os::list_directory(folder);
+      for (const std::string& name : names ? *names : std::vector<std::string>()) {
         if (!name.starts_with('.') || typed.size() > cut) {
           offers_.words.push_back(
-              {typed.substr(0, cut) + name + (at->is_directory(error) ? "/" : "")});
+              {typed.substr(0, cut) + name +
+               (os::has_type(folder + name, os::FileType::Directory) ? "/" : "")});
         }
       }
     }

@@ -1,8 +1,8 @@
 // A server that is down, stalls or hangs up; and passwords, which nothing may show.
-#include <csignal>
 
 #include "support/relay.hpp"
 #include "support/saves.hpp"
+#include "support/sockets.hpp"
 #include "support/stores.hpp"
 
 namespace {
@@ -42,7 +42,7 @@ void check_faults(TestServer& server, const std::string& url, const std::string&
       CHECK((bytes_of(slot_at(location)) == (when == When::After ? fresh : "[1]")));
     }
   }
-  server.signal(SIGSTOP);
+  server.signal("STOP");
   const Run stalled = overwrite(scratch, location);
   CHECK(stalled.exit == 2);
   CHECK_CONTAINS(stalled.err,

@@ -1,6 +1,6 @@
 // A game's own SQL schema: foreign keys, triggers, views, column types and SQLite's WAL mode.
-#include <unistd.h>
 
+#include "support/host.hpp"
 #include "support/saves.hpp"
 #include "support/stores.hpp"
 
@@ -38,7 +38,7 @@ constexpr const char* kCascadingTables =
 
 // Starts a command that obeys file permissions, even if the tests run as root.
 std::string without_privileges() {
-  return ::geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all " : "";
+  return run_bash("((EUID == 0))") == 0 ? "setpriv --bounding-set=-all --inh-caps=-all " : "";
 }
 
 }  // namespace

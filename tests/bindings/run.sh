@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the C checks, or the C# package's checks and example, against a build.
-# usage: run.sh BUILD c|mono|dotnet CALLS
+# usage: run.sh BUILD c|mono|dotnet|wine CALLS
 set -euo pipefail
 source=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(cd "$1" && pwd)
@@ -24,7 +24,7 @@ case $2 in
     mcs -warnaserror -target:library -out:LibSave.dll csharp/Runtime/*.cs
     run() { mcs -warnaserror -r:LibSave.dll -out:"$1.exe" "$1/$1.cs" && mono "$1.exe" "${@:2}"; }
     ;;
-  dotnet)
+  dotnet | wine)
     export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
     export DOTNET_CLI_HOME=$scratch DOTNET_LTTNG=0 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
     echo '<configuration><packageSources><clear/></packageSources></configuration>' >nuget.config
@@ -39,6 +39,14 @@ case $2 in
     run() { dotnet "out/$1.dll" "${@:2}"; }
     ;;
 esac
+if [[ $2 == wine ]]; then
+  # shellcheck source=tests/windows/wine.sh
+  . "$source/tests/windows/wine.sh"
+  trap 'stop_wine; rm -rf "$scratch"' EXIT
+  cp "$build/bin/save.dll" out/
+  # .NET needs Wine's mscoree, which downloads nothing once the prefix is made.
+  run() { WINEDLLOVERRIDES='' "$WINE" "$build/dotnet/dotnet/dotnet.exe" "out/$1.dll" "${@:2}"; }
+fi
 
 run Checks "$3"
 # The game's own step and the project file's give savetool's bytes, and a trace that it accepts.

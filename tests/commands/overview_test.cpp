@@ -32,7 +32,7 @@ void write_farms(const Scratch& scratch) {
   scratch.write("b.json", farm(true).dump());
 }
 
-long lines_in(const std::string& text) {
+std::ptrdiff_t lines_in(const std::string& text) {
   return std::ranges::count(text, '\n');
 }
 

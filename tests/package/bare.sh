@@ -4,21 +4,10 @@
 set -euo pipefail
 package=$(readlink -f "$1")
 source=$(readlink -f "$(dirname "$0")/../..")
-scratch=$(mktemp -d /var/tmp/savetool-bare-XXXXXX)
-trap 'rm -rf --one-file-system "$scratch"' EXIT
+# shellcheck source=tests/package/chroot.sh
+. "$source/tests/package/chroot.sh"
 
-# inside ROOT: runs the script on standard input there. Its mounts and processes end with it.
-inside() {
-  cat >"$1/script"
-  # shellcheck disable=SC2016  # The inner shell expands it.
-  unshare --mount --pid --fork bash -ec '
-    mount --rbind /dev "$1/dev"; mount --rbind /sys "$1/sys"; mount -t proc proc "$1/proc"
-    exec chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive \
-      bash -euo pipefail -x /script' bash "$1" </dev/null
-}
-
-debootstrap --variant=minbase bookworm "$scratch/user" >/dev/null
-cp /etc/hosts "$scratch/user/etc/"
+new_system "$scratch/user" bookworm
 cp -a "$scratch/user" "$scratch/developer"
 
 cp "$package" "$scratch/user/savetool.deb"
@@ -27,7 +16,7 @@ apt-get install -y -qq --no-install-recommends /savetool.deb >/dev/null
 /usr/share/savetool/apps/demo.sh savetool >/dev/null
 savetool backends | grep -c unavailable | grep -x 2
 apt-get install -y -qq libmariadb3 libhiredis0.14 >/dev/null
-savetool backends | grep -c ' available' | grep -x 5
+savetool backends | grep -c ' available' | grep -x 6
 apt-get install -y -qq --no-install-recommends g++ cmake make >/dev/null
 cmake -S /usr/share/savetool/apps/lantern -B /game >/dev/null
 cmake --build /game --parallel "$(nproc)" >/dev/null

@@ -1,6 +1,8 @@
 // Saves whose second half runs on another thread.
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <array>
 #include <csignal>
@@ -35,25 +37,6 @@ int number_of_all(Stage& stage) {
     }
   }
   return first;
-}
-
-// Saves until it is killed. It sends the number that it loaded, and then each one that is saved.
-[[noreturn]] void save_for_ever(const Scratch& scratch, const save::SaveBackendSettings& settings,
-                                int pipe) {
-  try {
-    Stage stage(system_with(scratch, settings));
-    must(stage.system->load_newest_sound());
-    for (int saved = number_of_all(stage); write(pipe, &saved, sizeof saved) > 0;) {
-      set_all(stage, ++saved);
-      const auto result =
-          saved % 2 == 0 ? stage.system->autosave() : stage.system->save_in_background();
-      set_all(stage, -1);
-      must(result.get());
-    }
-  } catch (const std::exception& error) {
-    MESSAGE(std::string(error.what()));
-  }
-  _exit(1);
 }
 
 }  // namespace
@@ -112,6 +95,31 @@ TEST_CASE("threads: stop reports a background save that failed") {
   CHECK(scratch.read(kSlotFile) == zoa({}));
 }
 
+#ifndef _WIN32  // This needs fork().
+
+namespace {
+
+// Saves until it is killed. It sends the number that it loaded, and then each one that is saved.
+[[noreturn]] void save_for_ever(const Scratch& scratch, const save::SaveBackendSettings& settings,
+                                int pipe) {
+  try {
+    Stage stage(system_with(scratch, settings));
+    must(stage.system->load_newest_sound());
+    for (int saved = number_of_all(stage); write(pipe, &saved, sizeof saved) > 0;) {
+      set_all(stage, ++saved);
+      const auto result =
+          saved % 2 == 0 ? stage.system->autosave() : stage.system->save_in_background();
+      set_all(stage, -1);
+      must(result.get());
+    }
+  } catch (const std::exception& error) {
+    MESSAGE(std::string(error.what()));
+  }
+  _exit(1);
+}
+
+}  // namespace
+
 TEST_CASE("200 kills during background saves each leave a slot that loads") {
   const Scratch scratch;
   const save::SaveBackendSettings settings{.compress = true, .backups = 2, .autosaves = 2};
@@ -145,3 +153,5 @@ TEST_CASE("200 kills during background saves each leave a slot that loads") {
   CHECK(number_of_all(stage) > 20);
   CHECK(scratch.savetool("validate saves").exit == 0);
 }
+
+#endif

@@ -1,5 +1,4 @@
 // What is peculiar to files, to SQLite and to locations.
-#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -11,7 +10,7 @@ TEST_CASE("a file keeps its mode and a link stays a link") {
   namespace fs = std::filesystem;
   const Scratch scratch;
   scratch.write("real/a.json", "[1]");
-  ::chmod(scratch.path("real/a.json").c_str(), 0640);
+  fs::permissions(scratch.path("real/a.json"), fs::perms{0640});
   fs::create_symlink("real/a.json", scratch.path("link.json"));
   must(slot_at(scratch.path("link.json")).replace(saved("[1]"), saved("[2]")));
   CHECK(fs::is_symlink(scratch.path("link.json")));

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "support/servers.hpp"
+#include "support/sockets.hpp"
 
 class Relay {
  public:
@@ -24,7 +25,7 @@ class Relay {
   bool has_struck() const { return struck_; }
 
  private:
-  void pass_on(int client, int server, const std::string& marker, When when);
+  void pass_on(Socket client, Socket server, const std::string& marker, When when);
 
   Listener listener_;
   std::atomic<bool> struck_ = false;

@@ -1,58 +1,22 @@
 #include "support/servers.hpp"
 
-#include <netinet/in.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <chrono>
-#include <csignal>
-#include <cstdint>
 #include <stdexcept>
 #include <thread>
 
-namespace {
+#include "support/host.hpp"
+#include "support/sockets.hpp"
 
-sockaddr_in loopback(int port) {
-  return {AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
-}
-
-}  // namespace
-
-Listener::Listener() : fd(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  sockaddr_in address = loopback(0);
-  socklen_t size = sizeof address;
-  auto* general = reinterpret_cast<sockaddr*>(&address);
-  if (::bind(fd, general, size) != 0 || ::listen(fd, 16) != 0 ||
-      ::getsockname(fd, general, &size) != 0) {
-    throw std::runtime_error("cannot listen on loopback");
-  }
-  port = ntohs(address.sin_port);
-}
-
-Listener::~Listener() {
-  ::close(fd);
-}
-
-int connect_to(int port) {
-  const int fd = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const sockaddr_in address = loopback(port);
-  if (::connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
-    ::close(fd);
-    return -1;
-  }
-  return fd;
-}
-
-void TestServer::signal(int number) const {
-  ::kill(process_, number);
+void TestServer::signal(const std::string& name) const {
+  run_bash("kill -" + name + ' ' + std::to_string(process_));
 }
 
 void TestServer::stop() {
   if (process_ != 0) {
-    signal(SIGKILL);
-    ::waitpid(process_, nullptr, 0);
+    signal("KILL");
+    while (is_running(process_)) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
     process_ = 0;
   }
 }
@@ -64,19 +28,14 @@ void TestServer::start(const std::string& command, const std::function<bool()>& 
     const std::string script = "cd '" + folder_.path("") +
                                "'; PATH=$PATH:/usr/sbin PORT=" + std::to_string(port_) +
                                "; exec >log 2>&1; " + command;
-    process_ = ::fork();
-    if (process_ == 0) {
-      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-      ::execlp("bash", "bash", "-c", script.c_str(), nullptr);
-      ::_exit(127);
-    }
+    process_ = start_bash(script);
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
     while (process_ != 0 && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       if (folder_.exists("socket") && is_up()) {
         return;
       }
-      process_ = ::waitpid(process_, nullptr, WNOHANG) == 0 ? process_ : 0;
+      process_ = is_running(process_) ? process_ : 0;
     }
     stop();
   }

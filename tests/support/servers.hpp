@@ -1,28 +1,12 @@
 // Real servers of a test's own, on loopback. One that cannot start fails the test.
 #pragma once
 
-#include <sys/types.h>
-
 #include <deque>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "support/scratch.hpp"
-
-/// A socket that listens on a free loopback port.
-struct Listener {
-  Listener();
-  Listener(const Listener&) = delete;
-  Listener& operator=(const Listener&) = delete;
-  ~Listener();
-
-  int fd;
-  int port;
-};
-
-/// -1 if nothing listens there.
-int connect_to(int port);
 
 class TestServer {
  public:
@@ -33,7 +17,8 @@ class TestServer {
 
   int port() const { return port_; }
   std::string socket() const { return folder_.path("socket"); }
-  void signal(int number) const;
+  /// `name` is such as STOP.
+  void signal(const std::string& name) const;
   void stop();
 
  protected:
@@ -45,7 +30,7 @@ class TestServer {
   Scratch folder_;
 
  private:
-  pid_t process_ = 0;
+  int process_ = 0;
   int port_ = 0;
 };
 

@@ -10,12 +10,14 @@
 
 #include "save/values.hpp"
 
+#include "save/export.hpp"
+
 namespace save {
 
 /// Specialise it as a tuple of field(): a struct's members, or an enum's values. An enum that has
 /// no table is saved as its number.
 template <class T>
-[[gnu::visibility("hidden")]] inline constexpr std::nullptr_t kFields = nullptr;
+SAVE_HIDDEN inline constexpr std::nullptr_t kFields = nullptr;
 
 /// A row of kFields: the name in the save, and a pointer to a member or a value of an enum.
 template <class T>

@@ -6,6 +6,7 @@
 #include "base/encodings.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "os/files.hpp"
 #include "save/text.hpp"
 
 namespace save {
@@ -31,6 +32,22 @@ bool has_scheme(std::string_view text) {
   return std::ranges::all_of(word, [](char c) { return is_letter(c) || c == '-' || c == '+'; });
 }
 
+std::optional<std::string> registry_key_in(std::string_view target) {
+  const std::string lower = lowercase(target);
+  for (const std::string_view hive :
+       {"hkcu\\", "hkcu:\\", "hkey_current_user\\", "computer\\hkey_current_user\\"}) {
+    if (lower.starts_with(hive)) {
+      const std::string_view key = target.substr(hive.size());
+      return std::string(key.substr(0, key.find_last_not_of('\\') + 1));
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_relative(std::string_view target) {
+  return !os::is_rooted(target) && !registry_key_in(target);
+}
+
 Result<Location> parse_location(std::string_view text) {
   if (text.empty()) {
     return fail(ErrorCode::Usage, "a location is empty; is a shell variable unset?");
@@ -38,11 +55,13 @@ Result<Location> parse_location(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
     return fail(ErrorCode::Usage, "a location cannot hold a zero byte");
   }
-  if (!has_scheme(text)) {
+  if (!has_scheme(text) || registry_key_in(text)) {
     return Location{"file", std::string(text)};
   }
   const std::size_t colon = text.find(':');
-  const std::size_t question = std::min(text.find('?'), text.size());
+  // The question mark of Windows' prefix for long paths starts no options.
+  const std::size_t start = colon + (text.substr(colon + 1).starts_with(R"(\\?\)") ? 4 : 0);
+  const std::size_t question = std::min(text.find('?', start), text.size());
   Location location{std::string(text.substr(0, colon)),
                     percent_decoded(text.substr(colon + 1, question - colon - 1))};
   if (location.target.empty() || location.target.find('\0') != std::string::npos) {

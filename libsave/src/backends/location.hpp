@@ -1,6 +1,7 @@
 // The text form of locations. docs/storage.md has the syntax.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,5 +20,10 @@ Result<void> add_options(Location& location, std::string_view query);
 std::string format_location(const Location& location);
 std::string option_of(const Location& location, const std::string& name,
                       std::string_view fallback = {});
+
+/// The key in a target such as HKCU\Software\Company\Product, without the hive.
+std::optional<std::string> registry_key_in(std::string_view target);
+/// Whether the place that a target names depends on the working directory.
+bool is_relative(std::string_view target);
 
 }  // namespace save

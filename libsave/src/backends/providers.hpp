@@ -29,5 +29,8 @@ SaveBackendProvider tree_provider();
 
 /// The backend that local-file uses for "-", a pipe or a device.
 std::unique_ptr<SaveBackend> open_stream(std::string path, const BackendOptions& options);
+/// The backend that local-file uses for a key of the live registry.
+Result<std::unique_ptr<SaveBackend>> open_registry_key(const std::string& key,
+                                                       const BackendOptions& options);
 
 }  // namespace save

@@ -6,6 +6,7 @@
 #include "backends/providers.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -43,7 +44,8 @@ Result<std::string> read_password(const Location& location, const ServerKind& ki
     if (!bytes) {
       return fail(ErrorCode::NotFound, "password-file names no file");
     }
-    const std::string_view text = without_bom(bytes->view());
+    const std::string decoded = as_utf8(bytes->view());
+    const std::string_view text = without_bom(decoded);
     return std::string(text.substr(0, text.find_first_of("\r\n")));
   }
   for (const std::string& name :

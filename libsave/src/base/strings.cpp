@@ -115,4 +115,13 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+bool is_one_of(std::string_view word, std::string_view words) {
+  while (!words.empty()) {
+    if (take_until(words, ' ') == word) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace save

@@ -63,6 +63,8 @@ std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 /// Takes from the front of `text` all that comes before `stop`, and `stop` itself.
 std::string_view take_until(std::string_view& text, char stop);
+/// Whether `word` is among `words`, which have a space between them.
+bool is_one_of(std::string_view word, std::string_view words);
 
 /// `*` is any run of characters and `?` is any one; all else stands for itself.
 bool matches_glob(std::string_view glob, std::string_view text);

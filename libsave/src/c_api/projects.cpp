@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "c_api/handles.hpp"
+#include "os/files.hpp"
 #include "project/config.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): a name of the C API
@@ -93,11 +94,11 @@ save_result* save_project_parse(size_t count, const char* const* names, const vo
     for (std::size_t i = 0; i < count; ++i) {
       SAVE_TRY(name, save::c_api::text_at(names[i], "a file's name"));
       SAVE_TRY(bytes, save::c_api::bytes_at(contents[i], sizes[i], name));
-      if (!files.emplace(save::normal_path(name), std::string(bytes)).second) {
+      if (!files.emplace(save::os::normal_path(name), std::string(bytes)).second) {
         return save::fail(save::ErrorCode::Usage, "two files have the name {}", name);
       }
     }
-    return save::parse_project(files.at(save::normal_path(names[0])).view(), names[0], &files);
+    return save::parse_project(files.at(save::os::normal_path(names[0])).view(), names[0], &files);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/conventions/load_faults.hpp"
 #include "tree/compare/words.hpp"

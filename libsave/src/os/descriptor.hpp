@@ -1,35 +1,31 @@
-// An open file that closes itself, for use inside os/.
+// An open file that closes itself.
 #pragma once
 
-#include <sys/types.h>
-
-#include <string>
-#include <string_view>
+#include <cstdint>
 #include <utility>
-
-#include "save/result.hpp"
 
 namespace save::os {
 
-/// From errno: "path: cannot <action>: <reason>".
-Error system_error(std::string_view path, std::string_view action);
-
 class Descriptor {
  public:
-  /// Test the result, and on failure read errno. "" is the working directory.
-  Descriptor(const std::string& path, int flags, mode_t mode = 0);
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&&) = delete;
+  /// A file descriptor, or on Windows a handle.
+  using Native = std::intptr_t;
+  static constexpr Native kNone = -1;
+
+  explicit Descriptor(Native native = kNone) : native_(native) {}
+  Descriptor(Descriptor&& other) noexcept : native_(std::exchange(other.native_, kNone)) {}
+  /// Closes the file that this one held.
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    const Descriptor old(std::exchange(native_, std::exchange(other.native_, kNone)));
+    return *this;
+  }
   ~Descriptor();
 
-  explicit operator bool() const { return fd_ >= 0; }
-  int get() const { return fd_; }
+  explicit operator bool() const { return native_ != kNone; }
+  Native get() const { return native_; }
 
  private:
-  int fd_;
+  Native native_;
 };
-
-Result<Descriptor> open_to_read(const std::string& path);
-Result<void> write_all(int fd, std::string_view bytes, std::string_view path);
 
 }  // namespace save::os

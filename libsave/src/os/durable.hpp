@@ -1,8 +1,6 @@
 // Changing files so that a crash at any moment leaves the old state or the new one.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +11,8 @@
 namespace save::os {
 
 /// Bytes that are written and synced beside their destination, and not yet in its place. Unless
-/// committed, they are removed again. The file is locked for as long as this object lives.
+/// committed, they are removed again. The file is marked as in use for as long as this object
+/// lives.
 class PendingFile {
  public:
   /// `path` may be a link, whose target is then the destination. The new file takes the mode and
@@ -48,7 +47,7 @@ class Leftovers {
   static Result<Leftovers> in(const std::string& folder);
   /// The pending files that were to be renamed to `path`.
   std::vector<std::string> of(const std::string& path) const;
-  /// Tries to delete each file in of(path) that no living writer has locked. The caller holds the
+  /// Tries to delete each file in of(path) that no living writer has in use. The caller holds the
   /// folder's lock. An interrupted write needs none of them, since its intent file has the bytes.
   void remove_abandoned(const std::string& path);
   /// The same for one file, with a new listing of its folder.
@@ -63,12 +62,10 @@ Result<Descriptor> lock_directory(const std::string& path);
 
 /// `storage` is the state that the error reports if the sync fails.
 Result<void> sync_directory(const std::string& path, StorageState storage = StorageState::Changed);
-/// `file` is open, and lies at `path`.
-Result<void> copy_mode_and_owner(const Descriptor& file, const std::string& path,
-                                 const struct stat& like);
 
-/// Makes the folder and any missing parents. A new one takes the owner of the folder above.
-Result<void> make_directories(const std::string& path);
+/// While the descriptor lives, no other file can get the file_identity() that this one has.
+Result<Descriptor> reserve_identity(const std::string& path);
+
 /// A file that is already gone is no error.
 Result<void> remove_file(const std::string& path);
 void remove_directory_if_empty(const std::string& path);

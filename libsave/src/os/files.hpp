@@ -1,43 +1,33 @@
-// Reading files and asking about them. Errors name the path and the system's reason.
+// Reading files and asking about them, beyond what savetool needs too.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "save/bytes.hpp"
-#include "save/result.hpp"
+#include "os/paths.hpp"
+#include "save/detail/files.hpp"
 
 namespace save::os {
 
-enum class FileType : std::uint8_t { Missing, Regular, Directory, Other };
+inline bool is_link(const std::string& path) {
+  return link_target(path).has_value();
+}
 
-/// Follows symbolic links.
-Result<FileType> file_type(const std::string& path);
-bool is_link(const std::string& path);
-/// A key that is the same for every path to one file. Empty if there is no file.
-std::string file_identity(const std::string& path);
+/// Only the order of these means anything. 0 if there is no file.
+std::int64_t time_of_change(const std::string& path);
+/// The file's name as its folder spells it, which on Windows may be in another case.
+std::string stored_name(const std::string& path);
+/// Whether what this process makes beside the file would be usable by the file's owner.
+bool can_act_as_owner(const std::string& path);
 
-/// None if there is no such file. A file over `max_size` is refused before it is read. If the file
-/// holds the same bytes as `likely`, the result shares their memory.
-Result<std::optional<Bytes>> read_file(const std::string& path, std::size_t max_size,
-                                       const Bytes* likely = nullptr);
-Result<std::string> read_head(const std::string& path, std::size_t size);
+/// The path for a library that opens the file itself. The library takes it for a file's, even if it
+/// is ":memory:", or on Windows is long or ends with a dot.
+Result<std::string> path_for_libraries(const std::string& path);
+
 Result<Bytes> read_standard_input(std::size_t max_size);
 /// Writes to a pipe or a device; "-" is standard output.
 Result<void> write_stream(const std::string& path, std::string_view bytes);
-
-/// The names are in byte order. A folder that does not exist gives an empty list.
-Result<std::vector<std::string>> list_directory(const std::string& path);
-
-/// "" stands for the working directory.
-std::string join(std::string_view directory, std::string_view name);
-/// If there is no working directory, it returns `path` unchanged.
-std::string absolute(const std::string& path);
-std::string parent_of(std::string_view path);
-std::string name_of(std::string_view path);
 
 }  // namespace save::os

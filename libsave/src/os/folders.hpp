@@ -17,7 +17,7 @@ using FolderVisitor = std::function<Result<bool>(const std::string& path, FileTy
 
 /// Visits all that lies below `folder`, each folder before its content, in no other order.
 Result<void> walk_folder(const std::string& folder, const FolderVisitor& visit);
-/// An absolute path with no links and no slash at its end. The folder need not exist.
+/// An absolute path with no links, forward slashes, and none at its end. The folder need not exist.
 Result<std::string> real_path(const std::string& path);
 /// Deletes a folder with all below it, and follows no link. A missing folder is no error.
 Result<void> remove_folder(const std::string& path);
@@ -42,8 +42,12 @@ class StagedFolder {
   /// Gives the folders their modes, and makes everything durable.
   Result<void> finish();
 
-  /// Trades places with the destination, so a second call undoes the first.
+  /// Trades places with the destination, so a second call undoes the first. Windows needs three
+  /// renames for this, so see recover().
   Result<void> exchange() const;
+  /// Puts the old folder back if a killed exchange() left none at `destination`. It takes the lock
+  /// if it has to, so call it before taking that, and before reading the folder.
+  static Result<void> recover(const std::string& path, const std::string& destination);
   /// A Conflict if the destination has come to exist.
   Result<void> create() const;
 

@@ -1,7 +1,6 @@
 #include "project/config.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -55,10 +54,6 @@ std::string subject(Value value) {
 
 Config::Config(std::shared_ptr<const Tree> tree, std::string file)
     : tree_(std::move(tree)), file_(std::move(file)) {}
-
-std::string normal_path(const std::string& path) {
-  return std::filesystem::path(path).lexically_normal().generic_string();
-}
 
 Result<Config> Config::parse(std::string_view text, const std::string& file) {
   Result<Tree> tree = read_json(without_comments(as_utf8(text)));
@@ -178,12 +173,12 @@ Result<std::vector<Path>> Config::paths(Value object, std::string_view name) con
 
 Result<std::string> Config::file_name(Value value) const {
   SAVE_TRY(name, text(value));
-  return name.starts_with('/') ? name : os::join(os::parent_of(file_), name);
+  return os::is_rooted(name) ? name : os::join(os::parent_of(file_), name);
 }
 
 Result<Config::NamedFile> Config::named_file(Value value) {
   SAVE_TRY(where, file_name(value));
-  const std::string key = normal_path(where);
+  const std::string key = os::normal_path(where);
   const Result<std::optional<Bytes>> bytes =
       files_ == nullptr       ? os::read_file(where, kDefaultMaxSize)
       : files_->contains(key) ? std::optional(files_->at(key))

@@ -19,10 +19,8 @@
 
 namespace save {
 
-/// The files of a project that is not on disk, by normal_path().
+/// The files of a project that is not on disk, by os::normal_path().
 using ProjectFiles = std::map<std::string, Bytes>;
-/// The path without `.`, `..` or doubled slashes.
-std::string normal_path(const std::string& path);
 /// Project::parse(). With `files`, the scripts and schemas come only from there.
 Result<Project> parse_project(std::string_view text, const std::string& file,
                               const ProjectFiles* files);

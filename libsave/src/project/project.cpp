@@ -1,14 +1,13 @@
 #include "save/project.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf16.hpp"
-#include "os/files.hpp"
+#include "os/folders.hpp"
 #include "project/config.hpp"
 #include "project/lua/query.hpp"
 #include "project/lua/script.hpp"
@@ -321,19 +320,22 @@ Result<Project> Project::load(const std::string& file) {
 }
 
 Result<Project> Project::find(const std::string& directory) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  fs::path real = fs::canonical(directory, error);
-  if (error) {
-    return fail(ErrorCode::Io, "{}: {}", directory, error.message());
+  SAVE_TRY(type, os::file_type(directory));
+  if (type == os::FileType::Missing) {
+    return fail(ErrorCode::Io, "{}: No such file or directory", directory);
   }
+  SAVE_TRY(real, os::real_path(directory));
   // The search goes up by appending "..", so that messages show a path that the user recognises.
-  for (fs::path shown = directory;; shown /= "..", real = real.parent_path()) {
-    if (fs::exists(fs::symlink_status(real / "savetool.json", error))) {
-      const std::string file = shown / "savetool.json";
-      return load(file.starts_with("./") ? file.substr(2) : file);
+  for (std::string shown = directory;; shown = os::join(shown, ".."), real = os::parent_of(real)) {
+    if (const std::string found = os::join(real, "savetool.json");
+        !os::file_identity(found).empty() || os::is_link(found)) {
+      // Windows does not follow a link before it goes up from it.
+      const std::string file = os::join(shown, "savetool.json");
+      return load(os::file_identity(file) != os::file_identity(found) ? found
+                  : file.starts_with("./")                            ? file.substr(2)
+                                                                      : file);
     }
-    if (!real.has_relative_path()) {
+    if (os::parent_of(real) == real) {
       return Project();
     }
   }

@@ -15,7 +15,7 @@
 namespace save {
 
 // It would otherwise be exported with its class.
-struct [[gnu::visibility("hidden")]] SaveSystem::State {
+struct SAVE_HIDDEN SaveSystem::State {
   /// A background save works on copies, which wait() takes back. So the game's thread can go on
   /// reading the originals with no lock.
   struct Job {

@@ -48,7 +48,7 @@ Result<Location> named_location(std::string_view text, const Project& whole) {
   SAVE_CHECK(check_no_password(found->second + std::string(text.substr(question))));
   SAVE_TRY(location, parse_location(found->second));
   const auto anchor = [&](std::string& path) {
-    if (!path.starts_with('/') && path != "-") {
+    if (is_relative(path) && path != "-") {
       path = os::join(os::parent_of(project.file), path);
     }
   };
@@ -88,9 +88,10 @@ Result<Location> resolve(std::string_view text, const Project& project,
   SAVE_TRY(location, parse_location(text));
   const std::string& path = location.target;
   if (has_scheme(text) && path.starts_with("//") && registry.takes_path(location.scheme) &&
-      !(location.scheme == "file" && path.starts_with("///"))) {
-    return fail(ErrorCode::Usage, "write {0}:relative/path or {0}:/absolute/path, with no //",
-                location.scheme);
+      !(location.scheme == "file" && path.starts_with("///") && !os::kIsWindows)) {
+    return fail(ErrorCode::Usage, "write {0}:relative/path or {0}:/absolute/path, with no //{1}",
+                location.scheme,
+                os::kIsWindows ? R"(; write a network share as \\server\share)" : "");
   }
   return std::move(location);
 }

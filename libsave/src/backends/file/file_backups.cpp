@@ -1,7 +1,6 @@
 #include "backends/file/file_backups.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "backends/file/slot_files.hpp"
 #include "backends/set_aside.hpp"
@@ -64,10 +63,9 @@ Result<std::optional<Bundle>> FileBackups::find(const Bundle& current, std::size
   if (current.parts.empty()) {
     // A killed write may leave two backups, so take the newer. The main part's file is named by the
     // digest alone.
-    std::optional<std::filesystem::file_time_type> latest;
+    std::optional<std::int64_t> latest;
     for (const std::string& path : paths) {
-      std::error_code ignored;
-      const auto time = std::filesystem::last_write_time(path, ignored);
+      const std::int64_t time = os::time_of_change(path);
       if (path.size() == prefix.size() + kEnding.size() && (!latest || time > *latest)) {
         latest = time;
         prefix = path.substr(0, prefix.size());

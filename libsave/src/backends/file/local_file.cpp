@@ -9,6 +9,7 @@
 #include "backends/file/slot_files.hpp"
 #include "backends/file/slot_leftovers.hpp"
 #include "backends/file/slot_reader.hpp"
+#include "backends/location.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
 #include "backends/set_aside.hpp"
@@ -87,7 +88,10 @@ class FileBackend final : public OneByOneBackend {
     return existing.value_or(slot);
   }
 
-  Result<std::optional<Bundle>> read(const SlotId& slot) override { return reader_.read(slot); }
+  Result<std::optional<Bundle>> read(const SlotId& slot) override {
+    SAVE_CHECK(check_own_name(slot));
+    return reader_.read(slot);
+  }
 
   std::optional<std::string> read_head(const SlotId& slot, std::size_t size) override {
     Result<std::string> head = os::read_head(describe(slot), size);
@@ -109,6 +113,7 @@ class FileBackend final : public OneByOneBackend {
     }
     const Result<os::Descriptor> lock = lock_slot(path);
     SAVE_CHECK(lock);
+    SAVE_CHECK(check_own_name(slot));
     const SlotFiles files = files_of(slot);
     SAVE_CHECK(files.finish_interrupted());
     const FileBackups backups(path);
@@ -164,6 +169,7 @@ class FileBackend final : public OneByOneBackend {
     const std::string path = describe(slot);
     const Result<os::Descriptor> lock = lock_slot(path);
     SAVE_CHECK(lock);
+    SAVE_CHECK(check_own_name(slot));
     const SlotFiles files = files_of(slot);
     SAVE_TRY(parts, parts_of_its_own(slot, current));
     for (const std::string& part : parts) {
@@ -196,6 +202,17 @@ class FileBackend final : public OneByOneBackend {
   static Result<os::Descriptor> lock_slot(const std::string& path) {
     SAVE_TRY(target, os::follow_links(path));
     return os::lock_directory(os::parent_of(target));
+  }
+
+  // Slot names differ by case, and the file names of Windows do not.
+  Result<void> check_own_name(const SlotId& slot) const {
+    const std::string stored = is_store_ ? os::stored_name(describe(slot)) : slot.file_name;
+    return stored == slot.file_name
+               ? Result<void>()
+               : fail(ErrorCode::Refused,
+                      "{}: Windows takes this name and {} for the same file; give one of the two "
+                      "saves another name",
+                      describe(slot), stored);
   }
 
   // NAME.xml and NAME.sav share NAME.png, so the screenshot is left out while another save uses it.
@@ -272,10 +289,13 @@ Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
   if (!has_slot && (path == "-" || path == "/dev/stdin" || path == "/dev/stdout")) {
     return open_stream("-", options);
   }
+  if (const auto key = registry_key_in(path); key && !has_slot && os::file_identity(path).empty()) {
+    return open_registry_key(*key, options);
+  }
   SAVE_TRY(type, os::file_type(path));
-  const bool is_store =
-      type == os::FileType::Directory ||
-      (type == os::FileType::Missing && (path.ends_with('/') || has_slot || options.expect_store));
+  const bool is_store = type == os::FileType::Directory ||
+                        (type == os::FileType::Missing &&
+                         (os::ends_with_separator(path) || has_slot || options.expect_store));
   if (has_slot && !is_store) {
     return fail(ErrorCode::Usage, "{} is one file, so it has no slots to choose from", path);
   }

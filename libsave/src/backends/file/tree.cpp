@@ -37,7 +37,7 @@ class TreeBackend final : public OneByOneBackend {
 
   std::vector<std::string> identity(const SlotId& /*slot*/) override {
     std::vector<std::string> folders;
-    for (std::string path = folder_; path != "/"; path = os::parent_of(path)) {
+    for (std::string path = folder_; path != os::parent_of(path); path = os::parent_of(path)) {
       folders.insert(folders.begin(), os::file_identity(path));
     }
     return folders.back().empty() ? std::vector<std::string>() : folders;
@@ -59,6 +59,7 @@ class TreeBackend final : public OneByOneBackend {
     for (int tries = 0; tries < kTries; ++tries) {
       const std::string before = os::file_identity(folder_);
       const Result<FolderState> state = tree_.read();
+      SAVE_CHECK(tree_.recover());
       if (before == os::file_identity(folder_)) {
         SAVE_CHECK(state);
         return state->files.empty() ? std::optional<Bundle>() : bundle_of(state->files);
@@ -177,9 +178,10 @@ Result<std::unique_ptr<SaveBackend>> open_tree(const Location& location,
                 "{} is no folder; name a zip or another file without tree:", location.target);
   }
   SAVE_TRY(folder, os::real_path(location.target));
-  if (folder == "/") {
+  if (folder == os::parent_of(folder)) {
     return fail(ErrorCode::Usage, "the whole file system is no save; name the save's folder");
   }
+  SAVE_CHECK(TreeFolder(format_location(location), folder, options.max_size).recover());
   return std::unique_ptr<SaveBackend>(
       std::make_unique<TreeBackend>(location, folder, options.max_size));
 }

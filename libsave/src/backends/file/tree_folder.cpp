@@ -81,6 +81,10 @@ Result<void> TreeFolder::change(const FolderState& now, const FileMap& next,
   return changes_one_file ? replace_file(now, *is, prepare) : replace_folder(now, next, prepare);
 }
 
+Result<void> TreeFolder::recover() const {
+  return os::StagedFolder::recover(staging_, folder_);
+}
+
 Result<void> TreeFolder::check_not_in_use() const {
   if (const auto here = os::real_path("."); here && (*here + '/').starts_with(folder_ + '/')) {
     return fail(ErrorCode::Refused,

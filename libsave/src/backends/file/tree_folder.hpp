@@ -33,6 +33,8 @@ class TreeFolder {
   /// Refused if the working directory is in the folder, since replacing that would leave the user's
   /// shell in a deleted one.
   Result<void> check_not_in_use() const;
+  /// See os::StagedFolder::recover().
+  Result<void> recover() const;
   /// Where the next state is built, and where a killed write may leave it.
   const std::string& staging() const { return staging_; }
 

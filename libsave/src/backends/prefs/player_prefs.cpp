@@ -1,10 +1,11 @@
-// Saves as the strings of a PlayerPrefs file.
+// Saves as the strings of a PlayerPrefs file, or of a key in the live registry.
 #include <algorithm>
 #include <utility>
 
 #include "backends/file/file_backups.hpp"
 #include "backends/location.hpp"
 #include "backends/prefs/key_extras.hpp"
+#include "backends/prefs/live_key.hpp"
 #include "backends/providers.hpp"
 #include "backends/records.hpp"
 #include "base/encodings.hpp"
@@ -61,11 +62,14 @@ struct Found {
 
 class PrefsBackend final : public RecordBackend {
  public:
-  PrefsBackend(const Location& where, const BackendOptions& options, std::optional<Flavour> flavour)
+  PrefsBackend(const Location& where, const BackendOptions& options, std::optional<Flavour> flavour,
+               std::optional<LiveKey> live)
       : RecordBackend(where, options.max_size),
-        path_(where.target),
+        live_(std::move(live)),
+        shown_(where.target),
+        path_(live_ ? live_->stand_in() : where.target),
         prefix_(option_of(where, "prefix")),
-        section_(option_of(where, "section")),
+        section_(live_ ? live_->key() : option_of(where, "section")),
         flavour_(flavour),
         judge_(options.judge) {}
 
@@ -76,7 +80,8 @@ class PrefsBackend final : public RecordBackend {
     if (!found || !found->section || !on_disk_) {
       return {};
     }
-    return {os::file_identity(path_), std::to_string(*found->section), prefix_ + slot.name};
+    return {live_ ? path_ : os::file_identity(path_), std::to_string(*found->section),
+            prefix_ + slot.name};
   }
 
   Result<Listing> list() override {
@@ -88,7 +93,7 @@ class PrefsBackend final : public RecordBackend {
   Result<Listing> list_keys() {
     SAVE_CHECK(load());
     if (!on_disk_) {
-      return fail(ErrorCode::NotFound, "no such file");
+      return fail(ErrorCode::NotFound, "no such {}", live_ ? "key in the registry" : "file");
     }
     SAVE_TRY(section, chosen_section());
     if (!section && !section_.empty()) {
@@ -111,7 +116,7 @@ class PrefsBackend final : public RecordBackend {
     }
     std::ranges::sort(listing.slots, {}, &SlotId::name);
     if (others > 0) {
-      listing.skipped.push_back(fmt::format("every other key of {} ({})", path_, others));
+      listing.skipped.push_back(fmt::format("every other key of {} ({})", shown_, others));
     }
     return listing;
   }
@@ -120,6 +125,10 @@ class PrefsBackend final : public RecordBackend {
   // bytes for each byte.
   Result<std::optional<Bytes>> read_file() const {
     constexpr std::size_t kGrowth = 8;
+    if (live_) {
+      SAVE_TRY(state, live_->read());
+      return live_->exported(state.values);
+    }
     return os::read_file(
         path_, kGrowth * std::clamp(max_size(), kDefaultMaxSize / kGrowth, kDefaultMaxSize));
   }
@@ -196,7 +205,7 @@ class PrefsBackend final : public RecordBackend {
       } else if (!file_->is_registry() || entry.setting.value != "null") {
         return hinted(fail(ErrorCode::Usage, "the key is {}, and so no save",
                            prefs::describe(entry.setting.type)),
-                      Remedy::ReadAsFile, path_);
+                      Remedy::ReadAsFile, shown_);
       }
     }
     return found;
@@ -253,9 +262,29 @@ class PrefsBackend final : public RecordBackend {
     return {};
   }
 
+  // `prepare` runs just before the file changes.
+  Result<void> replace_file(const std::string& target, const FilePtr& file,
+                            const std::function<Result<void>()>& prepare) {
+    if (live_) {
+      SAVE_TRY(values, values_in_export(file->bytes));
+      SAVE_CHECK(prepare());
+      return live_->write(on_disk_, values);
+    }
+    SAVE_TRY(pending, os::PendingFile::write(target, file->bytes.view(), target));
+    SAVE_CHECK(prepare());
+    // A game takes no lock, so this check comes as late as it can.
+    SAVE_TRY(latest, read_file());
+    SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
+    on_disk_ = file->bytes;
+    file_ = file;
+    os::Leftovers::remove_abandoned_beside(target);
+    return {};
+  }
+
   Result<void> commit(const std::string& slot, const RecordChange& change) override {
     SAVE_TRY(target, os::follow_links(path_));
-    const Result<os::Descriptor> lock = os::lock_directory(os::parent_of(target));
+    const Result<os::Descriptor> lock =
+        live_ ? live_->lock() : os::lock_directory(os::parent_of(target));
     SAVE_CHECK(lock);
     SAVE_CHECK(os::check_writable(target));
     SAVE_CHECK(load());
@@ -271,17 +300,12 @@ class PrefsBackend final : public RecordBackend {
     const bool new_value = found.value != change.value;
     if (new_value) {
       SAVE_TRY(file, file_after(found, slot, change.value));
-      SAVE_TRY(pending, os::PendingFile::write(target, file->bytes.view(), target));
-      if (!now.empty() || !next.empty()) {
-        SAVE_CHECK(
-            with_storage(found.extras.prepare(now, change.value, next), StorageState::Unchanged));
-      }
-      // A game takes no lock, so this check comes as late as it can.
-      SAVE_TRY(latest, read_file());
-      SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
-      on_disk_ = file->bytes;
-      file_ = file;
-      os::Leftovers::remove_abandoned_beside(target);
+      SAVE_CHECK(replace_file(target, file, [&] {
+        return now.empty() && next.empty()
+                   ? Result<void>()
+                   : with_storage(found.extras.prepare(now, change.value, next),
+                                  StorageState::Unchanged);
+      }));
     }
     const Result<void> finished = found.extras.finish(next);
     SAVE_CHECK(new_value ? with_storage(finished, StorageState::Changed) : finished);
@@ -291,7 +315,9 @@ class PrefsBackend final : public RecordBackend {
                : not_read_back(stored ? nullptr : &stored.error());
   }
 
-  std::string path_;
+  std::optional<LiveKey> live_;
+  std::string shown_;
+  std::string path_;  // Of the file, or of the live key's stand-in.
   std::string prefix_;
   std::string section_;
   std::optional<Flavour> flavour_;
@@ -301,6 +327,15 @@ class PrefsBackend final : public RecordBackend {
 };
 
 Result<std::unique_ptr<SaveBackend>> open(const Location& location, const BackendOptions& options) {
+  if (const auto key = registry_key_in(location.target);
+      key && os::file_identity(location.target).empty()) {
+    if (location.options.contains("section") || location.options.contains("flavour")) {
+      return fail(ErrorCode::Usage, "a key of the live registry has no section or flavour");
+    }
+    SAVE_TRY(live, LiveKey::open(*key));
+    return std::unique_ptr<SaveBackend>(
+        std::make_unique<PrefsBackend>(location, options, Flavour::Reg, std::move(live)));
+  }
   std::optional<Flavour> flavour;
   if (const std::string name = option_of(location, "flavour"); !name.empty()) {
     const auto found = std::ranges::find(flavour_names(), name);
@@ -314,7 +349,8 @@ Result<std::unique_ptr<SaveBackend>> open(const Location& location, const Backen
   if (type != os::FileType::Regular && type != os::FileType::Missing) {
     return fail(ErrorCode::Usage, "{} is no file; name the prefs file itself", location.target);
   }
-  return std::unique_ptr<SaveBackend>(std::make_unique<PrefsBackend>(location, options, flavour));
+  return std::unique_ptr<SaveBackend>(
+      std::make_unique<PrefsBackend>(location, options, flavour, std::nullopt));
 }
 
 }  // namespace

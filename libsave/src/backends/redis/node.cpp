@@ -4,22 +4,19 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <thread>
 #include <utility>
 
 #include "base/error.hpp"
+#include "os/library.hpp"
 #include "os/process.hpp"
-
-#define SAVE_TEXT_OF(macro) SAVE_QUOTED(macro)
-#define SAVE_QUOTED(text) #text
 
 namespace save::redis {
 namespace {
 
 struct Api {
   // Load the version that the headers are from, since the structs differ between versions.
-  os::Library library{"libhiredis.so." SAVE_TEXT_OF(HIREDIS_SONAME)};
+  os::Library library{SAVE_REDIS_LIBRARY};
   SAVE_IMPORT(redisConnectWithTimeout);
   SAVE_IMPORT(redisConnectUnixWithTimeout);
   SAVE_IMPORT(redisSetTimeout);
@@ -36,6 +33,10 @@ struct Api {
 const Api& api() {
   static const Api loaded;
   return loaded;
+}
+
+timeval timeval_of(std::chrono::seconds time) {
+  return {static_cast<decltype(timeval::tv_sec)>(time.count()), 0};
 }
 
 Reply reply_from(const redisReply& raw, const std::shared_ptr<const void>& owner) {
@@ -70,7 +71,7 @@ std::string_view info_field(const Reply& info, std::string_view name) {
 
 std::string unavailable_reason() {
   const std::string& error = api().library.error();
-  return error.empty() ? "" : error + "; install libhiredis" SAVE_TEXT_OF(HIREDIS_SONAME);
+  return error.empty() ? "" : error + "; install the package of hiredis that has it";
 }
 
 bool Reply::is_outage() const {
@@ -113,7 +114,7 @@ Result<void> Node::connect() {
 }
 
 Result<void> Node::open() {
-  const timeval limit{server_.connect_timeout.count(), 0};
+  const timeval limit = timeval_of(server_.connect_timeout);
   context_.reset(server_.socket.empty()
                      ? api().redisConnectWithTimeout(server_.host.c_str(), server_.port, limit)
                      : api().redisConnectUnixWithTimeout(server_.socket.c_str(), limit));
@@ -123,7 +124,7 @@ Result<void> Node::open() {
   SAVE_CHECK(wait_at_most(server_.connect_timeout));
   if (server_.tls.required) {
     const os::QuietPipes quiet;
-    if (const Result<void> secured = tls_.open(context_->fd, server_); !secured) {
+    if (const Result<void> secured = tls_.open(static_cast<int>(context_->fd), server_); !secured) {
       return tls_error(secured.error());
     }
   }
@@ -164,15 +165,16 @@ Result<void> Node::log_in() {
 }
 
 Result<void> Node::wait_at_most(std::chrono::seconds limit) {
-  return api().redisSetTimeout(context_.get(), {limit.count(), 0}) == REDIS_OK ? Result<void>()
-                                                                               : last_error();
+  return api().redisSetTimeout(context_.get(), timeval_of(limit)) == REDIS_OK ? Result<void>()
+                                                                              : last_error();
 }
 
 Error Node::last_error() const {
   if (!context_) {
     return fail(ErrorCode::Io, "hiredis did not start");
   }
-  if (context_->err == REDIS_ERR_IO && (errno == EAGAIN || errno == ETIMEDOUT)) {
+  constexpr int kTimedOut = 6;  // REDIS_ERR_TIMEOUT, which hiredis has had since 1.0.
+  if (context_->err == kTimedOut || (context_->err == REDIS_ERR_IO && os::socket_timed_out())) {
     return timeout_error();
   }
   return fail(ErrorCode::Io, "{}{}", ready_ ? "the connection was lost: " : "",

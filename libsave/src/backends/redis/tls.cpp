@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "os/library.hpp"
 #include "os/process.hpp"
 
 namespace save::redis {
@@ -14,7 +15,7 @@ namespace {
 
 // The functions of libcrypto are found through libssl, which depends on it.
 struct OpenSsl {
-  os::Library library{"libssl.so.3"};
+  os::Library library{SAVE_SSL_LIBRARY};
   SAVE_IMPORT(TLS_client_method);
   SAVE_IMPORT(SSL_CTX_new);
   SAVE_IMPORT(SSL_CTX_free);
@@ -137,8 +138,10 @@ Result<std::size_t> TlsStream::read(std::span<char> buffer) {
 }
 
 Error TlsStream::failure(int returned) {
+  const bool socket_timed_out = os::socket_timed_out();
   const int kind = openssl().SSL_get_error(session_.get(), returned);
-  timed_out_ = kind == SSL_ERROR_WANT_READ || kind == SSL_ERROR_WANT_WRITE;
+  timed_out_ = kind == SSL_ERROR_WANT_READ || kind == SSL_ERROR_WANT_WRITE ||
+               (kind == SSL_ERROR_SYSCALL && socket_timed_out);
   const char* reason = openssl().ERR_reason_error_string(openssl().ERR_get_error());
   return {ErrorCode::Io, reason == nullptr ? "the server closed the connection" : reason};
 }

@@ -7,7 +7,6 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "os/files.hpp"
-#include "os/ownership.hpp"
 
 namespace save::sql {
 namespace {
@@ -40,12 +39,13 @@ Result<bool> lock_and_check_for_wal(sqlite3* database) {
 
 Result<SqliteFile::Handle> SqliteFile::open_handle(const std::string& path, const char* parameters,
                                                    int flags) {
-  // The prefix "./" makes SQLite treat ":memory:" as an ordinary file name.
-  const std::string name = percent_encoded(path.starts_with('/') ? path : "./" + path,
-                                           [](char c) { return !is_letter(c) && !is_digit(c); });
+  SAVE_TRY(file, os::path_for_libraries(path));
+  const std::string name =
+      percent_encoded(file, [](char c) { return !is_letter(c) && !is_digit(c); });
   sqlite3* raw = nullptr;
   const int opened = sqlite3_open_v2(("file:" + name + parameters).c_str(), &raw,
-                                     flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+                                     flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+                                     os::kIsWindows ? "win32-longpath" : nullptr);
   Handle handle(raw, sqlite3_close_v2);
   if (opened != SQLITE_OK) {
     return Error{ErrorCode::Io, sqlite3_errmsg(raw)};
@@ -71,7 +71,9 @@ Result<void> SqliteFile::prepare_guest(const std::string& path) {
     // In exclusive mode, SQLite keeps the log's index in memory. This VFS takes no real lock for
     // it.
     missing_file_ = file + "-shm";
-    SAVE_TRY(alone, open_handle(path, "?vfs=unix-none", SQLITE_OPEN_READONLY));
+    SAVE_TRY(alone,
+             open_handle(path, os::kIsWindows ? "?vfs=win32-longpath-none" : "?vfs=unix-none",
+                         SQLITE_OPEN_READONLY));
     database_ = std::move(alone);
     sqlite3_db_config(get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
     if (sqlite3_exec(get(), "PRAGMA locking_mode = EXCLUSIVE", nullptr, nullptr, nullptr) !=

@@ -8,8 +8,8 @@
 
 #include "base/binary.hpp"
 #include "base/error.hpp"
-#include "base/memory.hpp"
 #include "base/utf8.hpp"
+#include "os/memory.hpp"
 
 namespace save::zip {
 namespace {
@@ -49,7 +49,7 @@ Result<Bytes> packed_with(std::uint64_t method, const Bytes& content) {
   if (method == kStored) {
     return content;
   }
-  std::string packed(compressBound(content.size()), '\0');
+  std::string packed(compressBound(static_cast<uLong>(content.size())), '\0');
   z_stream stream{};
   if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) !=
       Z_OK) {

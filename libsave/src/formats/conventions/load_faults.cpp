@@ -3,19 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <unordered_set>
 
 #include "base/strings.hpp"
 #include "formats/conventions/dollar_ids.hpp"
+#include "os/memory.hpp"
 #include "tree/value/walk.hpp"
 
 namespace save {
 namespace {
 
-bool has_text(std::string_view text, std::string_view wanted) {
-  return memmem(text.data(), text.size(), wanted.data(), wanted.size()) != nullptr;
-}
+using os::has_text;
 
 // Newtonsoft.Json and Odin read forward once, and a reference stands for its whole object.
 void check_references(const Tree& tree, std::vector<LoadFault>& faults) {

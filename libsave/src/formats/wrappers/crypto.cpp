@@ -6,13 +6,13 @@
 #include <memory>
 
 #include "base/error.hpp"
-#include "os/process.hpp"
+#include "os/library.hpp"
 
 namespace save {
 namespace {
 
 struct Crypto {
-  os::Library library{"libcrypto.so.3"};
+  os::Library library{SAVE_CRYPTO_LIBRARY};
   SAVE_IMPORT(PKCS5_PBKDF2_HMAC_SHA1);
   SAVE_IMPORT(EVP_CIPHER_CTX_new);
   SAVE_IMPORT(EVP_CIPHER_CTX_free);

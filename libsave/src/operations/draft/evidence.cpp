@@ -7,7 +7,6 @@
 #include "base/decimal.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
-#include "tree/compare/words.hpp"
 #include "tree/shape/likeness.hpp"
 
 namespace save {

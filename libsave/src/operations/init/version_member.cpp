@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "formats/table.hpp"
 #include "project/steps/root_version.hpp"
 #include "tree/compare/words.hpp"

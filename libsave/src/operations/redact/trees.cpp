@@ -8,7 +8,6 @@
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "operations/redact/forms.hpp"
-#include "tree/compare/words.hpp"
 
 namespace save::redaction {
 namespace {

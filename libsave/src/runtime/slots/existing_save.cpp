@@ -9,7 +9,7 @@ namespace save {
 
 std::string anchored(const std::string& store, const SaveBackendRegistry& backends) {
   Result<Location> location = parse_location(store);
-  if (!location || store.starts_with('@') || location->target.starts_with('/') ||
+  if (!location || store.starts_with('@') || !is_relative(location->target) ||
       !backends.takes_path(location->scheme)) {
     return store;
   }

@@ -19,7 +19,7 @@ std::string LogFiles::segment_path(std::int32_t start) const {
 }
 
 Result<void> LogFiles::hold() {
-  SAVE_TRY(file, os::open_to_read(path_));
+  SAVE_TRY(file, os::reserve_identity(path_));
   held_ = std::make_unique<os::Descriptor>(std::move(file));
   identity_ = os::file_identity(path_);
   return {};

@@ -28,9 +28,8 @@ bool exists(const std::string& fixture) {
   return !os::file_identity(location_of_fixture(fixture).target).empty();
 }
 
-std::string tree_at(std::string folder) {
-  folder.resize(std::max<std::size_t>(folder.find_last_not_of('/') + 1, 1));
-  return format_location({"tree", folder});
+std::string tree_at(const std::string& folder) {
+  return format_location({"tree", os::without_end_separators(folder)});
 }
 
 // A refusal or a trace is named without the fixture's ending, so it could be another file's.

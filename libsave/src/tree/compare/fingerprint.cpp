@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
-#include "base/memory.hpp"
+#include "os/memory.hpp"
 #include "tree/value/walk.hpp"
 
 namespace save {

@@ -22,15 +22,6 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  while (!words.empty()) {
-    if (take_until(words, ' ') == word) {
-      return true;
-    }
-  }
-  return false;
-}
-
 bool is_id_like(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   return !words.empty() && is_one_of(words.back(), "id guid uuid uid key name");

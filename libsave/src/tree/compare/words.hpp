@@ -10,9 +10,6 @@ namespace save {
 /// "capturedAtUnixMs" and "captured_at_unix_ms" both give captured, at, unix, ms.
 std::vector<std::string> words_of(std::string_view name);
 
-/// Whether `word` is among `words`, which have a space between them.
-bool is_one_of(std::string_view word, std::string_view words);
-
 /// Such as id, itemID, entity_guid, key and name.
 bool is_id_like(std::string_view name);
 

@@ -12,10 +12,10 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "base/memory.hpp"
 #include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "os/memory.hpp"
 #include "tree/json/json_stop.hpp"
 
 namespace save {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/escape.hpp"
-#include "base/memory.hpp"
+#include "os/memory.hpp"
 #include "tree/json/json_writer.hpp"
 
 namespace save {

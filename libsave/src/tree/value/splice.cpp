@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/memory.hpp"
+#include "os/memory.hpp"
 
 namespace save {
 namespace {

@@ -18,7 +18,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/memory.hpp"
+#include "os/memory.hpp"
 #include "save/bytes.hpp"
 #include "tree/value/rules.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "base/error.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
+#include "os/library.hpp"
 
 namespace save::mysql {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 // These functions are looked up through the connector, so that they come from the OpenSSL that made
 // the connection.
 struct ConnectorTls {
-  os::Library library{"libmariadb.so.3"};
+  os::Library library{SAVE_MYSQL_LIBRARY};
   SAVE_IMPORT(SSL_get0_peer_certificate);
   SAVE_IMPORT(X509_check_host);
   SAVE_IMPORT(X509_check_ip_asc);
@@ -41,7 +41,8 @@ Result<std::pair<mysql_option, std::string>> system_authorities() {
            {MYSQL_OPT_SSL_CA, "/etc/ssl/ca-bundle.pem"},
            {MYSQL_OPT_SSL_CA, "/etc/ssl/cert.pem"},
            {MYSQL_OPT_SSL_CAPATH, "/etc/ssl/certs"}}) {
-    if (!os::file_identity(path).empty()) {
+    // On Windows, any user may make a folder \etc.
+    if (!(os::kIsWindows && path.starts_with("/etc/")) && !os::file_identity(path).empty()) {
       return std::pair(option, path);
     }
   }

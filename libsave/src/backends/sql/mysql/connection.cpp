@@ -5,19 +5,21 @@
 #include <mysqld_error.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "backends/sql/mysql/certificates.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "os/library.hpp"
 #include "os/process.hpp"
 
 namespace save::mysql {
 namespace {
 
 struct Api {
-  os::Library library{"libmariadb.so.3"};
+  os::Library library{SAVE_MYSQL_LIBRARY};
   SAVE_IMPORT(mysql_init);
   SAVE_IMPORT(mysql_options);
   SAVE_IMPORT(mysql_real_connect);
@@ -46,6 +48,12 @@ const Api& api() {
   return loaded;
 }
 
+// On Windows the connector counts in 32 bits. A server takes no more than 1 GiB.
+unsigned long length_of(std::string_view bytes) {
+  return static_cast<unsigned long>(
+      std::min<std::size_t>(bytes.size(), std::numeric_limits<unsigned long>::max()));
+}
+
 MYSQL_BIND binding_of(sql::Parameter& parameter) {
   MYSQL_BIND binding{};
   if (auto* number = std::get_if<std::int64_t>(&parameter)) {
@@ -60,7 +68,7 @@ MYSQL_BIND binding_of(sql::Parameter& parameter) {
       blob == nullptr && is_utf8(bytes) ? MYSQL_TYPE_STRING : MYSQL_TYPE_LONG_BLOB;
   binding.buffer =
       const_cast<char*>(bytes.empty() ? "" : bytes.data());  // The connector only reads it.
-  binding.buffer_length = bytes.size();
+  binding.buffer_length = length_of(bytes);
   return binding;
 }
 
@@ -86,11 +94,12 @@ class Connection::Query {
     if (!statement_) {
       return connection_.last_error();
     }
-    const bool done = (std::exchange(prepared_, true) ||
-                       api().mysql_stmt_prepare(statement_.get(), text.data(), text.size()) == 0) &&
-                      (parameters.empty() ||
-                       api().mysql_stmt_bind_param(statement_.get(), parameters.data()) == 0) &&
-                      api().mysql_stmt_execute(statement_.get()) == 0;
+    const bool done =
+        (std::exchange(prepared_, true) ||
+         api().mysql_stmt_prepare(statement_.get(), text.data(), length_of(text)) == 0) &&
+        (parameters.empty() ||
+         api().mysql_stmt_bind_param(statement_.get(), parameters.data()) == 0) &&
+        api().mysql_stmt_execute(statement_.get()) == 0;
     return done ? Result<void>() : error();
   }
 
@@ -106,7 +115,7 @@ class Connection::Query {
     const auto bind = [&](std::size_t i) {
       bindings[i].buffer_type = MYSQL_TYPE_STRING;
       bindings[i].buffer = cells[i].bytes.data();
-      bindings[i].buffer_length = cells[i].bytes.size();
+      bindings[i].buffer_length = length_of(cells[i].bytes);
       bindings[i].length = &cells[i].size;
       bindings[i].is_null = &cells[i].is_null;
     };
@@ -263,8 +272,8 @@ Result<void> Connection::check_packet(std::size_t bytes) const {
 Result<void> Connection::command(const std::string& sql) {
   SAVE_CHECK(connect());
   const os::QuietPipes quiet;
-  return api().mysql_real_query(handle_.get(), sql.data(), sql.size()) == 0 ? Result<void>()
-                                                                            : last_error();
+  return api().mysql_real_query(handle_.get(), sql.data(), length_of(sql)) == 0 ? Result<void>()
+                                                                                : last_error();
 }
 
 Result<void> Connection::run(const sql::Statement& statement, const sql::EachRow& each_row) {

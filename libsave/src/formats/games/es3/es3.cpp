@@ -6,12 +6,12 @@
 #include <array>
 
 #include "base/decimal.hpp"
+#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/edit_faults.hpp"
 #include "formats/games/es3/spelling.hpp"
 #include "formats/plain.hpp"
 #include "formats/syntax/json/syntax.hpp"
-#include "tree/compare/words.hpp"
 
 namespace save {
 namespace {

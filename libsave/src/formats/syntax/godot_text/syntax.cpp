@@ -12,7 +12,6 @@
 #include "formats/syntax/godot_text/references.hpp"
 #include "formats/syntax/godot_text/tokens.hpp"
 #include "formats/syntax/settings/view.hpp"
-#include "tree/compare/words.hpp"
 #include "tree/value/stored_types.hpp"
 
 namespace save::godot_text {

@@ -14,9 +14,9 @@
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
-#include "base/memory.hpp"
 #include "formats/conventions/table.hpp"
 #include "formats/syntax/gvas/layouts.hpp"
+#include "os/memory.hpp"
 
 namespace save::gvas {
 

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/memory.hpp"
 #include "formats/syntax/gvas/encoder.hpp"
 #include "formats/syntax/gvas/singles.hpp"
+#include "os/memory.hpp"
 #include "tree/json/json_reader.hpp"
 #include "tree/value/selector.hpp"
 

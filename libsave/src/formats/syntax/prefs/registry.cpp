@@ -1,7 +1,10 @@
 // Registry files: regedit's exports, and Wine's user.reg, which is the whole hive.
+#include "formats/syntax/prefs/registry.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/error.hpp"
@@ -60,6 +63,35 @@ class RegistryFile final : public TextFile {
     return read(encoded(text));
   }
 
+  Result<RegistryValues> values(bool must_be_whole) const {
+    if (sections.size() != 1 || sections[0].name.starts_with('-')) {
+      return fail(ErrorCode::Refused, "it must set the values of one key, and it names {}",
+                  counted(sections.size(), "key"));
+    }
+    if (must_be_whole && has_comments_) {
+      return fail(ErrorCode::Refused, "it has comments, which the registry does not keep");
+    }
+    RegistryValues all;
+    std::set<std::string> names;
+    for (const EntrySpots& spots : spots_) {
+      std::string_view quoted = spots.name.text.substr(1);
+      const std::string name = take_escaped(quoted, '"', is_wine()).value_or("");
+      std::optional<os::RegistryValue> value = stored_value(name, spots.value.text, is_wine());
+      // REGEDIT4 lists the bytes of text in a code page that the file does not name.
+      const bool in_code_page =
+          header == "REGEDIT4" && is_one_of(spots.value.text.substr(0, 6), "hex(1) hex(2) hex(7)");
+      if (!value || in_code_page || !is_utf8(name) || name.find('\0') != std::string::npos) {
+        return fail(ErrorCode::Refused, "its value \"{}\" is a deletion, or is not Unicode", name);
+      }
+      if (!names.insert(lowercase(name)).second) {
+        return fail(ErrorCode::Refused, "it has the value \"{}\" twice", name);
+      }
+      all.push_back(std::move(*value));
+    }
+    std::ranges::sort(all, {}, &os::RegistryValue::name);
+    return all;
+  }
+
  private:
   bool is_wine() const { return flavour == Flavour::Wine; }
 
@@ -74,6 +106,7 @@ class RegistryFile final : public TextFile {
     const std::string_view gap = rest.substr(0, rest.find_first_not_of(" \t\r\n"));
     rest.remove_prefix(gap.size());
     if (rest[0] == ';') {
+      has_comments_ = true;
       take_rest_of_line(rest);
       return {};
     }
@@ -145,6 +178,7 @@ class RegistryFile final : public TextFile {
     if (!setting || (!after.empty() && after[0] != ';')) {
       return damaged(after, fmt::format("the rest of a value for \"{}\"", *name));
     }
+    has_comments_ |= !after.empty();
     const std::string type(value_text.substr(0, value_text.find_first_of(":\"")));
     entries.push_back({key.value_or(*name), std::move(*setting), *current_, !key, lowercase(type)});
     spots_.push_back({{start, rest.data()}, {name_text}, {value_text}});
@@ -186,6 +220,7 @@ class RegistryFile final : public TextFile {
     return flavour == Flavour::Reg ? utf16_from_utf8(edited, std::endian::little) : edited;
   }
 
+  bool has_comments_ = false;
   std::string line_end_;
   std::map<std::string, std::size_t> by_name_;
   std::optional<std::size_t> current_;
@@ -195,6 +230,28 @@ class RegistryFile final : public TextFile {
 
 Result<FilePtr> read_registry(Bytes bytes, Flavour flavour) {
   return load_file<RegistryFile>(std::move(bytes), flavour);
+}
+
+Result<RegistryValues> values_in_export(const Bytes& bytes, bool must_be_whole) {
+  const std::optional<Flavour> flavour = flavour_of(bytes.view());
+  if (flavour < Flavour::Reg) {
+    return fail(ErrorCode::Refused, "it is no export of a registry key");
+  }
+  RegistryFile file;
+  SAVE_CHECK(file.load(bytes, flavour.value_or(Flavour::Reg)));
+  return file.values(must_be_whole);
+}
+
+Bytes export_of(const std::string& key, std::span<const os::RegistryValue> values) {
+  std::string text = fmt::format(
+      "\xEF\xBB\xBFWindows Registry Editor Version 5.00\r\n\r\n[HKEY_CURRENT_USER\\{}]\r\n", key);
+  for (const os::RegistryValue& value : values) {
+    const std::string name =
+        value.name.empty() ? "@" : '"' + registry_escaped(value.name, false) + '"';
+    text +=
+        name + '=' + wrapped(exported_value(value), count_characters(name) + 1, "\r\n") + "\r\n";
+  }
+  return utf16_from_utf8(text + "\r\n", std::endian::little);
 }
 
 }  // namespace save::prefs

@@ -11,10 +11,12 @@
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
+#include "save/text.hpp"
 
 namespace save::prefs {
 namespace {
 
+constexpr unsigned kText = 1;
 constexpr unsigned kBinary = 3;
 constexpr unsigned kDword = 4;
 constexpr unsigned kQword = 11;
@@ -122,6 +124,38 @@ std::string byte_list(std::string_view start, std::string_view bytes) {
   return text;
 }
 
+// A value as a file spells it: bytes, or text in quotes.
+struct Spelled {
+  std::uint32_t type;
+  std::string content;
+  bool is_text = false;
+};
+
+std::optional<Spelled> take_spelled(std::string_view& text, bool wine) {
+  if (take(text, "dword:")) {
+    const std::size_t before = text.size();
+    const auto number = take_number(text, 8, 16);
+    const bool cut_short = text.empty() && before < 8;
+    std::string bytes;
+    append_number(bytes, number.value_or(0), 4);
+    return number && !cut_short ? std::optional(Spelled{kDword, bytes}) : std::nullopt;
+  }
+  const bool is_bytes = take(text, "hex");
+  const bool has_word = is_bytes || take(text, "str");
+  std::optional<std::uint32_t> type = is_bytes ? kBinary : kText;
+  if (has_word && take(text, "(")) {
+    type = take_number(text, 8, 16);
+    type = take(text, ")") ? type : std::nullopt;
+  }
+  if (!type || (has_word && !take(text, ":"))) {
+    return std::nullopt;
+  }
+  std::optional<std::string> content = is_bytes           ? take_bytes(text)
+                                       : take(text, "\"") ? take_escaped(text, '"', wine)
+                                                          : std::nullopt;
+  return content ? std::optional(Spelled{*type, std::move(*content), !is_bytes}) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> take_escaped(std::string_view& text, char close, bool wine) {
@@ -187,36 +221,41 @@ std::optional<Setting> take_value(std::string_view& text, bool wine, bool named_
   if (take(text, "-")) {
     return Setting{Type::Other, "null"};
   }
-  if (take(text, "dword:")) {
-    const std::size_t before = text.size();
-    const auto number = take_number(text, 8, 16);
-    const bool cut_short = text.empty() && before < 8;
-    return number && !cut_short
-               ? std::optional(
-                     Setting{Type::Int, std::to_string(static_cast<std::int32_t>(*number))})
-               : std::nullopt;
-  }
-  const bool is_bytes = take(text, "hex");
-  const bool has_word = is_bytes || take(text, "str");
-  std::optional<std::uint32_t> type = is_bytes ? kBinary : 1;
-  if (has_word && take(text, "(")) {
-    type = take_number(text, 8, 16);
-    type = take(text, ")") ? type : std::nullopt;
-  }
-  if (!type || (has_word && !take(text, ":"))) {
+  std::optional<Spelled> value = take_spelled(text, wine);
+  if (!value) {
     return std::nullopt;
   }
-  if (is_bytes) {
-    std::optional<std::string> bytes = take_bytes(text);
-    return bytes ? std::optional(setting_of(*type, std::move(*bytes), named_by_unity))
-                 : std::nullopt;
-  }
-  const auto string = take(text, "\"") ? take_escaped(text, '"', wine) : std::nullopt;
-  if (!string) {
+  return !value->is_text        ? setting_of(value->type, std::move(value->content), named_by_unity)
+         : value->type == kText ? Setting{Type::Text, value->content}
+                                : tagged(fmt::format("str({:x})", value->type), value->content);
+}
+
+std::optional<os::RegistryValue> stored_value(std::string name, std::string_view text, bool wine) {
+  std::optional<Spelled> value = take_spelled(text, wine);
+  if (!value || (value->is_text && !is_utf8(value->content))) {
     return std::nullopt;
   }
-  return type == 1 ? Setting{Type::Text, *string}
-                   : tagged(fmt::format("str({:x})", *type), *string);
+  return os::RegistryValue{std::move(name), value->type,
+                           value->is_text
+                               ? utf16_from_utf8(value->content + '\0', std::endian::little)
+                               : std::move(value->content)};
+}
+
+std::string exported_value(const os::RegistryValue& value) {
+  if (value.type == kDword && value.bytes.size() == 4) {
+    return fmt::format("dword:{:08x}", ByteReader(value.bytes).number(4));
+  }
+  if (value.type == kText && value.bytes.size() % 2 == 0) {
+    if (std::string text = utf8_from_utf16(value.bytes, std::endian::little);
+        text.ends_with('\0')) {
+      text.pop_back();
+      if (printable(text) == text) {
+        return '"' + registry_escaped(text, false) + '"';
+      }
+    }
+  }
+  return byte_list(value.type == kBinary ? "hex:" : fmt::format("hex({:x}):", value.type),
+                   value.bytes);
 }
 
 std::string registry_value(const Setting& setting, std::string_view old, bool wine) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/syntax/prefs/file.hpp"
+#include "os/registry.hpp"
 
 namespace save::prefs {
 
@@ -24,6 +25,10 @@ std::string name_of_key(const std::string& key);
 /// Takes a value from the front of `text`, which starts after the =. None if it is malformed, and
 /// `text` then starts at the fault.
 std::optional<Setting> take_value(std::string_view& text, bool wine, bool named_by_unity);
+/// What the registry holds for this text. None for a deletion, or for text that is not UTF-8.
+std::optional<os::RegistryValue> stored_value(std::string name, std::string_view text, bool wine);
+/// Spells any value on one line, so that stored_value() gives the same bytes.
+std::string exported_value(const os::RegistryValue& value);
 /// Spells a value on one line, with the registry type of `old`, the text that it replaces.
 std::string registry_value(const Setting& setting, std::string_view old, bool wine);
 /// Breaks a list of bytes that starts at `column` over lines, as regedit and Wine do.

@@ -1,18 +1,9 @@
-#include "base/memory.hpp"
-
-#include <sys/mman.h>
+#include "os/memory.hpp"
 
 #include <cstdlib>
 #include <new>
 
 namespace save::os {
-
-void expect_to_fill(void* buffer, std::size_t size) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
-  if (std::align(kHugePage, kHugePage, buffer, size) != nullptr) {
-    ::madvise(buffer, size - size % kHugePage, MADV_HUGEPAGE);
-  }
-}
 
 std::shared_ptr<char> new_buffer(std::size_t size) {
   std::shared_ptr<char> buffer(static_cast<char*>(::operator new(size)),

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 namespace save {
@@ -31,5 +32,8 @@ void expect_to_fill(void* buffer, std::size_t size);
 std::shared_ptr<char> new_buffer(std::size_t size);
 /// Unlike a vector, it takes memory only for the pages that are written.
 std::shared_ptr<std::uint64_t> new_zeros(std::size_t count);
+
+/// Searches a large buffer. With glibc this is several times faster than std::string_view::find.
+bool has_text(std::string_view text, std::string_view wanted);
 
 }  // namespace save::os

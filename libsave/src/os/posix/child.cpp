@@ -9,10 +9,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <optional>
+#include <csignal>
+#include <utility>
 
-#include "os/descriptor.hpp"
 #include "os/process.hpp"
+#include "os/system.hpp"
 
 namespace save::os {
 namespace {

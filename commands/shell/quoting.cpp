@@ -1,0 +1,91 @@
+#include "shell/quoting.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "save/text.hpp"
+#include "terminal.hpp"
+
+namespace savetool {
+namespace {
+
+constexpr std::string_view kPlainInShell =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-";
+
+std::string for_posix(std::string_view word) {
+  const bool as_bytes = save::printable(word) != word;
+  std::string out = as_bytes ? "$'" : "'";
+  for (const char c : word) {
+    out += as_bytes && kPlainInShell.find(c) == std::string_view::npos
+               ? fmt::format("\\x{:02x}", static_cast<unsigned char>(c))
+           : c == '\'' ? R"('\'')"
+                       : std::string(1, c);
+  }
+  return out + '\'';
+}
+
+// Quotes do not keep cmd from expanding % and !, and it takes \" for their end. A word with one of
+// these gets a caret before all that cmd would act on.
+std::string for_cmd(std::string_view word) {
+  std::string argument = "\"";
+  std::size_t backslashes = 0;
+  for (const char c : word) {
+    argument.append(c == '"' ? backslashes + 1 : 0, '\\') += c;
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+  }
+  argument.append(backslashes, '\\') += '"';
+  if (word.find_first_of("\"%!") == std::string_view::npos) {
+    return argument;
+  }
+  std::string out;
+  for (const char c : argument) {
+    out.append(std::string_view("()%!^\"<>&|").find(c) == std::string_view::npos ? "" : "^") += c;
+  }
+  return out;
+}
+
+// PowerShell takes the typographic single quotes for quotes too.
+std::string for_powershell(std::string_view word) {
+  std::string out = "'";
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    for (const std::string_view quote : {"'", "‘", "’", "‚", "‛"}) {
+      out += word.substr(at).starts_with(quote) ? quote : "";
+    }
+    out += word[at];
+  }
+  return out + '\'';
+}
+
+}  // namespace
+
+std::string quoted_word(std::string_view word) {
+  const Shell shell = users_shell();
+  return shell == Shell::Posix ? for_posix(word)
+         : shell == Shell::Cmd ? for_cmd(word)
+                               : for_powershell(word);
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    const bool is_plain =
+        !word.empty() && word.find_first_not_of(kPlainInShell) == std::string::npos;
+    line += (line.empty() ? "" : " ") + (is_plain ? word : quoted_word(word));
+  }
+  return line;
+}
+
+std::string for_users_shell(std::string_view examples) {
+  std::string out;
+  for (std::size_t open = examples.find(" '"); open != std::string_view::npos;
+       open = examples.find(" '")) {
+    const std::size_t close = std::min(examples.find('\'', open + 2), examples.size() - 1);
+    out.append(examples.substr(0, open + 1)) +=
+        quoted_word(examples.substr(open + 2, close - open - 2));
+    examples.remove_prefix(close + 1);
+  }
+  return out.append(examples);
+}
+
+}  // namespace savetool

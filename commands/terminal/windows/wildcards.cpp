@@ -1,0 +1,66 @@
+// cmd and PowerShell pass * and ? on as they are.
+#include <windows.h>
+
+#include <algorithm>
+
+#include "terminal.hpp"
+
+namespace savetool {
+namespace {
+
+std::wstring folded(std::string_view name) {
+  std::wstring text = os::wide(name);
+  CharUpperBuffW(text.data(), static_cast<DWORD>(text.size()));
+  return text;
+}
+
+// Windows' own matching is not used, since it tries short names too: *.sav would fit a.saved.
+bool fits(std::wstring_view pattern, std::wstring_view name) {
+  if (pattern.starts_with(L'*')) {
+    return fits(pattern.substr(1), name) || (!name.empty() && fits(pattern, name.substr(1)));
+  }
+  return pattern.empty() || name.empty() ? pattern.empty() && name.empty()
+                                         : (pattern[0] == L'?' || pattern[0] == name[0]) &&
+                                               fits(pattern.substr(1), name.substr(1));
+}
+
+// Where the first wildcard is. The question mark of the prefix for long paths is none.
+std::size_t first_wildcard(const std::string& path) {
+  return path.find_first_of("*?", path.starts_with(R"(\\?\)") ? 4 : 0);
+}
+
+void add_matches(const std::string& path, std::vector<std::string>& matches) {
+  const std::size_t wildcard = first_wildcard(path);
+  if (wildcard == std::string::npos) {
+    if (!os::file_identity(path).empty()) {
+      matches.push_back(path);
+    }
+    return;
+  }
+  const std::size_t start = path.find_last_of("/\\:", wildcard) + 1;
+  const std::size_t end = std::min(path.find_first_of("/\\", wildcard), path.size());
+  const std::wstring pattern = folded(path.substr(start, end - start));
+  const auto names = os::list_directory(path.substr(0, start));
+  for (const std::string& name : names ? *names : std::vector<std::string>()) {
+    if ((name[0] != '.' || pattern[0] == L'.') && fits(pattern, folded(name))) {
+      add_matches(path.substr(0, start) + name + path.substr(end), matches);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> expand_wildcards(const std::string& argument) {
+  // A colon after the drive's ends a scheme, and a question mark then starts the options.
+  const bool is_location =
+      argument.starts_with('@') || argument.find("?slot=") != std::string::npos ||
+      argument.find(':', argument.starts_with(R"(\\?\)") ? 6 : 2) != std::string::npos;
+  if (is_location || first_wildcard(argument) == std::string::npos) {
+    return {argument};
+  }
+  std::vector<std::string> matches;
+  add_matches(argument, matches);
+  return matches;
+}
+
+}  // namespace savetool

@@ -1,0 +1,81 @@
+#include "os/process.hpp"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+
+#include "os/library.hpp"
+#include "os/memory.hpp"
+
+namespace save::os {
+namespace {
+
+sigset_t pipe_signal() {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, SIGPIPE);
+  return signals;
+}
+
+}  // namespace
+
+std::string environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): we set none
+  return value == nullptr ? "" : value;
+}
+
+bool socket_timed_out() {
+  return errno == EAGAIN || errno == ETIMEDOUT;
+}
+
+#ifndef SAVE_SELF_CONTAINED
+// NOLINTBEGIN(concurrency-mt-unsafe): glibc keeps the last error for each thread
+Library::Library(const char* file_name)
+    : handle_(::dlopen(file_name, RTLD_NOW | RTLD_LOCAL)),
+      error_(handle_ == nullptr ? ::dlerror() : "") {}
+
+void* Library::find(const char* name) {
+  void* found = handle_ == nullptr ? nullptr : ::dlsym(handle_, name);
+  if (found == nullptr && error_.empty()) {
+    error_ = ::dlerror();
+  }
+  return found;
+}
+// NOLINTEND(concurrency-mt-unsafe)
+#endif
+
+QuietPipes::QuietPipes() {
+  const sigset_t pipe = pipe_signal();
+  sigset_t before;
+  ::pthread_sigmask(SIG_BLOCK, &pipe, &before);
+  was_quiet_ = ::sigismember(&before, SIGPIPE) == 1;
+}
+
+QuietPipes::~QuietPipes() {
+  if (!was_quiet_) {
+    const int last_error = errno;
+    const sigset_t pipe = pipe_signal();
+    const timespec now{};
+    ::sigtimedwait(&pipe, nullptr, &now);
+    ::pthread_sigmask(SIG_UNBLOCK, &pipe, nullptr);
+    errno = last_error;
+  }
+}
+
+void expect_to_fill(void* buffer, std::size_t size) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+  if (std::align(kHugePage, kHugePage, buffer, size) != nullptr) {
+    ::madvise(buffer, size - size % kHugePage, MADV_HUGEPAGE);
+  }
+}
+
+bool has_text(std::string_view text, std::string_view wanted) {
+  return ::memmem(text.data(), text.size(), wanted.data(), wanted.size()) != nullptr;
+}
+
+}  // namespace save::os
