@@ -1,5 +1,6 @@
-"""Fails if a file of libsave includes a header from a layer that it may not use, or if one of its
-strings names a command-line flag."""
+"""Fails if a file of libsave includes a header from a layer that it may not use, if one of its
+strings names a command-line flag, or if shared code includes a header that depends on the platform.
+"""
 import re
 import sys
 from pathlib import Path
@@ -17,6 +18,10 @@ COMMAND_LINE = re.compile(
     r"(?<![-!<\w])--[a-z][-a-z]*"
     r"|savetool (?!parts 1|intent 1)[a-z-]+"  # Those two are headers of stored files.
     r"|(?<= )SAVETOOL_\w+")  # A string that is only a variable's name is no message.
+
+# The last two would take a UTF-8 path for one in Windows' code page.
+PLATFORM_HEADER = re.compile(
+    r"(?m)^#include <(sys/.*|unistd.h|fcntl.h|dlfcn.h|windows.h|csignal|filesystem|fstream)>")
 
 
 def flags_in(source: str) -> list[str]:
@@ -52,4 +57,8 @@ def problems_in(file: Path) -> list[str]:
 if __name__ == "__main__":
     files = sorted(SOURCE.rglob("*.[ch]pp"))
     problems = [problem for file in files for problem in problems_in(file)]
+    problems += [f"{file}: only a folder posix/ or windows/ may include {header}"
+                 for file in files + sorted((SOURCE.parents[1] / "commands").rglob("*.[ch]pp"))
+                 if file.parent.name not in ("posix", "windows")
+                 for header in PLATFORM_HEADER.findall(file.read_text())]
     sys.exit("\n".join(problems) or (0 if files else f"{SOURCE} has no source files"))

@@ -35,8 +35,7 @@ Scratch::Scratch(const std::string& fixtures) : folder_(new_temporary_folder()) 
 }
 
 Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+  run_bash("rm -rf '" + folder_ + "' 2>/dev/null");
 }
 
 void Scratch::write(const std::string& name, const std::string& bytes) const {

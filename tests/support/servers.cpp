@@ -32,7 +32,7 @@ void TestServer::start(const std::string& command, const std::function<bool()>& 
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
     while (process_ != 0 && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      if (folder_.exists("socket") && is_up()) {
+      if (is_up()) {
         return;
       }
       process_ = is_running(process_) ? process_ : 0;

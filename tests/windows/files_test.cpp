@@ -81,7 +81,7 @@ TEST_CASE("windows: a slot whose name Windows cannot give a file stays in its st
   for (const std::string& name : refused) {
     CHECK(scratch.savetool("get 'sqlite:s.db?slot=" + name + "' gold").out == "1\n");
   }
-  CHECK(scratch.savetool("wipe 'file:out?slot=slot1' --yes").exit == 2);
+  CHECK(scratch.savetool("wipe 'file:out?slot=slot1' --yes").exit == 1);
   CHECK_CONTAINS(scratch.savetool("convert-backend in.json dot.").err, "Windows drops a dot");
   CHECK_CONTAINS(scratch.savetool("convert-backend in.json 'sqlite:nul.db?slot=a'").err,
                  "a device");

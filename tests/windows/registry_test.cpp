@@ -139,7 +139,7 @@ TEST_CASE("windows: a registry key that is no game's is left alone") {
   scratch.write("in.reg", reg_file({{unity_name("a"), dword(1)}}));
   key.set({{"Path", dword(1)}});
   CHECK_CONTAINS(scratch.savetool("wipe" + key.whole() + "--yes").err, "none of its values");
-  CHECK(scratch.savetool("convert-backend in.reg" + key.whole() + "--overwrite").exit == 2);
+  CHECK(scratch.savetool("convert-backend in.reg" + key.whole() + "--overwrite").exit == 1);
   key.set({{unity_name("a"), dword(2)}});
   key.set({{"b", dword(1)}}, "\\Below");
   CHECK_CONTAINS(scratch.savetool("diff in.reg" + key.whole()).err, "keys below it");

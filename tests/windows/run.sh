@@ -13,7 +13,7 @@ cd /
 # Each test has a process of its own, as under ctest.
 one_test() {
   local output started=$SECONDS
-  output=$(timeout 600 "$WINE" "$build/bin/save_tests.exe" --no-intro --test-case="${1//,/\\,}" 2>&1 </dev/null) &&
+  output=$(timeout -s KILL 300 "$WINE" "$build/bin/save_tests.exe" --no-intro --test-case="${1//,/\\,}" 2>&1 </dev/null) &&
     [[ $output =~ test\ cases:\ +1\ \|\ +1\ passed ]] &&
     echo "passed in $((SECONDS - started)) s: $1" && return
   printf 'FAILED: %s\n%s\n' "$1" "$output"

@@ -41,7 +41,9 @@ class Interner {
     for (std::size_t i = 0; i < items.size() + kAhead; ++i) {
       if (i < items.size()) {
         numbers[i] = Hash()(items[i]);
+#ifdef __GNUC__
         __builtin_prefetch(&cells_[numbers[i] & (cells_.size() - 1)]);
+#endif
       }
       if (i >= kAhead) {
         numbers[i - kAhead] = add(items[i - kAhead], numbers[i - kAhead]);

@@ -305,7 +305,7 @@ Result<std::unique_ptr<SaveBackend>> open_file(const Location& location,
   auto backend = std::make_unique<FileBackend>(is_store ? path : os::parent_of(path), is_store,
                                                options, sidecars);
   if (!is_store || has_slot) {
-    backend->name_slot(has_slot ? SlotId{slot->second} : slot_of_file(os::name_of(path)));
+    backend->name_slot(has_slot ? SlotId{slot->second} : slot_of_file(os::stored_name(path)));
   }
   return std::unique_ptr<SaveBackend>(std::move(backend));
 }

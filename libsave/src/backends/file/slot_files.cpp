@@ -46,7 +46,9 @@ Result<void> SlotFiles::read_into(Bundle& bundle, const std::vector<std::string>
       continue;  // The save itself is called NAME.png, so that is not its screenshot.
     }
     SAVE_TRY(bytes, os::read_file(path_of(part), max_size_, likely.find(part)));
-    if (bytes) {
+    // Windows finds NAME.png under NAME.PNG too.
+    if (bytes && (!is_screenshot(part) ||
+                  os::stored_name(path_of(part)).ends_with(part.substr(part.rfind('.'))))) {
       bundle.parts.emplace(part, std::move(*bytes));
     }
   }

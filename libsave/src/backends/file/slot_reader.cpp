@@ -20,7 +20,7 @@ Result<void> check_link(const std::string& path, const FileTraits& traits) {
   bool has_state = !os::file_identity(target + Bundle::kRetired).empty();
   if (traits.has_log) {
     SAVE_TRY(logs, find_logs(os::parent_of(target)));
-    has_state = has_state || logs.contains(os::name_of(target));
+    has_state = has_state || logs.contains(os::stored_name(target));
   }
   return !has_state ? Result<void>()
                     : fail(ErrorCode::Ambiguous,

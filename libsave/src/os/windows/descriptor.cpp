@@ -92,7 +92,7 @@ Result<std::size_t> read_some(Descriptor::Native file, std::span<char> buffer,
                  : system_error(shown, "read");
     }
     // A pipe ends by breaking. Before that, it gives 0 bytes where its writer wrote 0.
-    if (got > 0 || GetFileType(handle_of(file)) != FILE_TYPE_PIPE) {
+    if (got > 0 || PeekNamedPipe(handle_of(file), nullptr, 0, nullptr, nullptr, nullptr) == 0) {
       return std::size_t{got};
     }
   }

@@ -36,8 +36,9 @@ Word word_at(const char* at) {
 constexpr std::ptrdiff_t kStride = 2 * kWordSize;
 
 // How many bytes of the stride at `at` come before a quote, a backslash or a control character.
-// The compiler's own vectors serve on every processor.
+// The compiler's own vectors, where it has them, serve on every processor.
 std::ptrdiff_t plain_bytes_at(const char* at) {
+#ifdef __GNUC__
   using Stride [[gnu::vector_size(kStride)]] = unsigned char;
   Stride bytes{};
   std::memcpy(&bytes, at, sizeof bytes);
@@ -46,6 +47,11 @@ std::ptrdiff_t plain_bytes_at(const char* at) {
   return ends[0] != 0   ? std::countr_zero(ends[0]) / 8
          : ends[1] != 0 ? 8 + std::countr_zero(ends[1]) / 8
                         : kStride;
+#else
+  return std::find_if(at, at + kStride,
+                      [](unsigned char c) { return c == '"' || c == '\\' || c < ' '; }) -
+         at;
+#endif
 }
 
 // A list of more numbers than this is left unread.
