@@ -95,8 +95,9 @@ TEST_CASE("MySQL takes a password from the environment or a file and verifies TL
   CHECK_CONTAINS(said("savetool get " + qa + "&password-env=UNSET' /0"), "no variable that is set");
   CHECK_CONTAINS(said("savetool set " + qa + "&password-file=secret' /0 2 --in-place"),
                  "need the table savetool_parts");
-  CHECK(said("savetool get 'mysql://qa@/game?slot=a&password-file=secret&socket=" +
-             server.socket() + "' /0") == "0 1\n");
+  CHECK_CONTAINS(said("savetool get 'mysql://qa@/game?slot=a&password-file=secret&socket=" +
+                      server.socket() + "' /0"),
+                 kUnderWine ? "not by socket=" : "0 1\n");
 
   const std::string by_address =
       "savetool get '" + server.url("safe") + "?slot=a&password-file=secret";

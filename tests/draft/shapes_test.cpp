@@ -169,7 +169,7 @@ TEST_CASE("each section and each kind of file has a shape of its own") {
   CHECK_CONTAINS(run.out, "../p: qty is not in the shape of version 2");
   CHECK_CONTAINS(run.out, "2 passed, 1 failed");
   CHECK(run.out.find("mod:") == std::string::npos);
-  CHECK(game.exists("shapes/2/%2E./p.shape.json"));
+  CHECK(game.exists("shapes/2/%2E%2E/p.shape.json"));
   CHECK(game.savetool("replay tree:one --shapes --bless").exit == 0);
   CHECK_CONTAINS(game.savetool("replay tree:two --shapes").out, "P*/W.json: coins is not in");
 }

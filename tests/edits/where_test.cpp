@@ -133,7 +133,8 @@ TEST_CASE("a list selects its slots and reports those that are missing") {
   CHECK(scratch.sql("t.db", "SELECT slot FROM saves") == "b\n");
   CHECK_CONTAINS(scratch.savetool("set sqlite:s.db gold 1 --slots /dev/null --in-place").out,
                  "0 written");
-  CHECK_CONTAINS(scratch.savetool("validate sqlite:s.db --slots none").err, "none: No such file");
+  CHECK_CONTAINS(scratch.savetool("validate sqlite:s.db --slots none").err,
+                 "none: cannot open: No such file");
   CHECK(scratch.savetool("validate sqlite:s.db --slots .").exit == 2);
   CHECK(scratch.savetool("--slots list wipe sqlite:s.db --yes").exit == 2);
 }

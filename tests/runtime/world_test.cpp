@@ -242,7 +242,7 @@ TEST_CASE("the example game falls back to an autosave, and has a menu and a prac
   REQUIRE(
       scratch.shell("export LANTERN_PASSWORD=x; lantern play saves && lantern play saves").exit ==
       0);
-  CHECK(scratch.shell("LANTERN_PASSWORD=x lantern menu saves").out ==
+  CHECK(scratch.shell("LANTERN_PASSWORD=x lantern menu saves | tr -d '\\r'").out ==
         "savegame_slot_0: night 2\nsavegame_slot_0.autosave-1: night "
         "1\nsavegame_slot_0.autosave-2: night 2\n");
   const Run run = scratch.shell(std::string("truncate -s -40 ") + kSlotFile +
@@ -269,6 +269,7 @@ TEST_CASE("the example game killed 200 times recovers a state that it was in") {
     const std::string lived = recovered + scratch.read("lived");
     with_log += scratch.shell("ls sea.bin.wal.*").exit == 0 ? 1 : 0;
     const Run look = scratch.shell("lantern look sea.bin");
+    REQUIRE(look.exit == 0);
     REQUIRE(look.err == std::string());
     REQUIRE(look.out.starts_with("state "));
     const std::size_t at = lived.find(look.out);

@@ -3,6 +3,12 @@
 
 #include <string>
 
+#ifdef _WIN32
+inline constexpr bool kUnderWine = true;
+#else
+inline constexpr bool kUnderWine = false;
+#endif
+
 std::string new_temporary_folder();
 /// Leaves a variable alone if it is set.
 void set_default_variable(const char* name, const char* value);

@@ -7,12 +7,23 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "support/host.hpp"
-
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path utf8_path(const std::string& path) {
+  return std::u8string(path.begin(), path.end());
+}
+
+std::string utf8_text(const fs::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+}  // namespace
+
 std::string slurp(const std::string& path) {
-  const std::ifstream in{fs::path(path), std::ios::binary};
+  const std::ifstream in{utf8_path(path), std::ios::binary};
   if (!in) {
     throw std::runtime_error("cannot read " + path);
   }
@@ -23,8 +34,9 @@ std::string slurp(const std::string& path) {
 
 Scratch::Scratch(const std::string& fixtures) : folder_(new_temporary_folder()) {
   fs::create_directory(path(""));
-  if (!fixtures.empty()) {
-    fs::copy(SOURCE_DIR "/fixtures/" + fixtures, path(""), fs::copy_options::recursive);
+  if (!fixtures.empty() &&
+      run_bash("cp -r '" SOURCE_DIR "/fixtures/" + fixtures + "/.' '" + path("") + "'") != 0) {
+    throw std::runtime_error("cannot copy the fixtures");
   }
   for (const auto& file : files()) {
     if (fixtures != "demo" && fixtures != "rooms" && !fixtures.starts_with(".released") &&
@@ -39,8 +51,8 @@ Scratch::~Scratch() {
 }
 
 void Scratch::write(const std::string& name, const std::string& bytes) const {
-  fs::create_directories(fs::path(path(name)).parent_path());
-  std::ofstream(fs::path(path(name)), std::ios::binary) << bytes;
+  fs::create_directories(utf8_path(path(name)).parent_path());
+  std::ofstream(utf8_path(path(name)), std::ios::binary) << bytes;
 }
 
 std::string Scratch::read(const std::string& name) const {
@@ -48,15 +60,15 @@ std::string Scratch::read(const std::string& name) const {
 }
 
 bool Scratch::exists(const std::string& name) const {
-  return fs::exists(fs::symlink_status(path(name)));
+  return fs::exists(fs::symlink_status(utf8_path(path(name))));
 }
 
 std::map<std::string, std::string> Scratch::files() const {
   std::map<std::string, std::string> found;
   for (const auto& entry : fs::recursive_directory_iterator(path(""))) {
-    if (entry.is_regular_file()) {
-      found[entry.path().lexically_relative(path("")).generic_string()] =
-          slurp(entry.path().string());
+    // Windows may still be deleting the lock of a process that was killed.
+    if (entry.path().filename() != ".savetool-lock.pending" && entry.is_regular_file()) {
+      found[utf8_text(entry.path().lexically_relative(path("")))] = slurp(utf8_text(entry.path()));
     }
   }
   return found;

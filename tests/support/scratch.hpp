@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "support/host.hpp"
+
 std::string slurp(const std::string& path);
 
 struct Run {

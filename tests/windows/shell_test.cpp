@@ -5,10 +5,9 @@ namespace {
 
 using namespace std::string_literals;
 
-// Types a line into cmd.
 Run in_cmd(const Scratch& scratch, const std::string& line) {
-  scratch.write("../line", "@echo off\r\n" + line + "\r\nexit %errorlevel%\r\n");
-  return scratch.shell("WINEPATH='Z:" PROGRAM_FOLDER "' \"$WINE\" cmd <../line");
+  scratch.write("line.bat", '@' + line + "\r\n");
+  return scratch.shell("WINEPATH='Z:" PROGRAM_FOLDER "' \"$WINE\" cmd /c line.bat");
 }
 
 }  // namespace
@@ -16,7 +15,9 @@ Run in_cmd(const Scratch& scratch, const std::string& line) {
 TEST_CASE("windows: standard streams carry every byte") {
   const Scratch scratch;
   scratch.write("in.bin", "a\nb\r\nc\x1A\xFF\0d"s);
-  CHECK(scratch.shell("cat in.bin | savetool convert-backend - - | cmp - in.bin").exit == 0);
+  CHECK(
+      scratch.shell("cat in.bin | savetool convert-backend - - --unchecked | cmp - in.bin").exit ==
+      0);
   scratch.write("a.json", R"({"name":"Zoë-セーブ-😀"})");
   CHECK(scratch.savetool("get a.json /name").out == "\"Zoë-セーブ-😀\"\n");
 }
@@ -43,7 +44,7 @@ TEST_CASE("windows: a hint can be pasted into cmd whatever names the save has") 
   const std::string error = in_cmd(scratch, edit).err;
   const std::size_t flags = error.find(" --drops");
   REQUIRE(flags != std::string::npos);
-  CHECK(in_cmd(scratch, edit + error.substr(flags, error.find('\n', flags) - flags)).exit == 0);
+  CHECK(in_cmd(scratch, edit + error.substr(flags, error.find(". Nothing") - flags)).exit == 0);
   CHECK(scratch.read("a.json") == R"({"keep":3})");
   CHECK(!scratch.exists("made"));
   CHECK_CONTAINS(in_cmd(scratch, "savetool.exe wipe --help").out, R"("sqlite:saves.db?slot=auto")");

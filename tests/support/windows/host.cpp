@@ -54,7 +54,7 @@ bool is_running(int process) {
 }
 
 Run Scratch::on_terminal(const std::string& arguments, const std::string& typed) const {
-  write("../typed", typed);
+  write("../typed", typed.empty() ? "" : typed.substr(0, typed.size() - 1) + '\r');  // Enter
   write("../command", "savetool " + arguments);
   return shell(
       "{ sleep 2; cat ../typed; } | script -qec 'stty cols 200 rows 50; bash ../command' "

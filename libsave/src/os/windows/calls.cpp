@@ -101,12 +101,16 @@ std::string system_message(DWORD number) {
 Error system_error(std::string_view path, std::string_view action) {
   const DWORD number = GetLastError();
   const std::string_view shown = path.empty() ? "." : path;
+  // The path is not shown, since it has the arguments that followed it.
+  if (path.find('"') != std::string_view::npos) {
+    return fail(
+        ErrorCode::Usage,
+        "Windows does not allow \" in a file name. A backslash before a closing quote makes "
+        "the quote part of the argument, so leave that backslash out");
+  }
   if (const std::size_t at = forbidden_character(path); at != std::string_view::npos) {
-    return fail(ErrorCode::Usage, "{}: cannot {}: {}{}", shown, action,
-                windows_name_problem(path.substr(at, 1)),
-                path[at] == '"' ? ". A backslash before a closing quote makes the quote part of "
-                                  "the argument, so leave that backslash out"
-                                : "");
+    return fail(ErrorCode::Usage, "{}: cannot {}: {}", shown, action,
+                windows_name_problem(path.substr(at, 1)));
   }
   return fail(number == ERROR_FILE_NOT_FOUND || number == ERROR_PATH_NOT_FOUND ? ErrorCode::NotFound
                                                                                : ErrorCode::Io,
@@ -124,7 +128,7 @@ Descriptor open_path(const std::string& path, DWORD access, DWORD flags, DWORD s
 
 bool is_missing(const std::string& path) {
   const DWORD number = GetLastError();
-  return forbidden_character(path) == std::string::npos &&
+  return path.find('"') == std::string::npos &&
          (number == ERROR_FILE_NOT_FOUND || number == ERROR_PATH_NOT_FOUND ||
           number == ERROR_INVALID_NAME || number == ERROR_FILENAME_EXCED_RANGE);
 }

@@ -24,6 +24,9 @@ std::string as_file_name(std::string_view text) {
     return !is_letter(c) && !is_digit(c) && std::string_view(".-_ *").find(c) == std::string::npos;
   });
   std::ranges::replace(name, '*', '#');
+  if (!os::windows_name_problem(name).empty()) {
+    return percent_encoded(text, [](char /*c*/) { return true; });
+  }
   return name.starts_with('.') ? "%2E" + name.substr(1) : name;
 }
 
