@@ -226,9 +226,9 @@ TEST_CASE("a name outside ASCII is found in any capitals and keeps them") {
 
 TEST_CASE("below a private path only what a serializer needs stays") {
   const save::Document own = redacted(
-      R"({"account":{"$id":"player-83412","$ref":"friend-7731","@":"@jane","@c":5123,"$rlength":4471}})",
+      R"({"account":{"$id":"player-8341296015","$ref":"friend-7731940286","@":"@janedoe","@c":5123870649,"$rlength":4471093526}})",
       {"account"});
-  for (const char* secret : {"83412", "7731", "jane", "5123", "4471"}) {
+  for (const char* secret : {"8341296015", "7731940286", "janedoe", "5123870649", "4471093526"}) {
     CHECK_MESSAGE(own.bytes().view().find(secret) == std::string_view::npos, secret);
   }
   const std::string counted =
