@@ -28,6 +28,21 @@ public static class Checks
         return new WeakReference(step);
     }
 
+    static void CheckExceptions(SaveProject project, byte[] file)
+    {
+        Expect(project.WithStep("root", 2, 3, old => { throw new FormatException("no tea"); }).Migrate(Old),
+            SaveStatus.No, "FormatException: no tea");
+        try
+        {
+            SaveProject.Parse(file);
+            throw new Exception("a project without its script was read");
+        }
+        catch (SaveException exception)
+        {
+            Expect(exception.Result, SaveStatus.Error, "steps/a.lua: no such file");
+        }
+    }
+
     public static void Main(string[] arguments)
     {
         byte[] file = Bytes(@"{""root"":{""versionPath"":""v"",""version"":2,""steps"":[{""from"":1,""to"":2,""lua"":""steps/a.lua""}]}}");
@@ -39,21 +54,13 @@ public static class Checks
         Expect(project.Set(Old, "name", SaveProject.Quote("a\"\\\0é")), SaveStatus.Yes, "\\u0022\\u005c\\u0000é");
         Expect(project.Get(Old, "nothing"), SaveStatus.Error, "not-found");
         Expect(project.Redact(Old, "{\"private\":[\"name\"]}"), SaveStatus.Yes, "steam-id");
-        Expect(project.WithStep("root", 2, 3, old => { throw new FormatException("no tea"); }).Migrate(Old),
-            SaveStatus.No, "FormatException: no tea");
         Expect(project.WithStep("root", 2, 3, old => old.Replace("677", "680")).Migrate(Old, "{\"to\":{\"root\":2}}"),
             SaveStatus.Yes, "76561198012345677");
         Expect(project.WithStep("root", 2, 3, old => "{\"v\":2}").Migrate(Old), SaveStatus.No, "data-loss");
         Expect(project.WithStep("root", 2, 3, old => "{\"v\":2}", "**").Migrate(Old), SaveStatus.Yes, "{\"v\":3}");
-        try
-        {
-            SaveProject.Parse(file);
-            throw new Exception("a project without its script was read");
-        }
-        catch (SaveException exception)
-        {
-            Expect(exception.Result, SaveStatus.Error, "steps/a.lua: no such file");
-        }
+        // Under Wine 8, any .NET 8 program may crash on the exception after one that it caught.
+        if (Environment.GetEnvironmentVariable("WINEPREFIX") == null)
+            CheckExceptions(project, file);
 
         // On a thread of its own, since Mono takes old values on a stack for references.
         WeakReference step = null;

@@ -45,7 +45,7 @@ if [[ $2 == wine ]]; then
   trap 'stop_wine; rm -rf "$scratch"' EXIT
   cp "$build/bin/save.dll" out/
   # .NET needs Wine's mscoree, which downloads nothing once the prefix is made.
-  run() { WINEDLLOVERRIDES='' "$WINE" "$build/dotnet/dotnet/dotnet.exe" "out/$1.dll" "${@:2}"; }
+  run() { WINEDLLOVERRIDES='' timeout -s KILL 300 "$WINE" "$build/dotnet/dotnet/dotnet.exe" "out/$1.dll" "${@:2}"; }
 fi
 
 run Checks "$3"

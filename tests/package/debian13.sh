@@ -16,7 +16,7 @@ apt-get install -y -qq --no-install-recommends redis-tools >/dev/null
 timeout 20 bash -c 'until redis-cli -s /tmp/redis ping; do sleep 0.1; done'
 cd /checkout
 savetool convert-backend fixtures/zoa/before.json 'redis:///0?socket=/tmp/redis&slot=a'
-redis-cli -s /tmp/redis get a | head -c -1 | cmp - fixtures/zoa/before.json
+redis-cli -s /tmp/redis get save:a | head -c -1 | cmp - fixtures/zoa/before.json
 rm /usr/bin/savetool
 ./dev test --progress | tail -n 200
 SCRIPT
