@@ -68,7 +68,7 @@ CLI::Option* add_where(CLI::App& app, std::optional<std::string>& lua) {
   return app
       .add_option_function<std::string>(
           "--where", [&lua](const std::string& text) { lua = text; },
-          "Only the saves for which this holds, as in 'save.gold > 500'")
+          "Only the saves for which this holds, such as: save.gold > 500")
       ->type_name("LUA");
 }
 

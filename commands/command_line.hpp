@@ -15,6 +15,7 @@ inline constexpr const char* kLocations =
     "  prefs:PATH?slot=NAME     mysql://USER@HOST:PORT/DB?slot=NAME\n"
     "  sqlite:PATH?slot=NAME    redis://HOST:PORT/DB?slot=NAME\n"
     "  tree:FOLDER, which takes a folder and all below it as one save, like a zip\n"
+    "  HKCU\\Software\\COMPANY\\PRODUCT, for PlayerPrefs in the registry of Windows\n"
     "A folder, or a location with no slot, is a store: the command runs on each save in it.";
 
 inline constexpr const char* kCommonGroup = "Common options";
@@ -70,6 +71,7 @@ class CommandLine {
     commands_.push_back(command);
     const std::string* subject = declare(app, *options);
     add_common(app, command.takes);
+    app.footer("");  // It has inherited the program's.
     app.footer([command] {
       return "Example:\n" + for_users_shell(command.example) + "\n\n" + kLocations;
     });

@@ -32,7 +32,7 @@ save::Result<save::DiffOptions::Tolerance> tolerance_of(const std::string& text)
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data() + (equals + 1), end, tolerance.amount);
   if (error != std::errc{} || stop != end) {
-    return wrong_option("--tolerance takes X or PATH=X, as in '**.position=0.01', and not " + text);
+    return wrong_option("--tolerance takes X or PATH=X, as in **.position=0.01, and not " + text);
   }
   return tolerance;
 }

@@ -25,8 +25,8 @@ std::string for_posix(std::string_view word) {
   return out + '\'';
 }
 
-// Quotes do not keep cmd from expanding % and !, and it takes \" for their end. A word with one of
-// these gets a caret before all that cmd would act on.
+// Quotes do not keep cmd from expanding % and !, and it takes \" for their end. A word for which
+// that matters gets a caret before all that cmd would act on.
 std::string for_cmd(std::string_view word) {
   std::string argument = "\"";
   std::size_t backslashes = 0;
@@ -35,7 +35,9 @@ std::string for_cmd(std::string_view word) {
     backslashes = c == '\\' ? backslashes + 1 : 0;
   }
   argument.append(backslashes, '\\') += '"';
-  if (word.find_first_of("\"%!") == std::string_view::npos) {
+  if (word.find_first_of(word.find('"') == std::string_view::npos ? "%!" : "%!^<>&|()") ==
+          std::string_view::npos &&
+      std::ranges::count(word, '"') % 2 == 0) {
     return argument;
   }
   std::string out;

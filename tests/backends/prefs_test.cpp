@@ -235,3 +235,15 @@ TEST_CASE("wipe --all-local takes the saves and their PlayerPrefs copies and not
   CHECK(scratch.savetool("wipe game --all-local --match '*' --yes").exit == 0);
   CHECK(scratch.savetool("get game/prefs lives").out == "-3\n");
 }
+
+TEST_CASE("moving a key away keeps a backup of the prefs file that never held it") {
+  const Scratch scratch;
+  scratch.write("a.json", "[1]");
+  const Run run = scratch.shell(
+      "savetool convert-backend a.json 'prefs:mine?slot=mine' && cp mine before && "
+      "savetool convert-backend a.json 'prefs:ticket?slot=theirs' && "
+      "savetool convert-backend ticket mine --overwrite && "
+      "savetool convert-backend 'prefs:mine?slot=theirs' out.json --move && "
+      "cmp before .savetool/mine~/*.old");
+  CHECK_MESSAGE(run.exit == 0, run.err);
+}

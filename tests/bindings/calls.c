@@ -1,5 +1,6 @@
 /* Each call of the C API, right and wrong, over and over. usage: calls COUNT */
 #include <malloc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,8 +72,33 @@ static void call_each(void) {
   save_free(none);
 }
 
+/* A save as deep as the limit allows. */
+static void* call_with_deep_save(void* unused) {
+  enum { kDepth = 999, kSize = 6 * kDepth + 1 };
+  static char before[kSize];
+  static char after[kSize];
+  for (size_t level = 0; level < kDepth; ++level) {
+    memcpy(before + 5 * level, "{\"a\":", 5);
+    before[kSize - 1 - level] = '}';
+  }
+  memcpy(after, before, kSize);
+  before[5 * kDepth] = '1';
+  after[5 * kDepth] = '2';
+  expect(save_diff(NULL, before, kSize, after, kSize, NULL), 1, "a.a.a");
+  expect(save_get(NULL, before, kSize, "**.none", NULL), 2, "not-found");
+  expect(save_validate(NULL, before, kSize, NULL), 0, "valid");
+  return unused;
+}
+
 int main(int argc, char** argv) {
   size_t held = 0;
+  pthread_attr_t small_stack;
+  pthread_t thread;
+  if (pthread_attr_init(&small_stack) || pthread_attr_setstacksize(&small_stack, 512 << 10) ||
+      pthread_create(&thread, &small_stack, call_with_deep_save, NULL) ||
+      pthread_join(thread, NULL)) {
+    return 1;
+  }
   /* The allocator's caches count as memory in use, and fill during the first calls. */
   while (calls < 2000) {
     call_each();

@@ -116,6 +116,7 @@ TEST_CASE("windows: an edit of the registry is stored as Unity does and can be u
   const Values before{{unity_name("volume"), dword(0.5)},
                       {unity_name("save"), unity_text(R"({"gold":1})")},
                       {"Installed", {REG_SZ, std::string("C:\\a \"b\"\r\n") + '\0'}},
+                      {"Empty", {REG_BINARY, ""}},
                       {"", {REG_QWORD, "12345678"}}};
   key.set(before);
   CHECK(scratch.savetool("get" + key.whole() + "volume").out == "0.5\n");
@@ -128,7 +129,7 @@ TEST_CASE("windows: an edit of the registry is stored as Unity does and can be u
   CHECK(key.values()[unity_name("save")] == unity_text(R"({"gold":2})"));
   CHECK(scratch.savetool("restore" + key.slot("save")).exit == 0);
   CHECK(scratch.savetool("convert-backend" + key.slot("save") + key.slot("copy")).exit == 0);
-  CHECK(key.values().size() == 5);
+  CHECK(key.values().size() == 6);
   CHECK(scratch.savetool("wipe" + key.slot("copy") + "--yes").exit == 0);
   CHECK((key.values() == before));
 }
@@ -141,6 +142,12 @@ TEST_CASE("windows: a registry key that is no game's is left alone") {
   CHECK_CONTAINS(scratch.savetool("wipe" + key.whole() + "--yes").err, "none of its values");
   CHECK(scratch.savetool("convert-backend in.reg" + key.whole() + "--overwrite").exit == 1);
   key.set({{unity_name("a"), dword(2)}});
+  CHECK_CONTAINS(
+      scratch.savetool("convert-backend in.reg" + replaced(key.whole() + ';', "' ;", "\\Below'"))
+          .err,
+      "inside the PlayerPrefs");
+  CHECK_CONTAINS(scratch.savetool("inspect" + GameKey().whole()).err, "has no such key");
+  CHECK_CONTAINS(scratch.savetool("convert-backend in.reg HKCU/Software/A").err, "only a key such");
   key.set({{"b", dword(1)}}, "\\Below");
   CHECK_CONTAINS(scratch.savetool("diff in.reg" + key.whole()).err, "keys below it");
   CHECK(key.values().size() == 2);

@@ -55,6 +55,12 @@ Result<Location> parse_location(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) {
     return fail(ErrorCode::Usage, "a location cannot hold a zero byte");
   }
+  if (os::kIsWindows && !registry_key_in(text) && os::file_identity(std::string(text)).empty() &&
+      is_one_of(lowercase(text.substr(0, text.find_first_of("\\/:"))),
+                "hkcu hkey_current_user hklm hkey_local_machine hku hkey_users")) {
+    return fail(ErrorCode::Usage,
+                R"(in the registry, only a key such as HKCU\Software\Company\Product can be used)");
+  }
   if (!has_scheme(text) || registry_key_in(text)) {
     return Location{"file", std::string(text)};
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "os/process.hpp"
 #include "save/c_api.h"
 #include "save/project.hpp"
 
@@ -36,6 +37,14 @@ save_result* answer(const Call& call) noexcept {
   } catch (...) {
     return nullptr;
   }
+}
+
+/// answer() for a call that runs none of the caller's steps. A deeply nested save can need more
+/// stack than a game's thread has.
+template <class Call>
+save_result* answer_on_large_stack(const Call& call) noexcept {
+  save_result* result = nullptr;
+  return os::run_with_large_stack([&] { result = answer(call); }) ? result : answer(call);
 }
 
 /// Fails for a null pointer, unless `size` is 0. `what` names the argument.

@@ -183,7 +183,7 @@ save_result* save_validate(const save_project* project, const void* save, size_t
 
 save_result* save_diff(const save_project* project, const void* before, size_t before_size,
                        const void* after, size_t after_size, const char* options) {
-  return answer([&]() -> save::Result<Answer> {
+  return save::c_api::answer_on_large_stack([&]() -> save::Result<Answer> {
     SAVE_TRY(request, Request::of(project, options,
                                   {"sections", "ignore", "only", "unordered", "ignoreNoise"}));
     SAVE_TRY(first, request.read(before, before_size, "before"));
@@ -194,7 +194,7 @@ save_result* save_diff(const save_project* project, const void* before, size_t b
 
 save_result* save_get(const save_project* project, const void* save, size_t size, const char* path,
                       const char* options) {
-  return answer([&]() -> save::Result<Answer> {
+  return save::c_api::answer_on_large_stack([&]() -> save::Result<Answer> {
     SAVE_TRY(request, Request::of(project, options, {"section"}));
     SAVE_TRY(address, request.address(path));
     SAVE_TRY(document, request.read(save, size));
@@ -205,7 +205,7 @@ save_result* save_get(const save_project* project, const void* save, size_t size
 
 save_result* save_set(const save_project* project, const void* save, size_t size, const char* path,
                       const char* json, const char* options) {
-  return answer([&]() -> save::Result<Answer> {
+  return save::c_api::answer_on_large_stack([&]() -> save::Result<Answer> {
     SAVE_TRY(request, Request::of(project, options, {"section"}));
     SAVE_TRY(address, request.address(path));
     SAVE_TRY(value, save::c_api::text_at(json, "json"));
@@ -218,7 +218,7 @@ save_result* save_set(const save_project* project, const void* save, size_t size
 
 save_result* save_redact(const save_project* project, const void* save, size_t size,
                          const char* options) {
-  return answer([&]() -> save::Result<Answer> {
+  return save::c_api::answer_on_large_stack([&]() -> save::Result<Answer> {
     SAVE_TRY(request, Request::of(project, options, {"private", "privateText"}));
     SAVE_TRY(document, request.read(save, size));
     return redact_bytes(request, document);

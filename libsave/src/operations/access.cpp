@@ -23,9 +23,11 @@ Error locate(const Model& model, const Scope& scope, Error error) {
 Result<std::string> checked_json(std::string_view json) {
   const Result<Tree> tree = read_json(std::string(json));
   if (!tree) {
-    return fail(ErrorCode::Usage,
-                "the new value is not JSON ({}). Text needs double quotes, as in '\"Ann\"'",
-                tree.error().message);
+    return fail(
+        ErrorCode::Usage,
+        "the new value is not JSON ({}). Text needs double quotes, as in \"Ann\", and a shell "
+        "removes those unless they are quoted or escaped",
+        tree.error().message);
   }
   return std::string(tree->root().json());
 }

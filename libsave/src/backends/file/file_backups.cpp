@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::string_view kEnding = ".old";
 constexpr std::string_view kSetAsideEnding = ".kept";
-constexpr std::string_view kMarkFile = "run";
 
 }  // namespace
 

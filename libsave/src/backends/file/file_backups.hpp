@@ -18,6 +18,8 @@ namespace save {
 
 class FileBackups {
  public:
+  static constexpr std::string_view kMarkFile = "run";
+
   explicit FileBackups(const std::string& file);
 
   /// Stores the backup of a write that is about to happen, and its mark.

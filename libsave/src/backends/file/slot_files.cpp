@@ -29,7 +29,7 @@ std::string digest_or_dash(const Bytes* bytes) {
 }  // namespace
 
 std::string own_folder(const std::string& file) {
-  return os::join(os::parent_of(file), ".savetool/" + os::name_of(file) + '~');
+  return os::join(os::join(os::parent_of(file), ".savetool"), os::name_of(file) + '~');
 }
 
 SlotFiles::SlotFiles(std::string file, std::size_t max_size)

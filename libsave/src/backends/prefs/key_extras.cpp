@@ -13,7 +13,7 @@ namespace save::prefs {
 namespace {
 
 std::string keys_folder(const std::string& file) {
-  return os::join(os::parent_of(file), fmt::format(".savetool/{}~keys", os::name_of(file)));
+  return os::join(os::join(os::parent_of(file), ".savetool"), os::name_of(file) + "~keys");
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "backends/prefs/live_key.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -7,6 +9,8 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "formats/syntax/prefs/registry_text.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
 #include "os/storage_errors.hpp"
@@ -21,6 +25,32 @@ constexpr std::string_view kKeyIntentHeader = "registry intent 1\n";
 const os::RegistryValue* value_named(const RegistryValues& values, const std::string& name) {
   const auto found = std::ranges::lower_bound(values, name, {}, &os::RegistryValue::name);
   return found != values.end() && found->name == name ? &*found : nullptr;
+}
+
+// The registry compares names in capitals, in every alphabet.
+std::string in_capitals(std::string_view name) {
+  std::string capitals;
+  while (!name.empty()) {
+    const Character next = first_character(name);
+    append_utf8(capitals,
+                static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(next.code))));
+    name.remove_prefix(next.size);
+  }
+  return capitals;
+}
+
+// A game's key with another below it would no longer be a save.
+Result<void> check_not_below_a_game(std::string key) {
+  while (key.find('\\') != std::string::npos) {
+    key.resize(key.rfind('\\'));
+    SAVE_TRY(above, os::read_registry_key(key));
+    if (above) {
+      return above->has_subkeys || !holds_prefs(above->values)
+                 ? Result<void>()
+                 : fail(ErrorCode::Refused, "it would lie inside the PlayerPrefs in HKCU\\{}", key);
+    }
+  }
+  return {};
 }
 
 // What turns the values `now` into `next`.
@@ -44,6 +74,11 @@ struct KeyChange {
 
 }  // namespace
 
+bool holds_prefs(const RegistryValues& values) {
+  return std::ranges::any_of(
+      values, [](const os::RegistryValue& value) { return key_in_name(value.name).has_value(); });
+}
+
 LiveKey::LiveKey(std::string key, std::string stand_in)
     : key_(std::move(key)), stand_in_(std::move(stand_in)) {}
 
@@ -54,7 +89,7 @@ Result<LiveKey> LiveKey::open(const std::string& key) {
     return fail(ErrorCode::Usage, R"(name the game's key, as in HKCU\Software\Company\Product)");
   }
   const std::string stored = os::stored_key_name(key);
-  return LiveKey(stored, os::join(folder, digest(std::string_view(lowercase(stored)))));
+  return LiveKey(stored, os::join(folder, digest(std::string_view(in_capitals(stored)))));
 }
 
 Result<LiveKey::State> LiveKey::stored() const {
@@ -126,6 +161,7 @@ Result<void> LiveKey::write(const std::optional<Bytes>& previous,
   SAVE_TRY(now, read());
   SAVE_CHECK(exported(now.values) == previous ? Result<void>() : conflict());
   SAVE_CHECK(now.interrupted ? carry_out(now.values) : Result<void>());
+  SAVE_CHECK(check_not_below_a_game(key_));
   // This fails on a key that the user may not change, before there is an intent to be stuck with.
   SAVE_CHECK(os::change_registry_key(key_, {}, {}));
   if (const KeyChange change(now.values, next); change.removed.size() + change.written.size() > 1) {

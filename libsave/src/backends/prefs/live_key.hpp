@@ -14,6 +14,9 @@
 
 namespace save::prefs {
 
+/// Whether any value is named as Unity names them.
+bool holds_prefs(const RegistryValues& values);
+
 class LiveKey {
  public:
   struct State {

@@ -227,10 +227,22 @@ class PrefsBackend final : public RecordBackend {
     return extras_under(all, prefix);
   }
 
-  // A backup of the whole file holds the key too. It is deleted with the key, since it could no
-  // longer be restored.
-  Result<RestOfRow> rest_of_row(const std::string& /*slot*/) override {
+  // A backup of the whole file is deleted with a key that it may hold.
+  Result<std::vector<std::string>> backups_with(const std::string& slot) const {
     SAVE_TRY(backups, FileBackups(path_).files());
+    for (const std::string& path : backups) {
+      SAVE_TRY(bytes, os::read_file(path, kDefaultMaxSize));
+      const Result<FilePtr> old = File::read(bytes.value_or(Bytes()));
+      if (old ? std::ranges::count((*old)->entries, prefix_ + slot, &Entry::key) > 0
+              : os::name_of(path) != FileBackups::kMarkFile) {
+        return std::move(backups);
+      }
+    }
+    return std::vector<std::string>();
+  }
+
+  Result<RestOfRow> rest_of_row(const std::string& slot) override {
+    SAVE_TRY(backups, backups_with(slot));
     return RestOfRow{.columns = {}, .files = backups};
   }
 
@@ -253,8 +265,9 @@ class PrefsBackend final : public RecordBackend {
     return file->changed({&change, 1});
   }
 
-  Result<void> remove_leftovers(const std::string& file) const {
-    SAVE_CHECK(FileBackups(path_).prune(std::nullopt));
+  Result<void> remove_leftovers(const std::string& file, const std::string& slot) const {
+    SAVE_TRY(backups, backups_with(slot));
+    SAVE_CHECK(backups.empty() ? Result<void>() : FileBackups(path_).prune(std::nullopt));
     SAVE_TRY(leftovers, os::Leftovers::in(os::parent_of(file)));
     for (const std::string& path : leftovers.of(file)) {
       SAVE_CHECK(os::remove_file(path));
@@ -292,7 +305,7 @@ class PrefsBackend final : public RecordBackend {
     SAVE_TRY(now, found.extras.read(found.value));
     SAVE_CHECK(expect({found.value, extras_under(now, kCompanionPrefix)}, change));
     if (!change.value) {
-      SAVE_CHECK(with_storage(remove_leftovers(target), StorageState::Unchanged));
+      SAVE_CHECK(with_storage(remove_leftovers(target, slot), StorageState::Unchanged));
     }
     Extras next = now;
     std::erase_if(next, [&](const auto& extra) { return change.drops(extra.first); });

@@ -1,5 +1,4 @@
 // A game's key in the live registry as one save. Its bytes are the key's export.
-#include <algorithm>
 #include <utility>
 
 #include "backends/file/file_backups.hpp"
@@ -11,19 +10,12 @@
 #include "backends/set_aside.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "formats/syntax/prefs/registry_text.hpp"
 #include "os/files.hpp"
 #include "os/storage_errors.hpp"
 
 namespace save {
 namespace prefs {
 namespace {
-
-// This keeps a slip of the hand from wiping or replacing another program's settings.
-bool holds_prefs(const RegistryValues& values) {
-  return std::ranges::any_of(
-      values, [](const os::RegistryValue& value) { return key_in_name(value.name).has_value(); });
-}
 
 class WholeKeyBackend final : public OneByOneBackend {
  public:
@@ -40,17 +32,24 @@ class WholeKeyBackend final : public OneByOneBackend {
   }
   std::string describe(const SlotId& /*slot*/) const override { return location_; }
   std::vector<std::string> identity(const SlotId& /*slot*/) override { return {key_.stand_in()}; }
-  Result<Listing> list() override { return Listing{{*named_slot()}}; }
+
+  Result<Listing> list() override {
+    SAVE_TRY(state, key_.read());
+    return state.values.empty()
+               ? fail(ErrorCode::NotFound, "the registry has no such key, or it is empty")
+               : Result(Listing{{*named_slot()}});
+  }
 
   Result<std::optional<Bundle>> read(const SlotId& /*slot*/) override {
     const Result<LiveKey::State> state = key_.read();
     if (!state) {
       return within(location_, state.error());
     }
+    // This keeps a slip of the hand from wiping or replacing other programs' settings.
     if (state->has_subkeys || (!state->values.empty() && !holds_prefs(state->values))) {
       return fail(ErrorCode::Refused,
                   R"({}: {}; name a game's key, as in HKCU\Software\Company\Product)", location_,
-                  state->has_subkeys ? "it has keys below it, which PlayerPrefs do not"
+                  state->has_subkeys ? "it has keys below it, so only prefs: can read it"
                                      : "none of its values is named as PlayerPrefs are");
     }
     const std::optional<Bytes> bytes = key_.exported(state->values);
@@ -107,7 +106,8 @@ class WholeKeyBackend final : public OneByOneBackend {
     Result<RegistryValues> values = values_in_export(bundle.data(), must_be_whole);
     values = !values || holds_prefs(*values) ? std::move(values)
                                              : fail(ErrorCode::Refused, "it holds no PlayerPrefs");
-    return values ? std::move(values) : within(location_ + ": the save for it", values.error());
+    return values ? std::move(values)
+                  : within(location_ + ": the registry cannot take this save", values.error());
   }
 
   Result<void> expect(const SlotId& slot, const std::optional<Bundle>& expected) {

@@ -49,6 +49,20 @@ void* Library::find(const char* name) {
 // NOLINTEND(concurrency-mt-unsafe)
 #endif
 
+bool run_with_large_stack(std::function<void()> work) {
+  pthread_attr_t attributes;
+  ::pthread_attr_init(&attributes);
+  ::pthread_attr_setstacksize(&attributes, kLargeStack);
+  const auto start = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_t thread{};
+  const bool started = ::pthread_create(&thread, &attributes, start, &work) == 0;
+  ::pthread_attr_destroy(&attributes);
+  return started && ::pthread_join(thread, nullptr) == 0;
+}
+
 QuietPipes::QuietPipes() {
   const sigset_t pipe = pipe_signal();
   sigset_t before;

@@ -1,6 +1,7 @@
 // Opening, reading and writing files.
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "os/windows/calls.hpp"
 
 namespace save::os {
@@ -59,6 +60,10 @@ Result<Descriptor> create_file(const std::string& path, const std::string& like,
   Descriptor file =
       owning(CreateFileW(name.c_str(), GENERIC_WRITE, kShareAll, &security, CREATE_NEW,
                          model == INVALID_FILE_ATTRIBUTES ? 0 : model & kKeptAttributes, nullptr));
+  if (!file && GetLastError() == ERROR_FILE_EXISTS && stored_name(path) != name_of(path)) {
+    return fail(ErrorCode::Refused, "{}: Windows takes this name and {} for the same file", shown,
+                stored_name(path));
+  }
   return file ? Result<Descriptor>(std::move(file)) : system_error(shown, "write");
 }
 

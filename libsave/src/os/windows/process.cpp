@@ -17,6 +17,21 @@ bool socket_timed_out() {
   return GetLastError() == WSAETIMEDOUT;
 }
 
+bool run_with_large_stack(std::function<void()> work) {
+  const auto start = [](void* function) -> DWORD {
+    (*static_cast<std::function<void()>*>(function))();
+    return 0;
+  };
+  HANDLE thread =
+      CreateThread(nullptr, kLargeStack, start, &work, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
+  if (thread == nullptr) {
+    return false;
+  }
+  WaitForSingleObject(thread, INFINITE);
+  CloseHandle(thread);
+  return true;
+}
+
 // Windows has no signal for a closed pipe.
 QuietPipes::QuietPipes() = default;
 QuietPipes::~QuietPipes() = default;

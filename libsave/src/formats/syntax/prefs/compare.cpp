@@ -118,8 +118,11 @@ std::vector<std::string> differences_outside_values(const File& a, const File& b
   if (a.is_registry() && b.is_registry() &&
       (a.flavour == Flavour::Wine) == (b.flavour == Flavour::Wine)) {
     if (const std::vector<std::string> keys = differing_registry_keys(a, b); !keys.empty()) {
-      sentences.push_back("registry keys differ outside the PlayerPrefs: " +
-                          listed(keys, kMostNames));
+      const bool is_renamed = a.sections.size() == 1 && b.sections.size() == 1 && keys.size() == 2;
+      sentences.push_back(is_renamed ? fmt::format("the name of the registry key was {}, and is {}",
+                                                   a.sections[0].name, b.sections[0].name)
+                                     : "registry keys differ outside the PlayerPrefs: " +
+                                           listed(keys, kMostNames));
     }
   }
   if (const std::vector<std::string> keys = keys_stored_differently(a, b); !keys.empty()) {

@@ -235,7 +235,8 @@ Result<FilePtr> read_registry(Bytes bytes, Flavour flavour) {
 Result<RegistryValues> values_in_export(const Bytes& bytes, bool must_be_whole) {
   const std::optional<Flavour> flavour = flavour_of(bytes.view());
   if (flavour < Flavour::Reg) {
-    return fail(ErrorCode::Refused, "it is no export of a registry key");
+    return fail(ErrorCode::Refused,
+                "it is not a .reg file. To store it as a string, name a slot after prefs:");
   }
   RegistryFile file;
   SAVE_CHECK(file.load(bytes, flavour.value_or(Flavour::Reg)));

@@ -231,6 +231,9 @@ std::optional<Setting> take_value(std::string_view& text, bool wine, bool named_
 }
 
 std::optional<os::RegistryValue> stored_value(std::string name, std::string_view text, bool wine) {
+  const std::string line =
+      std::string(text) + '\n';  // Without its end, an empty list is cut short.
+  text = line;
   std::optional<Spelled> value = take_spelled(text, wine);
   if (!value || (value->is_text && !is_utf8(value->content))) {
     return std::nullopt;
