@@ -82,7 +82,7 @@ for_linux() {
   installed libssl-dev "$lib"/lib{ssl,crypto}.a
   installed libhiredis-dev hiredis "$lib/libhiredis.a"
   cp "$lib/liblua5.4-c++.a" lib/liblua.a
-  installed liblua5.4-dev lua5.4/{lua.h,lua.hpp,luaconf.h,lualib.h,lauxlib.h}
+  installed liblua5.4-dev lua5.4/{lua.h,luaconf.h,lualib.h,lauxlib.h}
   cp "/usr/include/${lib##*/}/lua5.4-deb-multiarch.h" include/
 }
 
@@ -129,7 +129,7 @@ for_windows() {
   mkdir include/hiredis
   cp src/hiredis/code/*.h include/hiredis/
   cp -r src/{sqlite3/sqlite3.h,pcre2/out/pcre2.h,utf8proc/code/utf8proc.h,libzstd/code/lib/zstd*.h} \
-    src/lua5.4/code/src/{lua.h,lua.hpp,luaconf.h,lualib.h,lauxlib.h} src/lz4/code/lib/lz4*.h \
+    src/lua5.4/code/src/{lua.h,luaconf.h,lualib.h,lauxlib.h} src/lz4/code/lib/lz4*.h \
     src/pugixml/code/src/*.hpp src/rapidcheck/code/include/* include/
   openssl
   mariadb --toolchain "$here/mingw.cmake" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_STAGING_PREFIX="$prefix"

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <lua.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "project/lua/c_interface.hpp"
 #include "tree/value/tree.hpp"
 
 namespace save::lua {

@@ -3,7 +3,8 @@
 #pragma once
 
 #include <initializer_list>
-#include <lua.hpp>
+
+#include "project/lua/c_interface.hpp"
 
 namespace save::lua {
 

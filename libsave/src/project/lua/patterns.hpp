@@ -5,7 +5,7 @@
 // time, Lua's own function runs, and gives the result or the error.
 #pragma once
 
-#include <lua.hpp>
+#include "project/lua/c_interface.hpp"
 
 namespace save::lua {
 

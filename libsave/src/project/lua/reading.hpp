@@ -1,10 +1,10 @@
 // What a check or a condition sees of a save: its values, and the functions get and all.
 #pragma once
 
-#include <lua.hpp>
 #include <vector>
 
 #include "formats/model.hpp"
+#include "project/lua/c_interface.hpp"
 #include "tree/json/nested_json.hpp"
 
 namespace save::lua {

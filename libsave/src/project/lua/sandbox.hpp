@@ -4,8 +4,6 @@
 // again, and pcall hands it on. Lua is built as C++ here, so its errors unwind our frames too.
 #pragma once
 
-#include <lua.hpp>
-
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -15,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "project/lua/c_interface.hpp"
 #include "save/result.hpp"
 
 namespace save::lua {

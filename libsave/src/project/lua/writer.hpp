@@ -1,9 +1,9 @@
 // Writes what a script has made as JSON, copying from the save all that it left alone.
 #pragma once
 
-#include <lua.hpp>
 #include <vector>
 
+#include "project/lua/c_interface.hpp"
 #include "tree/value/splice.hpp"
 #include "tree/value/tree.hpp"
 
