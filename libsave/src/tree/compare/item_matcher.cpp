@@ -1,6 +1,7 @@
 #include "tree/compare/item_matcher.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
