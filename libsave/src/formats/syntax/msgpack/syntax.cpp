@@ -58,9 +58,8 @@ Evidence weigh(std::string_view bytes) {
     }
     const bool is_key = open.back().first && open.back().second % 2 == 0;
     const bool is_text = token->type == Type::Text && is_utf8(token->data);
-    const bool is_name =
-        is_text && !token->data.empty() &&
-        std::ranges::none_of(token->data, [](char c) { return c >= 0 && c < ' '; });
+    const bool is_name = is_text && !token->data.empty() &&
+                         std::ranges::none_of(token->data, [](unsigned char c) { return c < ' '; });
     const bool is_odd = token->type == Type::Text ? !is_text
                         : token->type == Type::Extension
                             ? token->number != 0xFF

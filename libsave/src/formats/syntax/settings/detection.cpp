@@ -13,7 +13,7 @@ constexpr std::size_t kLongestName = 256;
 
 bool is_plain_name(std::string_view name, std::string_view forbidden) {
   return !name.empty() && name.size() <= kLongestName && !holds_any_of(name, forbidden) &&
-         std::ranges::none_of(name, [](char c) { return c >= 0 && c < ' ' && c != '\t'; });
+         std::ranges::none_of(name, [](unsigned char c) { return c < ' ' && c != '\t'; });
 }
 
 bool is_literal(std::string_view word) {
