@@ -111,7 +111,7 @@ TEST_CASE("MySQL takes a password from the environment or a file and verifies TL
   CHECK_CONTAINS(said(by_address + "&tls=verify' /0"), "TLS");
   CHECK(said("SSL_CERT_FILE=server.pem " + by_name + "&tls=verify' /0") == "0 1\n");
 
-  const MariaDbServer plain;
+  const MariaDbServer plain("--skip-ssl");
   for (const char* mode : {"verify", "unverified"}) {
     CHECK_CONTAINS(said("savetool convert-backend a.sav '" + plain.url() + "?tls=" + mode + "'"),
                    "cannot connect");

@@ -54,7 +54,8 @@ void check_write_option(const std::string& primary, const std::string& replica) 
 }  // namespace
 
 TEST_CASE("replica: a lagging Redis replica takes no write and no part in a move") {
-  const RedisServer primary("--repl-diskless-sync-delay 0");
+  // Without a disk, Redis 8 sends the first copy over a second connection.
+  const RedisServer primary("--repl-diskless-sync no");
   primary.cli("mset save:a '[1]' save:b '[2]'");
   // The link stalls as soon as the replica acknowledges its first copy.
   const Relay link(primary.port(), "ACK", Relay::Fault::Stall, Relay::When::Before);

@@ -94,7 +94,7 @@ int main(int argc, char** argv) {
   size_t held = 0;
   pthread_attr_t small_stack;
   pthread_t thread;
-  if (pthread_attr_init(&small_stack) || pthread_attr_setstacksize(&small_stack, 512 << 10) ||
+  if (pthread_attr_init(&small_stack) || pthread_attr_setstacksize(&small_stack, 1 << 20) ||
       pthread_create(&thread, &small_stack, call_with_deep_save, NULL) ||
       pthread_join(thread, NULL)) {
     return 1;

@@ -399,7 +399,7 @@ const std::vector<FormatSample>& format_samples() {
 
 const std::vector<WrapperSample>& wrapper_samples() {
   const auto python = [](const std::string& call) {
-    return "/usr/bin/python3 -ISc 'import sys,zlib; sys.stdout.buffer.write(" + call +
+    return "/usr/bin/python3 -ISc 'import binascii,sys,zlib; sys.stdout.buffer.write(" + call +
            "(sys.stdin.buffer.read()))'";
   };
   // The key is that of the password "example" with this IV.
@@ -421,7 +421,8 @@ const std::vector<WrapperSample>& wrapper_samples() {
       godot::encryption_sample(),
       {"UTF-16LE", "iconv -f UTF-8 -t UTF-16LE", "iconv -t UTF-8 -f UTF-16LE", true},
       {"UTF-16BE", "iconv -f UTF-8 -t UTF-16BE", "iconv -t UTF-8 -f UTF-16BE", true},
-      {"base64", "base64 -w 32", R"(tr -d ' \t\r' | base64 -d)"},
+      {"base64", "base64 -w 32",
+       R"(tr -d ' \t\r\n' | )" + python("(lambda b: binascii.a2b_base64(b, strict_mode=True))")},
       {"deflate", python("(lambda b: zlib.compress(b, wbits=-15))"),
        python("(lambda b: zlib.decompress(b, -15))"), true},
       {"zlib as text", python("zlib.compress") + " | iconv -f LATIN1 -t UTF-8",

@@ -20,6 +20,6 @@ trap stop_wine EXIT
   "$WINE" wineboot
 } </dev/null >/dev/null 2>&1
 for program in savetool lantern; do
-  printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$WINE" "${build:?}/bin/$program.exe" >"$build/bin/$program"
-  chmod +x "$build/bin/$program"
+  printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$WINE" "${build:?}/bin/$program.exe" >"${build:?}/bin/$program"
+  chmod +x "${build:?}/bin/$program"
 done
