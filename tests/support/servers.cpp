@@ -104,7 +104,10 @@ MariaDbServer::MariaDbServer(const std::string& options, Accounts accounts) {
             "--max-allowed-packet=64M " +
             (accounts == Accounts::Yes ? "" : "--skip-grant-tables ") + options,
         [&] {
-          return folder_.shell("mariadb --no-defaults -S socket -u root -e 'CREATE DATABASE game'")
+          return folder_
+                     .shell(
+                         "mariadb --no-defaults --skip-ssl -S socket -u root -e 'CREATE DATABASE "
+                         "game'")
                      .exit == 0;
         });
 }
@@ -116,6 +119,7 @@ std::string MariaDbServer::url(const std::string& user) const {
 std::string MariaDbServer::sql(const std::string& statements) const {
   folder_.write("statements", statements);
   return output_of(
-      "mariadb --no-defaults -S socket -u root --default-character-set=utf8mb4 -BNr game "
+      "mariadb --no-defaults --skip-ssl -S socket -u root --default-character-set=utf8mb4 -BNr "
+      "game "
       "<statements");
 }

@@ -36,9 +36,10 @@ class Library {
 };
 
 /// Declares a member that points to the function `name` of the member `library`.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator
+// NOLINTBEGIN(bugprone-macro-parentheses): a declarator
 #define SAVE_IMPORT(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(library.find(#name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif
 
