@@ -64,7 +64,11 @@ class Installed(unittest.TestCase):
     def test_the_man_pages_are_current_and_pass_the_lint(self):
         """If they have drifted, ./dev manual writes them anew."""
         self.shell(f"mkdir man; '{SOURCE}/apps/manual/make.sh' '{PROGRAMS}/make_manual' man; "
-                   f"diff -r man '{SOURCE}/man'")
+                   f"diff -r -x '*.5' man '{SOURCE}/man'")
+        # Each version of lowdown writes other markup, so only the words of its pages are compared.
+        new, old = (re.findall(r"\w+", re.sub(".\b", "", self.shell(f"mandoc -T ascii {man}/*.5")))
+                    for man in ("man", f"'{SOURCE}/man'"))
+        self.assertTrue(new and new == old, "the pages of section 5 have drifted")
         self.assertEqual(self.shell("mandoc -T lint moved/share/man/man[15]/*"), "")
 
     def test_each_option_in_the_help_is_completed_and_in_a_man_page(self):
