@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# libraries.sh windows|linux FOLDER OPTIMISATION
+# libraries.sh windows|linux FOLDER
 # Fills FOLDER/include and FOLDER/lib with the static libraries of a self-contained savetool, and
 # FOLDER/licences with their terms. All come from Debian's packages, binary or source.
 set -euo pipefail
-readonly target=$1 optimisation=$3
+readonly target=$1 optimisation=-O2
 here=$(dirname "$(readlink -f "$0")")
 mkdir -p "$2"/{include,lib,licences,src}
 cd "$2"
