@@ -105,10 +105,6 @@ Result<Server> read_server(const Location& location, const ServerKind& kind) {
                     : parse_integer<std::uint16_t>(address.substr(colon + 1)).value_or(0);
   server.socket = option_of(location, "socket");
   // An empty host or port is more often an unset shell variable than a wish for a default.
-  if (os::kIsWindows && !server.socket.empty()) {
-    return fail(ErrorCode::Usage,
-                "on Windows a server is reached by its host and port, and not by socket=");
-  }
   if (server.port == 0 || (server.host.empty() && server.socket.empty())) {
     return fail(ErrorCode::Usage, "{}; write it as {}",
                 server.port == 0 ? "the port is no number from 1 to 65535" : "it names no host",
@@ -120,6 +116,10 @@ Result<Server> read_server(const Location& location, const ServerKind& kind) {
   server.connect_timeout = connect_timeout;
   server.timeout = timeout;
   server.password = password;
+  if (os::kIsWindows && !server.socket.empty()) {
+    return fail(ErrorCode::Usage,
+                "on Windows a server is reached by its host and port, and not by socket=");
+  }
   SAVE_TRY(tls, read_tls(location));
   server.tls = tls;
   const std::string replica = option_of(location, "replica", "refuse");
