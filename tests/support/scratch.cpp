@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 namespace fs = std::filesystem;
 
@@ -64,10 +65,15 @@ bool Scratch::exists(const std::string& name) const {
 }
 
 std::map<std::string, std::string> Scratch::files() const {
+  // Wine may still be deleting the lock of a process that was killed.
+  for (int waits = 0;
+       kUnderWine && waits < 100 && run_bash("test -e '" + path(".savetool-lock.pending'")) == 0;
+       ++waits) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
   std::map<std::string, std::string> found;
   for (const auto& entry : fs::recursive_directory_iterator(path(""))) {
-    // Windows may still be deleting the lock of a process that was killed.
-    if (entry.path().filename() != ".savetool-lock.pending" && entry.is_regular_file()) {
+    if (entry.is_regular_file()) {
       found[utf8_text(entry.path().lexically_relative(path("")))] = slurp(utf8_text(entry.path()));
     }
   }

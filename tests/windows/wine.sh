@@ -2,9 +2,12 @@
 # Source this with $build set to a build for Windows. It makes a Wine prefix that ends with the
 # script, and a script `savetool` and `lantern` beside those programs, which starts them under Wine.
 WINEPREFIX=$(mktemp -d)
-export WINEPREFIX WINE=/usr/lib/wine/wine64 WINEDEBUG=-all,err+virtual,err+module LC_ALL=C.UTF-8 SHELL=/bin/bash
+export WINEPREFIX WINE=$WINEPREFIX/wine WINEDEBUG=-all,err+virtual,err+module LC_ALL=C.UTF-8 SHELL=/bin/bash
 # Without these, a new prefix would try to download Mono and Gecko.
 export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe="
+# With random addresses, Wine now and then fails to start: "failed to map the shared user data".
+printf '#!/bin/sh\nexec setarch -R /usr/lib/wine/wine64 "$@"\n' >"$WINE"
+chmod +x "$WINE"
 stop_wine() {
   wineserver -k
   wineserver -w
