@@ -22,7 +22,7 @@ std::string folder_of(const std::string& file) {
 }
 
 std::size_t last_name_in(const std::string& folder) {
-  return folder.rfind('/', folder.size() - 2) + 1;
+  return folder.size() < 2 ? 0 : folder.rfind('/', folder.size() - 2) + 1;
 }
 
 std::string seen_from(std::string folder, const std::string& file) {
