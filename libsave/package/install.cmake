@@ -16,7 +16,7 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/libsave.pc.in libsave.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/libsave.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(DIRECTORY docs/schemas DESTINATION ${data}/savetool)
-install(DIRECTORY csharp DESTINATION ${data}/savetool)
+install(DIRECTORY libsave/csharp DESTINATION ${data}/savetool)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 if(SAVE_LIBRARIES)

@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export LD_LIBRARY_PATH=$build/lib
-cp -r "$source/csharp" .
+cp -r "$source/libsave/csharp" .
 mkdir Checks Crafting
 cp "$source/tests/bindings/Checks.cs" Checks
 cp csharp/Samples~/Crafting/Crafting.cs Crafting
