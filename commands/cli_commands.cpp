@@ -262,7 +262,7 @@ void add_replay(CommandLine& line) {
        "--strict --junit "
        "replay.xml\n\n"
        "Beside NAME.json may lie NAME.expected.json, NAME.refused or NAME.trace.json.",
-       "success", Format | AllowExec, "A fixture failed, or --strict found a gap"},
+       "success", Format | AllowExec | Jobs, "A fixture failed, or --strict found a gap"},
       run_replay, [](CLI::App& app, ReplayOptions& options) {
         locations(app, "PATH", options.paths, "Fixtures, or folders of them");
         app.add_option("--report", options.report, "Write a JSON report of every step")

@@ -1,8 +1,8 @@
 #include "diff.hpp"
 
-#include <future>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "diff_bytes.hpp"
 #include "diff_rules.hpp"
@@ -13,9 +13,21 @@
 namespace savetool {
 namespace {
 
-bool is_large_file(const std::string& location) {
-  constexpr std::uintmax_t kWorthAThread = 1 << 20;
-  return os::file_size(location) >= kWorthAThread;
+// The second is loaded after a failure of the first only if it is large, or with `needs_both`.
+std::pair<save::Result<save::Document>, save::Result<save::Document>> load_sides(
+    const Context& context, const save::Result<save::Slot>& earlier,
+    const save::Result<save::Slot>& later, bool needs_both) {
+  constexpr std::size_t kLarge = 1 << 20;
+  const Loader& loader = context.loader;
+  if (earlier && later && os::file_size(later->location()) >= kLarge) {
+    return save::load_pair(*earlier, loader.read_options(*earlier), *later,
+                           loader.read_options(*later), loader.jobs());
+  }
+  const auto load = [&](const save::Result<save::Slot>& slot) {
+    return slot ? slot->load(loader.read_options(*slot)) : slot.error();
+  };
+  const save::Result<save::Document> first = load(earlier);
+  return {first, first || needs_both ? load(later) : first};
 }
 
 // Beside a zip or a tree, a plain folder is a tree. A stream can be read only once, so it is not
@@ -47,9 +59,6 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
   if (!first->names_one_slot() && !second->names_one_slot()) {
     return diff_stores(job, *first, *second);
   }
-  const auto load = [&](const save::Result<save::Slot>& slot) {
-    return slot ? slot->load(context.loader.read_options(*slot)) : slot.error();
-  };
   const auto announce = [&](const save::Result<save::Document>& document) {
     if (document) {
       context.printer.announce(document->name(), document->findings());
@@ -63,12 +72,7 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
   }
   const save::Result<save::Slot> earlier = first->slot();
   const save::Result<save::Slot> later = earlier ? second->slot() : earlier;
-  auto loading = std::async(context.loader.jobs() > 1 && is_large_file(after)
-                                ? std::launch::async | std::launch::deferred
-                                : std::launch::deferred,
-                            [&] { return load(later); });
-  const save::Result<save::Document> a = load(earlier);
-  const save::Result<save::Document> b = a || job.options.redact ? loading.get() : a;
+  const auto [a, b] = load_sides(context, earlier, later, job.options.redact);
   if (job.options.redact) {
     learn_loaded(context, a, job.options.migrate);
     learn_loaded(context, b, job.options.migrate);

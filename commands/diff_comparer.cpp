@@ -9,6 +9,7 @@ namespace savetool {
 Comparer::Comparer(const Context& context, const DiffOptions& options, save::DiffOptions rules)
     : context_(context), options_(options), rules_(std::move(rules)) {
   rules_.jobs = context.loader.jobs();
+  rules_.lists_unchanged_records = context.printer.wants_reports();
 }
 
 save::Result<Comparison> Comparer::compare(const save::Document& a, const save::Document& b) const {

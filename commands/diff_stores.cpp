@@ -38,9 +38,12 @@ class StoreDiffer {
     for (const save::Slot& slot : slots.second) {
       pairs[slot.id().name].second = slot;
     }
-    for (const auto& [name, sides] : pairs) {
-      count_and_show(name, compare_slots(sides.first, sides.second));
-    }
+    const auto compare_all = [&] {
+      for (const auto& [name, sides] : pairs) {
+        count_and_show(name, compare_slots(sides.first, sides.second));
+      }
+    };
+    first_.read_together([&] { second_.read_together(compare_all); });
     for (const std::string& path : files) {
       count_and_show(path, compare_files(path));
     }

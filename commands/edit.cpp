@@ -55,7 +55,7 @@ class StoreEdit {
                                     const save::Bundle& bundle) {
     SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
     SAVE_TRY(left_out, where_.leave_out(document));
-    if (left_out && !loop_.writes_one_copy()) {
+    if (left_out && !loop_.copies_unchanged(*left_out)) {
       return std::move(*left_out);
     }
     SAVE_TRY(earlier, options_.resume ? slot.last_run(bundle) : std::optional<save::RunRecord>());

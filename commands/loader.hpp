@@ -44,7 +44,7 @@ class Loader {
     return read_options(slot.location());
   }
   save::MigrateOptions step_options() const {
-    return {.allow_exec = options_.allow_exec, .jobs = jobs_};
+    return {.allow_exec = options_.allow_exec, .jobs = jobs_, .step_texts = save::StepTexts::None};
   }
 
   save::Result<save::Store> open(std::string_view location, bool expect_store = false) const;

@@ -18,6 +18,9 @@ save::Result<save::MigrateOptions> targets_of(const Context& context,
                                               const MigrateOptions& options) {
   save::MigrateOptions parsed = context.loader.step_options();
   parsed.step_changes = options.destination.dry_run;
+  if (context.printer.wants_reports()) {
+    parsed.step_texts = save::StepTexts::Packed;
+  }
   for (const std::string& target : options.targets) {
     const std::size_t equals = target.rfind('=');
     const std::string text = target.substr(equals + 1);
@@ -198,9 +201,9 @@ class Migrator {
           slot.location() +
           ": it has no ladder, as the project gives its root no version and versionPath");
     }
-    context_.printer.report([&] {
-      return json_reports().migrate(slot.location(), report, written ? *written : std::nullopt,
-                                    written ? nullptr : &written.error());
+    context_.printer.stream_report([&](const save::JsonReports::Sink& sink) {
+      json_reports().migrate(slot.location(), report, written ? *written : std::nullopt,
+                             written ? nullptr : &written.error(), sink);
     });
     loop_.summary().add_versions(document, report.root);
     if (!written) {

@@ -57,18 +57,30 @@ Console Printer::err() const {
 }
 
 void Printer::report(const std::function<std::string()>& line) {
-  if (!options_.json && !keeping_) {
+  stream_report([&](const save::JsonReports::Sink& sink) { sink(line()); });
+}
+
+void Printer::stream_report(const std::function<void(const save::JsonReports::Sink&)>& write) {
+  if (!wants_reports()) {
     return;
   }
-  std::string text = line();
-  if (options_.json) {
-    if (progress_shown_ && (results_ != &std::cout || output_is_terminal())) {
-      show_progress("");
+  if (options_.json && progress_shown_ && (results_ != &std::cout || output_is_terminal())) {
+    show_progress("");
+  }
+  std::string kept;
+  write([&](std::string_view piece) {
+    if (options_.json) {
+      *results_ << piece;
     }
-    *results_ << text + '\n';
+    if (keeping_) {
+      kept += piece;
+    }
+  });
+  if (options_.json) {
+    *results_ << '\n';
   }
   if (keeping_) {
-    kept_.push_back(std::move(text));
+    kept_.push_back(std::move(kept));
   }
 }
 

@@ -13,6 +13,7 @@
 #include "render/console.hpp"
 #include "save/finding.hpp"
 #include "save/redact.hpp"
+#include "save/reports.hpp"
 
 namespace savetool {
 
@@ -29,6 +30,9 @@ class Printer {
   Console err() const;
   /// Prints or keeps a JSON report. `line` is called only if the report is needed.
   void report(const std::function<std::string()>& line);
+  /// The same for a report that `write` hands over in pieces.
+  void stream_report(const std::function<void(const save::JsonReports::Sink&)>& write);
+  bool wants_reports() const { return options_.json || keeping_; }
 
   void note(const std::string& message) const;
   void warn(const std::string& message) const;

@@ -135,15 +135,14 @@ class Replayer {
     save::Coverage exercised(set.project);
     std::vector<save::FixtureReport> held;  // Shapes are judged once all the fixtures are known.
     std::vector<std::size_t> held_cases;
-    for (const std::string& file : set.files) {
+    const auto take = [&](const std::string& file, save::Result<save::FixtureReport> report) {
       JunitCase& result =
           cases.emplace_back(JunitCase{suite, seen_from(home, path_of_fixture(file))});
-      auto report = save::replay(file, set.project, settings);
       if (!report) {
         worst_ = std::max(worst_, context_.failures.fail(file, report.error()));
         result.failure = with_advice(report.error());
         result.is_error = true;
-        continue;
+        return;
       }
       exercised.add(report->migration);
       if (options_.shapes) {
@@ -152,7 +151,8 @@ class Replayer {
       } else {
         show(set.project, *report, {}, result);
       }
-    }
+    };
+    save::replay_each(set, settings, context_.loader.jobs(), take);
     SAVE_TRY(shapes, save::check_shapes(held, set.project, options_.bless));
     std::map<std::string, std::vector<save::ShapeDrift>> drifts;
     for (const save::ShapeDrift& drift : shapes.drifts) {

@@ -69,7 +69,7 @@ class Setter {
                                     const save::Bundle& bundle) {
     SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
     SAVE_TRY(left_out, where_.leave_out(document));
-    if (left_out && !loop_.writes_one_copy()) {
+    if (left_out && !loop_.copies_unchanged(*left_out)) {
       return std::move(*left_out);
     }
     const save::EditedDocument same{document, {}};

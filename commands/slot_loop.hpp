@@ -55,7 +55,10 @@ class SlotLoop {
   /// The slots that a condition left out. They are not among slots().
   std::size_t left_out() const { return left_out_; }
   /// Whether one save is going to another place. It must arrive there even if nothing changes it.
-  bool writes_one_copy() const { return store_.names_one_slot() && options_.destination; }
+  /// One that lacks the section has an error to report instead.
+  bool copies_unchanged(const Plan& left_out) const {
+    return store_.names_one_slot() && options_.destination && !left_out.finish;
+  }
   bool was_cut_short() const { return cut_short_; }
   StoreSummary& summary() { return summary_; }
   /// The console for one slot's results. After the first 100 slots of a store, it prints only `bad`

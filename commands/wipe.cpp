@@ -77,6 +77,28 @@ bool confirmed(const Context& context, const std::vector<WipeTarget>& targets) {
   return answer == "y" || answer == "Y" || answer == "yes";
 }
 
+Exit wipe_targets(Context& context, std::span<const WipeTarget> targets) {
+  std::vector<std::pair<save::Slot, save::Bundle>> slots;
+  slots.reserve(targets.size());
+  for (const WipeTarget& each : targets) {
+    slots.emplace_back(each.slot, each.bundle);
+  }
+  Exit worst = Exit::Done;
+  save::wipe_all(slots, [&](std::size_t index, const save::Result<void>& wiped) {
+    const WipeTarget& each = targets[index];
+    if (!wiped) {
+      worst = std::max(worst, context.failures.fail(each.slot.location(), wiped.error()));
+      return;
+    }
+    context.printer.report(
+        [&] { return save::JsonReports::wipe(each.slot.location(), each.items, true); });
+    for (const std::string& item : each.items) {
+      context.printer.out().print("Deleted " + item);
+    }
+  });
+  return worst;
+}
+
 }  // namespace
 
 Outcome run_wipe(Context& context, const WipeOptions& options) {
@@ -84,13 +106,15 @@ Outcome run_wipe(Context& context, const WipeOptions& options) {
   SAVE_TRY(slots,
            options.all_local ? local_saves(context, store, options) : context.loader.select(store));
   std::vector<WipeTarget> targets;
-  Exit worst = context.failures.for_each(slots, [&](const save::Slot& slot) -> Outcome {
+  const auto add_target = [&](const save::Slot& slot) -> Outcome {
     SAVE_TRY(target, wipe_target_for(context, store, slot, options.all_local));
     if (target) {
       targets.push_back(std::move(*target));
     }
     return Exit::Done;
-  });
+  };
+  Exit worst = Exit::Done;
+  store.read_together([&] { worst = context.failures.for_each(slots, add_target); });
   if (targets.empty()) {
     return worst != Exit::Done
                ? Outcome(worst)
@@ -105,18 +129,7 @@ Outcome run_wipe(Context& context, const WipeOptions& options) {
     context.printer.warn("nothing was deleted; --yes deletes without asking");
     return std::max(worst, Exit::No);
   }
-  for (const WipeTarget& each : targets) {
-    if (const save::Result<void> wiped = each.slot.wipe(each.bundle); !wiped) {
-      worst = std::max(worst, context.failures.fail(each.slot.location(), wiped.error()));
-      continue;
-    }
-    context.printer.report(
-        [&] { return save::JsonReports::wipe(each.slot.location(), each.items, true); });
-    for (const std::string& item : each.items) {
-      context.printer.out().print("Deleted " + item);
-    }
-  }
-  return worst;
+  return std::max(worst, wipe_targets(context, targets));
 }
 
 }  // namespace savetool

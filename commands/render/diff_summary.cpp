@@ -14,6 +14,8 @@ struct Tally {
     for (const save::SaveDiffEntry& entry : report.entries) {
       add(entry);
     }
+    unchanged += report.unlisted_count;
+    noun = report.unlisted_count > 0 ? "record" : noun;
     ignored += report.ignored_count;
     outside += report.outside_count;
     renumbered += report.renumbered_count;

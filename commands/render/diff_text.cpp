@@ -73,7 +73,8 @@ void print_stat(const Console& out, const save::SaveDiffReport& report) {
       ++counts[{entry.section.has_value(), title}][static_cast<std::size_t>(entry.operation)];
     }
     for (const save::Change& change : entry.changes) {
-      const bool by_member = report.entries.size() == 1 && !entry.section && !change.path.empty();
+      const bool by_member = report.entries.size() + report.unlisted_count == 1 && !entry.section &&
+                             !change.path.empty();
       auto& count = counts[{entry.section.has_value(),
                             by_member ? with_any_item(steps_of(change.path).front()) : title}];
       ++count[change.noise ? kNoise : static_cast<std::size_t>(change.operation)];

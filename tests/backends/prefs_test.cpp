@@ -247,3 +247,51 @@ TEST_CASE("moving a key away keeps a backup of the prefs file that never held it
       "cmp before .savetool/mine~/*.old");
   CHECK_MESSAGE(run.exit == 0, run.err);
 }
+
+TEST_CASE("many keys are copied and migrated and wiped together, and a bad one fails alone") {
+  for (const std::string name : kFlavours) {
+    CAPTURE(name);
+    const Scratch scratch("prefs");
+    for (int i = 0; i < 20; ++i) {
+      scratch.write("in/s" + std::to_string(i) + ".json",
+                    R"({"v":1,"n":)" + std::to_string(i) + '}');
+    }
+    scratch.write("in/s13.json", "{\"v\":1,\"n\":\"\xFF\"}");
+    scratch.write("in/s7.json.retired", "gone\n");
+    scratch.write("savetool.json", R"({"root":{"version":2,"versionPath":"v","steps":[
+        {"from":1,"to":2,"ops":[{"op":"rename","path":"n","to":"m"}]}]}})");
+    const std::string store = " 'prefs:" + name + "?prefix=many.' ";
+    const Run copied = scratch.savetool("convert-backend in" + store);
+    CHECK_CONTAINS(copied.out, "19 copied, 1 failed.");
+    CHECK_CONTAINS(copied.err, "slot=s13: PlayerPrefs hold only UTF-8");
+    CHECK_CONTAINS(scratch.savetool("migrate --in-place" + store).out, "19 migrated");
+    CHECK(scratch.savetool("get " + name + R"( '["many.s19"].m')").out == "19\n");
+    CHECK(scratch.savetool("restore" + store).exit == 0);
+    CHECK(scratch.shell("savetool convert-backend" + store + "out/ && diff -r -x 's13*' in out")
+              .exit == 0);
+    CHECK(scratch.savetool("wipe --yes" + store).exit == 0);
+    CHECK(scratch.read(name) == fixture("prefs/" + name));
+    CHECK_FALSE(scratch.exists(".savetool"));
+  }
+}
+
+TEST_CASE("a key that is saved after it was listed is not wiped, and the others are") {
+  const Scratch scratch;
+  const std::string whole = "prefs:" + scratch.path("prefs") + "?prefix=s.";
+  const TestStore other{"", whole};
+  for (const char* name : {"a", "b", "c"}) {
+    must(other(name).put(saved("[1]")));
+  }
+  std::vector<std::pair<save::Slot, save::Bundle>> listed;
+  for (const save::Slot& slot : must(must(save::Store::open(whole)).select()).slots) {
+    listed.emplace_back(slot, must(slot.read()));
+  }
+  must(other("b").put(saved("[2]"), {.overwrite = true}));
+  std::string outcomes;
+  save::wipe_all(listed, [&](std::size_t index, const save::Result<void>& wiped) {
+    outcomes += std::to_string(index) + error_of(wiped).substr(0, 8) + ';';
+  });
+  CHECK(outcomes == "0no error;1conflict;2no error;");
+  CHECK(bytes_of(other("b")) == "[2]");
+  CHECK(must(must(save::Store::open(whole)).select()).slots.size() == 1);
+}

@@ -7,13 +7,17 @@ from pathlib import Path
 import archives
 import fixes
 import games
+import growth
 import inputs
+import plain
 import saves
 import stores
 import unreal
 
 USUAL = [saves.large, saves.tiny, saves.lists, saves.xml, saves.tiles, saves.worlds,
-         unreal.gvas, archives.zips, stores.database, fixes.where, stores.cluster]
+         plain.plain, plain.renames, plain.ladder, plain.replay, stores.prefs,
+         unreal.gvas, archives.zips, stores.database, fixes.where, stores.cluster,
+         growth.commands]
 # A function called zip would hide Python's own.
 PARTS = {part.__name__.replace("zips", "zip"): part
          for part in [*USUAL, stores.million, games.frame]}

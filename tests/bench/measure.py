@@ -1,9 +1,11 @@
 """Times whole commands."""
 
+import resource
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,18 +32,29 @@ def shell(command: str, folder: Path) -> str:
                           stdout=subprocess.PIPE).stdout
 
 
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_once(job: Job, folder: Path) -> Measure:
     shell(job.before, folder)
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), cpu_of_children()
     # Through time(1), since a child of this process would start from its peak memory.
-    child = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", "-o", "usage.txt", "dash", "-c",
+    child = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "usage.txt", "dash", "-c",
                             f"{{ {job.command}; }} >out.txt"], cwd=folder, check=False)
-    seconds = time.perf_counter() - started
-    output = (folder / "out.txt").read_text(encoding="utf-8")
+    seconds, cpu = time.perf_counter() - started, cpu_of_children() - cpu
+    output = (folder / "out.txt").read_text(encoding="utf-8", errors="replace")
     if child.returncode != job.exit_code or job.says not in output:
         sys.exit(f"{job.command} exited with {child.returncode}, and printed:\n{output[-2000:]}")
-    user, system, kibibytes = (folder / "usage.txt").read_text().split()[-3:]
-    return Measure(seconds, float(user) + float(system), int(kibibytes) * 1024 / 1e6, output)
+    kibibytes = (folder / "usage.txt").read_text().split()[-1]
+    return Measure(seconds, cpu, int(kibibytes) * 1024 / 1e6, output)
+
+
+def typical(runs: Sequence[Measure]) -> Measure:
+    return Measure(statistics.median(run.seconds for run in runs),
+                   statistics.median(run.cpu for run in runs),
+                   max(run.megabytes for run in runs), runs[-1].output)
 
 
 def measure(jobs: list[Job], folder: Path, runs: int = 5) -> list[Measure]:
@@ -49,10 +62,8 @@ def measure(jobs: list[Job], folder: Path, runs: int = 5) -> list[Measure]:
     rounds = [[run_once(job, folder) for job in jobs] for _ in range(runs)]
     results = []
     for job, each in zip(jobs, zip(*rounds)):
-        result = Measure(statistics.median(run.seconds for run in each),
-                         statistics.median(run.cpu for run in each),
-                         max(run.megabytes for run in each), each[-1].output)
-        print(f"  {job.label:44}{result.seconds:8.3f} s{result.cpu:8.2f} s CPU"
+        result = typical(each)
+        print(f"  {job.label:44}{result.seconds:8.3f} s{result.cpu:8.3f} s CPU"
               f"{result.megabytes:7.0f} MB", flush=True)
         results.append(result)
     return results
@@ -60,9 +71,10 @@ def measure(jobs: list[Job], folder: Path, runs: int = 5) -> list[Measure]:
 
 def compare(ours: Measure, peer: Measure, name: str) -> None:
     print(f"  = {peer.seconds / ours.seconds:.2f} times as fast as {name}; "
-          f"{peer.cpu / max(ours.cpu, 0.01):.2f} by CPU time")
+          f"{peer.cpu / ours.cpu:.2f} by CPU time")
 
 
 def growth(small: Measure, large: Measure) -> None:
-    print(f"  = ten times the input takes {large.seconds / small.seconds:.1f} times the time and "
+    print(f"  = ten times the input takes {large.seconds / small.seconds:.1f} times the time, "
+          f"{large.cpu / small.cpu:.1f} times the CPU time and "
           f"{large.megabytes / small.megabytes:.1f} times the memory")

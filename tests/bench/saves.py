@@ -1,10 +1,11 @@
 """Benchmarks of single saves."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import inputs
-from measure import Job, compare, growth, measure
+from measure import Job, compare, growth, measure, shell
 
 OPEN = "'.packageSections[].payload |= fromjson'"
 RENAME = ("'.packageSections[3] |= (.schemaVersion = 2 | .payload |= (fromjson | "
@@ -60,11 +61,14 @@ def large(folder: Path) -> None:
 def tiny(folder: Path) -> None:
     inputs.write_saves(folder, inputs.ENTITIES // 1000)
     print(f"Saves of {(folder / 'a.json').stat().st_size / 1e3:.0f} KB, 100 times over")
-    jobs = [ours()[0], by_text("jaq" if shutil.which("jaq") else "jq", "b.json")]
+    portable = replace(ours()[0], label="the portable savetool",
+                       command="savetool-portable diff a.json b.json")
+    jobs = [ours()[0], portable, by_text("jaq" if shutil.which("jaq") else "jq", "b.json")]
     for job in jobs:
         job.command = f"for i in $(seq 100); do {job.command}; done"
-    ours_then_peer = measure(jobs, folder)
-    compare(ours_then_peer[0], ours_then_peer[1], jobs[1].label)
+    *builds, peer = measure(jobs, folder)
+    for job, build in zip(jobs, builds):
+        compare(build, peer, f"{jobs[-1].label}, for {job.label}")
 
 
 def lists(folder: Path) -> None:
@@ -117,3 +121,9 @@ def worlds(folder: Path) -> None:
         + [Job("cat and sync of the larger",
                f"cat world{inputs.WORLD_SIZES[1]}.bin* >result.bin && sync result.bin")], folder)
     growth(small, big)
+    size = 175_000
+    inputs.write_world(folder / "logged.bin", size)
+    shell("cp logged.bin a.bin; savetool compact logged.bin -o b.bin", folder)
+    print(f"Comparing a checkpoint of {(folder / 'a.bin').stat().st_size / 1e6:.1f} MB with the "
+          "state after its log")
+    measure([Job("savetool diff", "savetool diff a.bin b.bin", 1, " changes in ")], folder)

@@ -5,10 +5,11 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import inputs
-from measure import Job, compare, measure, shell
+from measure import Job, compare, growth, measure, shell
 
 
 def migrating(label: str, store: str, slots: int, before: str = "true") -> Job:
@@ -30,12 +31,42 @@ def database(folder: Path) -> None:
     size = inputs.write_database(folder / "seed.db", slots)
     print(f"{slots:,} slots of {size / 1e3:.1f} KB in SQLite, in place")
     fresh = "cp seed.db work.db && sync work.db"
-    ours, python = measure([
+    script = f"/usr/bin/python3 '{Path(__file__).with_name('peer_migrate.py')}' work.db"
+    ours, python, careful = measure([
         migrating("savetool migrate", "sqlite:work.db", slots, fresh),
-        Job("Python, with no backup or read-back",
-            f"/usr/bin/python3 '{Path(__file__).with_name('peer_migrate.py')}' work.db",
-            before=fresh)], folder, 3)
+        Job("Python, with no backup or read-back", script, before=fresh),
+        Job("Python, with backups and a conflict check", script + " careful", before=fresh)],
+        folder, 3)
     compare(ours, python, "Python")
+    compare(ours, careful, "Python with backups")
+
+
+def prefs(folder: Path) -> None:
+    print("Slots of 4.9 KB in a PlayerPrefs file")
+    sizes = (100, 1000)
+    for slots in sizes:
+        inputs.write_database(folder / f"{slots}.db", slots)
+        shell(f"savetool convert-backend sqlite:{slots}.db 'prefs:{slots}.xml?prefix=save.'",
+              folder)
+    store = "'prefs:work.xml?prefix=save.'"
+    clean = "rm -rf .savetool work.xml*"
+
+    def jobs(slots: int) -> list[Job]:
+        fresh = f"{clean}; cp {slots}.xml work.xml"
+        return [replace(copying(f"copying {slots:,} in", f"sqlite:{slots}.db", store, slots),
+                        before=clean),
+                replace(copying(f"copying {slots:,} out", store, "sqlite:out.db", slots),
+                        before=f"{fresh}; rm -f out.db"),
+                Job(f"comparing {slots:,}", f"savetool diff {store} sqlite:{slots}.db", 0,
+                    f"{slots} the same", fresh),
+                migrating(f"migrating {slots:,}", store, slots, fresh),
+                Job(f"restoring {slots:,}", f"savetool restore {store}", 0, f"{slots} restored",
+                    f"{fresh}; savetool migrate {store} --in-place --project ops.json"),
+                Job(f"wiping {slots:,}", f"savetool wipe {store} --yes", 0,
+                    f"player{slots - 1:07}\n", fresh)]
+
+    for pair in zip(*map(jobs, sizes)):
+        growth(*measure(list(pair), folder, 3))
 
 
 def free_port() -> int:

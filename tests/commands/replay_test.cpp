@@ -97,3 +97,18 @@ TEST_CASE("a failure shows under quiet and replaces an earlier passing report") 
   CHECK(scratch.savetool("replay . --report r.json").exit == 2);
   CHECK(scratch.read("r.json").starts_with(R"({"reportVersion":1,"success":false,)"));
 }
+
+TEST_CASE("threads: many fixtures give the same lines in the same order on any number of threads") {
+  const Scratch scratch;
+  scratch.write("savetool.json", R"({"root":{"version":2,"versionPath":"v","steps":[
+      {"from":1,"to":2,"ops":[{"op":"rename","path":"n","to":"m"}]}]}})");
+  for (int i = 0; i < 600; ++i) {
+    const std::string name = "d" + std::to_string(i % 3) + "/s" + std::to_string(i);
+    scratch.write(name + ".json", R"({"v":1,"n":)" + std::to_string(i) + '}');
+    scratch.write(name + ".expected.json",
+                  R"({"v":2,"m":)" + std::to_string(i == 77 ? 0 : i) + '}');
+  }
+  const Run alone = scratch.savetool("replay . -j1");
+  CHECK_CONTAINS(alone.out, "599 passed, 1 failed");
+  CHECK(scratch.savetool("replay . -j4").out == alone.out);
+}

@@ -186,3 +186,15 @@ TEST_CASE("an edit beside a game that keeps saving loses no save and can be undo
     }
   });
 }
+
+TEST_CASE("an edit of a section that the save lacks writes no copy") {
+  const Scratch scratch("zoa");
+  scratch.write("fix.lua", "function migrate(p) end");
+  for (const std::string command :
+       {"edit after.json --lua fix.lua", "set after.json n 1 --where true"}) {
+    const Run run = scratch.savetool(command + " --section nope -o out.json");
+    CHECK(run.exit == 2);
+    CHECK_CONTAINS(run.err, "no section nope");
+    CHECK_FALSE(scratch.exists("out.json"));
+  }
+}

@@ -207,3 +207,31 @@ TEST_CASE("a string whose stated length is wrong is a damaged payload") {
   CHECK_CONTAINS(error_of(wrong.get(in_record("s"))), "the length that its header gives");
   CHECK(must(save::diff(sound, wrong)).has_changes());
 }
+
+TEST_CASE("unchanged records that are only counted still give their entities' names") {
+  for (const std::uint64_t later : {0U, 100U}) {
+    const auto records = [](std::uint64_t first, std::string_view health) {
+      std::vector<Record> all;
+      for (const char* name : {R"({"n":"Ash"})", R"({"n":"Elm"})", R"({"n":"Oak"})"}) {
+        all.push_back(component(++first, "Game.Name", name));
+        all.push_back(component(first, "Health", R"({"hp":1})"));
+      }
+      all.back().payload = health;
+      return all;
+    };
+    const auto a = records(0, R"({"hp":1})");
+    const auto b = records(later, R"({"hp":2})");
+    for (const char* key : {"", "Game.Name"}) {
+      const auto whole = compared(a, b, {.entity_key = key});
+      const auto brief = compared(a, b, {.entity_key = key, .lists_unchanged_records = false});
+      CHECK(whole.unlisted_count == 0);
+      CHECK(brief.unlisted_count == 3);
+      CHECK(brief.count(save::SaveDiffOperation::Unchanged) == 5);
+      CHECK(changes_in(brief) == changes_in(whole));
+      CHECK(brief.entries_by_operation(save::SaveDiffOperation::Modified).at(0)->entity_label ==
+            "Oak");
+      CHECK_FALSE(
+          compared(a, a, {.entity_key = key, .lists_unchanged_records = false}).has_changes());
+    }
+  }
+}

@@ -90,3 +90,44 @@ TEST_CASE("threads: a large save gives the same results on any number of threads
   CHECK_CONTAINS(alone, "12 changes");
   CHECK(run_on("4") == alone);
 }
+
+TEST_CASE("vectors: a long list of integers is counted and checked as nlohmann_json has it") {
+  std::mt19937 random(4);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same lists each time
+  constexpr std::array kNumbers{"0", "7", "10", "-1", "-0", "305", " 4", "1.5"};
+  constexpr std::string_view kTypos = "0,- 1.]x";
+  for (int round = 0; round < 1500; ++round) {
+    const std::size_t kinds = 1 + random() % kNumbers.size();
+    std::string text = "[0";
+    for (int i = 0; i < 700; ++i) {
+      text += ',' + std::string(kNumbers.at(random() % kinds));
+    }
+    text.insert(text.size() - random() % 300, 1, kTypos[random() % kTypos.size()]);
+    text = R"({"l":)" + text + R"(],"after":1})";
+    CAPTURE(text);
+    const auto read = save::Document::parse(text, {.format = "json"});
+    const bool is_strict = read && codes_of(*read).empty();
+    REQUIRE(is_strict == nlohmann::json::accept(text));
+    if (is_strict) {
+      REQUIRE(must(read->get({"l[*]"})).size() == nlohmann::json::parse(text)["l"].size());
+    }
+  }
+}
+
+TEST_CASE("vectors: a special character is found wherever it lies in a long text of any syntax") {
+  for (std::size_t before = 0; before < 200; ++before) {
+    const auto around = [&](const std::string& middle) {
+      return std::string(before, 'u') + middle + std::string(150, 'u');
+    };
+    const auto text_in = [](const std::string& text, const char* path) {
+      return must(document(text).get({path})).front().raw;
+    };
+    for (const auto& [spelled, meant] :
+         {std::pair("&amp;", "&"), {"\\", "\\"}, {"\"", "\""}, {"é", "é"}, {"<!-- -->", ""}}) {
+      REQUIRE(text_in("<a><b>" + around(spelled) + "</b></a>", "b") == around(meant));
+    }
+    REQUIRE(text_in("<a b='" + around("\"") + "' c='" + around("") + "'/>", "@b") == around("\""));
+    REQUIRE(text_in("{'b':'" + around("\\'\"") + "',}", "b") == around("'\""));
+    REQUIRE(text_in("[s]\n\nb=\"" + around("\\\"") + "\"\nc=Vector2(1, 2)\n", "s.b") ==
+            around("\""));
+  }
+}

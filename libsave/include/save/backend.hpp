@@ -62,6 +62,12 @@ struct SlotWrite {
   std::optional<Bundle> sound_backup{};
 };
 
+/// The arguments of one remove().
+struct SlotRemoval {
+  SlotId slot;
+  Bundle current;
+};
+
 /// One opened location, for one thread at a time. Only write() may create anything.
 class SAVE_API SaveBackend {
  public:
@@ -73,6 +79,8 @@ class SAVE_API SaveBackend {
     bool reads_back = false;
     bool holds_settings = false;  ///< Some slots may be settings rather than saves.
     bool is_folder = false;       ///< Its slots are files, which users know by their file names.
+    /// Each call reads or rewrites the whole store, so a batch should have as many slots as fit.
+    bool is_one_file = false;
   };
 
   SaveBackend() = default;
@@ -149,6 +157,11 @@ class SAVE_API SaveBackend {
   virtual std::optional<std::string> read_head(const SlotId& /*slot*/, std::size_t /*size*/) {
     return std::nullopt;
   }
+  /// Runs `reads`, which changes nothing. Its calls may all be answered from one state of the
+  /// store.
+  virtual void read_together(const std::function<void()>& reads) { reads(); }
+  /// Does each removal as remove() would. One failure must not fail the others.
+  virtual std::vector<Result<void>> remove_many(std::span<const SlotRemoval> removals);
 };
 
 /// What a file's name and first bytes say about it. It lets a folder find slots and their

@@ -97,6 +97,8 @@ struct SAVE_API SaveDiffReport {
   std::size_t renumbered_count = 0;
   /// Changes that are not listed because they lie outside DiffOptions::only.
   std::size_t outside_count = 0;
+  /// Unchanged records that have no entry; see DiffOptions::lists_unchanged_records.
+  std::size_t unlisted_count = 0;
 
   /// Noise counts, unless it was left out. So do the changes in `outside_count`.
   bool has_changes() const;
@@ -136,6 +138,9 @@ struct DiffOptions {
   /// Paths as in `ignore`. If there are any, the report lists only the changes at or below them,
   /// and those to a whole value that contains one. It counts the others in `outside_count`.
   std::vector<std::string> only{};
+  /// If false, the unchanged records of a world may be counted in `unlisted_count` and not listed,
+  /// which is several times faster.
+  bool lists_unchanged_records = true;
 };
 
 /// Compares in memory. Fails for a wrong rule, a save past a limit, or saves that cannot be paired.

@@ -56,6 +56,16 @@ struct MigrationReplayStep {
   std::vector<std::size_t> idle_ops{};  ///< The indexes of the ops that changed nothing.
   /// With MigrateOptions::step_changes: what the step changed, even if it was then refused.
   std::optional<std::vector<Change>> changes{};
+  /// With StepTexts::Packed: the output in a form that only JsonReports reads.
+  Bytes packed_output{};
+};
+
+/// How a report holds the texts between one step and the next. A ladder's first input and last
+/// output are always whole.
+enum class StepTexts : std::uint8_t {
+  Whole,
+  Packed,  ///< Large ones are left empty, and each is kept as its difference from the one before.
+  None,    ///< They are left empty.
 };
 
 /// The steps that ran on the root or on one section.
@@ -79,6 +89,7 @@ struct MigrateOptions {
   bool only_targets = false;  ///< Migrate only the owners in `targets`.
   std::size_t jobs = 1;       ///< Threads for a large save's sections, counting the caller's.
   bool checks = true;         ///< Run the project's checks on what is at its current version.
+  StepTexts step_texts = StepTexts::Whole;
 };
 
 /// The result of migrate(). It owns its data.

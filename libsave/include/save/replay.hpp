@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
@@ -77,6 +78,13 @@ SAVE_API Result<Fixtures> find_fixtures(const std::vector<std::string>& paths,
 /// failed, a limit was exceeded, or the project does not suit the format.
 SAVE_API Result<FixtureReport> replay(const std::string& file, const Project& project,
                                       const ReplayOptions& options = {});
+
+/// Calls `visit` with what replay() gives for each of the set's files, in order and on the caller's
+/// thread. It uses up to `jobs` threads, but only one to bless. With many fixtures in a folder it
+/// is far faster than replay(), which lists that folder for each.
+SAVE_API void replay_each(
+    const FixtureSet& set, const ReplayOptions& options, std::size_t jobs,
+    const std::function<void(const std::string& file, Result<FixtureReport> report)>& visit);
 
 /// One difference in shape, with all the fixtures that have it.
 struct ShapeDrift {

@@ -71,6 +71,8 @@ class SAVE_API JsonReports {
  public:
   /// Returns the text to append to a message for one of its hints.
   using Advice = std::function<std::string(const Hint&)>;
+  /// Takes the pieces of a report in order.
+  using Sink = std::function<void(std::string_view)>;
 
   /// Without `advice`, messages are written as they are.
   explicit JsonReports(Advice advice = {}) : advice_(std::move(advice)) {}
@@ -89,6 +91,9 @@ class SAVE_API JsonReports {
   /// `failure` is why the migration was refused or could not be written, or null.
   std::string migrate(std::string_view location, const MigrationReport& report,
                       const std::optional<Written>& written, const Error* failure) const;
+  /// The same in pieces, since it holds the save's text twice for each step.
+  void migrate(std::string_view location, const MigrationReport& report,
+               const std::optional<Written>& written, const Error* failure, const Sink& sink) const;
   /// `failure` is why the edit was refused or could not be written, or null.
   std::string edit(const Slot& slot, const EditReport& report,
                    const std::optional<Written>& written, const Error* failure) const;

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "save/backend.hpp"
@@ -126,6 +127,8 @@ class SAVE_API Slot {
   friend struct SlotAccess;
   friend class Store;
   friend class Sweep;
+  friend SAVE_API void wipe_all(std::span<const std::pair<Slot, Bundle>> slots,
+                                const std::function<void(std::size_t, const Result<void>&)>& done);
   friend SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
 
   std::shared_ptr<SaveBackend> backend_;
@@ -191,6 +194,10 @@ class SAVE_API Store {
   Result<LocalSaves> local_saves(const std::vector<std::string>& globs = {},
                                  const std::vector<Store>& prefs = {}) const;
 
+  /// Runs `reads`, which changes nothing. What it reads from this store's slots may all come from
+  /// one moment, which spares a store that is one file from being read again for each slot.
+  void read_together(const std::function<void()>& reads) const { backend_->read_together(reads); }
+
   /// Whether a slot of this store may hold a game's settings rather than a save. Such a slot should
   /// be deleted or rewritten only if the user has selected it by name.
   bool may_be_settings(const Bundle& bundle) const;
@@ -220,6 +227,20 @@ class SAVE_API Store {
 /// Deletes `from`, which holds `bundle`, once `to` has been read and found to hold all of it too.
 /// If `to` cannot be read again after that, `bundle` is put back, but no backup or expiry is.
 SAVE_API Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle);
+
+/// What Slot::load() gives for each of two saves that are to be compared. They are read on two
+/// threads if `jobs` allows, so they must not be of one Store. What the second shares with
+/// the first is not parsed again, if it is JSON or XML.
+SAVE_API std::pair<Result<Document>, Result<Document>> load_pair(const Slot& first,
+                                                                 ReadOptions first_options,
+                                                                 const Slot& second,
+                                                                 ReadOptions second_options,
+                                                                 std::size_t jobs = 1);
+
+/// Slot::wipe() for each slot and what it holds, with a call of `done` for each index in order. A
+/// store that is one file is rewritten once for all its slots that follow one another here.
+SAVE_API void wipe_all(std::span<const std::pair<Slot, Bundle>> slots,
+                       const std::function<void(std::size_t, const Result<void>&)>& done);
 
 /// `location` with any password masked. The result depends on the environment: WORD in
 /// redis://WORD@HOST is masked unless a password comes from elsewhere, and so is the value of a

@@ -68,6 +68,10 @@ RecordChange change_for(const SlotWrite& write) {
   return change;
 }
 
+RecordChange deletion_of(const Bundle& current, bool is_move = false) {
+  return {.before = current, .after = {}, .dropped = {""}, .is_move = is_move};
+}
+
 }  // namespace
 
 Result<Listing> list_by_pages(SaveBackend& backend) {
@@ -183,19 +187,35 @@ std::vector<Result<void>> RecordBackend::write_many(std::span<const SlotWrite> w
   for (const SlotWrite& write : writes) {
     changes.push_back({write.slot.name, change_for(write)});
   }
-  std::vector<Committed> outcomes(writes.size());
+  return commit_all(changes);
+}
+
+std::vector<Result<void>> RecordBackend::remove_many(std::span<const SlotRemoval> removals) {
+  if (!traits().is_one_file) {
+    return SaveBackend::remove_many(removals);
+  }
+  std::vector<SlotChange> changes;
+  changes.reserve(removals.size());
+  for (const auto& [slot, current] : removals) {
+    changes.push_back({slot.name, deletion_of(current)});
+  }
+  return commit_all(changes);
+}
+
+std::vector<Result<void>> RecordBackend::commit_all(std::span<const SlotChange> changes) {
+  std::vector<Committed> outcomes(changes.size());
   commit_many(changes, outcomes);
   std::vector<Result<void>> results;
-  results.reserve(writes.size());
+  results.reserve(changes.size());
   Committed refusal;  // An error that the remaining slots would get too.
-  for (std::size_t i = 0; i < writes.size(); ++i) {
+  for (std::size_t i = 0; i < changes.size(); ++i) {
     const Result<void> result = outcomes[i] ? *outcomes[i]
                                 : refusal   ? *refusal
                                             : commit(changes[i].slot, changes[i].change);
     if (!result && result.error().store_wide && result.error().code == ErrorCode::Refused) {
       refusal = result;
     }
-    results.push_back(in_slot(writes[i].slot, result));
+    results.push_back(in_slot({changes[i].slot}, result));
   }
   return results;
 }
@@ -253,12 +273,11 @@ Result<void> RecordBackend::check_movable(const SlotId& slot) {
 }
 
 Result<void> RecordBackend::remove(const SlotId& slot, const Bundle& current) {
-  return in_slot(slot, commit(slot.name, {.before = current, .after = {}, .dropped = {""}}));
+  return in_slot(slot, commit(slot.name, deletion_of(current)));
 }
 
 Result<void> RecordBackend::remove_moved(const SlotId& slot, const Bundle& current) {
-  return in_slot(
-      slot, commit(slot.name, {.before = current, .after = {}, .dropped = {""}, .is_move = true}));
+  return in_slot(slot, commit(slot.name, deletion_of(current, true)));
 }
 
 }  // namespace save

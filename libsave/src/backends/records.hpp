@@ -87,6 +87,7 @@ class RecordBackend : public SaveBackend {
   Result<std::vector<std::string>> belongings(const SlotId& slot) final;
   Result<void> check_movable(const SlotId& slot) final;
   Result<void> remove(const SlotId& slot, const Bundle& current) final;
+  std::vector<Result<void>> remove_many(std::span<const SlotRemoval> removals) final;
   Result<void> remove_moved(const SlotId& slot, const Bundle& current) final;
 
  protected:
@@ -108,7 +109,7 @@ class RecordBackend : public SaveBackend {
     return std::vector<std::optional<Record>>(slots.size());
   }
   /// Commits those of the changes that it can make together, and leaves the others' outcomes empty.
-  /// No change deletes a slot.
+  /// A change deletes a slot only if the backend is one file.
   virtual void commit_many(std::span<const SlotChange> /*changes*/,
                            std::span<Committed> /*outcomes*/) {}
 
@@ -125,6 +126,8 @@ class RecordBackend : public SaveBackend {
  private:
   template <class T>
   Result<T> in_slot(const SlotId& slot, Result<T> result) const;
+
+  std::vector<Result<void>> commit_all(std::span<const SlotChange> changes);
 
   Location location_;
   std::size_t max_size_;

@@ -36,6 +36,15 @@ std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> wri
   return results;
 }
 
+std::vector<Result<void>> SaveBackend::remove_many(std::span<const SlotRemoval> removals) {
+  std::vector<Result<void>> results;
+  results.reserve(removals.size());
+  for (const SlotRemoval& each : removals) {
+    results.push_back(remove(each.slot, each.current));
+  }
+  return results;
+}
+
 SaveBackendRegistry::SaveBackendRegistry()
     : providers_{local_file_provider(player_prefs_sidecars()),
                  player_prefs_provider(),

@@ -1,8 +1,10 @@
 // Numbers as binary formats store them: little-endian integers, and the bits of floats.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,8 +25,14 @@ class ByteReader {
   /// `size` is at most 8.
   std::uint64_t number(std::size_t size) {
     std::uint64_t value = 0;
+    const std::string_view bytes = take(size);
+    // With a size that is known where this is inlined, the copy is one instruction.
+    if (std::endian::native == std::endian::little && bytes.size() == size && size - 1 < 8) {
+      std::memcpy(&value, bytes.data(), size);
+      return value;
+    }
     unsigned shift = 0;
-    for (const char byte : take(size)) {
+    for (const char byte : bytes) {
       value |= std::uint64_t{static_cast<unsigned char>(byte)} << shift;
       shift += 8;
     }

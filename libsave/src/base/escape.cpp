@@ -85,6 +85,12 @@ std::string escape(std::string_view text) {
       text = {end, text.end()};
       continue;
     }
+    if (text[0] == '"') {  // Nearly every escape in a payload.
+      out += '\\';
+      out += '"';
+      text.remove_prefix(1);
+      continue;
+    }
     const Character next = first_character(text);
     if (const std::size_t known = kEscapedBytes.find(text[0]); known != std::string_view::npos) {
       out += '\\';

@@ -1,28 +1,27 @@
 #include "base/simd_scan.hpp"
 
-#ifdef __x86_64__
-
-#include <immintrin.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
 
-// NOLINTBEGIN(portability-simd-intrinsics)
+#include "base/simd_block.hpp"
+
+#ifdef SAVE_VECTORS
+
 namespace save {
 namespace {
 
-using Mask = std::uint64_t;  // A bit for each byte of a block.
-constexpr std::size_t kBlock = 64;
+using simd::Block;
+using simd::kBlock;
+using simd::Mask;
 
 bool has_vectors() {
   static const bool has = [] {
     const char* choice =
         std::getenv("SAVETOOL_VECTORS");  // NOLINT(concurrency-mt-unsafe): we set none
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") &&
-           (choice == nullptr || std::string_view(choice) != "off");
+    return simd::is_supported() && (choice == nullptr || std::string_view(choice) != "off");
   }();
   return has;
 }
@@ -38,48 +37,20 @@ constexpr std::array<std::uint64_t, 256> kGather = [] {
   return table;
 }();
 
-#define SAVE_AVX2 [[gnu::target("avx2,popcnt")]]
-
-struct Block {
-  SAVE_AVX2 explicit Block(const char* at)
-      : low(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(at))),
-        high(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(at + kBlock / 2))) {}
-
-  SAVE_AVX2 static Mask top_bits(__m256i first, __m256i second) {
-    return static_cast<std::uint32_t>(_mm256_movemask_epi8(first)) |
-           (Mask{static_cast<std::uint32_t>(_mm256_movemask_epi8(second))} << 32U);
-  }
-  SAVE_AVX2 Mask equal(char c) const {
-    const __m256i wanted = _mm256_set1_epi8(c);
-    return top_bits(_mm256_cmpeq_epi8(low, wanted), _mm256_cmpeq_epi8(high, wanted));
-  }
-  // Adding this much sets the top bit of a space and of all above it.
-  SAVE_AVX2 Mask controls() const {
-    const __m256i lift = _mm256_set1_epi8(0x80 - ' ');
-    return ~top_bits(_mm256_adds_epu8(low, lift), _mm256_adds_epu8(high, lift));
-  }
-
-  __m256i low;
-  __m256i high;
-};
-
 // The processor's own prefetching does not keep up with these loops.
-SAVE_AVX2 Block block_at(std::string_view text, std::size_t at) {
+SAVE_VECTORS Block block_at(std::string_view text, std::size_t at) {
   constexpr std::size_t kAhead = 2048;
   __builtin_prefetch(text.data() + std::min(at + kAhead, text.size()));
   return Block(text.data() + at);
 }
 
 // Writes the block's `kept` bytes, of which the `newlines` are the letter of a \n.
-SAVE_AVX2 void gather(const char* block, Mask kept, Mask newlines, char* out) {
+SAVE_VECTORS void gather(const char* block, Mask kept, Mask newlines, char* out) {
   char* next = out;
 #pragma GCC unroll 8
   for (unsigned at = 0; at < kBlock; at += 8) {
     const auto chosen = static_cast<std::uint8_t>(kept >> at);
-    const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(block + at));
-    _mm_storel_epi64(
-        reinterpret_cast<__m128i*>(next),
-        _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(static_cast<long long>(kGather[chosen]))));
+    simd::shuffle(block + at, kGather[chosen], next);
     next += std::popcount(chosen);
   }
   for (; newlines != 0; newlines &= newlines - 1) {
@@ -87,8 +58,13 @@ SAVE_AVX2 void gather(const char* block, Mask kept, Mask newlines, char* out) {
   }
 }
 
+// The bits below the lowest that is set.
+Mask before_first(Mask stops) {
+  return (stops - 1) & ~stops;
+}
+
 template <bool Writes>
-SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_text, char* out) {
+SAVE_VECTORS StringRun vector_string_run(std::string_view rest, std::size_t most_text, char* out) {
   constexpr Mask kOddPlaces = 0xAAAAAAAAAAAAAAAA;
   StringRun run;
   // 1 if the run so far ends with the backslash of an escape. It is carried over, so that the next
@@ -108,8 +84,8 @@ SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_te
     const Mask escaped = (escapers << 1U) | in_escape;
     const Mask newlines = escaped & block.equal('n');
     const Mask stops =
-        (quotes & ~escaped) | block.controls() | (escaped & ~(quotes | backslashes | newlines));
-    const Mask taken = (stops - 1) & ~stops;
+        (quotes & ~escaped) | block.below(' ') | (escaped & ~(quotes | backslashes | newlines));
+    const Mask taken = before_first(stops);
     if constexpr (Writes) {
       gather(rest.data() + run.size, taken & ~escapers, taken & newlines, out + run.text_size);
     }
@@ -125,12 +101,11 @@ SAVE_AVX2 StringRun vector_string_run(std::string_view rest, std::size_t most_te
   return run;
 }
 
-SAVE_AVX2 std::size_t vector_plain_run(std::string_view rest) {
+SAVE_VECTORS std::size_t vector_plain_run(std::string_view rest) {
   std::size_t at = 0;
   for (; rest.size() - at >= kBlock; at += kBlock - 1) {
     const Block block = block_at(rest, at);
-    if (const Mask others =
-            Block::top_bits(block.low, block.high) | (block.equal('\\') & (block.equal('u') >> 1U));
+    if (const Mask others = ~block.below(0x80) | (block.equal('\\') & (block.equal('u') >> 1U));
         others != 0) {
       return at + static_cast<std::size_t>(std::countr_zero(others));
     }
@@ -138,7 +113,53 @@ SAVE_AVX2 std::size_t vector_plain_run(std::string_view rest) {
   return at;
 }
 
+// Each block starts just after a comma, and counts up to its last comma.
+SAVE_VECTORS IntegerRun vector_integer_run(std::string_view rest) {
+  IntegerRun run;
+  while (rest.size() - run.size >= kBlock) {
+    const Block block = block_at(rest, run.size);
+    const Mask digits = block.below('9' + 1) & ~block.below('0');
+    const Mask commas = block.equal(',');
+    const Mask signs = block.equal('-');
+    const Mask spaces = block.equal(' ') & (commas << 1U | 1U);
+    const Mask after_digit = digits << 1U;
+    const Mask leading_zeros = block.equal('0') & ~after_digit & (digits >> 1U);
+    const Mask ends =
+        commas & before_first(~(digits | commas | signs | spaces) | leading_zeros |
+                              (commas & ~after_digit) | (signs & (after_digit | signs << 1U)));
+    if (ends == 0) {
+      break;
+    }
+    run.size += kBlock - static_cast<std::size_t>(std::countl_zero(ends));
+    run.count += static_cast<std::size_t>(std::popcount(ends));
+  }
+  return run;
+}
+
+SAVE_VECTORS std::size_t vector_text_run(std::string_view rest, std::string_view stops) {
+  std::size_t at = 0;
+  for (; rest.size() - at >= kBlock; at += kBlock) {
+    const Block block = block_at(rest, at);
+    Mask others = block.below(' ') | ~block.below(0x80);
+    for (const char stop : stops) {
+      others |= block.equal(stop);
+    }
+    if (others != 0) {
+      return at + static_cast<std::size_t>(std::countr_zero(others));
+    }
+  }
+  return at;
+}
+
 }  // namespace
+
+IntegerRun integer_run(std::string_view rest) {
+  return has_vectors() ? vector_integer_run(rest) : IntegerRun();
+}
+
+std::size_t text_run(std::string_view rest, std::string_view stops) {
+  return has_vectors() ? vector_text_run(rest, stops) : 0;
+}
 
 StringRun string_run(std::string_view rest, std::size_t most_text) {
   return has_vectors() ? vector_string_run<false>(rest, most_text, nullptr) : StringRun();
@@ -153,11 +174,18 @@ std::size_t plain_run(std::string_view rest) {
 }
 
 }  // namespace save
-// NOLINTEND(portability-simd-intrinsics)
 
 #else
 
 namespace save {
+
+IntegerRun integer_run(std::string_view /*rest*/) {
+  return {};
+}
+
+std::size_t text_run(std::string_view /*rest*/, std::string_view /*stops*/) {
+  return 0;
+}
 
 StringRun string_run(std::string_view /*rest*/, std::size_t /*most_text*/) {
   return {};

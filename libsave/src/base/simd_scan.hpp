@@ -1,4 +1,4 @@
-// Shortcuts through long runs of ordinary text, by AVX2 where the processor has it.
+// Shortcuts through long runs of ordinary text, by AVX2 or NEON where the processor has it.
 //
 // Each goes as far as it can be sure of, which may be nowhere, and its caller's own loop deals with
 // what comes next. That loop is thus the whole scalar path. SAVETOOL_VECTORS=off forces it.
@@ -22,5 +22,16 @@ StringRun unescape_run(std::string_view rest, char* out);
 
 /// How many bytes at the start are ASCII, and begin no "\u".
 std::size_t plain_run(std::string_view rest);
+
+/// How many bytes at the start are ASCII from the space up, and none of `stops`.
+std::size_t text_run(std::string_view rest, std::string_view stops);
+
+/// JSON integers, each with the comma after it, and at most one space before it.
+struct IntegerRun {
+  std::size_t size = 0;
+  std::size_t count = 0;
+};
+
+IntegerRun integer_run(std::string_view rest);
 
 }  // namespace save

@@ -24,6 +24,12 @@ std::string escaped(std::string_view text, bool escape_unsafe) {
   std::string out;
   out.reserve(text.size());
   while (!text.empty()) {
+    const auto plain = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; });
+    out += std::string_view(text.begin(), plain);
+    text = {plain, text.end()};
+    if (text.empty()) {
+      break;
+    }
     const Character next = first_character(text);
     if (next.stray) {
       out += fmt::format("\\x{:02x}", static_cast<unsigned>(next.code));

@@ -70,7 +70,7 @@ std::optional<std::string> new_load_fault(const Model& before, const Model& afte
     return std::nullopt;
   }
   if (after.sections.empty() || after.version_on_root) {
-    return may_have_load_faults(after.bytes.view())
+    return before.root->tree().rules->is_json && may_have_load_faults(after.bytes.view())
                ? added_fault([&] { return Result(before.root); }, *after.root)
                : std::nullopt;
   }
@@ -105,7 +105,9 @@ std::optional<Bytes> with_counts_renewed(const Model& before, const Model& after
     }
     return edits;
   };
-  std::vector<Edit> edits = after.sections.empty() ? renewals(after) : std::vector<Edit>();
+  std::vector<Edit> edits = after.sections.empty() && before.root->tree().rules->is_json
+                                ? renewals(after)
+                                : std::vector<Edit>();
   if (edits.empty() || !renewals(before).empty()) {
     return std::nullopt;
   }

@@ -104,7 +104,10 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
                               .message = "it lacks the wrappers that the project declares, so it "
                                          "is read and written without them"});
   }
-  find_duplicates(model);
+  // Records are merged by their ids as they are read.
+  if (!model.sections_are_records) {
+    find_duplicates(model);
+  }
   return read;
 }
 

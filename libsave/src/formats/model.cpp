@@ -77,6 +77,16 @@ Result<Document> Model::reread(Bytes next, const ViewPtr& parsed) const {
   return Document(std::move(model));
 }
 
+std::vector<std::pair<std::string_view, Version>> Model::owner_versions() const {
+  std::vector<std::pair<std::string_view, Version>> versions;
+  for (const Section& section : sections) {
+    if (section.version) {
+      versions.emplace_back(section.owner, *section.version);
+    }
+  }
+  return versions;
+}
+
 const std::optional<World>& Model::log_summary() const {
   static const std::optional<World> kNone;
   return kNone;

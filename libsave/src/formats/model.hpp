@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "formats/builtin_rules.hpp"
+#include "formats/sections.hpp"
 #include "save/document.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
@@ -47,6 +48,10 @@ struct SectionChange {
 struct EntityRenaming {
   std::map<std::string, std::string> later_ids{};  ///< By the id in the earlier save.
   std::vector<Finding> findings{};
+  /// For each section of the two saves, whether it is known to equal its partner and to name no
+  /// entity that has changed, so that a diff need only count it. Both may be empty.
+  std::vector<bool> is_idle_earlier{};
+  std::vector<bool> is_idle_later{};
 };
 
 /// What a diff calls a section, and the entity that it belongs to, if any.
@@ -123,6 +128,9 @@ class Model {
     return {sections[section].id};
   }
 
+  /// Each owner with each version that its sections have, in order. Pairs may repeat.
+  virtual std::vector<std::pair<std::string_view, Version>> owner_versions() const;
+
   /// For Document::world().
   virtual const std::optional<World>& log_summary() const;
   /// Visits each state that the section has had, the oldest first. If the save records no earlier
@@ -168,7 +176,7 @@ class Model {
   std::string root_name;  ///< Of the root element, which XML has and paths leave out.
   std::optional<Version> version;
   bool version_on_root = false;  ///< Sections then have none, and only root steps apply.
-  std::vector<Section> sections;
+  Sections sections;
   std::vector<SectionPlace> places;  ///< One for each section, unless they lie outside the root.
   std::vector<Finding> findings;
 };

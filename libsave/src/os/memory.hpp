@@ -28,6 +28,10 @@ namespace save::os {
 /// Asks for huge pages behind a buffer that is about to be filled. A small one is left alone.
 void expect_to_fill(void* buffer, std::size_t size);
 
+/// After work on a save of `size` bytes has freed many small blocks, hands their pages back to the
+/// system, since large buffers cannot use them. For a small save it does nothing.
+void return_free_memory(std::size_t size);
+
 /// Unlike a vector, the buffer is not filled with zeros.
 std::shared_ptr<char> new_buffer(std::size_t size);
 /// Unlike a vector, it takes memory only for the pages that are written.

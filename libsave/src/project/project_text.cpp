@@ -1,11 +1,13 @@
 #include "project/project_text.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "save/text.hpp"
+#include "tree/value/splice.hpp"
 
 namespace save {
 namespace {
@@ -104,6 +106,48 @@ Result<void> ProjectText::remove(const Names& list, std::size_t index) {
   return {};
 }
 
+Result<void> ProjectText::edit_each(
+    const Names& parent, const Names& keys,
+    const std::function<Result<void>(std::size_t, ProjectText&)>& edit) {
+  SAVE_TRY(config, Config::parse(text_, "the drafted project file"));
+  std::map<std::string_view, Value> members;
+  if (const Value object = value_named(config, parent)) {
+    for (const Value member : object) {
+      members.emplace(member.name(), member);
+    }
+  }
+  std::vector<Splice> splices;
+  std::string added;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const auto old = members.find(keys[i]);
+    if (old == members.end()) {
+      ProjectText part("{}");
+      SAVE_CHECK(edit(i, part));
+      if (part.text_ != "{}") {
+        added += (added.empty() ? "" : ",\n") + quote_visibly(keys[i]) + ": " + part.text_;
+      }
+      continue;
+    }
+    const Node& node = old->second.node();
+    const std::string indent = indent_at(node.begin);
+    ProjectText part(indent + text_.substr(node.begin, node.end - node.begin));
+    part.line_end_ = line_end_;
+    SAVE_CHECK(edit(i, part));
+    splices.push_back({node.begin, node.end, part.text_.substr(indent.size())});
+  }
+  put_in_order(splices);
+  text_ = apply_splices(text_, splices);
+  if (added.empty()) {
+    return {};
+  }
+  SAVE_TRY(edited, Config::parse(text_, config.file()));
+  if (const Value object = value_named(edited, parent)) {
+    insert_last(edited, object, added);
+    return {};
+  }
+  return set(parent, json_block({added}));
+}
+
 // The entry goes after any comments that follow the last one, on a line of its own.
 void ProjectText::insert_last(const Config& config, Value container, const std::string& entry) {
   const std::vector<Value> entries = container.children();
@@ -128,7 +172,7 @@ std::string ProjectText::indent_at(std::size_t offset) const {
 }
 
 std::string ProjectText::indented(const std::string& lines, const std::string& indent) const {
-  return with_line_ends(lines, (text_.find("\r\n") == std::string::npos ? "\n" : "\r\n") + indent);
+  return with_line_ends(lines, std::string(line_end_) + indent);
 }
 
 }  // namespace save

@@ -1,6 +1,7 @@
 // Writes the text of a project file, and changes one without touching its comments and layout.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,7 +26,9 @@ class ProjectText {
   using Names = std::vector<std::string>;
 
   /// `text` must be an object that Config::parse() reads.
-  explicit ProjectText(std::string text) : text_(std::move(text)) {}
+  explicit ProjectText(std::string text)
+      : text_(std::move(text)),
+        line_end_(text_.find("\r\n") == std::string::npos ? "\n" : "\r\n") {}
 
   const std::string& text() const { return text_; }
 
@@ -35,6 +38,11 @@ class ProjectText {
   Result<std::size_t> count(const Names& list) const;
   /// Takes one item out of a list.
   Result<void> remove(const Names& list, std::size_t index);
+  /// Calls `edit` with the index of each of `keys`, and the object of that name in `parent` as a
+  /// text of its own. A missing one is added unless it stays empty. Each edit of the whole text
+  /// parses it, so this is far faster for many objects.
+  Result<void> edit_each(const Names& parent, const Names& keys,
+                         const std::function<Result<void>(std::size_t, ProjectText&)>& edit);
 
  private:
   void insert_last(const Config& config, Value container, const std::string& entry);
@@ -42,6 +50,7 @@ class ProjectText {
   std::string indented(const std::string& lines, const std::string& indent) const;
 
   std::string text_;
+  std::string_view line_end_;
 };
 
 }  // namespace save

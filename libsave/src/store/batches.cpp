@@ -14,6 +14,8 @@ constexpr std::size_t kBatchSlots = 500;
 constexpr std::size_t kBatchFiles = 32;  // Each file is synced separately, and Ctrl-C waits for the
                                          // end of a batch, so batches of files are small.
 constexpr std::size_t kBatchBytes = std::size_t{8} << 20U;
+// A store that is one file is held in memory anyway, and each batch rewrites all of it.
+constexpr std::size_t kOneFileFactor = 32;
 
 }  // namespace
 
@@ -79,8 +81,14 @@ Result<void> Batches::enqueue(Selection selection, const std::optional<std::stri
     std::ranges::for_each(selection.skipped, options_.skipped);
   }
   using Places = std::vector<Result<Slot>>;
-  SAVE_TRY(places, options_.destination ? options_.destination->place_each(selection.slots)
-                                        : Places(selection.slots.begin(), selection.slots.end()));
+  Result<Places> placed = Places();
+  if (const std::optional<Store>& to = options_.destination) {
+    store_.read_together(
+        [&] { to->read_together([&] { placed = to->place_each(selection.slots); }); });
+  } else {
+    placed = Places(selection.slots.begin(), selection.slots.end());
+  }
+  SAVE_TRY(places, std::move(placed));
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (const Slot& slot = selection.slots[i]; options_.shard.has(slot.id().name)) {
       listed_.push_back(places[i] ? SweptSlot{slot, std::move(*places[i]), cursor}
@@ -136,7 +144,14 @@ std::optional<Result<Bundle>> Batches::read(const SweptSlot& each) const {
 }
 
 Result<Batch> Batches::next() {
-  const std::size_t most = store_.backend_->traits().is_folder ? kBatchFiles : kBatchSlots;
+  const SaveBackend::Traits source = store_.backend_->traits();
+  const SaveBackend::Traits target =
+      options_.destination ? options_.destination->backend_->traits() : source;
+  const bool is_large = target.is_one_file || (source.is_one_file && !target.is_folder);
+  const std::size_t most = is_large           ? kOneFileFactor * kBatchSlots
+                           : source.is_folder ? kBatchFiles
+                                              : kBatchSlots;
+  const std::size_t most_bytes = (is_large ? kOneFileFactor : 1) * kBatchBytes;
   Batch batch{.fraction =
                   paged_ ? fraction_
                          : static_cast<double>(taken_) / static_cast<double>(std::max<std::size_t>(
@@ -166,13 +181,13 @@ Result<Batch> Batches::next() {
         each.read = std::move(*found);
         batch.slots.push_back(std::move(each));
       }
-      if (bytes >= kBatchBytes) {
+      if (bytes >= most_bytes) {
         break;
       }
     }
     // Slots that were read ahead but did not fit are read again, so the next batch asks for only as
     // many as fit.
-    next_batch_size_ = batch.slots.size() * kBatchBytes / std::max<std::size_t>(bytes, 1) + 1;
+    next_batch_size_ = batch.slots.size() * most_bytes / std::max<std::size_t>(bytes, 1) + 1;
   }
   return batch;
 }

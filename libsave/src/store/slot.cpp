@@ -220,6 +220,23 @@ Result<void> Slot::wipe(const Bundle& current) const {
   return noting_unchanged(backend_->remove(id_, current));
 }
 
+void wipe_all(std::span<const std::pair<Slot, Bundle>> slots,
+              const std::function<void(std::size_t, const Result<void>&)>& done) {
+  for (std::size_t next = 0; next < slots.size();) {
+    SaveBackend& backend = *slots[next].first.backend_;
+    std::vector<SlotRemoval> removals;
+    for (const auto& [slot, current] : slots.subspan(next)) {
+      if (!removals.empty() && (slot.backend_.get() != &backend || !backend.traits().is_one_file)) {
+        break;
+      }
+      removals.push_back({slot.id_, current});
+    }
+    for (const Result<void>& result : backend.remove_many(removals)) {
+      done(next++, noting_unchanged(result));
+    }
+  }
+}
+
 Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle) {
   if (to.is_stream()) {
     return fail(ErrorCode::Usage, "{}: a stream cannot be read back, so {} was not deleted",

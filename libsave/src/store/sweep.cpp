@@ -26,17 +26,23 @@ class Sweep {
     bool going = true;
     while (going && (!current.slots.empty() || !planned.slots.empty())) {
       Result<Batch> next = Batch{};
-      in_parallel(
-          current.slots.size(), options_.jobs, [&](std::size_t i) { plan(current.slots[i]); },
-          [&] {
-            going = planned.slots.empty() || !options_.keep_going ||
-                    options_.keep_going(finished_, planned.fraction);
-            if (going) {
-              write_and_finish(planned);
-              planned = {};
-              next = listing && !store_failure_ ? batches_.next() : Batch{};
-            }
-          });
+      const auto write_and_read = [&] {
+        going = planned.slots.empty() || !options_.keep_going ||
+                options_.keep_going(finished_, planned.fraction);
+        if (going) {
+          write_and_finish(planned);
+          planned = {};
+          next = listing && !store_failure_ ? batches_.next() : Batch{};
+        }
+      };
+      const auto plan_slot = [&](std::size_t i) { plan(current.slots[i]); };
+      if (options_.jobs > 1) {
+        in_parallel(current.slots.size(), options_.jobs, plan_slot, write_and_read);
+      } else {
+        // Only on one thread may a planner read from the store.
+        write_and_read();
+        store_.read_together([&] { in_parallel(current.slots.size(), 1, plan_slot); });
+      }
       if (store_failure_ && !current.slots.empty()) {
         return *store_failure_;
       }
@@ -117,7 +123,8 @@ class Sweep {
         written.push_back(i);
       }
       // What a destination holds may be far larger than what replaces it.
-      if (!writes.empty() && (i + 1 == slots.size() || held > kMostHeld)) {
+      if (!writes.empty() &&
+          (i + 1 == slots.size() || (held > kMostHeld && !target_.traits().is_one_file))) {
         const std::vector<Result<void>> results = target_.write_many(writes);
         for (std::size_t k = 0; k < writes.size(); ++k) {
           outcomes[written[k]] =

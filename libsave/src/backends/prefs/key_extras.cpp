@@ -57,8 +57,13 @@ Result<void> KeyExtras::prepare(const Extras& now, const std::optional<Bytes>& v
   return write(pack_extras(now, value, next));
 }
 
-Result<void> KeyExtras::finish(const Extras& extras) const {
-  os::Leftovers::remove_abandoned_beside(path_);
+os::Leftovers KeyExtras::leftovers() const {
+  const Result<os::Leftovers> found = os::Leftovers::in(os::parent_of(path_));
+  return found ? *found : os::Leftovers();
+}
+
+Result<void> KeyExtras::finish(const Extras& extras, os::Leftovers& leftovers) const {
+  leftovers.remove_abandoned(path_);
   if (!extras.empty()) {
     return write(pack_extras(extras));
   }

@@ -7,9 +7,10 @@
 
 #include <optional>
 #include <string>
-
 #include <vector>
+
 #include "backends/records.hpp"
+#include "os/durable.hpp"
 
 namespace save::prefs {
 
@@ -27,7 +28,9 @@ class KeyExtras {
   /// `next` applies once the key holds `value`, and `now` until then.
   Result<void> prepare(const Extras& now, const std::optional<Bytes>& value,
                        const Extras& next) const;
-  Result<void> finish(const Extras& extras) const;
+  /// Lists what killed writes have left beside the extras of all keys, for finish().
+  os::Leftovers leftovers() const;
+  Result<void> finish(const Extras& extras, os::Leftovers& leftovers) const;
 
  private:
   Result<void> write(const std::string& text) const;

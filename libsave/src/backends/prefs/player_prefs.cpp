@@ -1,11 +1,13 @@
 // Saves as the strings of a PlayerPrefs file, or of a key in the live registry.
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
-#include "backends/file/file_backups.hpp"
 #include "backends/location.hpp"
 #include "backends/prefs/key_extras.hpp"
 #include "backends/prefs/live_key.hpp"
+#include "backends/prefs/whole_backups.hpp"
 #include "backends/providers.hpp"
 #include "backends/records.hpp"
 #include "base/encodings.hpp"
@@ -60,6 +62,15 @@ struct Found {
   KeyExtras extras;
 };
 
+// A change to one key that has been checked, and not yet made.
+struct KeyPlan {
+  const SlotChange* wanted;
+  Found found;
+  Extras now;
+  Extras next;
+  std::optional<Change> change;  // None if the key's value stays.
+};
+
 class PrefsBackend final : public RecordBackend {
  public:
   PrefsBackend(const Location& where, const BackendOptions& options, std::optional<Flavour> flavour,
@@ -73,7 +84,16 @@ class PrefsBackend final : public RecordBackend {
         flavour_(flavour),
         judge_(options.judge) {}
 
-  Traits traits() const override { return {.reads_back = true, .holds_settings = prefix_.empty()}; }
+  Traits traits() const override {
+    return {.reads_back = true, .holds_settings = prefix_.empty(), .is_one_file = true};
+  }
+
+  void read_together(const std::function<void()>& reads) override {
+    const bool was_held = std::exchange(is_held_, static_cast<bool>(load()));
+    backups_.forget();
+    reads();
+    is_held_ = was_held;
+  }
 
   std::vector<std::string> identity(const SlotId& slot) override {
     const Result<Found> found = load() ? find(slot.name) : Error{};
@@ -130,11 +150,15 @@ class PrefsBackend final : public RecordBackend {
       return live_->exported(state.values);
     }
     return os::read_file(
-        path_, kGrowth * std::clamp(max_size(), kDefaultMaxSize / kGrowth, kDefaultMaxSize));
+        path_, kGrowth * std::clamp(max_size(), kDefaultMaxSize / kGrowth, kDefaultMaxSize),
+        on_disk_ ? &*on_disk_ : nullptr);
   }
 
   // Parses the file again only if it has changed.
   Result<void> load() {
+    if (is_held_) {
+      return {};
+    }
     SAVE_TRY(bytes, read_file());
     if (file_ && bytes == on_disk_) {
       return {};
@@ -149,9 +173,17 @@ class PrefsBackend final : public RecordBackend {
     if (!section_.empty() && !file->is_registry()) {
       return fail(ErrorCode::Usage, "only a registry file has sections");
     }
-    on_disk_ = bytes;
-    file_ = file;
+    adopt(file, bytes);
     return {};
+  }
+
+  void adopt(const FilePtr& file, const std::optional<Bytes>& on_disk) {
+    entries_by_key_.clear();
+    for (std::size_t i = 0; i < file->entries.size(); ++i) {
+      entries_by_key_.emplace(file->entries[i].key, i);
+    }
+    on_disk_ = on_disk;
+    file_ = file;
   }
 
   std::string sections_text() const {
@@ -191,15 +223,15 @@ class PrefsBackend final : public RecordBackend {
         {},
         {},
         {target, section_key(section ? file_->sections[*section].name : section_) + '\n' + key}};
-    for (std::size_t i = 0; i < file_->entries.size(); ++i) {
-      const Entry& entry = file_->entries[i];
-      if (entry.section != section || entry.key != key || entry.is_foreign) {
+    for (auto [at, end] = entries_by_key_.equal_range(key); at != end; ++at) {
+      const Entry& entry = file_->entries[at->second];
+      if (entry.section != section || entry.is_foreign) {
         continue;
       }
       if (found.entry) {
         return fail(ErrorCode::Ambiguous, "the file has this key twice");
       }
-      found.entry = i;
+      found.entry = at->second;
       if (entry.setting.type == Type::Text) {
         found.value = save_in(Bytes(file_, entry.setting.value));
       } else if (!file_->is_registry() || entry.setting.value != "null") {
@@ -218,6 +250,18 @@ class PrefsBackend final : public RecordBackend {
     return Record{found.value, extras_under(all, kCompanionPrefix)};
   }
 
+  std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) override {
+    std::vector<std::optional<Record>> records(slots.size());
+    read_together([&] {
+      for (std::size_t i = 0; is_held_ && i < slots.size(); ++i) {
+        if (Result<Record> record = fetch(slots[i])) {
+          records[i] = std::move(*record);
+        }
+      }
+    });
+    return records;
+  }
+
   Result<Extras> extras(const std::string& slot, std::string_view prefix) override {
     if (!file_ || prefix != kFileNameExtra) {
       SAVE_CHECK(load());
@@ -227,48 +271,72 @@ class PrefsBackend final : public RecordBackend {
     return extras_under(all, prefix);
   }
 
-  // A backup of the whole file is deleted with a key that it may hold.
-  Result<std::vector<std::string>> backups_with(const std::string& slot) const {
-    SAVE_TRY(backups, FileBackups(path_).files());
-    for (const std::string& path : backups) {
-      SAVE_TRY(bytes, os::read_file(path, kDefaultMaxSize));
-      const Result<FilePtr> old = File::read(bytes.value_or(Bytes()));
-      if (old ? std::ranges::count((*old)->entries, prefix_ + slot, &Entry::key) > 0
-              : os::name_of(path) != FileBackups::kMarkFile) {
-        return std::move(backups);
-      }
-    }
-    return std::vector<std::string>();
-  }
-
   Result<RestOfRow> rest_of_row(const std::string& slot) override {
-    SAVE_TRY(backups, backups_with(slot));
+    if (!is_held_) {
+      backups_.forget();
+    }
+    SAVE_TRY(backups, backups_.files_with(prefix_ + slot));
     return RestOfRow{.columns = {}, .files = backups};
   }
 
-  Result<FilePtr> file_after(const Found& found, const std::string& slot,
-                             const std::optional<Bytes>& value) const {
+  Result<Change> change_for(const Found& found, const std::string& slot,
+                            const std::optional<Bytes>& value) const {
     if (!found.section && section_.empty()) {
       return fail(ErrorCode::Usage,
                   "name the game's registry key, as in section=Software\\Company\\Product");
     }
-    SAVE_TRY(file,
-             found.section ? Result<FilePtr>(found.file) : found.file->with_section(section_));
-    Change change{
-        found.entry, prefix_ + slot, {}, found.section.value_or(file->sections.size() - 1)};
+    Change change{found.entry, prefix_ + slot, {}, found.section.value_or(file_->sections.size())};
     if (value) {
       if (save_in(*value) != *value) {
         return fail(ErrorCode::Refused, "this text would be read back as the zip that it encodes");
       }
       change.setting = {Type::Text, text_for(value->view())};
     }
-    return file->changed({&change, 1});
+    return change;
   }
 
-  Result<void> remove_leftovers(const std::string& file, const std::string& slot) const {
-    SAVE_TRY(backups, backups_with(slot));
-    SAVE_CHECK(backups.empty() ? Result<void>() : FileBackups(path_).prune(std::nullopt));
-    SAVE_TRY(leftovers, os::Leftovers::in(os::parent_of(file)));
+  Result<KeyPlan> plan(const SlotChange& wanted) const {
+    const RecordChange& change = wanted.change;
+    SAVE_TRY(found, find(wanted.slot));
+    SAVE_TRY(now, found.extras.read(found.value));
+    SAVE_CHECK(expect({found.value, extras_under(now, kCompanionPrefix)}, change));
+    KeyPlan planned{&wanted, found, now, now, {}};
+    std::erase_if(planned.next, [&](const auto& extra) { return change.drops(extra.first); });
+    planned.next.insert(change.added.begin(), change.added.end());
+    if (found.value != change.value) {
+      SAVE_TRY(of_entry, change_for(found, wanted.slot, change.value));
+      planned.change = std::move(of_entry);
+    }
+    return planned;
+  }
+
+  // Null if no value changes.
+  Result<FilePtr> file_after(std::span<const KeyPlan> plans) const {
+    std::vector<Change> changes;
+    for (const KeyPlan& each : plans) {
+      if (each.change) {
+        changes.push_back(*each.change);
+      }
+    }
+    if (changes.empty()) {
+      return FilePtr();
+    }
+    SAVE_TRY(file, plans[0].found.section ? Result<FilePtr>(file_) : file_->with_section(section_));
+    return file->changed(changes);
+  }
+
+  // A backup of the whole file is deleted with a key that it may hold, and so are the files that
+  // killed writes have left.
+  Result<void> remove_leftovers(const std::string& file, std::span<const KeyPlan> plans) {
+    backups_.forget();
+    bool deletes = false;
+    for (const KeyPlan& each : plans) {
+      if (!each.wanted->change.value) {
+        deletes = true;
+        SAVE_CHECK(backups_.remove_if_with(prefix_ + each.wanted->slot));
+      }
+    }
+    SAVE_TRY(leftovers, deletes ? os::Leftovers::in(os::parent_of(file)) : os::Leftovers());
     for (const std::string& path : leftovers.of(file)) {
       SAVE_CHECK(os::remove_file(path));
     }
@@ -288,44 +356,96 @@ class PrefsBackend final : public RecordBackend {
     // A game takes no lock, so this check comes as late as it can.
     SAVE_TRY(latest, read_file());
     SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
-    on_disk_ = file->bytes;
-    file_ = file;
+    adopt(file, file->bytes);
     os::Leftovers::remove_abandoned_beside(target);
     return {};
   }
 
-  Result<void> commit(const std::string& slot, const RecordChange& change) override {
+  // Makes the changes in one write of the file, which `file` is to replace unless it is null. An
+  // error means that none of them is known to be made.
+  Result<std::vector<Result<void>>> carry_out(const std::string& target, const FilePtr& file,
+                                              std::span<const KeyPlan> plans) {
+    SAVE_CHECK(with_storage(remove_leftovers(target, plans), StorageState::Unchanged));
+    const auto prepare = [&]() -> Result<void> {
+      for (const auto& [wanted, found, now, next, change] : plans) {
+        if (change && !(now.empty() && next.empty())) {
+          SAVE_CHECK(with_storage(found.extras.prepare(now, wanted->change.value, next),
+                                  StorageState::Unchanged));
+        }
+      }
+      return {};
+    };
+    SAVE_CHECK(file ? replace_file(target, file, prepare) : Result<void>());
+    std::vector<Result<void>> results;
+    results.reserve(plans.size());
+    os::Leftovers abandoned = plans[0].found.extras.leftovers();
+    for (const KeyPlan& each : plans) {
+      const Result<void> finished = each.found.extras.finish(each.next, abandoned);
+      results.push_back(each.change ? with_storage(finished, StorageState::Changed) : finished);
+    }
+    read_together([&] {
+      for (std::size_t i = 0; i < plans.size(); ++i) {
+        const Result<Record> stored = fetch(plans[i].wanted->slot);
+        if (results[i] && (!stored || bundle_of(*stored) != plans[i].wanted->change.after)) {
+          results[i] = not_read_back(stored ? nullptr : &stored.error());
+        }
+      }
+    });
+    return results;
+  }
+
+  // Holds off other writers, and loads the file. Returns the lock and the file's own path.
+  Result<std::pair<os::Descriptor, std::string>> begin_write() {
+    is_held_ = false;
     SAVE_TRY(target, os::follow_links(path_));
-    const Result<os::Descriptor> lock =
-        live_ ? live_->lock() : os::lock_directory(os::parent_of(target));
-    SAVE_CHECK(lock);
+    SAVE_TRY(lock, live_ ? live_->lock() : os::lock_directory(os::parent_of(target)));
     SAVE_CHECK(os::check_writable(target));
     SAVE_CHECK(load());
-    SAVE_TRY(found, find(slot));
-    SAVE_TRY(now, found.extras.read(found.value));
-    SAVE_CHECK(expect({found.value, extras_under(now, kCompanionPrefix)}, change));
-    if (!change.value) {
-      SAVE_CHECK(with_storage(remove_leftovers(target, slot), StorageState::Unchanged));
+    return std::pair(std::move(lock), target);
+  }
+
+  Result<void> commit(const std::string& slot, const RecordChange& change) override {
+    const SlotChange wanted{slot, change};
+    SAVE_TRY(begun, begin_write());
+    SAVE_TRY(planned, plan(wanted));
+    SAVE_TRY(file, file_after({&planned, 1}));
+    SAVE_TRY(results, carry_out(begun.second, file, {&planned, 1}));
+    return results.front();
+  }
+
+  // A change that cannot be planned or stored is left for commit() to explain. One that the file
+  // cannot hold is found by halving.
+  void commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) override {
+    if (changes.size() > 1 && !commit_together(changes, outcomes)) {
+      const std::size_t half = changes.size() / 2;
+      commit_many(changes.first(half), outcomes.first(half));
+      commit_many(changes.subspan(half), outcomes.subspan(half));
     }
-    Extras next = now;
-    std::erase_if(next, [&](const auto& extra) { return change.drops(extra.first); });
-    next.insert(change.added.begin(), change.added.end());
-    const bool new_value = found.value != change.value;
-    if (new_value) {
-      SAVE_TRY(file, file_after(found, slot, change.value));
-      SAVE_CHECK(replace_file(target, file, [&] {
-        return now.empty() && next.empty()
-                   ? Result<void>()
-                   : with_storage(found.extras.prepare(now, change.value, next),
-                                  StorageState::Unchanged);
-      }));
+  }
+
+  // False if the file cannot hold one of the changes.
+  bool commit_together(std::span<const SlotChange> changes, std::span<Committed> outcomes) {
+    const auto begun = begin_write();
+    std::vector<KeyPlan> plans;
+    std::set<std::string_view> slots;
+    for (const SlotChange& each : begun ? changes : changes.first(0)) {
+      if (Result<KeyPlan> planned = plan(each); slots.insert(each.slot).second && planned) {
+        plans.push_back(std::move(*planned));
+      }
     }
-    const Result<void> finished = found.extras.finish(next);
-    SAVE_CHECK(new_value ? with_storage(finished, StorageState::Changed) : finished);
-    const Result<Record> stored = fetch(slot);
-    return stored && bundle_of(*stored) == change.after
-               ? Result<void>()
-               : not_read_back(stored ? nullptr : &stored.error());
+    const Result<FilePtr> file = file_after(plans);
+    if (plans.empty() || !file) {
+      return static_cast<bool>(file);
+    }
+    const auto results = carry_out(begun->second, *file, plans);
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+      Committed& outcome = outcomes[static_cast<std::size_t>(plans[i].wanted - changes.data())];
+      // If the game has saved meanwhile, most keys may still be as they were read.
+      if (results || results.error().code != ErrorCode::Conflict) {
+        outcome = results ? (*results)[i] : results.error();
+      }
+    }
+    return true;
   }
 
   std::optional<LiveKey> live_;
@@ -337,6 +457,9 @@ class PrefsBackend final : public RecordBackend {
   FileJudge judge_;
   std::optional<Bytes> on_disk_;
   FilePtr file_;  // The parsed on_disk_, or a blank file if there is none.
+  std::multimap<std::string_view, std::size_t> entries_by_key_;  // Of file_.
+  bool is_held_ = false;  // Within read_together(), file_ counts as current.
+  WholeBackups backups_{path_};
 };
 
 Result<std::unique_ptr<SaveBackend>> open(const Location& location, const BackendOptions& options) {

@@ -34,7 +34,9 @@ class DocumentDiff {
   Result<SaveDiffReport> run() {
     SAVE_TRY(pairs, pair_sections(a_, b_,
                                   options_.entity_key.empty() ? project_.root.entity_key
-                                                              : options_.entity_key));
+                                                              : options_.entity_key,
+                                  !options_.lists_unchanged_records && options_.sections.empty()));
+    report_.unlisted_count = pairs.skipped;
     SAVE_CHECK(check_entity_key(pairs.component_types));
     pairs_ = std::move(pairs.by_id);
     entity_labels_ = std::move(pairs.entity_labels);
@@ -60,7 +62,7 @@ class DocumentDiff {
     constexpr std::size_t kMostShares = 256;
     std::vector<const SectionPair*> chosen;
     for (const auto& [id, pair] : pairs_) {
-      if (is_selected(id) || (pair.a && is_selected(a_.sections[*pair.a].id))) {
+      if (is_selected(id) || (pair.a && is_selected(a_.sections.copy_of(*pair.a).id))) {
         chosen.push_back(&pair);
       }
     }
@@ -284,7 +286,9 @@ class DocumentDiff {
   }
 
   Result<void> compare_sections(const SectionPair& pair, SaveDiffReport& report) const {
-    const std::string& id = (pair.b ? b_.sections[*pair.b] : a_.sections[pair.a.value()]).id;
+    const Section old = pair.a ? a_.sections.copy_of(*pair.a) : Section();
+    const Section now = pair.b ? b_.sections.copy_of(*pair.b) : Section();
+    const std::string& id = (pair.b ? now : old).id;
     if ((!pair.a && !section_holds_any(b_, pair.b.value(), given_.only)) ||
         (!pair.b && !section_holds_any(a_, pair.a.value(), given_.only))) {
       ++report.outside_count;
@@ -296,21 +300,21 @@ class DocumentDiff {
     }
     if (!pair.a || !pair.b) {
       entry.summary = pair.b ? summary_of(b_, *pair.b) : summary_of(a_, *pair.a);
-    } else if (a_.sections[*pair.a].id != id) {
-      entry.old_section = a_.sections[*pair.a].id;
+    } else if (old.id != id) {
+      entry.old_section = old.id;
     }
     if (pair.a) {
       entry.operation = Operation::Removed;
-      entry.owner = a_.sections[*pair.a].owner;
-      entry.old_version = a_.sections[*pair.a].version;
+      entry.owner = old.owner;
+      entry.old_version = old.version;
       if (!pair.b || options_.payloads) {
         entry.old_value = a_.payload_text(*pair.a);
       }
     }
     if (pair.b) {
       entry.operation = Operation::Added;
-      entry.owner = b_.sections[*pair.b].owner;
-      entry.new_version = b_.sections[*pair.b].version;
+      entry.owner = now.owner;
+      entry.new_version = now.version;
       if (!pair.a || options_.payloads) {
         entry.new_value = b_.payload_text(*pair.b);
       }

@@ -46,8 +46,10 @@ bool SaveDiffReport::has_changes() const {
 }
 
 std::size_t SaveDiffReport::count(SaveDiffOperation operation) const {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      entries, [&](const auto& entry) { return entry.section && entry.operation == operation; }));
+  return (operation == SaveDiffOperation::Unchanged ? unlisted_count : 0) +
+         static_cast<std::size_t>(std::ranges::count_if(entries, [&](const auto& entry) {
+           return entry.section && entry.operation == operation;
+         }));
 }
 
 std::vector<const SaveDiffEntry*> SaveDiffReport::entries_for_package(

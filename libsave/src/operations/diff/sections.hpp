@@ -24,9 +24,11 @@ struct SectionPairs {
   std::map<std::string, std::string> entity_labels;
   std::set<std::string> component_types;  ///< The owners of the sections that belong to entities.
   std::vector<Finding> findings;
+  std::size_t skipped = 0;  ///< Pairs that are equal, and so were left out.
 };
 
 /// Fails if a save has two sections with one id. `entity_key` may be empty.
-Result<SectionPairs> pair_sections(const Model& a, const Model& b, const std::string& entity_key);
+Result<SectionPairs> pair_sections(const Model& a, const Model& b, const std::string& entity_key,
+                                   bool may_skip_equals);
 
 }  // namespace save

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "base/error.hpp"
@@ -206,14 +207,25 @@ class StepsDrafter {
 
   Result<std::string> write(const std::string& base_text, bool with_todo) const {
     ProjectText text(base_text);
-    for (const DraftOwner& owner : owners_) {
-      std::vector<DraftedStep> steps;
-      for (const Comparison& each : comparisons_) {
-        if (each.owner == &owner && each.versions) {
-          steps.push_back(step_of(each));
+    std::map<const DraftOwner*, std::vector<DraftedStep>> steps;
+    for (const Comparison& each : comparisons_) {
+      if (each.versions) {
+        steps[each.owner].push_back(step_of(each));
+      }
+    }
+    for (const bool of_packages : {false, true}) {
+      std::vector<const DraftOwner*> owners;
+      ProjectText::Names keys;
+      for (const DraftOwner& owner : owners_) {
+        if (owner.id.has_value() == of_packages) {
+          owners.push_back(&owner);
+          keys.push_back(owner.id.value_or("root"));
         }
       }
-      SAVE_CHECK(write_owner(text, owner, steps, with_todo));
+      SAVE_CHECK(text.edit_each(of_packages ? ProjectText::Names{"packages"} : ProjectText::Names(),
+                                keys, [&](std::size_t i, ProjectText& part) {
+                                  return write_owner(part, *owners[i], steps[owners[i]], with_todo);
+                                }));
     }
     return text.text();
   }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <set>
+#include <tuple>
 #include <unordered_set>
 
 namespace save {
@@ -172,11 +175,34 @@ class MemberMatcher {
     std::vector<std::pair<std::size_t, std::size_t>> positions(fresh.size());
     std::ranges::transform(fresh, positions.begin(),
                            [&](std::size_t to) { return position_of(news_, olds_, to); });
+    // Among many, a member is compared only with those of its name and the one in its place.
+    std::multimap<std::string_view, std::size_t> by_name;
+    std::map<std::tuple<std::size_t, std::size_t, std::size_t>, std::size_t> by_place;
+    std::vector<std::size_t> others(are_many ? 0 : fresh.size());
+    std::iota(others.begin(), others.end(), 0);
+    for (std::size_t i = 0; are_many && i < fresh.size(); ++i) {
+      by_name.emplace(news_[fresh[i]].path.back().name, i);
+      by_place.emplace(std::tuple(news_[fresh[i]].parent, positions[i].first, positions[i].second),
+                       i);
+    }
     std::vector<Pair> pairs;
     for (const std::size_t from : gone) {
       const Field& a = olds_[from];
       const auto [neighbour, distance] = position_of(olds_, news_, from);
-      for (std::size_t i = 0; i < fresh.size(); ++i) {
+      if (are_many) {
+        std::set<std::size_t> near;
+        for (auto [at, end] = by_name.equal_range(a.path.back().name); at != end; ++at) {
+          near.insert(at->second);
+        }
+        const auto in_place =
+            by_place.find({olds_[a.parent].match.value_or(news_.size()),
+                           olds_[neighbour].match.value_or(news_.size()), distance});
+        if (in_place != by_place.end()) {
+          near.insert(in_place->second);
+        }
+        others.assign(near.begin(), near.end());
+      }
+      for (const std::size_t i : others) {
         const Field& b = news_[fresh[i]];
         const Vicinity vicinity =
             olds_[a.parent].match == b.parent && olds_[neighbour].match == positions[i].first &&
@@ -184,9 +210,6 @@ class MemberMatcher {
                 ? Vicinity::SamePlace
             : !olds_[a.parent].match && !news_[b.parent].match ? Vicinity::AmongStrangers
                                                                : Vicinity::Elsewhere;
-        if (are_many && vicinity != Vicinity::SamePlace && a.path.back() != b.path.back()) {
-          continue;
-        }
         Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, vicinity);
         // A member that may only be absent from these samples needs more than its position.
         const bool is_sibling = olds_[a.parent].match == b.parent;
@@ -218,15 +241,23 @@ class MemberMatcher {
 
   bool take_clear_pairs(bool only_records) {
     const std::vector<Pair> pairs = open_pairs(only_records);
+    std::vector<std::vector<const Pair*>> with_old(olds_.size());
+    std::vector<std::vector<const Pair*>> with_new(news_.size());
+    for (const Pair& pair : pairs) {
+      with_old[pair.from].push_back(&pair);
+      with_new[pair.to].push_back(&pair);
+    }
     bool took = false;
     for (const Pair& pair : pairs) {
-      const auto is_rival = [&](const Pair& other) {
+      const auto is_rival = [&](const Pair* each) {
+        const Pair& other = *each;
         return other.evidence.score + 1 > pair.evidence.score && is_free(other) &&
                ((other.from == pair.from && !are_nested(news_, other.to, pair.to)) ||
                 (other.to == pair.to && !are_nested(olds_, other.from, pair.from)));
       };
       if (pair.evidence.score >= Evidence::kEnough && is_free(pair) &&
-          std::ranges::none_of(pairs, is_rival)) {
+          std::ranges::none_of(with_old[pair.from], is_rival) &&
+          std::ranges::none_of(with_new[pair.to], is_rival)) {
         link(pair.from, pair.to);
         olds_[pair.from].evidence = pair.evidence.text;
         took = true;

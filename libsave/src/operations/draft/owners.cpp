@@ -206,10 +206,6 @@ Result<std::vector<DraftOwner>> section_owners(std::span<const Document> saves,
 
 }  // namespace
 
-ProjectText::Names DraftOwner::names(const std::string& key) const {
-  return id ? ProjectText::Names{"packages", *id, key} : ProjectText::Names{"root", key};
-}
-
 std::vector<Version> DraftOwner::versions() const {
   std::vector<Version> all;
   for (const OwnedSample& sample : samples) {

@@ -25,8 +25,6 @@ struct OwnedSample {
 
 /// The root or a package, with what the samples show of it.
 struct DraftOwner {
-  /// Where it is in the project file, followed by `key`.
-  ProjectText::Names names(const std::string& key) const;
   std::string title() const { return id.value_or("the root"); }
   /// Its samples' versions, in the order in which steps lead through them.
   std::vector<Version> versions() const;

@@ -55,24 +55,24 @@ Result<void> write_owner(ProjectText& text, const DraftOwner& owner,
                          ? !steps.empty()
                          : newest > ladder.newest.value_or(ladder.version.value_or(newest));
   if (!ladder.version || rises) {
-    SAVE_CHECK(text.set(owner.names("version"), version_json(newest)));
+    SAVE_CHECK(text.set({"version"}, version_json(newest)));
   }
   for (const auto& [key, json] : owner.settings) {
-    SAVE_CHECK(text.set(owner.names(key), json));
+    SAVE_CHECK(text.set({key}, json));
   }
   // The project's own steps come last in the ladder, after any that the format has built in.
-  SAVE_TRY(written, text.count(owner.names("steps")));
+  SAVE_TRY(written, text.count({"steps"}));
   for (std::size_t i = written; i-- > 0;) {
     const Rung& rung = ladder.rungs[ladder.rungs.size() - written + i];
     if (rung.is_placeholder && std::ranges::any_of(steps, [&](const DraftedStep& step) {
           return rung.from == step.from_version ||
                  (rung.from > step.from_version && rung.from < step.to_version);
         })) {
-      SAVE_CHECK(text.remove(owner.names("steps"), i));
+      SAVE_CHECK(text.remove({"steps"}, i));
     }
   }
   for (const DraftedStep& step : steps) {
-    SAVE_CHECK(text.append(owner.names("steps"), step_text(step, ladder, with_todo)));
+    SAVE_CHECK(text.append({"steps"}, step_text(step, ladder, with_todo)));
   }
   return {};
 }

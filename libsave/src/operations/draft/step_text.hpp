@@ -6,8 +6,9 @@
 
 namespace save {
 
-/// Adds the owner's settings and `steps`, and raises its version to the newest of its samples and
-/// steps. A step that is only a todo makes way. Without `with_todo`, the steps can be run.
+/// `text` is the owner's own object in the project file. Adds its settings and `steps`, and raises
+/// its version to the newest of its samples and steps. A step that is only a todo makes way.
+/// Without `with_todo`, the steps can be run.
 Result<void> write_owner(ProjectText& text, const DraftOwner& owner,
                          const std::vector<DraftedStep>& steps, bool with_todo);
 

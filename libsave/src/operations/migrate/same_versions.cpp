@@ -72,16 +72,14 @@ VersionPairs of_owners(const Model& a, const Model& b, const ProjectData& projec
     return of_files(a, b, project);
   }
   std::map<std::string_view, Version> in_first;
-  for (const Section& section : a.sections) {
-    if (section.version) {
-      in_first.emplace(section.owner, *section.version);
-    }
+  for (const auto& [owner, version] : a.owner_versions()) {
+    in_first.emplace(owner, version);
   }
   VersionPairs pairs;
-  for (const Section& section : b.sections) {
-    const auto other = section.version ? in_first.find(section.owner) : in_first.end();
-    if (other != in_first.end() && other->second != *section.version) {
-      pairs.emplace(section.owner, std::pair(other->second, *section.version));
+  for (const auto& [owner, version] : b.owner_versions()) {
+    if (const auto other = in_first.find(owner);
+        other != in_first.end() && other->second != version) {
+      pairs.emplace(owner, std::pair(other->second, version));
     }
   }
   return pairs;
@@ -155,7 +153,8 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
   }
   // The roots come first, since their steps may change what the sections are.
   for (const bool roots : {true, false}) {
-    MigrateOptions options{.allow_exec = allow_exec, .only_targets = true};
+    MigrateOptions options{
+        .allow_exec = allow_exec, .only_targets = true, .step_texts = StepTexts::None};
     for (const auto& [owner, versions] :
          roots ? at_root.differing
                : of_owners(out.first.model(), out.second.model(), project.data())) {

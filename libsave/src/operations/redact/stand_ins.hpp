@@ -27,7 +27,9 @@ class StandIns {
   std::string date(std::string_view original);
   std::string characters(std::string_view original, bool is_hex);
 
-  std::random_device entropy_;
+  // The system's own source takes microseconds for each number. A stand-in owes nothing but its
+  // form to its original, so one that could be predicted gives nothing away.
+  std::mt19937_64 entropy_{std::uint64_t{std::random_device()()} << 32U | std::random_device()()};
 };
 
 }  // namespace save::redaction

@@ -1,4 +1,5 @@
 // The reports of migrate and init, and the fields that a replay's report shares with them.
+#include "base/delta.hpp"
 #include "operations/reports/fields.hpp"
 
 namespace save {
@@ -13,30 +14,39 @@ Json status_json(const PackageSectionRestoreResult& result, const Advice& advice
           {"currentVersion", version_json(result.current_version)}};
 }
 
-ObjectText step_text(const MigrationReplayStep& step) {
-  ObjectText object(Json{{"fromVersion", version_json(step.from_version)},
-                         {"toVersion", version_json(step.to_version)}});
-  object.add("inputPayload", text(step.input_payload.view()));
-  object.add("outputPayload", text_or_null(step.output_payload));
-  object.add("success", step.success);
-  object.add("durationMs", step.duration_ms);
-  if (step.changes) {
-    object.add_list("changes", *step.changes, change_json);
-  }
-  return object;
+void add_steps(ObjectText& report, std::span<const MigrationReplayStep> steps) {
+  std::optional<Bytes> unpacked;  // The output of the step before, if that was packed.
+  report.add_objects("steps", steps, [&](const MigrationReplayStep& step) {
+    const Bytes input = std::exchange(unpacked, std::nullopt).value_or(step.input_payload);
+    if (!step.packed_output.empty()) {
+      unpacked = with_delta(input.view(), step.packed_output.view());
+    }
+    report.add("fromVersion", version_json(step.from_version));
+    report.add("toVersion", version_json(step.to_version));
+    report.add_text("inputPayload", input.view());
+    if (step.output_payload) {
+      report.add_text("outputPayload", unpacked.value_or(*step.output_payload).view());
+    } else {
+      report.add("outputPayload", Json());
+    }
+    report.add("success", step.success);
+    report.add("durationMs", step.duration_ms);
+    if (step.changes) {
+      report.add_list("changes", *step.changes, change_json);
+    }
+  });
 }
 
-ObjectText result_text(const MigrationReplayResult& result, const Advice& advice) {
-  ObjectText object(Json{{"packageId", text_or_null(result.package_id)},
-                         {"section", text_unless_empty(result.section)},
-                         {"startVersion", version_json(result.start_version)},
-                         {"endVersion", version_json(result.end_version)},
-                         {"success", result.success}});
-  object.add("errorMessage", result.error_message
+void add_result(ObjectText& report, const MigrationReplayResult& result, const Advice& advice) {
+  report.add(Json{{"packageId", text_or_null(result.package_id)},
+                  {"section", text_unless_empty(result.section)},
+                  {"startVersion", version_json(result.start_version)},
+                  {"endVersion", version_json(result.end_version)},
+                  {"success", result.success}});
+  report.add("errorMessage", result.error_message
                                  ? message_json(*result.error_message, result.hints, advice)
                                  : Json());
-  object.add_list("steps", result.steps, step_text);
-  return object;
+  add_steps(report, result.steps);
 }
 
 void add_notes(ObjectText& report, const ProjectDraft& draft, const Advice& advice) {
@@ -67,8 +77,8 @@ void add_migration(ObjectText& report, const MigrationReport& migration, const A
   report.add("root", migration.root ? status_json(*migration.root, advice) : Json());
   report.add_list("sections", migration.sections,
                   [&](const auto& section) { return status_json(section, advice); });
-  report.add_list("results", migration.results,
-                  [&](const auto& result) { return result_text(result, advice); });
+  report.add_objects("results", migration.results,
+                     [&](const auto& result) { add_result(report, result, advice); });
   add_findings(report, migration.findings, advice);
 }
 
@@ -77,15 +87,24 @@ void add_migration(ObjectText& report, const MigrationReport& migration, const A
 std::string JsonReports::migrate(std::string_view location, const MigrationReport& report,
                                  const std::optional<Written>& written,
                                  const Error* failure) const {
+  std::string whole;
+  migrate(location, report, written, failure, [&](std::string_view piece) { whole += piece; });
+  return whole;
+}
+
+void JsonReports::migrate(std::string_view location, const MigrationReport& report,
+                          const std::optional<Written>& written, const Error* failure,
+                          const Sink& sink) const {
   using namespace reports;
   ObjectText object = report_for(location);
+  object.drain_into(sink);
   object.add("success", failure == nullptr);
   add_migration(object, report, advice_);
   add_written(object, written);
   if (failure != nullptr) {
     object.add("error", error_json(*failure, advice_));
   }
-  return object.finish();
+  sink(object.finish());
 }
 
 std::string JsonReports::init(const ProjectDraft& draft, std::size_t samples,

@@ -1,5 +1,10 @@
 #include "operations/reports/object_text.hpp"
 
+#include <algorithm>
+
+#include "base/escape.hpp"
+#include "base/utf8.hpp"
+
 namespace save::reports {
 
 void ObjectText::add(const Json& members) {
@@ -18,13 +23,28 @@ void ObjectText::add_object(std::string_view name, ObjectText value) {
   append(std::move(value));
 }
 
+void ObjectText::add_text(std::string_view name, std::string_view value) {
+  constexpr std::size_t kLarge = std::size_t{1} << 16U;
+  start_member(name);
+  // Our own escaping is several times faster than the library's, but keeps what is not ASCII.
+  if (std::ranges::all_of(value, [](unsigned char c) { return c < '\x7F'; })) {
+    text_.append("\"").append(escape(value)).append("\"");
+  } else {
+    append(Json(valid_utf8(value)));
+  }
+  if (sink_ && text_.size() > kLarge) {
+    sink_(text_);
+    text_.clear();
+  }
+}
+
 std::string ObjectText::finish() {
   text_ += '}';
   return std::move(text_);
 }
 
 void ObjectText::start_member(std::string_view name) {
-  text_.append(text_.size() == 1 ? "\"" : ",\"").append(name).append("\":");
+  text_.append(std::exchange(has_members_, true) ? ",\"" : "\"").append(name).append("\":");
 }
 
 // The text is ASCII, so that a report shown on a terminal cannot control it.

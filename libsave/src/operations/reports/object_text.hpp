@@ -4,6 +4,7 @@
 // only large thing in memory is the text.
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -36,7 +37,28 @@ class ObjectText {
     text_ += ']';
   }
 
-  /// The finished object. Nothing may be added afterwards.
+  /// `fill` adds an item's members to this same object, so that no item is held as a whole.
+  template <class Range, class Fill>
+  void add_objects(std::string_view name, const Range& items, Fill fill) {
+    start_member(name);
+    text_ += '[';
+    const char* separator = "";
+    for (const auto& item : items) {
+      text_.append(std::exchange(separator, ",")).append("{");
+      has_members_ = false;
+      fill(item);
+      text_ += '}';
+      has_members_ = true;
+    }
+    text_ += ']';
+  }
+
+  /// Adds a text that may be as large as a save.
+  void add_text(std::string_view name, std::string_view value);
+  /// From now on, the text so far is handed to `sink` whenever a large one has been added.
+  void drain_into(std::function<void(std::string_view)> sink) { sink_ = std::move(sink); }
+
+  /// The finished object, or what is left of it. Nothing may be added afterwards.
   std::string finish();
 
  private:
@@ -45,6 +67,8 @@ class ObjectText {
   void append(ObjectText value) { text_ += value.finish(); }
 
   std::string text_ = "{";
+  bool has_members_ = false;
+  std::function<void(std::string_view)> sink_;
 };
 
 }  // namespace save::reports

@@ -117,7 +117,9 @@ SaveCompatibilityReport report_of_damage(const Error& error) {
 Result<SaveCompatibilityReport> validate(const Document& document, const Project& project,
                                          const MigrateOptions& options) {
   Hazards hazards = find_hazards(document.model(), options.jobs);
-  SAVE_TRY(migration, migrate_parsed(document, project, options, hazards.payloads));
+  MigrateOptions without_texts = options;
+  without_texts.step_texts = StepTexts::None;
+  SAVE_TRY(migration, migrate_parsed(document, project, without_texts, hazards.payloads));
   SaveCompatibilityReport report{std::move(migration.findings), std::move(migration.root),
                                  std::move(migration.sections)};
   const Model& model = migration.document ? migration.document->model() : document.model();

@@ -1,6 +1,7 @@
 #include "os/process.hpp"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -86,6 +87,15 @@ void expect_to_fill(void* buffer, std::size_t size) {
   if (std::align(kHugePage, kHugePage, buffer, size) != nullptr) {
     ::madvise(buffer, size - size % kHugePage, MADV_HUGEPAGE);
   }
+}
+
+void return_free_memory([[maybe_unused]] std::size_t size) {
+#ifdef __GLIBC__
+  constexpr std::size_t kLarge = std::size_t{4} << 20U;
+  if (size >= kLarge) {
+    ::malloc_trim(0);
+  }
+#endif
 }
 
 bool has_text(std::string_view text, std::string_view wanted) {

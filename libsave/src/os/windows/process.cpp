@@ -39,6 +39,8 @@ QuietPipes::~QuietPipes() = default;
 // Large pages need a privilege that users do not have.
 void expect_to_fill(void* /*buffer*/, std::size_t /*size*/) {}
 
+void return_free_memory(std::size_t /*size*/) {}
+
 bool has_text(std::string_view text, std::string_view wanted) {
   return text.find(wanted) != std::string_view::npos;
 }

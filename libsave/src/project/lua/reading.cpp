@@ -93,7 +93,7 @@ bool push_file(lua_State* state, std::size_t index) {
 }
 
 int index_files(lua_State* state) {
-  const std::vector<Section>& files = upvalue_as<const Model>(state, 2).sections;
+  const Sections& files = upvalue_as<const Model>(state, 2).sections;
   const std::string_view id = text_at(state, 2);
   const auto found = std::ranges::lower_bound(files, id, {}, &Section::id);
   if (found == files.end() || found->id != id) {
@@ -110,7 +110,7 @@ int index_files(lua_State* state) {
 
 // Its third upvalue is the index of the next file.
 int next_file(lua_State* state) {
-  const std::vector<Section>& files = upvalue_as<const Model>(state, 2).sections;
+  const Sections& files = upvalue_as<const Model>(state, 2).sections;
   for (auto at = static_cast<std::size_t>(lua_tointeger(state, lua_upvalueindex(3)));
        at < files.size(); ++at) {
     if (push_file(state, at)) {

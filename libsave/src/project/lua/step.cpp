@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "os/memory.hpp"
 #include "project/lua/bridge.hpp"
 #include "project/lua/constants.hpp"
 #include "project/lua/script.hpp"
@@ -132,6 +133,18 @@ class LuaStep final : public Step {
   // show other nodes, so then that JSON is parsed for the loss guard.
   Result<ViewPtr> finish(const ViewPtr& input, std::vector<Splice> splices, ScriptTrace trace,
                          StepCall& call) const {
+    const Tree& tree = input->tree();
+    os::return_free_memory(tree.text.size());
+    if (tree.rules->is_stored_text && input->stored().view().data() == tree.text.view().data()) {
+      for (Splice& splice : splices) {
+        splice.begin += tree.root().node().begin;
+        splice.end += tree.root().node().begin;
+      }
+      Bytes next = apply_splices(tree.text.view(), std::exchange(splices, {}));
+      SAVE_TRY(output, input->reread(std::move(next)));
+      call.provenance = {tree, output->tree(), std::move(trace), constants_};
+      return output;
+    }
     std::string json = apply_splices(input->root().json(), splices);
     ViewPtr output;
     if (input->tree().rules->is_stored_text) {

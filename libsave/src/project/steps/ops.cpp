@@ -9,6 +9,7 @@
 #include "base/escape.hpp"
 #include "base/utf8.hpp"
 #include "project/steps/section_ops.hpp"
+#include "project/steps/shared_pass.hpp"
 #include "project/steps/value_ops.hpp"
 #include "tree/edit/editor.hpp"
 
@@ -87,24 +88,17 @@ class OpRun {
       : ops_(ops), call_(call), keep_(keep) {}
 
   Result<ViewPtr> apply_all(ViewPtr view) {
-    for (std::size_t i = 0; i < ops_.size(); ++i) {
-      const Op& op = ops_[i];
-      found_ = false;
-      skip_.clear();
-      may_stamp_ = i + 1 == ops_.size() && !op.is_on_section() && keep_ == KeepPaths::No;
-      const Result<ViewPtr> output =
-          op.is_on_section() ? apply_on_section(op, view) : apply(op, view);
-      if (!output) {
-        return within(name_of(op, i), output.error());
+    for (std::size_t next = 0; next < ops_.size();) {
+      const std::size_t end =
+          next + (keep_ == KeepPaths::No ? count_independent(std::span(ops_).subspan(next)) : 1);
+      if (const ViewPtr output = end - next > 1 ? apply_together(next, end, view) : nullptr) {
+        view = output;
+        next = end;
       }
-      if (op.type == OpType::Test ? !found_ : (*output)->stored() == view->stored()) {
-        idle.push_back(i);
+      for (; next < end; ++next) {
+        SAVE_TRY(output, apply_alone(next, view));
+        view = output;
       }
-      if (!skip_.empty()) {
-        skips.push_back(
-            fmt::format("{} may have left data in the old form: {}", name_of(op, i), skip_));
-      }
-      view = *output;
     }
     return view;
   }
@@ -128,6 +122,57 @@ class OpRun {
     Editor editor;
     Drops drops;
   };
+
+  Result<ViewPtr> apply_alone(std::size_t index, const ViewPtr& view) {
+    const Op& op = ops_[index];
+    found_ = false;
+    skip_.clear();
+    may_stamp_ = index + 1 == ops_.size() && !op.is_on_section() && keep_ == KeepPaths::No;
+    Result<ViewPtr> output = op.is_on_section() ? apply_on_section(op, view) : apply(op, view);
+    if (!output) {
+      return within(name_of(op, index), output.error());
+    }
+    if (op.type == OpType::Test ? !found_ : (*output)->stored() == view->stored()) {
+      idle.push_back(index);
+    }
+    if (!skip_.empty()) {
+      skips.push_back(
+          fmt::format("{} may have left data in the old form: {}", name_of(op, index), skip_));
+    }
+    return output;
+  }
+
+  // Null if the ops from `first` up to `end` must run one by one after all.
+  ViewPtr apply_together(std::size_t first, std::size_t end, const ViewPtr& view) {
+    const std::span<const Op> ops = std::span(ops_).subspan(first, end - first);
+    const std::size_t earlier_losses = losses.size();
+    Pass pass(view, call_.rung);
+    std::vector<bool> has_work(ops.size());
+    const bool is_plain = visit_work(pass.editor, ops, [&](std::size_t i, Value object, Value at) {
+      const std::size_t edits = pass.editor.edit_count();
+      if (!at) {
+        pass.editor.assign({object, {}, false, ops[i].path.back().name}, compact(ops[i].argument));
+      } else if (ops[i].type == OpType::Rename) {
+        pass.editor.add({Edit::Type::Rename, at, {}, {}, ops[i].argument.text()});
+      } else if (!edit_match(pass, ops[i], {at, object})) {
+        return false;
+      }
+      has_work[i] = has_work[i] || pass.editor.edit_count() > edits;
+      return losses.size() == earlier_losses;
+    });
+    losses.resize(earlier_losses);
+    may_stamp_ = end == ops_.size();
+    const Result<ViewPtr> output = is_plain ? finish(pass.editor) : ViewPtr();
+    if (!output || !*output) {
+      return nullptr;
+    }
+    for (std::size_t i = 0; i < ops.size(); ++i) {
+      if (!has_work[i]) {
+        idle.push_back(first + i);
+      }
+    }
+    return *output;
+  }
 
   Result<ViewPtr> apply_on_section(const Op& op, ViewPtr view) {
     SAVE_TRY(document, call_.model.reread(view->stored()));
@@ -310,6 +355,7 @@ class OpRun {
     }
     SAVE_TRY(matches, pass.editor.require(pass.editor.top(), op.path, keep_));
     found_ = !matches.empty();
+    pass.editor.expect(matches.size());
     for (const Match& match : matches) {
       SAVE_CHECK(edit_match(pass, op, match));
     }

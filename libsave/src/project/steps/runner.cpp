@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "base/delta.hpp"
 #include "base/error.hpp"
 #include "formats/model.hpp"
 #include "project/steps/guard_findings.hpp"
@@ -109,9 +110,30 @@ class Runner::LadderRun {
     return std::move(out_);
   }
 
+  // Otherwise a ladder would hold a copy of the save for each of its steps.
+  void release_text_before_last_step() {
+    constexpr std::size_t kWorthPacking = std::size_t{4} << 20U;
+    std::vector<MigrationReplayStep>& steps = out_.replay->steps;
+    const StepTexts wanted = runner_.options_.step_texts;
+    if (wanted == StepTexts::Whole) {
+      return;
+    }
+    const Bytes earlier = std::exchange(last_input_, steps.back().input_payload);
+    if (steps.size() < 2 ||
+        (wanted == StepTexts::Packed && steps.size() * last_input_.size() < kWorthPacking)) {
+      return;
+    }
+    MigrationReplayStep& before = steps[steps.size() - 2];
+    if (wanted == StepTexts::Packed) {
+      before.packed_output = delta_from(earlier.view(), last_input_.view());
+    }
+    before.output_payload = steps.back().input_payload = Bytes();
+  }
+
   Result<ViewPtr> take_step(const Rung& rung, const ViewPtr& input) {
     MigrationReplayStep& record = out_.replay->steps.emplace_back(MigrationReplayStep{
         rung.last ? out_.replay->end_version : rung.from, rung.to, input->text()});
+    release_text_before_last_step();
     StepCall call{rung, input_.model, input_.section, runner_.options_.allow_exec};
     if (!input_.version_path.empty() && !runner_.options_.step_changes) {
       call.stamp_early = [&](Editor& editor) {
@@ -197,6 +219,7 @@ class Runner::LadderRun {
   const LadderInput& input_;
   SchemaGuard schemas_;
   LadderResult out_;
+  Bytes last_input_;
   std::string_view failure_code_ = "step-failed";
 };
 

@@ -121,7 +121,7 @@ std::int32_t version_of(const PackageOwner& owner, const Project& project) {
 MigratedSection migrate_section(const Document& root, const Section& section,
                                 const Project& project, std::int32_t goal, RestoreReport& report) {
   const Model& model = root.model();
-  const auto index = static_cast<std::size_t>(&section - model.sections.data());
+  const auto index = static_cast<std::size_t>(&section - model.sections.begin());
   if (!section.version) {
     return {{section.id}, model.payload_text(index)};  // Only the root has a version and steps.
   }

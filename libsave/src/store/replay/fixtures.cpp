@@ -32,20 +32,6 @@ std::string tree_at(const std::string& folder) {
   return format_location({"tree", os::without_end_separators(folder)});
 }
 
-// A refusal or a trace is named without the fixture's ending, so it could be another file's.
-bool has_own_expectation(const std::string& fixture) {
-  const Expectations beside(fixture);
-  if (exists(beside.result) || (!exists(beside.refusal) && !exists(beside.trace))) {
-    return exists(beside.result);
-  }
-  const std::string path = location_of_fixture(fixture).target;
-  const Result<std::vector<std::string>> names = os::list_directory(os::parent_of(path));
-  return names && std::ranges::none_of(*names, [&](const std::string& name) {
-           return name != os::name_of(path) && !is_expectation(name) &&
-                  name.substr(0, name.rfind('.')) + ".refused" == os::name_of(beside.refusal);
-         });
-}
-
 class FixtureSearch {
  public:
   explicit FixtureSearch(bool own_projects) : own_projects_(own_projects) {}
@@ -124,7 +110,31 @@ class FixtureSearch {
     }
   }
 
-  static bool is_pinned(const std::string& path) {
+  // A refusal or a trace is named without the fixture's ending, so it could be another file's.
+  bool has_own_expectation(const std::string& fixture) {
+    const Expectations beside(fixture);
+    if (exists(beside.result) || (!exists(beside.refusal) && !exists(beside.trace))) {
+      return exists(beside.result);
+    }
+    const std::string path = location_of_fixture(fixture).target;
+    const auto [folder, is_new] = names_by_refusal_.try_emplace(os::parent_of(path));
+    if (is_new) {
+      const Result<std::vector<std::string>> names = os::list_directory(folder->first);
+      if (!names) {
+        names_by_refusal_.erase(folder);
+        return false;
+      }
+      for (const std::string& name : *names) {
+        folder->second.emplace(name.substr(0, name.rfind('.')) + ".refused", name);
+      }
+    }
+    const auto [first, last] = folder->second.equal_range(os::name_of(beside.refusal));
+    return std::all_of(first, last, [&](const auto& each) {
+      return each.second == os::name_of(path) || is_expectation(each.second);
+    });
+  }
+
+  bool is_pinned(const std::string& path) {
     if (exists(Expectations(path).result)) {
       return true;
     }
@@ -172,6 +182,8 @@ class FixtureSearch {
   std::set<std::string> expectations_;
   std::set<std::string> skipped_;
   std::set<std::string> folders_;
+  // For each folder, the names in it by the name that their refusal would have.
+  std::map<std::string, std::multimap<std::string, std::string>> names_by_refusal_;
 };
 
 }  // namespace

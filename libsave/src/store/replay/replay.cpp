@@ -1,16 +1,17 @@
 #include "save/replay.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
-#include "backends/location.hpp"
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "base/utf16.hpp"
 #include "base/utf8.hpp"
 #include "os/files.hpp"
-#include "save/store.hpp"
 #include "save/validate.hpp"
+#include "store/replay/fixture_files.hpp"
 #include "store/replay/fixtures.hpp"
 #include "store/replay/trace.hpp"
 
@@ -81,8 +82,9 @@ std::vector<std::string> refusals_of(const MigrationReport& migration) {
 
 class Replay {
  public:
-  Replay(const std::string& file, const Project& project, const ReplayOptions& options)
-      : project_(project), options_(options), beside_(file), report_{file} {}
+  Replay(const std::string& file, const Project& project, const ReplayOptions& options,
+         FixtureFiles& files)
+      : project_(project), options_(options), files_(files), beside_(file), report_{file} {}
 
   Result<FixtureReport> run() {
     const bool result = !os::file_identity(location_of_fixture(beside_.result).target).empty();
@@ -105,14 +107,8 @@ class Replay {
   }
 
  private:
-  Result<Slot> slot_of(const std::string& file) const {
-    SAVE_TRY(store,
-             Store::open(format_location(location_of_fixture(file)), {}, {options_.max_size}));
-    return store.slot();
-  }
-
   Result<Document> load(const std::string& file) const {
-    SAVE_TRY(slot, slot_of(file));
+    SAVE_TRY(slot, files_.slot_of(file));
     return slot.load({.format = options_.format,
                       .project = project_,
                       .max_size = options_.max_size,
@@ -235,7 +231,7 @@ class Replay {
   }
 
   Result<void> write(Blessing blessing, Bytes bytes) {
-    SAVE_TRY(slot, slot_of(blessing.file));
+    SAVE_TRY(slot, files_.slot_of(blessing.file));
     SAVE_TRY(bundle, blessing.created ? Bundle() : slot.read());
     bundle.parts[Bundle::kMain] = std::move(bytes);
     SAVE_CHECK(slot.put(bundle, {.overwrite = !blessing.created, .backup = Backup::Skip}));
@@ -246,15 +242,52 @@ class Replay {
 
   const Project& project_;
   const ReplayOptions& options_;
+  FixtureFiles& files_;
   Expectations beside_;
   FixtureReport report_;
 };
+
+// How many fixtures to replay before they are reported. Their reports hold their saves until then.
+std::size_t batch_size(std::span<const std::string> fixtures, std::size_t threads) {
+  constexpr std::size_t kMostEach = 64;
+  constexpr std::size_t kBytesEach = std::size_t{1} << 20U;
+  std::size_t count = 0;
+  for (std::size_t bytes = 0;
+       count < std::min(fixtures.size(), threads * kMostEach) && bytes < threads * kBytesEach;
+       ++count) {
+    // A tree has no size, and may be large.
+    const std::size_t size = os::file_size(fixtures[count]);
+    bytes += size == 0 ? kBytesEach : std::min(size, kBytesEach);
+  }
+  return count;
+}
 
 }  // namespace
 
 Result<FixtureReport> replay(const std::string& file, const Project& project,
                              const ReplayOptions& options) {
-  return Replay(file, project, options).run();
+  FixtureFiles files(options.max_size);
+  return Replay(file, project, options, files).run();
+}
+
+void replay_each(const FixtureSet& set, const ReplayOptions& options, std::size_t jobs,
+                 const std::function<void(const std::string&, Result<FixtureReport>)>& visit) {
+  const std::size_t threads = options.bless ? 1 : std::max<std::size_t>(jobs, 1);
+  std::vector<FixtureFiles> files(threads, FixtureFiles(options.max_size));
+  for (std::span<const std::string> rest = set.files; !rest.empty();) {
+    const auto batch = rest.first(threads == 1 ? 1 : batch_size(rest, threads));
+    std::vector<Result<FixtureReport>> reports(batch.size(), FixtureReport{});
+    std::atomic<std::size_t> next = 0;
+    in_parallel(std::min(threads, batch.size()), threads, [&](std::size_t thread) {
+      for (std::size_t i = next++; i < batch.size(); i = next++) {
+        reports[i] = Replay(batch[i], set.project, options, files[thread]).run();
+      }
+    });
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      visit(batch[i], std::move(reports[i]));
+    }
+    rest = rest.subspan(batch.size());
+  }
 }
 
 }  // namespace save

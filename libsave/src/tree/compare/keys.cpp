@@ -36,18 +36,24 @@ Value pair_keys(KeyedPairing& keyed) {
   };
   const std::size_t in_a = keyed.keys_a.size() / width;
   const std::size_t in_b = keyed.keys_b.size() / width;
-  // Most items keep their place, and then their key needs no lookup. So `texts` has the keys of the
+  // Most items keep their order, and then their key needs no lookup. So `texts` has the keys of the
   // first side, and then the others of the second.
   std::vector<std::string_view> texts;
   texts.reserve(in_a + in_b);
   for (std::size_t i = 0; i < in_a; ++i) {
     texts.push_back(text_of(keyed.keys_a, i));
   }
-  std::vector<bool> stays(in_b);
-  for (std::size_t j = 0; j < in_b; ++j) {
+  Pairing pairing(in_b, kUnpaired);
+  for (std::size_t j = 0, next = 0; j < in_b; ++j) {
     const std::string_view text = text_of(keyed.keys_b, j);
-    stays[j] = j < in_a && text == texts[j];
-    if (!stays[j]) {
+    for (const std::size_t i : {next, next + 1, j}) {
+      if (i < in_a && text == texts[i]) {
+        pairing[j] = i;
+        next = i + 1;
+        break;
+      }
+    }
+    if (pairing[j] == kUnpaired) {
       texts.push_back(text);
     }
   }
@@ -61,16 +67,16 @@ Value pair_keys(KeyedPairing& keyed) {
     }
   }
   std::vector<bool> taken(texts.size());
-  keyed.pairing.reserve(in_b);
   for (std::size_t j = 0, next = in_a; j < in_b; ++j) {
-    const std::size_t number = stays[j] ? j : numbers[next++];
+    const std::size_t number = pairing[j] != kUnpaired ? pairing[j] : numbers[next++];
     if (taken[number]) {
       return keyed.keys_b[j * width];
     }
     taken[number] = true;
-    keyed.pairing.push_back(number < in_a ? number : kUnpaired);
+    pairing[j] = number < in_a ? number : kUnpaired;
     keyed.matched += number < in_a ? 1 : 0;
   }
+  keyed.pairing = std::move(pairing);
   return {};
 }
 

@@ -26,7 +26,10 @@ Result<void> TreeWalk::compare_lists(Value a, Value b) {
     return compare_numbers(a, b);
   }
   Children from = children_of(a, a_, true);
-  Children to = children_of(b, b_, true);
+  // An item's tree matters only for references, and for what a side hides.
+  Children to = b && matcher_ == nullptr && forward_.empty() && b_.hidden.empty()
+                    ? Children(b.items_or_lenders())
+                    : children_of(b, b_, true);
   std::vector<std::string_view> never =
       matcher_ == nullptr ? std::vector<std::string_view>() : matcher_->numbered_members();
   if (!rules_.never_key.empty()) {

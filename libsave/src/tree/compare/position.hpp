@@ -87,6 +87,7 @@ struct Children {
   Children() = default;
   /// `as_list` for its items.
   Children(Value container, bool as_list);
+  explicit Children(std::vector<Value> items) : values(std::move(items)) {}
 
   std::size_t size() const { return values.size(); }
   PathStep step(std::size_t i) const;

@@ -70,6 +70,7 @@ class References {
 class ForwardReferences {
  public:
   void add_those_of(const Tree& tree);
+  bool empty() const { return found_.empty(); }
   bool contains(Value value) const { return found_.contains({&value.tree(), value.id()}); }
   /// Whether `value` is one or has one inside it.
   bool any_within(Value value) const;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "os/memory.hpp"
 
 namespace save {
 namespace {
@@ -125,12 +126,22 @@ void Editor::remove(const Match& match) {
                         : Edit{Edit::Type::Remove, match.value, match.parent});
 }
 
+void Editor::expect(std::size_t edits) {
+  constexpr std::size_t kMany = 1000;
+  if (edits >= kMany) {
+    std::vector<Edit>& all = edits_[&view_->tree()];
+    all.reserve(all.size() + edits + 1);  // One more may write the version.
+    os::expect_to_fill(all.data(), all.capacity() * sizeof(Edit));
+  }
+}
+
 void Editor::add(Edit edit) {
   if (edit.type == Edit::Type::Replace && edit.stored.empty() && has_json(edit.target, edit.json)) {
     return;  // Writing it again could respell the escapes of a string around it.
   }
   const Tree* tree = &(edit.target ? edit.target : edit.parent).tree();
   edits_[tree].push_back(std::move(edit));
+  ++edit_count_;
 }
 
 void Editor::assign(const Target& target, std::string json, std::string_view stored) {
@@ -170,7 +181,7 @@ Result<Bytes> Editor::splice() {
 }
 
 Result<ViewPtr> Editor::finish() {
-  if (edits_.empty()) {
+  if (!has_edits()) {
     return view_;
   }
   SAVE_TRY(stored, splice());

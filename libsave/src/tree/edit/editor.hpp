@@ -38,11 +38,14 @@ class Editor {
   Result<std::vector<Target>> targets(const Match& start, PathView path,
                                       KeepPaths keep = KeepPaths::No);
 
+  /// Makes room for up to this many more edits of the top tree.
+  void expect(std::size_t edits);
   void add(Edit edit);
   void remove(const Match& match);
   /// Replaces the target's value, or gives it one.
   void assign(const Target& target, std::string json, std::string_view stored = {});
-  bool has_edits() const { return !edits_.empty(); }
+  bool has_edits() const { return edit_count_ > 0; }
+  std::size_t edit_count() const { return edit_count_; }
   /// Whether the edits so far keep a value of the top tree as it is, and where it is.
   bool leaves_alone(Value value) const;
 
@@ -58,6 +61,7 @@ class Editor {
   NestedJson nested_;
   std::vector<SkippedValue> skipped_;
   std::map<const Tree*, std::vector<Edit>> edits_;
+  std::size_t edit_count_ = 0;
 };
 
 }  // namespace save

@@ -22,13 +22,23 @@ bool is_shown_elsewhere(Value value) {
 
 using Type = PathSegment::Type;
 
-Result<Value> find_member(Value object, const PathSegment& segment) {
+Result<Value> find_member(NestedJson& nested, Value object, const PathSegment& segment) {
+  constexpr NodeId kWorthAnIndex = 1024;
   Value found;
   std::size_t count = 0;
-  for (const Value member : object) {
-    if (member.name() == segment.name && count++ == segment.number.value_or(0)) {
-      found = member;
+  const auto search = [&](const auto& members) {
+    for (const Value member : members) {
+      if (member.name() == segment.name && count++ == segment.number.value_or(0)) {
+        found = member;
+      }
     }
+  };
+  if (const std::vector<Value>* sorted = object.node().next - object.id() > kWorthAnIndex
+                                             ? nested.members_by_name(object)
+                                             : nullptr) {
+    search(std::ranges::equal_range(*sorted, std::string_view(segment.name), {}, &Value::name));
+  } else {
+    search(object);
   }
   if (count > 1 && !segment.number) {
     const Path first{PathSegment::member(segment.name, 0)};
@@ -289,7 +299,7 @@ Result<Value> find_child(NestedJson& nested, Value container, const PathSegment&
   }
   if (container.is(Kind::Object) && segment.names_member() &&
       !(container.is_lone_element() && segment.index())) {
-    return find_member(container, segment);
+    return find_member(nested, container, segment);
   }
   if (segment.names_member() && container.is_element() &&
       segment.name == container.rules().text_member) {

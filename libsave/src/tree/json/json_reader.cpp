@@ -6,7 +6,6 @@
 #include <cstring>
 #include <limits>
 #include <optional>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -58,7 +57,7 @@ std::ptrdiff_t plain_bytes_at(const char* at) {
 constexpr NodeId kLongList = 512;
 
 // Room for `more` nodes, and for as many as the text so far suggests. Pages that stay unused cost
-// nothing, so those of unread lists are neither copied nor backed by huge pages.
+// nothing, so those of the gaps are neither copied nor backed by huge pages.
 [[gnu::noinline, gnu::cold]] void make_room(Tree& tree, std::size_t offset, std::size_t more) {
   constexpr std::size_t kFirstGuess = 64;
   const std::size_t count = tree.nodes.size() + more;
@@ -68,32 +67,21 @@ constexpr NodeId kLongList = 512;
                             : std::clamp(likely, count * 3 / 2 + 1, count * 128));
   larger.resize(tree.nodes.size());
   std::vector<std::pair<std::size_t, std::size_t>> written{{0, tree.nodes.size()}};
-  std::size_t unread = more;
-  for (const NodeId list : tree.deferred ? tree.deferred->unread : std::set<NodeId>()) {
-    written.back().second = list + std::size_t{1};
-    written.emplace_back(tree.nodes[list].next, tree.nodes.size());
-    unread += tree.nodes[list].next - list;
+  std::size_t unwritten = more;
+  if (tree.deferred) {
+    for (const auto& [from, to] : tree.deferred->gaps) {
+      written.back().second = from;
+      written.emplace_back(to, tree.nodes.size());
+      unwritten += to - from;
+    }
   }
-  if (unread < count / 2) {
+  if (unwritten < count / 2) {
     os::expect_to_fill(larger.data(), larger.capacity() * sizeof(Node));
   }
   for (const auto& [from, to] : written) {
     std::copy(tree.nodes.data() + from, tree.nodes.data() + to, larger.data() + from);
   }
   tree.nodes = std::move(larger);
-}
-
-// Gives the list `more` items, which have ids but no nodes.
-[[gnu::noinline]] void leave_unread(Tree& tree, NodeId list, std::size_t offset, NodeId more) {
-  if (tree.nodes.size() + more > tree.nodes.capacity()) {
-    make_room(tree, offset, more);
-  }
-  tree.nodes.resize(tree.nodes.size() + more);
-  tree.nodes[list].flags |= Node::kUnread;
-  if (!tree.deferred) {
-    tree.deferred = std::make_unique<Tree::Deferred>();
-  }
-  tree.deferred->unread.insert(list);
 }
 
 [[gnu::noinline]] bool ends_with_numbers(const Tree& tree) {
@@ -108,20 +96,21 @@ constexpr NodeId kLongList = 512;
 // Each step returns false after noting in `problem_` what was expected at `at_`.
 class JsonReader {
  public:
-  JsonReader(Tree& tree, std::vector<NodeId>& open, std::size_t max_nesting)
+  JsonReader(Tree& tree, std::vector<NodeId>& open, std::size_t max_nesting, std::size_t from)
       : begin_(tree.text.view().data()),
-        at_(without_bom(tree.text.view()).data()),
+        at_(begin_ + from),
         end_(begin_ + tree.text.size()),
         max_nesting_(max_nesting),
         tree_(tree),
-        open_(open) {}
+        open_(open),
+        next_id_(static_cast<NodeId>(tree.nodes.size())) {}
 
-  std::optional<JsonStop> read() {
+  std::optional<JsonStop> read(bool is_whole_text) {
     bool sound = true;
     do {
       sound = read_value() && (just_opened_ || leave_value());
     } while (sound && !open_.empty());
-    if (sound) {
+    if (sound && is_whole_text) {
       skip_space();
       sound = at_ == end_ || expected("nothing more after the complete value");
     }
@@ -259,7 +248,7 @@ class JsonReader {
       return false;
     }
     at_ = bracket;
-    leave_unread(tree_, open_.back(), offset(), count);
+    leave_gap(tree_, open_.back(), Node::kUnread, count, offset());
     next_id_ += count;
     return true;
   }
@@ -270,12 +259,22 @@ class JsonReader {
       JsonReader reader) {
     NodeId count = 0;
     bool sound = true;
-    do {
+    for (NodeId next_run = 0; sound;) {
+      if (count >= next_run) {
+        constexpr NodeId kScalarStretch = 64;
+        const IntegerRun run = integer_run(reader.rest());
+        reader.at_ += run.size;
+        count += static_cast<NodeId>(run.count);
+        next_run = count + kScalarStretch;
+      }
       reader.skip_space();
       sound = reader.peek() == 'N' ? reader.read_word("NaN") : reader.read_number();
       ++count;
       reader.skip_space();
-    } while (sound && reader.take(','));
+      if (!reader.take(',')) {
+        break;
+      }
+    }
     return {reader.at_, sound && reader.peek() == ']' ? count : 0};
   }
 
@@ -403,7 +402,7 @@ class JsonReader {
   std::size_t max_nesting_;
   Tree& tree_;
   std::vector<NodeId>& open_;
-  NodeId next_id_ = 0;
+  NodeId next_id_;
   // Of the value that is being read.
   std::uint32_t name_begin_ = 0;
   std::uint32_t name_end_ = 0;
@@ -416,11 +415,41 @@ class JsonReader {
 // The reader is inlined into this one function, so that the compiler can keep its members in
 // registers. The hints of what is likely or cold serve the same end.
 [[gnu::flatten, gnu::noinline]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
-                                                             std::size_t max_nesting) {
-  return JsonReader(tree, open, max_nesting).read();
+                                                             std::size_t max_nesting,
+                                                             std::size_t from, bool is_whole_text) {
+  return JsonReader(tree, open, max_nesting, from).read(is_whole_text);
 }
 
 }  // namespace
+
+void leave_gap(Tree& tree, NodeId container, std::uint8_t flag, NodeId count, std::size_t offset) {
+  if (tree.nodes.size() + count > tree.nodes.capacity()) {
+    make_room(tree, offset, count);
+  }
+  if (!tree.deferred) {
+    tree.deferred = std::make_unique<Tree::Deferred>();
+  }
+  const auto first = static_cast<NodeId>(tree.nodes.size());
+  tree.nodes.resize(first + count);
+  tree.nodes[container].flags |= flag;
+  tree.deferred->unread.insert(container);
+  tree.deferred->gaps.emplace_back(first, first + count);
+}
+
+void add_node(Tree& tree, const Node& node) {
+  if (tree.nodes.size() == tree.nodes.capacity()) {
+    make_room(tree, node.begin, 0);
+  }
+  tree.nodes.push_back(node);
+}
+
+bool read_json_value(Tree& tree, std::size_t offset, std::size_t depth) {
+  const std::size_t deepest = std::exchange(tree.total_nesting, 0);
+  std::vector<NodeId> open;
+  const bool is_sound = !scan(tree, open, kMaxNesting - depth, offset, false);
+  tree.total_nesting = std::max(deepest, depth + tree.total_nesting);
+  return is_sound;
+}
 
 Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_t max_nesting,
                        const Locator& locate) {
@@ -435,7 +464,8 @@ Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_
   }
   Tree tree{std::move(text)};
   std::vector<NodeId> open;
-  if (const std::optional<JsonStop> stop = scan(tree, open, max_nesting)) {
+  const std::size_t start = tree.text.size() - without_bom(tree.text.view()).size();
+  if (const std::optional<JsonStop> stop = scan(tree, open, max_nesting, start, true)) {
     return explain_stop(tree, open, *stop, find_section, locate);
   }
   return tree;

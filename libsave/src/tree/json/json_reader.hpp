@@ -25,4 +25,14 @@ using Locator = std::function<Position(std::size_t)>;
 Result<Tree> read_json(Bytes text, const SectionFinder& find_section = {},
                        std::size_t max_nesting = kMaxNesting, const Locator& locate = {});
 
+// These three are for a reader that takes some containers apart by itself.
+
+/// Appends the nodes of the one value at `offset`, which lies inside `depth` containers. False if
+/// it is not sound.
+bool read_json_value(Tree& tree, std::size_t offset, std::size_t depth);
+void add_node(Tree& tree, const Node& node);
+/// Appends `count` ids that have no nodes until `container`, which gets `flag`, is entered. The
+/// text has been read up to `offset`.
+void leave_gap(Tree& tree, NodeId container, std::uint8_t flag, NodeId count, std::size_t offset);
+
 }  // namespace save

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 
 // 0 if it never closes.
 std::size_t string_size(std::string_view rest) {
-  for (std::size_t i = 1; i < rest.size(); i += rest[i] == '\\' ? 2U : 1U) {
+  for (std::size_t i = 1 + text_run(rest.substr(1), R"("'\)"); i < rest.size();
+       i += rest[i] == '\\' ? 2U : 1U) {
     if (rest[i] == rest[0]) {
       return i + 1;
     }

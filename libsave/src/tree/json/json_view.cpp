@@ -5,6 +5,7 @@
 #include "base/escape.hpp"
 #include "os/memory.hpp"
 #include "tree/json/json_writer.hpp"
+#include "tree/json/similar_json.hpp"
 
 namespace save {
 namespace {
@@ -20,6 +21,14 @@ class JsonView final : public View {
   }
   Result<ViewPtr> reread(Bytes stored) const override {
     return read_json_view(std::move(stored), tree_.conventions);
+  }
+  ViewPtr read_similar(const ViewPtr& self, const Bytes& stored) const override {
+    std::optional<Tree> tree = read_similar_json(stored, {self, &tree_});
+    if (!tree) {
+      return nullptr;
+    }
+    tree->conventions = tree_.conventions;
+    return json_view_of(std::move(*tree));
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include "base/escape.hpp"
 #include "base/strings.hpp"
+#include "os/memory.hpp"
 
 namespace save {
 namespace {
@@ -78,6 +79,8 @@ std::vector<Splice> json_splices(std::span<const Edit> edits, const NameSpeller&
     return spell_name ? spell_name(edit) : quote(edit.name);
   };
   std::vector<Splice> splices;
+  splices.reserve(edits.size());
+  os::expect_to_fill(splices.data(), edits.size() * sizeof(Splice));
   std::map<NodeId, std::set<NodeId>> removals;
   std::set<NodeId> filled;  // Containers that were empty, and have been given a child.
   for (const Edit& edit : edits) {

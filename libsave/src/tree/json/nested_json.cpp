@@ -1,9 +1,13 @@
 #include "tree/json/nested_json.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "tree/json/json_view.hpp"
+
+#include <algorithm>
 
 namespace save {
 namespace {
@@ -72,6 +76,16 @@ Result<Value> NestedJson::open(Value value) {
     opened_.push_back({value, *view});
   }
   return known_[key] = view ? (*view)->root() : value;
+}
+
+const std::vector<Value>* NestedJson::members_by_name(Value object) {
+  constexpr std::size_t kFewSearches = 16;
+  auto& [searches, members] = searched_[{&object.tree(), object.id()}];
+  if (++searches == kFewSearches) {
+    members = object.children();
+    std::ranges::stable_sort(members, {}, &Value::name);
+  }
+  return searches < kFewSearches ? nullptr : &members;
 }
 
 }  // namespace save

@@ -38,12 +38,17 @@ class NestedJson {
     return inside ? *inside : value;
   }
 
+  /// An object's members in the order of their names, and then of the text. Null until a few
+  /// searches in that object have made this pay.
+  const std::vector<Value>* members_by_name(Value object);
+
   /// In the order opened, so that a string comes after the one that it lies in.
   const std::vector<Entry>& opened() const { return opened_; }
 
  private:
   std::vector<Entry> opened_;
   std::map<std::pair<const Tree*, NodeId>, Value> known_;
+  std::map<std::pair<const Tree*, NodeId>, std::pair<std::size_t, std::vector<Value>>> searched_;
 };
 
 }  // namespace save

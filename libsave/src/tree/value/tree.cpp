@@ -18,6 +18,34 @@ Tree printed_tree(Value top) {
   return *builder.finish();
 }
 
+// The caller holds the tree's mutex. A large container inside stays borrowed until it is entered.
+void copy_loan(const Tree& tree, const Loan& loan) {
+  constexpr NodeId kLarge = 512;
+  Tree::Deferred& deferred = *tree.deferred;
+  for (NodeId from = loan.lender_first; from < loan.lender_end;) {
+    const NodeId id = loan.first + (from - loan.lender_first);
+    const Node& lent = deferred.lender->nodes[from];
+    const std::uint32_t shift = (lent.flags & Node::kDecoded) != 0 ? 0 : loan.shift;
+    const std::uint32_t name_shift =
+        lent.name_end == 0 || (lent.flags & Node::kNameDecoded) != 0 ? 0 : loan.shift;
+    Node& node = tree.nodes[id] = lent;
+    node.begin += shift;
+    node.end += shift;
+    node.name_begin += name_shift;
+    node.name_end += name_shift;
+    node.next += id - from;
+    if ((lent.flags & Node::kUnread) == 0 && lent.next - from > kLarge) {
+      node.flags |= Node::kBorrows;
+      deferred.loans[id] = {{id + 1, from + 1, lent.next, loan.shift}};
+    }
+    const bool waits = (node.flags & (Node::kUnread | Node::kBorrows)) != 0;
+    if (waits) {
+      deferred.unread.insert(id);
+    }
+    from = waits ? lent.next : from + 1;
+  }
+}
+
 }  // namespace
 
 std::string_view describe(Kind kind) {
@@ -41,13 +69,19 @@ const Tree& Tree::as_json() const {
   return *deferred->as_json;
 }
 
-void Tree::read_items(NodeId list) const {
+void Tree::read_items(NodeId container) const {
   const std::lock_guard lock(deferred->mutex);
-  if (deferred->unread.erase(list) == 0) {
+  if (deferred->unread.erase(container) == 0) {
     return;
   }
-  std::string_view rest = Value(this, list).span();
-  for (NodeId id = list + 1; id < nodes[list].next; ++id) {
+  if (Value(this, container).has(Node::kBorrows)) {
+    for (const Loan& loan : deferred->loans.at(container)) {
+      copy_loan(*this, loan);
+    }
+    return;
+  }
+  std::string_view rest = Value(this, container).span();
+  for (NodeId id = container + 1; id < nodes[container].next; ++id) {
     const std::string_view number = take_number(rest);
     const auto begin = static_cast<std::uint32_t>(number.data() - text.view().data());
     nodes[id] = {
@@ -57,13 +91,14 @@ void Tree::read_items(NodeId list) const {
 }
 
 void Tree::read_all() const {
-  if (deferred) {
+  while (deferred) {
     std::unique_lock lock(deferred->mutex);
-    const std::set<NodeId> lists = deferred->unread;
-    lock.unlock();
-    for (const NodeId list : lists) {
-      read_items(list);
+    if (deferred->unread.empty()) {
+      return;
     }
+    const NodeId container = *deferred->unread.begin();
+    lock.unlock();
+    read_items(container);
   }
 }
 
@@ -127,6 +162,29 @@ std::vector<Value> Value::children() const {
   return out;
 }
 
+std::vector<Value> Value::items_or_lenders() const {
+  if (!has(Node::kBorrows)) {
+    return items();
+  }
+  Tree::Deferred& deferred = *tree_->deferred;
+  std::unique_lock lock(deferred.mutex);
+  const std::vector<Loan>& loans = deferred.loans.at(id_);
+  lock.unlock();
+  std::vector<Value> out;
+  auto loan = loans.begin();
+  for (NodeId id = id_ + 1; id < node().next;) {
+    if (loan == loans.end() || loan->first != id) {
+      id = out.emplace_back(tree_, id).node().next;
+      continue;
+    }
+    for (NodeId from = loan->lender_first; from < loan->lender_end;) {
+      from = out.emplace_back(deferred.lender.get(), from).node().next;
+    }
+    id = (loan++)->end();
+  }
+  return out;
+}
+
 std::vector<std::string> Value::names() const {
   std::vector<std::string> out;
   for (const Value child : *this) {
@@ -147,6 +205,9 @@ Value Value::member(std::string_view wanted) const {
 }
 
 bool are_spelled_alike(Value a, Value b) {
+  if (a == b) {
+    return true;
+  }
   if (a.kind() != b.kind()) {
     return false;
   }

@@ -5,17 +5,20 @@
 //
 // The text is JSON, unless the syntax's own text can serve (Node::kInPlace). The items of a long
 // list of numbers have their ids from the start, but their nodes are written only when the list is
-// entered (Node::kUnread). Both are safe to use from several threads.
+// entered (Node::kUnread). The same holds for children that are spelled as in another tree, from
+// which their nodes are then copied (Node::kBorrows). All are safe to use from several threads.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "os/memory.hpp"
@@ -45,6 +48,7 @@ struct Node {
   static constexpr std::uint8_t kInPlace = 8;
   static constexpr std::uint8_t kDecoded = 16;      ///< The span is in Tree::decoded.
   static constexpr std::uint8_t kNameDecoded = 32;  ///< So is that of the name.
+  static constexpr std::uint8_t kBorrows = 64;  ///< Some of its children are in Deferred::loans.
 
   std::uint32_t begin;
   std::uint32_t end;
@@ -64,11 +68,25 @@ struct StoredSpan {
   std::uint32_t end = 0;
 };
 
+/// Consecutive children of one container whose text is the same in another tree.
+struct Loan {
+  NodeId first;
+  NodeId lender_first;
+  NodeId lender_end;
+  std::uint32_t shift;  ///< From the lender's offsets to ours. It wraps around.
+
+  NodeId end() const { return first + (lender_end - lender_first); }
+};
+
 struct Tree {
   /// What is worked out only when it is first needed.
   struct Deferred {
     std::mutex mutex;
-    std::set<NodeId> unread;
+    std::set<NodeId> unread;  ///< The containers whose children have no nodes yet.
+    /// The ranges of ids that the reader has left without nodes, in order.
+    std::vector<std::pair<NodeId, NodeId>> gaps;
+    std::shared_ptr<const Tree> lender;
+    std::map<NodeId, std::vector<Loan>> loans;  ///< By container.
     std::once_flag printed;
     std::unique_ptr<Tree> as_json;
   };
@@ -76,9 +94,9 @@ struct Tree {
   Value root() const;
   /// A tree with the same nodes whose text is JSON. That is this one, unless it is in place.
   const Tree& as_json() const;
-  /// Writes the nodes of an unread list's items.
-  void read_items(NodeId list) const;
-  /// Does that for every list, after which any id below nodes.size() can be used.
+  /// Writes the nodes of an unread list's items, or of a container's borrowed children.
+  void read_items(NodeId container) const;
+  /// Does that everywhere, after which any id below nodes.size() can be used.
   void read_all() const;
   /// Makes a tree that was parsed from another's JSON behave like that one.
   void follow_rules_of(const Tree& other) {
@@ -182,6 +200,9 @@ class Value {
   /// These walk the children.
   std::size_t size() const;
   std::vector<Value> children() const;
+  /// As items(), but a borrowed item is the lender's own value, so that no nodes are written. It
+  /// serves only for reading values, since such an item is not in this tree.
+  std::vector<Value> items_or_lenders() const;
   std::vector<std::string> names() const;
   /// The first member of this name. Nothing if there is none, or if this is no object.
   Value member(std::string_view wanted) const;
@@ -210,7 +231,7 @@ class Value::Iterator {
 };
 
 inline Value::Iterator Value::begin() const {
-  if (has(Node::kUnread)) {
+  if (has(Node::kUnread | Node::kBorrows)) {
     tree_->read_items(id_);
   }
   return Iterator({tree_, id_ + 1});

@@ -68,6 +68,12 @@ class View {
   /// A view like this one, read from other stored bytes.
   virtual Result<ViewPtr> reread(Bytes stored) const = 0;
 
+  /// As reread(), but faster for bytes that are mostly the same as this view's, which `self` must
+  /// own. Null if the syntax has no such way, or if the bytes are damaged.
+  virtual ViewPtr read_similar(const ViewPtr& /*self*/, const Bytes& /*stored*/) const {
+    return nullptr;
+  }
+
   /// Where the view is not written as its syntax's standard says.
   virtual std::vector<Finding> nonstandard_syntax() const { return {}; }
 

@@ -63,16 +63,23 @@ class BkModel final : public Model {
     if (const Value stamp = root->root().member("@version")) {
       version = Version::parse(stamp.text());
     }
+    std::vector<std::pair<Section, SectionPlace>> found;
     for (const Value group : root->root()) {
       for (const Value object : group.items()) {
         if (const Value key = object.member("@name")) {
           const std::string owner(group.name());
-          sections.push_back({owner + '/' + key.text(), owner, {}});
-          places.push_back({group.is(Kind::Array) ? group : root->root(), object, object});
+          found.emplace_back(
+              Section{owner + '/' + key.text(), owner, {}},
+              SectionPlace{group.is(Kind::Array) ? group : root->root(), object, object});
         }
       }
     }
-    put_in_file_order();
+    // The view groups the objects by element, and sections are in the order of the file.
+    std::ranges::sort(found, {}, [](const auto& each) { return each.second.record.node().begin; });
+    for (auto& [section, place] : found) {
+      sections.push_back(std::move(section));
+      places.push_back(place);
+    }
   }
 
   BuiltinRules builtin_rules() const override { return {Path{PathSegment::member("@version")}}; }
@@ -146,19 +153,6 @@ class BkModel final : public Model {
  private:
   std::size_t offset_of(std::string_view span) const {
     return static_cast<std::size_t>(span.data() - root->stored().view().data());
-  }
-
-  // The view groups the objects by element.
-  void put_in_file_order() {
-    std::vector<std::pair<Section, SectionPlace>> both;
-    both.reserve(sections.size());
-    for (std::size_t i = 0; i < sections.size(); ++i) {
-      both.emplace_back(std::move(sections[i]), places[i]);
-    }
-    std::ranges::sort(both, {}, [&](const auto& each) { return each.second.record.node().begin; });
-    for (std::size_t i = 0; i < both.size(); ++i) {
-      std::tie(sections[i], places[i]) = std::move(both[i]);
-    }
   }
 };
 

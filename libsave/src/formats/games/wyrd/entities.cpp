@@ -235,12 +235,16 @@ class Matcher {
 
 EntityMatch match_entities(std::span<const Record> a, std::span<const Record> b,
                            std::string_view key_type) {
+  // The first entity nearly always shows that two saves are of one run.
+  if (a.empty() || std::ranges::find(b, a.front().entity, &Record::entity) != b.end()) {
+    return {.same_run = true};
+  }
   Entities first = entities_of(a, key_type);
   Entities second = entities_of(b, key_type);
   std::vector<EntityId> ids(first.size());
   std::ranges::transform(first, ids.begin(), &Entity::id);
   std::ranges::sort(ids);
-  if (first.empty() || second.empty() || std::ranges::any_of(second, [&](const Entity& entity) {
+  if (second.empty() || std::ranges::any_of(second, [&](const Entity& entity) {
         return std::ranges::binary_search(ids, entity.id);
       })) {
     return {.same_run = true};

@@ -174,12 +174,12 @@ bool is_segment(std::string_view bytes) {
 }
 
 Result<std::int32_t> walk_checkpoint(
-    std::string_view bytes,
-    const std::function<void(const Record&, std::string_view frame)>& visit) {
+    std::string_view bytes, const std::function<void(const Record&, std::string_view frame)>& visit,
+    Checksums checksums) {
   SAVE_CHECK(check_checkpoint_header(bytes));
   for (std::size_t at = kCheckpointHeaderSize; at < bytes.size();) {
     const auto body = body_of(bytes.substr(at));
-    if (!body || !checksum_fits(*body)) {
+    if (!body || (checksums == Checksums::Verify && !checksum_fits(*body))) {
       return damage_at(at, fmt::format("{}; the game would drop the {} from here on without a word",
                                        body ? "a record fails its checksum"
                                             : "cut short or damaged: no whole record starts here",

@@ -19,10 +19,12 @@ RecordKind subject_of(EventKind kind);
 bool is_checkpoint(std::string_view bytes);
 bool is_segment(std::string_view bytes);
 
+enum class Checksums : bool { Verify, Trust };
+
 /// Calls `visit` with each record and its whole frame, and returns the checkpoint's tick.
 Result<std::int32_t> walk_checkpoint(
-    std::string_view bytes,
-    const std::function<void(const Record&, std::string_view frame)>& visit);
+    std::string_view bytes, const std::function<void(const Record&, std::string_view frame)>& visit,
+    Checksums checksums = Checksums::Verify);
 
 std::string checkpoint_header(std::int32_t tick);
 void append_record(std::string& out, const Record& record);

@@ -23,9 +23,17 @@ struct Key {
   std::string_view type;
 };
 
+/// Stands for a record's key in a table, and is smaller.
+struct KeyOf {
+  friend bool operator==(KeyOf a, KeyOf b) { return Key(*a.record) == Key(*b.record); }
+
+  const Record* record;
+};
+
 struct Hash {
   std::size_t operator()(const EntityId& id) const;
   std::size_t operator()(const Key& key) const;
+  std::size_t operator()(KeyOf key) const { return (*this)(Key(*key.record)); }
 };
 
 struct Merged {

@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <unordered_map>
+#include <set>
 #include <utility>
 
 #include "base/encodings.hpp"
 #include "base/error.hpp"
+#include "base/interner.hpp"
 #include "base/strings.hpp"
 #include "formats/conventions/table.hpp"
 #include "formats/games/wyrd/codec.hpp"
@@ -49,16 +50,24 @@ class WorldModel final : public Model {
     root_is_synthetic = sections_are_records = true;
     SAVE_TRY(top, read_json_view(fmt::format(R"({{"tick":{}}})", world_->tick), {}));
     root = top;
-    std::unordered_map<Key, std::size_t, Hash> seen;
     std::size_t repeats = 0;
-    SAVE_CHECK(walk_checkpoint(bytes.view(), [&](const Record& record, std::string_view frame) {
-      const auto [found, fresh] = seen.emplace(Key(record), records_.size());
-      records_.resize(seen.size());
-      frames_.resize(seen.size());
-      records_[found->second] = record;
-      frames_[found->second] = frame;
-      repeats += fresh ? 0 : 1;
-    }));
+    SAVE_CHECK(walk_checkpoint(
+        bytes.view(), [&](const Record&, std::string_view) { ++repeats; }, Checksums::Trust));
+    records_.reserve(repeats);
+    frames_.reserve(repeats);
+    Interner<KeyOf, Hash> seen(repeats);
+    const auto add = [&](const Record& record, std::string_view frame) {
+      const std::size_t index = seen.add({&records_.emplace_back(record)});
+      frames_.push_back(frame);
+      if (index + 1 < records_.size()) {
+        records_[index] = record;
+        frames_[index] = frame;
+        records_.pop_back();
+        frames_.pop_back();
+      }
+    };
+    SAVE_CHECK(walk_checkpoint(bytes.view(), add, Checksums::Trust));
+    repeats -= records_.size();
     if (repeats > 0) {
       findings.push_back({"repeated-record",
                           Severity::Warning,
@@ -76,22 +85,34 @@ class WorldModel final : public Model {
            fmt::format("this is the state at tick {}: the checkpoint of tick {}, and {}",
                        world_->tick, world_->checkpoint_tick, counted(applied(), "log record"))});
     }
-    constexpr std::array kKinds{"component", "relation", "tag"};
-    sections.reserve(records_.size());
-    for (const Record& record : records_) {
+    sections.make_on_demand(records_.size(), [this](std::size_t index) {
+      const Record& record = records_[index];
       const std::string type(record.type);
-      sections.push_back(
-          {record.entity.text() + '/' + type +
-               (record.kind == RecordKind::Relation ? '/' + record.target.text() : ""),
-           type, record.hash ? std::optional(Version::hash(*record.hash)) : std::nullopt,
-           kKinds[static_cast<std::size_t>(record.kind)]});
-    }
+      return Section{record.entity.text() + '/' + type +
+                         (record.kind == RecordKind::Relation ? '/' + record.target.text() : ""),
+                     type, record.hash ? std::optional(Version::hash(*record.hash)) : std::nullopt,
+                     std::string(kind_of(index))};
+    });
     return {};
   }
 
   std::span<const Record> records() const { return records_; }
-  std::string_view kind_of(std::size_t section) const override { return sections[section].note; }
+  std::string_view kind_of(std::size_t section) const override {
+    constexpr std::array kKinds{"component", "relation", "tag"};
+    return kKinds[static_cast<std::size_t>(records_[section].kind)];
+  }
   const std::optional<World>& log_summary() const override { return world_; }
+
+  std::vector<std::pair<std::string_view, Version>> owner_versions() const override {
+    std::set<std::pair<std::uint32_t, std::string_view>> seen;
+    std::vector<std::pair<std::string_view, Version>> versions;
+    for (const Record& each : records_) {
+      if (each.hash && seen.insert({*each.hash, each.type}).second) {
+        versions.emplace_back(each.type, Version::hash(*each.hash));
+      }
+    }
+    return versions;
+  }
 
   EntityRenaming match_entities(const Model& later, const std::string& key) const override {
     return rename_entities(records_, records_of(later), key);

@@ -1,6 +1,7 @@
 #include "formats/syntax/godot_text/tokens.hpp"
 
 #include "base/error.hpp"
+#include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/settings/outline.hpp"
@@ -85,8 +86,8 @@ Result<std::string> Scanner::string() {
   constexpr char32_t kLastCode = 0x10FFFF;
   SAVE_CHECK(expect('"'));
   const std::size_t begin = at - 1;
-  std::string out;
-  for (; at < text.size() && text[at] != '"'; ++at) {
+  std::string out(text.substr(at, text_run(text.substr(at), "\"\\")));
+  for (at += out.size(); at < text.size() && text[at] != '"'; ++at) {
     if (text[at] != '\\' || at + 1 == text.size()) {
       out += text[at];
       continue;

@@ -127,7 +127,13 @@ class HiddenDifferences {
 
   // The order of resources is no difference, so those with the same keys are compared.
   static void sort_by_content(std::vector<Value>& sections) {
-    std::ranges::stable_sort(sections, {}, &Value::names);
+    std::map<std::vector<std::string>, std::vector<Value>> by_keys;
+    for (const Value section : std::exchange(sections, {})) {
+      by_keys[section.names()].push_back(section);
+    }
+    for (const auto& [keys, alike] : by_keys) {
+      sections.insert(sections.end(), alike.begin(), alike.end());
+    }
   }
 
   const Outline& a_;

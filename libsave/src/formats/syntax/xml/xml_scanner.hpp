@@ -6,6 +6,7 @@
 //   attribute(name, XmlRun)  The run lies between the quotes.
 //   gap(XmlRun)              What stands before a child element. It may be empty.
 //   close(XmlRun, end)       The run stands before the end tag, or has no data for `<name/>`.
+//   skip(rest, name)         Optional. Where to go on instead of reading this child, or null.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +18,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/simd_scan.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "formats/syntax/xml/xml_text.hpp"
@@ -155,13 +157,20 @@ class XmlScanner {
 
   // Returns the kinds of the bytes before the next `last`.
   std::uint8_t skip_to(char last) {
+    constexpr std::ptrdiff_t kScalarStretch = 48;
     std::uint8_t kinds = 0;
-    const char* at = at_;
-    for (; at != end_ && *at != last; ++at) {
-      kinds |= kinds_of(*at);
+    for (const char* at = at_;;) {
+      const char* const until = at + std::min(end_ - at, kScalarStretch);
+      for (; at != until && *at != last; ++at) {
+        kinds |= kinds_of(*at);
+      }
+      if (at != until || at == end_) [[likely]] {
+        at_ = at;
+        return kinds;
+      }
+      // Once a text is known not to be blank, ordinary bytes tell nothing more about it.
+      at += (kinds & XmlRun::kNotSpace) != 0 ? text_run({at, end_}, R"(<&"'\)") : 0;
     }
-    at_ = at;
-    return kinds;
   }
 
   // Up to the next tag, or the end.
@@ -210,11 +219,22 @@ class XmlScanner {
       if (!closes) {
         handler_.gap(run);
       }
-      if (!(closes ? read_end_tag(run) : read_start_tag())) {
+      if (!(closes ? read_end_tag(run) : skip_children() || read_start_tag())) {
         return false;
       }
     }
     return true;
+  }
+
+  bool skip_children() {
+    if constexpr (requires { handler_.skip(rest(), rest()); }) {
+      const char* const tag = at_++;
+      const char* const next = handler_.skip({tag, end_}, take_name());
+      at_ = next == nullptr ? tag : next;
+      return next != nullptr;
+    } else {
+      return false;
+    }
   }
 
   bool read_start_tag() {

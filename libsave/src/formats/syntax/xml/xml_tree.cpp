@@ -12,6 +12,7 @@
 #include "base/escape.hpp"
 #include "formats/conventions/table.hpp"
 #include "formats/syntax/xml/xml_groups.hpp"
+#include "formats/syntax/xml/xml_loans.hpp"
 #include "formats/syntax/xml/xml_scanner.hpp"
 
 namespace save {
@@ -135,18 +136,28 @@ class XmlTreeBuilder {
     }
   }
 
+  // `elements` starts with a start tag that has a name of this size.
+  void add_stand_in(std::string_view elements, std::size_t name_size) {
+    open(elements.substr(1, name_size));
+    is_single_ = false;
+    tree_.nodes.back().end = offset(elements.data() + elements.size());
+    tree_.nodes.back().flags |= Node::kBorrows;
+  }
+
  private:
   struct Element {
-    // Two names that set the same bit may be equal, which is then left to the grouper.
+    // Two names that set the same two bits may be equal, which is then left to the grouper.
     void note_name(std::string_view name) {
       const auto byte = [&](std::size_t at) {
         return std::size_t{static_cast<unsigned char>(name[at])};
       };
       const std::size_t mixed =
           byte(0) | byte(name.size() / 2) << 8U | byte(name.size() - 1) << 16U | name.size() << 24U;
-      const std::size_t bit = (mixed * 0x9E3779B1 >> 23U) % names.size();
-      needs_grouping = needs_grouping || names[bit];
-      names[bit] = true;
+      const std::uint64_t hash = mixed * std::uint64_t{0x9E3779B97F4A7C15};
+      const std::size_t first = (hash >> 55U) % names.size();
+      const std::size_t second = (hash >> 46U) % names.size();
+      needs_grouping = needs_grouping || (names[first] && names[second]);
+      names[first] = names[second] = true;
     }
 
     NodeId node = 0;
@@ -306,6 +317,38 @@ class XmlTreeBuilder {
   Name order_name_ = add_name("#order");
 };
 
+struct BorrowingBuilder {
+  void open(std::string_view name) {
+    builder.open(name);
+    loans.open();
+  }
+  void attribute(std::string_view name, const XmlRun& value) { builder.attribute(name, value); }
+  void gap(const XmlRun& run) { builder.gap(run); }
+  void close(const XmlRun& run, std::size_t end) {
+    builder.close(run, end);
+    loans.close();
+  }
+  const char* skip(std::string_view rest, std::string_view name) {
+    const std::optional<XmlLoans::Stretch> stretch = loans.find(rest, name);
+    if (!stretch) {
+      return nullptr;
+    }
+    builder.add_stand_in(stretch->first, name.size());
+    builder.add_stand_in(stretch->others, name.size());
+    return stretch->others.data() + stretch->others.size();
+  }
+
+  XmlLoans loans;
+  XmlTreeBuilder builder;
+};
+
+Tree tree_for(const Bytes& source) {
+  return {.text = source,
+          .deferred = std::make_unique<Tree::Deferred>(),
+          .rules = &kXmlRules,
+          .conventions = conventions()};
+}
+
 template <class Handler>
 Result<void> scan_save(std::string_view source, Handler& handler) {
   // The tree's offsets have 32 bits, and a byte of XML can take six in JSON.
@@ -326,15 +369,32 @@ Result<void> check_xml(std::string_view source) {
 
 Result<Tree> read_xml_tree(const Bytes& source, const XmlOrderRules* order) {
   constexpr std::size_t kFewBytesPerNode = 10;
-  Tree tree{.text = source,
-            .deferred = std::make_unique<Tree::Deferred>(),
-            .rules = &kXmlRules,
-            .conventions = conventions()};
+  Tree tree = tree_for(source);
   tree.nodes.reserve(source.size() / kFewBytesPerNode);  // Pages that stay unused cost nothing.
   os::expect_to_fill(tree.nodes.data(), tree.nodes.capacity() * sizeof(Node));
   XmlTreeBuilder builder(tree, order);
   SAVE_CHECK(scan_save(source.view(), builder));
   return tree;
+}
+
+std::optional<Tree> read_similar_xml(const Bytes& source, std::shared_ptr<const Tree> lender) {
+  if (lender->deferred->lender) {
+    return std::nullopt;
+  }
+  Tree tree = tree_for(source);
+  BorrowingBuilder handler{{tree, std::move(lender)}, {tree, nullptr}};
+  if (!scan_save(source.view(), handler) || !handler.loans.finish()) {
+    return std::nullopt;
+  }
+  return tree;
+}
+
+void move_xml_text_span(Tree& tree, const Node& single, std::uint32_t shift) {
+  SourceSpan span{};
+  char* const stored = tree.decoded.data() + single.begin - sizeof span;
+  std::memcpy(&span, stored, sizeof span);
+  span = {span[0] + shift, span[1] + shift};
+  std::memcpy(stored, &span, sizeof span);
 }
 
 std::string_view xml_text_span(Value single) {

@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -41,6 +42,10 @@ Result<void> check_xml(std::string_view source);
 /// The top is always an object. `order` may be null.
 Result<Tree> read_xml_tree(const Bytes& source, const XmlOrderRules* order);
 
+/// The tree that read_xml_tree() would give with no order rules, for a text that is mostly the same
+/// as that of `lender`. None if the text is damaged or unusual.
+std::optional<Tree> read_similar_xml(const Bytes& source, std::shared_ptr<const Tree> lender);
+
 /// The parts of an element, as spans of the source.
 struct XmlTags {
   explicit XmlTags(Value element);
@@ -55,5 +60,7 @@ struct XmlTags {
 
 /// Where the text of a single value lies in the source, not decoded.
 std::string_view xml_text_span(Value single);
+/// For a decoded value whose text lies `shift` bytes later than it did. The sum wraps around.
+void move_xml_text_span(Tree& tree, const Node& single, std::uint32_t shift);
 
 }  // namespace save

@@ -6,11 +6,21 @@
 
 namespace save {
 
-Result<ViewPtr> XmlView::read(Bytes source, const XmlOrderRules* order) {
+Result<ViewPtr> XmlView::read(const Bytes& source, const XmlOrderRules* order) {
   SAVE_TRY(tree, read_xml_tree(source, order));
-  auto view = std::make_shared<XmlView>(std::move(source), order);
+  return view_of(std::move(tree), order);
+}
+
+ViewPtr XmlView::view_of(Tree tree, const XmlOrderRules* order) {
+  auto view = std::make_shared<XmlView>(tree.text, order);
   std::call_once(view->built_, [&] { view->tree_ = std::move(tree); });
-  return ViewPtr(std::move(view));
+  return view;
+}
+
+ViewPtr XmlView::read_similar(const ViewPtr& self, const Bytes& stored) const {
+  std::optional<Tree> similar =
+      order_ == nullptr ? read_similar_xml(stored, {self, &tree()}) : std::nullopt;
+  return similar ? view_of(std::move(*similar), nullptr) : nullptr;
 }
 
 const Tree& XmlView::tree() const {

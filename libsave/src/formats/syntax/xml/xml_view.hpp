@@ -15,7 +15,7 @@ class XmlView final : public View {
  public:
   XmlView(Bytes source, const XmlOrderRules* order) : source_(std::move(source)), order_(order) {}
 
-  static Result<ViewPtr> read(Bytes source, const XmlOrderRules* order = nullptr);
+  static Result<ViewPtr> read(const Bytes& source, const XmlOrderRules* order = nullptr);
 
   const Tree& tree() const override;
   const Bytes& stored() const override { return source_; }
@@ -26,8 +26,11 @@ class XmlView final : public View {
   /// This checks the text, but builds its tree only when that is first asked for. The result of a
   /// last edit is often only written.
   Result<ViewPtr> reread(Bytes stored) const override;
+  ViewPtr read_similar(const ViewPtr& self, const Bytes& stored) const override;
 
  private:
+  static ViewPtr view_of(Tree tree, const XmlOrderRules* order);
+
   Bytes source_;
   const XmlOrderRules* order_;
   mutable std::once_flag built_;
