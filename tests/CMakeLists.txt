@@ -29,6 +29,11 @@ doctest_discover_tests(save_tests PROPERTIES TIMEOUT 300)
 doctest_discover_tests(save_tests TEST_SPEC vectors:* TEST_SUFFIX ", scalar"
   PROPERTIES TIMEOUT 300 ENVIRONMENT SAVETOOL_VECTORS=off)
 
+# It fails on a processor with no vector path, so only ./dev compilers runs it.
+add_executable(check_scans EXCLUDE_FROM_ALL vectors/check_scans.cpp
+  ../libsave/src/base/simd_scan.cpp)
+target_include_directories(check_scans PRIVATE ../libsave/src)
+
 add_executable(client_0_1_0 compat/client/client_0_1_0.cpp)
 target_compile_options(client_0_1_0 PRIVATE -O0)
 target_link_libraries(client_0_1_0 PRIVATE save::save doctest::doctest)

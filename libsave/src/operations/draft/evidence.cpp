@@ -130,9 +130,13 @@ void EvidenceScale::count_equal(const Shape& a, const Shape& b) {
     }
     values_.clear();
   }
+  std::map<std::string_view, const Shape*> others;
+  for (const Shape::Member& member : b.members) {
+    others.emplace(member.name, &member.shape);
+  }
   for (const Shape::Member& member : a.members) {
-    if (const Shape::Member* other = b.member(member.name)) {
-      count_equal(member.shape, other->shape);
+    if (const auto other = others.find(member.name); other != others.end()) {
+      count_equal(member.shape, *other->second);
     }
   }
   if (a.items && b.items) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
@@ -75,12 +76,22 @@ class ObjectDraft {
   // Where an old field is, after the ops so far.
   Path now_at(const Field& field) const {
     Path path = field.path;
-    for (const auto& [from, to] : moved_) {
-      if (starts_with(path, from)) {
-        path = joined(to, PathView(path).subspan(from.size()));
+    for (std::size_t first = 0;;) {
+      // The next move of the path itself, or of an object above it.
+      std::size_t next = moved_.size();
+      for (std::size_t size = 0; size <= path.size() && !moved_.empty(); ++size) {
+        const std::string above = format_path(PathView(path).first(size));
+        const auto found = moves_by_source_.lower_bound({above, first});
+        if (found != moves_by_source_.end() && found->first == above) {
+          next = std::min(next, found->second);
+        }
       }
+      if (next == moved_.size()) {
+        return path;
+      }
+      path = joined(moved_[next].second, PathView(path).subspan(moved_[next].first.size()));
+      first = next + 1;
     }
-    return path;
   }
 
   ProposedOp relocation(const Field& field, const Field& next, std::string evidence) const {
@@ -118,6 +129,7 @@ class ObjectDraft {
       const Field& next = news_[*field->match];
       out_.ops.push_back(relocation(*field, next, field->evidence));
       moved_.emplace_back(now_at(*field), next.path);
+      moves_by_source_.emplace(format_path(moved_.back().first), moved_.size() - 1);
     }
   }
 
@@ -256,6 +268,7 @@ class ObjectDraft {
   Path path_;
   bool is_optional_;
   std::vector<std::pair<Path, Path>> moved_;
+  std::set<std::pair<std::string, std::size_t>> moves_by_source_;  // With their indexes.
 };
 
 // A game writes an empty text or a null for "none", and that is an empty list.

@@ -316,7 +316,9 @@ class OpRun {
         pass.editor.remove({taken, match.parent});
       }
     }
-    pass.editor.add({Edit::Type::Rename, match.value, {}, {}, to});
+    if (match.value.name() != to) {
+      pass.editor.add({Edit::Type::Rename, match.value, {}, {}, to});
+    }
     return {};
   }
 
