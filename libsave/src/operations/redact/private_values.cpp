@@ -105,7 +105,8 @@ void PrivateValues::reserve(std::string_view text) {
   constexpr std::size_t kLongest = 24;
   const auto keep = [this](std::string_view word) {
     if (!word.empty() && word.size() <= kLongest) {
-      reserved_.insert(hash_bytes(without_capitals(word)));
+      const std::size_t bit = hash_bytes(without_capitals(word)) % kReservedBits;
+      reserved_.get()[bit / 64] |= std::uint64_t{1} << (bit % 64);
     }
   };
   keep(text);
@@ -119,11 +120,16 @@ void PrivateValues::reserve(std::string_view text) {
   }
 }
 
+bool PrivateValues::is_reserved(std::string_view text) const {
+  const std::size_t bit = hash_bytes(text) % kReservedBits;
+  return (reserved_.get()[bit / 64] >> (bit % 64) & 1U) != 0;
+}
+
 // The needles that `rest` starts with all sort before it, the longest last.
 const PrivateValues::Needle* PrivateValues::longest_at(std::string_view text,
                                                        std::string_view folded, std::size_t at,
                                                        std::size_t& size) const {
-  for (std::string_view rest = folded.substr(at); rest.size() >= 2;) {
+  for (std::string_view rest = folded.substr(at); rest.size() >= 2 && starts_[first_two(rest)];) {
     auto before = needles_.upper_bound(rest);
     if (before == needles_.begin()) {
       break;
@@ -147,9 +153,7 @@ std::vector<PrivateValues::Hit> PrivateValues::hits(std::string_view text) const
   const std::string folded = needles_.empty() ? std::string() : without_capitals(text);
   for (std::size_t at = 0; at + 1 < folded.size(); ++at) {
     std::size_t size = 0;
-    const Needle* needle = starts_[first_two(std::string_view(folded).substr(at))]
-                               ? longest_at(text, folded, at, size)
-                               : nullptr;
+    const Needle* needle = longest_at(text, folded, at, size);
     if (needle != nullptr &&
         (found.empty() || at + size > found.back().begin + found.back().size)) {
       found.push_back({at, size, needle});
@@ -185,8 +189,7 @@ const std::string& PrivateValues::stand_in(Entry& entry) {
   for (int tries = 0;
        tries == 0 || issued_.contains(drawn) ||
        (tries < kChoosyTries &&
-        (drawn == value ||
-         (is_searched && (entries_.contains(drawn) || reserved_.contains(hash_bytes(drawn))))));
+        (drawn == value || (is_searched && (entries_.contains(drawn) || is_reserved(drawn)))));
        ++tries) {
     if (tries == kMostTries) {
       has_run_out_ = true;

@@ -10,14 +10,17 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "operations/redact/spellings.hpp"
 #include "operations/redact/stand_ins.hpp"
+#include "os/memory.hpp"
 #include "save/redact.hpp"
 
 namespace save::redaction {
@@ -72,17 +75,21 @@ class PrivateValues {
   bool has_run_out() const { return has_run_out_; }
 
  private:
+  static constexpr std::size_t kReservedBits = std::size_t{1} << 26U;
+
   void add_needle(std::string_view text, Needle needle);
   const Needle* longest_at(std::string_view text, std::string_view folded, std::size_t at,
                            std::size_t& size) const;
+  bool is_reserved(std::string_view text) const;
   const std::string& stand_in(Entry& entry);
   void count(Entry& entry, std::string_view shown);
 
-  std::map<std::string, Entry, std::less<>> entries_;
+  std::unordered_map<std::string, Entry> entries_;
   std::map<std::string, Needle, std::less<>> needles_;
   std::bitset<65'536> starts_;  // The first two bytes of each needle.
-  std::unordered_set<std::uint64_t> reserved_;
-  std::set<std::string, std::less<>> issued_;
+  // A bit for each hash of a reserved word. A clash only makes a stand-in be drawn again.
+  std::shared_ptr<std::uint64_t> reserved_ = os::new_zeros(kReservedBits / 64);
+  std::unordered_set<std::string> issued_;
   std::set<std::string, std::less<>> versions_;  // They look like IP addresses.
   std::vector<Entry*> used_;
   std::vector<Entry*> unplaced_;
