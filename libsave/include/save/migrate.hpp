@@ -60,12 +60,12 @@ struct MigrationReplayStep {
   Bytes packed_output{};
 };
 
-/// How a report holds the texts between one step and the next. A ladder's first input and last
-/// output are always whole.
+/// How a report holds the `input_payload` and `output_payload` of its steps.
 enum class StepTexts : std::uint8_t {
   Whole,
-  Packed,  ///< Large ones are left empty, and each is kept as its difference from the one before.
-  None,    ///< They are left empty.
+  /// A large text between two steps is left empty, and kept as its difference from the one before.
+  Packed,
+  None,  ///< They are left empty.
 };
 
 /// The steps that ran on the root or on one section.

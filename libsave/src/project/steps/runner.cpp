@@ -110,30 +110,28 @@ class Runner::LadderRun {
     return std::move(out_);
   }
 
+  Bytes text_for_report(const View& view) const {
+    return runner_.options_.step_texts == StepTexts::None ? Bytes() : view.text();
+  }
+
   // Otherwise a ladder would hold a copy of the save for each of its steps.
-  void release_text_before_last_step() {
+  void pack_text_before_last_step() {
     constexpr std::size_t kWorthPacking = std::size_t{4} << 20U;
     std::vector<MigrationReplayStep>& steps = out_.replay->steps;
-    const StepTexts wanted = runner_.options_.step_texts;
-    if (wanted == StepTexts::Whole) {
-      return;
-    }
     const Bytes earlier = std::exchange(last_input_, steps.back().input_payload);
-    if (steps.size() < 2 ||
-        (wanted == StepTexts::Packed && steps.size() * last_input_.size() < kWorthPacking)) {
-      return;
-    }
-    MigrationReplayStep& before = steps[steps.size() - 2];
-    if (wanted == StepTexts::Packed) {
+    if (steps.size() >= 2 && steps.size() * last_input_.size() >= kWorthPacking) {
+      MigrationReplayStep& before = steps[steps.size() - 2];
       before.packed_output = delta_from(earlier.view(), last_input_.view());
+      before.output_payload = steps.back().input_payload = Bytes();
     }
-    before.output_payload = steps.back().input_payload = Bytes();
   }
 
   Result<ViewPtr> take_step(const Rung& rung, const ViewPtr& input) {
     MigrationReplayStep& record = out_.replay->steps.emplace_back(MigrationReplayStep{
-        rung.last ? out_.replay->end_version : rung.from, rung.to, input->text()});
-    release_text_before_last_step();
+        rung.last ? out_.replay->end_version : rung.from, rung.to, text_for_report(*input)});
+    if (runner_.options_.step_texts == StepTexts::Packed) {
+      pack_text_before_last_step();
+    }
     StepCall call{rung, input_.model, input_.section, runner_.options_.allow_exec};
     if (!input_.version_path.empty() && !runner_.options_.step_changes) {
       call.stamp_early = [&](Editor& editor) {
@@ -174,7 +172,7 @@ class Runner::LadderRun {
                          : stamp_root_version(*made, input_.version_path, rung.to));
     SAVE_CHECK(guard_schema(input, output, rung.to));
     record.success = true;
-    record.output_payload = output->text();
+    record.output_payload = text_for_report(*output);
     out_.replay->end_version = rung.to;
     return output;
   }
