@@ -25,7 +25,15 @@ endif()
 
 if(SAVE_BUILD_TOOL)
   file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(savetool PROPERTIES INSTALL_RPATH $ORIGIN/${to_library})
+  # CMake pads a search path that it must change at installation with empty entries, and the loader
+  # takes those for the current folder. So wherever it can, the build tree has the final path.
+  if(NOT SAVE_LIBRARIES)
+    set_target_properties(savetool PROPERTIES INSTALL_RPATH $ORIGIN/${to_library}
+      INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+  if(SAVE_LIBRARIES OR (to_library STREQUAL ../lib AND PROJECT_IS_TOP_LEVEL))
+    set_target_properties(savetool PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  endif()
   install(TARGETS savetool EXPORT libsave)
   foreach(section IN ITEMS 1 5)
     install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section}

@@ -8,6 +8,10 @@ if objdump -p "$program" | grep -E 'NEEDED|GLIBC' |
   echo "$program needs the above, which is more than glibc 2.34" >&2
   exit 1
 fi
+if objdump -p "$program" | grep -E 'RUNPATH|RPATH'; then
+  echo "$program would search these folders for libraries" >&2
+  exit 1
+fi
 mkdir -p "$2"
 version=$("$program" --version)
 tar czf "$2/${version/ /-}-portable-$(uname -m).tar.gz" --owner=0 --group=0 \

@@ -29,6 +29,13 @@ std::string json_piece(std::size_t id, std::size_t variant) {
          extras.at(variant % extras.size()) + "},\n";
 }
 
+// An edit may repeat an id or leave a reference with no object, so that only one side is numbered.
+std::string numbered_piece(std::size_t id, std::size_t variant) {
+  const std::string number = std::to_string(id < 1000 ? id + 2 : 5);
+  return R"({"$id":")" + number + R"(","pad":"a line of text, to be of some size","n":)" +
+         std::to_string(variant % 3) + (id > 5 ? R"(,"r":{"$ref":"4"})" : "") + "},\n";
+}
+
 std::string xml_piece(std::size_t id, std::size_t variant) {
   const std::array<std::string, 5> extras{"", "<s>a &amp; b</s>", "<o k='1'><e/><t>é</t></o>",
                                           "<l>1</l><l>2</l>", "<x/><y/><x/>"};
@@ -85,8 +92,14 @@ TEST_CASE("a save that is loaded beside a similar one is the same as when it is 
   std::mt19937 random(3);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same saves each time
   const Scratch scratch;
   std::size_t damaged = 0;
-  for (const PieceSyntax& syntax : piece_syntaxes()) {
-    for (int round = 0; round < 150; ++round) {
+  std::vector<PieceSyntax> syntaxes = piece_syntaxes();
+  syntaxes.push_back({R"({"$id":"1","items":[)",
+                      "{}]}",
+                      numbered_piece,
+                      [](std::size_t /*number*/) { return std::string("{},"); },
+                      {" "}});
+  for (const PieceSyntax& syntax : syntaxes) {
+    for (int round = 0; round < 120; ++round) {
       std::vector<std::string> pieces;
       for (std::size_t id = 0; id < 240; ++id) {
         pieces.push_back(random() % 90 == 0 ? syntax.group(id + 1)
@@ -117,7 +130,7 @@ TEST_CASE("a save that is loaded beside a similar one is the same as when it is 
     }
   }
   CHECK(damaged > 20);
-  CHECK(damaged < 100);
+  CHECK(damaged < 120);
 }
 
 TEST_CASE("diff refuses a large save that is damaged only where it differs from the other") {

@@ -1,12 +1,11 @@
 // Saves as the strings of a PlayerPrefs file, or of a key in the live registry.
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "backends/location.hpp"
 #include "backends/prefs/key_extras.hpp"
-#include "backends/prefs/live_key.hpp"
+#include "backends/prefs/key_file.hpp"
 #include "backends/prefs/whole_backups.hpp"
 #include "backends/providers.hpp"
 #include "backends/records.hpp"
@@ -14,7 +13,6 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/archives/archive.hpp"
-#include "formats/syntax/prefs/view.hpp"
 #include "os/durable.hpp"
 #include "os/files.hpp"
 #include "os/storage_errors.hpp"
@@ -22,22 +20,6 @@
 namespace save {
 namespace prefs {
 namespace {
-
-// The names are in the order of the enum Flavour.
-const std::vector<std::string>& flavour_names() {
-  static const std::vector<std::string> names{"linux", "android",  "plist", "plist-xml",
-                                              "reg",   "reg-8bit", "wine"};
-  return names;
-}
-
-Flavour flavour_by_name(const std::string& path) {
-  const std::string name = lowercase(os::name_of(path));
-  return name == "user.reg"         ? Flavour::Wine
-         : name.ends_with(".reg")   ? Flavour::Reg
-         : name.ends_with(".plist") ? Flavour::Plist
-         : name.ends_with(".xml")   ? Flavour::Android
-                                    : Flavour::Linux;
-}
 
 // PlayerPrefs hold only text, so a save of many files is kept as a data URL.
 constexpr std::string_view kArchiveUrl = "data:application/zip;base64,";
@@ -73,15 +55,10 @@ struct KeyPlan {
 
 class PrefsBackend final : public RecordBackend {
  public:
-  PrefsBackend(const Location& where, const BackendOptions& options, std::optional<Flavour> flavour,
-               std::optional<LiveKey> live)
+  PrefsBackend(const Location& where, const BackendOptions& options, KeyFile keys)
       : RecordBackend(where, options.max_size),
-        live_(std::move(live)),
-        shown_(where.target),
-        path_(live_ ? live_->stand_in() : where.target),
+        keys_(std::move(keys)),
         prefix_(option_of(where, "prefix")),
-        section_(live_ ? live_->key() : option_of(where, "section")),
-        flavour_(flavour),
         judge_(options.judge) {}
 
   Traits traits() const override {
@@ -89,19 +66,16 @@ class PrefsBackend final : public RecordBackend {
   }
 
   void read_together(const std::function<void()>& reads) override {
-    const bool was_held = std::exchange(is_held_, static_cast<bool>(load()));
     backups_.forget();
-    reads();
-    is_held_ = was_held;
+    keys_.hold(reads);
   }
 
   std::vector<std::string> identity(const SlotId& slot) override {
-    const Result<Found> found = load() ? find(slot.name) : Error{};
-    if (!found || !found->section || !on_disk_) {
+    const Result<Found> found = keys_.load() ? find(slot.name) : Error{};
+    if (!found || !found->section || !keys_.check_exists()) {
       return {};
     }
-    return {live_ ? path_ : os::file_identity(path_), std::to_string(*found->section),
-            prefix_ + slot.name};
+    return {keys_.identity(), std::to_string(*found->section), prefix_ + slot.name};
   }
 
   Result<Listing> list() override {
@@ -111,17 +85,16 @@ class PrefsBackend final : public RecordBackend {
 
  private:
   Result<Listing> list_keys() {
-    SAVE_CHECK(load());
-    if (!on_disk_) {
-      return fail(ErrorCode::NotFound, "no such {}", live_ ? "key in the registry" : "file");
-    }
-    SAVE_TRY(section, chosen_section());
-    if (!section && !section_.empty()) {
-      return fail(ErrorCode::NotFound, "no section {}; it has {}", section_, sections_text());
+    SAVE_CHECK(keys_.load());
+    SAVE_CHECK(keys_.check_exists());
+    SAVE_TRY(section, keys_.chosen_section());
+    if (!section && !keys_.section_name().empty()) {
+      return fail(ErrorCode::NotFound, "no section {}; it has {}", keys_.section_name(),
+                  keys_.sections_text());
     }
     Listing listing;
     std::size_t others = 0;
-    for (const Entry& entry : file_->entries) {
+    for (const Entry& entry : keys_.file()->entries) {
       if (entry.section != section || !entry.key.starts_with(prefix_) || entry.is_foreign) {
         continue;
       }
@@ -136,115 +109,46 @@ class PrefsBackend final : public RecordBackend {
     }
     std::ranges::sort(listing.slots, {}, &SlotId::name);
     if (others > 0) {
-      listing.skipped.push_back(fmt::format("every other key of {} ({})", shown_, others));
+      listing.skipped.push_back(
+          fmt::format("every other key of {} ({})", location().target, others));
     }
     return listing;
-  }
-
-  // The file may exceed the limit for one save: it holds several, and a registry export takes six
-  // bytes for each byte.
-  Result<std::optional<Bytes>> read_file() const {
-    constexpr std::size_t kGrowth = 8;
-    if (live_) {
-      SAVE_TRY(state, live_->read());
-      return live_->exported(state.values);
-    }
-    return os::read_file(
-        path_, kGrowth * std::clamp(max_size(), kDefaultMaxSize / kGrowth, kDefaultMaxSize),
-        on_disk_ ? &*on_disk_ : nullptr);
-  }
-
-  // Parses the file again only if it has changed.
-  Result<void> load() {
-    if (is_held_) {
-      return {};
-    }
-    SAVE_TRY(bytes, read_file());
-    if (file_ && bytes == on_disk_) {
-      return {};
-    }
-    SAVE_TRY(file, bytes && !bytes->empty()
-                       ? File::read(*bytes)
-                       : File::blank(flavour_.value_or(flavour_by_name(path_))));
-    if (flavour_ && file->flavour != flavour_) {
-      return fail(ErrorCode::Usage, "the file exists, and its flavour is {}",
-                  flavour_names()[static_cast<std::size_t>(file->flavour)]);
-    }
-    if (!section_.empty() && !file->is_registry()) {
-      return fail(ErrorCode::Usage, "only a registry file has sections");
-    }
-    adopt(file, bytes);
-    return {};
-  }
-
-  void adopt(const FilePtr& file, const std::optional<Bytes>& on_disk) {
-    entries_by_key_.clear();
-    for (std::size_t i = 0; i < file->entries.size(); ++i) {
-      entries_by_key_.emplace(file->entries[i].key, i);
-    }
-    on_disk_ = on_disk;
-    file_ = file;
-  }
-
-  std::string sections_text() const {
-    std::vector<std::string> names;
-    for (const std::size_t section : sections_in_view(*file_)) {
-      names.push_back(file_->sections[section].name);
-    }
-    return names.empty() ? "none" : listed(names, 8);
-  }
-
-  // The index of the game's section, or none if the file does not have that section yet.
-  Result<std::optional<std::size_t>> chosen_section() const {
-    if (!section_.empty()) {
-      return file_->find_section(section_);
-    }
-    // Wine's registry also has Wine's own keys, which are never taken for the game's by default.
-    const std::vector<std::size_t> shown = sections_in_view(*file_);
-    if (shown.size() == 1 &&
-        (file_->sections[shown[0]].has_prefs || file_->flavour != Flavour::Wine)) {
-      return std::optional(shown[0]);
-    }
-    if (!std::ranges::any_of(file_->sections, &Section::has_prefs)) {
-      return std::optional<std::size_t>();
-    }
-    return fail(ErrorCode::Ambiguous, "name one of its registry keys with section=; it has {}",
-                sections_text());
   }
 
   // Finds the slot's key in the file as it was last loaded.
   Result<Found> find(const std::string& slot) const {
     const std::string key = prefix_ + slot;
-    SAVE_TRY(section, chosen_section());
-    SAVE_TRY(target, os::follow_links(path_));
-    Found found{
-        file_,
-        section,
-        {},
-        {},
-        {target, section_key(section ? file_->sections[*section].name : section_) + '\n' + key}};
-    for (auto [at, end] = entries_by_key_.equal_range(key); at != end; ++at) {
-      const Entry& entry = file_->entries[at->second];
+    SAVE_TRY(section, keys_.chosen_section());
+    SAVE_TRY(target, os::follow_links(keys_.path()));
+    Found found{keys_.file(),
+                section,
+                {},
+                {},
+                {target, section_key(section ? keys_.file()->sections[*section].name
+                                             : keys_.section_name()) +
+                             '\n' + key}};
+    for (const std::size_t index : keys_.entries_with(key)) {
+      const Entry& entry = keys_.file()->entries[index];
       if (entry.section != section || entry.is_foreign) {
         continue;
       }
       if (found.entry) {
         return fail(ErrorCode::Ambiguous, "the file has this key twice");
       }
-      found.entry = at->second;
+      found.entry = index;
       if (entry.setting.type == Type::Text) {
-        found.value = save_in(Bytes(file_, entry.setting.value));
-      } else if (!file_->is_registry() || entry.setting.value != "null") {
+        found.value = save_in(Bytes(keys_.file(), entry.setting.value));
+      } else if (!keys_.file()->is_registry() || entry.setting.value != "null") {
         return hinted(fail(ErrorCode::Usage, "the key is {}, and so no save",
                            prefs::describe(entry.setting.type)),
-                      Remedy::ReadAsFile, shown_);
+                      Remedy::ReadAsFile, location().target);
       }
     }
     return found;
   }
 
   Result<Record> fetch(const std::string& slot) override {
-    SAVE_CHECK(load());
+    SAVE_CHECK(keys_.load());
     SAVE_TRY(found, find(slot));
     SAVE_TRY(all, found.extras.read(found.value));
     return Record{found.value, extras_under(all, kCompanionPrefix)};
@@ -253,7 +157,7 @@ class PrefsBackend final : public RecordBackend {
   std::vector<std::optional<Record>> fetch_many(const std::vector<std::string>& slots) override {
     std::vector<std::optional<Record>> records(slots.size());
     read_together([&] {
-      for (std::size_t i = 0; is_held_ && i < slots.size(); ++i) {
+      for (std::size_t i = 0; keys_.is_held() && i < slots.size(); ++i) {
         if (Result<Record> record = fetch(slots[i])) {
           records[i] = std::move(*record);
         }
@@ -263,8 +167,8 @@ class PrefsBackend final : public RecordBackend {
   }
 
   Result<Extras> extras(const std::string& slot, std::string_view prefix) override {
-    if (!file_ || prefix != kFileNameExtra) {
-      SAVE_CHECK(load());
+    if (!keys_.file() || prefix != kFileNameExtra) {
+      SAVE_CHECK(keys_.load());
     }
     SAVE_TRY(found, find(slot));
     SAVE_TRY(all, found.extras.read(found.value));
@@ -272,7 +176,7 @@ class PrefsBackend final : public RecordBackend {
   }
 
   Result<RestOfRow> rest_of_row(const std::string& slot) override {
-    if (!is_held_) {
+    if (!keys_.is_held()) {
       backups_.forget();
     }
     SAVE_TRY(backups, backups_.files_with(prefix_ + slot));
@@ -281,11 +185,12 @@ class PrefsBackend final : public RecordBackend {
 
   Result<Change> change_for(const Found& found, const std::string& slot,
                             const std::optional<Bytes>& value) const {
-    if (!found.section && section_.empty()) {
+    if (!found.section && keys_.section_name().empty()) {
       return fail(ErrorCode::Usage,
                   "name the game's registry key, as in section=Software\\Company\\Product");
     }
-    Change change{found.entry, prefix_ + slot, {}, found.section.value_or(file_->sections.size())};
+    Change change{
+        found.entry, prefix_ + slot, {}, found.section.value_or(keys_.file()->sections.size())};
     if (value) {
       if (save_in(*value) != *value) {
         return fail(ErrorCode::Refused, "this text would be read back as the zip that it encodes");
@@ -321,7 +226,8 @@ class PrefsBackend final : public RecordBackend {
     if (changes.empty()) {
       return FilePtr();
     }
-    SAVE_TRY(file, plans[0].found.section ? Result<FilePtr>(file_) : file_->with_section(section_));
+    SAVE_TRY(file, plans[0].found.section ? Result<FilePtr>(keys_.file())
+                                          : keys_.file()->with_section(keys_.section_name()));
     return file->changed(changes);
   }
 
@@ -343,24 +249,6 @@ class PrefsBackend final : public RecordBackend {
     return {};
   }
 
-  // `prepare` runs just before the file changes.
-  Result<void> replace_file(const std::string& target, const FilePtr& file,
-                            const std::function<Result<void>()>& prepare) {
-    if (live_) {
-      SAVE_TRY(values, values_in_export(file->bytes));
-      SAVE_CHECK(prepare());
-      return live_->write(on_disk_, values);
-    }
-    SAVE_TRY(pending, os::PendingFile::write(target, file->bytes.view(), target));
-    SAVE_CHECK(prepare());
-    // A game takes no lock, so this check comes as late as it can.
-    SAVE_TRY(latest, read_file());
-    SAVE_CHECK(latest != on_disk_ ? conflict() : on_disk_ ? pending.replace() : pending.create());
-    adopt(file, file->bytes);
-    os::Leftovers::remove_abandoned_beside(target);
-    return {};
-  }
-
   // Makes the changes in one write of the file, which `file` is to replace unless it is null. An
   // error means that none of them is known to be made.
   Result<std::vector<Result<void>>> carry_out(const std::string& target, const FilePtr& file,
@@ -375,7 +263,7 @@ class PrefsBackend final : public RecordBackend {
       }
       return {};
     };
-    SAVE_CHECK(file ? replace_file(target, file, prepare) : Result<void>());
+    SAVE_CHECK(file ? keys_.replace(target, file, prepare) : Result<void>());
     std::vector<Result<void>> results;
     results.reserve(plans.size());
     os::Leftovers abandoned = plans[0].found.extras.leftovers();
@@ -394,19 +282,9 @@ class PrefsBackend final : public RecordBackend {
     return results;
   }
 
-  // Holds off other writers, and loads the file. Returns the lock and the file's own path.
-  Result<std::pair<os::Descriptor, std::string>> begin_write() {
-    is_held_ = false;
-    SAVE_TRY(target, os::follow_links(path_));
-    SAVE_TRY(lock, live_ ? live_->lock() : os::lock_directory(os::parent_of(target)));
-    SAVE_CHECK(os::check_writable(target));
-    SAVE_CHECK(load());
-    return std::pair(std::move(lock), target);
-  }
-
   Result<void> commit(const std::string& slot, const RecordChange& change) override {
     const SlotChange wanted{slot, change};
-    SAVE_TRY(begun, begin_write());
+    SAVE_TRY(begun, keys_.begin_write());
     SAVE_TRY(planned, plan(wanted));
     SAVE_TRY(file, file_after({&planned, 1}));
     SAVE_TRY(results, carry_out(begun.second, file, {&planned, 1}));
@@ -425,7 +303,7 @@ class PrefsBackend final : public RecordBackend {
 
   // False if the file cannot hold one of the changes.
   bool commit_together(std::span<const SlotChange> changes, std::span<Committed> outcomes) {
-    const auto begun = begin_write();
+    const auto begun = keys_.begin_write();
     std::vector<KeyPlan> plans;
     std::set<std::string_view> slots;
     for (const SlotChange& each : begun ? changes : changes.first(0)) {
@@ -448,18 +326,10 @@ class PrefsBackend final : public RecordBackend {
     return true;
   }
 
-  std::optional<LiveKey> live_;
-  std::string shown_;
-  std::string path_;  // Of the file, or of the live key's stand-in.
+  KeyFile keys_;
   std::string prefix_;
-  std::string section_;
-  std::optional<Flavour> flavour_;
   FileJudge judge_;
-  std::optional<Bytes> on_disk_;
-  FilePtr file_;  // The parsed on_disk_, or a blank file if there is none.
-  std::multimap<std::string_view, std::size_t> entries_by_key_;  // Of file_.
-  bool is_held_ = false;  // Within read_together(), file_ counts as current.
-  WholeBackups backups_{path_};
+  WholeBackups backups_{keys_.path()};
 };
 
 Result<std::unique_ptr<SaveBackend>> open(const Location& location, const BackendOptions& options) {
@@ -469,8 +339,8 @@ Result<std::unique_ptr<SaveBackend>> open(const Location& location, const Backen
       return fail(ErrorCode::Usage, "a key of the live registry has no section or flavour");
     }
     SAVE_TRY(live, LiveKey::open(*key));
-    return std::unique_ptr<SaveBackend>(
-        std::make_unique<PrefsBackend>(location, options, Flavour::Reg, std::move(live)));
+    return std::unique_ptr<SaveBackend>(std::make_unique<PrefsBackend>(
+        location, options, KeyFile(std::move(live), options.max_size)));
   }
   std::optional<Flavour> flavour;
   if (const std::string name = option_of(location, "flavour"); !name.empty()) {
@@ -485,8 +355,9 @@ Result<std::unique_ptr<SaveBackend>> open(const Location& location, const Backen
   if (type != os::FileType::Regular && type != os::FileType::Missing) {
     return fail(ErrorCode::Usage, "{} is no file; name the prefs file itself", location.target);
   }
-  return std::unique_ptr<SaveBackend>(
-      std::make_unique<PrefsBackend>(location, options, flavour, std::nullopt));
+  return std::unique_ptr<SaveBackend>(std::make_unique<PrefsBackend>(
+      location, options,
+      KeyFile(location.target, option_of(location, "section"), flavour, options.max_size)));
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ class PrivateValues {
   bool has_run_out() const { return has_run_out_; }
 
  private:
-  static constexpr std::size_t kReservedBits = std::size_t{1} << 26U;
+  static constexpr std::size_t kReservedBits = std::size_t{1} << 24U;
 
   void add_needle(std::string_view text, Needle needle);
   const Needle* longest_at(std::string_view text, std::string_view folded, std::size_t at,

@@ -10,6 +10,7 @@
 #include "base/utf8.hpp"
 #include "project/steps/section_ops.hpp"
 #include "project/steps/shared_pass.hpp"
+#include "project/steps/skipped_values.hpp"
 #include "project/steps/value_ops.hpp"
 #include "tree/edit/editor.hpp"
 
@@ -17,50 +18,6 @@ namespace save {
 namespace {
 
 using OpType = Op::Type;
-
-const Path& searched_path(const Op& op) {
-  return op.type == OpType::Move || op.type == OpType::Copy ? op.from : op.path;
-}
-
-// Whether `other` treats as an object what `op` treats as a list at `segment`, or the reverse. A
-// step may have one op for each of the two shapes.
-bool handles_other_shape(const Op& other, const Op& op, const PathSegment& segment) {
-  const auto [ours, theirs] = std::ranges::mismatch(searched_path(op), searched_path(other));
-  return ours != searched_path(op).end() && theirs != searched_path(other).end() &&
-         *ours == segment &&
-         (theirs->type == PathSegment::Type::AnyChild ||
-          theirs->names_member() != ours->names_member());
-}
-
-// Whether the op would have found work in a skipped object, taken as a list of its members or as a
-// single item.
-Result<bool> holds_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
-  Path path{{PathSegment::Type::AnyChild}};
-  path.insert(path.end(), skipped.rest.begin(), skipped.rest.end());
-  SAVE_TRY(as_list, find_all(nested, skipped.match.value, path));
-  SAVE_TRY(as_item, find_all(nested, skipped.match.value, skipped.rest));
-  // These ops search for the parent of what they create.
-  const bool needs_parent = op.type == OpType::Add || op.type == OpType::Default;
-  return (!skipped.rest.empty() && !as_item.found.empty()) ||
-         std::ranges::any_of(as_list.found, [&](const Match& match) {
-           return !needs_parent || match.value.is_container();
-         });
-}
-
-// Whether what the op searches for may lie at any depth in a skipped value.
-Result<bool> may_hold_work(NestedJson& nested, const SkippedValue& skipped, const Op& op) {
-  const Value value = skipped.match.value;
-  const PathSegment& last = skipped.rest.empty() ? skipped.segment : skipped.rest.back();
-  // The only object that is skipped in a search for a member is a reference.
-  if (!value.is_container() || (value.is(Kind::Object) && skipped.segment.names_member())) {
-    return true;
-  }
-  if (!last.names_member() || op.type == OpType::Add || op.type == OpType::Default) {
-    return std::ranges::any_of(value.children(), &Value::is_container);
-  }
-  SAVE_TRY(matches, find_all(nested, value, Path{{PathSegment::Type::AnyDepth}, last}));
-  return !matches.found.empty();
-}
 
 // A single value replaces only the text of an element with attributes.
 bool only_changes_text(Value old, Value next) {
@@ -190,7 +147,7 @@ class OpRun {
     }
     Pass pass(input, call_.rung);
     const Result<void> collected = collect_edits(pass, op);
-    SAVE_CHECK(check_skipped(pass.editor, op));
+    SAVE_CHECK(note_skipped(pass.editor, op));
     if (!collected && !(op.optional && collected.error().code == ErrorCode::NotFound)) {
       return collected.error();
     }
@@ -218,32 +175,9 @@ class OpRun {
     return editor.finish();
   }
 
-  // Skipping an object that holds what the op is meant to change would stamp the new version on
-  // data in the old form. Where that is not certain, the first such value gets a warning.
-  Result<void> check_skipped(Editor& editor, const Op& op) {
-    for (const SkippedValue& skipped : editor.skipped()) {
-      const Value value = skipped.match.value;
-      if (value.is_container() && std::ranges::any_of(ops_, [&](const Op& other) {
-            return handles_other_shape(other, op, skipped.segment);
-          })) {
-        continue;
-      }
-      SAVE_TRY(unmigrated,
-               skipped.segment.type == PathSegment::Type::AnyItem && value.is(Kind::Object)
-                   ? holds_work(editor.nested(), skipped, op)
-                   : Result<bool>(false));
-      if (unmigrated) {
-        return fail(ErrorCode::Refused,
-                    "{} is an object, not a list, so [*] would skip what it holds; write .* for "
-                    "the members of either, or add an op for this shape",
-                    describe(skipped.match.path));
-      }
-      SAVE_TRY(doubtful,
-               skip_.empty() ? may_hold_work(editor.nested(), skipped, op) : Result<bool>(false));
-      if (doubtful) {
-        skip_ = describe(skipped.match.path) + ' ' + explain_miss(value, skipped.segment);
-      }
-    }
+  Result<void> note_skipped(Editor& editor, const Op& op) {
+    SAVE_TRY(warning, check_skipped(editor, op, ops_));
+    skip_ = skip_.empty() ? warning : skip_;
     return {};
   }
 
@@ -397,7 +331,7 @@ class OpRun {
   Result<ViewPtr> move_or_copy(const Op& op, const ViewPtr& input) {
     Editor source(input);
     const auto any = source.require(source.top(), op.from);
-    SAVE_CHECK(check_skipped(source, op));
+    SAVE_CHECK(note_skipped(source, op));
     if (!any) {
       return op.optional && any.error().code == ErrorCode::NotFound ? Result<ViewPtr>(input)
                                                                     : any.error();

@@ -27,9 +27,11 @@ Result<void> TreeWalk::compare_lists(Value a, Value b) {
   }
   Children from = children_of(a, a_, true);
   // An item's tree matters only for references, and for what a side hides.
-  Children to = b && matcher_ == nullptr && forward_.empty() && b_.hidden.empty()
-                    ? Children(b.items_or_lenders())
-                    : children_of(b, b_, true);
+  const bool may_use_lenders = b && b.has(Node::kBorrows) && forward_.empty() &&
+                               b_.hidden.empty() &&
+                               fingerprints_.references_in(b.tree()) == nullptr &&
+                               fingerprints_.references_in(*b.tree().deferred->lender) == nullptr;
+  Children to = may_use_lenders ? Children(b.items_or_lenders()) : children_of(b, b_, true);
   std::vector<std::string_view> never =
       matcher_ == nullptr ? std::vector<std::string_view>() : matcher_->numbered_members();
   if (!rules_.never_key.empty()) {
