@@ -100,10 +100,10 @@ TEST_CASE("a save that is loaded beside a similar one is the same as when it is 
                       {" "}});
   for (const PieceSyntax& syntax : syntaxes) {
     for (int round = 0; round < 120; ++round) {
-      std::vector<std::string> pieces;
-      for (std::size_t id = 0; id < 240; ++id) {
-        pieces.push_back(random() % 90 == 0 ? syntax.group(id + 1)
-                                            : syntax.item(round % 3 == 0 ? 1 : id, random() % 99));
+      std::vector<std::string> pieces(240);
+      for (std::size_t id = 0; id < pieces.size(); ++id) {
+        pieces[id] = random() % 90 == 0 ? syntax.group(id + 1)
+                                        : syntax.item(round % 3 == 0 ? 1 : id, random() % 99);
       }
       scratch.write("a", text_from(syntax, pieces));
       for (std::size_t edits = random() % 5; edits > 0; --edits) {
@@ -136,9 +136,9 @@ TEST_CASE("a save that is loaded beside a similar one is the same as when it is 
 TEST_CASE("diff refuses a large save that is damaged only where it differs from the other") {
   const Scratch scratch;
   for (const PieceSyntax& syntax : piece_syntaxes()) {
-    std::vector<std::string> pieces;
-    for (std::size_t id = 0; id < 45'000; ++id) {
-      pieces.push_back(syntax.item(id, 1));
+    std::vector<std::string> pieces(45'000);
+    for (std::size_t id = 0; id < pieces.size(); ++id) {
+      pieces[id] = syntax.item(id, 1);
     }
     const std::string text = text_from(syntax, pieces);
     scratch.write("a", text);

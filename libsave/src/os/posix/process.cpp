@@ -93,7 +93,7 @@ void return_free_memory([[maybe_unused]] std::size_t size) {
 #ifdef __GLIBC__
   constexpr std::size_t kLarge = std::size_t{4} << 20U;
   if (size >= kLarge) {
-    ::malloc_trim(0);
+    static_cast<void>(::malloc_trim(0));
   }
 #endif
 }

@@ -261,11 +261,11 @@ class JsonReader {
     bool sound = true;
     for (NodeId next_run = 0; sound;) {
       if (count >= next_run) {
-        constexpr NodeId kScalarStretch = 64;
+        constexpr NodeId kScalarNumbers = 64;
         const IntegerRun run = integer_run(reader.rest());
         reader.at_ += run.size;
         count += static_cast<NodeId>(run.count);
-        next_run = count + kScalarStretch;
+        next_run = count + kScalarNumbers;
       }
       reader.skip_space();
       sound = reader.peek() == 'N' ? reader.read_word("NaN") : reader.read_number();

@@ -7,8 +7,6 @@
 #include "base/utf8.hpp"
 #include "tree/json/json_view.hpp"
 
-#include <algorithm>
-
 namespace save {
 namespace {
 
