@@ -10,12 +10,12 @@ from pathlib import Path
 
 import formats
 from formats import Format
-from measure import Job, Measure, run_once, shell, typical
+from measure import Job, Measure, run_once, shell
 
 SIZES = (3_000, 30_000)
 LIMIT = 15  # Times the CPU time or the memory of the usual size.
 CLEARLY_LINEAR = 12
-SLOW = 2  # Seconds, after which a run is not repeated.
+MOST_PAIRS = 5
 TIMEOUT = 60
 TIMED_OUT = 124  # The exit code of timeout(1).
 SAVE = "save.sav"
@@ -109,26 +109,26 @@ def checked_run(job: Job, folder: Path) -> Measure:
     return run
 
 
-def timed(job: Job, folder: Path, trusted_below: float = 0) -> Measure:
-    """The median of three runs, or only the first if it is slow or is below that CPU time."""
-    first = checked_run(job, folder)
-    if first.cpu < trusted_below or first.seconds > SLOW:
-        return first
-    return typical([first, checked_run(job, folder), checked_run(job, folder)])
+def ratio_of(usual_job: Job, large_job: Job, folder: Path) -> Ratio:
+    """One pair of runs that is well within the limit settles it. Otherwise it is the median of
+    several pairs, in which the two sizes take turns, so that a busy moment hits both alike."""
+    ratios: list[Ratio] = []
+    while len(ratios) < MOST_PAIRS:
+        usual = checked_run(usual_job, folder / str(SIZES[0]))
+        large = checked_run(large_job, folder / str(SIZES[1]))
+        ratios.append(Ratio(usual_job.label,
+                            math.inf if math.isinf(usual.cpu) else large.cpu / usual.cpu,
+                            large.megabytes / usual.megabytes, large))
+        if ratios[0].cpu < CLEARLY_LINEAR or math.isinf(ratios[0].cpu):
+            break
+    return sorted(ratios, key=lambda ratio: ratio.cpu)[len(ratios) // 2]
 
 
 def ratios_of(form: Format, folder: Path) -> list[Ratio]:
     for size in SIZES:
         write_inputs(folder / str(size), form, size)
-    ratios = []
-    for pair in zip(*(jobs_on(form, size) for size in SIZES)):
-        usual = timed(pair[0], folder / str(SIZES[0]))
-        # A busy machine only adds time, so one run that is well within the limit settles it.
-        large = timed(pair[1], folder / str(SIZES[1]), usual.cpu * CLEARLY_LINEAR)
-        ratios.append(Ratio(pair[0].label,
-                            math.inf if math.isinf(usual.cpu) else large.cpu / usual.cpu,
-                            large.megabytes / usual.megabytes, large))
-    return ratios
+    return [ratio_of(usual, large, folder)
+            for usual, large in zip(*(jobs_on(form, size) for size in SIZES))]
 
 
 def commands(folder: Path) -> None:

@@ -48,7 +48,8 @@ bool texts_agree(std::string_view text) {
     ++ascii;
   }
   const std::string_view head = text.substr(0, ascii);
-  return is_near(save::plain_run(text), std::min(ascii, head.find("\\u"))) &&
+  return is_near(save::run_without(text, "a1,"), std::min(text.size(), text.find("a1,"))) &&
+         is_near(save::plain_run(text), std::min(ascii, head.find("\\u"))) &&
          is_near(save::text_run(text, "\"u"), std::min(ascii, head.find_first_of("\"u\n\x1F")));
 }
 

@@ -151,7 +151,28 @@ SAVE_VECTORS std::size_t vector_text_run(std::string_view rest, std::string_view
   return at;
 }
 
+SAVE_VECTORS std::size_t vector_run_without(std::string_view rest, std::string_view wanted) {
+  const std::size_t last = wanted.size() - 1;
+  std::size_t at = 0;
+  for (; rest.size() - at >= kBlock + last; at += kBlock) {
+    Mask starts = block_at(rest, at).equal(wanted.front()) &
+                  Block(rest.data() + at + last / 2).equal(wanted[last / 2]) &
+                  Block(rest.data() + at + last).equal(wanted.back());
+    for (; starts != 0; starts &= starts - 1) {
+      const std::size_t start = at + static_cast<std::size_t>(std::countr_zero(starts));
+      if (rest.substr(start).starts_with(wanted)) {
+        return start;
+      }
+    }
+  }
+  return at;
+}
+
 }  // namespace
+
+std::size_t run_without(std::string_view rest, std::string_view wanted) {
+  return has_vectors() && !wanted.empty() ? vector_run_without(rest, wanted) : 0;
+}
 
 IntegerRun integer_run(std::string_view rest) {
   return has_vectors() ? vector_integer_run(rest) : IntegerRun();
@@ -178,6 +199,10 @@ std::size_t plain_run(std::string_view rest) {
 #else
 
 namespace save {
+
+std::size_t run_without(std::string_view /*rest*/, std::string_view /*wanted*/) {
+  return 0;
+}
 
 IntegerRun integer_run(std::string_view /*rest*/) {
   return {};

@@ -26,6 +26,9 @@ std::size_t plain_run(std::string_view rest);
 /// How many bytes at the start are ASCII from the space up, and none of `stops`.
 std::size_t text_run(std::string_view rest, std::string_view stops);
 
+/// How many bytes at the start begin no occurrence of `wanted`.
+std::size_t run_without(std::string_view rest, std::string_view wanted);
+
 /// JSON integers, each with the comma after it, and at most one space before it.
 struct IntegerRun {
   std::size_t size = 0;

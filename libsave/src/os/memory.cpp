@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/simd_scan.hpp"
+
 namespace save::os {
 
 std::shared_ptr<char> new_buffer(std::size_t size) {
@@ -18,6 +20,10 @@ std::shared_ptr<std::uint64_t> new_zeros(std::size_t count) {
     throw std::bad_alloc();
   }
   return {zeros, std::free};
+}
+
+bool has_text(std::string_view text, std::string_view wanted) {
+  return text.find(wanted, run_without(text, wanted)) != std::string_view::npos;
 }
 
 }  // namespace save::os

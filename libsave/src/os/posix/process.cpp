@@ -98,8 +98,4 @@ void return_free_memory([[maybe_unused]] std::size_t size) {
 #endif
 }
 
-bool has_text(std::string_view text, std::string_view wanted) {
-  return ::memmem(text.data(), text.size(), wanted.data(), wanted.size()) != nullptr;
-}
-
 }  // namespace save::os

@@ -41,8 +41,4 @@ void expect_to_fill(void* /*buffer*/, std::size_t /*size*/) {}
 
 void return_free_memory(std::size_t /*size*/) {}
 
-bool has_text(std::string_view text, std::string_view wanted) {
-  return text.find(wanted) != std::string_view::npos;
-}
-
 }  // namespace save::os

@@ -134,8 +134,8 @@ class LuaStep final : public Step {
   Result<ViewPtr> finish(const ViewPtr& input, std::vector<Splice> splices, ScriptTrace trace,
                          StepCall& call) const {
     const Tree& tree = input->tree();
-    os::return_free_memory(tree.text.size());
     if (tree.rules->is_stored_text && input->stored().view().data() == tree.text.view().data()) {
+      os::return_free_memory(tree.text.size());
       for (Splice& splice : splices) {
         splice.begin += tree.root().node().begin;
         splice.end += tree.root().node().begin;
