@@ -235,3 +235,11 @@ TEST_CASE("unchanged records that are only counted still give their entities' na
     }
   }
 }
+
+TEST_CASE("a tag and a component of one type on one entity are a repeated section") {
+  const save::Document both = world(write_checkpoint(
+      {1, {component(1, "T", "{}"), {.kind = RecordKind::Tag, .entity = {0, 1}, .type = "T"}}}));
+  CHECK_CONTAINS(codes_of(both), "duplicate-section");
+  CHECK_CONTAINS(error_of(save::diff(both, both, {}, {.lists_unchanged_records = false})),
+                 "two sections have the id");
+}

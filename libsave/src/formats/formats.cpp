@@ -14,24 +14,6 @@
 namespace save {
 namespace {
 
-void find_duplicates(Model& model) {
-  std::unordered_map<std::string_view, std::size_t> seen;
-  for (std::size_t i = 0; i < model.sections.size(); ++i) {
-    const std::string& id = model.sections[i].id;
-    const auto [first, fresh] = seen.emplace(id, i);
-    if (fresh) {
-      continue;
-    }
-    model.findings.push_back(
-        {.code = std::string(kDuplicateSection),
-         .severity = Severity::Error,
-         .section = id,
-         .message = fmt::format("two sections have the id {} (numbers {} and {} of {}), and "
-                                "nothing says which one counts",
-                                id, first->second + 1, i + 1, model.sections.size())});
-  }
-}
-
 const Format& surest_format(const SaveInput& input) {
   const Format* surest = &input.syntax.format;
   Confidence best = Confidence::No;
@@ -104,7 +86,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
                               .message = "it lacks the wrappers that the project declares, so it "
                                          "is read and written without them"});
   }
-  // Records are merged by their ids as they are read.
+  // This would make every section of a world, so its reader calls it only where ids may clash.
   if (!model.sections_are_records) {
     find_duplicates(model);
   }
@@ -126,6 +108,24 @@ Error with_pointer_to_backup(Error error, const Bundle& bundle, ReadOptions opti
 }
 
 }  // namespace
+
+void find_duplicates(Model& model) {
+  std::unordered_map<std::string_view, std::size_t> seen;
+  for (std::size_t i = 0; i < model.sections.size(); ++i) {
+    const std::string& id = model.sections[i].id;
+    const auto [first, fresh] = seen.emplace(id, i);
+    if (fresh) {
+      continue;
+    }
+    model.findings.push_back(
+        {.code = std::string(kDuplicateSection),
+         .severity = Severity::Error,
+         .section = id,
+         .message = fmt::format("two sections have the id {} (numbers {} and {} of {}), and "
+                                "nothing says which one counts",
+                                id, first->second + 1, i + 1, model.sections.size())});
+  }
+}
 
 const Result<ViewPtr>& SaveInput::view() const {
   const auto find_section = [this](std::span<const Value> open) {

@@ -12,4 +12,7 @@ Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOption
 
                                           const ViewPtr& parsed = nullptr);
 
+/// Adds an error to the findings for each section whose id an earlier one has.
+void find_duplicates(Model& model);
+
 }  // namespace save

@@ -15,7 +15,10 @@ class SectionPairer {
   Result<SectionPairs> run(const Model& a, const Model& b, bool may_skip_equals) {
     EntityRenaming renaming = a.match_entities(b, entity_key_);
     pairs_.findings = renaming.findings;
-    if (!may_skip_equals) {
+    const auto repeats_an_id = [](const Model& model) {
+      return std::ranges::count(model.findings, kDuplicateSection, &Finding::code) > 0;
+    };
+    if (!may_skip_equals || repeats_an_id(a) || repeats_an_id(b)) {
       renaming.is_idle_earlier = renaming.is_idle_later = {};
     }
     pairs_.skipped = static_cast<std::size_t>(std::ranges::count(renaming.is_idle_later, true));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "base/interner.hpp"
 #include "base/strings.hpp"
 #include "formats/conventions/table.hpp"
+#include "formats/formats.hpp"
 #include "formats/games/wyrd/codec.hpp"
 #include "formats/games/wyrd/frames.hpp"
 #include "formats/games/wyrd/identity.hpp"
@@ -39,6 +41,15 @@ Result<Tree> as_bytes(std::string_view payload) {
   builder.bytes(payload);
   builder.close();
   return builder.finish();
+}
+
+// A section's id leaves out the record's kind, and parts its fields by slashes.
+bool ids_may_clash(std::span<const Record> records) {
+  std::map<std::string_view, RecordKind> kinds;
+  return std::ranges::any_of(records, [&](const Record& record) {
+    const auto [known, is_new] = kinds.try_emplace(record.type, record.kind);
+    return is_new ? holds_any_of(record.type, "/") : known->second != record.kind;
+  });
 }
 
 class WorldModel final : public Model {
@@ -93,6 +104,9 @@ class WorldModel final : public Model {
                      type, record.hash ? std::optional(Version::hash(*record.hash)) : std::nullopt,
                      std::string(kind_of(index))};
     });
+    if (ids_may_clash(records_)) {
+      find_duplicates(*this);
+    }
     return {};
   }
 
