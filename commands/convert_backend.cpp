@@ -120,7 +120,7 @@ class Converter {
     std::erase_if(warnings,
                   [](const auto& each) { return each.severity != save::Severity::Warning; });
     context_.printer.announce(document.name(), warnings);
-    loop_.summary().add_versions(document);
+    loop_.summary().add_versions(StoreSummary::versions_of(document));
   }
 
   Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,

@@ -247,7 +247,7 @@ class Inspector {
       print_save(context_, document, report, outline, !has_start(options_), options_.all);
     } else {
       add_row(slot_row(slot, document, report));
-      loop_.summary().add_versions(document, report.root);
+      loop_.summary().add_versions(StoreSummary::versions_of(document, report.root));
     }
     if (const save::Finding* error = save::first_error(report.findings)) {
       loop_.summary().add_failure(slot, *error);

@@ -157,6 +157,15 @@ class Migrator {
     const save::Result<save::Bundle> next =
         report.document ? to_write(slot, place, options_.destination, bundle, *report.document)
                         : refusal(slot, report);
+    if (loop_.only_counts() && next && report.root && report.findings.empty()) {
+      return SlotLoop::Plan{
+          [this, &slot, versions = StoreSummary::versions_of(document, report.root),
+           is_current = report.results.empty()](const Stored& written) {
+            loop_.summary().add_versions(versions);
+            return count(slot, written, is_current);
+          },
+          *next};
+    }
     return SlotLoop::Plan{
         [this, &slot, document, next, done = std::move(report)](const Stored& written) {
           return show(slot, document, done, next ? written : next.error());
@@ -205,14 +214,23 @@ class Migrator {
       json_reports().migrate(slot.location(), report, written ? *written : std::nullopt,
                              written ? nullptr : &written.error(), sink);
     });
-    loop_.summary().add_versions(document, report.root);
-    if (!written) {
-      report.document ? loop_.summary().add_failure(slot, written.error())
-                      : loop_.summary().add_failure(slot, *save::first_error(report.findings));
+    loop_.summary().add_versions(StoreSummary::versions_of(document, report.root));
+    if (!report.document) {
+      loop_.summary().add_failure(slot, *save::first_error(report.findings));
       return context_.failures.print(written.error());
     }
-    print_written(out, *written, options_.destination.in_place);
-    ++(report.results.empty() ? current_ : migrated_);
+    if (written) {
+      print_written(out, *written, options_.destination.in_place);
+    }
+    return count(slot, written, report.results.empty());
+  }
+
+  Exit count(const save::Slot& slot, const Stored& written, bool is_current) {
+    if (!written) {
+      loop_.summary().add_failure(slot, written.error());
+      return context_.failures.print(written.error());
+    }
+    ++(is_current ? current_ : migrated_);
     return Exit::Done;
   }
 

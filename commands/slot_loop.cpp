@@ -63,7 +63,7 @@ void SlotLoop::name_run(const std::string& kind, const std::string& about) {
 }
 
 Console SlotLoop::out(bool bad) {
-  if (!bad && slots_ > kSlotsInDetail && !std::exchange(muted_, true)) {
+  if (!bad && slots_ > kSlotsInDetail && !muted_.exchange(true)) {
     context_.printer.out().print(
         "From here on only warnings and failures are shown; --json has every slot.", Style::Dim);
   }
@@ -141,14 +141,15 @@ Written SlotLoop::count_written(const save::Slot& place, save::WriteOutcome outc
       context_.printer.warn(place.location() + ": " + problem);
     }
   }
-  const bool kept_backup = kept_backups_.erase(place.location()) > 0;
+  std::string location = place.location();
+  const bool kept_backup = kept_backups_.erase(location) > 0;
   if (kept_backup) {
     context_.printer.warn(
-        place.location() +
+        location +
         ": the save that was replaced was damaged, so restore will bring back the older, "
         "sound backup instead. The damaged bytes are kept beside that backup");
   }
-  return {{place.location(), outcome}, kept_backup};
+  return {{std::move(location), outcome}, kept_backup};
 }
 
 Outcome SlotLoop::run(const Planner& plan) {

@@ -2,6 +2,7 @@
 // and the summary.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -64,6 +65,9 @@ class SlotLoop {
   /// The console for one slot's results. After the first 100 slots of a store, it prints only `bad`
   /// ones.
   Console out(bool bad = false);
+  /// Whether a slot with no warning or failure is only counted from now on. Its planner then keeps
+  /// no document or report, which would be slow to free on another thread.
+  bool only_counts() const { return muted_ && !context_.printer.wants_reports(); }
   /// Adds any sound backups to an error from Document::parse(). This reads storage, so a planner
   /// must not call it.
   save::Error with_backups_named(const save::Slot& slot, const save::Bundle& bundle,
@@ -92,7 +96,7 @@ class SlotLoop {
   std::size_t failed_ = 0;
   bool dry_run_ = false;
   bool cut_short_ = false;
-  bool muted_ = false;
+  std::atomic<bool> muted_ = false;
   bool replaced_any_ = false;
   Exit worst_ = Exit::Done;
 };

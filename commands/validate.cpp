@@ -12,6 +12,10 @@
 namespace savetool {
 namespace {
 
+bool has_warning(const save::SaveCompatibilityReport& report) {
+  return std::ranges::count(report.findings, save::Severity::Warning, &save::Finding::severity) > 0;
+}
+
 class Validator {
  public:
   Validator(Context& context, Where& where) : context_(context), where_(where) {}
@@ -60,26 +64,27 @@ class Validator {
     if (!left_out && (left_out.error().code != save::ErrorCode::Damaged || report.valid())) {
       return left_out.error();
     }
-    return SlotLoop::Plan{[&, read = *document,
-                           found = std::move(report)](const auto& /*nothing*/) {
-      if (!context_.loader.has_project() &&
-          std::ranges::any_of(read.sections(),
-                              [](const auto& section) { return section.version.has_value(); }) &&
-          !std::exchange(noted_, true)) {
-        context_.printer.note(slot.location() +
-                              ": with no project file, its sections' versions go unchecked");
-      }
-      loop.summary().add_versions(read, found.root);
-      return show(loop, slot, found);
-    }};
+    StoreSummary::Versions versions = StoreSummary::versions_of(*document, report.root);
+    if (loop.only_counts() && report.valid() && !has_warning(report)) {
+      report = {};
+    }
+    return SlotLoop::Plan{
+        [&, versions = std::move(versions), found = std::move(report)](const auto& /*nothing*/) {
+          if (!context_.loader.has_project() &&
+              std::ranges::any_of(versions, [](const auto& each) { return !each.first.empty(); }) &&
+              !std::exchange(noted_, true)) {
+            context_.printer.note(slot.location() +
+                                  ": with no project file, its sections' versions go unchecked");
+          }
+          loop.summary().add_versions(versions);
+          return show(loop, slot, found);
+        }};
   }
 
   Exit show(SlotLoop& loop, const save::Slot& slot, const save::SaveCompatibilityReport& report) {
     context_.printer.report([&] { return json_reports().validate(slot.location(), report); });
-    const bool warns =
-        std::ranges::count(report.findings, save::Severity::Warning, &save::Finding::severity) > 0;
-    if (const Console out =
-            report.valid() && warns ? context_.printer.out() : loop.out(!report.valid());
+    if (const Console out = report.valid() && has_warning(report) ? context_.printer.out()
+                                                                  : loop.out(!report.valid());
         out.prints()) {
       out.print({{slot.location(), Style::Bold},
                  {": "},

@@ -12,26 +12,38 @@ namespace savetool {
 void StoreSummary::add_version(const std::string& owner, const save::Version& version) {
   constexpr std::size_t kMostVersions = 200;
   const auto known = versions_.find(owner);
-  if (known == versions_.end() || !known->second.contains(version)) {
-    if (distinct_versions_ == kMostVersions) {
-      has_more_versions_ = true;
+  if (known != versions_.end()) {
+    if (const auto counted = known->second.find(version); counted != known->second.end()) {
+      ++counted->second;
       return;
     }
-    ++distinct_versions_;
   }
-  ++versions_[owner][version];
+  if (distinct_versions_ == kMostVersions) {
+    has_more_versions_ = true;
+    return;
+  }
+  ++distinct_versions_;
+  versions_[owner][version] = 1;
 }
 
-void StoreSummary::add_versions(const save::Document& document,
-                                const std::optional<save::PackageSectionRestoreResult>& root) {
+StoreSummary::Versions StoreSummary::versions_of(
+    const save::Document& document, const std::optional<save::PackageSectionRestoreResult>& root) {
+  Versions versions;
   if (const auto& version = root ? root->saved_version : document.version()) {
-    add_version("", *version);
+    versions.emplace_back("", *version);
   }
   std::set<std::pair<std::string_view, std::string_view>> seen;
   for (const save::Section& section : document.sections()) {
     if (section.version && seen.emplace(section.owner, section.version->text()).second) {
-      add_version(section.owner, *section.version);
+      versions.emplace_back(section.owner, *section.version);
     }
+  }
+  return versions;
+}
+
+void StoreSummary::add_versions(const Versions& versions) {
+  for (const auto& [owner, version] : versions) {
+    add_version(owner, version);
   }
 }
 

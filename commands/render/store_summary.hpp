@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "render/console.hpp"
 #include "save/tools.hpp"
@@ -16,9 +17,13 @@ namespace savetool {
 /// It keeps a bounded number of distinct versions and causes, whatever the saves hold.
 class StoreSummary {
  public:
+  /// The distinct versions in one save, each with its owner. The root's owner is "".
+  using Versions = std::vector<std::pair<std::string, save::Version>>;
+
   /// `root` is from a report on the document, and knows where the project keeps the version.
-  void add_versions(const save::Document& document,
-                    const std::optional<save::PackageSectionRestoreResult>& root = {});
+  static Versions versions_of(const save::Document& document,
+                              const std::optional<save::PackageSectionRestoreResult>& root = {});
+  void add_versions(const Versions& versions);
   void add_failure(const save::Slot& slot, const save::Finding& finding);
   void add_failure(const save::Slot& slot, const save::Error& error);
 

@@ -13,7 +13,7 @@ namespace save {
 namespace {
 
 std::string encoded(std::string_view text, std::string_view special) {
-  const bool unusual = printable(text) != text;
+  const bool unusual = !std::ranges::all_of(text, is_printable_ascii) && printable(text) != text;
   return percent_encoded(text, [&](char c) {
     return special.find(c) != std::string_view::npos || (unusual && !is_printable_ascii(c));
   });
@@ -100,7 +100,7 @@ std::string format_location(const Location& location) {
   std::string text = location.scheme + ':' + encoded(location.target, "%?");
   char separator = '?';
   for (const auto& [name, value] : location.options) {
-    text += separator + name + '=' + encoded(value, "%&?# ");
+    text.append(1, separator).append(name).append("=").append(encoded(value, "%&?# "));
     separator = '&';
   }
   return text;

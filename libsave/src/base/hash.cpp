@@ -1,6 +1,6 @@
 #include "base/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -13,7 +13,7 @@ std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed) {
 
 std::string digest(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return fmt::format(FMT_COMPILE("{:016x}{:016x}"), hash.high64, hash.low64);
 }
 
 std::string digest(const Bundle& bundle) {

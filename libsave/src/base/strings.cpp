@@ -11,6 +11,9 @@
 namespace save {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const auto [rest_of_a, rest_of_b] = std::ranges::mismatch(a, b);
+  a = {rest_of_a, a.end()};
+  b = {rest_of_b, b.end()};
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);
   std::vector<std::size_t> row(b.size() + 1);
@@ -89,7 +92,7 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
   std::size_t best = 1 + std::max<std::size_t>(word.size() > 2 ? 1 : 0, word.size() / 3);
   std::string hint;
   for (const std::string& candidate : known) {
-    if (candidate.size() >= word.size() + best) {
+    if (candidate.size() >= word.size() + best || word.size() >= candidate.size() + best) {
       continue;
     }
     if (const std::size_t distance = edit_distance(lower, lowercase(candidate)); distance < best) {

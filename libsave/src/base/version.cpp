@@ -45,8 +45,9 @@ std::weak_ordering Version::operator<=>(const Version& other) const {
   if (components_.empty() || other.components_.empty()) {
     return text_ <=> other.text_;
   }
-  const std::vector<std::int64_t> none{0};
-  return (suffix_.empty() ? none : suffix_) <=> (other.suffix_.empty() ? none : other.suffix_);
+  // A suffix starts with -1 or 1, which puts it before or after a version that has none.
+  const auto side = [](const Version& each) { return each.suffix_.empty() ? 0 : each.suffix_[0]; };
+  return side(*this) != side(other) ? side(*this) <=> side(other) : suffix_ <=> other.suffix_;
 }
 
 void SaveSchemaVersionMap::set_version(std::string package_id, Version version) {

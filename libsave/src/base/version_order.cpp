@@ -117,6 +117,10 @@ Result<Version> VersionOrder::read(std::string_view text) const {
     version.components_ = {name - names_.begin()};
     return version;
   }
+  if (const auto whole = parse_integer<std::uint32_t>(text)) {
+    version.components_ = {*whole};
+    return version;
+  }
   if (const auto hash = text.starts_with("0x") ? parse_integer<std::uint32_t>(text.substr(2), 16)
                                                : std::nullopt) {
     return Version::hash(*hash);

@@ -123,8 +123,9 @@ void check_paired_lists(Value object, std::vector<LoadFault>& faults) {
 }  // namespace
 
 bool may_have_load_faults(std::string_view text) {
-  return text.find('$') != std::string_view::npos || has_text(text, "alues\"") ||
-         has_text(text, "alues\\") || has_text(text, "\"@c\"");
+  const auto has = [&](char c) { return text.find(c) != std::string_view::npos; };
+  return has('$') || (has('@') && has_text(text, "\"@c\"")) ||
+         (has_text(text, "alues") && (has_text(text, "alues\"") || has_text(text, "alues\\")));
 }
 
 std::vector<LoadFault> find_load_faults(const Tree& tree) {

@@ -37,6 +37,7 @@ class Migration {
   Result<MigrationReport> run() {
     SAVE_CHECK(check_targets());
     add_findings(document_.findings());
+    report_.sections.reserve(document_.model().sections.size());
     const Document saved = document_;
     SAVE_CHECK(migrate_root_ladder());
     const Document after_root = document_;
@@ -279,7 +280,7 @@ class Migration {
     for (std::size_t i = 0; i < model.sections.size(); ++i) {
       SAVE_TRY(migrated, spread ? std::move(results[i]) : migrate_one_section(model, i));
       record(migrated);
-      report_.sections.push_back(migrated.outcome);
+      report_.sections.push_back(std::move(migrated.outcome));
       if (migrated.result) {
         changes.push_back(model.change_to(i, migrated.result, migrated.replay->end_version));
       }

@@ -48,7 +48,7 @@ class IdentityCheck {
 
  private:
   void collect_section(const Package* package, std::size_t index) {
-    if (package == nullptr || (package->identities.empty() && package->references.empty())) {
+    if (package == nullptr || !has_rules(*package)) {
       return;
     }
     if (const Result<ViewPtr> payload = model_.payload(index)) {
@@ -118,7 +118,15 @@ class IdentityCheck {
     found_.push_back({code, Severity::Error, at.section, at.path, std::move(message)});
   }
 
+  static bool has_rules(const Package& package) {
+    return !package.identities.empty() || !package.references.empty();
+  }
+
   void note_misspelt_owners() {
+    if (std::ranges::none_of(project_.packages,
+                             [](const auto& each) { return has_rules(each.second); })) {
+      return;
+    }
     std::set<std::string> distinct;
     std::set<const Package*> used;
     for (const Section& section : model_.sections) {
@@ -130,7 +138,7 @@ class IdentityCheck {
                   [&](const std::string& owner) { return project_.package_of(owner) != nullptr; });
     const std::vector<std::string> unknown(distinct.begin(), distinct.end());
     for (const auto& [name, package] : project_.packages) {
-      if (used.contains(&package) || (package.identities.empty() && package.references.empty())) {
+      if (used.contains(&package) || !has_rules(package)) {
         continue;
       }
       if (const std::string hint = suggestion(name, unknown); !hint.empty()) {

@@ -163,9 +163,6 @@ std::vector<Value> Value::children() const {
 }
 
 std::vector<Value> Value::items_or_lenders() const {
-  if (!has(Node::kBorrows)) {
-    return items();
-  }
   Tree::Deferred& deferred = *tree_->deferred;
   std::unique_lock lock(deferred.mutex);
   const std::vector<Loan>& loans = deferred.loans.at(id_);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/escape.hpp"
@@ -30,9 +31,9 @@ Error malformed(Value at, std::string_view section, std::string_view problem) {
 
 // Which of two members a game would read is not known, so a repeated one is refused.
 Result<Value> sole_member(Value object, std::string_view name, std::string_view section) {
-  const Value first = object.member(name);
+  Value first;
   for (const Value member : object) {
-    if (member != first && member.name() == name) {
+    if (member.name() == name && std::exchange(first, member)) {
       return malformed(member, section, fmt::format("\"{}\" appears twice", name));
     }
   }
