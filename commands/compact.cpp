@@ -47,7 +47,9 @@ Outcome run_compact(Context& context, const CompactOptions& options) {
   };
   SAVE_TRY(exit, loop.run_edits(plan));
   if (skipped == loop.slots() && !context.options.shard) {
-    return save::Error{save::ErrorCode::Usage, options.save + ": it holds no Wyrd.Ecs checkpoint"};
+    return save::Error{
+        save::ErrorCode::Usage,
+        options.save + ": it is not a Wyrd.Ecs checkpoint, so there is no log to merge"};
   }
   return exit;
 }

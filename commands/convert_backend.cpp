@@ -11,7 +11,7 @@ namespace {
 
 // Copying a damaged file could replace a good save, so it is an error by default.
 save::Error not_copied(const save::Error& error) {
-  return followed_by(error, ". It was not copied; --unchecked copies it as it is");
+  return followed_by(error, ". It was not copied. Add --unchecked to copy it anyway");
 }
 
 // A move deletes a slot's files one by one: the .bak and the screenshot, then the save, then the
@@ -70,7 +70,8 @@ class Converter {
                                     const save::Bundle& bundle) {
     if (options_.move && (slot.is_stream() || place.is_stream())) {
       return save::Error{save::ErrorCode::Usage,
-                         "--move cannot take a stream: one can be neither read back nor deleted"};
+                         "--move does not work with standard input or output, which cannot be read "
+                         "back or deleted"};
     }
     std::optional<save::Document> document;
     if (where_.is_given()) {
@@ -126,15 +127,14 @@ class Converter {
   Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,
                  const Written& written, bool keeps_source) {
     if (place.is_stream() && bundle.parts.size() > 1) {
-      context_.printer.warn(slot.location() +
-                            fmt::format(": a stream takes the save alone, without its {}",
-                                        fmt::join(bundle.companions(), " and ")));
+      context_.printer.warn(
+          slot.location() +
+          fmt::format(": only the save itself was written to the stream, without its {}",
+                      fmt::join(bundle.companions(), " and ")));
     }
     const bool moved = options_.move;
     if (keeps_source) {
-      return save::Error{save::ErrorCode::Refused, slot.location() + ": copied to " +
-                                                       place.location() + ", but not deleted, as " +
-                                                       std::string(kMayBeSettings)};
+      return may_be_settings(slot, "copied to " + place.location() + ", but not deleted");
     }
     if (moved) {
       if (const auto finished = save::finish_move(slot, place, bundle); !finished) {

@@ -104,15 +104,16 @@ Outcome print_diff(Context& context, const DiffOptions& options) {
   if (context.options.json && options.output->document != nullptr) {
     return save::Error{
         save::ErrorCode::Usage,
-        "--json and --format " + std::string(options.output->name) + " ask for two outputs"};
+        "--json and --format " + std::string(options.output->name) + " cannot be used together"};
   }
   DiffJob job{context, options, {context, options, std::move(rules)}, {context, options}};
   if (options.git) {
     return diff_for_git(job);
   }
   if (options.saves.size() != 2) {
-    return save::Error{save::ErrorCode::Usage,
-                       "diff takes two saves, or two stores; see savetool diff --help"};
+    return save::Error{
+        save::ErrorCode::Usage,
+        "diff needs two saves or two stores, as in savetool diff before.json after.json"};
   }
   return diff_locations(job, options.saves[0], options.saves[1]);
 }

@@ -28,7 +28,7 @@ save::Result<Comparison> Comparer::compare(const save::Document& a, const save::
                                        : save::diff(sides->first, sides->second, project, rules_));
   for (save::Finding& finding : report.findings) {
     if (finding.code == "versions-differ" && !options_.migrate) {
-      finding.message += "; --migrate brings the older up first";
+      finding.message += ". Add --migrate to migrate the older save before comparing";
     }
   }
   for (const std::string& line : sides->climbed) {

@@ -39,7 +39,7 @@ Outcome diff_for_git(DiffJob& job) {
   };
   if (given.size() == 1) {
     print_heading();
-    context.printer.out().print("It is not merged.");
+    context.printer.out().print("It has an unresolved merge conflict.");
     return Exit::Done;
   }
   const auto a = load_git_side(context.loader, given[named ? 1 : 0], before);

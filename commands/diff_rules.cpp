@@ -53,12 +53,14 @@ save::Result<save::DiffOptions> rules_of(const DiffOptions& options) {
   std::ranges::stable_partition(rules.tolerances,
                                 [](const auto& each) { return !each.path.empty(); });
   if (options.stat && options.output->print == nullptr) {
-    return wrong_option("--stat is for text output");
+    return wrong_option("--stat works only with text output");
   }
   if (options.output->needs_patch) {
     if (rules.ignore_noise || !rules.ignore.empty() || !rules.sections.empty() ||
         !rules.tolerances.empty() || !rules.unordered.empty() || !rules.only.empty()) {
-      return wrong_option("a patch must give exactly B, so it cannot leave differences out");
+      return wrong_option(
+          "a patch must reproduce the second save exactly, so --format patch cannot be used with "
+          "options that ignore differences");
     }
     rules.project_filters = false;
   }

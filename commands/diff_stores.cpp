@@ -137,7 +137,7 @@ class StoreDiffer {
       text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, verdict);
     }
     if (skipped_ > 0) {
-      text += fmt::format(". Subfolders and other files passed over: {}", skipped_);
+      text += fmt::format(". Subfolders and other files skipped: {}", skipped_);
     }
     return text + '.' + renumbered_sentence(renumbered_);
   }
@@ -294,8 +294,10 @@ class StoreDiffer {
 
 Outcome diff_stores(DiffJob& job, const save::Store& first, const save::Store& second) {
   if (const DiffOutput& output = *job.options.output; !output.suits_stores) {
-    return save::Error{save::ErrorCode::Usage,
-                       fmt::format("a {} is for two saves, and not for two stores", output.name)};
+    return save::Error{
+        save::ErrorCode::Usage,
+        fmt::format("--format {} works only for two single saves, not for two stores",
+                    output.name)};
   }
   return StoreDiffer(job, first, second).run();
 }

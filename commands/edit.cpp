@@ -30,8 +30,9 @@ class StoreEdit {
     loop_.name_run("edit", fmt::format("{}\n{}\n{}", section.value_or(""),
                                        options_.where.value_or(""), script));
     if (options_.resume && (options_.destination.output || loop_.run_name().empty())) {
-      return save::Error{save::ErrorCode::Usage,
-                         "--resume goes on with an edit of a store in place"};
+      return save::Error{
+          save::ErrorCode::Usage,
+          "--resume continues an interrupted edit of a store, so it needs a store and --in-place"};
     }
     if (options_.resume) {
       loop_.use_one_thread();
@@ -73,7 +74,7 @@ class StoreEdit {
         : changes && !options_.destination.output &&
                 context_.loader.must_keep_as_settings(loop_.store(), slot, bundle,
                                                       document.format())
-            ? left_as_settings(slot)
+            ? may_be_settings(slot)
             : to_write(slot, place, options_.destination, bundle, *report.document);
     const bool writes = next && (changes || options_.destination.output);
     report.document.reset();
@@ -153,7 +154,8 @@ class StoreEdit {
 
 Outcome run_edit(Context& context, const EditOptions& options) {
   if (is_same_place(options.report, options.destination.output)) {
-    return save::Error{save::ErrorCode::Usage, "-o and --report name the same place"};
+    return save::Error{save::ErrorCode::Usage,
+                       "-o and --report name the same file; give each its own"};
   }
   return with_report_file(context, options.report, options.save, [&]() -> Outcome {
     if (options.ops.has_value() == options.lua.has_value()) {

@@ -45,11 +45,13 @@ void print_match(Context& context, const FindOptions& options, const save::Slot&
 
 Outcome run_find(Context& context, const FindOptions& options) {
   if (options.where && (options.text || options.search.ignore_case)) {
-    return save::Error{save::ErrorCode::Usage, "--where goes with neither --value nor -i"};
+    return save::Error{save::ErrorCode::Usage,
+                       "--where cannot be used together with --value or -i"};
   }
   if (!options.where && options.text.value_or("").empty()) {
-    return save::Error{save::ErrorCode::Usage,
-                       "--value needs a text to look for, or --where a condition"};
+    return save::Error{
+        save::ErrorCode::Usage,
+        "find needs --value TEXT or --where LUA, as in savetool find slot1.json --value keycard"};
   }
   Where where;
   SAVE_CHECK(where.parse(options.where, options.search.section));

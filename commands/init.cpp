@@ -26,9 +26,9 @@ save::Result<std::vector<save::Document>> read_samples(Context& context,
   }
   const std::size_t count = std::min(slots.size(), most);
   if (count < slots.size()) {
-    context.printer.note(
-        fmt::format("{}: {} of its {} saves are taken as samples; --match selects others",
-                    store.name(), count, slots.size()));
+    context.printer.note(fmt::format(
+        "{}: {} of its {} saves are used as samples. Add --match GLOB to choose them yourself",
+        store.name(), count, slots.size()));
   }
   std::vector<save::Document> samples;
   for (std::size_t i = 0; i < count; ++i) {
@@ -92,7 +92,7 @@ void print_draft(const Console& out, const save::StepsDraft& draft, const save::
                   ? "The saves need no new step."
                   : "After the ops, the older saves have the shape of the newer ones.");
   } else {
-    out.print(draft.steps.empty() ? "No version has risen, but the saves differ in shape:"
+    out.print(draft.steps.empty() ? "The version is the same, but the saves differ in shape:"
                                   : "After the ops, the older saves still differ in shape:",
               Style::Changed);
   }

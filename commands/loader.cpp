@@ -34,7 +34,7 @@ save::Result<void> Loader::load_password() {
   const save::Result<std::string> text = read_text(*options_.password_file);
   if (!text || text->empty()) {
     return save::Error{save::ErrorCode::NotFound,
-                       "--password-file names no file with a line in it"};
+                       "the file given to --password-file is missing or empty"};
   }
   password_ = text->substr(0, text->find('\n'));
   password_.erase(0, password_.starts_with("\xEF\xBB\xBF") ? 3 : 0);

@@ -10,15 +10,17 @@
 #include "common_options.hpp"
 #include "printer.hpp"
 #include "save/tools.hpp"
+#include "shell/quoting.hpp"
 
 namespace savetool {
 
-inline constexpr std::string_view kMayBeSettings =
-    "it may be settings and no save; --match selects it";
-
-inline save::Error left_as_settings(const save::Slot& slot) {
+/// The error for a slot that a command on a whole store left alone. `outcome` says what happened.
+inline save::Error may_be_settings(const save::Slot& slot, const std::string& outcome = "skipped") {
+  const std::string& name = slot.id().name;
+  const bool is_glob = name.find_first_of("*?") != std::string::npos;
   return {save::ErrorCode::Refused,
-          slot.location() + ": left as it is, as " + std::string(kMayBeSettings)};
+          slot.location() + ": " + outcome + ": this may be a settings file. Add " +
+              shell_command({"--match", is_glob ? "GLOB" : name}) + " to select it"};
 }
 
 class Loader {

@@ -84,7 +84,7 @@ Outcome run_log(Context& context, const LogOptions& options) {
   });
   // Otherwise a mistyped path would read as a value that never changes.
   if (const std::optional<save::Error>& miss = history.never_found()) {
-    return save::Error{miss->code, "none of the saves has it. " + with_advice(*miss)};
+    return save::Error{miss->code, "the path is in none of the saves. " + with_advice(*miss)};
   }
   context.printer.out().print(
       fmt::format("{} in {}.", plural(changes, "change"), plural(slots.size(), "save")));

@@ -29,7 +29,7 @@ save::Result<save::MigrateOptions> targets_of(const Context& context,
         !parsed.targets.emplace(target.substr(0, equals), version).second) {
       return save::Error{
           save::ErrorCode::Usage,
-          "--to takes OWNER=VERSION, as in root=2, once for each owner; not " + target};
+          "--to takes OWNER=VERSION, as in root=2, once for each owner, but got " + target};
     }
   }
   return parsed;
@@ -130,8 +130,10 @@ class Migrator {
     loop_.name_run("migrate", goals_of(context_.loader.project(), options_));
     SAVE_TRY(exit, loop_.run([&](const auto&... about) { return plan(about...); }));
     if (skipped_ > 0 && skipped_ == loop_.slots()) {
-      return save::Error{save::ErrorCode::Usage,
-                         options_.save + ": nothing was selected; name its saves with --match"};
+      return save::Error{
+          save::ErrorCode::Usage,
+          options_.save +
+              ": every file was skipped. Add --match GLOB to say which files are saves"};
     }
     loop_.print_summary(fmt::format("{} {}, {} up to date, {} failed.", migrated_,
                                     options_.destination.dry_run ? "to migrate" : "migrated",
@@ -175,9 +177,9 @@ class Migrator {
 
   Outcome skip_as_settings(const save::Slot& slot, bool has_version) {
     if (has_version) {
-      return left_as_settings(slot);
+      return may_be_settings(slot);
     }
-    context_.printer.warn(left_as_settings(slot).message);
+    context_.printer.warn(may_be_settings(slot).message);
     ++skipped_;
     return Exit::Done;
   }
@@ -185,7 +187,9 @@ class Migrator {
   Exit show(const save::Slot& slot, const save::Document& document,
             const save::MigrationReport& report, const Stored& written) {
     if (!context_.loader.has_project() && !std::exchange(warned_, true)) {
-      context_.printer.warn("no savetool.json here or above, so only the built-in steps run");
+      context_.printer.warn(
+          "no savetool.json was found in this folder or its parents, so only the built-in steps "
+          "run. savetool draft writes one");
     }
     context_.printer.announce(document.name(), document.findings());
     const Console out = loop_.out();
@@ -202,13 +206,13 @@ class Migrator {
     if (document.has_files() && report.document && !has_file_ladder(document, report) &&
         context_.loader.has_project()) {
       context_.printer.warn(slot.location() +
-                            ": it has no ladder, as no key of the project's packages gives one of "
-                            "its files a version");
+                            ": nothing was migrated, because no entry under \"packages\" in the "
+                            "project file gives any of its files a version");
     } else if (!report.root && !document.world() && !document.has_files() &&
                context_.loader.has_project()) {
-      context_.printer.warn(
-          slot.location() +
-          ": it has no ladder, as the project gives its root no version and versionPath");
+      context_.printer.warn(slot.location() +
+                            ": nothing was migrated, because \"root\" in the project file has no "
+                            "\"version\" and \"versionPath\"");
     }
     context_.printer.stream_report([&](const save::JsonReports::Sink& sink) {
       json_reports().migrate(slot.location(), report, written ? *written : std::nullopt,
@@ -255,7 +259,8 @@ class Migrator {
 
 Outcome run_migrate(Context& context, const MigrateOptions& options) {
   if (is_same_place(options.report, options.destination.output)) {
-    return save::Error{save::ErrorCode::Usage, "-o and --report name the same place"};
+    return save::Error{save::ErrorCode::Usage,
+                       "-o and --report name the same file; give each its own"};
   }
   return with_report_file(context, options.report, options.save, [&]() -> Outcome {
     SAVE_TRY(targets, targets_of(context, options));

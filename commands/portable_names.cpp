@@ -34,7 +34,7 @@ PortableNames::PortableNames(const std::string& folder) {
 std::string PortableNames::add(const std::string& file_name) {
   const std::string& first = names_.emplace(without_case(file_name), file_name).first->second;
   const std::string problem =
-      first != file_name ? "Windows and macOS take this name and " + first + " for the same file"
+      first != file_name ? "Windows and macOS treat this name and " + first + " as the same file"
                          : os::windows_name_problem(file_name);
   return problem.empty() ? "" : problem + ", so copying the folder there would lose a save";
 }

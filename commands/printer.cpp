@@ -95,8 +95,8 @@ void Printer::warn(const std::string& message) const {
 }
 
 void Printer::note_skipped(const std::string& what) const {
-  note(what + (what.ends_with('/') ? ": passed over, as subfolders are not entered"
-                                   : ": passed over, as it is not a save"));
+  note(what + (what.ends_with('/') ? ": skipped: this command does not look in subfolders"
+                                   : ": skipped: this does not look like a save"));
 }
 
 void Printer::announce(const std::string& location, std::span<const save::Finding> findings) const {
@@ -133,7 +133,8 @@ save::Error Printer::hidden(std::string_view location, save::Error error) const 
     error.message =
         save::redact(location) + (location.empty() ? "" : ": ") +
         (error.position ? "offset " + std::to_string(error.position->offset) + ": " : "") +
-        "it cannot be read; validate gives the cause, which may quote private text";
+        "it cannot be read. Run savetool validate on it to see why; that message may quote private "
+        "text";
   }
   error.message = hidden(error.message);
   error.section = hidden(error.section);

@@ -10,7 +10,8 @@
 namespace savetool {
 
 inline constexpr std::string_view kCannotKnow =
-    "savetool cannot know what else is private, such as names and chat; --private PATH adds it";
+    "Names and chat are not detected. Read the result, and add --private PATH for anything else "
+    "that is private";
 
 /// Loads the project. From this call on, no message shows a private value that is known by then.
 save::Result<void> start_redacting(Context& context, const save::RedactOptions& options);

@@ -79,7 +79,9 @@ Outcome write_redacted(Context& context, const RedactOptions& options,
   printer.announce(name, copy.findings);
   print_written(printer.out(), written, false);
   if (outcome == save::WriteOutcome::Replaced) {
-    printer.warn("what the copy replaced is kept beside it as a backup; pass on only the copy");
+    printer.warn(
+        "the file that was overwritten is kept as a backup, which is not redacted. Share only the "
+        "copy");
   }
   return Exit::Done;
 }

@@ -36,8 +36,7 @@ Outcome run_repair(Context& context, const RepairOptions& options) {
     if (options.destination.in_place && !repair.fixes.empty() &&
         context.loader.must_keep_as_settings(store, slot, repair.document.bundle(),
                                              repair.document.format())) {
-      return save::Error{save::ErrorCode::Refused,
-                         slot.location() + ": left as it is, as " + std::string(kMayBeSettings)};
+      return may_be_settings(slot);
     }
     SAVE_TRY(next, to_write(slot, place, options.destination, bundle, repair.document));
     const auto finish = [&, repair](const SlotLoop::Stored& written) -> Outcome {

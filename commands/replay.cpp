@@ -72,9 +72,9 @@ class Replayer {
       }
     }
     for (const std::string& file : fixtures.skipped) {
-      context_.printer.note(
-          file +
-          ": skipped, as it has no expectation. Name it once with --bless to make it a fixture");
+      context_.printer.note(file +
+                            ": skipped: it has no expected result. To make it a fixture, name it "
+                            "in one run with --bless");
     }
     std::vector<save::Unexercised> unexercised;
     for (const save::FixtureSet& set : fixtures.sets) {
@@ -86,7 +86,7 @@ class Replayer {
       }
     }
     for (const std::string& orphan : fixtures.orphans) {
-      report_gap(orphan + ": it has no fixture, so it checks nothing");
+      report_gap(orphan + ": there is no fixture for this expected result, so it checks nothing");
     }
     if (!unpinned_shapes_.empty()) {
       report_gap(unpinned_shapes_text(unpinned_shapes_));
@@ -251,7 +251,8 @@ class Replayer {
 
 Outcome run_replay(Context& context, const ReplayOptions& options) {
   if (is_same_place(options.report, options.junit)) {
-    return save::Error{save::ErrorCode::Usage, "--report and --junit name the same place"};
+    return save::Error{save::ErrorCode::Usage,
+                       "--report and --junit name the same file; give each its own"};
   }
   Replayer replayer(context, options);
   const auto run = [&] {

@@ -64,7 +64,8 @@ Outcome undo_run(Context& context, const save::Store& store) {
             return context.failures.fail(
                 slot.location(),
                 {save::ErrorCode::Refused,
-                 slot.location() + ": saved since the run, so it is left as it is"});
+                 slot.location() +
+                     ": not restored, because it has been saved again since the run"});
           }
           return Exit::Done;
         },

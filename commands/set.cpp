@@ -58,7 +58,7 @@ class Setter {
       return *first_miss_;
     }
     if (first_miss_ && !has_target_) {
-      context_.printer.warn("the path picks nothing in any slot. The first: " +
+      context_.printer.warn("the path matches nothing in any slot. In the first slot: " +
                             first_miss_->message);
     }
     return where_.finish(context_, exit);
@@ -82,7 +82,7 @@ class Setter {
     const bool has_fixed_part = tried || document.get({*fixed_, options_.address.section});
     if (!edited.assignments.empty() && !options_.destination.output &&
         context_.loader.must_keep_as_settings(loop_.store(), slot, bundle, document.format())) {
-      return left_as_settings(slot);
+      return may_be_settings(slot);
     }
     SAVE_TRY(next, to_write(slot, place, options_.destination, bundle, edited.document));
     return SlotLoop::Plan{
@@ -113,7 +113,8 @@ class Setter {
     if (!options_.address.section && has_payloads && !changes.empty() &&
         !changes.front().old_value) {
       context_.printer.warn(
-          "this adds a value outside the payloads; --section names a section's payload");
+          "this adds a value to the root, outside every section. To change a section, add "
+          "--section ID");
     }
     warn_of_types(slot, changes);
     const bool is_one = loop_.store().names_one_slot();

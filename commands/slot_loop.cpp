@@ -146,8 +146,8 @@ Written SlotLoop::count_written(const save::Slot& place, save::WriteOutcome outc
   if (kept_backup) {
     context_.printer.warn(
         location +
-        ": the save that was replaced was damaged, so restore will bring back the older, "
-        "sound backup instead. The damaged bytes are kept beside that backup");
+        ": the save that was replaced was damaged, so restore will bring back the older, intact "
+        "backup instead. The damaged bytes are kept beside that backup");
   }
   return {{std::move(location), outcome}, kept_backup};
 }
@@ -181,7 +181,7 @@ Outcome SlotLoop::run(const Planner& plan) {
   }
   if (ended && *ended) {
     if (slots_ + left_out_ == 0 && store_.names_one_slot() && !options_.names) {
-      context_.printer.note(store_.name() + ": passed over, as it is in another shard");
+      context_.printer.note(store_.name() + ": skipped: it belongs to another shard");
     }
     return worst_;
   }
@@ -206,7 +206,7 @@ Outcome SlotLoop::run_edits(const Planner& plan) {
 void SlotLoop::print_summary(const std::string& totals) const {
   if (store_.names_one_slot()) {
     if (left_out_ > 0) {
-      context_.printer.note(store_.name() + ": passed over, as it is not selected");
+      context_.printer.note(store_.name() + ": skipped: it is not selected");
     }
     return;
   }

@@ -68,17 +68,18 @@ class Validator {
     if (loop.only_counts() && report.valid() && !has_warning(report)) {
       report = {};
     }
-    return SlotLoop::Plan{
-        [&, versions = std::move(versions), found = std::move(report)](const auto& /*nothing*/) {
-          if (!context_.loader.has_project() &&
-              std::ranges::any_of(versions, [](const auto& each) { return !each.first.empty(); }) &&
-              !std::exchange(noted_, true)) {
-            context_.printer.note(slot.location() +
-                                  ": with no project file, its sections' versions go unchecked");
-          }
-          loop.summary().add_versions(versions);
-          return show(loop, slot, found);
-        }};
+    return SlotLoop::Plan{[&, versions = std::move(versions),
+                           found = std::move(report)](const auto& /*nothing*/) {
+      if (!context_.loader.has_project() &&
+          std::ranges::any_of(versions, [](const auto& each) { return !each.first.empty(); }) &&
+          !std::exchange(noted_, true)) {
+        context_.printer.note(
+            slot.location() +
+            ": the versions of its sections were not checked, because there is no project file");
+      }
+      loop.summary().add_versions(versions);
+      return show(loop, slot, found);
+    }};
   }
 
   Exit show(SlotLoop& loop, const save::Slot& slot, const save::SaveCompatibilityReport& report) {

@@ -19,7 +19,8 @@ save::Result<std::optional<SlotLoop::Plan>> Where::leave_out(const save::Documen
   if (limits_in_a_row_ >= kMostLimits) {
     return save::Error{
         .code = save::ErrorCode::Limit,
-        .message = fmt::format("the condition passed a limit on {} slots in a row", kMostLimits),
+        .message = fmt::format(
+            "the condition exceeded its time or memory limit on {} slots in a row", kMostLimits),
         .store_wide = true};
   }
   const save::Result<bool> fits = condition_ ? condition_->test(document) : true;
@@ -48,7 +49,7 @@ Outcome Where::finish(const Context& context, Exit exit) const {
     return first_lack_;
   }
   if (lacking_ > 0) {
-    context.printer.note(fmt::format("passed over {} without that section. The first: {}",
+    context.printer.note(fmt::format("skipped {} without that section. The first: {}",
                                      plural(lacking_, "slot"), first_lack_.message));
   }
   return exit;

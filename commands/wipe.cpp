@@ -14,7 +14,7 @@ struct WipeTarget {
 };
 
 void report_kept_as_settings(Context& context, const save::Slot& slot) {
-  context.printer.warn(slot.location() + ": left in place, as " + std::string(kMayBeSettings));
+  context.printer.warn(may_be_settings(slot, "not deleted").message);
   context.printer.report([&] { return save::JsonReports::wipe(slot.location(), {}, false); });
 }
 
@@ -33,7 +33,7 @@ save::Result<std::vector<save::Slot>> local_saves(Context& context, const save::
     return save::Error{
         save::ErrorCode::NotFound,
         options.save + (context.options.match.empty() ? ": it holds no saves"
-                                                      : ": none of its saves fits --match")};
+                                                      : ": none of its saves matches --match")};
   }
   return found.saves;
 }
@@ -69,7 +69,7 @@ bool confirmed(const Context& context, const std::vector<WipeTarget>& targets) {
     print_items(context.printer.out(), targets);
     return false;
   }
-  context.printer.err().print("This deletes, for good:");
+  context.printer.err().print("This permanently deletes:");
   print_items(context.printer.err(), targets);
   std::cerr << "Go ahead? [y/N] ";
   std::string answer;
@@ -118,15 +118,17 @@ Outcome run_wipe(Context& context, const WipeOptions& options) {
   if (targets.empty()) {
     return worst != Exit::Done
                ? Outcome(worst)
-               : save::Error{save::ErrorCode::Usage,
-                             options.save + ": nothing was selected; name its saves with --match"};
+               : save::Error{
+                     save::ErrorCode::Usage,
+                     options.save +
+                         ": every file was skipped. Add --match GLOB to say which files are saves"};
   }
   if (!options.yes && !confirmed(context, targets)) {
     for (const WipeTarget& each : targets) {
       context.printer.report(
           [&] { return save::JsonReports::wipe(each.slot.location(), each.items, false); });
     }
-    context.printer.warn("nothing was deleted; --yes deletes without asking");
+    context.printer.warn("nothing was deleted. Add --yes to delete without being asked");
     return std::max(worst, Exit::No);
   }
   return std::max(worst, wipe_targets(context, targets));

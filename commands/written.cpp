@@ -21,8 +21,8 @@ save::Result<save::Bundle> to_write(const save::Slot& source, const save::Slot& 
   if (destination.in_place && bundle != before && bundle.has_log()) {
     return save::Error{save::ErrorCode::Refused,
                        source.location() +
-                           ": its log goes on past that tick and would override the change; use "
-                           "-o, or leave out --tick"};
+                           ": its log has records after that tick, which would override the "
+                           "change; use -o, or leave out --tick"};
   }
   return bundle;
 }

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Writes all man pages: section 1 from the command tree, and section 5 from the pages in docs/.
+# Writes all man pages: section 1 from the command tree, and section 5 from the reference pages.
 # usage: make.sh MAKE_MANUAL FOLDER
 set -euo pipefail
 readonly folder=$2 date=2026-12-26
-docs=$(dirname "$0")/../../docs
+docs=$(dirname "$0")/../../docs/reference
 
 # lowdown writes what mandoc's lint objects to: a font that terminals lack, a paragraph break right
 # after a heading, and long lines.

@@ -30,23 +30,23 @@ std::string advice_for(const save::Hint& hint) {
   using enum save::Remedy;
   const std::string& argument = hint.argument;
   switch (hint.remedy) {
-    case RaiseMaxSize: return "; --max-size raises it";
+    case RaiseMaxSize: return ". Add --max-size SIZE to raise the limit";
     case GivePassword:
       return "; put the game's password in SAVETOOL_PASSWORD, or give --password-file";
     case SetLoginVariable: return ". Put the password in " + argument;
     case ReadAsFormat:
-      return ". It is sound " + uppercase(argument) + ", which --as " + argument + " reads";
+      return ". It is valid " + uppercase(argument) + ", which --as " + argument + " reads";
     case ReadAsFile: return "; savetool get " + argument + " reads any key";
     case ReadEarlierTick:
-      return ". compact --tick " + argument + " -o DEST writes the last state that is known whole";
-    case Salvage: return ". repair --salvage keeps what is whole";
-    case SalvageFirst: return ". repair --salvage keeps the first document";
+      return ". compact --tick " + argument + " -o DEST writes the last intact state";
+    case Salvage: return ". Run savetool repair --salvage to keep the intact part";
+    case SalvageFirst: return ". Run savetool repair --salvage to keep only the first document";
     case RestoreBackup:
-      return ". savetool restore brings back its backup" +
+      return ". Run savetool restore to bring back its backup" +
              (argument.empty() ? "" : ", which is in " + argument);
     case KeepBackup: return "; only --in-place and --overwrite keep one";
-    case Overwrite: return "; --overwrite replaces it";
-    case WriteInPlace: return ", which is only changed by --in-place";
+    case Overwrite: return ". Add --overwrite to replace it";
+    case WriteInPlace: return ". To change the source, use --in-place";
     case WriteElsewhere: return "; use -o";
     case NameSection: return ". To start at a section's payload, name the section with --section";
     case NameRecord: return "; name one with --section";
@@ -56,18 +56,20 @@ std::string advice_for(const save::Hint& hint) {
                  ? "; --prefs takes a prefs: location with no slot"
                  : "; name one with --prefs " + quoted_word("prefs:" + argument + "?section=KEY");
     case NameProject: return "; name one with --project";
-    case NameEntityKey: return ". --entity-key names a component to match them by";
+    case NameEntityKey: return ". Add --entity-key TYPE to match them by a component";
     case NameVersionPath:
-      return argument.empty() ? "; --version-path names one" : "; --version-path names another";
+      return argument.empty() ? ". Add --version-path PATH to say where the version is"
+                              : ". Add --version-path PATH if it is elsewhere";
     case AddStep: return "; add one to the project file";
-    case AllowExec: return "; that needs --allow-exec";
+    case AllowExec: return ". Add --allow-exec to allow it";
     case Bless: return ". --bless writes " + argument;
-    case AllowLoss: return "; if that is meant, add" + drops_flags(argument);
+    case AllowLoss: return "; if that is intended, add" + drops_flags(argument);
     case DeclareWrappers:
       return !argument.empty()
                  ? ""
                  : ". If the game puts its own header, checksum or cipher around a known format, "
                    "declare those as \"wrappers\" in savetool.json";
+    case DeclareHeader: return ". To read it, declare that header in savetool.json";
   }
   return {};
 }

@@ -82,7 +82,7 @@ std::string headline_of(const Tally& tally) {
 std::string renumbered_sentence(std::size_t ids) {
   return ids == 0
              ? ""
-             : " Set aside as the serializer's own numbering: " + plural(ids, "changed id") + '.';
+             : " Ignored as the serializer's own numbering: " + plural(ids, "changed id") + '.';
 }
 
 DiffSummary::DiffSummary(const save::SaveDiffReport& report) {

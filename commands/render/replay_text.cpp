@@ -25,7 +25,7 @@ void print_failure(const Console& out, const save::FixtureReport& report,
   out.print({{"FAIL  ", Style::Bad},
              {(is_named ? "" : report.file + ": ") + with_advice(*report.failure, report.hints)}});
   if (report.difference) {
-    out.print("From what was expected to what the steps made:", Style::Dim);
+    out.print("Changes from the expected result to the actual result:", Style::Dim);
     print_changes(out, *report.difference, {.list_noise = true});
   } else {
     print_refusal_details(out, report.migration.findings);
@@ -109,11 +109,11 @@ void print_drifts(const Console& out, std::span<const save::ShapeDrift> drifts) 
                           first_few(drift.files)));
   }
   if (!drifts.empty()) {
-    out.print_wrapped({{"If a member is only optional, delete the shape's file and bless again "
-                        "with these fixtures. "
-                        "\"waive\" in the project file lists paths that are never compared.",
-                        Style::Dim}},
-                      0);
+    out.print_wrapped(
+        {{"If the member is optional, delete the shape's file and run --bless again with these "
+          "fixtures. To stop comparing a path, list it under \"waive\" in the project file.",
+          Style::Dim}},
+        0);
   }
 }
 
@@ -133,7 +133,8 @@ void print_pinned(const Console& out, const std::vector<std::string>& files) {
 
 std::string unpinned_shapes_text(const std::vector<std::string>& files) {
   return fmt::format(
-      "no shape is pinned in {}; --bless --shapes pins each from the fixtures of its version",
+      "no shape is pinned in {}. Run savetool replay --shapes --bless to record it from the "
+      "fixtures",
       first_few(files));
 }
 

@@ -10,8 +10,9 @@ void print_segments(const Console& out, const save::World& world, bool removing)
     std::string remark =
         segment.torn_bytes > 0 ? plural(segment.torn_bytes, "byte") + " unreadable" : "";
     if (removing) {
-      remark += (remark.empty() ? "" : "; ") +
-                std::string(segment.merged ? "removed" : "kept, as it goes on past that tick");
+      remark +=
+          (remark.empty() ? "" : "; ") +
+          std::string(segment.merged ? "removed" : "kept, because it has records after that tick");
     }
     rows.push_back(
         {{"log " + segment.part},

@@ -26,7 +26,7 @@ if(SAVE_LIBRARIES)
     SAVE_CRYPTO_LIBRARY="" SAVE_SSL_LIBRARY="" SAVE_MYSQL_LIBRARY="" SAVE_REDIS_LIBRARY="")
   return()
 elseif(WIN32)
-  message(FATAL_ERROR "A build for Windows needs SAVE_LIBRARIES; see docs/windows.md")
+  message(FATAL_ERROR "A build for Windows needs SAVE_LIBRARIES; see docs/reference/windows.md")
 endif()
 
 find_package(fmt REQUIRED)

@@ -45,7 +45,7 @@ TEST_CASE(
   const Scratch scratch;
   const RedisServer& from = cluster.nodes[0];
   const RedisServer& to = cluster.nodes[1];
-  const std::string manual = slurp(SOURCE_DIR "/docs/servers.md");
+  const std::string manual = slurp(SOURCE_DIR "/docs/reference/servers.md");
   const std::size_t rule = manual.find("ACL SETUSER");
   for (const RedisServer& node : cluster.nodes) {
     node.cli("<<'END'\n" + manual.substr(rule, manual.find('\n', rule) - rule) + "\nEND");

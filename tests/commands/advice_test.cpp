@@ -11,7 +11,8 @@ TEST_CASE("a message of the library names no flag, and its hint says what to do"
   scratch.write("a.json", "[1]");
   const save::Slot slot = must(must(save::Store::open(scratch.path("a.json"))).slot());
   const auto refused = slot.put(std::string("[2]"));
-  CHECK(error_of(refused) == "refused: " + scratch.path("a.json") + ": it holds other data");
+  CHECK(error_of(refused) ==
+        "refused: " + scratch.path("a.json") + ": it already holds different data");
   CHECK(remedies_of(refused) == std::vector{save::Remedy::Overwrite});
   const auto small = must(save::Store::open(scratch.path("a.json"), {}, {.max_size = 2}));
   CHECK(remedies_of(must(small.slot()).read()) == std::vector{save::Remedy::RaiseMaxSize});

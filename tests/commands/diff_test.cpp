@@ -174,7 +174,7 @@ TEST_CASE("two stores differ slot by slot and one bad slot hides no other") {
 
 TEST_CASE("the git recipes of the manual work in a real repository") {
   const Scratch scratch("zoa");
-  const std::string page = slurp(SOURCE_DIR "/docs/git.md");
+  const std::string page = slurp(SOURCE_DIR "/docs/reference/git.md");
   std::string recipes;
   for (std::size_t at = page.find("```sh\n"); at != std::string::npos;
        at = page.find("```sh\n", at + 1)) {

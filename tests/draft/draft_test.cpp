@@ -71,7 +71,7 @@ TEST_CASE("draft changes types only as the samples show") {
 
 TEST_CASE("draft asks where it would have to guess or to lose data") {
   CHECK(drafted_for(R"("tip":3,"who":"Ann")", R"("who":"Ann")") ==
-        "todo: tip (3) is in no newer save. Is it meant to be dropped?\n");
+        "todo: tip (3) is not in any newer save. Should it be dropped?\n");
   CHECK_CONTAINS(drafted_for(R"("tip":3)", R"("score":40,"rank":12)"),
                  "Is it dropped, or is it now one of score, rank?");
   CHECK_CONTAINS(drafted_for(R"("time":90)", R"("timeMs":90000)"), "todo: time");
@@ -135,7 +135,7 @@ TEST_CASE("a todo blocks its step until a candidate is chosen") {
   game.write("old.json", R"({"version":1,"tip":3})");
   game.write("new.json", R"({"version":2})");
   CHECK(game.savetool("draft old.json new.json -o savetool.json").exit == 0);
-  CHECK_CONTAINS(game.savetool("migrate old.json -o -").err, "Is it meant to be dropped?");
+  CHECK_CONTAINS(game.savetool("migrate old.json -o -").err, "Should it be dropped?");
   game.shell(R"(sed -i '/"tip (3)/d; s|// {|{|' savetool.json)");
   CHECK(game.savetool("migrate old.json -o -").out == R"({"version":2})");
 }

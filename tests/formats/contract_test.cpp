@@ -185,10 +185,11 @@ TEST_CASE("format contract: every format and every wrapper has a sample") {
 
 TEST_CASE("format contract: the manual lists each format and each kind of spelling") {
   for (const save::FormatInfo& format : save::formats()) {
-    CHECK_CONTAINS(slurp(SOURCE_DIR "/docs/formats.md"), '`' + std::string(format.id) + '`');
+    CHECK_CONTAINS(slurp(SOURCE_DIR "/docs/reference/formats.md"),
+                   '`' + std::string(format.id) + '`');
   }
   for (const std::string& name : spelling_names()) {
-    CHECK_CONTAINS(slurp(SOURCE_DIR "/docs/diff.md"), "\n| " + name + " | ");
+    CHECK_CONTAINS(slurp(SOURCE_DIR "/docs/reference/diff.md"), "\n| " + name + " | ");
   }
 }
 

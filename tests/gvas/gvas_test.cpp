@@ -248,7 +248,7 @@ TEST_CASE("gvas: a bomb is refused before it is unpacked") {
   CHECK_CONTAINS(refusal(archive + archive), "Unreal's chunks: larger than the limit");
 }
 
-TEST_CASE("gvas: a character is escaped wherever it lies in a string") {
+TEST_CASE("gvas: a character is escaped wherever it is inside a string") {
   for (std::size_t at = 0; at < 20; ++at) {
     for (const auto& [stored, shown] :
          {std::pair{"\"", "\\\""}, {"\\", "\\\\"}, {"\n", "\\n"}, {"\xE9", "é"}}) {

@@ -25,7 +25,7 @@ TEST_CASE("repair removes zeros and an older tail and nothing that may be data")
     }
     CHECK_CONTAINS(repaired(sound + sound), "refused");
   }
-  CHECK_CONTAINS(repaired(R"({"a":1},"b":2})"), "a stray closing bracket would look the same");
+  CHECK_CONTAINS(repaired(R"({"a":1},"b":2})"), "this could also be a stray closing bracket");
   CHECK_CONTAINS(repaired("{\"a\":1}\n{\"a\":2}\n{\"a\""), "refused");
   CHECK_CONTAINS(repaired("{\"a\":1} // note\n ,\"b\":2}"), "a stray closing bracket");
   CHECK_CONTAINS(repaired(R"({"a":1} /* next */ {"a":2})"), "another document");

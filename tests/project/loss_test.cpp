@@ -52,7 +52,7 @@ TEST_CASE("the drops that a refusal offers allow it and nothing more") {
   const std::string strip = "for _, i in ipairs(p.items) do i.w = nil end";
   CHECK_CONTAINS(
       after_lua(kThreeItems, strip),
-      R"(items[id=axe].w = 1, and 2 more; if that is meant, give the step "drops": ["items[*].w"])");
+      R"(items[id=axe].w = 1, and 2 more; if that is intended, give the step "drops": ["items[*].w"])");
   CHECK(by_lua(kThreeItems, strip, R"("items[*].w")") == "kept");
   CHECK(by_lua(kThreeItems, strip, R"("**.w")") == "kept");
   CHECK(by_lua(kThreeItems, strip + " p.items[2].n = nil", R"("items[*].w")") ==

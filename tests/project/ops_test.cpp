@@ -177,7 +177,7 @@ TEST_CASE("an op warns where it skips a value of another shape that may hold its
   const std::string list = R"({"l":[{"q":2}]})";
   CHECK_CONTAINS(warning(list, rename("l.q")), "l is a list, not an object");
   const std::string cut = R"({"l":["{\"q\":1}","{\"q\":2"]})";
-  CHECK_CONTAINS(warning(cut, rename("l[*].q")), "l[1] is text that cannot be looked into");
+  CHECK_CONTAINS(warning(cut, rename("l[*].q")), "l[1] is text that cannot be parsed as JSON");
   CHECK_CONTAINS(warning(cut, R"({"op":"default","path":"l[*].w","value":0})"), "step-skipped");
   CHECK(warning(list, rename("l.q") + ',' + rename("l[*].q")).empty());
   CHECK(warning(list, rename("l.other")).empty());

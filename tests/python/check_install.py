@@ -50,7 +50,7 @@ class Installed(unittest.TestCase):
     def test_the_guides_build_by_pkg_config_and_print_what_they_show(self):
         """A page's C++ blocks are one program, and its text block is the output."""
         for name in ["library", "runtime", "slots", "structs", "worlds", "c-api"]:
-            page = (SOURCE / f"docs/{name}.md").read_text()
+            page = (SOURCE / f"docs/reference/{name}.md").read_text()
             code, shown = ("".join(re.findall(rf"(?ms)^```{kind}\n(.*?)^```", page))
                            for kind in ["c(?:pp)?", "text"])
             (self.folder / f"{name}.cpp").write_text(code)

@@ -1,6 +1,7 @@
-// Holds the runtime to "The rule" of docs/runtime.md. A game plays at random beside a model of
-// what it should hold and what its slots should hold. Each change sets a number that was never used
-// before, so state from another playthrough or another time cannot pass for the right one.
+// Holds the runtime to "The rule" of docs/reference/runtime.md. A game plays at random beside a
+// model of what it should hold and what its slots should hold. Each change sets a number that was
+// never used before, so state from another playthrough or another time cannot pass for the right
+// one.
 #include <array>
 #include <map>
 #include <random>

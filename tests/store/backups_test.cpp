@@ -110,10 +110,10 @@ TEST_CASE("a salvage in place keeps both the sound backup and the damaged bytes"
   scratch.write("a.json", kCutHours);
   CHECK_CONTAINS(scratch.savetool("validate a.json").out, "which is in .savetool/a.json~");
   const Run run = scratch.savetool("repair a.json --salvage --in-place");
-  CHECK_CONTAINS(run.err, "restore will bring back the older, sound backup instead");
+  CHECK_CONTAINS(run.err, "restore will bring back the older, intact backup instead");
   CHECK_CONTAINS(run.out, "Replaced a.json.\n");
   CHECK_CONTAINS(scratch.savetool("convert-backend a.json b.json --move").err,
-                 "a move would delete the sound save that was set aside in .savetool/a.json~");
+                 "a move would delete the intact copy that was set aside in .savetool/a.json~");
   CHECK(scratch.shell("cat .savetool/a.json~/damaged-*.kept").out == kCutHours);
   CHECK(scratch.shell("savetool restore -q a.json && cat a.json").out == kFortyHours);
 }

@@ -56,7 +56,7 @@ struct WrapperSample {
 const std::vector<FormatSample>& format_samples();
 const std::vector<WrapperSample>& wrapper_samples();
 
-/// The names that docs/diff.md gives to the kinds of spelling.
+/// The names that docs/reference/diff.md gives to the kinds of spelling.
 std::vector<std::string> spelling_names();
 /// Whether the marks allow `changed` to differ from the sample in the byte at `at`.
 bool is_spelling(const FormatSample& sample, const std::string& changed, std::size_t at);

@@ -113,7 +113,7 @@ TEST_CASE("vectors: a long list of integers is counted and checked as nlohmann_j
   }
 }
 
-TEST_CASE("vectors: a special character is found wherever it lies in a long text of any syntax") {
+TEST_CASE("vectors: a special character is found wherever it is inside a long text of any syntax") {
   for (std::size_t before = 0; before < 200; ++before) {
     const auto around = [&](const std::string& middle) {
       return std::string(before, 'u') + middle + std::string(150, 'u');

@@ -3,25 +3,16 @@
 
 #include <algorithm>
 
+#include "save/detail/names.hpp"
 #include "terminal.hpp"
 
 namespace savetool {
 namespace {
 
-std::wstring folded(std::string_view name) {
+std::string folded(std::string_view name) {
   std::wstring text = os::wide(name);
   CharUpperBuffW(text.data(), static_cast<DWORD>(text.size()));
-  return text;
-}
-
-// Windows' own matching is not used, since it tries short names too: *.sav would fit a.saved.
-bool fits(std::wstring_view pattern, std::wstring_view name) {
-  if (pattern.starts_with(L'*')) {
-    return fits(pattern.substr(1), name) || (!name.empty() && fits(pattern, name.substr(1)));
-  }
-  return pattern.empty() || name.empty() ? pattern.empty() && name.empty()
-                                         : (pattern[0] == L'?' || pattern[0] == name[0]) &&
-                                               fits(pattern.substr(1), name.substr(1));
+  return os::narrow(text);
 }
 
 // Where the first wildcard is. The question mark of the prefix for long paths is none.
@@ -39,10 +30,11 @@ void add_matches(const std::string& path, std::vector<std::string>& matches) {
   }
   const std::size_t start = path.find_last_of("/\\:", wildcard) + 1;
   const std::size_t end = std::min(path.find_first_of("/\\", wildcard), path.size());
-  const std::wstring pattern = folded(path.substr(start, end - start));
+  const std::string pattern = folded(path.substr(start, end - start));
+  // Windows' own matching also tries short names, so that *.sav would match a.saved.
   const auto names = os::list_directory(path.substr(0, start));
   for (const std::string& name : names ? *names : std::vector<std::string>()) {
-    if ((name[0] != '.' || pattern[0] == L'.') && fits(pattern, folded(name))) {
+    if ((name[0] != '.' || pattern[0] == '.') && save::matches_glob(pattern, folded(name))) {
       add_matches(path.substr(0, start) + name + path.substr(end), matches);
     }
   }

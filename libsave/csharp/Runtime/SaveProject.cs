@@ -7,7 +7,7 @@ namespace LibSave
 {
     /// <summary>
     /// The steps and rules of a project file. It never changes, so any number of threads may use it.
-    /// Each `options` is a JSON object, as docs/c-api.md describes.
+    /// Each `options` is a JSON object, as docs/reference/c-api.md describes.
     /// </summary>
     public sealed class SaveProject : IDisposable
     {

@@ -1,4 +1,4 @@
-/* libsave for C, and for any language that can call C. docs/c-api.md has an example.
+/* libsave for C, and for any language that can call C. docs/reference/c-api.md has an example.
  *
  * A function here is never changed or removed, and no struct is shared, so a binary that was built
  * against this header works with any later library.
@@ -64,7 +64,7 @@ SAVE_API save_result* save_project_with_step(const save_project* base, const cha
                                              save_step step, void* user, save_release release,
                                              save_project** project);
 
-/* `options` is a JSON object, or NULL. docs/c-api.md lists its members. */
+/* `options` is a JSON object, or NULL. docs/reference/c-api.md lists its members. */
 SAVE_API save_result* save_migrate(const save_project* project, const void* save, size_t size,
                                    const char* options);
 SAVE_API save_result* save_validate(const save_project* project, const void* save, size_t size,

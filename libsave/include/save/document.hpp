@@ -65,7 +65,8 @@ SAVE_API std::vector<std::string_view> wrapper_names();
 /// How to read a save. The defaults suit any that is not encrypted.
 struct ReadOptions {
   std::string name = "save";  ///< What messages call the save.
-  std::string format{};       ///< An id from docs/formats.md. Empty: detect it from the content.
+  std::string
+      format{};  ///< An id from docs/reference/formats.md. Empty: detect it from the content.
   /// For a save with a log: the state to see. By default, the latest.
   std::optional<std::int32_t> tick{};
   Project project{};  ///< Supplies wrappers and the layouts of binary payloads.
@@ -73,7 +74,7 @@ struct ReadOptions {
   std::string password{};                  ///< For a save that Easy Save 3 or Godot has encrypted.
 };
 
-/// A value inside the root, or inside a section's payload. docs/paths.md has the syntax.
+/// A value inside the root, or inside a section's payload. docs/reference/paths.md has the syntax.
 struct Address {
   std::string path;
   std::optional<std::string> section{};
@@ -104,7 +105,7 @@ class SAVE_API Document {
 
   /// What messages call it. This and the other references last while any copy lives.
   const std::string& name() const;
-  /// Such as "zoa"; docs/formats.md lists them.
+  /// Such as "zoa"; docs/reference/formats.md lists them.
   std::string_view format() const;
   /// What a slot must hold to be this document. After an edit it no longer has the log segments
   /// that went into the new checkpoint.

@@ -4,7 +4,7 @@
 //   inline constexpr auto save::kFields<Hero> =
 //       std::tuple{save::field("name", &Hero::name), save::field("gold", &Hero::gold)};
 //
-// docs/structs.md lists the types that a field may have.
+// docs/reference/structs.md lists the types that a field may have.
 #pragma once
 
 #include <cstdint>

@@ -22,7 +22,7 @@ SAVE_API std::string_view to_string(Severity severity);
 
 /// One observation. Its text may quote a save: show it through printable().
 struct Finding {
-  std::string code{};  ///< Stable; docs/reports.md lists them.
+  std::string code{};  ///< Stable; docs/reference/reports.md lists them.
   Severity severity = Severity::Info;
   std::string section{};  ///< Empty for the root.
   std::string path{};

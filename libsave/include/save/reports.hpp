@@ -1,5 +1,5 @@
-// The JSON reports. docs/reports.md describes their fields, and users script against them: a field
-// may be added, but is never renamed or removed.
+// The JSON reports. docs/reference/reports.md describes their fields, and users script against
+// them: a field may be added, but is never renamed or removed.
 #pragma once
 
 #include <cstddef>

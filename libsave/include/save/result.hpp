@@ -71,7 +71,9 @@ enum class Remedy : std::uint8_t {
   Bless,             ///< Set ReplayOptions::bless, which writes the file `argument`.
   AllowLoss,         ///< Add the paths in `argument`, one a line, to FixOptions::drops.
   DeclareWrappers,   ///< No reader knows the file. If it is a known format inside the game's own
-                     ///< header or cipher, declare those in the project file.
+                     ///< header or cipher, declare those in the project file. `argument` says what
+                     ///< the file is, if that is known.
+  DeclareHeader,     ///< Declare a header of `argument` bytes in the project's wrappers.
 };
 
 /// Advice as data. A message is complete without its hints, and each program puts them into words

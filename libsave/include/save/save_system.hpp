@@ -1,7 +1,8 @@
 // A game's save system: it gathers its owners' sections into one save, and hands them back.
 //
 // After a load, nothing of the playthrough before remains. After a save that reports no failure,
-// everything is on disk. "The rule" in docs/runtime.md says what that means and asks of a game.
+// everything is on disk. "The rule" in docs/reference/runtime.md says what that means and asks of a
+// game.
 //
 // A section is replaced only by an owner that was given it, or that the game chose to start afresh.
 // Any other stays in each later save byte for byte: one with no owner, one that is still pending,

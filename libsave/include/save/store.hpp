@@ -158,7 +158,7 @@ struct LocalSaves {
   std::vector<Slot> doubtful;  ///< Plain JSON or XML, or damaged: they may be settings.
 };
 
-/// An opened location: one slot, or a store of many. docs/storage.md has the syntax.
+/// An opened location: one slot, or a store of many. docs/reference/storage.md has the syntax.
 class SAVE_API Store {
  public:
   /// Creates nothing. `project` supplies the locations that start with `@`.

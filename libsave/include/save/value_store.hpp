@@ -24,7 +24,7 @@ struct ValueStore {
 };
 
 /// A provider whose id and scheme are `id`. In the store "ID:PREFIX", the save of the slot NAME is
-/// the value of the key PREFIXNAME. docs/slots.md lists the other keys that it uses.
+/// the value of the key PREFIXNAME. docs/reference/slots.md lists the other keys that it uses.
 SAVE_API SaveBackendProvider value_store_provider(const std::string& id, ValueStore store);
 
 }  // namespace save

@@ -1,4 +1,4 @@
-// The text form of locations. docs/storage.md has the syntax.
+// The text form of locations. docs/reference/storage.md has the syntax.
 #pragma once
 
 #include <optional>

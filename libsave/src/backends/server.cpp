@@ -42,7 +42,7 @@ Result<std::string> read_password(const Location& location, const ServerKind& ki
   if (!file.empty()) {
     SAVE_TRY(bytes, os::read_file(file, kLargestFile));
     if (!bytes) {
-      return fail(ErrorCode::NotFound, "password-file names no file");
+      return fail(ErrorCode::NotFound, "the file given as password-file does not exist");
     }
     const std::string decoded = as_utf8(bytes->view());
     const std::string_view text = without_bom(decoded);
@@ -55,7 +55,7 @@ Result<std::string> read_password(const Location& location, const ServerKind& ki
     }
   }
   if (!variable.empty()) {
-    return fail(ErrorCode::NotFound, "password-env names no variable that is set");
+    return fail(ErrorCode::NotFound, "the variable given as password-env is not set");
   }
   return std::string();
 }
@@ -106,9 +106,10 @@ Result<Server> read_server(const Location& location, const ServerKind& kind) {
   server.socket = option_of(location, "socket");
   // An empty host or port is more often an unset shell variable than a wish for a default.
   if (server.port == 0 || (server.host.empty() && server.socket.empty())) {
-    return fail(ErrorCode::Usage, "{}; write it as {}",
-                server.port == 0 ? "the port is no number from 1 to 65535" : "it names no host",
-                kind.example);
+    return fail(
+        ErrorCode::Usage, "{}; write it as {}",
+        server.port == 0 ? "the port must be a number from 1 to 65535" : "the host is missing",
+        kind.example);
   }
   SAVE_TRY(connect_timeout, read_seconds(location, "connect-timeout", "5"));
   SAVE_TRY(timeout, read_seconds(location, "timeout", "30"));
@@ -177,7 +178,7 @@ Error no_answer(std::chrono::seconds limit, std::string_view option) {
 }
 
 Error lost_at_commit(Error error) {
-  error.message += ", as the write was being made final: the slot may or may not have changed";
+  error.message += ", during the commit: the slot may or may not have changed";
   error.storage = StorageState::Unknown;
   return error;
 }

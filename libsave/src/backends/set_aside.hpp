@@ -43,7 +43,7 @@ inline Result<void> check_none_set_aside(const std::string& slot,
   };
   return has("sound-") && has("damaged-")
              ? fail(ErrorCode::Refused,
-                    "{}: it was once damaged, and a move would delete the sound save that was set "
+                    "{}: it was once damaged, and a move would delete the intact copy that was set "
                     "aside in {}; copy it, and then use wipe",
                     slot, where)
              : Result<void>();

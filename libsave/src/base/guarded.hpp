@@ -24,7 +24,7 @@ std::conditional_t<std::is_void_v<Returned>, Result<void>, Returned> guarded(con
   } catch (const std::exception& exception) {
     return Error{ErrorCode::Refused, std::string("it threw: ") + exception.what()};
   } catch (...) {
-    return Error{ErrorCode::Refused, "it threw something that is no std::exception"};
+    return Error{ErrorCode::Refused, "it threw something other than a std::exception"};
   }
 }
 

@@ -83,24 +83,29 @@ bool matches_any_glob(std::span<const std::string> globs, std::string_view text)
   return std::ranges::any_of(globs, [&](const auto& glob) { return matches_glob(glob, text); });
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string> known) {
+std::string nearest_name(std::string_view word, std::span<const std::string> known) {
   constexpr std::size_t kLongestWord = 100;
   if (word.size() > kLongestWord) {
     return {};
   }
   const std::string lower = lowercase(word);
   std::size_t best = 1 + std::max<std::size_t>(word.size() > 2 ? 1 : 0, word.size() / 3);
-  std::string hint;
+  std::string nearest;
   for (const std::string& candidate : known) {
     if (candidate.size() >= word.size() + best || word.size() >= candidate.size() + best) {
       continue;
     }
     if (const std::size_t distance = edit_distance(lower, lowercase(candidate)); distance < best) {
       best = distance;
-      hint = fmt::format(" (did you mean \"{}\"?)", candidate);
+      nearest = candidate;
     }
   }
-  return hint;
+  return nearest;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> known) {
+  const std::string nearest = nearest_name(word, known);
+  return nearest.empty() ? "" : " (did you mean \"" + nearest + "\"?)";
 }
 
 std::string listed(std::span<const std::string> names, std::size_t most) {

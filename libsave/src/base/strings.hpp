@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "save/detail/names.hpp"
+
 namespace save {
 
 inline bool is_digit(char c) {
@@ -66,8 +68,6 @@ std::string_view take_until(std::string_view& text, char stop);
 /// Whether `word` is among `words`, which have a space between them.
 bool is_one_of(std::string_view word, std::string_view words);
 
-/// `*` is any run of characters and `?` is any one; all else stands for itself.
-bool matches_glob(std::string_view glob, std::string_view text);
 bool matches_any_glob(std::span<const std::string> globs, std::string_view text);
 
 /// Insertions, deletions, substitutions and swaps of neighbours, each counted as one.

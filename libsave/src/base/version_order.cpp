@@ -144,9 +144,9 @@ Result<Version> VersionOrder::read(std::string_view text) const {
   }
   if (!is_known) {
     return fail(ErrorCode::Refused, "{}",
-                is_decimal ? "is no decimal, which \"versionOrder\" says that each version is"
-                           : "is not like 3, 2.0.4, 0.4.3f3 or 2024-03-15; a list in "
-                             "\"versionOrder\" can name any other");
+                is_decimal ? "is not a decimal number, but \"versionOrder\" is \"decimal\""
+                           : "is not like 3, 2.0.4, 0.4.3f3 or 2024-03-15. For any other form, "
+                             "list the versions in \"versionOrder\"");
   }
   version.suffix_ = rank_of_suffix(split.suffix, kind_ == Kind::Semver);
   return version;

@@ -134,7 +134,7 @@ std::optional<Finding> stale_checksum(const Model& before, const Model& after) {
                      Severity::Warning,
                      {},
                      std::string(member.name()),
-                     "this looks like a checksum of the data, and it was not renewed, so the game "
+                     "this looks like a checksum of the data, and it was not updated, so the game "
                      "may refuse the save"};
     }
   }

@@ -60,7 +60,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
     return diagnose(envelope, stored.size(), read.error());
   }
   if (options.tick && !syntax.has_log) {
-    return fail(ErrorCode::Usage, "it is a {} save, which has no ticks to choose from", format.id);
+    return fail(ErrorCode::Usage, "its format is {}, which has no ticks to choose from", format.id);
   }
   Model& model = **read;
   model.format = format.id;
@@ -101,7 +101,7 @@ Error with_pointer_to_backup(Error error, const Bundle& bundle, ReadOptions opti
   if (error.code == ErrorCode::Damaged && backup != nullptr &&
       bundle.find(Bundle::kMain) != nullptr) {
     error.message += read_save(*backup, *backup, options)
-                         ? ". The .bak beside it is sound; copy that over it to go back"
+                         ? ". The .bak beside it is intact; to go back to it, copy it over the save"
                          : ". The .bak beside it cannot be read either";
   }
   return error;
@@ -121,8 +121,8 @@ void find_duplicates(Model& model) {
         {.code = std::string(kDuplicateSection),
          .severity = Severity::Error,
          .section = id,
-         .message = fmt::format("two sections have the id {} (numbers {} and {} of {}), and "
-                                "nothing says which one counts",
+         .message = fmt::format("two sections have the id {} (numbers {} and {} of {}), so it is "
+                                "not clear which one the game reads",
                                 id, first->second + 1, i + 1, model.sections.size())});
   }
 }
@@ -174,8 +174,8 @@ Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOption
                         Severity::Warning,
                         {},
                         {},
-                        "a write to its files was interrupted; this is the state that it was to "
-                        "leave, and the next write finishes it"});
+                        "a write to its files was interrupted; this is the state that the write "
+                        "would have left, and the next write will finish it"});
   }
   return model;
 }

@@ -33,16 +33,16 @@ Result<std::size_t> Model::section_index(std::string_view id) const {
 }
 
 Result<Document> Model::file(std::size_t /*index*/) const {
-  return fail(ErrorCode::Usage, "a {} save is one file", format);
+  return fail(ErrorCode::Usage, "a save in the format {} is a single file", format);
 }
 
 Result<Bytes> Model::copy_files(const std::map<std::size_t, Bytes>& /*contents*/,
                                 const Renamer& /*rename*/) const {
-  return fail(ErrorCode::Usage, "a {} save is one file", format);
+  return fail(ErrorCode::Usage, "a save in the format {} is a single file", format);
 }
 
 Result<SectionForm> Model::form_of(const std::string& /*id*/) const {
-  return fail(ErrorCode::Refused, "a {} save has no sections in its root", format);
+  return fail(ErrorCode::Refused, "a save in the format {} has no sections in its root", format);
 }
 
 std::optional<std::string> Model::new_fault(const Model& before) const {

@@ -49,8 +49,8 @@ class TextSearch {
     if (!unread_.empty()) {
       report.findings.push_back(
           {.code = "searched-as-bytes",
-           .message =
-               "only the bytes were searched of what cannot be read: " + listed(unread_, 5)});
+           .message = "these cannot be parsed, so only their raw bytes were searched: " +
+                      listed(unread_, 5)});
     }
     return std::move(report);
   }

@@ -44,9 +44,9 @@ class Repairer {
     if (salvages_) {
       std::erase_if(error.hints, [](const Hint& hint) { return hint.remedy == Remedy::Salvage; });
     }
-    error.message += salvages_
-                         ? ". Nothing can be salvaged"
-                         : ". Nothing was written, as every fix would lose or guess something";
+    error.message +=
+        salvages_ ? ". Nothing can be salvaged"
+                  : ". Nothing was written, because any repair would lose data or have to guess";
     return error;
   }
 
@@ -81,11 +81,12 @@ class Repairer {
       notes_.fixes.emplace_back("kept the first document");
       notes_.gone.push_back("the stray bytes (" + envelope->damage + ')');
     } else if (envelope->flaw == UnwrappedLayer::Flaw::Mismatch) {
-      notes_.fixes.emplace_back("renewed its lengths and checksums");
+      notes_.fixes.emplace_back("updated its lengths and checksums");
       notes_.doubts.push_back("the data may have been changed or damaged: " + envelope->damage);
     } else if (envelope->flaw == UnwrappedLayer::Flaw::Cut) {
       notes_.fixes.push_back("closed its " + listed(envelope->names()));
-      notes_.doubts.emplace_back("any checksum went with the cut, so what is left is unchecked");
+      notes_.doubts.emplace_back(
+          "any checksum was in the part that was cut off, so the rest could not be verified");
     }
     const Result<Bytes> wrapped = envelope->wrap(*text);
     return wrapped ? std::optional(*wrapped) : std::nullopt;

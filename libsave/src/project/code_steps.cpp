@@ -26,7 +26,7 @@ Result<Project> Project::with(CodeStep step) const {
   }
   const bool ordered = !step.from.is_hash() && !step.to.is_hash();
   if (step.to == step.from || (ordered && step.to < step.from)) {
-    return fail(ErrorCode::Usage, "{}: a step must go up", name);
+    return fail(ErrorCode::Usage, "{}: a step must lead to a later version", name);
   }
   Rung rung{step.from, step.to, make_code_step(std::move(step.migrate))};
   for (const std::string& text : step.drops) {

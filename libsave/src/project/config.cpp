@@ -104,7 +104,8 @@ Result<void> Config::expect_object(Value value, const std::vector<std::string>& 
     if (std::ranges::count(known, member.name()) == 0) {
       const std::string hint = suggestion(member.name(), known);
       return error(member, fmt::format("unknown key {}{}", subject(member),
-                                       hint.empty() ? "; here go " + listed(known) : hint));
+                                       hint.empty() ? "; the keys allowed here are " + listed(known)
+                                                    : hint));
     }
   }
   return {};

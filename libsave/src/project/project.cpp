@@ -256,8 +256,8 @@ Result<Package> root_package(const ProjectData& project, const Model& model) {
   }
   if (!root.version_path) {
     return fail(ErrorCode::Project,
-                "{}: \"root\" has a version, but {} is a {} save, which needs \"versionPath\" to "
-                "say where its own is",
+                "{}: \"root\" has a version, but {} is in the format {}, which needs "
+                "\"versionPath\" to say where the save stores its version",
                 project.file, model.name(), model.format);
   }
   root.ladder.version = declared.ladder.version;

@@ -1,4 +1,4 @@
-// Reads the `layout` and `layouts` of a package. docs/wyrd.md has the syntax.
+// Reads the `layout` and `layouts` of a package. docs/reference/wyrd.md has the syntax.
 #pragma once
 
 #include <cstdint>

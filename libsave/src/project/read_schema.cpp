@@ -49,7 +49,8 @@ class SchemaCompiler {
   };
 
   Error invalid(Value at, std::string_view expected) const {
-    return file_.error(at, fmt::format("this is no JSON Schema of draft 7: expected {}", expected));
+    return file_.error(
+        at, fmt::format("this is not a valid JSON Schema (draft 7): expected {}", expected));
   }
 
   // Up to draft 7, the keywords beside a $ref are ignored.

@@ -98,7 +98,7 @@ Result<VersionRange> read_range(const Config& config, Value object, std::string_
   SAVE_TRY(lowest, config.version(ends[0], order));
   SAVE_TRY(highest, config.version(ends[1], order));
   if (lowest.is_hash() || highest.is_hash()) {
-    return config.error(member, "schema hashes have no order, so they make no range");
+    return config.error(member, "schema hashes have no order, so they cannot form a range");
   }
   if (order.is_in_doubt(lowest, highest) || order.may_be_decimals(lowest, highest)) {
     return config.error(member,
@@ -158,13 +158,14 @@ Result<Rung> read_rung(Config& config, Value object, bool is_root, const Version
   const Version& last = range.highest ? *range.highest : from;
   if (to == from || (to < last && !to.is_hash() && !from.is_hash())) {
     return config.error(
-        object, fmt::format("a step must go up, but this one goes from {} to {}; {}", last.text(),
-                            to.text(),
-                            order.may_be_decimals(last, to)
-                                ? R"(if these are decimals, add "versionOrder": "decimal")"
-                            : last.number() && to.number()
-                                ? "write a schema hash as \"0x…\""
-                                : R"("versionOrder" can list the versions in another order)"));
+        object,
+        fmt::format("a step must lead to a later version, but this one goes from {} to {}; {}",
+                    last.text(), to.text(),
+                    order.may_be_decimals(last, to)
+                        ? R"(if these are decimals, add "versionOrder": "decimal")"
+                    : last.number() && to.number()
+                        ? "write a schema hash as \"0x…\""
+                        : R"("versionOrder" can list the versions in another order)"));
   }
   SAVE_TRY(step, read_step(config, object, is_root));
   SAVE_TRY(drops, config.paths(object, "drops"));

@@ -46,7 +46,7 @@ Result<void> read_field_size(const Config& config, Value object, DeclaredWrapper
     if (object.size() > 2) {
       return config.error(object, R"(give only one of "size", "text" and "hex")");
     }
-    return wrapper.size == 0 ? config.error(fixed, "this must spell at least one byte")
+    return wrapper.size == 0 ? config.error(fixed, "this must be at least one byte long")
                              : Result<void>();
   }
   SAVE_TRY(size, config.required(object, "size"));

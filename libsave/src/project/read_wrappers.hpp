@@ -1,4 +1,4 @@
-// Reads the "wrappers" of the root or of a package. docs/wrappers.md describes them.
+// Reads the "wrappers" of the root or of a package. docs/reference/wrappers.md describes them.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,5 @@
-// A shape as a JSON Schema that people can read and edit, and back. docs/shapes.md has the
-// keywords.
+// A shape as a JSON Schema that people can read and edit, and back. docs/reference/replay.md has
+// the keywords.
 #pragma once
 
 #include <string>

@@ -234,11 +234,8 @@ void OwnerSession::serve(const std::string& id) {
   } else if (const Section* section = pending_section(id)) {
     result = restore(*owners_.find(id), *section);
   } else if (loaded_ && !withheld_.contains(id)) {
-    report_.findings.push_back({"no-entry",
-                                Severity::Info,
-                                id,
-                                {},
-                                "the save has no section for it, so it starts afresh"});
+    report_.findings.push_back(
+        {"no-entry", Severity::Info, id, {}, "the save has no section for it, so it was reset"});
   }
   if (result) {
     record(*result);

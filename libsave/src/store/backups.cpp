@@ -55,7 +55,7 @@ Error Slot::with_sound_copies_named(Error error, const ReadOptions& options) con
     for (const std::string& name :
          std::set{file + mark, file.substr(0, stem) + mark + file.substr(stem)}) {
       if (backend_->traits().is_folder && is_sound(backend_->read(slot_of_file(name)))) {
-        error.message += fmt::format(". {} beside it is sound", name);
+        error.message += fmt::format(". {} beside it is intact", name);
       }
     }
   }

@@ -135,7 +135,7 @@ std::optional<Result<Bundle>> Batches::read(const SweptSlot& each) const {
     found = backend.read(slot.id());
     if (found && !*found) {
       return fail(ErrorCode::NotFound,
-                  "{}: the store lists it, but its name does not find it; a slot's name must be "
+                  "{}: the store lists it, but cannot find it by its name; a slot's name must be "
                   "text or an integer",
                   slot.location());
     }

@@ -44,7 +44,7 @@ RetiredList read_retired(const Bundle& bundle) {
            Severity::Warning,
            {},
            {},
-           fmt::format("line {} of the retired list is damaged, and is passed over", number)});
+           fmt::format("line {} of the retired list is damaged, and was skipped", number)});
     } else if (!id.empty()) {
       list.ids.emplace_back(id);
     }

@@ -200,7 +200,7 @@ Result<SlotWrite> Slot::prepare_put(std::optional<Bundle> previous, const Bundle
   });
   if (!other.parts.empty() && !options.overwrite) {
     return hinted(
-        fail(ErrorCode::Refused, "{}: it holds other data{}", location(),
+        fail(ErrorCode::Refused, "{}: it already holds different data{}", location(),
              other.find(Bundle::kMain) != nullptr ? "" : " in its" + companions_of(other)),
         Remedy::Overwrite);
   }

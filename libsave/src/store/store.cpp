@@ -162,7 +162,7 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
     SAVE_TRY(named, slot());
     if (!globs.empty() && !matches_any_glob(globs, named.id().name) &&
         !matches_any_glob(globs, named.id().file_name)) {
-      return fail(ErrorCode::NotFound, "{}: its name does not fit {}", name_, listed(globs));
+      return fail(ErrorCode::NotFound, "{}: its name does not match {}", name_, listed(globs));
     }
     return Selection{{named}, {}};
   }
@@ -188,7 +188,7 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
                 listing.skipped.empty() ? "" : ", only " + listed(listing.skipped, 8));
   }
   if (selection.slots.empty()) {
-    return fail(ErrorCode::NotFound, "{}: no slot fits {}; {}", name_, listed(globs),
+    return fail(ErrorCode::NotFound, "{}: no slot matches {}; {}", name_, listed(globs),
                 names_of(listing.slots));
   }
   return selection;

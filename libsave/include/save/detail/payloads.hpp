@@ -118,7 +118,8 @@ concept KeepsUnknown = std::same_as<decltype(T::unknown), UnknownMembers>;
 template <class T, class Visit>
 constexpr bool any_field(const Visit& visit) {
   static_assert(HasTable<T>,
-                "this type has no table in save::kFields, and is none of the types in structs.md");
+                "this type has no table in save::kFields, and is not one of the types in "
+                "docs/reference/structs.md");
   return std::apply([&](const auto&... row) { return (visit(row.first, row.second) || ...); },
                     kFields<T>);
 }
@@ -137,7 +138,8 @@ auto as_integer(T value) {
   if constexpr (std::is_enum_v<T>) {
     return as_integer(static_cast<std::underlying_type_t<T>>(value));
   } else {
-    static_assert(std::is_integral_v<T> && sizeof value <= 8, "this is no text, integer or enum");
+    static_assert(std::is_integral_v<T> && sizeof value <= 8,
+                  "this type is not a string, an integer or an enum");
     return static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(value);
   }
 }

@@ -207,12 +207,11 @@ class FileBackend final : public OneByOneBackend {
   // Slot names differ by case, and the file names of Windows do not.
   Result<void> check_own_name(const SlotId& slot) const {
     const std::string stored = is_store_ ? os::stored_name(describe(slot)) : slot.file_name;
-    return stored == slot.file_name
-               ? Result<void>()
-               : fail(ErrorCode::Refused,
-                      "{}: Windows takes this name and {} for the same file; give one of the two "
-                      "saves another name",
-                      describe(slot), stored);
+    return stored == slot.file_name ? Result<void>()
+                                    : fail(ErrorCode::Refused,
+                                           "{}: Windows treats this name and {} as the same file; "
+                                           "give one of the two saves another name",
+                                           describe(slot), stored);
   }
 
   // NAME.xml and NAME.sav share NAME.png, so the screenshot is left out while another save uses it.
@@ -238,7 +237,7 @@ class FileBackend final : public OneByOneBackend {
         !is_safe_file_name(file_name)
             ? "it is too long, starts with a dot, or has a slash or a control character"
         : file_name == "savetool.json" || !options_.judge(file_name, "{").is_save
-            ? "a folder passes over files of that name"
+            ? "files with that name are never treated as saves"
             : nullptr;
     if (why != nullptr) {
       return fail(ErrorCode::Refused,

@@ -30,10 +30,10 @@ Result<void> check_screenshots(const std::string& file, const Bundle& next,
                                const FileJudge& judge) {
   for (const auto& part : next.parts) {
     if (is_screenshot(part.first) && !judge(os::name_of(file), next.data().view()).has_screenshot) {
-      return fail(
-          ErrorCode::Refused,
-          "{}: a folder cannot hold its part \"{}\", as only an XML save has a screenshot there",
-          file, part.first);
+      return fail(ErrorCode::Refused,
+                  "{}: a folder cannot hold its part \"{}\", because only an XML save can have a "
+                  "screenshot in a folder",
+                  file, part.first);
     }
   }
   return {};

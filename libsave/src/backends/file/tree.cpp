@@ -130,7 +130,7 @@ class TreeBackend final : public OneByOneBackend {
     if (!starts_like_archive(bundle.data().view())) {
       return fail(
           ErrorCode::Refused,
-          "{}: only a zip or another tree can be written to a tree, and this save is neither",
+          "{}: only a zip or another tree can be written to a tree, and this save is a single file",
           location_);
     }
     if (bundle.parts.size() > 1) {
@@ -175,11 +175,12 @@ Result<std::unique_ptr<SaveBackend>> open_tree(const Location& location,
   SAVE_TRY(type, os::file_type(location.target));
   if (type != os::FileType::Directory && type != os::FileType::Missing) {
     return fail(ErrorCode::Usage,
-                "{} is no folder; name a zip or another file without tree:", location.target);
+                "{} is not a folder. For a zip or another file, leave out tree:", location.target);
   }
   SAVE_TRY(folder, os::real_path(location.target));
   if (folder == os::parent_of(folder)) {
-    return fail(ErrorCode::Usage, "the whole file system is no save; name the save's folder");
+    return fail(ErrorCode::Usage,
+                "the root of the file system cannot be a save; name the save's own folder");
   }
   SAVE_CHECK(TreeFolder(format_location(location), folder, options.max_size).recover());
   return std::unique_ptr<SaveBackend>(

@@ -139,9 +139,10 @@ class PrefsBackend final : public RecordBackend {
       if (entry.setting.type == Type::Text) {
         found.value = save_in(Bytes(keys_.file(), entry.setting.value));
       } else if (!keys_.file()->is_registry() || entry.setting.value != "null") {
-        return hinted(fail(ErrorCode::Usage, "the key is {}, and so no save",
-                           prefs::describe(entry.setting.type)),
-                      Remedy::ReadAsFile, location().target);
+        return hinted(
+            fail(ErrorCode::Usage, "the value of the key is {}, but a save must be a string",
+                 prefs::describe(entry.setting.type)),
+            Remedy::ReadAsFile, location().target);
       }
     }
     return found;
@@ -353,7 +354,7 @@ Result<std::unique_ptr<SaveBackend>> open(const Location& location, const Backen
   }
   SAVE_TRY(type, os::file_type(location.target));
   if (type != os::FileType::Regular && type != os::FileType::Missing) {
-    return fail(ErrorCode::Usage, "{} is no file; name the prefs file itself", location.target);
+    return fail(ErrorCode::Usage, "{} is not a file; name the prefs file itself", location.target);
   }
   return std::unique_ptr<SaveBackend>(std::make_unique<PrefsBackend>(
       location, options,

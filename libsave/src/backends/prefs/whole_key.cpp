@@ -50,7 +50,7 @@ class WholeKeyBackend final : public OneByOneBackend {
       return fail(ErrorCode::Refused,
                   R"({}: {}; name a game's key, as in HKCU\Software\Company\Product)", location_,
                   state->has_subkeys ? "it has keys below it, so only prefs: can read it"
-                                     : "none of its values is named as PlayerPrefs are");
+                                     : "none of its values has a PlayerPrefs name");
     }
     const std::optional<Bytes> bytes = key_.exported(state->values);
     if (!bytes) {

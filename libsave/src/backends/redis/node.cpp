@@ -178,7 +178,7 @@ Error Node::last_error() const {
     return timeout_error();
   }
   return fail(ErrorCode::Io, "{}{}", ready_ ? "the connection was lost: " : "",
-              context_->err == REDIS_ERR_PROTOCOL ? "it does not answer as Redis does"
+              context_->err == REDIS_ERR_PROTOCOL ? "it does not seem to be a Redis server"
                                                   : static_cast<const char*>(context_->errstr));
 }
 

@@ -81,7 +81,7 @@ Result<RestOfRow> TableBackend::rest_of_row(const std::string& slot) {
     if (!table_->data.nullable) {
       return view_refusal();
     }
-    return RestOfRow{{"all else in the table behind the view"}, true};
+    return RestOfRow{{"the rest of the row behind the view"}, true};
   }
   if (!table_->dependents) {
     SAVE_TRY(dependents, Dependents::of(*db_, table_name_));

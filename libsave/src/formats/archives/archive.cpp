@@ -56,7 +56,8 @@ Result<NamedEntry> named(const zip::Entry& entry, std::size_t index, bool is_tre
   }
   const bool is_folder = name.ends_with('/');
   if (is_folder ? entry.measures.size.value > 0 : found.path.empty()) {
-    return fail(ErrorCode::Damaged, "the entry \"{}\" is a file, but has no file's name", name);
+    return fail(ErrorCode::Damaged, "the entry \"{}\" is a file, but its name is that of a folder",
+                name);
   }
   found.path.resize(found.path.size() - (is_folder ? 0 : 1));
   return found;
@@ -73,7 +74,8 @@ Result<void> check_no_clash(const std::vector<NamedEntry>& all) {
     if ((at + 1 != all.end() && at[1].path == at->path) ||
         (below != all.end() && below->path.starts_with(as_folder))) {
       return fail(ErrorCode::Damaged,
-                  "two entries are called \"{}\", and nothing says which one counts", at->path);
+                  "two entries are called \"{}\", so it is not clear which one the game reads",
+                  at->path);
     }
   }
   return {};

@@ -37,8 +37,8 @@ bool should_parse(const std::string& id, std::string_view bytes) {
 }
 
 Error unread_file(std::string_view what) {
-  return fail(ErrorCode::Unavailable, "it is {}, so it is only compared by its bytes and carried",
-              what);
+  return fail(ErrorCode::Unavailable,
+              "it is {}, so it is compared byte for byte and copied unchanged", what);
 }
 
 class FilesModel final : public Model {
@@ -59,8 +59,8 @@ class FilesModel final : public Model {
     if (!archive_.left_out.empty()) {
       findings.push_back({.code = "files-left-out",
                           .severity = Severity::Info,
-                          .message = "what belongs to git, macOS or our backups is no part of the "
-                                     "save, and is not compared: " +
+                          .message = "files that belong to git, macOS or savetool's backups are "
+                                     "not part of the save, and are not compared: " +
                                      listed(archive_.left_out, 1)});
     }
   }
@@ -92,7 +92,8 @@ class FilesModel final : public Model {
     }
     count_unwrapped(index, (*read)->bytes.size());
     if ((*read)->root_is_synthetic) {
-      return unread_file(fmt::format("a {} save within another save", (*read)->format));
+      return unread_file(
+          fmt::format("a save in the format {} inside another save", (*read)->format));
     }
     return Document(std::move(*read));
   }
@@ -136,7 +137,7 @@ class FilesModel final : public Model {
   std::vector<std::string> differences_outside_paths(const Model& before) const override {
     const auto* other = dynamic_cast<const FilesModel*>(&before);
     if (other == nullptr) {
-      return {before.name() + " is one file, and " + name() + " is a save of many"};
+      return {before.name() + " is one file, and " + name() + " is a save with several files"};
     }
     std::vector<std::string> sentences;
     for (const auto& [one, two, which] :
@@ -199,7 +200,7 @@ class FilesModel final : public Model {
 
 Result<ModelPtr> read_files(const SaveInput& input) {
   if (!starts_like_archive(input.bytes.view())) {
-    return fail(ErrorCode::Damaged, "it does not start as a zip does");
+    return fail(ErrorCode::Damaged, "it does not start with a zip signature");
   }
   SAVE_TRY(archive, Archive::read(input.bytes, input.options.max_size));
   SAVE_TRY(empty, read_json_view(std::string("{}"), {}));

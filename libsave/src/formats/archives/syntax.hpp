@@ -1,4 +1,4 @@
-// The rows for saves of many files. docs/many-files.md describes them.
+// The rows for saves of many files. docs/reference/many-files.md describes them.
 #pragma once
 
 #include "formats/format.hpp"

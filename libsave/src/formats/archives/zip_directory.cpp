@@ -219,7 +219,7 @@ Result<void> read_local_header(std::string_view bytes, Entry& entry) {
       !std::ranges::equal(name, entry.name, {}, slashed, slashed) ||
       !std::ranges::all_of(entry.copies, [&](auto& copy) { return agree(copy, entry.measures); }) ||
       (has_descriptor && !read_descriptor(bytes, wide.has_value(), entry))) {
-    return damage(start, entry, "is not as the zip's list of entries describes it");
+    return damage(start, entry, "does not match the zip's list of entries");
   }
   return {};
 }

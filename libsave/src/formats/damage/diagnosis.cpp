@@ -79,7 +79,7 @@ Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error) {
       error = hinted(fail(ErrorCode::Damaged, "it is {}{}", unread->name, unread->advice),
                      Remedy::DeclareWrappers, std::string(unread->name));
     } else if (const auto look = describe_unknown(bytes, envelope.confidence)) {
-      error = hinted({ErrorCode::Damaged, *look}, Remedy::DeclareWrappers);
+      error = *look;
     } else if (envelope.syntax->diagnose != nullptr) {
       error = envelope.syntax->diagnose(bytes, stored_size, std::move(error));
     }

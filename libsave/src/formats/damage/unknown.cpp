@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/encodings.hpp"
+#include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
@@ -82,30 +83,38 @@ std::string_view known_start(std::string_view rest, bool tries_whole) {
              : "";
 }
 
-std::string look_of(std::string_view bytes) {
+Error unrecognised(const std::string& look, std::string_view name = {}) {
+  return hinted({ErrorCode::Damaged, "its format is not recognised. " + look},
+                Remedy::DeclareWrappers, std::string(name));
+}
+
+Error error_by_look(std::string_view bytes) {
   constexpr std::size_t kLongestShortHeader = 8;
   constexpr std::size_t kShown = 12;
   for (const auto& [start, name] : kFamiliarStarts) {
     if (without_bom(bytes).starts_with(start)) {
-      return fmt::format("It starts like {}", name);
+      return unrecognised(fmt::format("It starts like {}", name), name);
     }
   }
   for (std::size_t at = 1; at < std::min(bytes.size(), kJudgedStart); ++at) {
     if (const std::string_view name = known_start(bytes.substr(at), at <= kLongestShortHeader);
         !name.empty()) {
-      return fmt::format("It seems to have {} after a header of {}", name, counted(at, "byte"));
+      return hinted(unrecognised(fmt::format("It seems to contain {} data after a header of {}",
+                                             name, counted(at, "byte")),
+                                 name),
+                    Remedy::DeclareHeader, std::to_string(at));
     }
   }
   if (is_text(bytes)) {
     const std::string_view text = trimmed(without_bom(bytes));
-    return "It is text that starts with " +
-           quote(shortened(text.substr(0, text.find_first_of("\r\n")), 2 * kShown));
+    return unrecognised("It is text that starts with " +
+                        quote(shortened(text.substr(0, text.find_first_of("\r\n")), 2 * kShown)));
   }
-  return fmt::format("It {}, and starts with the bytes {}",
-                     bytes.size() > 4 * kShown && looks_random(bytes)
-                         ? "looks encrypted or compressed"
-                         : "is binary data",
-                     to_hex(bytes.substr(0, kShown)));
+  return unrecognised(fmt::format("It {}, and starts with the bytes {}",
+                                  bytes.size() > 4 * kShown && looks_random(bytes)
+                                      ? "looks encrypted or compressed"
+                                      : "is binary data",
+                                  to_hex(bytes.substr(0, kShown))));
 }
 
 }  // namespace
@@ -121,12 +130,12 @@ bool looks_random(std::string_view bytes) {
   return static_cast<double>(std::ranges::max(counts)) <= mean + 7 * std::sqrt(mean) + 7;
 }
 
-std::optional<std::string> describe_unknown(std::string_view bytes, Confidence confidence) {
+std::optional<Error> describe_unknown(std::string_view bytes, Confidence confidence) {
   const Confidence by_chance = starts_like_log(bytes) ? Confidence::Possible : Confidence::Weak;
   if (confidence > by_chance || is_damaged_text(bytes)) {
     return std::nullopt;
   }
-  return "it is in no known format. " + look_of(bytes);
+  return error_by_look(bytes);
 }
 
 }  // namespace save

@@ -55,13 +55,14 @@ Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string&
   if (is_whole ? content_confidence(unpadded) < Confidence::Likely
                : !starts_like_content(unpadded)) {
     return fail(ErrorCode::Usage,
-                "the password does not open it: it is wrong, or the file is no Easy Save 3 file or "
-                "is damaged at its start");
+                "the password does not open it: it is wrong, or the file is not from Easy Save 3 "
+                "or is damaged at its start");
   }
   content.erase(content.size() - (is_whole ? padding : written < end ? kAesBlock : 0));
   UnwrappedLayer opened{encryption_layer(iv, password), std::move(content)};
   if (!is_whole) {
-    opened.note_cut(written, "the password fits, but the encrypted data does not end as it must");
+    opened.note_cut(
+        written, "the password is right, but the end of the encrypted data is missing or damaged");
   } else if (end < bytes.size()) {
     opened.note_tail(end, bytes.size());
   }
@@ -74,7 +75,7 @@ std::optional<WrapperBid> open_aes(std::string_view bytes, const ReadOptions& op
   }
   Result<UnwrappedLayer> opened =
       options.password.empty()
-          ? hinted(hinted(fail(ErrorCode::Usage, "it may be encrypted, as by Easy Save 3"),
+          ? hinted(hinted(fail(ErrorCode::Usage, "it may be encrypted, for example by Easy Save 3"),
                           Remedy::GivePassword),
                    Remedy::DeclareWrappers)
           : open_encrypted(bytes, options.password);

@@ -32,8 +32,9 @@ std::optional<WrapperBid> open_length_prefix(std::string_view bytes,
       }
       const auto wrap = [=](std::string_view next) -> Result<std::string> {
         if (next.size() < shortest) {
-          return fail(ErrorCode::Refused,
-                      "the length before so short a text could not be told from white space");
+          return fail(
+              ErrorCode::Refused,
+              "the result is so short that its length prefix would be mistaken for white space");
         }
         return length_of(next.size()).append(next);
       };

@@ -149,7 +149,7 @@ class ZstdReader {
 Result<std::string> write_zstd(const ZstdFraming& framing, std::string_view content) {
   if (framing.has_seek_table) {
     return fail(ErrorCode::Refused,
-                "its zstd stream has a seek table, which cannot be written anew");
+                "its zstd stream has a seek table, which cannot be rebuilt after an edit");
   }
   const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
                                                                         ZSTD_freeCCtx);

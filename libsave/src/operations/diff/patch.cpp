@@ -108,7 +108,8 @@ class PatchWriter {
 Result<std::string> json_patch(const Document& before, const Document& after) {
   for (const Document* document : {&before, &after}) {
     if (document->model().root_is_synthetic) {
-      return fail(ErrorCode::Usage, "{}: a {} is no single JSON document, so it has no patch",
+      return fail(ErrorCode::Usage,
+                  "{}: the format {} is not a single JSON document, so it cannot have a patch",
                   document->name(), document->has_files() ? document->format() : "world");
     }
   }
@@ -122,7 +123,7 @@ Result<std::string> json_patch(const Document& before, const Document& after) {
   if (writer.retyped) {
     return fail(
         ErrorCode::Usage,
-        "{} and {} store an equal value at \"{}\" as different types, which no patch can say",
+        "{} and {} store an equal value at \"{}\" as different types, which a patch cannot express",
         before.name(), after.name(), *writer.retyped);
   }
   return writer.finish();

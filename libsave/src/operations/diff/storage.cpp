@@ -23,16 +23,16 @@ std::vector<Finding> storage_findings(const Model& a, const Model& b, const Proj
                         Severity::Warning,
                         {},
                         {},
-                        fmt::format("{} is a {} save, but {} is a {} save", a.name(), a.format,
-                                    b.name(), b.format)});
+                        fmt::format("{} is in the format {}, but {} is in the format {}", a.name(),
+                                    a.format, b.name(), b.format)});
   }
   if (const std::string versions = differing_versions(a, b, project); !versions.empty()) {
-    findings.push_back(
-        {"versions-differ",
-         Severity::Info,
-         {},
-         {},
-         "the versions differ (" + versions + "), so some changes may not come from play"});
+    findings.push_back({"versions-differ",
+                        Severity::Info,
+                        {},
+                        {},
+                        "the versions differ (" + versions +
+                            "), so some changes may come from the new format and not from play"});
   }
   if (a.wrappers != b.wrappers) {
     const auto stored_as = [](const Model& model) {
@@ -76,7 +76,8 @@ std::vector<std::string> differences_outside_trees(const Model& a, const Model& 
     }
   }
   if (a.sections_are_files && !b.sections_are_files) {
-    sentences.push_back(a.name() + " is a save of many files, and " + b.name() + " is one file");
+    sentences.push_back(a.name() + " is a save with several files, and " + b.name() +
+                        " is one file");
   }
   if (a.wrapper_data != b.wrapper_data) {
     sentences.emplace_back("the game's own data in the wrappers differs");

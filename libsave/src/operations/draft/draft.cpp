@@ -260,7 +260,7 @@ class StepsDrafter {
                               proposal.unmade_moves.end());
     }
     if (comparison.old_shape != nullptr && comparison.new_shape == nullptr) {
-      notes.push_back(comparison.owner->title() + " is in no newer save");
+      notes.push_back(comparison.owner->title() + " is not in any newer save");
     }
   }
 

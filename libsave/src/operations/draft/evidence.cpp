@@ -258,7 +258,7 @@ Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Vi
   if (vicinity == Vicinity::SamePlace) {
     reasons.emplace_back("the same position");
   }
-  evidence.text = reasons.empty() ? "only a type that fits" : listed(reasons);
+  evidence.text = reasons.empty() ? "only a matching type" : listed(reasons);
   evidence.score += Evidence::kTypeAlone;
   return evidence;
 }

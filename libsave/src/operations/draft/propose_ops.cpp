@@ -189,12 +189,12 @@ class ObjectDraft {
                         is_optional_ || !field.is_always,
                         true});
     out_.todo.push_back(
-        {path,
-         fmt::format("{} ({}) is in no newer save. {}", describe(path), example_of(*field.shape),
-                     names.empty() ? "Is it meant to be dropped?"
-                                   : fmt::format("Is it dropped, or is it now {}{}?",
-                                                 names.size() > 1 ? "one of " : "",
-                                                 listed(names, kMostCandidates)))});
+        {path, fmt::format("{} ({}) is not in any newer save. {}", describe(path),
+                           example_of(*field.shape),
+                           names.empty() ? "Should it be dropped?"
+                                         : fmt::format("Is it dropped, or is it now {}{}?",
+                                                       names.size() > 1 ? "one of " : "",
+                                                       listed(names, kMostCandidates)))});
     if (path_.empty()) {
       out_.gone.push_back({field.shape, field.path, field.is_always});
     }
@@ -239,7 +239,7 @@ class ObjectDraft {
         value.is_personal ? "but its value looks like one player's own, so choose one for old "
                             "saves, or compute it in a Lua step"
         : !field.is_required
-            ? fmt::format("but only in some kinds of object{}, which takes a Lua step",
+            ? fmt::format("but only in some kinds of object{}, which needs a Lua step",
                           parent.tag.empty() ? "" : " (by their " + parent.tag + ')')
         : parent.may_be_map && !is_in_new_object
             ? "unless it is a key of a map, which old saves should not get"
@@ -318,7 +318,7 @@ void propose_for_value(DraftState& state, const Shape& from, const Shape& to, co
       out.todo.push_back(
           {path,
            fmt::format(
-               "{} has values such as {}, and is now a list. Splitting the text takes a Lua step.",
+               "{} has values such as {}, and is now a list. Splitting the text needs a Lua step.",
                describe(path), example_of(from))});
       return;
     }
@@ -347,7 +347,7 @@ void propose_for_value(DraftState& state, const Shape& from, const Shape& to, co
   }
   if (shared == 0 && from.solid_types() != 0) {
     out.todo.push_back(
-        {path, fmt::format("{} was {}, and is now {}, which takes a Lua step.", describe(path),
+        {path, fmt::format("{} was {}, and is now {}, which needs a Lua step.", describe(path),
                            describe_types(from.types), describe_types(to.types))});
   }
   if (from.items && to.items) {
@@ -358,7 +358,7 @@ void propose_for_value(DraftState& state, const Shape& from, const Shape& to, co
     if (!from.entries != !to.entries || from.seen.size() + to.seen.size() == 2) {
       if (const auto keys = keys_in(from); !keys.empty() && keys != keys_in(to)) {
         out.notes.push_back(describe(path) +
-                            " is taken for a map with free keys, so its keys are left as they are");
+                            " looks like a map with arbitrary keys, so its keys are not changed");
       }
     }
     propose_for_value(state, entries_in(state, from), entries_in(state, to),
@@ -385,7 +385,7 @@ Proposal propose_ops(const Shape& old_shape, const Shape& new_shape, Survey& sur
   constexpr std::size_t kMostNamed = 3;
   if (!state.only_old.empty()) {
     state.out.notes.push_back(
-        "these are in no newer save, but may be optional, so they are kept: " +
+        "these are not in any newer save, but may be optional, so they are kept: " +
         listed(state.only_old, kMostNamed));
   }
   if (!state.only_new.empty()) {

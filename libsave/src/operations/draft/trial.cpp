@@ -101,7 +101,7 @@ Result<Trial> try_draft(std::span<const Document> earlier, std::span<const Docum
     if (const std::string& element = shape->second.element;
         !element.empty() && element != result.element) {
       add("<>",
-          fmt::format("the root element is <{}>, but in the newer saves it is <{}>, which takes an "
+          fmt::format("the root element is <{}>, but in the newer saves it is <{}>, which needs an "
                       "exec step",
                       result.element, element),
           true);

@@ -90,7 +90,7 @@ Result<std::vector<Finding>> verify_edit(const Document& before, const Document&
   SAVE_TRY(added, added_violations(before.model(), after.model(), project.data(), report, changed));
   std::vector<Finding> findings = schema_findings(added, Severity::Error);
   for (Finding& finding : findings) {
-    finding.message = "the edit does not fit the schema: " + finding.message;
+    finding.message = "the edit does not match the schema: " + finding.message;
   }
   if (const Finding* obstacle = first_obstacle(report)) {
     SAVE_TRY(earlier, migrate(before, project, {.allow_exec = allow_exec, .checks = false}));
@@ -101,7 +101,8 @@ Result<std::vector<Finding>> verify_edit(const Document& before, const Document&
       finding.code = kChecksSkipped;
       finding.severity = Severity::Warning;
       finding.message =
-          "no check ran, as the save cannot be loaded with or without the edit: " + finding.message;
+          "no check ran, because the save cannot be loaded with or without the edit: " +
+          finding.message;
     }
     findings.push_back(std::move(finding));
   }

@@ -112,13 +112,13 @@ class Drafter {
                            [](const Document& sample) { return sample.model().root; });
     if (std::optional<Path> path = guess_version_path(roots)) {
       hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath, format_path(*path)});
-      notes_.push_back("the version is taken to be at " + format_path(*path));
+      notes_.push_back("the version seems to be at " + format_path(*path));
       return path;
     }
     hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
     notes_.emplace_back(
-        "no member of every sample is named like a version and has the form of one, so there is no "
-        "ladder");
+        "the samples share no member that looks like a version, so no migration steps were "
+        "written");
     return std::nullopt;
   }
 
@@ -142,8 +142,9 @@ class Drafter {
     if (!given) {
       hints_.emplace(notes_.size(), Hint{Remedy::NameVersionPath});
       notes_.emplace_back(
-          ladders == 0 ? "no file has a member that is named like a version, so there is no ladder"
-                       : "each file's version is taken to be the member that is named like one");
+          ladders == 0
+              ? "no file has a member that looks like a version, so no migration steps were written"
+              : "each file's version seems to be the member whose name looks like a version");
     }
     return {};
   }
@@ -224,12 +225,12 @@ class Drafter {
     }
     for (const auto& [from, to] : seen.gaps()) {
       if (VersionOrder().is_in_doubt(from, to) || VersionOrder().may_be_decimals(from, to)) {
-        notes_.push_back(fmt::format(
-            "{} is taken to come before {}. If the game has them the other way round, swap them "
-            "and add \"versionOrder\"{}",
-            from.text(), to.text(),
-            VersionOrder().may_be_decimals(from, to) ? ": \"decimal\""
-                                                     : " with a list of the versions"));
+        notes_.push_back(
+            fmt::format("{} is assumed to come before {}. If the game has them the other way "
+                        "round, swap them and add \"versionOrder\"{}",
+                        from.text(), to.text(),
+                        VersionOrder().may_be_decimals(from, to) ? ": \"decimal\""
+                                                                 : " with a list of the versions"));
       }
     }
   }

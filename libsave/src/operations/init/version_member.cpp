@@ -48,8 +48,8 @@ Result<void> check_one_kind(std::span<const Document> samples) {
   for (const Document& sample : samples) {
     if (sample.format() != first.format() && !(sample.has_files() && first.has_files())) {
       return fail(ErrorCode::Ambiguous,
-                  "{} is a {} save, but {} is a {} save; give samples of one kind", first.name(),
-                  first.format(), sample.name(), sample.format());
+                  "{} is in the format {}, but {} is in the format {}; give samples of one kind",
+                  first.name(), first.format(), sample.name(), sample.format());
     }
   }
   return {};
@@ -61,7 +61,8 @@ Result<std::optional<Path>> given_version_path(const Document& sample,
     return std::optional<Path>();
   }
   if (!sample.has_files() && find_format(sample.format())->format->has_sections) {
-    return fail(ErrorCode::Usage, "a {} save has no need of a version path", sample.format());
+    return fail(ErrorCode::Usage, "the format {} has its own version, so it takes no version path",
+                sample.format());
   }
   SAVE_TRY(path, parse_path(*text));
   if (path.empty() || std::ranges::any_of(path, &PathSegment::is_wildcard)) {

@@ -29,7 +29,8 @@ Result<std::optional<VersionedFile>> versioned_file(const Model& model, std::siz
   if (!version) {
     Error error = version.error();
     if (error.code == ErrorCode::NotFound) {
-      error.message += ". If early files had none, \"unversioned\" says which version they are";
+      error.message +=
+          ". If early files had no version, set \"unversioned\" to the version that they count as";
     }
     return error;
   }

@@ -162,7 +162,8 @@ class Migration {
       fail_root("no-version",
                 saved.error().message +
                     (saved.error().code == ErrorCode::NotFound
-                         ? ". If early saves had none, root.unversioned says which version they are"
+                         ? ". If early saves had no version, set \"unversioned\" under \"root\" in "
+                           "the project file to the version that they count as"
                          : ""));
       return {};
     }
@@ -196,7 +197,8 @@ class Migration {
       return unreadable_version(model, index, read.error());
     }
     if (!*read) {
-      return LadderResult{{id, Status::PreservedNoOwner, "it has no ladder; kept as it is"}};
+      return LadderResult{
+          {id, Status::PreservedNoOwner, "it has no migration steps; kept as it is"}};
     }
     const Package& package = *keyed->package;
     const Section section{id, *keyed->key, (*read)->version};

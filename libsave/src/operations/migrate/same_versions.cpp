@@ -164,10 +164,11 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
         package = keyed->package;
       }
       if (package == nullptr && project.file().empty()) {
-        return hinted(
-            fail(ErrorCode::Refused,
-                 "the versions of {} differ, and there is no savetool.json here or above", owner),
-            Remedy::NameProject);
+        return hinted(fail(ErrorCode::Refused,
+                           "the versions of {} differ, and no savetool.json was found in this "
+                           "folder or its parents",
+                           owner),
+                      Remedy::NameProject);
       }
       if (package == nullptr) {
         continue;  // A migration keeps it as it is, and the diff says that its versions differ.

@@ -98,13 +98,13 @@ Result<Document> without_leftovers_in_text(PrivateValues& values, Document docum
     if (const std::optional<Document> next = try_replacing(values, document, hits)) {
       document = *next;
     } else if (value.size() >= kNoChance && !is_number(value)) {
-      return fail(ErrorCode::Refused,
-                  "offset {}: a private value lies outside the save's values, where it cannot be "
-                  "replaced",
-                  hits[0].begin);
+      return fail(
+          ErrorCode::Refused,
+          "offset {}: a private value is outside the save's values, where it cannot be replaced",
+          hits[0].begin);
     } else if (is_steam_id(value)) {
-      return fail(ErrorCode::Refused, "offset {}: a Steam id lies where it cannot be replaced",
-                  hits[0].begin);
+      return fail(ErrorCode::Refused,
+                  "offset {}: a Steam id is in a place where it cannot be replaced", hits[0].begin);
     } else {
       findings.push_back(
           {.code = "private-text-kept",

@@ -124,8 +124,7 @@ Result<void> Redactor::check_paths() const {
   if (missed == state_->given.end()) {
     return {};
   }
-  return fail(ErrorCode::NotFound, "the private path {} names nothing in any root or payload",
-              missed->text);
+  return fail(ErrorCode::NotFound, "the private path {} matches nothing in any save", missed->text);
 }
 
 Result<RedactedSave> Redactor::copy(const Document& document) {
@@ -151,7 +150,7 @@ Result<RedactedSave> Redactor::copy(const Document& document) {
                                                                .password = model.options.password});
   if (!again || again->format() != document.format()) {
     return cannot_redact(
-        document, fail(ErrorCode::Refused, "a private value is part of what makes it a {} save",
+        document, fail(ErrorCode::Refused, "a private value is needed to recognise the format {}",
                        model.format));
   }
   copy.replaced = replaced();

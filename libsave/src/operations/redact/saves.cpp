@@ -149,7 +149,7 @@ Result<Bytes> SaveRedaction::replace_in_one(const Document& document, const std:
     return shown.bytes();
   }
   if (next.sections().size() != model.sections.size()) {
-    return fail(ErrorCode::Refused, "a private value is part of what makes it a {} save",
+    return fail(ErrorCode::Refused, "a private value is needed to recognise the format {}",
                 model.format);
   }
   if (const std::optional<std::string> fault = next.model().new_fault(model)) {

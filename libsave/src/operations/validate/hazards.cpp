@@ -72,7 +72,7 @@ class HazardSearch {
     if (value.is(Kind::Number) && !is_digit(value.json().back()) && value.rules().is_json) {
       note("non-finite-number",
            (&value.tree() == &model_.root->tree() ? model_.root->spelled(value) : value.text()) +
-               " is no number in strict JSON, and often the result of a bug");
+               " is not a valid number in strict JSON, and is often the result of a bug");
     } else if (may_hold_json(value)) {
       visit_inside(value);
     } else if (value.is(Kind::Object)) {
@@ -129,8 +129,9 @@ class HazardSearch {
       for (std::size_t i = 0; i < members.size(); ++i) {
         if (numbers[i] == 1) {
           note("repeated-key",
-               fmt::format("\"{}\" appears more than once, and readers differ on which counts",
-                           members[i].name()));
+               fmt::format(
+                   "\"{}\" appears more than once, and JSON parsers differ on which one they use",
+                   members[i].name()));
         }
       }
     }

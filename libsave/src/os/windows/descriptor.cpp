@@ -61,7 +61,7 @@ Result<Descriptor> create_file(const std::string& path, const std::string& like,
       owning(CreateFileW(name.c_str(), GENERIC_WRITE, kShareAll, &security, CREATE_NEW,
                          model == INVALID_FILE_ATTRIBUTES ? 0 : model & kKeptAttributes, nullptr));
   if (!file && GetLastError() == ERROR_FILE_EXISTS && stored_name(path) != name_of(path)) {
-    return fail(ErrorCode::Refused, "{}: Windows takes this name and {} for the same file", shown,
+    return fail(ErrorCode::Refused, "{}: Windows treats this name and {} as the same file", shown,
                 stored_name(path));
   }
   return file ? Result<Descriptor>(std::move(file)) : system_error(shown, "write");

@@ -162,8 +162,8 @@ Result<void> StagedFolder::recover(const std::string& path, const std::string& d
   SAVE_CHECK(lock);
   if (exists(aside) && exists(path) && exists(destination)) {
     return fail(ErrorCode::Conflict,
-                "{}: a write to it was interrupted, and another program has made the folder anew. "
-                "The save from before that write is in {}; move it back, or delete it",
+                "{}: a write to it was interrupted, and another program has created the folder "
+                "again. The save from before that write is in {}; move it back, or delete it",
                 destination, aside);
   }
   return !exists(aside) || move_path(aside, exists(destination) ? path : destination)

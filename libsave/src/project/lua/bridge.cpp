@@ -203,7 +203,7 @@ std::string Bridge::spell_float(double number) {
   }
   if (!std::isfinite(number)) {
     raise(state_,
-          "a calculation gave NaN or infinity; if that is meant, write json.number(\"NaN\")");
+          "a calculation gave NaN or infinity; if that is intended, write json.number(\"NaN\")");
   }
   const std::string digits = fmt::format("{}", number);
   return is_integer_text(digits) ? digits + ".0" : digits;
@@ -230,7 +230,9 @@ Item Bridge::take(int index) {
                           ? std::to_string(lua_tointeger(state_, index))
                           : spell_float(lua_tonumber(state_, index))};
     case LUA_TUSERDATA: break;
-    default: raise(state_, fmt::format("a save cannot hold a {}", luaL_typename(state_, index)));
+    default:
+      raise(state_,
+            fmt::format("a save cannot hold a value of type {}", luaL_typename(state_, index)));
   }
   if (void* draft = luaL_testudata(state_, index, kDraftType)) {
     return {.draft = *static_cast<Draft**>(draft)};

@@ -29,8 +29,8 @@ std::string_view name_at(lua_State* state, int index) {
     return *digits;
   }
   if (lua_type(state, index) != LUA_TSTRING && lua_isinteger(state, index) == 0) {
-    raise(state,
-          fmt::format("a member's name must be text, and not a {}", luaL_typename(state, index)));
+    raise(state, fmt::format("a member's name must be text, but its type is {}",
+                             luaL_typename(state, index)));
   }
   return text_at(state, index);
 }

@@ -32,7 +32,7 @@ std::vector<Match> matches_of_argument(lua_State* state, bool takes_all) {
     refuse(path.error().message);
   }
   if (reading.start.files != nullptr) {
-    refuse("a path starts inside one file, and this is the whole save of many");
+    refuse("this save has several files, and a path must start inside one of them");
   }
   // A list that was compared with one value would be false for every save.
   if (!takes_all && std::ranges::any_of(*path, std::mem_fn(&PathSegment::is_wildcard))) {

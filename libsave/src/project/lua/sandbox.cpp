@@ -25,7 +25,7 @@ std::string describe(Stop stop, const Limits& limits) {
       stop == Stop::Instructions
           ? fmt::format("{} instructions", limits.instructions)
           : fmt::format("{:g} s", std::chrono::duration<double>(limits.time).count()),
-      limits.is_fixed ? "" : "; if it is no endless loop, raise the step's \"timeout\"");
+      limits.is_fixed ? "" : "; if it is not stuck in a loop, raise the step's \"timeout\"");
 }
 
 Sandbox::Sandbox(std::string file, Options options)
@@ -144,7 +144,8 @@ int Sandbox::add_place(lua_State* state) {
   const std::string message =
       lua_isstring(state, 1) != 0
           ? std::string(text_at(state, 1))
-          : fmt::format("the error is a {}, with no text", luaL_typename(state, 1));
+          : fmt::format("the script raised an error of type {}, with no message",
+                        luaL_typename(state, 1));
   const bool placed = message.starts_with(sandbox.file_ + ':') || message.starts_with("...");
   push_text(state, placed ? message : sandbox.place() + ": " + message);
   return 1;

@@ -44,10 +44,10 @@ Result<void> ValueSources::check() const {
     return fmt::format("{} ({})", describe(provenance_.path_to(value)),
                        value.rules().type_names[value.node().type]);
   };
-  return fail(
-      ErrorCode::Refused,
-      "{} and {} are one value to Lua, so one could take the other's type; move them with an op",
-      described(unclear_.first), described(unclear_.other));
+  return fail(ErrorCode::Refused,
+              "{} and {} are the same value in Lua, so their stored types could be mixed up; move "
+              "them with an op",
+              described(unclear_.first), described(unclear_.other));
 }
 
 }  // namespace save::lua

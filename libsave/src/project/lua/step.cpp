@@ -93,8 +93,10 @@ class LuaStep final : public Step {
       lua_call(state, 1, 1);
       if (payload.is_container() && !lua_isnil(state, -1) && !lua_istable(state, -1) &&
           bridge.draft_at(-1) == nullptr) {
-        raise(state, fmt::format("migrate must return the payload or nothing, and not a {}",
-                                 luaL_typename(state, -1)));
+        raise(state,
+              fmt::format(
+                  "migrate must return the payload or nothing, but returned a value of type {}",
+                  luaL_typename(state, -1)));
       }
       made.splices = write_value(state, lua_isnil(state, -1) ? -2 : -1, payload);
     });
@@ -122,7 +124,7 @@ class LuaStep final : public Step {
       first.splices = std::move(exact.splices);
     } else if (!first.clash.empty()) {
       first.splices = fail(ErrorCode::Refused,
-                           "{}: {} are one number to Lua, so one would take the other's digits; "
+                           "{}: {} are the same number in Lua, so their digits would be mixed up; "
                            "move them with an op",
                            file_, first.clash);
     }

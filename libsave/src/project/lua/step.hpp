@@ -1,4 +1,5 @@
-// Steps that are a Lua script with a function migrate(payload). docs/lua.md is their manual.
+// Steps that are a Lua script with a function migrate(payload). docs/reference/lua.md is their
+// manual.
 #pragma once
 
 #include <chrono>

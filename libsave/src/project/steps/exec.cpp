@@ -38,7 +38,7 @@ class ExecStep final : public Step {
     }
     Result<ViewPtr> output = take_output(input, std::move(child.output));
     return output ? std::move(output)
-                  : fail(ErrorCode::Refused, "what {} printed is no payload: {}", name,
+                  : fail(ErrorCode::Refused, "what {} printed is not a valid payload: {}", name,
                          output.error().message);
   }
 

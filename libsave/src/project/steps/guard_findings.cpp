@@ -64,7 +64,8 @@ std::string for_any_item(const std::string& concrete,
 }
 
 std::string violation_text(const Violation& violation) {
-  return (violation.value.empty() ? "it" : violation.value) + ' ' + violation.rule;
+  return (violation.value.empty() ? "it" : violation.value) + ' ' + violation.rule +
+         violation.detail;
 }
 
 }  // namespace
@@ -101,7 +102,7 @@ std::string loss_summary(std::span<const Loss> losses,
   for (const std::string& pattern : drops_for(losses, section_keys)) {
     drops += (drops.empty() ? "" : ", ") + quote(pattern);
   }
-  return fmt::format("it {}; if that is meant, give the step \"drops\": [{}]",
+  return fmt::format("it {}; if that is intended, give the step \"drops\": [{}]",
                      first_loss_text(losses), drops);
 }
 
@@ -116,7 +117,7 @@ std::vector<Finding> schema_findings(std::span<const Violation> violations, Seve
 
 std::string schema_summary(std::span<const Violation> violations, const Version& version) {
   const Violation& first = violations.front();
-  return fmt::format("its result does not fit the schema of version {}: at {}{}, {}{}",
+  return fmt::format("its result does not match the schema of version {}: at {}{}, {}{}",
                      version.text(), first.path.empty() ? "the top level" : first.path,
                      first.section.empty() ? "" : " of " + first.section, violation_text(first),
                      and_more(violations.size()));

@@ -364,7 +364,7 @@ class OpRun {
         SAVE_TRY(added, add_at(pass, op, places.found[i], PathView(op.path).subspan(scope.size()),
                                values[i], input->stored_form(values[i]).value_or("")));
         if (added == 0 && op.type == OpType::Move) {
-          return fail(ErrorCode::Refused, "the path meets only empty lists, so {} would be lost",
+          return fail(ErrorCode::Refused, "the path matches only empty lists, so {} would be lost",
                       shortened(compact(values[i]), 60));
         }
       }

@@ -77,7 +77,7 @@ class SectionOp {
 
   Result<std::string> new_record(const SectionForm& form) const {
     if (form.version_member.empty() == op_.version.has_value()) {
-      return fail(ErrorCode::Refused, "a section of a {} save {}", model_.format,
+      return fail(ErrorCode::Refused, "in the format {}, a section {}", model_.format,
                   op_.version ? "has no version of its own" : "needs a \"version\"");
     }
     std::string members;
@@ -137,8 +137,10 @@ class SectionOp {
       }
       for (const Match& match : matches ? *matches : std::vector<Match>{}) {
         if (!match.parent.is(Kind::Object)) {
-          return fail(ErrorCode::Refused, "{} is no member, and so has no name in the new section",
-                      describe(match.path));
+          return fail(
+              ErrorCode::Refused,
+              "{} is not a member of an object, so it would have no name in the new section",
+              describe(match.path));
         }
         SAVE_CHECK(push(Op::Type::Move, with_segment(to, PathSegment::member(match.value.name()))));
         ops_.back().from = joined(from, match.path);

@@ -21,7 +21,8 @@ class FunctionStep final : public Step {
   Result<ViewPtr> apply(const ViewPtr& input, StepCall& /*call*/) const override {
     SAVE_TRY(text, guarded([&] { return function_(step_input(*input)); }));
     Result<ViewPtr> output = take_output(input, std::move(text));
-    return output ? std::move(output) : within("what it returned is no payload", output.error());
+    return output ? std::move(output)
+                  : within("what it returned is not a valid payload", output.error());
   }
 
  private:

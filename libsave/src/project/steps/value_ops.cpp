@@ -115,7 +115,7 @@ Result<std::string> converted(Value value, std::string_view type) {
   }
   if (!json) {
     return fail(
-        ErrorCode::Refused, "it found {}, and no {} means the same",
+        ErrorCode::Refused, "it found {}, which cannot be converted to {} without changing it",
         value.is_container() ? std::string(describe(value.kind())) : shortened(compact(value), 60),
         type);
   }

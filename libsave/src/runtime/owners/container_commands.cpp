@@ -144,7 +144,7 @@ class CommandRun {
     auto objective =
         std::ranges::find(*objectives, order.objective_id, &ContainerCatalog::Objective::id);
     if (objective == objectives->end() || quest->objective != order.objective_id) {
-      return fail(ErrorCode::Refused, "{} is not the objective in hand of the quest {}",
+      return fail(ErrorCode::Refused, "{} is not the current objective of the quest {}",
                   order.objective_id, order.quest_id);
     }
     if (order.count < objective->count - quest->count) {

@@ -148,8 +148,9 @@ Result<LoadedWorld> WorldFile::load() {
          Severity::Warning,
          {},
          {},
-         fmt::format("no codec takes {} of the type {}; later saves keep what it has",
-                     counted(count, "record"), type)});
+         fmt::format(
+             "no codec is registered for {} of the type {}; later saves keep that data unchanged",
+             counted(count, "record"), type)});
   }
   for (const CodecRegistry::Restorer& restorer : restorers) {
     restorer();

@@ -73,11 +73,11 @@ class FixtureSearch {
     std::map<std::string, std::size_t> sets;  // By the identity of the project file.
     for (const auto& [fixture, own] : found_) {
       if (own.empty() && usual.file().empty()) {
-        return hinted(
-            fail(ErrorCode::Project,
-                 "replay needs a project file for {}, and there is no savetool.json here or above",
-                 fixture),
-            Remedy::NameProject);
+        return hinted(fail(ErrorCode::Project,
+                           "replay needs a project file for {}, and no savetool.json was found in "
+                           "this folder or its parents",
+                           fixture),
+                      Remedy::NameProject);
       }
       const std::string identity = os::file_identity(own.empty() ? usual.file() : own);
       const auto [set, fresh] = sets.emplace(identity, fixtures.sets.size());

@@ -49,7 +49,7 @@ std::string suspect_steps_text(const MigrationReport& migration, const SaveDiffR
       return fmt::format(", after the step{} of {} from version {} to {}{}", one ? "" : "s",
                          ladder->package_id.value_or("the root"), ladder->start_version.text(),
                          ladder->end_version.text(),
-                         one ? "" : "; a trace would tell which is wrong");
+                         one ? "" : "; a trace would show which step is wrong");
     }
   }
   return {};
@@ -154,7 +154,7 @@ class Replay {
       return check_result(*migration.document);
     }
     if (!report_.pinned && options_.strict) {
-      return mismatch_with_hints("it is unpinned: nothing says what its result must be",
+      return mismatch_with_hints("it is unpinned: no expected result has been recorded for it",
                                  {{Remedy::Bless, beside_.result}});
     }
     return pass();
@@ -210,7 +210,7 @@ class Replay {
     SAVE_TRY(wrong_step, trace ? error_as_mismatch(check_against_trace(*trace)) : pass());
     if (wrong_step && !is_own_trace(trace->view())) {
       wrong_step->message +=
-          "; blessing leaves a trace that it did not write, as it shows what the game does";
+          "; this trace was written by the game, so blessing does not replace it";
       return std::move(wrong_step);
     }
     SAVE_TRY(wrong_result, result ? error_as_mismatch(check_result(*migration.document)) : pass());

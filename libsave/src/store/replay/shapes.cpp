@@ -142,7 +142,7 @@ class ShapeRun {
       for (const std::size_t sample : split.samples) {
         add_drift(key, "split", split.second,
                   fmt::format("some saves{} have {}, and others have {} instead; that looks like a "
-                              "rename. Has the format changed with no new version?",
+                              "rename. Has the format changed without a new version?",
                               key.second ? " of version " + key.second->text() : "",
                               describe(split.first), describe(split.second)),
                   sample);
@@ -174,7 +174,7 @@ class ShapeRun {
       SAVE_TRY(pinned, read_shape_schema(text->view(), file));
       shape = std::move(pinned);
       check_subjects(key, *shape, group.saved, "the shape that is pinned in " + file,
-                     "Has the format changed with no new version?");
+                     "Has the format changed without a new version?");
     } else if (!group.saved.empty()) {
       std::vector<SeenValue> roots;
       roots.reserve(group.saved.size());
@@ -197,7 +197,7 @@ class ShapeRun {
       check_subjects(
           key, *shape, group.migrated,
           key.second ? "the shape of version " + key.second->text() : "the current shape",
-          "Does a step lack an op?");
+          "Is an op missing from a step?");
     }
     return {};
   }

@@ -70,7 +70,7 @@ void ChangeCollector::warn(const DiffPosition& place, std::string code, std::str
 void ChangeCollector::warn_of_key(const DiffPosition& place, const std::string& key,
                                   const Error& why) {
   warn(place, "unusable-key",
-       fmt::format("{} is no key here, since {}; the items were aligned in order", key,
+       fmt::format("{} cannot be the key here, because {}; the items were aligned in order", key,
                    why.message));
 }
 

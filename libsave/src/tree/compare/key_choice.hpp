@@ -1,5 +1,5 @@
 // Chooses the members that identify the items of a list for which no key was declared.
-// docs/matching.md has the rules.
+// docs/reference/matching.md has the rules.
 #pragma once
 
 #include <cstdint>

@@ -343,7 +343,7 @@ std::string explain_miss(Value container, const PathSegment& segment) {
   }
   if (may_hold_json(container)) {
     if (const Result<ViewPtr> inside = read_nested(container); !inside) {
-      return fmt::format("is text that cannot be looked into ({})", inside.error().message);
+      return fmt::format("is text that cannot be parsed as JSON ({})", inside.error().message);
     }
   }
   if (container.takes_members() && segment.names_member()) {

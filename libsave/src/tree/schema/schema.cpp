@@ -21,10 +21,21 @@ namespace {
 
 constexpr std::size_t kMostDepth = 5 * kMaxNesting;
 
-constexpr std::string_view kRuledOut = "is ruled out by the schema";
-constexpr std::string_view kUnknownValue = "is not among the values that the schema lists";
+constexpr std::string_view kRuledOut = "is not allowed by the schema";
+constexpr std::string_view kUnknownValue = "is not one of the values that the schema allows";
 constexpr std::string_view kUnknownMember = "is a member that the schema does not have";
 constexpr std::string_view kBadName = "has a name that the schema does not allow";
+
+std::string wanted_types(Value value, const std::vector<std::string>& wanted) {
+  std::string names;
+  for (const std::string& type : wanted) {
+    names += (names.empty() ? "\"" : " or \"") + type + '"';
+  }
+  return fmt::format(
+      ": it is {}, but the schema wants {}",
+      value.is(Kind::Number) && !is_integer_text(value.json()) ? "a float" : describe(value.kind()),
+      names);
+}
 
 // A value with its path. An element that is taken as the one item of a list does not count as a
 // list a second time.
@@ -77,17 +88,21 @@ class Validation {
  private:
   bool is_decided() const { return error_ || (only_trying_ && failed_); }
 
-  [[gnu::noinline]] void report(const Instance& at, std::string_view rule) {
+  [[gnu::noinline]] void report(const Instance& at, std::string_view rule,
+                                std::string_view detail = {}) {
     failed_ = true;
     if (!only_trying_ && !error_) {
       // A long list may be reported once for each of its items.
       if (std::exchange(hashed_, at.value) != at.value) {
         hash_ = hash_bytes(compact(at.value));
       }
-      violations_.push_back({format_path(at.path()), std::string(rule),
+      violations_.push_back({format_path(at.path()),
+                             std::string(rule),
                              at.value.is_container() ? "" : shortened(at.value.copy_json(), 60),
                              hash_,
-                             rule == kUnknownValue || rule == kUnknownMember || rule == kBadName});
+                             rule == kUnknownValue || rule == kUnknownMember || rule == kBadName,
+                             {},
+                             std::string(detail)});
     }
   }
 
@@ -146,7 +161,7 @@ class Validation {
     if (rules.types && std::ranges::none_of(*rules.types, [&](const std::string& type) {
           return at.has_type(type);
         })) {
-      report(at, "has a type that the schema does not allow");
+      report(at, "has the wrong type", wanted_types(at.value, *rules.types));
     }
     if (rules.constant && !equivalent(rules.constant, at.value)) {
       report(at, "is not the schema's constant");
@@ -236,7 +251,7 @@ class Validation {
       is_contained = is_contained || passes(*rules.contains, item);
     }
     if (!is_contained) {
-      report(at, "has no item that fits the schema's \"contains\"");
+      report(at, "has no item that matches the schema's \"contains\"");
     }
     check_count(rules.item_count, items.size(), "items", at);
     if (rules.unique_items) {

@@ -27,6 +27,8 @@ struct Violation {
   std::uint64_t hash;  ///< Of the whole value.
   bool is_unknown;     ///< A member or an enum value that the schema does not list.
   std::string section{};
+  std::string
+      detail{};  ///< Follows `rule` in a message, and is ignored when violations are paired.
 };
 
 /// Immutable, and so safe on any number of threads.

@@ -1,5 +1,5 @@
 // Paths into a save: reading what users type, and writing what they can type back.
-// docs/paths.md has the syntax.
+// docs/reference/paths.md has the syntax.
 #pragma once
 
 #include <cstddef>

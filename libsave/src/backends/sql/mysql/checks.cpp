@@ -33,11 +33,11 @@ Result<Role> role_without_privileges(Connection& connection) {
 Result<void> check_json(Connection& connection, const sql::Column& column, std::string_view bytes) {
   SAVE_TRY(valid, last_cell(connection, {"SELECT JSON_VALID(?)", {bytes}}));
   if (valid != "1") {
-    return fail(ErrorCode::Refused,
-                "the column \"{}\" has the type JSON, and the server does not take this save for "
-                "JSON (it allows no NaN, comments or very deep nesting); make the column LONGTEXT "
-                "or LONGBLOB",
-                column.name);
+    return fail(
+        ErrorCode::Refused,
+        "the column \"{}\" has the type JSON, and the server does not accept this save as JSON (it "
+        "allows no NaN, comments or very deep nesting); make the column LONGTEXT or LONGBLOB",
+        column.name);
   }
   if (connection.is_mariadb()) {
     return {};  // The column stores the text unchanged.

@@ -262,7 +262,7 @@ class Mysql final : public sql::Database {
 Result<std::unique_ptr<SaveBackend>> open(const Server& server, const Location& location,
                                           const BackendOptions& options) {
   if (server.database.empty()) {
-    return fail(ErrorCode::Usage, "it names no database; write it as mysql://USER@HOST:PORT/DB");
+    return fail(ErrorCode::Usage, "the database is missing; write it as mysql://USER@HOST:PORT/DB");
   }
   return sql::open_table(std::make_unique<Mysql>(server), location, options);
 }

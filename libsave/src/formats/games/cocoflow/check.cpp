@@ -80,7 +80,7 @@ class Checker {
     for (const Value member : object) {
       if (!seen.insert(lowercase(member.name())).second) {
         add(member, "dropped-data", Severity::Error, section,
-            fmt::format("the game takes \"{}\" for the same field as an earlier one",
+            fmt::format("the game treats \"{}\" as the same field as an earlier one",
                         member.name()));
       }
       if (known.find(' ' + lowercase(member.name()) + ' ') == std::string_view::npos) {

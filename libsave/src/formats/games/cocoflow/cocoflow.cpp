@@ -179,7 +179,7 @@ class CocoflowModel final : public Model {
                           Severity::Warning,
                           {},
                           {},
-                          "it has no schemaVersion, which the game takes for the current one"});
+                          "it has no schemaVersion, so the game treats it as the current version"});
       return {};
     }
     if (const auto number = parse_integer<std::int32_t>(text_of(stamp))) {

@@ -180,10 +180,11 @@ Result<std::int32_t> walk_checkpoint(
   for (std::size_t at = kCheckpointHeaderSize; at < bytes.size();) {
     const auto body = body_of(bytes.substr(at));
     if (!body || (checksums == Checksums::Verify && !checksum_fits(*body))) {
-      return damage_at(at, fmt::format("{}; the game would drop the {} from here on without a word",
-                                       body ? "a record fails its checksum"
-                                            : "cut short or damaged: no whole record starts here",
-                                       counted(bytes.size() - at, "byte")));
+      return damage_at(
+          at, fmt::format("{}; the game would drop the {} from here on without any warning",
+                          body ? "a record fails its checksum"
+                               : "cut short or damaged: no complete record starts here",
+                          counted(bytes.size() - at, "byte")));
     }
     ByteReader in(*body);
     Record record{static_cast<RecordKind>(in.number(1))};

@@ -45,15 +45,16 @@ class LogReader {
     world.tick = wanted_.value_or(world.tick);
     if (const std::int64_t first = sources_.front().start; first - 1 > world.checkpoint_tick) {
       warn("log-gap", fmt::format("the log starts at tick {}, but the checkpoint is at tick {}, so "
-                                  "what lay between is missing",
+                                  "the ticks in between are missing",
                                   first, world.checkpoint_tick));
     }
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       SAVE_CHECK(add(i));
     }
     if (unknown_ > 0) {
-      warn("unknown-record", fmt::format("the log has {} of an unknown kind, to no effect",
-                                         counted(unknown_, "record")));
+      warn("unknown-record",
+           fmt::format("the log has {} of an unknown kind, which the game ignores",
+                       counted(unknown_, "record")));
     }
     return std::move(log_);
   }

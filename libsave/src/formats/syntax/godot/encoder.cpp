@@ -183,7 +183,7 @@ Result<std::string> Encoder::variant(Value next, Precedent old, Type holds) cons
   const std::string name = next.member("$type").text();
   const std::optional<std::string> bytes = head_bytes(name, engine_);
   if (!bytes) {
-    return fail(ErrorCode::Refused, "{} is no type of {}", shortened(quote(name), 60),
+    return fail(ErrorCode::Refused, "{} is not a type in {}", shortened(quote(name), 60),
                 engine_ == Engine::Three  ? "Godot 3"
                 : engine_ == Engine::Four ? "Godot 4"
                                           : "both Godot 3 and 4 by one number, and the save "
@@ -271,7 +271,9 @@ Result<std::string> Encoder::children(Value next, const Head& head, Precedent ol
   const Value last = olds.empty() ? Value() : olds.back();
   const Value own_class = head.type == Type::Object ? next.member(kClassMember) : Value();
   if (head.type == Type::Object && !(own_class && last && own_class.json() == olds[0].json())) {
-    return cannot_hold(head.type, next, "; an object needs the $class of the one it is like");
+    return cannot_hold(
+        head.type, next,
+        "; an object needs the same $class as the one that it replaces or sits beside");
   }
   std::unordered_map<std::string_view, Value> by_name;
   for (const Value member : is_list ? std::vector<Value>() : olds) {

@@ -78,10 +78,12 @@ class VariantReader {
     const std::string_view record = file.take(file.u32());
     in_ = ByteReader(record);
     if (file.overran() || record.empty() || record.size() % 4 != 0) {
-      refuse(begin, fmt::format("the last {} are no whole value of Godot's store_var: the file is "
-                                "cut short, or the game also wrote raw data, as with store_32 or "
-                                "store_line, which is not read",
-                                counted(bytes_.size() - begin, "byte")));
+      refuse(
+          begin,
+          fmt::format(
+              "the last {} are not a complete value of Godot's store_var: the file is cut short, "
+              "or the game also wrote raw data, as with store_32 or store_line, which is not read",
+              counted(bytes_.size() - begin, "byte")));
       return;
     }
     end_ = begin + 4 + record.size();

@@ -128,7 +128,7 @@ class VariantWriter final : public BinaryEncoder {
         (has_parts(head.type) || head.values.type != Type::Nil || engine_ == Engine::Either)) {
       return fail(ErrorCode::Refused, "it cannot become a list, since {}",
                   engine_ == Engine::Either ? "the save does not show if it is of Godot 3 or 4"
-                                            : "it lies in a " + head.name());
+                                            : "it is inside a " + head.name());
     }
     const Value like = edit.target ? edit.target : last_child(parent);
     if (edit.type == Edit::Type::Rename || (inserts && parent.is(Kind::Object))) {

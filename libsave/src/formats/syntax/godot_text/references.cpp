@@ -113,7 +113,7 @@ std::vector<Finding> check_references(const settings::Outline& outline) {
       const Value id = section.member("@id");
       const ResourceId own{member.name() == "ext_resource" ? 'E' : 'S', id ? id.text() : ""};
       if (!id || !defined.insert(own).second) {
-        report(section, own, id ? "is that of an earlier section too" : "is empty");
+        report(section, own, id ? "is already used by an earlier section" : "is empty");
       }
       check_uses(section);
     }

@@ -278,7 +278,7 @@ class GodotSpeller final : public settings::Speller {
       return typed(next, type, false);
     }
     if (find_shape(item) == nullptr && (find_type(item) == kNone || find_type(item) > kNodePath)) {
-      return fail(ErrorCode::Refused, "{} is no type that can be stated here", shortened(type, 60));
+      return fail(ErrorCode::Refused, "the type {} cannot be used here", shortened(type, 60));
     }
     std::string text;
     for (const Value child : next) {

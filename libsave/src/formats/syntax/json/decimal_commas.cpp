@@ -88,12 +88,12 @@ std::vector<Splice> fix_decimal_commas(std::string_view json, std::string_view w
   if (!commas.are_decimal) {
     return {};
   }
-  notes.fixes.push_back(
-      fmt::format("made points of {}{}", counted(commas.points.size(), "decimal comma"), where));
+  notes.fixes.push_back(fmt::format("replaced {} with a point{}",
+                                    counted(commas.points.size(), "decimal comma"), where));
   if (has_adjacent_numbers(json)) {
     notes.doubts.push_back(
-        fmt::format("a decimal comma in a list of numbers{} cannot be told from the comma "
-                    "between two; check those by hand",
+        fmt::format("a decimal comma in a list of numbers{} looks the same as a comma between two "
+                    "numbers; check those by hand",
                     where));
   }
   return std::move(commas.points);

@@ -62,7 +62,7 @@ bool may_be_end_of_json(std::string_view rest) {
 // Why the bytes after the document `first` may be data, or nothing.
 std::string_view doubt_about_json_tail(std::string_view first, std::string_view rest) {
   if (continues_json(first, rest)) {
-    return "a stray closing bracket would look the same";
+    return "this could also be a stray closing bracket";
   }
   const bool has_json_lines =
       !holds_any_of(first, "\n") &&
@@ -78,7 +78,7 @@ std::string_view doubt_about_json_tail(std::string_view first, std::string_view 
       return "they start another document";
     }
   } else if (rest.back() != first.back()) {
-    return "they do not end as a save does";
+    return "they do not look like the end of a save";
   }
   return may_be_end_of_json(rest) ? "" : "they may hold another document";
 }

@@ -38,7 +38,7 @@ class GraphEditor {
     SAVE_TRY(bytes, draft_.write());
     if (skipped_id_ && bytes == old_.bytes.view()) {
       return fail(ErrorCode::Refused,
-                  "an object has an $id exactly while a $ref names it, so remove the two together");
+                  "an object has an $id only while a $ref refers to it, so remove both together");
     }
     return std::move(bytes);
   }

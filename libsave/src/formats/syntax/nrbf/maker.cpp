@@ -164,7 +164,8 @@ Result<Slot> Maker::make(Value json, const Place& place) {
   if (type && (model == 0 || type.text() != type_name(old_.graph, old_.graph.records[model]))) {
     model = example(place.stream, type.text());
     if (model == 0) {
-      return fail(ErrorCode::Refused, "the save has no object of the class {} to model it on",
+      return fail(ErrorCode::Refused,
+                  "the save has no object of the class {} to copy the layout from",
                   shortened(type.json(), 200));
     }
     if (!admits(place, old_, {.record = model})) {
@@ -189,7 +190,8 @@ Result<Slot> Maker::make(Value json, const Place& place) {
       return json.is(Kind::String) ? string(json, place) : primitive(inferred_type(json), json);
     case Holds::SystemClass:
     case Holds::Class:
-      return fail(ErrorCode::Refused, "the save has no value of the type {} to model it on",
+      return fail(ErrorCode::Refused,
+                  "the save has no value of the type {} to copy the layout from",
                   shortened(type_name(declared), 200));
     default: break;
   }

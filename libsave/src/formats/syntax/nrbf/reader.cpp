@@ -108,7 +108,7 @@ class GraphReader {
     }
     const std::string_view data = type == Type::Decimal ? text() : take(size);
     if (!error_ && !is_valid(type, data)) {
-      fault(begin, fmt::format("these bytes are no {}", name_of(type)));
+      fault(begin, fmt::format("these bytes are not a valid {}", name_of(type)));
     }
     return {.primitive = type, .data = data};
   }

@@ -117,7 +117,7 @@ class BinaryPlist final : public File {
     const PlistObject& top = plist_.objects[plist_.top];
     if (top.type() != ObjectType::Dictionary) {
       return fail(ErrorCode::Damaged,
-                  "a plist of preferences holds one dictionary, and this one does not");
+                  "a plist of preferences holds one dictionary, but this one does not");
     }
     const std::size_t pairs = top.children.size() / 2;
     for (std::size_t i = 0; i < pairs; ++i) {

@@ -56,7 +56,7 @@ std::vector<const Entry*> pointers_to(const std::vector<Entry>& entries) {
 
 std::string_view describe(Type type) {
   constexpr std::array<std::string_view, 4> kNames{"an int", "a float", "a string",
-                                                   "no int, float or string"};
+                                                   "not an int, a float or a string"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 
@@ -128,7 +128,7 @@ Result<FilePtr> File::read(Bytes bytes) {
   const std::optional<Flavour> flavour = flavour_of(bytes.view());
   if (!flavour) {
     return Error{ErrorCode::Damaged,
-                 "not a PlayerPrefs file: it is no Linux prefs, Android preferences, plist or "
+                 "not a PlayerPrefs file: expected Linux prefs, Android preferences, a plist or a "
                  "registry file"};
   }
   switch (*flavour) {
@@ -191,10 +191,10 @@ Result<FilePtr> File::changed(std::span<const Change> changes) const {
     const bool is_new = !change.entry || entries[*change.entry].setting != *change.setting;
     if (!is_text(change.key) ||
         (is_new && change.setting->type == Type::Text && !is_text(change.setting->value))) {
-      return fail(
-          ErrorCode::Refused,
-          "PlayerPrefs hold only UTF-8 text with no zero bytes, and this {} is not such text",
-          is_text(change.key) ? "value" : "key");
+      return fail(ErrorCode::Refused,
+                  "PlayerPrefs hold only UTF-8 text with no zero bytes, and this {} is binary or "
+                  "in another encoding",
+                  is_text(change.key) ? "value" : "key");
     }
     wanted.push_back(&new_entries.emplace_back(Entry{change.key, *change.setting, change.section}));
   }

@@ -1,5 +1,5 @@
 // A PlayerPrefs file of any platform, as a list of typed entries that can be changed one by one.
-// docs/player-prefs.md describes each flavour.
+// docs/reference/player-prefs.md describes each flavour.
 #pragma once
 
 #include <cstddef>

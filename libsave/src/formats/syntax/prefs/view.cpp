@@ -47,8 +47,9 @@ Result<Setting> setting_from(const std::string& key, std::string json, std::opti
                                                      : Type::Float;
   const Type type = kept.value_or(given);
   if (type == Type::Other) {
-    return fail(ErrorCode::Refused, "\"{}\" {}, and PlayerPrefs have only those", key,
-                kept ? "is no int, float or string" : "would be no int, float or string");
+    return fail(
+        ErrorCode::Refused, "\"{}\" {}, which are the only types in PlayerPrefs", key,
+        kept ? "is not an int, a float or a string" : "would not be an int, a float or a string");
   }
   if (given != type && (given != Type::Int || type != Type::Float)) {
     return fail(ErrorCode::Refused, "\"{}\" is {}, and the game would not read it as anything else",

@@ -38,7 +38,7 @@ class SettingsView final : public View {
     const Flavour flavour = flavour_of(result);
     if (flavour != grammar.flavour && flavour != Flavour::None && holds_any_of(result, "=") &&
         flavour_of(text) == grammar.flavour) {
-      return fail(ErrorCode::Refused, "the result would be taken for {}, and read in another way",
+      return fail(ErrorCode::Refused, "the result would be detected as {} and read differently",
                   flavour == Flavour::Ini ? "an INI file" : "a Godot ConfigFile");
     }
     return std::move(all);

@@ -56,7 +56,7 @@ bool may_be_end_of_xml(std::string_view first, std::string_view rest) {
 // Why the bytes after the document `first` may be data, or nothing.
 std::string_view doubt_about_xml_tail(std::string_view first, std::string_view rest) {
   if (continues_xml(first, rest)) {
-    return "a stray closing tag would look the same";
+    return "this could also be a stray closing tag";
   }
   if (rest.find('\0') != std::string_view::npos) {
     return "other documents may be among them";
@@ -65,7 +65,7 @@ std::string_view doubt_about_xml_tail(std::string_view first, std::string_view r
     return "they start another document";
   }
   if (!rest.ends_with('>')) {
-    return "they do not end as a save does";
+    return "they do not look like the end of a save";
   }
   return may_be_end_of_xml(first, rest) ? "" : "they may hold another document";
 }

@@ -88,9 +88,9 @@ Result<std::string> decode_xml(std::string_view source, XmlPlace place,
                             ? std::nullopt
                             : referenced(rest.substr(1, end - 1));
       if (!code) {
-        Error error =
-            fail(ErrorCode::Damaged, "'{}' is no character or entity that XML has built in",
-                 rest.substr(0, end == std::string::npos ? 1 : end + 1));
+        Error error = fail(ErrorCode::Damaged,
+                           "'{}' is not a character reference or one of XML's built-in entities",
+                           rest.substr(0, end == std::string::npos ? 1 : end + 1));
         error.position = Position{at};
         return error;
       }
