@@ -1,4 +1,4 @@
-#include "cli.hpp"
+#include "cli/run.hpp"
 
 int main(int argc, char** argv) {
   return savetool::run(argc, argv);

@@ -21,7 +21,7 @@ struct InspectOptions {
 };
 Outcome run_inspect(Context& context, const InspectOptions& options);
 
-/// For a command whose --section only says what --where sees.
+/// For a command whose --section only selects the section that --where reads.
 struct WhereOptions {
   std::optional<std::string> lua;
   std::optional<std::string> section;
@@ -91,6 +91,7 @@ struct ReplayOptions {
   std::vector<std::string> paths;
   std::optional<std::string> report;
   std::optional<std::string> junit;
+  std::optional<std::string> annotations;  ///< "github" or "gitlab".
   bool strict = false;
   bool bless = false;
   bool shapes = false;

@@ -8,7 +8,7 @@
 #include "diff_rules.hpp"
 #include "privacy.hpp"
 #include "report_file.hpp"
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 namespace {
@@ -19,7 +19,7 @@ std::pair<save::Result<save::Document>, save::Result<save::Document>> load_sides
     const save::Result<save::Slot>& later, bool needs_both) {
   constexpr std::size_t kLarge = 1 << 20;
   const Loader& loader = context.loader;
-  if (earlier && later && os::file_size(later->location()) >= kLarge) {
+  if (earlier && later && save::os::file_size(later->location()) >= kLarge) {
     return save::load_pair(*earlier, loader.read_options(*earlier), *later,
                            loader.read_options(*later), loader.jobs());
   }
@@ -125,8 +125,8 @@ Outcome run_diff(Context& context, const DiffOptions& options) {
     return print_diff(context, options);
   }
   for (const std::string& side : options.saves) {
-    if (const std::string file = os::file_identity(side);
-        !file.empty() && file == os::file_identity(*options.file)) {
+    if (const std::string file = save::os::file_identity(side);
+        !file.empty() && file == save::os::file_identity(*options.file)) {
       return save::Error{save::ErrorCode::Usage, "-o names " + side + ", which is being compared"};
     }
   }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "render/console.hpp"
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 namespace {
@@ -44,13 +44,13 @@ std::vector<save::Change> retired_changes(const save::RetiredList& before,
 
 // Empty for a regular file, or a link to one.
 std::string special_kind_of(const std::string& path) {
-  if (os::has_type(path, os::FileType::Regular)) {
+  if (save::os::has_type(path, save::os::FileType::Regular)) {
     return {};
   }
-  const std::optional<std::string> target = os::link_target(path);
-  return target                                        ? "a link to " + *target
-         : os::has_type(path, os::FileType::Directory) ? "a folder"
-                                                       : "a pipe or a device";
+  const std::optional<std::string> target = save::os::link_target(path);
+  return target                                                    ? "a link to " + *target
+         : save::os::has_type(path, save::os::FileType::Directory) ? "a folder"
+                                                                   : "a pipe or a device";
 }
 
 }  // namespace
@@ -101,11 +101,11 @@ save::Result<std::string> file_difference(const std::string& before, const std::
   }
   constexpr std::size_t kPiece = 65'536;
   for (std::size_t offset = 0;; offset += kPiece) {
-    SAVE_TRY(old_piece, os::read_head(before, kPiece, offset));
-    SAVE_TRY(new_piece, os::read_head(after, kPiece, offset));
+    SAVE_TRY(old_piece, save::os::read_head(before, kPiece, offset));
+    SAVE_TRY(new_piece, save::os::read_head(after, kPiece, offset));
     if (old_piece != new_piece) {
-      return difference_at(offset + common_size(old_piece, new_piece), os::file_size(before),
-                           os::file_size(after));
+      return difference_at(offset + common_size(old_piece, new_piece), save::os::file_size(before),
+                           save::os::file_size(after));
     }
     if (old_piece.size() < kPiece) {
       return std::string();

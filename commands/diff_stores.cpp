@@ -10,7 +10,7 @@
 #include "privacy.hpp"
 #include "render/advice.hpp"
 #include "render/diff_summary.hpp"
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 namespace {
@@ -237,18 +237,19 @@ class StoreDiffer {
   }
 
   static std::optional<std::string> path_in(const save::Store& store, const std::string& relative) {
-    const std::string path = os::join(*store.folder(), relative);
-    const save::Result<os::FileType> type = os::file_type(path);
+    const std::string path = save::os::join(*store.folder(), relative);
+    const save::Result<save::os::FileType> type = save::os::file_type(path);
     // The type is also unknown where a file stands in the place of the path's folder.
-    const bool is_absent = type ? *type == os::FileType::Missing && !os::link_target(path)
-                                : !os::has_type(path.substr(0, path.find_last_of(os::separators())),
-                                                os::FileType::Directory);
+    const bool is_absent =
+        type ? *type == save::os::FileType::Missing && !save::os::link_target(path)
+             : !save::os::has_type(path.substr(0, path.find_last_of(save::os::separators())),
+                                   save::os::FileType::Directory);
     return is_absent ? std::nullopt : std::optional(path);
   }
 
   // The companions are left out, because they are compared as files of their own.
   save::Result<save::Document> load_without_companions(const std::string& path) {
-    if (!os::has_type(path, os::FileType::Regular)) {
+    if (!save::os::has_type(path, save::os::FileType::Regular)) {
       return save::Error{save::ErrorCode::Usage, path + ": it is not a file"};
     }
     SAVE_TRY(bundle, context_.loader.read_file(path));

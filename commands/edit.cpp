@@ -153,10 +153,7 @@ class StoreEdit {
 }  // namespace
 
 Outcome run_edit(Context& context, const EditOptions& options) {
-  if (is_same_place(options.report, options.destination.output)) {
-    return save::Error{save::ErrorCode::Usage,
-                       "-o and --report name the same file; give each its own"};
-  }
+  SAVE_CHECK(check_apart("-o", options.destination.output, options.report));
   return with_report_file(context, options.report, options.save, [&]() -> Outcome {
     if (options.ops.has_value() == options.lua.has_value()) {
       return save::Error{save::ErrorCode::Usage, "give one of --ops FILE and --lua FILE"};

@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "render/advice.hpp"
 #include "render/files_text.hpp"
+#include "render/next_command.hpp"
 #include "render/outline_text.hpp"
 #include "render/status_text.hpp"
 #include "render/values.hpp"
@@ -204,6 +205,7 @@ class Inspector {
       return planned ? *planned
                      : SlotLoop::Plan{[&, error = planned.error()](const auto& /*nothing*/) {
                          add_row({{slot.id().name}, {"unreadable", Style::Bad}});
+                         next_ = next_after(slot.location(), error);
                          return loop_.with_backups_named(slot, bundle, error);
                        }};
     }));
@@ -216,10 +218,27 @@ class Inspector {
         loop_.summary().print(context_.printer.out());
       }
     }
+    if (next_ && loop_.store().names_one_slot() && !context_.options.json &&
+        !context_.options.quiet) {
+      context_.printer.err().print(next_->purpose + ", run:", Style::Dim);
+      context_.printer.err().print("  " + next_->command);
+    }
     return exit;
   }
 
  private:
+  // Someone with a project file, or who has asked for details, knows the save already.
+  bool is_first_look() const {
+    return !context_.loader.has_project() && options_.saves.size() == 1 && !options_.depth &&
+           !options_.sizes && !options_.all && !has_start(options_);
+  }
+
+  NextCommand closer_look(const std::string& location) const {
+    return {"To see more of it",
+            shell_command(context_.loader.with_read_options(
+                {"savetool", "inspect", as_argument(location), "--depth", "2"}))};
+  }
+
   save::Result<SlotLoop::Plan> plan(const save::Slot& slot, const save::Bundle& bundle) {
     SAVE_TRY(document, save::Document::parse(bundle, context_.loader.read_options(slot)));
     if (options_.flat) {
@@ -245,6 +264,9 @@ class Inspector {
     });
     if (in_detail_) {
       print_save(context_, document, report, outline, !has_start(options_), options_.all);
+      if (is_first_look() && report.valid() && !slot.is_stream()) {
+        next_ = closer_look(slot.location());
+      }
     } else {
       add_row(slot_row(slot, document, report));
       loop_.summary().add_versions(StoreSummary::versions_of(document, report.root));
@@ -279,6 +301,7 @@ class Inspector {
   bool in_detail_;
   bool has_heading_ = false;
   std::vector<Line> rows_;
+  std::optional<NextCommand> next_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 
@@ -26,7 +26,7 @@ save::Result<void> Loader::load_project() {
 }
 
 save::Result<void> Loader::load_password() {
-  password_ = os::environment("SAVETOOL_PASSWORD");
+  password_ = save::os::environment("SAVETOOL_PASSWORD");
   if (!options_.password_file) {
     return {};
   }
@@ -46,7 +46,7 @@ save::Result<std::string> Loader::read_text(const std::string& path) const {
   if (path == "-" && std::exchange(has_read_input_, true)) {
     return save::Error{save::ErrorCode::Usage, "only one option can read standard input"};
   }
-  return os::read_text(path);
+  return save::os::read_text(path);
 }
 
 save::Result<void> Loader::load_slot_names() {
@@ -63,6 +63,22 @@ save::Result<void> Loader::load_slot_names() {
   }
   slot_names_ = std::move(*names);
   return {};
+}
+
+std::vector<std::string> Loader::with_read_options(std::vector<std::string> words) const {
+  if (options_.allow_exec) {
+    words.emplace_back("--allow-exec");
+  }
+  if (options_.password_file) {
+    words.insert(words.end(), {"--password-file", *options_.password_file});
+  }
+  if (!options_.format.empty()) {
+    words.insert(words.end(), {"--as", options_.format});
+  }
+  if (options_.max_size != save::kDefaultMaxSize) {
+    words.insert(words.end(), {"--max-size", std::to_string(options_.max_size)});
+  }
+  return words;
 }
 
 save::Result<save::Store> Loader::open(std::string_view location, bool expect_store) const {
@@ -82,7 +98,7 @@ save::Result<save::Store> Loader::open_selected(std::string_view location) const
 }
 
 save::Result<save::Bundle> Loader::read_file(const std::string& path) const {
-  SAVE_TRY(store, open(os::is_rooted(path) ? path : "./" + path));
+  SAVE_TRY(store, open(save::os::is_rooted(path) ? path : "./" + path));
   SAVE_TRY(slot, store.slot());
   return slot.read();
 }

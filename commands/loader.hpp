@@ -49,12 +49,15 @@ class Loader {
     return {.allow_exec = options_.allow_exec, .jobs = jobs_, .step_texts = save::StepTexts::None};
   }
 
+  /// Appends the options that a suggested command needs in order to read the same saves.
+  std::vector<std::string> with_read_options(std::vector<std::string> words) const;
+
   save::Result<save::Store> open(std::string_view location, bool expect_store = false) const;
   /// The same as open(), but a whole store is an error unless names_slots() holds.
   save::Result<save::Store> open_selected(std::string_view location) const;
   /// Reads a file and its companions, even if its path looks like another kind of location.
   save::Result<save::Bundle> read_file(const std::string& path) const;
-  /// Reads a file that is no save, or for `-` the standard input.
+  /// Reads a file that is not a save, or for `-` the standard input.
   save::Result<std::string> read_text(const std::string& path) const;
   /// Parses a slot's save, and prints the warnings and notes among its findings.
   save::Result<save::Document> parse(const save::Slot& slot, const save::Bundle& bundle) const;

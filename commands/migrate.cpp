@@ -258,10 +258,7 @@ class Migrator {
 }  // namespace
 
 Outcome run_migrate(Context& context, const MigrateOptions& options) {
-  if (is_same_place(options.report, options.destination.output)) {
-    return save::Error{save::ErrorCode::Usage,
-                       "-o and --report name the same file; give each its own"};
-  }
+  SAVE_CHECK(check_apart("-o", options.destination.output, options.report));
   return with_report_file(context, options.report, options.save, [&]() -> Outcome {
     SAVE_TRY(targets, targets_of(context, options));
     SAVE_TRY(store, context.loader.open(options.save));

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 namespace {
@@ -25,7 +25,7 @@ std::string without_case(const std::string& name) {
 
 PortableNames::PortableNames(const std::string& folder) {
   // A folder that cannot be listed fails the write, with its own message.
-  const auto names = os::list_directory(folder);
+  const auto names = save::os::list_directory(folder);
   for (const std::string& name : names ? *names : std::vector<std::string>()) {
     names_.emplace(without_case(name), name);
   }
@@ -35,7 +35,7 @@ std::string PortableNames::add(const std::string& file_name) {
   const std::string& first = names_.emplace(without_case(file_name), file_name).first->second;
   const std::string problem =
       first != file_name ? "Windows and macOS treat this name and " + first + " as the same file"
-                         : os::windows_name_problem(file_name);
+                         : save::os::windows_name_problem(file_name);
   return problem.empty() ? "" : problem + ", so copying the folder there would lose a save";
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "render/status_text.hpp"
+#include "save/detail/files.hpp"
 #include "save/store.hpp"
 #include "terminal.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 std::size_t line_width() {
   constexpr std::size_t kNarrowest = 30;
-  const std::string asked = os::environment("COLUMNS");
+  const std::string asked = save::os::environment("COLUMNS");
   std::size_t columns = output_columns();
   std::from_chars(asked.data(), asked.data() + asked.size(), columns);
   return columns == 0 ? 0 : std::max(columns, kNarrowest);
@@ -29,10 +30,10 @@ bool Printer::has_colour(const std::ostream* stream) const {
   if (options_.color != "auto") {
     return options_.color == "always";
   }
-  return (stream == &std::cout || stream == &std::cerr) && os::environment("NO_COLOR").empty() &&
-         terminal_has_escapes() &&
+  return (stream == &std::cout || stream == &std::cerr) &&
+         save::os::environment("NO_COLOR").empty() && terminal_has_escapes() &&
          (stream == &std::cout
-              ? output_is_terminal() || !os::environment("GIT_PAGER_IN_USE").empty()
+              ? output_is_terminal() || !save::os::environment("GIT_PAGER_IN_USE").empty()
               : errors_are_terminal());
 }
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "render/values.hpp"
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 
@@ -45,9 +45,9 @@ void learn_store(Context& context, const save::Store& store, bool also_migrated)
   const auto others =
       store.folder() ? store.other_files(slots, context.options.match) : std::vector<std::string>();
   for (const std::string& relative : others ? *others : std::vector<std::string>()) {
-    const std::string path = os::join(*store.folder(), relative);
+    const std::string path = save::os::join(*store.folder(), relative);
     redactor.learn(path);
-    if (os::has_type(path, os::FileType::Regular)) {
+    if (save::os::has_type(path, save::os::FileType::Regular)) {
       const save::Result<save::Bundle> bundle = context.loader.read_file(path);
       learn_loaded(context,
                    bundle ? save::Document::parse(bundle->data(), context.loader.read_options(path))

@@ -3,7 +3,7 @@
 #include "privacy.hpp"
 #include "render/advice.hpp"
 #include "render/values.hpp"
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 #include "written.hpp"
 
 namespace savetool {
@@ -52,9 +52,9 @@ save::Result<save::Slot> place_with_stand_ins(Context& context, const save::Stor
   if (!folder) {
     return destination.slot(hidden);
   }
-  SAVE_CHECK(os::make_directories(*folder));
-  const std::string path = os::join(*folder, hidden);
-  SAVE_TRY(file, context.loader.open(os::is_rooted(path) ? path : "./" + path));
+  SAVE_CHECK(save::os::make_directories(*folder));
+  const std::string path = save::os::join(*folder, hidden);
+  SAVE_TRY(file, context.loader.open(save::os::is_rooted(path) ? path : "./" + path));
   return file.slot();
 }
 

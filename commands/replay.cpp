@@ -1,23 +1,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iostream>
 #include <map>
 #include <sstream>
 
 #include "commands.hpp"
 #include "render/advice.hpp"
+#include "render/annotations.hpp"
 #include "render/junit.hpp"
 #include "render/replay_text.hpp"
 #include "report_file.hpp"
+#include "save/detail/files.hpp"
 #include "shell/quoting.hpp"
-#include "terminal.hpp"
 
 namespace savetool {
 namespace {
 
 // The absolute path of the folder that holds `file`, with a slash at its end.
 std::string folder_of(const std::string& file) {
-  const std::string path = os::normal_path(os::absolute(file.empty() ? "savetool.json" : file));
+  const std::string path =
+      save::os::normal_path(save::os::absolute(file.empty() ? "savetool.json" : file));
   return path.substr(0, path.rfind('/') + 1);
 }
 
@@ -26,7 +29,7 @@ std::size_t last_name_in(const std::string& folder) {
 }
 
 std::string seen_from(std::string folder, const std::string& file) {
-  const std::string path = os::normal_path(os::absolute(file));
+  const std::string path = save::os::normal_path(save::os::absolute(file));
   std::string up;
   for (; !path.starts_with(folder); folder.resize(last_name_in(folder))) {
     up += "../";
@@ -40,12 +43,16 @@ std::string path_of_fixture(const std::string& fixture) {
   return fixture.substr(fixture.starts_with(kTreeScheme) ? kTreeScheme.size() : 0);
 }
 
+std::string from_working_directory(const std::string& fixture) {
+  return seen_from(folder_of(""), path_of_fixture(fixture));
+}
+
 // A trace is named after its fixture without the extension, so a.json and a.sav would overwrite
 // each other's trace.
 save::Result<void> check_distinct(const std::vector<std::string>& files) {
   std::map<std::string, std::string> stems;
   for (const std::string& file : files) {
-    std::string stem = os::normal_path(path_of_fixture(file));
+    std::string stem = save::os::normal_path(path_of_fixture(file));
     if (const std::size_t dot = stem.rfind('.');
         !file.starts_with(kTreeScheme) && dot != std::string::npos && dot > stem.rfind('/') + 1) {
       stem.resize(dot);
@@ -81,15 +88,16 @@ class Replayer {
       SAVE_TRY(left, replay_set(set, fixtures.sets.size() > 1));
       for (const save::Unexercised& each : left) {
         unexercised.push_back(each);
-        report_gap((fixtures.sets.size() > 1 ? set.project.file() + ": " : "") +
-                   unexercised_text(each));
+        report_gap(set.project.file(), (fixtures.sets.size() > 1 ? set.project.file() + ": " : "") +
+                                           unexercised_text(each));
       }
     }
     for (const std::string& orphan : fixtures.orphans) {
-      report_gap(orphan + ": there is no fixture for this expected result, so it checks nothing");
+      report_gap(orphan,
+                 orphan + ": there is no fixture for this expected result, so it checks nothing");
     }
     if (!unpinned_shapes_.empty()) {
-      report_gap(unpinned_shapes_text(unpinned_shapes_));
+      report_gap(fixtures.sets.front().project.file(), unpinned_shapes_text(unpinned_shapes_));
     }
     coverage = save::CoverageGaps{unexercised, fixtures.orphans, unpinned_shapes_};
     const std::size_t gaps = unexercised.size() + fixtures.orphans.size() + unpinned_shapes_.size();
@@ -103,10 +111,12 @@ class Replayer {
 
   std::vector<JunitCase> cases;
   std::string messages;
+  std::vector<Annotation> annotations;
   std::optional<save::CoverageGaps> coverage;
 
  private:
-  void report_gap(const std::string& message) {
+  void report_gap(const std::string& file, const std::string& message) {
+    annotations.push_back({from_working_directory(file), message, {}, options_.strict});
     messages += message + '\n';
     if (options_.strict) {
       worst_ = std::max(worst_, context_.failures.print({save::ErrorCode::Refused, message}));
@@ -142,6 +152,7 @@ class Replayer {
         worst_ = std::max(worst_, context_.failures.fail(file, report.error()));
         result.failure = with_advice(report.error());
         result.is_error = true;
+        annotations.push_back({from_working_directory(file), *result.failure});
         return;
       }
       exercised.add(report->migration);
@@ -210,31 +221,18 @@ class Replayer {
     }
     result.failure = with_advice(*report.failure, report.hints);
     result.details = details.str();
+    annotations.push_back({from_working_directory(report.file), *result.failure, result.details});
   }
 
   // --strict is added only for an unpinned fixture, since it would also report every step that only
   // other fixtures exercise.
   std::string rerun_command(const save::Project& project, const save::FixtureReport& report) const {
-    const CommonOptions& common = context_.options;
-    std::vector<std::string> words{"savetool", "replay",
-                                   (report.file.starts_with('-') ? "./" : "") + report.file,
-                                   "--project", project.file()};
+    std::vector<std::string> words{"savetool", "replay", as_argument(report.file), "--project",
+                                   project.file()};
     if (!report.pinned && report.migration.document) {
       words.emplace_back("--strict");
     }
-    if (common.allow_exec) {
-      words.emplace_back("--allow-exec");
-    }
-    if (common.password_file) {
-      words.insert(words.end(), {"--password-file", *common.password_file});
-    }
-    if (!common.format.empty()) {
-      words.insert(words.end(), {"--as", common.format});
-    }
-    if (common.max_size != save::kDefaultMaxSize) {
-      words.insert(words.end(), {"--max-size", std::to_string(common.max_size)});
-    }
-    return shell_command(words);
+    return shell_command(context_.loader.with_read_options(std::move(words)));
   }
 
   Context& context_;
@@ -250,25 +248,40 @@ class Replayer {
 }  // namespace
 
 Outcome run_replay(Context& context, const ReplayOptions& options) {
-  if (is_same_place(options.report, options.junit)) {
-    return save::Error{save::ErrorCode::Usage,
-                       "--report and --junit name the same file; give each its own"};
+  SAVE_CHECK(check_apart("--junit", options.junit, options.report));
+  if (options.annotations) {
+    if (context.options.json || options.report == "-" || options.junit == "-") {
+      return save::Error{save::ErrorCode::Usage,
+                         "--annotations needs standard output for itself. Write the other report "
+                         "to a file, with --report FILE or --junit FILE"};
+    }
+    context.printer.yield_stdout();
+  }
+  std::optional<ReportFile> junit;
+  if (options.junit) {
+    SAVE_TRY(opened, ReportFile::open(context, *options.junit, ReportFile::Kind::Junit));
+    junit = opened;
   }
   Replayer replayer(context, options);
-  const auto run = [&] {
-    return with_report_file(
-        context, options.report, options.paths.front(), [&] { return replayer.run(); },
-        replayer.coverage);
-  };
-  if (!options.junit) {
-    return run();
-  }
-  SAVE_TRY(junit, ReportFile::open(context, *options.junit, ReportFile::Kind::Junit));
-  const Exit exit = context.failures.exit_code(options.paths.front(), run());
+  const std::string& first = options.paths.front();
+  const Exit exit = context.failures.exit_code(
+      first,
+      with_report_file(
+          context, options.report, first, [&] { return replayer.run(); }, replayer.coverage));
   if (replayer.cases.empty()) {
     replayer.cases.push_back({"replay", "replay", context.failures.last_message(), {}, true});
   }
-  SAVE_CHECK(junit.write(junit_document(replayer.cases, replayer.messages)));
+  if (exit != Exit::Done && std::ranges::none_of(replayer.annotations, &Annotation::is_error)) {
+    replayer.annotations.push_back(
+        {from_working_directory(first), context.failures.last_message()});
+  }
+  if (options.annotations) {
+    std::cout << (*options.annotations == "github" ? github_annotations
+                                                   : gitlab_annotations)(replayer.annotations);
+  }
+  if (junit) {
+    SAVE_CHECK(junit->write(junit_document(replayer.cases, replayer.messages)));
+  }
   return exit;
 }
 

@@ -1,6 +1,6 @@
 #include "report_file.hpp"
 
-#include "terminal.hpp"
+#include "save/detail/files.hpp"
 
 namespace savetool {
 
@@ -63,8 +63,15 @@ save::Result<void> ReportFile::write(std::string text) const {
   return {};
 }
 
-bool is_same_place(const std::optional<std::string>& a, const std::optional<std::string>& b) {
-  return a && b && os::normal_path(os::absolute(*a)) == os::normal_path(os::absolute(*b));
+save::Result<void> check_apart(const std::string& option, const std::optional<std::string>& file,
+                               const std::optional<std::string>& report) {
+  if (file && report &&
+      save::os::normal_path(save::os::absolute(*file)) ==
+          save::os::normal_path(save::os::absolute(*report))) {
+    return save::Error{save::ErrorCode::Usage,
+                       option + " and --report name the same file; give each its own"};
+  }
+  return {};
 }
 
 Outcome with_report_file(Context& context, const std::optional<std::string>& file,

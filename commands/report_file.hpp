@@ -30,8 +30,9 @@ class ReportFile {
   bool replaces_any_;
 };
 
-/// Whether two options name one file.
-bool is_same_place(const std::optional<std::string>& a, const std::optional<std::string>& b);
+/// Fails if `option` was given the same file as --report.
+save::Result<void> check_apart(const std::string& option, const std::optional<std::string>& file,
+                               const std::optional<std::string>& report);
 
 /// Loads the project, runs `work`, and writes what it reported to `file`, if one is given. A
 /// failure of `work` is reported against `location` and goes into the file too, so that no stale

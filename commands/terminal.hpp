@@ -9,13 +9,11 @@
 #include <string_view>
 #include <vector>
 
-#include "save/detail/files.hpp"
-
 namespace savetool {
 
-namespace os = save::os;
-
-/// Prepares the standard streams, and returns the arguments after the program's name, in UTF-8.
+// The person's side of the program: arguments, standard streams, Ctrl+C and the shell. terminal/
+// has what differs between platforms./// Prepares the standard streams, and returns the arguments
+// after the program's name, in UTF-8.
 std::vector<std::string> start_terminal(int count, char** arguments);
 
 bool input_is_terminal();

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "command_tree.hpp"
+#include "cli/command_tree.hpp"
 
 namespace {
 
@@ -96,41 +96,41 @@ std::string head(const std::string& name, const std::string& summary, const std:
          " \\-\n" + prose(summary) + ".SH SYNOPSIS\n";
 }
 
-std::string exit_codes(const std::string& no) {
-  return ".SH EXIT STATUS\n" + entry("0", "Done, same or valid") +
-         (no.empty() ? "" : entry("1", no)) +
+std::string exit_codes(const std::string& exit_1) {
+  return ".SH EXIT STATUS\n" + entry("0", "The job was done, or the saves are the same or valid") +
+         (exit_1.empty() ? "" : entry("1", "The answer is no: " + exit_1)) +
          entry("2",
-               "The job could not be done: wrong usage, or a save that is missing, unreadable, "
-               "unreachable, over a limit or changed meanwhile; or the run was interrupted");
+               "The job could not be done. The usage was wrong, the command was interrupted, or a "
+               "save is missing, unreadable, too large or was changed by another program");
 }
 
 constexpr const char* kSectionFive =
     ".BR savetool.json (5),\n.BR savetool\\-locations (5),\n.BR savetool\\-reports (5)\n";
 
 std::string command_page(const CommandInfo& command, const std::string& date) {
-  std::string page = head("savetool-" + command.name, command.summary, date) +
-                     bold("savetool " + command.name) + '\n';
-  for (const OptionInfo& option : command.options) {
-    page += option.is_positional() ? term_of(option) + '\n' : "";
-  }
-  return page + '[' + slanted("OPTION") + "...]\n" + options_of(command) + exit_codes(command.no) +
-         ".SH EXAMPLES\n" + lines_and_prose(command.example) + ".SH SEE ALSO\n.BR savetool (1),\n" +
-         kSectionFive;
+  return head("savetool-" + command.name, command.summary, date) +
+         bold("savetool " + command.name) + '\n' +
+         prose(command.usage + (command.usage.empty() ? "" : " ") + "[OPTION...]") +
+         ".SH DESCRIPTION\n" + prose(command.about) + options_of(command) +
+         exit_codes(command.exit_1) + ".SH EXAMPLES\n" + lines_and_prose(command.examples) +
+         ".SH SEE ALSO\n.BR savetool (1),\n" + kSectionFive;
 }
 
 std::string program_page(const CommandTree& tree, const std::string& date) {
-  std::string page = head("savetool", tree.program.summary, date) + bold("savetool") + ' ' +
-                     slanted("COMMAND") + " [" + slanted("ARGUMENT") + "...]\n.SH DESCRIPTION\n" +
+  std::string page = head("savetool", tree.program.summary, date) + bold("savetool") + '\n' +
+                     prose(tree.program.usage) + ".SH DESCRIPTION\n" +
                      lines_and_prose(tree.locations) + ".SH COMMANDS\n";
+  std::string group;
   for (const CommandInfo& command : tree.commands) {
+    page += command.group == group ? "" : ".SS " + command.group + '\n';
+    group = command.group;
     page += entry(bold("savetool-" + command.name) + "(1)", command.summary);
   }
   return page + options_of(tree.program) + ".SH ENVIRONMENT\n" +
          entry(bold("SAVETOOL_PASSWORD"), "The password of an encrypted save") +
-         entry(bold("NO_COLOR"), "If set, --color auto gives no colour") +
-         entry(bold("COLUMNS"), "The width that lines are fitted to") +
-         exit_codes("The answer is no; each command's page says when") + ".SH SEE ALSO\n" +
-         kSectionFive;
+         entry(bold("NO_COLOR"), "If this is set, --color auto prints no colour") +
+         entry(bold("COLUMNS"), "The width at which lines are wrapped") +
+         exit_codes("each command's page says when") + ".SH SEE ALSO\n" + kSectionFive;
 }
 
 }  // namespace

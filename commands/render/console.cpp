@@ -33,17 +33,50 @@ struct Character {
   std::size_t columns;
 };
 
-// `text` is valid UTF-8, and not empty.
+// The first character as a reader sees it: a letter with its accents, or an emoji with its
+// modifiers. `text` is valid UTF-8, and not empty.
 Character first_of(std::string_view text) {
-  utf8proc_int32_t code = 0;
-  const utf8proc_ssize_t size =
-      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                       static_cast<utf8proc_ssize_t>(text.size()), &code);
-  return {static_cast<std::size_t>(std::max<utf8proc_ssize_t>(size, 1)),
-          static_cast<std::size_t>(utf8proc_charwidth(code))};
+  constexpr utf8proc_int32_t kAsEmoji = 0xFE0F;
+  constexpr std::size_t kWide = 2;
+  const auto is_ascii = [&](std::size_t at) {
+    return at == text.size() || static_cast<unsigned char>(text[at]) < 0x80;
+  };
+  if (is_ascii(0) && is_ascii(1)) {
+    return {1, 1};
+  }
+  Character first{0, 0};
+  utf8proc_int32_t state = 0;
+  for (utf8proc_int32_t previous = 0, code = 0; first.bytes < text.size(); previous = code) {
+    const utf8proc_ssize_t size =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()) + first.bytes,
+                         static_cast<utf8proc_ssize_t>(text.size() - first.bytes), &code);
+    if (first.bytes > 0 && utf8proc_grapheme_break_stateful(previous, code, &state)) {
+      break;
+    }
+    first.bytes += static_cast<std::size_t>(std::max<utf8proc_ssize_t>(size, 1));
+    first.columns += code == kAsEmoji ? kWide : static_cast<std::size_t>(utf8proc_charwidth(code));
+  }
+  return {first.bytes, std::min(first.columns, kWide)};
 }
 
-// How many bytes of `text` fit.
+// GitHub's runner obeys a line of a job's log that starts with "::", or that has "##[NAME]"
+// anywhere. Text from a save must not be able to send it such a command.
+std::string without_log_commands(std::string line) {
+  const auto start = std::ranges::find_if(line, [](char c) { return c > ' ' && c <= '~'; });
+  if (std::string_view(start, line.end()).starts_with("::")) {
+    line.replace(start, start + 1, "\\u003a");
+  }
+  for (std::size_t at = line.find("##["); at != std::string::npos; at = line.find("##[", at + 1)) {
+    // A path such as a##[0] or a##[id=x] is left as it is, so that it still works with get.
+    const std::size_t end = line.find_first_of("0123456789=*] ", at + 3);
+    if (end != std::string::npos && (line[end] == ']' || line[end] == ' ')) {
+      line.replace(at + 2, 1, "\\u005b");
+    }
+  }
+  return line;
+}
+
+// How many bytes of `text` fit in so many columns.
 std::size_t bytes_within(std::string_view text, std::size_t columns) {
   std::size_t bytes = 0;
   while (bytes < text.size()) {
@@ -106,7 +139,7 @@ void Console::print(const Line& line) const {
     }
   }
   whole << '\n';
-  *stream_ << whole.view();
+  *stream_ << without_log_commands(std::move(whole).str());
 }
 
 void Console::print_table(std::vector<Line> rows) const {

@@ -25,8 +25,8 @@ std::string for_posix(std::string_view word) {
   return out + '\'';
 }
 
-// Quotes do not keep cmd from expanding % and !, and it takes \" for their end. A word for which
-// that matters gets a caret before all that cmd would act on.
+// cmd expands % and ! even inside quotes, and treats \" as a closing quote. Where that matters,
+// every special character of the word is escaped with a caret.
 std::string for_cmd(std::string_view word) {
   std::string argument = "\"";
   std::size_t backslashes = 0;
@@ -47,7 +47,7 @@ std::string for_cmd(std::string_view word) {
   return out;
 }
 
-// PowerShell takes the typographic single quotes for quotes too.
+// PowerShell also treats typographic single quotes as quotes.
 std::string for_powershell(std::string_view word) {
   std::string out = "'";
   for (std::size_t at = 0; at < word.size(); ++at) {
@@ -76,6 +76,10 @@ std::string shell_command(const std::vector<std::string>& words) {
     line += (line.empty() ? "" : " ") + (is_plain ? word : quoted_word(word));
   }
   return line;
+}
+
+std::string as_argument(const std::string& path) {
+  return (path.starts_with('-') ? "./" : "") + path;
 }
 
 std::string for_users_shell(std::string_view examples) {

@@ -5,20 +5,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "save/detail/files.hpp"
 #include "save/tools.hpp"
-#include "terminal.hpp"
 
 namespace savetool {
 namespace {
 
 constexpr std::size_t kMostOffers = 1000;
-
-const OptionInfo* option_named(const CommandInfo& command, const std::string& name) {
-  const auto found = std::ranges::find_if(command.options, [&](const OptionInfo& option) {
-    return std::ranges::count(option.names, name) > 0;
-  });
-  return found == command.options.end() ? nullptr : &*found;
-}
 
 const OptionInfo* positional_at(const CommandInfo& command, std::size_t index) {
   for (const OptionInfo& option : command.options) {
@@ -31,11 +24,12 @@ const OptionInfo* positional_at(const CommandInfo& command, std::size_t index) {
 
 bool takes_location(const OptionInfo& option) {
   const std::string& kind = option.is_positional() ? option.names.front() : option.type;
-  return kind == "SAVE" || kind == "FROM" || kind == "TO" || kind == "DEST" || kind == "LOCATION";
+  return kind == "SAVE" || kind == "FROM" || kind == "TO" || kind == "DEST" || kind == "OLD" ||
+         kind == "NEW" || kind == "LOCATION";
 }
 
 std::string from_home(const std::string& word) {
-  const std::string home = os::environment("HOME");
+  const std::string home = save::os::environment("HOME");
   return word.starts_with("~/") && !home.empty() ? home + word.substr(1) : word;
 }
 
@@ -61,15 +55,15 @@ class Suggester {
     } else if (word == "--") {
       options_ended_ = true;
     } else if (is_option(word)) {
-      const OptionInfo* option = option_named(*command_, word.substr(0, equals));
+      const OptionInfo* option = command_->option(word.substr(0, equals));
       if (option != nullptr && equals != std::string::npos) {
         take_value(*option, word.substr(equals + 1));
       } else if (option != nullptr && !option->type.empty()) {
         awaited_ = option;
       }
     } else if (command_ == &tree_.program) {
-      const auto named = std::ranges::find(tree_.commands, word, &CommandInfo::name);
-      command_ = named == tree_.commands.end() ? command_ : &*named;
+      const CommandInfo* named = tree_.find(word);
+      command_ = named == nullptr ? command_ : named;
     } else if (const OptionInfo* option = positional_at(*command_, positionals_++)) {
       take_value(*option, word);
     }
@@ -83,7 +77,7 @@ class Suggester {
     if (awaited_ != nullptr) {
       offer_values(*awaited_, word);
     } else if (word.starts_with("--") && !options_ended_ && equals != std::string::npos) {
-      if (const OptionInfo* option = option_named(*command_, word.substr(0, equals))) {
+      if (const OptionInfo* option = command_->option(word.substr(0, equals))) {
         offer_values(*option, word.substr(equals + 1));
       }
       for (Offer& offer : offers_.words) {
@@ -93,7 +87,7 @@ class Suggester {
       for (const OptionInfo& option : command_->options) {
         offers_.words.push_back({option.names.back(), option.help});
       }
-    } else if (command_ == &tree_.program) {
+    } else if (command_ == &tree_.program || (command_->name == "help" && positionals_ == 0)) {
       for (const CommandInfo& command : tree_.commands) {
         offers_.words.push_back({command.name, command.summary});
       }
@@ -190,14 +184,14 @@ class Suggester {
         offers_.words.push_back({'@' + name});
       }
     } else if (has_path) {
-      const std::size_t cut = std::max(colon + 1, typed.find_last_of(os::separators()) + 1);
+      const std::size_t cut = std::max(colon + 1, typed.find_last_of(save::os::separators()) + 1);
       const std::string folder = typed.substr(colon + 1, cut - colon - 1);
-      const auto names = os::list_directory(folder);
+      const auto names = save::os::list_directory(folder);
       for (const std::string& name : names ? *names : std::vector<std::string>()) {
         if (!name.starts_with('.') || typed.size() > cut) {
           offers_.words.push_back(
               {typed.substr(0, cut) + name +
-               (os::has_type(folder + name, os::FileType::Directory) ? "/" : "")});
+               (save::os::has_type(folder + name, save::os::FileType::Directory) ? "/" : "")});
         }
       }
     }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "command_tree.hpp"
+#include "cli/command_tree.hpp"
 
 namespace savetool {
 

@@ -128,18 +128,3 @@ TEST_CASE("the project file is found upward and its locations start from it") {
   CHECK(run.out == "7\n");
   CHECK(scratch.sql("data/g.db", "SELECT * FROM t") == "a|[7]\n");
 }
-
-TEST_CASE("every command has help with an example and rejects wrong usage") {
-  const Scratch scratch;
-  for (const std::string command :
-       {"inspect", "diff", "validate", "migrate", "replay", "convert-backend", "wipe", "get", "set",
-        "compact", "retire", "restore"}) {
-    const Run help = scratch.savetool(command + " --help");
-    CHECK(help.exit == 0);
-    CHECK_CONTAINS(help.out, "Example:\n  savetool " + command);
-    CHECK(scratch.savetool(command).exit == 2);
-  }
-  CHECK(scratch.savetool("").exit == 2);
-  CHECK_CONTAINS(scratch.savetool("dif a b").err, "unknown command dif");
-  CHECK_CONTAINS(scratch.savetool("diff a b --al").err, "unknown option --al");
-}

@@ -112,3 +112,29 @@ TEST_CASE("threads: many fixtures give the same lines in the same order on any n
   CHECK_CONTAINS(alone.out, "599 passed, 1 failed");
   CHECK(scratch.savetool("replay . -j4").out == alone.out);
 }
+
+TEST_CASE("annotations name each failed fixture and each gap, with their text escaped") {
+  const Scratch scratch;
+  scratch.write("savetool.json", R"({"root":{"version":3,"versionPath":"v","steps":[
+      {"from":1,"to":2,"ops":[]},{"from":2,"to":3,"ops":[]}]}})");
+  scratch.write("saves/a,b.json", R"({"v":2,"t":"5%"})");
+  scratch.write("saves/a,b.expected.json", R"({"v":3,"t":"6%"})");
+  const Run github = scratch.savetool("replay saves --annotations github");
+  CHECK(github.exit == 1);
+  CHECK(github.out.starts_with("::error file=saves/a%2Cb.json,line=1,title=savetool replay::FAIL"));
+  CHECK_CONTAINS(github.out, R"("6%25" -> "5%25"%0A)");
+  CHECK_CONTAINS(github.out, "\n::warning file=savetool.json,line=1,");
+  CHECK(std::ranges::count(github.out, '\n') == 2);
+  CHECK_CONTAINS(github.err, "1 fixture: 0 passed, 1 failed");
+
+  const auto gitlab =
+      nlohmann::json::parse(scratch.savetool("replay saves --annotations gitlab --strict").out);
+  REQUIRE(gitlab.size() == 2);
+  CHECK(gitlab[0]["location"]["path"] == "saves/a,b.json");
+  CHECK(gitlab[1]["severity"] == "major");
+  CHECK(gitlab[0]["fingerprint"] != gitlab[1]["fingerprint"]);
+
+  CHECK(scratch.savetool("replay saves --annotations github --json").exit == 2);
+  scratch.write("savetool.json", "{");
+  CHECK_CONTAINS(scratch.savetool("replay saves --annotations github").out, "::error file=saves,");
+}

@@ -28,6 +28,26 @@ TEST_CASE("columns line up after combining accents and wide symbols") {
                  "  e\u0301e  1 B  1\n  \u26a1  1 B  2\n  ab  1 B  3\n");
 }
 
+TEST_CASE("an emoji of several code points takes two columns") {
+  const Scratch scratch;
+  // A family, a flag, a thumb with a skin tone, and a heart with a variation selector.
+  for (const std::string emoji : {"\U0001F468\u200D\U0001F469\u200D\U0001F467",
+                                  "\U0001F1E9\U0001F1EA", "\U0001F44D\U0001F3FD", "\u2764\uFE0F"}) {
+    scratch.write("a.json", "{\"" + emoji + R"(":1,"abcd":2})");
+    CHECK_CONTAINS(scratch.savetool("inspect a.json").out,
+                   "  " + emoji + "    1 B  1\n  abcd  1 B");
+  }
+}
+
+TEST_CASE("text from a save cannot send a command to a CI runner") {
+  const Scratch scratch;
+  scratch.write("a.json", zoa({{"::error::x", 1, R"({"a":"##[group]y"})"}}));
+  scratch.write("b.json", zoa({{"::error::x", 1, R"({"a":1})"}}));
+  const std::string out = scratch.savetool("diff a.json b.json").out;
+  CHECK_CONTAINS(out, "\\u003a:error::x\n");
+  CHECK_CONTAINS(out, "##\\u005bgroup]y");
+}
+
 TEST_CASE("inspect lists the keys of a prefs file") {
   const Scratch scratch;
   scratch.write("a.json", "[1]");

@@ -1,4 +1,4 @@
-"""Holds the manual to the built program: its schemas, and the commands of its tutorial."""
+"""Holds the manual to the built program: its schemas, its links and its examples."""
 import json
 import os
 import re
@@ -10,9 +10,20 @@ from pathlib import Path
 
 from jsonschema import Draft7Validator
 
-SOURCE = Path(__file__).resolve().parents[2]
+from pages import SOURCE, run_page
 
-# Each with the definition that its output must fit, in an order in which each can run.
+PATH = os.environ["SAVETOOL_FOLDER"] + os.pathsep + os.environ["PATH"]
+
+# The exit code of each command in a guide. check_install.py runs the guide that needs a compiler.
+GUIDES = {
+    "bug-report": [0, 1, 1, 1, 0, 0, 1, 0, 1],
+    "ci": [0, 0, 1, 1],
+    "live-database": [0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0],
+    "migration": [0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0],
+    "unknown-save": [0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 2, 0, 0, 2, 0, 0, 2],
+}
+
+# Each with the definition that its output must match, in an order in which each can run.
 COMMANDS = [
     ("inspect", "inspect zoa/after.json cocoflow/v1-edge wyrd/binary/wal/save.bin xml/colony.xml"),
     ("validate", "validate zoa/after.json bksavegame/interrupted.xml cut.json"),
@@ -78,13 +89,11 @@ class Docs(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def shell(self, command, errors=subprocess.PIPE):
-        path = os.environ["SAVETOOL_FOLDER"] + os.pathsep + os.environ["PATH"]
+    def shell(self, command):
         return subprocess.run(["bash", "-c", command], cwd=self.folder, text=True, check=False,
-                              env={**os.environ, "PATH": path}, stdout=subprocess.PIPE,
-                              stderr=errors)
+                              env={**os.environ, "PATH": PATH}, capture_output=True)
 
-    def test_reports_fit_their_schemas(self):
+    def test_reports_match_their_schemas(self):
         schema = published("reports.schema.json")
         definitions = closed(schema["definitions"])
         shutil.copytree(SOURCE / "fixtures", self.folder, dirs_exist_ok=True)
@@ -139,27 +148,68 @@ class Docs(unittest.TestCase):
         run = self.shell(f"cd '{SOURCE}' && {example[1]} && COLUMNS=120 {example[2]}")
         self.assertEqual(run.stdout[:len(example[3])], example[3])
 
-    def run_page(self, name):
-        """A block after a line that ends in "`FILE`:" is that file; a console block is run."""
-        page = (SOURCE / "docs" / name).read_text()
+    def exit_codes_of(self, page, folder):
         codes = []
-        blocks = re.findall(r"(?ms)(?:`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```", page)
-        for file, kind, body in blocks:
-            if kind != "console":
-                (self.folder / file).parent.mkdir(parents=True, exist_ok=True)
-                (self.folder / file).write_text(body)
-                continue
-            for command, shown in re.findall(r"(?ms)^\$ ([^\n]*)\n(.*?)(?=^\$ |\Z)", body):
-                run = self.shell(command, subprocess.STDOUT)
-                self.assertEqual(run.stdout, shown, command)
-                codes.append(run.returncode)
+        for command, shown, run in run_page(page, folder, {"PATH": PATH}):
+            self.assertEqual(run.stdout, shown, command)
+            codes.append(run.returncode)
         return codes
 
-    def test_the_guide_to_fixes_prints_what_it_shows(self):
-        self.assertEqual(self.run_page("fixing.md"), [0, 0, 0, 0, 1, 0, 1, 0, 0, 0])
+    def test_the_guides_print_what_they_show(self):
+        guides = {page.stem: page for page in SOURCE.glob("docs/guides/*.md")}
+        self.assertEqual(set(guides), {*GUIDES, "runtime"})
+        for name, page in guides.items():
+            with self.subTest(name):
+                self.assertNotIn("```sh", page.read_text(), "only console blocks are run")
+                if name in GUIDES:
+                    self.assertEqual(self.exit_codes_of(page, self.folder / name), GUIDES[name])
 
-    def test_the_tutorial_prints_what_it_shows(self):
-        self.assertEqual(self.run_page("tutorial.md"), [0, 0, 0, 0, 0, 0, 1])
+    def test_each_reference_page_opens_with_an_example_that_prints_what_it_shows(self):
+        for page in SOURCE.glob("docs/reference/[a-z]*.md"):
+            with self.subTest(page.name):
+                self.assertRegex("".join(page.read_text().splitlines(True)[:16]), "(?m)^```")
+                self.exit_codes_of(page, self.folder / page.stem)
+
+    def test_the_ci_recipes_annotate_a_failure_and_pass_without_it(self):
+        self.exit_codes_of(SOURCE / "docs/guides/ci.md", self.folder)
+        program = Path(os.environ["SAVETOOL_FOLDER"]) / "savetool"
+        self.shell(f"mkdir tools && ln -s '{program}' savetool && "
+                   "tar czf tools/savetool-0-portable-x86_64.tar.gz savetool && rm savetool")
+
+        def run_job(file, step):
+            steps = re.findall(rf"(?m)^ +{step}(.*)", (self.folder / file).read_text())
+            self.assertEqual(len(steps), 2)
+            return self.shell(" && ".join(steps))
+
+        for is_broken in (True, False):
+            github = run_job(".github/workflows/saves.yml", "- run: ")
+            gitlab = run_job(".gitlab-ci.yml", "- ")
+            self.assertEqual([github.returncode, gitlab.returncode], [int(is_broken)] * 2)
+            files = ["saves/next.json"] * is_broken
+            self.assertEqual(re.findall(r"(?m)^::error file=([^,]*),", github.stdout), files)
+            issues = json.loads((self.folder / "annotations.json").read_text())
+            self.assertEqual([issue["location"]["path"] for issue in issues], files)
+            self.assertEqual("<failure" in (self.folder / "replay.xml").read_text(), is_broken)
+            (self.folder / "saves/next.json").unlink(missing_ok=True)
+
+    def test_each_link_leads_to_a_page_and_a_heading(self):
+        def prose(page):
+            return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+
+        linked = set()
+        pages = [SOURCE / "README.md", *SOURCE.glob("docs/**/*.md")]
+        for page in pages:
+            text = re.sub(r"`[^`\n]*`", "", prose(page))
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    target = (page.parent / (path or page.name)).resolve()
+                    self.assertTrue(target.exists())
+                    linked.add(target / "README.md" if target.is_dir() else target)
+                    if anchor:
+                        self.assertIn(anchor, [
+                            re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+                            for heading in re.findall(r"(?m)^#+ (.*)", prose(target))])
+        self.assertEqual(set(pages) - linked, set())
 
 
 if __name__ == "__main__":

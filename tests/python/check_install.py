@@ -6,7 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[2]
+from pages import SOURCE, run_page
+
 PROGRAMS = Path(os.environ["SAVETOOL_FOLDER"])
 
 
@@ -47,7 +48,18 @@ class Installed(unittest.TestCase):
                    "-DCMAKE_PREFIX_PATH=\"$PWD/moved\" && cmake --build game")
         self.assertIn("Night 1", self.shell("game/lantern play island"))
 
-    def test_the_guides_build_by_pkg_config_and_print_what_they_show(self):
+    def test_the_guide_for_games_prints_what_it_shows(self):
+        library = next(self.tree.glob("lib*/libsave.so")).parent
+        variables = {"PATH": f"{self.tree / 'bin'}:{os.environ['PATH']}",
+                     "PKG_CONFIG_PATH": str(library / "pkgconfig"), "LD_LIBRARY_PATH": str(library)}
+        codes = []
+        for command, shown, run in run_page(SOURCE / "docs/guides/runtime.md",
+                                            self.folder / "guide", variables):
+            self.assertEqual(run.stdout, shown, command)
+            codes.append(run.returncode)
+        self.assertEqual(codes, [0, 0, 1, 0, 0, 0, 0, 0, 0, 0])
+
+    def test_the_reference_programs_build_by_pkg_config_and_print_what_they_show(self):
         """A page's C++ blocks are one program, and its text block is the output."""
         for name in ["library", "runtime", "slots", "structs", "worlds", "c-api"]:
             page = (SOURCE / f"docs/reference/{name}.md").read_text()
@@ -76,11 +88,10 @@ class Installed(unittest.TestCase):
             lines = self.shell(f"moved/bin/savetool __complete fish '{line}'").splitlines()
             return {each.split("\t")[0] for each in lines[1:]}
 
-        commands = re.findall(r"(?m)^  ([a-z-]+) ",
-                              self.shell("moved/bin/savetool --help").split("Commands:")[1])
+        commands = re.findall(r"(?m)^  ([a-z][a-z-]+)  ", self.shell("moved/bin/savetool --help"))
         self.assertEqual(set(commands), offers("savetool "))
         for command in commands:
-            options = set(re.findall(r"(?m)^  (?:-\w,)?(--[a-z-]+)",
+            options = set(re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)",
                                      self.shell(f"moved/bin/savetool {command} --help")))
             page = (self.tree / f"share/man/man1/savetool-{command}.1").read_text()
             self.assertEqual(options, offers(f"savetool {command} --"))

@@ -5,6 +5,8 @@
 
 #include <csignal>
 
+#include "save/detail/files.hpp"
+
 namespace savetool {
 namespace {
 
@@ -32,7 +34,7 @@ bool errors_are_terminal() {
 }
 
 bool terminal_has_escapes() {
-  return os::environment("TERM") != "dumb";
+  return save::os::environment("TERM") != "dumb";
 }
 
 std::size_t output_columns() {

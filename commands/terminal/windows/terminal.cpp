@@ -12,6 +12,8 @@
 #include <shellapi.h>
 #include <tlhelp32.h>
 
+#include "save/detail/files.hpp"
+
 namespace savetool {
 namespace {
 
@@ -43,7 +45,7 @@ class ConsoleStream final : public std::stringbuf {
 
  private:
   int sync() override {
-    const std::wstring text = os::wide(view());
+    const std::wstring text = save::os::wide(view());
     str("");
     DWORD written = 0;
     return text.empty() || WriteConsoleW(console_, text.data(), static_cast<DWORD>(text.size()),
@@ -86,7 +88,7 @@ std::vector<std::string> start_terminal(int /*count*/, char** /*arguments*/) {
   wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
   std::vector<std::string> arguments;
   for (int i = 1; i < count; ++i) {
-    arguments.push_back(os::narrow(words[i]));
+    arguments.push_back(save::os::narrow(words[i]));
   }
   LocalFree(words);
   return arguments;
@@ -105,7 +107,7 @@ bool errors_are_terminal() {
 }
 
 bool terminal_has_escapes() {
-  return !ConsoleStream::shows_escapes && os::environment("TERM") != "dumb";
+  return !ConsoleStream::shows_escapes && save::os::environment("TERM") != "dumb";
 }
 
 // An older console starts a new line as soon as the last column is filled, so that one stays free.
@@ -119,9 +121,9 @@ std::size_t output_columns() {
 // Git Bash sets SHELL, as does a Linux shell that starts Wine. The shells of Windows do not.
 Shell users_shell() {
   static const std::wstring parent = parent_program();
-  return parent == L"powershell.exe" || parent == L"pwsh.exe"       ? Shell::PowerShell
-         : parent == L"cmd.exe" || os::environment("SHELL").empty() ? Shell::Cmd
-                                                                    : Shell::Posix;
+  return parent == L"powershell.exe" || parent == L"pwsh.exe"             ? Shell::PowerShell
+         : parent == L"cmd.exe" || save::os::environment("SHELL").empty() ? Shell::Cmd
+                                                                          : Shell::Posix;
 }
 
 StopRequest::StopRequest() {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "save/detail/files.hpp"
 #include "save/detail/names.hpp"
 #include "terminal.hpp"
 
@@ -10,9 +11,9 @@ namespace savetool {
 namespace {
 
 std::string folded(std::string_view name) {
-  std::wstring text = os::wide(name);
+  std::wstring text = save::os::wide(name);
   CharUpperBuffW(text.data(), static_cast<DWORD>(text.size()));
-  return os::narrow(text);
+  return save::os::narrow(text);
 }
 
 // Where the first wildcard is. The question mark of the prefix for long paths is none.
@@ -23,7 +24,7 @@ std::size_t first_wildcard(const std::string& path) {
 void add_matches(const std::string& path, std::vector<std::string>& matches) {
   const std::size_t wildcard = first_wildcard(path);
   if (wildcard == std::string::npos) {
-    if (!os::file_identity(path).empty()) {
+    if (!save::os::file_identity(path).empty()) {
       matches.push_back(path);
     }
     return;
@@ -32,7 +33,7 @@ void add_matches(const std::string& path, std::vector<std::string>& matches) {
   const std::size_t end = std::min(path.find_first_of("/\\", wildcard), path.size());
   const std::string pattern = folded(path.substr(start, end - start));
   // Windows' own matching also tries short names, so that *.sav would match a.saved.
-  const auto names = os::list_directory(path.substr(0, start));
+  const auto names = save::os::list_directory(path.substr(0, start));
   for (const std::string& name : names ? *names : std::vector<std::string>()) {
     if ((name[0] != '.' || pattern[0] == '.') && save::matches_glob(pattern, folded(name))) {
       add_matches(path.substr(0, start) + name + path.substr(end), matches);

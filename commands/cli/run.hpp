@@ -1,4 +1,4 @@
-// The command line.
+// The entry point of savetool.
 #pragma once
 
 namespace savetool {
