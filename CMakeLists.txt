@@ -73,7 +73,7 @@ function(precompile_headers target)
     <vector> ${ARGN})
 endfunction()
 
-# The files that fit the patterns, at any depth, without the other platform's.
+# The files that match the patterns, at any depth, without the other platform's.
 function(find_sources variable)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
   if(WIN32)

@@ -13,7 +13,7 @@
 namespace savetool {
 namespace {
 
-// The second is loaded after a failure of the first only if it is large, or with `needs_both`.
+// If the first save fails to load, the second is loaded only if it is large or `needs_both` is set.
 std::pair<save::Result<save::Document>, save::Result<save::Document>> load_sides(
     const Context& context, const save::Result<save::Slot>& earlier,
     const save::Result<save::Slot>& later, bool needs_both) {
@@ -30,8 +30,8 @@ std::pair<save::Result<save::Document>, save::Result<save::Document>> load_sides
   return {first, first || needs_both ? load(later) : first};
 }
 
-// Beside a zip or a tree, a plain folder is a tree. A stream can be read only once, so it is not
-// looked at.
+// A plain folder that is compared with a zip or a tree is treated as a tree. A stream can be read
+// only once, so it is not looked at.
 save::Result<save::Store> as_store_beside(Context& context, const save::Store& store,
                                           const save::Store& other) {
   const save::Result<save::Slot> slot = other.slot();
@@ -135,7 +135,8 @@ Outcome run_diff(Context& context, const DiffOptions& options) {
   context.printer.redirect(text);
   Outcome outcome = print_diff(context, options);
   context.printer.redirect(std::cout);
-  // After a failure there is nothing to write, unless it was one slot's or went into a JSON report.
+  // After a failure, the file is written only if a single slot failed or the error is in a JSON
+  // report.
   if (!text.view().empty()) {
     if (save::Result<void> written = file.write(std::move(text).str()); !written) {
       context.failures.fail(*options.file, written.error());

@@ -209,7 +209,7 @@ class StoreDiffer {
     }
   }
 
-  // The log of a world has been applied, and so compared already.
+  // A world's log is applied when it is read, so its contents have already been compared.
   void add_companions(save::SaveDiffReport& report, const save::Bundle& before,
                       const save::Bundle& after, bool are_worlds) {
     std::set<std::string> parts;
@@ -239,7 +239,7 @@ class StoreDiffer {
   static std::optional<std::string> path_in(const save::Store& store, const std::string& relative) {
     const std::string path = save::os::join(*store.folder(), relative);
     const save::Result<save::os::FileType> type = save::os::file_type(path);
-    // The type is also unknown where a file stands in the place of the path's folder.
+    // The type is also unknown if one of the path's folders is really a file.
     const bool is_absent =
         type ? *type == save::os::FileType::Missing && !save::os::link_target(path)
              : !save::os::has_type(path.substr(0, path.find_last_of(save::os::separators())),

@@ -103,7 +103,7 @@ class StoreEdit {
     const Console out = options_.destination.dry_run ? context_.printer.out() : loop_.out();
     if (out.prints() && report.changes.has_changes()) {
       out.print(slot.location(), Style::Bold);
-      // How lists were paired would be said again for every slot.
+      // The notes on how lists were matched would be repeated for every slot.
       save::SaveDiffReport shown = report.changes;
       for (save::SaveDiffEntry& entry : shown.entries) {
         entry.matches.clear();

@@ -13,7 +13,8 @@
 namespace savetool {
 namespace {
 
-// For a script, a line has only what get takes, with tabs between. A terminal shows the value too.
+// For a script, a line has only the arguments for get, separated by tabs. A terminal shows the
+// value too.
 void print_occurrences(const Context& context, const FindOptions& options, const std::string& save,
                        const std::vector<save::Occurrence>& found) {
   const Console out = context.printer.out();

@@ -19,7 +19,8 @@ save::Result<std::vector<save::Document>> read_samples(Context& context,
   }
   SAVE_TRY(store, context.loader.open(location));
   SAVE_TRY(slots, context.loader.select(store));
-  // What replay expects of a fixture was written by the steps, and not by the game.
+  // A fixture's expected result was written by the steps and not by the game, so it is not a
+  // sample.
   if (slots.size() > 1) {
     std::erase_if(slots,
                   [](const save::Slot& slot) { return slot.id().name.ends_with(".expected"); });
@@ -56,6 +57,10 @@ save::Result<save::Written> write_project(Context& context, const std::string& f
                              : with_advice(draft.notes[i], {&hint->second, 1}));
   }
   return save::Written{slot.location(), outcome};
+}
+
+std::string destination_text(const save::Written& written) {
+  return written.location == "-" ? "to standard output" : written.location;
 }
 
 void print_step(const Console& out, const save::DraftedStep& step) {
@@ -101,8 +106,9 @@ void print_draft(const Console& out, const save::StepsDraft& draft, const save::
   }
   out.print(
       {{written.outcome == save::WriteOutcome::Unchanged ? "Unchanged: " : "Wrote ", Style::Good},
-       {fmt::format("{}, with {}{}.", written.location, plural(draft.steps.size(), "new step"),
-                    todo > 0 ? " and " + plural(todo, "todo") + " to settle" : "")}});
+       {fmt::format("{}, with {}{}.", destination_text(written),
+                    plural(draft.steps.size(), "new step"),
+                    todo > 0 ? " and " + plural(todo, "todo") + " to resolve" : "")}});
 }
 
 }  // namespace
@@ -120,7 +126,7 @@ Outcome run_init(Context& context, const InitOptions& options) {
   context.printer.report([&] { return json_reports().init(draft, samples.size(), written); });
   context.printer.out().print(
       {{"Wrote ", Style::Good},
-       {written.location + " from " + plural(samples.size(), "save") + '.'}});
+       {destination_text(written) + " from " + plural(samples.size(), "save") + '.'}});
   return Exit::Done;
 }
 

@@ -277,7 +277,7 @@ class Inspector {
     return report.valid() ? Exit::Done : Exit::No;
   }
 
-  // A long table is lined up a piece at a time.
+  // A long table is aligned and printed in batches of rows.
   void add_row(Line row) {
     constexpr std::size_t kRowsAtOnce = 500;
     if (rows_.size() == kRowsAtOnce) {

@@ -53,7 +53,8 @@ void print_statuses(const Console& out, const save::Document& document,
   if (report.root) {
     add("root", *report.root);
   }
-  // The records of a world get one line for each type and outcome, and so do many files.
+  // A world's records are summarised in one line for each type and outcome, as are the files of a
+  // large save.
   constexpr std::ptrdiff_t kMostFiles = 20;
   std::ptrdiff_t failed_files = 0;
   const bool folds_files =

@@ -13,12 +13,15 @@ inline constexpr std::string_view kCannotKnow =
     "Names and chat are not detected. Read the result, and add --private PATH for anything else "
     "that is private";
 
-/// Loads the project. From this call on, no message shows a private value that is known by then.
+/// Loads the project. After this call, messages hide every private value that has been found so
+/// far.
 save::Result<void> start_redacting(Context& context, const save::RedactOptions& options);
-/// Learns from a save, if it could be read. A failure shows again when the save is redacted.
+/// Collects a save's private values. If it cannot be read, the error is reported later, when it is
+/// redacted.
 void learn_loaded(Context& context, const save::Result<save::Document>& document,
                   bool also_migrated);
-/// Learns from every save in the store, and from its other files. What cannot be read is skipped.
+/// Collects the private values of every save in the store, and of its other files. What cannot be
+/// read is skipped.
 void learn_store(Context& context, const save::Store& store, bool also_migrated = false);
 
 /// Redacts the names of the two sides, and what the command has added to their report. The

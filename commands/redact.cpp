@@ -36,7 +36,7 @@ void print_copy(const Console& out, const RedactOptions& options, const std::str
   }
 }
 
-// A slot that takes its name from its source must not take a private one.
+// If the copy is named after its source, that name is redacted too.
 save::Result<save::Slot> place_with_stand_ins(Context& context, const save::Store& destination,
                                               const save::Slot& place) {
   const std::optional<std::string> folder = destination.folder();

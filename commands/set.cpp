@@ -108,7 +108,8 @@ class Setter {
     SAVE_CHECK(written);
     context_.printer.report(
         [&] { return save::JsonReports::set(slot.location(), changes, *written); });
-    // Where sections have versions of their own, their owners load nothing from the root.
+    // If the sections have their own versions, the game reads only those, and would miss a value in
+    // the root.
     const bool has_payloads = !document.sections().empty() && document.sections()[0].version;
     if (!options_.address.section && has_payloads && !changes.empty() &&
         !changes.front().old_value) {

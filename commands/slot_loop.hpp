@@ -55,7 +55,7 @@ class SlotLoop {
   std::size_t slots() const { return slots_; }
   /// The slots that a condition left out. They are not among slots().
   std::size_t left_out() const { return left_out_; }
-  /// Whether one save is going to another place. It must arrive there even if nothing changes it.
+  /// Whether a single save that was not selected must still be copied to the destination.
   /// One that lacks the section has an error to report instead.
   bool copies_unchanged(const Plan& left_out) const {
     return store_.names_one_slot() && options_.destination && !left_out.finish;
@@ -68,7 +68,7 @@ class SlotLoop {
   /// Whether a slot with no warning or failure is only counted from now on. Its planner then keeps
   /// no document or report, which would be slow to free on another thread.
   bool only_counts() const { return muted_ && !context_.printer.wants_reports(); }
-  /// Adds any sound backups to an error from Document::parse(). This reads storage, so a planner
+  /// Adds any intact backups to an error from Document::parse(). This reads storage, so a planner
   /// must not call it.
   save::Error with_backups_named(const save::Slot& slot, const save::Bundle& bundle,
                                  const save::Error& error) const;

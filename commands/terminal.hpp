@@ -1,5 +1,5 @@
-// The person's side of the program: arguments, standard streams, Ctrl+C and the shell. terminal/
-// has what differs between platforms.
+// The program's arguments, the standard streams, Ctrl+C and the user's shell. The code that differs
+// between platforms is in terminal/.
 #pragma once
 
 #include <atomic>
@@ -11,9 +11,7 @@
 
 namespace savetool {
 
-// The person's side of the program: arguments, standard streams, Ctrl+C and the shell. terminal/
-// has what differs between platforms./// Prepares the standard streams, and returns the arguments
-// after the program's name, in UTF-8.
+/// Prepares the standard streams, and returns the arguments after the program's name, in UTF-8.
 std::vector<std::string> start_terminal(int count, char** arguments);
 
 bool input_is_terminal();
@@ -21,16 +19,16 @@ bool output_is_terminal();
 bool errors_are_terminal();
 /// Whether a terminal acts on escape sequences, and does not show them.
 bool terminal_has_escapes();
-/// 0 if standard output is no terminal.
+/// 0 if standard output is not a terminal.
 std::size_t output_columns();
 
 enum class Shell : std::uint8_t { Posix, Cmd, PowerShell };
 
-/// The shell that started this program, as far as that can be told.
+/// The shell that started this program, as far as that can be detected.
 Shell users_shell();
 
-/// While one lives, the first Ctrl+C or SIGTERM only asks to stop. A second one ends the process,
-/// which is as safe as any crash.
+/// While an instance exists, the first Ctrl+C or SIGTERM only asks to stop. A second one ends the
+/// process, which is as safe as any crash.
 class StopRequest {
  public:
   StopRequest();

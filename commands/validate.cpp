@@ -54,7 +54,8 @@ class Validator {
       }};
     }
     SAVE_CHECK(document);
-    // A save too damaged for the condition is validated, which says what is wrong with it.
+    // If damage keeps the condition from running, the save is validated anyway, to report that
+    // damage.
     auto left_out = where_.leave_out(*document);
     if (left_out && *left_out) {
       return std::move(**left_out);

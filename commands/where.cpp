@@ -36,7 +36,8 @@ save::Result<std::optional<SlotLoop::Plan>> Where::leave_out(const save::Documen
                                             },
                                         .is_selected = false});
   }
-  // Threads only read these two in the usual case, so that they do not fight for the cache line.
+  // In the usual case, threads only read these two values, which avoids contention for the cache
+  // line.
   if (!has_answer_ || limits_in_a_row_ > 0) {
     has_answer_ = true;
     limits_in_a_row_ = 0;

@@ -1,4 +1,4 @@
-// --where: leaves out the slots whose content does not fit a condition.
+// --where: leaves out the slots whose content does not meet a condition.
 #pragma once
 
 #include <atomic>

@@ -21,7 +21,8 @@ std::string_view verb_of(const Row& row) {
   return kVerbs.at(static_cast<std::size_t>(row.counts.operation()));
 }
 
-// The last member below step `first`. A coordinate such as `x` goes by the member that holds it.
+// The last member below step `first`. For a coordinate such as `x`, this is the member that holds
+// it.
 std::string_view last_member(const Branch::Leaf& leaf, std::size_t first) {
   for (std::size_t i = leaf.steps.size(); i-- > first;) {
     if (!leaf.steps[i].starts_with('[') && (leaf.steps[i].size() > 1 || i == first + 1)) {
@@ -98,10 +99,10 @@ Row Branch::sum() const {
   return sum;
 }
 
-std::vector<std::string> Branch::gist(std::size_t width) const {
+std::vector<std::string> Branch::summary(std::size_t width) const {
   constexpr std::size_t kMostItems = 3;
   if (const Branch deeper = deepened(); deeper.depth > depth && leaves.size() > 1) {
-    std::vector<std::string> words = deeper.gist(width);
+    std::vector<std::string> words = deeper.summary(width);
     words.front().insert(0, std::string(steps_between(leaves.front(), depth, deeper.depth)) + ": ");
     return words;
   }
@@ -115,7 +116,7 @@ std::vector<std::string> Branch::gist(std::size_t width) const {
   const auto is_single = [](const Branch& part) {
     return part.leaves.size() == 1 && !part.leaves.front().row->is_fold();
   };
-  // Among single values, a counter such as the money is shorter than a position or an id.
+  // Shorter values come first, since a counter such as money matters more than a position or an id.
   std::vector<std::pair<std::size_t, std::string>> ranked;
   for (const Branch& shallow : parts) {
     const Branch part = shallow.deepened();

@@ -24,14 +24,14 @@ struct Branch {
 
   /// One branch for each next step, in the order of their first rows.
   std::vector<Branch> split() const;
-  /// This branch, taken as deep as all its rows go together.
+  /// This branch, extended by every further path step that all its rows share.
   Branch deepened() const;
   std::string_view path() const;
   /// One row with the path, counts and names of all. Its text is empty.
   Row sum() const;
   /// What changed below the path, as phrases of at most about `width` columns. Single values come
   /// first.
-  std::vector<std::string> gist(std::size_t width) const;
+  std::vector<std::string> summary(std::size_t width) const;
 
   std::vector<Leaf> leaves;
   std::size_t depth = 0;  ///< How many steps the rows share.

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostNames = 300;
 constexpr std::size_t kNamesIndent = 16;  // The indent of a list of names, and its label.
-constexpr std::size_t kLeastGist = 50;
+constexpr std::size_t kShortestSummary = 50;
 
 // How many names each fold may list, so that all the folds together list at most kMostNames.
 std::size_t names_for_each(std::span<const Block> blocks) {
@@ -119,8 +119,8 @@ class FoldTree {
     Row row = branch.sum();
     row.text = plural(row.counts.total(), "change") + ": ";
     const std::size_t used = row.path.size() + row.text.size() + 8;
-    const std::size_t room = std::max(usable_width(width_), used + kLeastGist) - used;
-    row.text += packed(branch.gist(room), room, 1).front();
+    const std::size_t room = std::max(usable_width(width_), used + kShortestSummary) - used;
+    row.text += packed(branch.summary(room), room, 1).front();
     return row;
   }
 

@@ -15,12 +15,13 @@ namespace savetool {
 std::vector<std::string> packed(std::span<const std::string> words, std::size_t width,
                                 std::size_t most);
 
-/// The columns to fill with names and gists. `width` is the terminal's, or 0 if there is none.
+/// The number of columns that names and summaries may fill. `width` is the terminal's, or 0 if
+/// there is none.
 std::size_t usable_width(std::size_t width);
 /// About how many lines the blocks take once their vanished names are listed.
 std::size_t count_lines(std::span<const Block> blocks, std::size_t width);
 
-/// Replaces rows by folds until the blocks take about `most_lines`. What lies near the top of a
+/// Replaces rows by folds until the blocks take about `most_lines`. What is near the top of a
 /// save is folded last.
 void fold_to_fit(std::vector<Block>& blocks, std::size_t most_lines, std::size_t width);
 

@@ -116,7 +116,7 @@ class BlockBuilder {
   };
   using Planned = std::pair<Alike*, const save::Change*>;
 
-  // The visit for a section as a whole has a null change.
+  // When a whole section is visited, the change is null.
   template <class Visit>
   void for_each_row(const save::SaveDiffEntry& entry, const Visit& visit) const {
     if (is_one_sided(entry) || (!entry.entity.empty() && entry.old_version != entry.new_version)) {
@@ -154,7 +154,7 @@ class BlockBuilder {
     return row;
   }
 
-  // The text of a change that only joins a fold is never shown, and so not made.
+  // A change that is only counted in a fold is never shown, so its text is not built.
   Row change_row(const save::Change& change, bool needs_text) const {
     Row row = needs_text ? row_of(change, style_) : Row{Counts(change.operation), {}};
     row.vanished = vanished_by(change);
@@ -296,7 +296,7 @@ bool is_tiny(const save::Change& change) {
   if (is_integer(*change.old_value) && is_integer(*change.new_value)) {
     return false;
   }
-  // Past 2^40, a double may not tell two numbers apart that differ by more than kTiny.
+  // Past 2^40, two numbers that differ by more than kTiny may round to the same double.
   constexpr double kLargest = 0x1p40;
   const std::optional<double> before = number_in(*change.old_value);
   const std::optional<double> after = number_in(*change.new_value);

@@ -16,7 +16,8 @@ struct DiffStyle {
   bool list_noise = false;
   bool shows_all = false;    ///< Show whole values, and do not fold similar changes into one row.
   bool only_counts = false;  ///< For --stat.
-  /// Fold the numbers that barely moved. A step's changes have none that are of no interest.
+  /// Fold the numbers that barely moved. This is off for a migration step, where every change
+  /// matters.
   bool folds_tiny = false;
 };
 
@@ -47,7 +48,7 @@ struct Row {
   std::string text{};
   std::string remark{};
   std::string item_name{};
-  /// The path of the list or object that it is in. A fold's may have wildcards.
+  /// The path of the list or object that contains it. For a fold, this may have wildcards.
   std::string container{};
   Names vanished{};
   Names appeared{};
@@ -72,7 +73,7 @@ std::vector<Block> blocks_of(std::span<const save::SaveDiffEntry> entries, DiffS
 bool is_one_sided(const save::SaveDiffEntry& entry);
 /// Whether the entry differs by more than noise.
 bool really_differs(const save::SaveDiffEntry& entry);
-/// Whether a number that is no integer moved by less than kTiny.
+/// Whether a number that is not an integer moved by less than kTiny.
 bool is_tiny(const save::Change& change);
 /// "game.bag v2 -> v3", or "root".
 std::string title_of(const save::SaveDiffEntry& entry);

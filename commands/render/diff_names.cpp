@@ -44,7 +44,7 @@ std::string_view unquoted(std::string_view text) {
              : text;
 }
 
-// Without a label, a member goes by its name, a keyed item by its key, and text by itself.
+// Without a label, a member is shown by its name, a keyed item by its key, and text as it is.
 Names named(const save::Change& change, const std::string& value, const std::string& label) {
   const std::string_view step = last_step(change.path);
   std::string name;

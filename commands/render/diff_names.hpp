@@ -29,7 +29,7 @@ class Names {
   /// The empty name stands for the things that have none.
   void add(const std::string& name, std::size_t count = 1);
   void add(const Names& other);
-  /// The names that are left when each name of `other` has cancelled one of these.
+  /// These names, with one occurrence removed for each that `other` has.
   Names without(const Names& other) const;
 
   bool empty() const { return names_.empty(); }

@@ -19,7 +19,7 @@ struct Place {
   std::size_t rank;  // Where not all places fit, those of the lowest rank get a row.
 };
 
-// The root goes unnamed in front of a path.
+// A path in the root is shown without a prefix.
 std::string within(const Block& block, std::string_view path) {
   return path.empty() ? block.title
          : block.title == "root" || block.title.starts_with("root ")
@@ -80,13 +80,13 @@ OverviewTable where_table(std::span<const Block> blocks, std::size_t width) {
     column = std::max(column, std::min(width_of(place.name), kWidestPlace));
   }
   const std::size_t room = width - std::min(column + kCountsWidth, width / 2);
-  // Lines that few places leave free go to their gists.
+  // If there are only a few places, the spare lines are used for longer summaries.
   const std::size_t lines_each =
       std::clamp<std::size_t>(kMostRows / std::max<std::size_t>(shown, 1), 1, 4);
   OverviewTable table{"Where the changes are"};
   for (const Place& place : std::span(places).first(shown)) {
     add_lines(table, place.name, place.branch.sum().counts.text(),
-              packed(place.branch.gist(room), room, lines_each));
+              packed(place.branch.summary(room), room, lines_each));
   }
   Counts rest;
   std::vector<std::string> words;
@@ -139,7 +139,7 @@ std::vector<Container> containers_of(std::span<const Block> blocks) {
   return containers;
 }
 
-// Lists near the top of a save come first, since a player's own things usually lie there. Those
+// Lists near the top of a save come first, since a player's own things are usually there. Those
 // that have only ids to show come last.
 template <class NamesOf>
 OverviewTable names_table(std::string title, std::span<const Container> containers,
@@ -179,7 +179,7 @@ OverviewTable names_table(std::string title, std::span<const Container> containe
 std::vector<OverviewTable> overview_of(std::span<const Block> blocks, std::size_t width) {
   width = usable_width(width);
   const std::vector<Container> containers = containers_of(blocks);
-  // A thing that only took another place in its list has neither vanished nor appeared.
+  // An item that only moved within its list has neither vanished nor appeared.
   std::vector<OverviewTable> tables{
       where_table(blocks, width),
       names_table("Vanished", containers, 10, width,

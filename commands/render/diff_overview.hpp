@@ -1,4 +1,4 @@
-// What a long diff opens with: where the changes lie, and what vanished and appeared.
+// What a long diff opens with: where the changes are, and what vanished and appeared.
 #pragma once
 
 #include <cstddef>

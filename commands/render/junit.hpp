@@ -1,4 +1,4 @@
-// A replay as a JUnit file. It holds no clock reading, so equal runs give equal files.
+// A replay as a JUnit file. It has no timestamps, so equal runs give equal files.
 #pragma once
 
 #include <optional>

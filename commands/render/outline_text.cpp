@@ -13,7 +13,7 @@ namespace {
 
 using Shape = save::OutlineNode::Shape;
 
-std::string gist_of(const save::OutlineNode& node) {
+std::string node_summary(const save::OutlineNode& node) {
   return node.shape == Shape::Single
              ? value_text(node.json, Length::Short)
              : plural(node.children, node.shape == Shape::List ? "item" : "member");
@@ -51,7 +51,7 @@ save::Result<std::vector<TreeLine>> tree_of(const OutlineScope& scope, std::size
                      : !node.path.empty() ? node.path
                      : section.empty()    ? "root"
                                           : section,
-                     gist_of(node)});
+                     node_summary(node)});
     return node.depth < depth;
   }));
   return lines;
@@ -88,11 +88,11 @@ void print_outline(const Console& out, const Outline& outline) {
   rows.reserve(outline.tree.size());
   for (const TreeLine& line : outline.tree) {
     rows.push_back(
-        {{std::string(2 * line.node.depth, ' ') + line.name, line.node.depth == 0 ? Style::Bold
-                                                             : line.gist.empty()  ? Style::Dim
-                                                                                  : Style::Plain},
-         {line.gist.empty() ? "" : size_text(line.node.bytes)},
-         {line.gist, Style::Dim}});
+        {{std::string(2 * line.node.depth, ' ') + line.name, line.node.depth == 0   ? Style::Bold
+                                                             : line.summary.empty() ? Style::Dim
+                                                                                    : Style::Plain},
+         {line.summary.empty() ? "" : size_text(line.node.bytes)},
+         {line.summary, Style::Dim}});
   }
   if (!rows.empty()) {
     out.print("");
@@ -113,7 +113,7 @@ void print_outline(const Console& out, const Outline& outline) {
 save::InspectDetails details_of(const Outline& outline, bool has_project) {
   save::InspectDetails details{has_project, {}, outline.sizes};
   for (const TreeLine& line : outline.tree) {
-    if (!line.gist.empty()) {
+    if (!line.summary.empty()) {
       details.tree.push_back(line.node);
     }
   }

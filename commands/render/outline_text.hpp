@@ -16,7 +16,7 @@ namespace savetool {
 struct TreeLine {
   save::InspectDetails::Node node;
   std::string name;
-  std::string gist;  ///< Empty for a line that only counts the values that are not shown.
+  std::string summary;  ///< Empty for a line that only counts the values that are not shown.
 };
 
 using PathSize = save::InspectDetails::PathSize;

@@ -17,7 +17,7 @@ std::string value_text(std::string_view json, Length length);
 /// "old -> new". Long values are cut around their first difference, so they never look alike.
 std::string transition_text(std::string_view old_json, std::string_view new_json, Length length);
 
-/// For long text, says where the changed range lies and how long it is. Otherwise it is empty.
+/// For long text, says where the changed range is and how long it is. Otherwise it is empty.
 std::string extent_text(std::string_view old_json, std::string_view new_json);
 
 /// The empty path, which is the whole value, shows as `""`.

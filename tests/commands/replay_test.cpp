@@ -1,4 +1,7 @@
 // replay as a CI gate: each way in which it must fail.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
 #include "support/saves.hpp"
 #include "support/scratch.hpp"
 

@@ -1,4 +1,4 @@
-// What release 0.1.0 stored opens whole in this build. Never write those fixtures anew.
+// What release 0.1.0 stored opens in this build with nothing lost. Never regenerate those fixtures.
 #include <algorithm>
 
 #include "support/saves.hpp"

@@ -136,7 +136,7 @@ class RandomChanges {
                   ? Plain{{"op", "rename"}, {"path", place.path}, {"to", to.key}}
                   : Plain{{"op", "move"}, {"from", place.path}, {"path", to.path}},
               to.lua + " = " + place.lua + "; " + place.lua + " = nil");
-    // Changing one container moves its children in memory, so the other is looked up anew.
+    // Changing one container moves its children in memory, so the other is looked up again.
     const Plain value = *place.value;
     place.parent->erase(place.key);
     for (const ModelPlace& each : places_in(model, area_)) {

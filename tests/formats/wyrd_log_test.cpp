@@ -144,7 +144,7 @@ TEST_CASE("a log cut anywhere or with any byte flipped is a verified prefix or a
   const std::string log = binary("wal/save.bin.wal.2");
   const std::vector<Event> events = must(read_segment(log)).events;
   const auto prefix = [&](std::size_t count) { return std::span(events).first(count); };
-  std::size_t whole = 0;  // How many records lie wholly before `at`.
+  std::size_t whole = 0;  // How many records end before `at`.
   for (std::size_t at = 0; at < log.size(); ++at) {
     CAPTURE(at);
     whole += write_segment(prefix(whole + 1)).size() <= at ? 1U : 0U;
@@ -175,7 +175,7 @@ TEST_CASE("a checkpoint that is cut inside a record or damaged is an error") {
     CHECK(static_cast<bool>(save::Document::parse(flipped)) ==
           (at >= 6 && at < 10));  // The tick has no checksum.
   }
-  CHECK(accepted == 16);  // The cuts between its 16 records, which nothing can tell.
+  CHECK(accepted == 16);  // The cuts between its 16 records, which cannot be detected.
   CHECK_CONTAINS(error_of(save::Document::parse(replaced(bytes, "\3", "\2"))), "version 2");
   CHECK_CONTAINS(error_of(save::Document::parse(binary("wal/save.bin.wal.2"))),
                  "name its checkpoint");

@@ -12,7 +12,7 @@
 
 namespace laws {
 
-/// A value that is no object or list.
+/// A value that is not an object or a list.
 struct Single {
   save::Address address;
   std::string json;

@@ -84,7 +84,7 @@ void locations(const std::string& input) {
   }
 }
 
-// Mutations rarely survive a checksum, so the input is also tried as the body of a sound frame.
+// Mutations rarely survive a checksum, so the input is also tried as the body of a valid frame.
 std::string framed(std::string header, std::string_view body) {
   std::uint32_t crc = ~0U;
   for (const char byte : body) {

@@ -74,7 +74,7 @@ class Installed(unittest.TestCase):
                     f"LD_LIBRARY_PATH=$(pkg-config --variable=libdir libsave) ./{name}"))
 
     def test_the_man_pages_are_current_and_pass_the_lint(self):
-        """If they have drifted, ./dev manual writes them anew."""
+        """If they have drifted, ./dev manual regenerates them."""
         self.shell(f"mkdir man; '{SOURCE}/apps/manual/make.sh' '{PROGRAMS}/make_manual' man; "
                    f"diff -r -x '*.5' man '{SOURCE}/man'")
         # Each version of lowdown writes other markup, so only the words of its pages are compared.

@@ -147,7 +147,7 @@ TEST_CASE("a fault in a move leaves the whole slot in one place, and a second ru
       CHECK(again.exit == (was_left ? 0 : 2));
       CHECK(state_of(scratch, "moved/" + name) == whole);
       CHECK(state_of(scratch, name) == std::nullopt);
-      // The retired list goes last, and alone it is no slot.
+      // The retired list goes last, and alone it is not a slot.
       CHECK(scratch.exists(name + ".retired") == (again.err.find(".retired") != std::string::npos));
     });
   }

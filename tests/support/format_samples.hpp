@@ -33,7 +33,7 @@ struct FormatSample {
   std::size_t overhead = 0;
   /// The paths of values that an undone edit writes in another spelling, with a space after each.
   std::string respelled{};
-  /// The format has no mark at its end, so a cut between two records is a shorter, sound save.
+  /// The format has no mark at its end, so a cut between two records is a shorter, valid save.
   bool is_open_ended = false;
   /// Its spelling is not marked, so its bytes are not changed or cut one by one.
   bool is_for_edits_only = false;

@@ -1,4 +1,4 @@
-// Random JSON texts for property tests, which know where each of their values lies.
+// Random JSON texts for property tests, which know where each of their values is.
 #pragma once
 
 #include <cstddef>

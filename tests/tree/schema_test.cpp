@@ -53,7 +53,7 @@ TEST_CASE("a violation that a step adds fails it and one that the save came with
       payload_after(R"({"qty":1})",
                     must(with_schemas("", count_schema("count"),
                                       rename + R"(,{"op":"replace","path":"count","value":"1"})"))),
-      R"(does not fit the schema of version 2: at count, "1" has a type that the schema does not allow)");
+      R"(does not match the schema of version 2: at count, "1" has the wrong type: it is text, but the schema wants "integer")");
 }
 
 TEST_CASE("values and members that a schema does not know are reported and kept") {

@@ -84,7 +84,7 @@ function addMembers(node) {
     path: change.path + (name.startsWith("[") || change.path === "" ? "" : ".") + name } }));
 }
 
-// A branch that holds one thing shares a row with it.
+// A branch with a single child is drawn on the same row as that child.
 function joinChains(parent) {
   parent.children = parent.children.map((first) => {
     let node = first;
@@ -98,7 +98,7 @@ function joinChains(parent) {
   });
 }
 
-// Level by level, for as long as the rows stay few enough to take in.
+// Opens the tree one level at a time, until there would be too many rows to read.
 function openWhatFits() {
   let rows = root.children.length;
   for (let level = root.children; level.length > 0;) {
@@ -133,7 +133,7 @@ function buildTree() {
   if (words.length === 0 && data.overview.length > 0) openAll(root, false);
   else if (words.length === 0) openWhatFits();
   if (words.length === 0 && root.byName?.has(TINY_TITLE)) root.byName.get(TINY_TITLE).open = false;
-  // A lone heading would hide everything.
+  // A single top-level row is always opened, or the page would show nothing.
   if (root.children.length === 1) root.children[0].open = true;
   byId("count").textContent = `${wanted.length.toLocaleString("en")} of ${changes.length.toLocaleString("en")} shown`;
   choose(null);
@@ -163,7 +163,7 @@ function marked(value, other, isRow) {
   const most = Math.min(value.length, other.length);
   while (start < most && value[start] === other[start]) start += 1;
   while (tail < most - start && value.at(-1 - tail) === other.at(-1 - tail)) tail += 1;
-  // Never between the halves of a surrogate pair.
+  // The cut must not split a surrogate pair.
   if (/[\ud800-\udbff]/.test(value.charAt(start - 1))) start -= 1;
   if (tail > 0 && /[\udc00-\udfff]/.test(value.at(-tail))) tail -= 1;
   const head = value.slice(0, start);

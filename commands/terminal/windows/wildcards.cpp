@@ -16,7 +16,7 @@ std::string folded(std::string_view name) {
   return save::os::narrow(text);
 }
 
-// Where the first wildcard is. The question mark of the prefix for long paths is none.
+// Where the first wildcard is. The question mark in the prefix for long paths is not a wildcard.
 std::size_t first_wildcard(const std::string& path) {
   return path.find_first_of("*?", path.starts_with(R"(\\?\)") ? 4 : 0);
 }
@@ -44,7 +44,7 @@ void add_matches(const std::string& path, std::vector<std::string>& matches) {
 }  // namespace
 
 std::vector<std::string> expand_wildcards(const std::string& argument) {
-  // A colon after the drive's ends a scheme, and a question mark then starts the options.
+  // Any colon but a drive letter's ends a scheme, after which a question mark starts the options.
   const bool is_location =
       argument.starts_with('@') || argument.find("?slot=") != std::string::npos ||
       argument.find(':', argument.starts_with(R"(\\?\)") ? 6 : 2) != std::string::npos;

@@ -5,7 +5,8 @@
  *
  * Text is UTF-8. What is passed in is copied or used only during the call. Nothing is thrown, and
  * nothing is printed. Handles never change, so any number of threads may use one at once, until one
- * of them frees it. No call starts a thread.
+ * of them frees it. A step runs on the thread that called save_migrate() or save_validate(). Some
+ * other calls start a thread of their own, and wait for it.
  */
 #ifndef SAVE_C_API_H
 #define SAVE_C_API_H
