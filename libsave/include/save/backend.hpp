@@ -37,8 +37,8 @@ struct SlotId {
 struct Listing {
   std::vector<SlotId> slots;           ///< In name order.
   std::vector<std::string> skipped{};  ///< What lies in the store and is not a slot.
-  std::string next{};  ///< Of a page: the cursor of the next one, or empty after the last.
-  double done = 1;     ///< Of a page: a guess at how much of the store is listed now.
+  std::string next{};  ///< For a page: the next page's cursor, or empty after the last page.
+  double done = 1;     ///< For a page: the estimated fraction of the store listed so far.
 };
 
 /// Whether a write keeps what it replaces.
@@ -57,7 +57,7 @@ struct SlotWrite {
   std::optional<Bundle> previous;
   Backup backup = Backup::Keep;
   std::string mark{};  ///< If not empty, mark_of() returns it until a write sets another.
-  /// Set when `previous` is damaged or missing, to the slot's sound backup. That stays the backup,
+  /// If `previous` is damaged or missing, this is the slot's intact backup. It stays the backup,
   /// whatever `backup` says. A backend should also keep a copy of both until remove().
   std::optional<Bundle> sound_backup{};
 };
@@ -74,8 +74,8 @@ class SAVE_API SaveBackend {
   /// How a backend differs from a plain table of slots.
   struct Traits {
     bool stream = false;  ///< A pipe: read once or written once, and never read back.
-    /// write() reads back by itself, while it still holds off other writers. Otherwise Slot does,
-    /// and may then meet a later write.
+    /// write() reads back by itself, while it still blocks other writers. Otherwise Slot reads
+    /// back, and may then see a later write.
     bool reads_back = false;
     bool holds_settings = false;  ///< Some slots may be settings rather than saves.
     bool is_folder = false;       ///< Its slots are files, which users know by their file names.
@@ -145,7 +145,7 @@ class SAVE_API SaveBackend {
   /// Deletes the slot's backups and then the slot, if it still holds `current`.
   virtual Result<void> remove(const SlotId& slot, const Bundle& current) = 0;
   /// remove() for a move, after check_movable(). A backend that can repeats that check while it
-  /// holds off other writers.
+  /// blocks other writers.
   virtual Result<void> remove_moved(const SlotId& slot, const Bundle& current) {
     return remove(slot, current);
   }
@@ -167,7 +167,7 @@ class SAVE_API SaveBackend {
 /// What a file's name and first bytes say about it. It lets a folder find slots and their
 /// companions without knowing any format.
 struct FileTraits {
-  bool is_save = false;  ///< Sound or damaged.
+  bool is_save = false;  ///< It is a save, whether intact or damaged.
   bool has_log = false;
   bool has_screenshot = false;
   bool read_from_backup = false;  ///< Its game reads the .bak where the file itself is missing.
@@ -176,7 +176,7 @@ struct FileTraits {
   bool is_packed_copy = false;
 };
 
-/// How much of a file's start a judge needs.
+/// How much of a file's start a FileJudge needs.
 inline constexpr std::size_t kJudgedBytes = 512;
 /// Called with views that last only for the call.
 using FileJudge = std::function<FileTraits(std::string_view file_name, std::string_view head)>;

@@ -46,8 +46,8 @@ struct SAVE_API Bundle {
   friend bool operator==(const Bundle& a, const Bundle& b) { return a.parts == b.parts; }
 
   std::map<std::string, Bytes, std::less<>> parts;
-  /// A write of several files was cut off. `parts` is what it was to leave, and the next write to
-  /// the slot finishes it.
+  /// A write of several files was interrupted. `parts` is its intended result, and the next write
+  /// to the slot finishes it.
   bool interrupted = false;
 };
 

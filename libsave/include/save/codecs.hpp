@@ -68,7 +68,8 @@ Codec<T> binary_codec(std::string name, std::optional<std::uint32_t> hash = {}) 
 }
 
 /// The types that a world is saved with. Each `restore` puts a loaded value into the game's world,
-/// and must not throw. Adding fails, and changes nothing, if the type or its name is taken.
+/// and must not throw. Adding fails, and changes nothing, if the type or its name is already
+/// registered.
 class SAVE_API CodecRegistry {
  public:
   /// A value that an entity has.
@@ -154,7 +155,7 @@ class SAVE_API Changes {
   /// `codecs` must outlive the calls below.
   explicit Changes(const CodecRegistry& codecs) : codecs_(&codecs) {}
 
-  /// Gives the entity this component, in place of any of the type.
+  /// Gives the entity this component, replacing any of the same type.
   template <class T>
   Changes& set(EntityId entity, const T& value) {
     return add(EventKind::ComponentChanged, typeid(T), entity, {}, &value);
@@ -181,7 +182,7 @@ class SAVE_API Changes {
   }
   /// Says that an entity is new. It is saved only once it has something on it.
   Changes& create(EntityId entity);
-  /// Takes all that the entity has, and every edge to or from it. Its id may be used again.
+  /// Removes all that the entity has, and every edge to or from it. Its id may be used again.
   Changes& destroy(EntityId entity);
 
  private:

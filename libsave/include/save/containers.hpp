@@ -71,7 +71,8 @@ struct ContainerCatalog {
   };
 
   std::map<std::string, ItemDefinition> items{};
-  std::map<std::string, std::vector<Objective>> quests{};  ///< Done in order; no two have one id.
+  /// A quest's objectives are done in order, and their ids must be unique.
+  std::map<std::string, std::vector<Objective>> quests{};
   std::map<std::string, Reward> rewards{};
   std::map<std::string, Template> templates{};
   /// The containers that every playthrough has, each with the id of its template.

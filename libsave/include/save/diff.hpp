@@ -1,6 +1,6 @@
-// What differs between two saves, as data. Every difference in data is reported unless a rule
-// asks to leave it out; white space, escapes, JSON member order and section order are no
-// difference.
+// What differs between two saves, as data. Every difference in data is reported unless a rule asks
+// to leave it out; white space, escapes, JSON member order and section order do not count as
+// differences.
 #pragma once
 
 #include <cstddef>
@@ -56,8 +56,8 @@ struct Change {
   /// For people: what the game calls the nearest list item or dictionary entry around the change,
   /// as "Fiber" for `Item[2].Stack`. Empty if it has no name, or if the path shows it.
   std::string item_name{};
-  /// Another thing took an item's place, or its slot was emptied or filled. Both values are whole,
-  /// and the labels are their names. The label of an empty slot is empty.
+  /// A different item took an item's place, or its slot was emptied or filled. Both values are
+  /// whole, and the labels are their names. The label of an empty slot is empty.
   bool is_replacement = false;
 };
 
@@ -100,9 +100,9 @@ struct SAVE_API SaveDiffReport {
   /// Unchanged records that have no entry; see DiffOptions::lists_unchanged_records.
   std::size_t unlisted_count = 0;
 
-  /// Noise counts, unless it was left out. So do the changes in `outside_count`.
+  /// Noise counts as a change, unless it was left out. So do the changes in `outside_count`.
   bool has_changes() const;
-  /// How many sections, not counting the root, had this done to them.
+  /// How many sections, not counting the root, have this operation.
   std::size_t count(SaveDiffOperation operation) const;
   /// The pointers are into `entries`.
   std::vector<const SaveDiffEntry*> entries_for_package(std::string_view owner) const;
@@ -126,7 +126,7 @@ struct DiffOptions {
   std::vector<Key> keys{};
   std::vector<std::string> ignore{};
   std::vector<std::string> unordered{};  ///< Lists whose order means nothing.
-  /// The first whose path matches applies. None applies to two integers.
+  /// The first tolerance whose path matches applies. Two integers are always compared exactly.
   std::vector<Tolerance> tolerances{};
   /// The component by which entities are matched when two saves share no entity id.
   std::string entity_key{};

@@ -1,7 +1,7 @@
 // A save in memory: its exact bytes, and an index of its root and sections.
 //
-// Three laws hold for every format. Untouched means the same bytes. An edit changes only its own
-// span. What was written reads back equal.
+// Every format gives three guarantees: an unedited save keeps its exact bytes, an edit changes only
+// the bytes of the edited value, and what is written reads back equal.
 #pragma once
 
 #include <chrono>
@@ -122,7 +122,7 @@ class SAVE_API Document {
   std::span<const Section> sections() const;
   /// Whether it is a zip or a tree. Its sections are then its files, and its root is empty.
   bool has_files() const;
-  /// What reading the root turned up, such as two sections with one id.
+  /// The findings from reading the root, such as two sections with one id.
   std::span<const Finding> findings() const;
   /// The text of a payload, whether or not it parses. `section` is an element of sections(),
   /// or a copy of one, which stands for the first section with its id. Any other has no bytes.

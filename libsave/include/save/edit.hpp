@@ -24,7 +24,7 @@ class SAVE_API Condition {
   static Result<Condition> parse(std::string_view lua, std::optional<std::string> section = {});
 
   /// Fails with NotFound if the save has no such section. Any other error means that the answer is
-  /// not known: the save is damaged, or the expression raised an error or passed a limit.
+  /// not known: the save is damaged, or the expression raised an error or exceeded a limit.
   Result<bool> test(const Document& document) const;
 
  private:
@@ -61,8 +61,9 @@ class SAVE_API Fix {
   static Result<Fix> from_lua(std::string_view text, const std::string& file,
                               const FixOptions& options = {});
 
-  /// Edits in memory, under the loss guard and the project's schemas and checks. A refusal is a
-  /// report. An Error means that it could not be tried, and is NotFound for a missing section.
+  /// Edits in memory, under the loss guard and the project's schemas and checks. A refusal is
+  /// returned in the report. An Error means that the edit could not be attempted, and is NotFound
+  /// for a missing section.
   Result<EditReport> apply(const Document& document, const Project& project = {}) const;
 
   /// Warnings about the text. Valid while any copy lives.
@@ -75,7 +76,8 @@ class SAVE_API Fix {
   std::shared_ptr<const State> state_;
 };
 
-/// The part of `path` before its first wildcard or selector. None if it has neither, or is no path.
+/// The part of `path` before its first wildcard or selector. None if it has neither, or is not a
+/// valid path.
 SAVE_API std::optional<std::string> fixed_part(std::string_view path);
 
 }  // namespace save

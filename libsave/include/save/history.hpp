@@ -30,7 +30,7 @@ class SAVE_API History {
 
   /// Takes the next save. After a failure, the one after it is compared with the last good one.
   Result<std::vector<HistoryPoint>> add(const Document& document);
-  /// Why no state so far had the value. None once one has.
+  /// Why the value was not found in any state so far. None once it has been found.
   const std::optional<Error>& never_found() const { return never_found_; }
 
  private:

@@ -107,8 +107,9 @@ struct MigrationReport {
   bool success() const { return document.has_value(); }
 };
 
-/// A refused migration is a report. An Error means that it could not be tried: wrong options, a
-/// project that does not fit the format, or a save past a limit. Storage is never touched.
+/// A refused migration is returned as a report. An Error means that it could not be attempted:
+/// wrong options, a project that does not suit the format, or a save past a limit. Storage is never
+/// touched.
 SAVE_API Result<MigrationReport> migrate(const Document& document, const Project& project,
                                          const MigrateOptions& options = {});
 
@@ -120,8 +121,8 @@ struct SameVersions {
   std::vector<std::string> climbed;
 };
 
-/// Brings whichever is older up to the other, owner by owner, so that a diff shows only what play
-/// changed. Fails if a step that this needs is missing or fails.
+/// For each owner, migrates whichever save is older to the other's version, so that a diff shows
+/// only what play changed. Fails if a step that this needs is missing or fails.
 SAVE_API Result<SameVersions> to_same_versions(const Document& first, const Document& second,
                                                const Project& project, bool allow_exec = false);
 

@@ -19,7 +19,7 @@ struct OutlineNode {
   const Section* section = nullptr;  ///< Null in the root.
   /// The path from the root to this section's payload. Empty in the root and in a world.
   std::string_view payload_path{};
-  std::string path{};     ///< Items go by their key where they have one.
+  std::string path{};     ///< Items are named by their key where they have one.
   std::string name{};     ///< The last step of it.
   std::string pattern{};  ///< As in Change.
   std::size_t depth = 0;  ///< 0 for the root, a payload or the start.

@@ -77,11 +77,11 @@ class SAVE_API PackageOwner {
   /// Lower numbers are restored first, and equal ones in the order of their ids.
   virtual int priority() const { return 0; }
   /// The id of an owner that is restored before this one, whatever their priorities, if it is
-  /// registered by the end of the load or of deliver_pending(). Its failure does not hold this one
-  /// up. May be empty.
+  /// registered by the end of the load or of deliver_pending(). If it fails, this one is still
+  /// restored. May be empty.
   virtual std::string parent() const { return {}; }
-  /// Hands over, and forgets, what the owner has to report besides success or failure. It is asked
-  /// after each capture and restore, and the findings go into that call's report.
+  /// Returns and clears what the owner has to report besides success or failure. It is asked after
+  /// each capture and restore, and the findings go into that call's report.
   virtual std::vector<Finding> take_findings() { return {}; }
   /// What a SaveSystem calls to capture. By default it calls capture(). An owner with much state
   /// can copy its values here, and leave the text to the thread of a background save.

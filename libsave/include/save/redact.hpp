@@ -64,12 +64,14 @@ class SAVE_API Redactor {
 
   /// Finds the private values of a save and of its name.
   Result<void> learn(const Document& document);
-  /// Finds those that other text, such as a file name, shows by their form.
+  /// Finds the private values in other text, such as a file name, that can be recognised by their
+  /// form.
   void learn(std::string_view text);
   /// Fails if one of RedactOptions::paths has found nothing to replace, as a mistyped one would.
   Result<void> check_paths() const;
 
-  /// A save that is fit to pass on. It is refused if a private value cannot be replaced.
+  /// Makes a copy of the save with its private values replaced, for sharing. It is refused if a
+  /// private value cannot be replaced.
   Result<RedactedSave> copy(const Document& document);
   /// As save::diff(), with the project that create() was given. It fails rather than give another
   /// answer to has_changes() than the originals do.

@@ -111,7 +111,7 @@ class SAVE_API JsonReports {
 
   // These reports have no hints.
 
-  /// For a slot that fits a Condition.
+  /// For a slot that matches a Condition.
   static std::string match(const Slot& slot);
   static std::string get(std::string_view location, std::span<const FoundValue> values);
   static std::string set(std::string_view location, std::span<const Assignment> assignments,

@@ -26,7 +26,7 @@ enum class ErrorCode : std::uint8_t {
   Project,      ///< The project file is wrong.
   Ambiguous,    ///< A name or path matches more than one thing.
   Conflict,     ///< The slot changed between our read and our write.
-  Refused,      ///< Going on would lose or misread data.
+  Refused,      ///< Continuing would lose or misread data.
   Interrupted,  ///< The user stopped it.
 };
 

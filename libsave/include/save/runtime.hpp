@@ -1,4 +1,4 @@
-// The entrance for games: the save system, its owners, and worlds.
+// The main header for games: the save system, its owners, and worlds.
 #pragma once
 
 #include "save/codecs.hpp"

@@ -38,7 +38,8 @@ struct SaveBackendSettings {
   /// relative path starts from the working directory at open().
   std::map<std::string, std::string> stores{{"local-file", "saves"}};
   /// Use "local-file" if the active backend is unknown or unavailable, where that would otherwise
-  /// be an error. A server that does not answer is always an error, or saves would fork.
+  /// be an error. A server that does not answer is always an error, since the saves would otherwise
+  /// diverge between two stores.
   bool fall_back = false;
   std::string slot = "savegame_slot_0";  ///< The active slot at first.
   int max_slots = 3;                     ///< Of numbered slots.
@@ -98,9 +99,10 @@ enum class Replace : bool { OwnSave, AnySave };
 /// The result of a background save. Poll it with wait_for(std::chrono::seconds(0)), or ignore it.
 using BackgroundSave = std::shared_future<Result<CaptureReport>>;
 
-/// For one thread. The calls that load, save or capture fail when an owner makes them from inside
-/// one of them. Storage is opened anew for each call, so a dropped connection fails only that one.
-/// A call that uses storage or restores an owner first waits for any background save.
+/// For one thread. The calls that load, save or capture are not reentrant: they fail if an owner
+/// makes one during another. Storage is opened again for each call, so a dropped connection fails
+/// only that one. A call that uses storage or restores an owner first waits for any background
+/// save.
 class SAVE_API SaveSystem {
  public:
   /// Creates nothing in storage. `project` has the steps, from a file, from C++ or both, and
@@ -154,14 +156,14 @@ class SAVE_API SaveSystem {
   /// was active before select_slot(). To start afresh in the selected slot, call new_game().
   /// Storage is never changed.
   Result<RestoreReport> load();
-  /// Loads the newest sound save among the active slot, its autosaves and its backups. The report
+  /// Loads the newest intact save among the active slot, its autosaves and its backups. The report
   /// names it, and has the warning `fell-back` for each newer one that is damaged or missing. The
   /// next save() then replaces the active slot. A save from a later build is an Error, as in
   /// load().
   Result<RestoreReport> load_newest_sound();
-  /// capture_root(), then a write that is whole or absent, is read back, and keeps what it replaces
-  /// for restore_backup(). One owner's failure is in the report, and the rest is saved. With
-  /// OwnSave, a slot that holds any other save, or was changed by someone else, is Refused.
+  /// capture_root(), then a write that is atomic, is read back, and keeps what it replaces for
+  /// restore_backup(). One owner's failure is in the report, and the rest is saved. With OwnSave, a
+  /// slot that holds any other save, or was changed by someone else, is Refused.
   Result<CaptureReport> save(Replace replace = Replace::OwnSave);
   /// save() in two halves: it gathers the owners' values, and another thread encodes and writes.
   BackgroundSave save_in_background(Replace replace = Replace::OwnSave);
@@ -181,8 +183,8 @@ class SAVE_API SaveSystem {
   /// Asks each owner for its state, and writes nothing. Call it just before registrations end.
   Result<CaptureReport> capture_root();
   /// Migrates the root and makes it pending, then migrates and restores each section whose owner is
-  /// there and ready. Sections fail one by one, in the report. If the root is no sound save in the
-  /// `format`, or cannot be migrated, that is an Error, and no owner is called. The playthrough
+  /// there and ready. Sections fail one by one, in the report. If the root is not a valid save in
+  /// the `format`, or cannot be migrated, that is an Error, and no owner is called. The playthrough
   /// goes on, so save() still replaces its slot; for a root from another one, call new_game()
   /// first.
   Result<RestoreReport> apply_root(const Document& root);
@@ -203,8 +205,8 @@ class SAVE_API SaveSystem {
   /// Restores the owners and scene objects that have become ready, and the owners that wait for a
   /// parent which has not registered. See last_load() for the outcome.
   void deliver_pending();
-  /// Gives up what nobody has taken from the loaded save yet: a late owner or object then starts
-  /// afresh, and the next save replaces what it had. Most games never call this.
+  /// Discards what has not yet been restored from the loaded save: a late owner or object then
+  /// starts afresh, and the next save replaces what it had. Most games never call this.
   void clear_pending();
   /// Leaves a section out of later saves, so that an owner that failed to restore or to reset can
   /// save again.

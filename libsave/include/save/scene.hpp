@@ -23,7 +23,7 @@ struct Placement {
   friend bool operator==(const Placement&, const Placement&) = default;
 
   Transform transform{};
-  std::string parent{};  ///< The id of the object that it hangs on, which is restored first.
+  std::string parent{};  ///< The id of its parent object, which is restored first.
 };
 
 /// A game's object, or a handle to one. What it saves besides its place is up to the adapters.
@@ -43,8 +43,8 @@ class SAVE_API SceneObject {
   /// component that its record lacks. Without it, the object carries that state into the loaded
   /// playthrough.
   virtual void reset() {}
-  /// While false, the object's record waits, as do those of the objects that hang on it, and saves
-  /// keep them as they are. See SaveSystem::deliver_pending(). It must not throw.
+  /// While false, the object's record waits, as do those of its child objects, and saves keep them
+  /// as they are. See SaveSystem::deliver_pending(). It must not throw.
   virtual bool ready_to_restore() const { return true; }
 
  private:
@@ -103,8 +103,8 @@ class SAVE_API Scene final : public PackageOwner {
 
   /// Makes an instance in a named set, and returns its id: `id`, or a new_runtime_id(). The Scene
   /// owns it until remove(), or a load that lacks it or gives it other components. Nothing is made
-  /// for an unknown key, or for an id that a loaded or saved object has (PK-REF-003) or retired
-  /// (PK-INSTANCE-001).
+  /// for an unknown key, for an id that a loaded or saved object has (PK-REF-003), or for a retired
+  /// id (PK-INSTANCE-001).
   Result<std::string> spawn(const std::string& set, const std::string& prefab_key,
                             std::string id = {}, const Placement& placement = {});
   /// Destroys the instance with this id, or forgets the record of an object that is not loaded.
@@ -117,7 +117,8 @@ class SAVE_API Scene final : public PackageOwner {
   /// captured, as restore() does. Returns what could not be done.
   std::vector<Finding> load_instances(const std::string& set);
   /// Records a set's instances as they are now and destroys them, as when their level is left. They
-  /// stay in later saves, and load_instances() or a load makes them again. An Error destroys none.
+  /// stay in later saves, and load_instances() or a load makes them again. After an Error, no
+  /// instance has been destroyed.
   Result<void> unload_instances(const std::string& set);
 
   std::string package_id() const override { return "libsave.scene"; }

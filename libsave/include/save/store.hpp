@@ -1,7 +1,7 @@
 // Loads, writes, copies and deletes saves, on any backend.
 //
-// A write is whole or absent, happens only if the slot still holds what was read, and is read
-// back. After a failure, Error::storage says whether the slot changed.
+// A write is atomic, happens only if the slot still holds what was read, and is read back. After a
+// failure, Error::storage says whether the slot changed.
 #pragma once
 
 #include <cstddef>
@@ -71,20 +71,20 @@ class SAVE_API Slot {
   /// A missing slot is an error that names the slots that exist.
   Result<Bundle> read() const;
   /// Document::parse under the slot's location as its name. If the save is damaged, the error also
-  /// points to any sound backup beside it.
+  /// points to any intact backup beside it.
   Result<Document> parse(const Bundle& bundle, ReadOptions options = {}) const;
   /// read(), then parse().
   Result<Document> load(ReadOptions options = {}) const;
 
   /// Replaces `previous`, which the caller read from this slot, and keeps it as the backup. Here
-  /// and in put(), a damaged or missing save never takes the place of a sound backup. A caller that
-  /// has parsed `previous` can say so with `previous_is_sound`, which saves parsing it again.
+  /// and in put(), a damaged or missing save never takes the place of an intact backup. A caller
+  /// that has parsed `previous` can say so with `previous_is_sound`, which saves parsing it again.
   Result<WriteOutcome> replace(const Bundle& previous, const Bundle& next,
                                bool previous_is_sound = false) const;
   /// Writes to a slot that the caller has not read. Companions that `next` lacks are removed.
   Result<WriteOutcome> put(const Bundle& next, const PutOptions& options = {}) const;
   /// Swaps the slot with its backup. Refused if the slot has changed since we wrote it, unless it
-  /// is now damaged or missing and the backup is sound.
+  /// is now damaged or missing and the backup is intact.
   Result<void> restore() const;
   /// The same as restore(), but it says what it replaced.
   Result<RestoreOutcome> restore_backup() const;
@@ -110,7 +110,7 @@ class SAVE_API Slot {
  private:
   static bool holds_save(const Bundle& bundle);
   bool is_damaged_or_missing(const std::optional<Bundle>& held) const;
-  // The slot's backup, if that is sound and `held` is not.
+  // The slot's backup, if that is intact and `held` is not.
   Result<std::optional<Bundle>> backup_in_place_of(const std::optional<Bundle>& held) const;
   Result<SlotWrite> keeping_sound_backup(SlotWrite write) const;
   Error with_restore_hint(Error error) const;
@@ -195,7 +195,7 @@ class SAVE_API Store {
                                  const std::vector<Store>& prefs = {}) const;
 
   /// Runs `reads`, which changes nothing. What it reads from this store's slots may all come from
-  /// one moment, which spares a store that is one file from being read again for each slot.
+  /// one moment, so that a store that is one file is not read again for each slot.
   void read_together(const std::function<void()>& reads) const { backend_->read_together(reads); }
 
   /// Whether a slot of this store may hold a game's settings rather than a save. Such a slot should

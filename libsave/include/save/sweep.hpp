@@ -39,7 +39,7 @@ struct SweepOptions {
   std::function<bool(std::size_t slots, double fraction)> keep_going{};
   /// Called with each entry of the store that is not a save.
   std::function<void(const std::string&)> skipped{};
-  /// Called with each slot whose damaged save was replaced while its sound backup was kept. It
+  /// Called with each slot whose damaged save was replaced while its intact backup was kept. It
   /// runs on the caller's thread, before that slot's `finish`.
   std::function<void(const Slot&)> kept_backup{};
   /// If set, only the slots of these names, or in a folder of these file names. A name that the

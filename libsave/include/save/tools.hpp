@@ -1,4 +1,4 @@
-// The entrance for tools: reading, comparing, migrating, checking and storing saves.
+// The main header for tools: reading, comparing, migrating, checking and storing saves.
 #pragma once
 
 #include "save/backend.hpp"

@@ -42,7 +42,8 @@ struct Transform {
   Vector3 scale{1, 1, 1};
 };
 
-/// One saved value. It comes back with the same type and, but for a NaN's payload, the same bits.
+/// One saved value. It comes back with the same type and, except for a NaN's payload, the same
+/// bits.
 using Fact = std::variant<bool, std::int64_t, double, std::string, Vector3, Quaternion>;
 /// Facts by name.
 using FactMap = std::map<std::string, Fact, std::less<>>;

@@ -44,7 +44,8 @@ class SAVE_API Version {
   friend class VersionOrder;
 
   std::vector<std::int64_t> components_;
-  std::vector<std::int64_t> suffix_;  // It starts with -1 or 1: before or after having none.
+  // It starts with -1 to sort before the version with no suffix, or 1 to sort after it.
+  std::vector<std::int64_t> suffix_;
   std::string text_;
 };
 

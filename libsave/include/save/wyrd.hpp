@@ -76,12 +76,12 @@ struct Segment {
   std::size_t sound_size = 0;  ///< Less than the segment's size where its tail is torn.
 };
 
-/// Unlike the game's reader, it fails for a cut or damaged checkpoint.
+/// Unlike the game's reader, it fails for a truncated or damaged checkpoint.
 SAVE_API Result<Checkpoint> read_checkpoint(std::string_view bytes);
 /// The records in the order given, unchecked.
 SAVE_API std::string write_checkpoint(const Checkpoint& checkpoint);
 
-/// A torn tail is skipped. Damage with a sound record after it is an error.
+/// A torn tail is skipped. Damage with an intact record after it is an error.
 SAVE_API Result<Segment> read_segment(std::string_view bytes);
 /// A header, and then the events in the order given.
 SAVE_API std::string write_segment(std::span<const Event> events);

@@ -1,5 +1,4 @@
 #include "base/binary.hpp"
-#include "base/decimal.hpp"
 
 #include <fmt/core.h>
 
@@ -7,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/decimal.hpp"
 #include "base/strings.hpp"
 
 namespace save {

@@ -49,16 +49,16 @@ class ByteReader {
   bool overran_ = false;
 };
 
-/// The low `size` bytes of `value`.
+/// Appends the low `size` bytes of `value`, least significant first.
 void append_number(std::string& out, std::uint64_t value, std::size_t size);
 
 /// JSON for a float of 4 or 8 bytes, from which float_bits() gives the same bits back. A NaN other
 /// than the one .NET makes is a string such as "NaN:7fc00001".
 std::string float_json(std::uint64_t bits, std::size_t size);
-/// None for a text that is no number, or is out of range.
+/// Returns none if the text is not a number, or is out of range.
 std::optional<std::uint64_t> float_bits(std::string_view text, std::size_t size);
-/// As float_bits(), but also none if the float would round the number. It holds a number that is
-/// its own shortest spelling, or that spells it widened to a double.
+/// As float_bits(), but also returns none if the float would round the number. A number counts as
+/// exact if it equals the float's shortest decimal form, or the float widened to a double.
 std::optional<std::uint64_t> exact_float_bits(std::string_view text, std::size_t size);
 
 }  // namespace save

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
-
 #include <charconv>
 #include <limits>
+#include <vector>
+
 #include "base/strings.hpp"
 
 namespace save {
@@ -66,7 +66,7 @@ bool same_number(std::string_view a, std::string_view b) {
 }
 
 bool within_tolerance(const Decimal& a, const Decimal& b, const Decimal& tolerance) {
-  // Wide enough for any three doubles. Past it the numbers are simply called different.
+  // This is wide enough for any three doubles. Numbers that need more are treated as different.
   constexpr std::int64_t kMostColumns = 2000;
   const std::array terms{&tolerance, &a, &b};
   std::int64_t low = 0;

@@ -10,7 +10,7 @@ namespace save {
 
 /// digits × 10^exponent, with no zero at either end of `digits`. Zero has no digits and no sign.
 struct Decimal {
-  /// None for NaN, the infinities, and exponents too long to count.
+  /// Returns none for NaN, the infinities, and an exponent that does not fit in 32 bits.
   static std::optional<Decimal> parse(std::string_view number);
 
   friend bool operator==(const Decimal&, const Decimal&) = default;
@@ -24,7 +24,7 @@ struct Decimal {
 bool is_integer_text(std::string_view number);
 /// The nearest double, also for NaN, the infinities and numbers out of range.
 double to_double(std::string_view number);
-/// Whether two numbers have one value, however they are written.
+/// Whether two numbers have the same value, however they are written.
 bool same_number(std::string_view a, std::string_view b);
 /// Whether |a - b| <= tolerance.
 bool within_tolerance(const Decimal& a, const Decimal& b, const Decimal& tolerance);

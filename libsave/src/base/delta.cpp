@@ -10,7 +10,7 @@
 namespace save {
 namespace {
 
-// With these arguments, zstd fails only for want of memory.
+// With these arguments, zstd fails only when memory runs out.
 std::size_t zstd_size(std::size_t result) {
   if (ZSTD_isError(result) != 0) {
     throw std::bad_alloc();

@@ -7,7 +7,7 @@
 namespace save {
 
 std::string delta_from(std::string_view base, std::string_view text);
-/// The text again. `delta` must come from delta_from() with the same base.
+/// Rebuilds the text. `delta` must come from delta_from() with the same base.
 std::string with_delta(std::string_view base, std::string_view delta);
 
 }  // namespace save

@@ -14,7 +14,8 @@ namespace {
 constexpr std::string_view kEscapeLetters = "\"\\bfnrt";
 constexpr std::string_view kEscapedBytes = "\"\\\b\f\n\r\t";
 constexpr std::size_t kUnicodeEscapeSize = 6;
-constexpr std::size_t kScalarStretch = 64;  // After a run ends, before another is tried.
+// How many bytes the scalar loop handles before the vector path is tried again.
+constexpr std::size_t kScalarStretch = 64;
 
 struct Escape {
   std::string text;

@@ -8,7 +8,7 @@
 
 namespace save {
 
-/// Stray bytes are kept, and a lone surrogate becomes its three-byte form.
+/// Bytes that are not valid UTF-8 are kept, and a lone surrogate becomes its three-byte form.
 std::string unescape(std::string_view body);
 /// The same into a buffer of body.size() bytes. Returns how many of them the text takes.
 std::size_t unescape_into(std::string_view body, char* out);
@@ -17,7 +17,7 @@ std::string escape(std::string_view text);
 /// escape() between quotes.
 std::string quote(std::string_view text);
 
-/// Finds, in one pass over a body, the places that offsets into its unescaped text came from.
+/// Maps offsets in the unescaped text back to offsets in the body, in one pass over the body.
 class BodyOffsets {
  public:
   explicit BodyOffsets(std::string_view body) : body_(body) {}

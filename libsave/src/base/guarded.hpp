@@ -11,7 +11,7 @@
 
 namespace save {
 
-/// What `call` returns, which is a Result or nothing, or an Error for what it throws.
+/// Runs `call`, which returns a Result or void, and turns any exception into an Error.
 template <class Call, class Returned = std::invoke_result_t<Call>>
 std::conditional_t<std::is_void_v<Returned>, Result<void>, Returned> guarded(const Call& call) {
   try {

@@ -1,5 +1,5 @@
-// Numbers the distinct values that it is given. It is one flat array, since the cache misses of a
-// node-based table made ten times the items cost far more than ten times as much.
+// Gives each distinct value a number, counting from 0. The table is one flat array, because cache
+// misses make a node-based table scale much worse than linearly.
 #pragma once
 
 #include <bit>
@@ -33,8 +33,8 @@ class Interner {
 
   std::size_t add(const Item& item) { return add(item, Hash()(item)); }
 
-  /// The number of each item. In a large table this is faster than adding them one by one, since it
-  /// waits for several cells at a time.
+  /// Adds the items and returns the number of each. In a large table this is faster than add(),
+  /// because it prefetches several cells at a time.
   std::vector<std::size_t> add_all(std::span<const Item> items) {
     constexpr std::size_t kAhead = 16;
     std::vector<std::size_t> numbers(items.size());  // Each holds the item's hash at first.

@@ -13,13 +13,13 @@ namespace save {
 
 void in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work,
                  const std::function<void()>& first) {
-  static thread_local bool is_spread = false;
-  const std::size_t wanted = is_spread ? 1 : std::min(jobs, count);
+  static thread_local bool is_in_parallel = false;
+  const std::size_t wanted = is_in_parallel ? 1 : std::min(jobs, count);
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::exception_ptr thrown;
   const auto take_part = [&](const std::function<void()>& before) {
-    const bool was_spread = std::exchange(is_spread, is_spread || wanted > 1);
+    const bool was_in_parallel = std::exchange(is_in_parallel, is_in_parallel || wanted > 1);
     try {
       if (before) {
         before();
@@ -32,7 +32,7 @@ void in_parallel(std::size_t count, std::size_t jobs, const std::function<void(s
       thrown = std::current_exception();
       next = count;
     }
-    is_spread = was_spread;
+    is_in_parallel = was_in_parallel;
   };
   {
     std::vector<std::jthread> helpers;

@@ -10,8 +10,9 @@ namespace save {
 inline constexpr std::size_t kWorthThreads = std::size_t{1} << 20U;
 
 /// Calls `work` with each number below `count`, on at most `jobs` threads, and returns when all is
-/// done. The caller's thread is one of them, and runs `first` before it joins in. Inside work that
-/// is spread already, no more threads start. An exception is thrown on once all have ended.
+/// done. The caller's thread is one of them, and runs `first` before it joins in. A call from work
+/// that is already running in parallel starts no more threads. An exception is rethrown after all
+/// threads have ended.
 void in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work,
                  const std::function<void()>& first = {});
 

@@ -35,7 +35,8 @@ class Block {
     const __m256i wanted = _mm256_set1_epi8(c);
     return top_bits(_mm256_cmpeq_epi8(low_, wanted), _mm256_cmpeq_epi8(high_, wanted));
   }
-  /// `limit` is at most 0x80. Adding the difference sets the top bit of it and of all above it.
+  /// Marks the bytes below `limit`, which is at most 0x80. A saturating add of 0x80 - limit sets
+  /// the top bit of exactly the other bytes.
   SAVE_VECTORS Mask below(unsigned char limit) const {
     const __m256i lift = _mm256_set1_epi8(static_cast<char>(0x80 - limit));
     return ~top_bits(_mm256_adds_epu8(low_, lift), _mm256_adds_epu8(high_, lift));
@@ -51,7 +52,7 @@ class Block {
   __m256i high_;
 };
 
-/// Writes eight bytes, each of which is the one in `from` that the same byte of `places` names.
+/// Writes eight bytes: out[i] is from[n], where n is byte i of `places`.
 SAVE_VECTORS inline void shuffle(const char* from, std::uint64_t places, char* out) {
   _mm_storel_epi64(reinterpret_cast<__m128i*>(out),
                    _mm_shuffle_epi8(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from)),

@@ -26,7 +26,7 @@ bool has_vectors() {
   return has;
 }
 
-// For each choice of eight bytes, the shuffle that gathers the chosen ones at the front.
+// For each 8-bit mask, the shuffle that moves the selected bytes of eight to the front.
 constexpr std::array<std::uint64_t, 256> kGather = [] {
   std::array<std::uint64_t, 256> table{};
   for (unsigned chosen = 0; chosen < table.size(); ++chosen) {
@@ -44,7 +44,8 @@ SAVE_VECTORS Block block_at(std::string_view text, std::size_t at) {
   return Block(text.data() + at);
 }
 
-// Writes the block's `kept` bytes, of which the `newlines` are the letter of a \n.
+// Writes the bytes of the block that `kept` marks. Those that `newlines` marks are the n of a \n
+// escape, and are written as line feeds.
 SAVE_VECTORS void gather(const char* block, Mask kept, Mask newlines, char* out) {
   char* next = out;
 #pragma GCC unroll 8
@@ -68,7 +69,7 @@ SAVE_VECTORS StringRun vector_string_run(std::string_view rest, std::size_t most
   constexpr Mask kOddPlaces = 0xAAAAAAAAAAAAAAAA;
   StringRun run;
   // 1 if the run so far ends with the backslash of an escape. It is carried over, so that the next
-  // block can be loaded before this one is understood.
+  // block can be loaded before this one has been analysed.
   Mask in_escape = 0;
   const auto has_room = [&] {
     return rest.size() - run.size >= kBlock && most_text - run.text_size >= kBlock;

@@ -35,7 +35,7 @@ inline bool holds_any_of(std::string_view text, std::string_view few) {
   return std::ranges::any_of(few, [&](char c) { return text.find(c) != std::string_view::npos; });
 }
 
-/// All of `text` as an integer that fits T.
+/// Returns none unless all of `text` is an integer that fits in T.
 template <class T>
 std::optional<T> parse_integer(std::string_view text, int base = 10) {
   T value{};
@@ -50,7 +50,7 @@ inline std::size_t zero_tail(std::string_view text) {
   return text.find_last_not_of('\0') + 1;
 }
 
-/// The keys of a map by name, in its order.
+/// The keys of a map that is keyed by strings, in the map's order.
 template <class Map>
 std::vector<std::string> keys_of(const Map& map) {
   std::vector<std::string> keys;
@@ -63,7 +63,7 @@ std::vector<std::string> keys_of(const Map& map) {
 
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
-/// Takes from the front of `text` all that comes before `stop`, and `stop` itself.
+/// Returns the text before the first `stop`, and removes both from the front of `text`.
 std::string_view take_until(std::string_view& text, char stop);
 /// Whether `word` is among `words`, which have a space between them.
 bool is_one_of(std::string_view word, std::string_view words);

@@ -1,6 +1,7 @@
 #include "base/utf16.hpp"
 
 #include <algorithm>
+
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 

@@ -16,7 +16,7 @@ std::string as_utf8(std::string_view bytes);
 
 /// An odd last byte is left out. A BOM is a character like any other.
 std::string utf8_from_utf16(std::string_view bytes, std::endian order);
-/// A stray byte becomes the code point of its value.
+/// A byte that is not valid UTF-8 becomes the code point with the same value.
 std::string utf16_from_utf8(std::string_view text, std::endian order);
 
 }  // namespace save

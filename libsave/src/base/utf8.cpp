@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-
 #include <cstdint>
 #include <cstring>
+
 #include "base/simd_scan.hpp"
+#include "base/strings.hpp"
 #include "save/text.hpp"
 
 namespace save {
@@ -24,7 +25,7 @@ std::string escaped(std::string_view text, bool escape_unsafe) {
   std::string out;
   out.reserve(text.size());
   while (!text.empty()) {
-    const auto plain = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; });
+    const auto plain = std::ranges::find_if_not(text, is_printable_ascii);
     out += std::string_view(text.begin(), plain);
     text = {plain, text.end()};
     if (text.empty()) {

@@ -22,16 +22,17 @@ inline bool is_surrogate(char32_t code) {
 }
 
 struct Character {
-  char32_t code;     ///< The byte itself where `stray`.
+  char32_t code;     ///< If `stray` is set, the value of the byte.
   std::size_t size;  ///< In bytes.
-  bool stray;        ///< Not part of any sequence. A surrogate in three bytes is not stray.
+  /// The byte is not valid UTF-8. A surrogate encoded in three bytes does not count as stray.
+  bool stray;
 };
 
 /// The first character of `text`, which must not be empty.
 Character first_character(std::string_view text);
 /// Encodes a surrogate like any other code point, so that a lone one survives.
 void append_utf8(std::string& out, char32_t code);
-/// The first stray byte or surrogate, or npos.
+/// The offset of the first stray byte or surrogate, or npos.
 std::size_t find_not_utf8(std::string_view text);
 inline bool is_utf8(std::string_view text) {
   return find_not_utf8(text) == std::string_view::npos;

@@ -13,7 +13,7 @@ constexpr std::string_view kDigits = "0123456789";
 
 struct VersionText {
   std::vector<std::string_view> numbers;
-  std::string_view suffix;  // Without a +build, which never counts.
+  std::string_view suffix;  // Without any +build part, which does not affect the order.
   bool is_date = false;
 };
 
@@ -39,7 +39,7 @@ VersionText split_version(std::string_view text) {
     }
     text.remove_prefix(1);
   }
-  // The plus in a date's time starts its zone.
+  // In a date, a plus sign starts the time zone and not a build part.
   split.suffix = split.is_date ? text : text.substr(0, text.find('+'));
   return split;
 }

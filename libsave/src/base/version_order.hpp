@@ -15,7 +15,7 @@ namespace save {
 class VersionOrder {
  public:
   enum class Kind : std::uint8_t {
-    Unstated,  ///< As Dotted, but some pairs are in doubt.
+    Unstated,  ///< As Dotted, but some pairs are ambiguous; see is_in_doubt().
     Dotted,    ///< Each run of digits is a whole number, and `-suffix` comes before no suffix.
     Semver,    ///< The same, but a part such as `rc10` is compared as text.
     Decimal,   ///< 0.45 comes before 0.5.
@@ -28,13 +28,13 @@ class VersionOrder {
   explicit VersionOrder(std::vector<std::string> names)
       : kind_(Kind::Listed), names_(std::move(names)) {}
 
-  /// The version that `text` spells. It compares rightly only with others that this order has read.
-  /// The error's message follows the text, as in "… is not like 3 or 2.0.4".
+  /// Parses a version. It compares correctly only with other versions that this order has read. An
+  /// error's message is worded to follow the text, as in "… is not like 3 or 2.0.4".
   Result<Version> read(std::string_view text) const;
 
   /// Whether games differ on which of the two comes first, as for 1.2 and 1.2b.
   bool is_in_doubt(const Version& a, const Version& b) const;
-  /// Whether the two would compare otherwise as decimals, as 0.45 and 0.5 would.
+  /// Whether the two would compare differently as decimals, as 0.45 and 0.5 would.
   bool may_be_decimals(const Version& a, const Version& b) const;
 
  private:

@@ -29,10 +29,11 @@ struct ChildResult {
 struct Program {
   std::vector<std::string> arguments;  ///< The first is looked up in PATH if it has no slash.
   std::string directory;               ///< "" is the working directory.
-  std::vector<std::string> variables;  ///< NAME=VALUE, beside those of this process.
+  std::vector<std::string> variables;  ///< NAME=VALUE, added to those of this process.
 };
 
-/// No shell is involved. Whatever the program started is ended with it if it passes a limit.
+/// Runs the program without a shell. If it exceeds a limit, it is killed together with every
+/// process that it started.
 Result<ChildResult> run_program(const Program& program, std::string_view input, ChildLimits limits);
 
 }  // namespace save::os

@@ -16,8 +16,8 @@ namespace save::os {
 class PendingFile {
  public:
   /// `path` may be a link, whose target is then the destination. The new file takes the mode and
-  /// owner of `like`, if that exists. If the process is killed, it is among the Leftovers of
-  /// `slot`, or by default of the destination.
+  /// owner of `like`, if that exists. If the process is killed, the temporary file is among the
+  /// Leftovers of `slot`, or by default of the destination.
   static Result<PendingFile> write(const std::string& path, std::string_view bytes,
                                    const std::string& like, const std::string& slot = {});
   PendingFile(PendingFile&& other) noexcept;
@@ -26,7 +26,7 @@ class PendingFile {
 
   /// Renames it into place and syncs the folder.
   Result<void> replace();
-  /// As replace(), but a Conflict if the destination has come to exist.
+  /// As replace(), but fails with Conflict if the destination exists by now.
   Result<void> create();
 
  private:
@@ -41,13 +41,14 @@ class PendingFile {
 /// Whether this is the name of a PendingFile's temporary file.
 bool is_pending_name(std::string_view name);
 
-/// The pending files that killed processes left in a folder. They hold saves, so a wipe takes them.
+/// The pending files that killed processes left in a folder. They hold saves, so a wipe deletes
+/// them too.
 class Leftovers {
  public:
   static Result<Leftovers> in(const std::string& folder);
   /// The pending files that were to be renamed to `path`.
   std::vector<std::string> of(const std::string& path) const;
-  /// Tries to delete each file in of(path) that no living writer has in use. The caller holds the
+  /// Tries to delete each file in of(path) that no running writer has in use. The caller holds the
   /// folder's lock. An interrupted write needs none of them, since its intent file has the bytes.
   void remove_abandoned(const std::string& path);
   /// The same for one file, with a new listing of its folder.
@@ -57,7 +58,7 @@ class Leftovers {
   std::vector<std::string> names_;
 };
 
-/// Holds off other libsave writers to a folder for as long as the descriptor lives.
+/// Blocks other libsave writers to a folder for as long as the descriptor lives.
 Result<Descriptor> lock_directory(const std::string& path);
 
 /// `storage` is the state that the error reports if the sync fails.
@@ -66,7 +67,7 @@ Result<void> sync_directory(const std::string& path, StorageState storage = Stor
 /// While the descriptor lives, no other file can get the file_identity() that this one has.
 Result<Descriptor> reserve_identity(const std::string& path);
 
-/// A file that is already gone is no error.
+/// A file that is already gone is not an error.
 Result<void> remove_file(const std::string& path);
 void remove_directory_if_empty(const std::string& path);
 /// Fails if the file's mode forbids changing it. A rename over the file would ignore its mode.

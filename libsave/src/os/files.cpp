@@ -11,7 +11,7 @@
 namespace save::os {
 namespace {
 
-// Whether the file holds exactly `bytes`. If not, it can be read again from its start.
+// Whether the file holds exactly `bytes`. If not, the file position is left at the start.
 Result<bool> holds(Descriptor::Native file, std::string_view bytes, std::string_view path) {
   constexpr std::size_t kPiece = std::size_t{256} << 10U;
   if (regular_size(file) != bytes.size()) {

@@ -50,8 +50,8 @@ Result<void> StagedFolder::add_folders_above(const std::string& path) {
     if (folders_.back().starts_with(folder)) {
       continue;
     }
-    const std::string namesake = join(destination_, folder);
-    SAVE_TRY(is_new, make_folder(join(path_, folder), namesake, namesake));
+    const std::string counterpart = join(destination_, folder);
+    SAVE_TRY(is_new, make_folder(join(path_, folder), counterpart, counterpart));
     if (is_new) {
       folders_.push_back(folder);
     }
@@ -64,12 +64,11 @@ Result<void> StagedFolder::add(const std::string& path, std::string_view bytes) 
   if (path.ends_with('/')) {
     return {};
   }
-  const std::string namesake = join(destination_, path);
-  const Result<FileType> type = file_type(namesake);
-  const bool has_model = type && *type == FileType::Regular;
-  SAVE_TRY(file, create_file(join(path_, path), has_model ? namesake : "", namesake));
+  const std::string counterpart = join(destination_, path);
+  const bool has_model = has_type(counterpart, FileType::Regular);
+  SAVE_TRY(file, create_file(join(path_, path), has_model ? counterpart : "", counterpart));
   written_.push_back(path);
-  return write_all(file.get(), bytes, namesake);
+  return write_all(file.get(), bytes, counterpart);
 }
 
 Result<void> StagedFolder::keep(const std::string& path) {

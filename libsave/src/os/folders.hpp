@@ -12,14 +12,17 @@
 
 namespace save::os {
 
-/// Gets a path from the top of the walk, and says whether to enter it. A link is FileType::Other.
+/// Receives a path relative to the walked folder, and returns whether to enter it. A link is
+/// FileType::Other.
 using FolderVisitor = std::function<Result<bool>(const std::string& path, FileType type)>;
 
-/// Visits all that lies below `folder`, each folder before its content, in no other order.
+/// Visits everything below `folder`. A folder comes before its content; the order is otherwise
+/// unspecified.
 Result<void> walk_folder(const std::string& folder, const FolderVisitor& visit);
-/// An absolute path with no links, forward slashes, and none at its end. The folder need not exist.
+/// An absolute path with links resolved, forward slashes and no trailing slash. The folder need not
+/// exist.
 Result<std::string> real_path(const std::string& path);
-/// Deletes a folder with all below it, and follows no link. A missing folder is no error.
+/// Deletes a folder recursively, without following links. A missing folder is not an error.
 Result<void> remove_folder(const std::string& path);
 
 /// The next state of the folder `destination`, built at another path on the same file system. What
@@ -34,21 +37,23 @@ class StagedFolder {
 
   /// Replaces whatever a killed process left at the path with an empty folder.
   Result<void> start();
-  /// Paths are relative. Both make the folders above, and a path that ends with a slash is a
-  /// folder. What is added takes the mode and owner of its namesake in the destination.
+  /// Adds a file, or a folder if `path` ends with a slash. It takes the mode and owner of the entry
+  /// with the same path in the destination. Here and in keep(), `path` is relative, and missing
+  /// parent folders are created.
   Result<void> add(const std::string& path, std::string_view bytes);
-  /// Takes a file, link or folder of the destination as it is, by hard links where there are any.
+  /// Carries over a file, link or folder of the destination unchanged, using hard links where
+  /// possible.
   Result<void> keep(const std::string& path);
   /// Gives the folders their modes, and makes everything durable.
   Result<void> finish();
 
-  /// Trades places with the destination, so a second call undoes the first. Windows needs three
+  /// Swaps places with the destination, so a second call undoes the first. Windows needs three
   /// renames for this, so see recover().
   Result<void> exchange() const;
   /// Puts the old folder back if a killed exchange() left none at `destination`. It takes the lock
   /// if it has to, so call it before taking that, and before reading the folder.
   static Result<void> recover(const std::string& path, const std::string& destination);
-  /// A Conflict if the destination has come to exist.
+  /// Renames the folder to the destination. Fails with Conflict if the destination exists by now.
   Result<void> create() const;
 
  private:

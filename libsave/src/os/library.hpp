@@ -1,5 +1,5 @@
-// The libraries that only some saves need. They are loaded on demand, since that would slow every
-// start, unless the build is self-contained and has them linked in.
+// The libraries that only some saves need. They are loaded on demand, since loading them would slow
+// every start, unless the build is self-contained and has them linked in.
 #pragma once
 
 #include <string>

@@ -37,7 +37,7 @@ std::shared_ptr<char> new_buffer(std::size_t size);
 /// Unlike a vector, it takes memory only for the pages that are written.
 std::shared_ptr<std::uint64_t> new_zeros(std::size_t count);
 
-/// Searches a large buffer. With vectors this is many times faster than std::string_view::find.
+/// Searches a large buffer. With SIMD this is many times faster than std::string_view::find.
 bool has_text(std::string_view text, std::string_view wanted);
 
 }  // namespace save::os

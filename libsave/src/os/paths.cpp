@@ -25,7 +25,7 @@ std::size_t start_of_name(std::string_view path) {
   return std::max(path.find_last_of(kSeparators) + 1, root_size(path));
 }
 
-// Windows takes these names for devices, with any extension.
+// Windows treats these names as devices, with any extension.
 bool is_device_name(std::string_view name) {
   name = name.substr(0, name.find('.'));
   const std::string word = lowercase(name.substr(0, name.find_last_not_of(' ') + 1));
@@ -70,7 +70,7 @@ std::string join(std::string_view directory, std::string_view name) {
   if (directory.empty() || ends_with_separator(directory) || is_bare_drive) {
     return std::string(directory).append(name);
   }
-  // Messages show the path, so it goes on as the user began it.
+  // Messages show the path, so keep to the separator that the user wrote.
   const std::size_t last = directory.find_last_of(kSeparators);
   return fmt::format("{}{}{}", directory, last == std::string_view::npos ? '/' : directory[last],
                      name);

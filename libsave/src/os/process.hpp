@@ -17,8 +17,8 @@ bool socket_timed_out();
 /// False if no thread could be started.
 bool run_with_large_stack(std::function<void()> work);
 
-/// While one lives, a write by this thread to a closed pipe or socket fails and does not end the
-/// process. The host's own handling of the signal is left alone.
+/// While an instance exists, a write by this thread to a closed pipe or socket fails and does not
+/// end the process. The host's own handling of the signal is left alone.
 class QuietPipes {
  public:
   QuietPipes();

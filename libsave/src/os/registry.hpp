@@ -26,8 +26,8 @@ struct RegistryKey {
   bool has_subkeys = false;
 };
 
-/// The folder in which libsave keeps this user's backups of keys. Unavailable except on Windows,
-/// and then so is everything below.
+/// The folder in which libsave keeps this user's backups of keys. On other systems it fails with
+/// Unavailable, as do the functions below that return a Result.
 Result<std::string> registry_folder();
 
 /// The key as the registry spells it, as far as it exists.

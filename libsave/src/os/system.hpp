@@ -33,19 +33,21 @@ Result<void> seek(Descriptor::Native file, std::size_t offset, std::string_view 
 /// 0 at the end of the input.
 Result<std::size_t> read_some(Descriptor::Native file, std::span<char> buffer,
                               std::string_view shown);
-/// Reads until the buffer is full or the input ends. Unlike the rest, this one is shared.
+/// Reads until the buffer is full or the input ends. Unlike the rest, it has one implementation for
+/// both platforms, in files.cpp.
 Result<std::size_t> fill(Descriptor::Native file, std::span<char> buffer, std::string_view path);
 Result<void> write_all(Descriptor::Native file, std::string_view bytes, std::string_view shown);
 Result<void> sync_file(const Descriptor& file, std::string_view shown);
 
 /// Marks a new file as in use until it is closed. False if it was deleted as abandoned before that.
 bool claim(const Descriptor& file, const std::string& path);
-/// Deletes the file, unless a living process may have claimed it.
+/// Deletes the file, unless a running process may have claimed it.
 bool remove_unclaimed(const std::string& path);
-/// None while another has the folder's lock. Where there are no locks, the descriptor holds none.
+/// Returns none while another writer holds the folder's lock. On a file system without locks it
+/// succeeds, and the descriptor holds no lock.
 Result<std::optional<Descriptor>> try_to_lock(const std::string& folder);
 
-/// These two rename in one step. The second is a Conflict if `to` exists.
+/// These two rename in one step. The second fails with Conflict if `to` exists.
 Result<void> rename_over(const std::string& from, const std::string& to);
 Result<void> rename_to_new(const std::string& from, const std::string& to);
 
@@ -54,7 +56,7 @@ struct FolderEntry {
   FileType type;  ///< A link is FileType::Other.
 };
 
-/// In no order. A folder that does not exist is NotFound.
+/// The entries are unsorted. Fails with NotFound if the folder does not exist.
 Result<std::vector<FolderEntry>> entries_of(const std::string& folder);
 
 /// False if something has that name already. If the folder `like` exists, the new one is no more

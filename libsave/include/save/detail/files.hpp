@@ -23,7 +23,7 @@ SAVE_API bool is_rooted(std::string_view path);
 SAVE_API std::string join(std::string_view directory, std::string_view name);
 /// If there is no working directory, it returns `path` unchanged.
 SAVE_API std::string absolute(const std::string& path);
-/// The path with forward slashes, and without "." and "..". It asks nothing of the file system.
+/// The path with forward slashes, and without "." and "..". It does not access the file system.
 SAVE_API std::string normal_path(std::string_view path);
 /// Why Windows cannot give a file this name. Empty if it can.
 SAVE_API std::string windows_name_problem(std::string_view name);

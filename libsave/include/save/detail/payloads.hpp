@@ -45,7 +45,8 @@ class SAVE_API PayloadWriter {
   void member(std::string_view name);
   void key(std::string_view name);
   void note_unnamed(const std::string& number);
-  /// Call it after a value that a reader must find even if it is empty. XML would leave that out.
+  /// Call it after a value that a reader must find even if it is empty. XML would omit an empty
+  /// value.
   void require_last();
   Result<std::string> finish() &&;
 

@@ -16,7 +16,7 @@ inline int number_of(Descriptor::Native file) {
   return static_cast<int>(file);
 }
 
-/// `file` is open, and lies at `path`.
+/// `file` must be an open descriptor for `path`.
 Result<void> copy_mode_and_owner(const Descriptor& file, const std::string& path,
                                  const struct stat& like);
 

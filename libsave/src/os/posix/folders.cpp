@@ -27,7 +27,7 @@ Error filesystem_error(const std::string& path, std::string_view action,
 Result<std::vector<FolderEntry>> entries_of(const std::string& folder) {
   std::vector<FolderEntry> entries;
   std::error_code error;
-  std::error_code gone;  // An entry that has just been deleted is no reason to stop.
+  std::error_code gone;  // An entry that has just been deleted is not an error.
   for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
        !error && entry != end; entry.increment(error)) {
     entries.push_back({entry->path().filename(), entry->is_symlink(gone)     ? FileType::Other
@@ -86,18 +86,18 @@ Result<void> StagedFolder::finish() {
     }
   }
   for (const std::string& inner : folders_ | std::views::reverse) {
-    const std::string namesake = join(destination_, inner);
+    const std::string counterpart = join(destination_, inner);
     const Descriptor folder = open_path(join(path_, inner), O_RDONLY | O_DIRECTORY);
     if (!folder) {
-      return system_error(namesake, "open the folder");
+      return system_error(counterpart, "open the folder");
     }
-    if (struct stat like{}; ::lstat(namesake.c_str(), &like) == 0 && S_ISDIR(like.st_mode)) {
+    if (struct stat like{}; ::lstat(counterpart.c_str(), &like) == 0 && S_ISDIR(like.st_mode)) {
       SAVE_CHECK(copy_mode_and_owner(folder, join(path_, inner), like));
     }
     // EINVAL means that the file system cannot sync a folder.
     if (syncs_each ? ::fsync(number_of(folder.get())) != 0 && errno != EINVAL
                    : inner.empty() && ::syncfs(number_of(folder.get())) != 0) {
-      return system_error(namesake, "sync the folder");
+      return system_error(counterpart, "sync the folder");
     }
   }
   return {};

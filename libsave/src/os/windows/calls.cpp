@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kLongForm = "//?/";
 constexpr std::string_view kLongShare = "//?/UNC/";
 
-// After a colon, NTFS would take the rest for the name of a hidden stream.
+// After a colon, NTFS would treat the rest as the name of a hidden stream.
 std::size_t forbidden_character(std::string_view path) {
   return path.find_first_of("<>:\"|?*", root_size(path));
 }
@@ -139,7 +139,7 @@ Result<void> check_new_name(const std::string& path) {
                          : fail(ErrorCode::Refused, "{}: {}; choose another name", path, problem);
 }
 
-bool patiently(const std::function<bool()>& call) {
+bool retry_while_in_use(const std::function<bool()>& call) {
   constexpr ULONGLONG kPatienceMilliseconds = 5000;
   constexpr DWORD kLongestPause = 100;
   const ULONGLONG deadline = GetTickCount64() + kPatienceMilliseconds;

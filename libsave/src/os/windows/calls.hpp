@@ -11,12 +11,13 @@
 
 namespace save::os {
 
-/// The text of a call that, like GetFullPathNameW, returns the size it needs if it is given less.
+/// Returns the text that `call` writes. Like GetFullPathNameW, `call` must return the size that it
+/// needs if the buffer is too small.
 std::string text_from(const std::function<DWORD(wchar_t* buffer, DWORD size)>& call);
 
-/// The path in the \\?\ form, which has no limit of 260 characters, and in which every name stands
-/// for a file of just that name. A path with a character that no file's name may hold gives "",
-/// for which every call fails.
+/// The path in the \\?\ form, which has no limit of 260 characters, and in which Windows takes
+/// every name literally. A path with a character that no file's name may hold gives "", for which
+/// every call fails.
 std::wstring native_path(const std::string& path);
 /// Turns the \\?\ form into the usual one.
 std::string plain_path(std::string path);
@@ -39,13 +40,13 @@ Descriptor open_path(const std::string& path, DWORD access, DWORD flags = 0,
 std::string system_message(DWORD number);
 /// Whether the last call failed because there is nothing at `path`.
 bool is_missing(const std::string& path);
-/// Refused unless a game could open a file that was given this path.
+/// Fails with Refused if a game could not open a file that was created with this name.
 Result<void> check_new_name(const std::string& path);
 
-/// Makes the call again, for a few seconds, while it fails because another program has the file
-/// open. Virus scanners and indexers open each new file for a moment.
-bool patiently(const std::function<bool()>& call);
-/// Moves a file or a folder, patiently. `flags` are those of MoveFileExW.
+/// Retries the call for a few seconds while it fails because another program has the file open.
+/// Virus scanners and indexers open each new file for a moment.
+bool retry_while_in_use(const std::function<bool()>& call);
+/// Moves a file or a folder, retrying while it is in use. `flags` are those of MoveFileExW.
 bool move_path(const std::string& from, const std::string& to, DWORD flags = 0);
 
 /// Who may use the file or folder, as a security descriptor. Empty if that cannot be read.

@@ -39,7 +39,8 @@ Result<std::string> last_bytes(const Descriptor& file, std::size_t most) {
   return bytes;
 }
 
-// Windows would look in this process's folders first, where a bug report may have put a program.
+// Windows would look in this process's folders first, where an untrusted bug report may have placed
+// a program.
 Result<std::string> find_program(const Program& program) {
   const std::string& name = program.arguments.front();
   const bool has_folder = name_of(name) != name;
@@ -49,8 +50,7 @@ Result<std::string> find_program(const Program& program) {
     const std::string_view folder = has_folder ? std::exchange(rest, {}) : take_until(rest, ';');
     for (const char* ending : {".exe", ""}) {
       const std::string path = (is_rooted(name) ? name : join(folder, name)) + ending;
-      if (const Result<FileType> type = file_type(path);
-          (has_folder || !folder.empty()) && type && *type == FileType::Regular) {
+      if ((has_folder || !folder.empty()) && has_type(path, FileType::Regular)) {
         return normal_path(absolute(path));
       }
     }
@@ -58,7 +58,7 @@ Result<std::string> find_program(const Program& program) {
   return fail(ErrorCode::NotFound, "{}: cannot run: No such file or directory", name);
 }
 
-// As the C runtime splits a command line again.
+// Quotes an argument so that the child's C runtime parses it back unchanged.
 std::string quoted_argument(const std::string& argument) {
   if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
     return argument;

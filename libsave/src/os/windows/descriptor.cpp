@@ -32,7 +32,8 @@ Descriptor::Native standard_output() {
 
 Result<Descriptor> open_if_present(const std::string& path) {
   Descriptor file;
-  if (!patiently([&] { return static_cast<bool>(file = open_path(path, GENERIC_READ)); }) &&
+  if (!retry_while_in_use(
+          [&] { return static_cast<bool>(file = open_path(path, GENERIC_READ)); }) &&
       !is_missing(path)) {
     return system_error(path, "open");
   }
@@ -87,7 +88,7 @@ Result<std::size_t> read_some(Descriptor::Native file, std::span<char> buffer,
                               std::string_view shown) {
   for (;;) {
     DWORD got = 0;
-    if (!patiently([&] {
+    if (!retry_while_in_use([&] {
           return ReadFile(handle_of(file), buffer.data(), piece_of(buffer.size()), &got, nullptr) !=
                  0;
         })) {

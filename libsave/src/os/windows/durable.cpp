@@ -37,7 +37,7 @@ bool move_path(const std::string& from, const std::string& to, DWORD flags) {
   const std::wstring source = native_path(from);
   const std::wstring target = native_path(to);
   const bool replaces = (flags & MOVEFILE_REPLACE_EXISTING) != 0;
-  return patiently([&] {
+  return retry_while_in_use([&] {
     if (MoveFileExW(source.c_str(), target.c_str(), flags | MOVEFILE_WRITE_THROUGH) != 0) {
       return true;
     }
@@ -80,7 +80,7 @@ Result<void> sync_directory(const std::string& path, StorageState storage) {
   return {};
 }
 
-// Having the file open for writing is the claim.
+// On Windows, holding the file open for writing already marks it as in use.
 bool claim(const Descriptor& /*file*/, const std::string& /*path*/) {
   return true;
 }
@@ -117,15 +117,15 @@ Result<std::optional<Descriptor>> try_to_lock(const std::string& folder) {
   return std::optional(Descriptor());
 }
 
-// The id of a file on NTFS counts how often its record was reused. Holding the file would only keep
-// it from being replaced.
+// An NTFS file id includes a reuse count, so it is not given out again. Holding the file open would
+// only prevent replacing it.
 Result<Descriptor> reserve_identity(const std::string& path) {
   return open_path(path, 0) ? Result(Descriptor()) : system_error(path, "read");
 }
 
 Result<void> remove_file(const std::string& path) {
   const std::wstring name = native_path(path);
-  if (!patiently([&] { return DeleteFileW(name.c_str()) != 0; })) {
+  if (!retry_while_in_use([&] { return DeleteFileW(name.c_str()) != 0; })) {
     return is_missing(path) ? Result<void>() : system_error(path, "delete");
   }
   return sync_directory(parent_of(path));

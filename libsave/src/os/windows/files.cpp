@@ -27,7 +27,7 @@ std::uint64_t joined(DWORD high, DWORD low) {
 }  // namespace
 
 Result<FileType> file_type(const std::string& path) {
-  // Opening a named pipe would take the place of its reader.
+  // Do not open a named pipe, since that would use up the connection meant for its reader.
   if (normal_path(path).starts_with("//./")) {
     return FileType::Other;
   }

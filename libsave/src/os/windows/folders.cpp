@@ -78,7 +78,7 @@ Result<bool> make_folder(const std::string& path, const std::string& like,
                                                           : system_error(shown, "make the folder");
 }
 
-// Windows hands a folder's permissions down by itself.
+// On Windows, a new folder inherits its parent's permissions automatically.
 void inherit_owner(const std::string& /*folder*/) {}
 
 bool hard_link(const std::string& from, const std::string& to) {
@@ -89,7 +89,7 @@ bool hard_link(const std::string& from, const std::string& to) {
 Result<void> copy_file(const std::string& from, const std::string& to) {
   const std::wstring source = native_path(from);
   const std::wstring target = native_path(to);
-  return patiently([&] {
+  return retry_while_in_use([&] {
     return CopyFileExW(source.c_str(), target.c_str(), nullptr, nullptr, nullptr,
                        COPY_FILE_FAIL_IF_EXISTS | COPY_FILE_COPY_SYMLINK) != 0;
   })
@@ -120,10 +120,11 @@ Result<void> remove_folder(const std::string& path) {
                                               sizeof basic) != 0;
   };
   mark(is_folder ? FILE_ATTRIBUTE_DIRECTORY : FILE_ATTRIBUTE_NORMAL);
-  const Result<void> removed =
-      patiently([&] { return (is_folder ? RemoveDirectoryW : DeleteFileW)(name.c_str()) != 0; })
-          ? Result<void>()
-          : system_error(path, "delete");
+  const Result<void> removed = retry_while_in_use([&] {
+    return (is_folder ? RemoveDirectoryW : DeleteFileW)(name.c_str()) != 0;
+  })
+                                   ? Result<void>()
+                                   : system_error(path, "delete");
   mark(attributes);
   return removed;
 }

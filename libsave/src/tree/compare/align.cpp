@@ -1,7 +1,6 @@
 #include "tree/compare/align.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace save {
 namespace {
@@ -96,18 +95,13 @@ bool is_better_in_place(std::span<const std::uint64_t> a, std::span<const std::u
       containers = containers || are_containers(i);
     }
   }
-  // On a tie, two unrelated objects would differ in many members where alignment needs one line.
-  // Among thousands of edits, some shifts pay by chance. And empty slots are all equal, so that
-  // they seem to shift whenever one is filled.
+  // A tie goes to alignment if containers differ, because two unrelated objects would differ in
+  // many members where alignment needs one line. Position gets a margin in two cases: among
+  // thousands of edits some shifts match by chance, and empty slots are all equal, so they seem to
+  // shift whenever one is filled.
   return in_place < aligned || (in_place == aligned && !containers) ||
          (alignment.has_many_edits && in_place < 2 * aligned) ||
          (in_place <= 4 * aligned && has_empty_slots && has_empty_slots());
-}
-
-Alignment place_by_place(std::size_t size) {
-  Alignment alignment{Pairing(size)};
-  std::iota(alignment.pairing.begin(), alignment.pairing.end(), 0);
-  return alignment;
 }
 
 void pair_gap(const Gap& gap, std::span<const std::size_t> shifts, Pairing& pairing) {
@@ -117,7 +111,7 @@ void pair_gap(const Gap& gap, std::span<const std::size_t> shifts, Pairing& pair
   }
 }
 
-// Within each gap, pairs the items that are the same thing in another state.
+// Within each gap, pairs the items that have the same identity but different content.
 void pair_identities(std::span<const Value> a, std::span<const Value> b,
                      const std::function<std::uint64_t(Value)>& identity_of, Pairing& pairing) {
   // Known identities are odd, and the unknown ones get an even number that the other side lacks.
@@ -156,7 +150,7 @@ Alignment align(std::span<const Value> a, std::span<const Value> b, Fingerprints
   }
   if (is_better_in_place(hints.hashes_a, hints.hashes_b, alignment, are_containers,
                          hints.has_empty_slots)) {
-    return place_by_place(b.size());
+    return {pairing_by_index(b.size())};
   }
   for (const Gap& gap : gaps_of(alignment.pairing, a.size())) {
     const auto from_a = a.subspan(gap.a_begin, gap.a_size);
@@ -177,9 +171,9 @@ Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& 
 Alignment align_numbers(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
   Alignment alignment = common_subsequence(a, b);
   if (is_better_in_place(a, b, alignment, [](std::size_t /*i*/) { return false; }, {})) {
-    return place_by_place(b.size());
+    return {pairing_by_index(b.size())};
   }
-  // No two different numbers are more alike than any others.
+  // All unequal numbers are equally unlike, so the items of each gap are paired in order.
   for (const Gap& gap : gaps_of(alignment.pairing, a.size())) {
     pair_gap(gap, std::vector<std::size_t>(std::min(gap.a_size, gap.b_size)), alignment.pairing);
   }

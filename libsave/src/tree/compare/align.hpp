@@ -12,17 +12,18 @@ namespace save {
 
 /// What the diff knows about two lists, beyond their values.
 struct AlignmentHints {
-  /// Items count as equal if these are.
+  /// One hash for each item. Items count as equal if their hashes are equal.
   std::vector<std::uint64_t> hashes_a;
   std::vector<std::uint64_t> hashes_b;
-  /// The same for two states of one thing, and 0 where that is unknown. May be unset.
+  /// Returns a hash that stays the same when an item changes, or 0 if the item has no known
+  /// identity. May be unset.
   std::function<std::uint64_t(Value)> identity_of{};
   /// Whether items are likely to keep their places. May be unset.
   std::function<bool()> has_empty_slots{};
 };
 
-/// Equal items are paired first, in order. Between them, each item goes with the one that has its
-/// identity, or else with the most alike.
+/// Equal items are paired first, in order. Between them, each item is paired with the one that has
+/// the same identity, or else with the most similar one.
 Alignment align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
                 const AlignmentHints& hints);
 Pairing align(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints);

@@ -9,7 +9,7 @@
 namespace save {
 
 bool holds_path(NestedJson& nested, Value value, PathView path) {
-  // What cannot be searched may hold anything.
+  // If the search fails, assume that the path matches.
   const Result<Matches> matches = find_all(nested, value, path);
   return !matches || !matches->found.empty();
 }
@@ -26,7 +26,7 @@ bool ChangeCollector::is_wanted(const DiffPosition& place, Value a, Value b) {
            }
            // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the loop only lies inside a condition
            for (std::size_t size = 0; size < path.size() && (a || b); ++size) {
-             // A `**` that leads here may go on inside the value.
+             // A `**` that leads here may continue inside the value.
              const bool goes_on = size > 0 && path[size - 1].type == PathSegment::Type::AnyDepth;
              const PathView rest = path.subspan(size - (goes_on ? 1 : 0));
              if (place.touches(path.first(size), false) &&

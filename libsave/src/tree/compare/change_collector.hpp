@@ -1,4 +1,4 @@
-// The changes that a tree diff has found, less those that the user asked to leave out.
+// The changes that a tree diff has found, except those that the user asked to leave out.
 #pragma once
 
 #include <cstddef>
@@ -36,7 +36,7 @@ class ChangeCollector {
   }
   /// Whether the change lies outside DiffRules::only, so that it will be counted and not listed.
   bool is_outside(std::size_t index) const { return entries_[index].is_outside; }
-  void take_inside(std::size_t index) { entries_[index].is_outside = false; }
+  void mark_inside(std::size_t index) { entries_[index].is_outside = false; }
   void count_ignored() { ++out_.ignored; }
   void count_renumbered(std::size_t ids) { out_.renumbered += ids; }
   /// These are recorded once for all lists that share a general path.
@@ -49,15 +49,15 @@ class ChangeCollector {
   bool lists_any_since(std::size_t index) const { return listed_end_ > index; }
   /// Moves and references are compared after the walk. This sets the position at which their
   /// changes are listed, so that the report stays in the order of the save.
-  void file_under(std::optional<std::size_t> position) { position_ = position; }
-  std::optional<std::size_t> filed_under() const { return position_; }
+  void override_position(std::optional<std::size_t> position) { position_ = position; }
+  std::optional<std::size_t> position_override() const { return position_; }
   std::size_t position() const { return position_.value_or(size()); }
   std::size_t position_of(std::size_t index) const { return entries_[index].position; }
 
   TreeDifference finish();
 
  private:
-  // About the change with the same index in `out_`.
+  // Describes the change with the same index in `out_`.
   struct Entry {
     std::size_t position;
     bool is_outside;

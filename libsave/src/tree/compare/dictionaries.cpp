@@ -87,7 +87,7 @@ std::optional<ParallelDictionary::Both> columns_of(Value a, Value b) {
   return ParallelDictionary::Both{std::move(*from), std::move(*to)};
 }
 
-// A quick test that spares most members the splitting of their names.
+// A quick test that avoids splitting most names into words.
 bool may_name_keys(Value member) {
   const std::string_view name = member.name();
   return (member.is_container() || member.has_elements()) &&
@@ -196,7 +196,7 @@ std::vector<ParallelDictionary> parallel_dictionaries(std::span<const Value> a,
         differs = differs || !are_spelled_alike(a[pairing[j]], b[j]);
         dictionary.values.push_back(std::move(*values));
       } else {
-        dictionary.has_stranger = true;
+        dictionary.has_unrelated_list = true;
       }
     }
     if (differs && !dictionary.values.empty() && are_unique(from, fingerprints) &&

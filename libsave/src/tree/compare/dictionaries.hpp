@@ -12,12 +12,12 @@
 
 namespace save {
 
-/// The key member of an object that has only a key and a value, or nothing. A null value may have
-/// been left out, if `needs_value` is false.
+/// Returns the key member of an object that has only a key and a value, or nothing. If
+/// `needs_value` is false, the value may be absent, since a serializer may omit a null.
 Value entry_key(Value item, bool needs_value = true);
 
-/// The single values in such a key, as the names that a selector has for them: `key.Vector2.X`.
-/// Empty if there are too many for a path.
+/// The selector names of the scalars in such a key, such as `key.Vector2.X`. Empty if there are too
+/// many for a path.
 std::vector<std::string> entry_key_members(Value key);
 
 /// One list of a dictionary on one side.
@@ -38,8 +38,9 @@ struct ParallelDictionary {
   Both keys;
   std::vector<Both> values{};
   Pairing pairing{};
-  /// Another list beside these has their length, so that their order may be data.
-  bool has_stranger = false;
+  /// Another list in the same object has the same length, so the order of the items may be
+  /// meaningful.
+  bool has_unrelated_list = false;
 };
 
 /// The dictionaries among the members of two objects that `pairing` pairs. Each has unique keys,

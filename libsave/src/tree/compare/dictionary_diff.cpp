@@ -1,7 +1,6 @@
 // The part of the walk that compares a list of keys and its lists of values as one dictionary.
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "tree/compare/tree_walk.hpp"
 
 namespace save {
@@ -11,7 +10,7 @@ const TreeWalk::ColumnUse* TreeWalk::column_at(Value value) const {
   return found == columns_.end() ? nullptr : &found->second;
 }
 
-// A rule for one of its lists says that the user takes it for a list.
+// If the user has a rule for one of the dictionary's lists, they are compared as ordinary lists.
 bool TreeWalk::has_list_rule(const ParallelDictionary::Both& column) {
   const Column& side = column.b.list ? column.b : column.a;
   const PathStep member{.value = side.member, .is_member = true};
@@ -67,8 +66,8 @@ Result<void> TreeWalk::compare_with_dictionaries(const Children& from, const Chi
   return done;
 }
 
-// An entry that came or went is one change, to its value, whose label is the key. The change to
-// the key stays unless that label gives all of it.
+// An added or removed entry is reported as one change to its value, labelled with the key. The
+// change to the key is kept unless that label shows the whole key.
 void TreeWalk::fold_keys(const DictionaryUse& use) {
   for (const auto& [key, index] : use.key_changes) {
     const auto value = use.value_changes.find(key);
@@ -97,9 +96,10 @@ Result<void> TreeWalk::compare_column(ColumnUse column, Value a, Value b) {
   const std::vector<PathStep> to = entries(b, dictionary.keys.b);
   const std::size_t changes_before = collector_.size();
   // The order is reported with the keys, unless a rule leaves those out.
-  if (is_reordered(dictionary.pairing) && !use.is_order_told && !collector_.is_ignored(place_)) {
-    use.is_order_told = true;
-    reordered(false, dictionary.has_stranger);
+  if (is_reordered(dictionary.pairing) && !use.is_order_reported &&
+      !collector_.is_ignored(place_)) {
+    use.is_order_reported = true;
+    reordered(false, dictionary.has_unrelated_list);
   }
   const auto one_side = [&](const PathStep& was, const PathStep& is) {
     const PathStep& step = is.value ? is : was;

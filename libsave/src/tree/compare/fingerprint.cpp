@@ -50,7 +50,7 @@ std::uint64_t Fingerprints::combine(Value value, const Known& known) {
   if (!value.is_container()) {
     return hash_bytes(value.json(), hash);
   }
-  // A sum where the order does not count.
+  // Where the order does not count, the items' hashes are summed.
   const auto add_item = [&](std::uint64_t item) {
     hash = options_.ignores_order ? hash + hash_bytes({}, item) : hash_bytes({}, hash) + item;
   };

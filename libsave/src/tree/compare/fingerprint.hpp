@@ -3,11 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include <memory>
-#include <optional>
 #include "tree/compare/references.hpp"
 #include "tree/json/nested_json.hpp"
 #include "tree/value/tree.hpp"
@@ -39,7 +39,7 @@ class Fingerprints {
   static double likeness(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b);
 
  private:
-  // About one tree.
+  // What is cached for one tree.
   struct Known {
     std::shared_ptr<std::uint64_t> hashes;  // By node; 0 is unknown.
     const References* references;
@@ -55,9 +55,10 @@ class Fingerprints {
   // A reference gets its target's hash from this second table, in which all references hash alike.
   // So a cycle cannot cause endless recursion.
   std::unique_ptr<Fingerprints> shallow_;
-  Fingerprints* deep_ = nullptr;  // Set in that one.
+  Fingerprints* deep_ = nullptr;  // In the second table, this points back to the first.
   std::unordered_map<const Tree*, Known> known_;
-  std::pair<const Tree*, const Known*> latest_{};  // Spares the items of a list their lookups.
+  // The last tree used, so that the items of a list need no lookup in `known_`.
+  std::pair<const Tree*, const Known*> latest_{};
 };
 
 }  // namespace save

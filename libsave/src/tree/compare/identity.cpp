@@ -27,7 +27,8 @@ bool is_record(Value value) {
   return count > 0 && count <= kMostMembers;
 }
 
-// An id that the syntax itself hands out anew in each save. In JSON it may be the game's own.
+// Whether this is an id that the serializer assigns again in each save. In JSON, such a member may
+// be the game's own data, so it does not count.
 bool is_renumbered(Value member) {
   return !member.rules().is_json && member.is_member() &&
          std::ranges::any_of(member.tree().conventions, [&](const Convention* convention) {
@@ -131,7 +132,8 @@ Identities::Marks Identities::find_marks(Value item, std::size_t depth) {
       case Meaning::Name:
       case Meaning::Title: note(marks.name); break;
       case Meaning::Type:
-        // A plain `type` may be a state. The serializer's is the object's class.
+        // A plain `type` may hold a state, but a serializer's, such as `$type`, names the object's
+        // class.
         if (!is_letter(member.name().front())) {
           note(marks.type);
         }
@@ -192,7 +194,7 @@ Value Identities::name_in(Value item) {
   if (is_empty(marks)) {
     return {};
   }
-  // An item that has an id of its own is not called after one of its parts.
+  // An item that has an id of its own is not named after one of its parts.
   if (const Value name = readable_name_in(item, 0, !marks.id)) {
     return name;
   }
@@ -239,7 +241,7 @@ std::uint64_t Identities::hash_of(Value item) {
   return 0;
 }
 
-std::optional<Descent> Identities::tell_apart(Value a, Value b) {
+std::optional<Descent> Identities::distinguish(Value a, Value b) {
   const Marks was = marks_of(a);
   if (!was.any() && !was.type) {
     return std::nullopt;
@@ -260,7 +262,7 @@ std::optional<Descent> Identities::tell_apart(Value a, Value b) {
   if (!witness) {
     return std::nullopt;
   }
-  // One line for a large object that is mostly the same would bury what changed in it.
+  // If a large object is mostly the same, reporting it as replaced would hide what changed in it.
   constexpr std::size_t kLarge = 4096;
   const bool is_large = std::min(was.object.span().size(), is.object.span().size()) > kLarge;
   if (is_large || witness == is.name) {
@@ -273,7 +275,7 @@ std::optional<Descent> Identities::tell_apart(Value a, Value b) {
   return is.to(witness);
 }
 
-std::vector<Descent> Identities::tell_from_empty(Value a, Value b, bool is_item) {
+std::vector<Descent> Identities::distinguish_from_empty(Value a, Value b, bool is_item) {
   Marks empty = marks_of(a);
   Marks full = marks_of(b);
   if (is_empty(empty) == is_empty(full)) {
@@ -289,7 +291,8 @@ std::vector<Descent> Identities::tell_from_empty(Value a, Value b, bool is_item)
   if (is_null) {
     return {Descent()};
   }
-  // An object that is no item may be a map that gets its first entries, or hold more than its id.
+  // An object that is not a list item may be a map that gets its first entries, or may hold data
+  // besides its id.
   if (!is_item && (!full.any() || !full.wrappers.empty() || !is_blank(empty.object))) {
     return {};
   }

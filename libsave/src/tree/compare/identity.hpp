@@ -28,22 +28,24 @@ class Identities {
 
   /// The text that names the item, or else an id that is a number or a GUID, or nothing.
   Value name_in(Value item);
-  /// That as text for people, with the member's name before a number.
+  /// name_in() as text for display. A number is preceded by its member's name.
   std::string name_of(Value item);
 
-  /// Null, an object with no members or a nil mark, or one whose id is empty.
+  /// Whether the item is an empty slot: null, an object with no members or a nil mark, or one whose
+  /// id is empty.
   bool is_empty(Value item);
-  /// Equal for two states of one thing. 0 if the item does not say what it is.
+  /// A hash of the item's id or name, which stays the same when its other members change. 0 if it
+  /// has neither.
   std::uint64_t hash_of(Value item);
 
-  /// If two objects are different things, the member of `b` that shows it.
-  std::optional<Descent> tell_apart(Value a, Value b);
-  /// If just one of two values is an empty slot, the members of the other that show it. Outside a
-  /// slot, only what plainly stands for "nothing" counts.
-  std::vector<Descent> tell_from_empty(Value a, Value b, bool is_item);
+  /// If two objects have different identities, returns the member of `b` that shows it.
+  std::optional<Descent> distinguish(Value a, Value b);
+  /// If exactly one of two values is an empty slot, returns the members of the other that show it
+  /// to be filled. Unless `is_item` is set, only a null or a blank object counts as empty.
+  std::vector<Descent> distinguish_from_empty(Value a, Value b, bool is_item);
 
  private:
-  // The first member of each kind, in the item or else in its wrapper.
+  // The members that identify an item: the first of each kind, in the item or else in its wrapper.
   struct Marks {
     bool any() const { return instance || id || other_id || name; }
     Descent to(Value mark) const;

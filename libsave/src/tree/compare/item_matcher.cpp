@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "tree/compare/unordered.hpp"
 
@@ -81,16 +80,16 @@ bool ItemMatcher::is_replaced(Value a, Value b) {
   }
   const PathStep& step = place_.steps().back();
   const bool is_slot = step.is_slot;
-  if (const std::vector<Descent> signs = identities_.tell_from_empty(a, b, !step.is_member);
+  if (const std::vector<Descent> signs = identities_.distinguish_from_empty(a, b, !step.is_member);
       !signs.empty()) {
     return !std::ranges::all_of(signs, [&](const Descent& each) { return is_ignored(each); });
   }
-  const std::optional<Descent> sign = is_slot ? identities_.tell_apart(a, b) : std::nullopt;
+  const std::optional<Descent> sign = is_slot ? identities_.distinguish(a, b) : std::nullopt;
   return sign && !is_ignored(*sign);
 }
 
 bool ItemMatcher::are_different(const PathStep& a, const PathStep& b) {
-  const std::optional<Descent> sign = identities_.tell_apart(a.value, b.value);
+  const std::optional<Descent> sign = identities_.distinguish(a.value, b.value);
   return sign && !is_ignored(b, *sign);
 }
 
@@ -119,8 +118,8 @@ Result<ItemMatch> ItemMatcher::match(Children& from, Children& to,
   if (!unordered && aligned_->gave_up) {
     collector_.warn_of_alignment(place_);
   }
-  // One thing replaces another only where the list is a row of slots. Elsewhere, one went and
-  // another came.
+  // One thing replaces another only where the list is a row of slots. Elsewhere, it is a removal
+  // and an addition.
   const bool keeps_length = !unordered && a.size() == b.size();
   for (std::size_t j = 0; j < b.size(); ++j) {
     const std::size_t i = pairing[j];
@@ -162,7 +161,7 @@ std::optional<ChosenKey> ItemMatcher::infer(const Children& from, const Children
                          return *order_cost;
                        }};
   std::optional<ChosenKey> chosen = choose_key(a, b, identities_, judge);
-  // Two items that swap in a row with empty slots have changed their slots, which is no noise.
+  // Two items that swap in a row with empty slots have changed their slots, which is not noise.
   if (chosen && chosen->keyed.is_partial && a.size() == b.size() &&
       std::ranges::any_of(b, [&](Value item) { return identities_.is_empty(item); })) {
     std::size_t in_place = 0;
@@ -186,8 +185,9 @@ ItemMatch ItemMatcher::use_key(Children& from, Children& to, ChosenKey chosen, b
   };
   name(from, keyed.keys_a);
   name(to, keyed.keys_b);
-  // A key that says where an item is does not say what it is. And where the ids of kinds of things
-  // all keep their places, the list is a row of slots, in which a new id replaces an old one.
+  // A key that gives an item's position does not identify the item, so paired items are slots. The
+  // list is also a row of slots if its ids name kinds of things and all keep their positions; a new
+  // id then replaces an old one.
   const bool names_places = chosen.meaning == Meaning::Place || chosen.meaning == Meaning::Measure;
   const bool is_row = chosen.claim == KeyClaim::OwnId && !is_generated(chosen) && !is_unordered() &&
                       is_in_place(keyed.pairing, from.size());
@@ -201,7 +201,8 @@ ItemMatch ItemMatcher::use_key(Children& from, Children& to, ChosenKey chosen, b
           is_doubtful};
 }
 
-// A member that is left out, such as a clock in each item, must not make all the items unlike.
+// Ignored members are not hashed. Otherwise a timestamp in each item would make all the items
+// differ.
 std::vector<std::uint64_t> ItemMatcher::hashes_of(const Children& items) {
   std::vector<std::string_view> ignored;
   if (!rules_.ignore.empty() && !items.values.empty() && items.objects.front().is(Kind::Object) &&
@@ -249,7 +250,7 @@ Pairing ItemMatcher::without_order(const Children& from, const Children& to) {
   Pairing pairing(to.values.size(), kUnpaired);
   pair_equals(from.values, to.values, fingerprints_, pairing);
   pair_equals(from.values, to.values, orderless_, pairing);
-  pair_alikes(from.values, to.values, orderless_, 0.5, pairing);
+  pair_similar(from.values, to.values, orderless_, 0.5, pairing);
   if (is_reordered(pairing)) {
     collector_.count_ignored();
   }

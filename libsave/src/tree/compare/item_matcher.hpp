@@ -1,4 +1,4 @@
-// Decides which item of one list is which of another: by a key if there is one, and else by order.
+// Pairs the items of two lists: by a key if there is one, and otherwise by their order.
 #pragma once
 
 #include <optional>
@@ -21,7 +21,7 @@ struct ItemMatch {
   /// The members of the key, as the report names it. Empty if there is none.
   std::string key{};
   bool is_inferred = false;
-  /// The key may itself be what changed, so that a new order is no noise.
+  /// The key may itself be what changed, so a new order does not count as noise.
   bool is_doubtful = false;
 };
 
@@ -40,12 +40,12 @@ class ItemMatcher {
   bool is_unordered() const;
   const DiffRules::Key* declared_key() const;
 
-  /// Also tells each child its key, and whether it is a slot. No key is inferred from a member in
-  /// `never`. Fails only past the limits on JSON inside strings.
+  /// Pairs the items, and records in `from` and `to` their keys and which of them are slots. No key
+  /// is inferred from a member in `never`. Fails only past the limits on JSON inside strings.
   Result<ItemMatch> match(Children& from, Children& to, std::span<const std::string_view> never);
 
-  /// Whether the value `b` at the current place is another thing than `a`, or just one of them is
-  /// an empty slot. What a rule leaves out is no evidence.
+  /// Whether `b` replaces `a` at the current place: they have different identities, or exactly one
+  /// is an empty slot. Members that a rule ignores are not considered.
   bool is_replaced(Value a, Value b);
   /// Whether two items of the list at the current place are different things.
   bool are_different(const PathStep& a, const PathStep& b);

@@ -10,8 +10,8 @@ namespace {
 
 class CandidateSearch {
  public:
-  CandidateSearch(Identities& identities, bool goes_in)
-      : identities_(identities), goes_in_(goes_in) {}
+  CandidateSearch(Identities& identities, bool searches_nested)
+      : identities_(identities), searches_nested_(searches_nested) {}
 
   // `is_own` holds while only wrappers lie between the item and `object`.
   void look_in(Value object, const std::string& prefix, bool is_own) {
@@ -27,7 +27,7 @@ class CandidateSearch {
           (!above_.empty() && (!identifies(meaning) || !is_plain(member)))) {
         continue;
       }
-      // Without a plain id, the first id or name with a prefix is taken for the item's own.
+      // Without a plain id, the first id or name with a prefix is treated as the item's own.
       const bool has_prefix = meaning == Meaning::OtherId || meaning == Meaning::OtherName;
       const bool is_first_id = has_prefix && !std::exchange(has_id, true);
       const KeyClaim claim =
@@ -40,8 +40,8 @@ class CandidateSearch {
         found.back().descent.push_back(member);
       }
     }
-    for (auto at = object.begin(); goes_in_ && above_.size() < kDeepest && at != object.end();
-         ++at) {
+    for (auto at = object.begin();
+         searches_nested_ && above_.size() < kDeepest && at != object.end(); ++at) {
       const bool wraps = identities_.is_wrapper(object, *at);
       const Value inner =
           (wraps || is_own) && is_plain(*at) ? identities_.nested().open_or_keep(*at) : Value();
@@ -56,13 +56,13 @@ class CandidateSearch {
   std::vector<KeyCandidate> found;
 
  private:
-  // Whether its name can be a part of a dotted one.
+  // Whether the member's name can be part of a dotted name such as `pos.x`.
   static bool is_plain(Value member) {
     return !member.name().empty() && !holds_any_of(member.name(), ".[");
   }
 
   Identities& identities_;
-  bool goes_in_;
+  bool searches_nested_;
   Descent above_;
   std::size_t inside_ = 0;
 };
@@ -116,8 +116,9 @@ class KeyChoice {
     return best_ && (best_->claim == KeyClaim::Entry || 2 * best_->keyed.matched >= most());
   }
 
-  std::vector<KeyCandidate> allowed(bool goes_in) {
-    std::vector<KeyCandidate> candidates = key_candidates(judge_.sample, identities_, goes_in);
+  std::vector<KeyCandidate> allowed(bool searches_nested) {
+    std::vector<KeyCandidate> candidates =
+        key_candidates(judge_.sample, identities_, searches_nested);
     std::erase_if(candidates,
                   [&](const KeyCandidate& each) { return judge_.is_barred(each.descent); });
     return candidates;
@@ -160,7 +161,8 @@ class KeyChoice {
 
   void try_the_rest(std::span<const KeyCandidate> candidates) {
     constexpr std::size_t kMostTrials = 4;
-    // Ids that are made anew in each save match nothing, and any member that lasts does better.
+    // Ids that are generated again in each save match nothing, so any stable member is a better
+    // key.
     const bool ids_are_new =
         best_ && best_->keyed.matched == 0 && most() > 1 && is_generated(*best_);
     std::size_t trials = 0;
@@ -188,7 +190,8 @@ class KeyChoice {
     }
   }
 
-  // An id that only numbers the items shifts when one is put in, and then some text does better.
+  // An id that only numbers the items shifts when an item is inserted, and a text member is then a
+  // better key.
   void try_against_numbering(std::span<const KeyCandidate> candidates) {
     for (const KeyCandidate& candidate : candidates) {
       std::optional<KeyedPairing> keyed =
@@ -226,7 +229,7 @@ class KeyChoice {
     return 2 * moved > kSample;
   }
 
-  // A few items without an id of their own must not cost all the others theirs.
+  // Uses an id as the key even though a few items lack it or share it.
   void try_shared_ids(std::span<const KeyCandidate> candidates) {
     for (const KeyCandidate& candidate : candidates) {
       if (candidate.claim > KeyClaim::OwnId || best_) {
@@ -255,9 +258,9 @@ bool is_generated(const ChosenKey& key) {
          (keys.front().is(Kind::String) && looks_generated(keys.front().body()));
 }
 
-std::vector<KeyCandidate> key_candidates(Value item, Identities& identities, bool goes_in) {
-  CandidateSearch search(identities, goes_in);
-  // An object with nothing but a number `k` is no dictionary's entry.
+std::vector<KeyCandidate> key_candidates(Value item, Identities& identities, bool searches_nested) {
+  CandidateSearch search(identities, searches_nested);
+  // An object with nothing but a number `k` is not a dictionary entry.
   if (const Value key = entry_key(item, false); key && (key.is_container() || entry_key(item))) {
     if (std::vector<std::string> members = entry_key_members(key); !members.empty()) {
       search.found.push_back({std::move(members), {key}, KeyClaim::Entry});

@@ -29,9 +29,9 @@ struct KeyCandidate {
   KeyClaim claim;
 };
 
-/// The members of `item` that could be its key, by their claim and then in order. Those further in
-/// are only looked for with `goes_in`, since that parses the JSON in its strings.
-std::vector<KeyCandidate> key_candidates(Value item, Identities& identities, bool goes_in);
+/// The members of `item` that could be its key, by their claim and then in order. Nested members
+/// are included only with `searches_nested`, since that parses the JSON in its strings.
+std::vector<KeyCandidate> key_candidates(Value item, Identities& identities, bool searches_nested);
 
 struct ChosenKey {
   KeyedPairing keyed;
@@ -39,7 +39,8 @@ struct ChosenKey {
   Meaning meaning;
 };
 
-/// Whether the key's values are made anew for each object, and not those of a kind of thing.
+/// Whether the key's values are generated for each object, as GUIDs are, rather than naming a kind
+/// of thing.
 bool is_generated(const ChosenKey& key);
 
 struct KeyJudge {
@@ -47,12 +48,13 @@ struct KeyJudge {
   Value sample;
   /// Whether a member of `sample` must not be the key.
   std::function<bool(const Descent&)> is_barred;
-  /// About how many changes a pairing leads to, and the same for the order of the items.
+  /// Estimates of how many changes a pairing leads to, and how many pairing by order does.
   std::function<std::size_t(const Pairing&)> cost_of;
   std::function<std::size_t()> cost_of_order;
 };
 
-/// For the opened items of two lists. None if their order explains them at least as well.
+/// The items must have been passed through NestedJson::open(). Returns none if pairing by order is
+/// at least as good as any key.
 std::optional<ChosenKey> choose_key(std::span<const Value> a, std::span<const Value> b,
                                     Identities& identities, const KeyJudge& judge);
 

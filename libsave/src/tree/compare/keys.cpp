@@ -37,7 +37,7 @@ Value pair_keys(KeyedPairing& keyed) {
   const std::size_t in_a = keyed.keys_a.size() / width;
   const std::size_t in_b = keyed.keys_b.size() / width;
   // Most items keep their order, and then their key needs no lookup. So `texts` has the keys of the
-  // first side, and then the others of the second.
+  // first side, followed by the keys of the second side that this shortcut did not pair.
   std::vector<std::string_view> texts;
   texts.reserve(in_a + in_b);
   for (std::size_t i = 0; i < in_a; ++i) {
@@ -159,7 +159,7 @@ bool KeyColumns::collect(std::span<const Value> items, std::string_view name,
 
 std::optional<KeyedPairing> KeyColumns::pair(std::span<const Value> a, std::span<const Value> b,
                                              std::string_view name) {
-  // Most members that are no key show it within the first items of a long list.
+  // Most members that cannot be the key already fail within the first items of a long list.
   constexpr std::size_t kFirstItems = 256;
   if (a.size() >= 4 * kFirstItems && !pair(a.first(kFirstItems), {}, name)) {
     return std::nullopt;

@@ -22,13 +22,14 @@ struct KeyedPairing {
   std::vector<Value> keys_b;
   Pairing pairing{};
   std::size_t matched = 0;
-  /// Some items lack the key or share it. They have no values above, and go by their index.
+  /// Some items lack the key or share it. Their entries in `keys_a` and `keys_b` are empty, and
+  /// paths name them by index.
   bool is_partial = false;
   bool has_empty_key = false;
 };
 
-/// Keys are compared by their text, as a path's `[member=value]` does. An error says why the
-/// member is no key: an item lacks it, or two items on one side share a value.
+/// Keys are compared by their text, as a path's `[member=value]` does. An error says why the member
+/// cannot be the key: an item lacks it, or two items on one side share a value.
 Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value> b,
                                  std::span<const std::string> members,
                                  NestedJson* nested = nullptr);
@@ -36,8 +37,7 @@ Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value
 /// Floats and flags are state, not identity, and a long text would make an unreadable path.
 bool could_be_key(Value value);
 
-/// Tries members as the key of two lists, one at a time, so that one that is not asked about costs
-/// nothing.
+/// Tries members as the key of two lists, one at a time, so that untried members cost nothing.
 class KeyColumns {
  public:
   explicit KeyColumns(NestedJson* nested = nullptr) : nested_(nested) {}
@@ -45,8 +45,8 @@ class KeyColumns {
   /// None unless each item has a value that could be a key, and no other on its side has the same.
   std::optional<KeyedPairing> pair(std::span<const Value> a, std::span<const Value> b,
                                    std::string_view name);
-  /// For a key that three quarters of the items have to themselves. Items that share a value, or
-  /// have none, are paired among themselves in order.
+  /// As pair(), but only three quarters of the items need a unique value. Items that share a value,
+  /// or have none, are paired among themselves in order.
   std::optional<KeyedPairing> pair_most(std::span<const Value> a, std::span<const Value> b,
                                         std::span<const std::string> members);
 
@@ -59,9 +59,10 @@ class KeyColumns {
   std::map<std::pair<const Tree*, NodeId>, std::unordered_map<std::string_view, Value>> wide_;
 };
 
-/// For a list by itself, or one that a step rebuilt. It looks only at the items' own members.
-/// Among the text and integer members that are unique on both sides: the one that matches most
-/// items, then the first with an id-like name. One that matches nothing must have such a name.
+/// Infers a key for a single list, or for one that a step rebuilt, from the items' direct members.
+/// Among the text and integer members that are unique on both sides, it picks the one that matches
+/// the most items, and on a tie the first with an id-like name. A member that matches no item is
+/// picked only if it has such a name.
 std::optional<KeyedPairing> infer_key(std::span<const Value> a, std::span<const Value> b,
                                       std::span<const std::string_view> never = {});
 

@@ -1,7 +1,6 @@
 // The part of the walk that compares lists, and finds the items that moved or were replaced.
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/utf8.hpp"
 #include "tree/compare/number_lists.hpp"
 #include "tree/compare/summary.hpp"
@@ -26,7 +25,8 @@ Result<void> TreeWalk::compare_lists(Value a, Value b) {
     return compare_numbers(a, b);
   }
   Children from = children_of(a, a_, true);
-  // An item's tree matters only for references, and for what a side hides.
+  // Borrowed items can be read from the lender's tree, unless references or hidden nodes make it
+  // matter which tree an item is in.
   const bool may_use_lenders = b && b.has(Node::kBorrows) && forward_.empty() &&
                                b_.hidden.empty() &&
                                fingerprints_.references_in(b.tree()) == nullptr &&
@@ -117,7 +117,8 @@ std::optional<std::size_t> TreeWalk::report_one_side(const PathStep& step, bool 
 Result<void> TreeWalk::one_sided(const PathStep& a, const PathStep& b, std::size_t list) {
   const PathStep& side = b.value ? b : a;
   place_.push(a, b);
-  // Elements have no empty list, so the first items come with their list and the last go with it.
+  // XML cannot write an empty list, so a list appears with its first items and disappears with its
+  // last.
   if (const ColumnUse* column = column_at(side.value); column != nullptr && column->is_list) {
     SAVE_CHECK(compare_column(*column, a.value, b.value));
   } else if (side.is_member && side.value.is_repetition()) {
@@ -169,7 +170,7 @@ Result<void> TreeWalk::settle_moves(std::size_t first_removed, std::size_t first
   return {};
 }
 
-// Makes one change of a removal and an addition: the item moved, or was replaced in its slot.
+// Merges a removal and an addition into one change: the item moved, or was replaced in its slot.
 Result<void> TreeWalk::join(const UnpairedItem& from, const UnpairedItem& to, bool is_move) {
   collector_.withdraw(from.change);
   collector_.withdraw(to.change);
@@ -192,7 +193,7 @@ Result<void> TreeWalk::join(const UnpairedItem& from, const UnpairedItem& to, bo
                            (is_text ? ": " + shortened(from.value().copy_json(), 60) : ""),
                 .moved_from = old_path});
     if (index && is_wanted) {
-      collector_.take_inside(*index);
+      collector_.mark_inside(*index);
     }
     return compare(from.value(), to.value());
   });

@@ -19,7 +19,7 @@ std::vector<Run> sampled_runs(std::span<const std::uint64_t> items, std::size_t 
   std::uint64_t hash = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
     hash = (hash + items[i] - (i >= length ? items[i - length] * power : 0)) * kFactor;
-    // The sample goes by the hash, so that both sides choose the same runs.
+    // Runs are sampled by their hash, so that both sides choose the same runs.
     if (i + 1 >= length && (length == 1 || hash >> 62U == 0)) {
       runs.emplace_back(hash, i + 1 - length);
     }

@@ -10,7 +10,7 @@
 namespace save {
 
 enum class Meaning : std::uint8_t {
-  Instance,   ///< Made anew for each object: `guid`, `instanceId`.
+  Instance,   ///< Generated for each object: `guid`, `instanceId`.
   Id,         ///< `id`, `key`.
   OtherId,    ///< `itemId`. It may be the item's own, or that of something it has.
   Name,       ///< `name`, `def`.
@@ -29,7 +29,8 @@ inline bool identifies(Meaning meaning) {
   return meaning <= Meaning::Reference;
 }
 
-/// Remembers each answer, since the items of a list share their names. Those must outlive it.
+/// Caches each answer, since the items of a list share their member names. The names must outlive
+/// this object.
 class Meanings {
  public:
   Meaning of(std::string_view name);

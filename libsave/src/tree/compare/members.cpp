@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <bitset>
-#include <numeric>
 
 #include "base/interner.hpp"
 
 namespace save {
 namespace {
 
-// So few names are compared with each other faster than they are hashed.
+// Up to this many names, comparing them directly is faster than hashing them.
 constexpr std::size_t kFewMembers = 16;
 
 using NameNumbers = Interner<std::string_view, TextHash>;
@@ -73,11 +72,10 @@ const Convention* needs_first_place(Value member) {
 }
 
 Pairing pair_members(std::span<const Value> a, std::span<const Value> b) {
-  Pairing pairing(b.size(), kUnpaired);
   if (std::ranges::equal(a, b, {}, &Value::name, &Value::name)) {
-    std::iota(pairing.begin(), pairing.end(), 0);
-    return pairing;
+    return pairing_by_index(b.size());
   }
+  Pairing pairing(b.size(), kUnpaired);
   if (a.size() <= kFewMembers) {
     std::bitset<kFewMembers> taken;
     for (std::size_t j = 0; j < b.size(); ++j) {

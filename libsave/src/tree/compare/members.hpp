@@ -22,13 +22,14 @@ struct NameScreening {
 };
 NameScreening screen_names(Value object);
 
-/// The n-th member of a name goes with the n-th of that name on the other side.
+/// The n-th member with a given name is paired with the n-th with that name on the other side.
 Pairing pair_members(std::span<const Value> a, std::span<const Value> b);
 
 /// For each member whose name is repeated, which occurrence it is.
 std::vector<std::optional<std::size_t>> occurrences(std::span<const Value> members);
 
-/// The indexes in `b` of the members that need the first place, and have left or entered it.
+/// The indexes in `b` of the members that must come first in their object, and have moved to or
+/// from that position.
 std::vector<std::size_t> displaced_metadata(std::span<const Value> a, std::span<const Value> b,
                                             const Pairing& pairing);
 

@@ -69,10 +69,10 @@ void pair_within_lists(std::span<const UnpairedItem> removed, std::span<const Un
   }
   for (const auto& [list, sides] : lists) {
     Pairing inside(sides.second.values.size(), kUnpaired);
-    pair_alikes(sides.first.values, sides.second.values, fingerprints, kHalfTheValuesToo, inside);
+    pair_similar(sides.first.values, sides.second.values, fingerprints, kHalfTheValuesToo, inside);
     for (std::size_t j = 0; j < inside.size(); ++j) {
       if (inside[j] != kUnpaired &&
-          !identities.tell_apart(sides.first.values[inside[j]], sides.second.values[j])) {
+          !identities.distinguish(sides.first.values[inside[j]], sides.second.values[j])) {
         pairing[sides.second.indexes[j]] = sides.first.indexes[inside[j]];
       }
     }

@@ -1,4 +1,4 @@
-// Among the list items that only one side has, finds those that merely went elsewhere.
+// Among the list items that only one side has, finds those that only moved.
 #pragma once
 
 #include <cstddef>
@@ -20,8 +20,9 @@ struct UnpairedItem {
   std::size_t change;  ///< The index of its removal or addition.
 };
 
-/// An item is the same one if it is an object with the same key and much the same members, an equal
-/// object or list, equal text in another list, or in its own unkeyed list a very similar object.
+/// Pairs added items with removed ones. An item counts as moved if it is an equal object or list,
+/// equal text in another list, an object with the same key and mostly the same members, or a very
+/// similar object in the same unkeyed list.
 Pairing find_moves(std::span<const UnpairedItem> removed, std::span<const UnpairedItem> added,
                    Fingerprints& fingerprints, Identities& identities);
 

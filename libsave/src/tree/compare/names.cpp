@@ -30,7 +30,8 @@ bool is_readable_key(Value key) {
   return key.is(Kind::String) && !looks_generated(key.body());
 }
 
-// Such a value, and the one element in it, go by the name of their entry.
+// The value of a dictionary entry, and the only element inside that value, are named after the
+// entry.
 bool is_value_of_entry(std::span<const PathStep> steps) {
   for (std::size_t up = 1; up <= 2 && up < steps.size() && steps[steps.size() - up].is_member;
        ++up) {

@@ -1,4 +1,4 @@
-// What people call the things that a change is about.
+// Finds readable names for the items that a change concerns.
 #pragma once
 
 #include <string>

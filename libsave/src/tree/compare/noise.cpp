@@ -14,13 +14,14 @@
 namespace save {
 namespace {
 
-// Takes `shape` from the front of `text`, where a 9 stands for any digit.
+// Removes a prefix that matches `shape` from `text`, if there is one. A 9 in `shape` matches any
+// digit.
 bool take(std::string_view& text, std::string_view shape) {
-  const bool fits = std::ranges::equal(text.substr(0, shape.size()), shape, [](char c, char want) {
-    return want == '9' ? is_digit(c) : c == want;
-  });
-  text.remove_prefix(fits ? shape.size() : 0);
-  return fits;
+  const bool is_match =
+      std::ranges::equal(text.substr(0, shape.size()), shape,
+                         [](char c, char want) { return want == '9' ? is_digit(c) : c == want; });
+  text.remove_prefix(is_match ? shape.size() : 0);
+  return is_match;
 }
 
 // A date with a time. A date alone is more often a fact of the game than a clock reading.

@@ -35,7 +35,7 @@ std::vector<std::uint64_t> number_hashes(std::string_view text) {
   return hashes;
 }
 
-// Goes through the items of one list, and keeps those that it is told to.
+// Iterates over the numbers of one list, and collects those that are passed to keep().
 class NumberCollector {
  public:
   NumberCollector(Value list, std::string_view text, std::size_t first)

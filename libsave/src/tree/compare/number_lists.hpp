@@ -9,7 +9,7 @@
 
 namespace save {
 
-/// Two lists without the items that both have, spelled alike and in corresponding places.
+/// Two lists, without the items that have the same text at corresponding positions in both.
 struct DifferingNumbers {
   struct Side {
     Tree items;                        ///< Its root is the list of them.
@@ -22,7 +22,7 @@ struct DifferingNumbers {
   bool gave_up;  ///< As Alignment::gave_up.
 };
 
-/// Both lists must be unread ones.
+/// Both lists must have Node::kUnread.
 Result<DifferingNumbers> differing_numbers(Value a, Value b);
 
 }  // namespace save

@@ -24,7 +24,8 @@ bool ParallelLists::has_partner(Value root, std::span<const PathStep> steps) {
     const auto [lengths, fresh] = lengths_.try_emplace({&parent.tree(), parent.id()});
     if (fresh) {
       for (const Value child : parent) {
-        // Objects in a list are records, such as chests, and each has its list for itself.
+        // Objects in a list are records, such as chests, and their lists are unrelated to each
+        // other.
         const bool is_record =
             parent.is(Kind::Array) && !nested_.open_or_keep(child).is(Kind::Array);
         if (const Value other = is_record ? Value() : list_in(child)) {

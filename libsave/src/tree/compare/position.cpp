@@ -10,7 +10,7 @@ namespace {
 
 using Type = PathSegment::Type;
 
-bool fits(const PathSegment& segment, const PathStep& side) {
+bool segment_matches(const PathSegment& segment, const PathStep& side) {
   if (segment.type == Type::AnyChild) {
     return true;
   }
@@ -120,12 +120,13 @@ bool DiffPosition::match(PathView pattern, bool or_below, bool either_side) cons
   std::size_t retry = 0;
   // A selector must match the item on both sides. Otherwise ignoring `bag[id=axe]` would also hide
   // a sword that took the place of the axe.
-  const auto fits_at = [&](const PathSegment& segment, std::size_t at) {
+  const auto matches_at = [&](const PathSegment& segment, std::size_t at) {
     const std::vector<PathStep>& other = &all == &a_ ? b_ : a_;
-    const bool fits_here = fits(segment, all[at]);
+    const bool matches_here = segment_matches(segment, all[at]);
     const bool has_two =
         segment.type == Type::Selector && other.size() == all.size() && other[at].value;
-    return has_two && fits_here != either_side ? fits(segment, other[at]) : fits_here;
+    return has_two && matches_here != either_side ? segment_matches(segment, other[at])
+                                                  : matches_here;
   };
   // An element that is not repeated has no index among the steps, so `[0]` or `[*]` in a pattern
   // matches the element itself.
@@ -137,7 +138,7 @@ bool DiffPosition::match(PathView pattern, bool or_below, bool either_side) cons
     const Value element = all[s - 1].value;
     const bool taken =
         element.is_lone_element() && pattern[p].type != Type::AnyChild &&
-        fits(pattern[p], {.value = element, .number = 0, .nested = all[s - 1].nested});
+        segment_matches(pattern[p], {.value = element, .number = 0, .nested = all[s - 1].nested});
     p += taken ? 1 : 0;
     return taken;
   };
@@ -148,7 +149,7 @@ bool DiffPosition::match(PathView pattern, bool or_below, bool either_side) cons
     if (p < pattern.size() && pattern[p].type == Type::AnyDepth) {
       after_any = ++p;
       retry = s;
-    } else if (p < pattern.size() && fits_at(pattern[p], s)) {
+    } else if (p < pattern.size() && matches_at(pattern[p], s)) {
       ++p;
       ++s;
     } else if (after_any) {

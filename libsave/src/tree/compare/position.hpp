@@ -30,7 +30,7 @@ struct PathStep {
   NestedJson* nested = nullptr;  ///< For keys and selectors that lead into strings.
   /// For an item of a dictionary's list of values: the item in the list of its keys.
   const Value* entry_key = nullptr;
-  /// A place that holds one thing at a time, so that another thing there has replaced the first.
+  /// The position holds one item at a time, so a different item there is a replacement.
   bool is_slot = false;
 };
 
@@ -70,7 +70,7 @@ class DiffPosition {
   bool is_at(PathView pattern) const { return match(pattern, false); }
   /// Whether `pattern` names this place or one above it.
   bool is_within(PathView pattern) const { return match(pattern, true); }
-  /// As those two, but a selector needs to fit only one of two items that are paired.
+  /// As those two, but a selector needs to match only one of two paired items.
   bool touches(PathView pattern, bool or_below) const { return match(pattern, or_below, true); }
 
  private:
@@ -85,13 +85,14 @@ std::string path_of(std::span<const PathStep> steps);
 /// The children of one container. Most never differ, so a step down is made only when asked for.
 struct Children {
   Children() = default;
-  /// `as_list` for its items.
+  /// Holds the container's items if `as_list` is set, and otherwise its members.
   Children(Value container, bool as_list);
   explicit Children(std::vector<Value> items) : values(std::move(items)) {}
 
   std::size_t size() const { return values.size(); }
   PathStep step(std::size_t i) const;
-  /// The others keep their numbers. It must come before `objects` and the flags are set.
+  /// Removes children; the others keep their numbers. Call it before `objects` and the flags are
+  /// set.
   void leave_out(const std::function<bool(Value)>& is_unwanted);
 
   std::vector<Value> values{};
@@ -106,7 +107,7 @@ struct Children {
   std::vector<bool> is_slot{};
 };
 
-/// The steps to all of them.
+/// The step to each child of `container`.
 std::vector<PathStep> steps_into(Value container, bool as_list);
 
 }  // namespace save

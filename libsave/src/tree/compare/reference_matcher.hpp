@@ -1,4 +1,4 @@
-// Which objects with ids go together, in two trees that both have references.
+// Pairs the objects that have ids, in two trees that both have references.
 //
 // Each object has at most one partner, and partners are compared in full. So two trees with no
 // change are the same graph, however it is numbered.
@@ -9,8 +9,8 @@
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
-
 #include <utility>
+
 #include "save/diff.hpp"
 #include "tree/compare/fingerprint.hpp"
 #include "tree/compare/position.hpp"
@@ -59,7 +59,7 @@ class ReferenceMatcher {
   DiffPosition top_;
   std::unordered_map<NodeId, NodeId> partners_;
   std::unordered_set<NodeId> taken_;
-  std::unordered_set<std::uint64_t> in_second_;  // The fingerprints of its objects.
+  std::unordered_set<std::uint64_t> in_second_;  // The fingerprints of the second tree's objects.
   std::deque<Pending> references_;
   std::optional<Pending> tables_;
   std::size_t renumbered_ = 0;

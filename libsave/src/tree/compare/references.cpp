@@ -15,7 +15,7 @@ bool may_have_member(const Tree& tree, std::string_view name) {
 bool References::add_id(Value object, Value id, char scheme) {
   const std::string text = id.text();
   ids_.insert(id.id());
-  // Only in JSON could an id that is no number be the game's own data.
+  // Only in JSON could an id that is not a number be the game's own data.
   return !text.empty() && (!id.rules().is_json || std::ranges::all_of(text, is_digit)) &&
          objects_.insert(object.id()).second && by_id_.emplace(scheme + text, object.id()).second;
 }

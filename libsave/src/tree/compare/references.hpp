@@ -1,4 +1,4 @@
-// Ids that a serializer hands out anew in each save, and the references to them. The conventions of
+// Ids that a serializer assigns again in each save, and the references to them. The conventions of
 // a tree say which values those are.
 #pragma once
 
@@ -15,19 +15,19 @@
 
 namespace save {
 
-/// A quick test before a search for a serializer's own member. It may be true without one.
+/// A quick test before a search for a serializer's own member. It may give false positives.
 bool may_have_member(const Tree& tree, std::string_view name);
 
 /// The ids and references of one tree.
 class References {
  public:
-  /// None unless the tree has such ids, they are unique, every reference finds one, and they look
-  /// like a serializer's count. Otherwise they may be the game's own data, and are compared as
+  /// None unless the tree has such ids, they are unique, every reference resolves, and the ids look
+  /// like a serializer's counter. Otherwise they may be the game's own data, and are compared as
   /// such.
   static std::optional<References> of(const Tree& tree);
 
   /// These four are for a convention's find_references. Ids of different schemes never clash.
-  /// add_id() is false if the id is no number, or if it or its object has been added before.
+  /// add_id() is false if the id is not a number, or if it or its object has been added before.
   bool add_id(Value object, Value id, char scheme);
   void add_use(Value reference, const std::string& id, char scheme);
   void set_table(Value table) { table_ = table; }
@@ -62,7 +62,8 @@ class References {
   std::unordered_set<NodeId> objects_;
   std::unordered_set<NodeId> shared_;
   std::unordered_map<NodeId, NodeId> targets_;
-  std::vector<std::pair<NodeId, std::uint32_t>> parents_;  // With the index in each.
+  // For each node, its parent and its index in that parent.
+  std::vector<std::pair<NodeId, std::uint32_t>> parents_;
 };
 
 /// The references that come before the id that they name, whatever the ids look like. A serializer

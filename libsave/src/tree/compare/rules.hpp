@@ -1,4 +1,4 @@
-// What the user has said about comparing one root or payload. The first rule that fits counts.
+// What the user has said about comparing one root or payload. The first matching rule applies.
 #pragma once
 
 #include <string>

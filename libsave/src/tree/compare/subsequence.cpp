@@ -38,7 +38,7 @@ class Subsequence {
   }
 
  private:
-  // Such is a grid in which many cells changed.
+  // This is true, for example, of a grid in which many cells changed.
   bool is_mostly_in_place(const Range& r) const {
     if (r.a_size() != r.b_size()) {
       return false;
@@ -59,7 +59,7 @@ class Subsequence {
     if (level == 0 && found.shared == 0) {
       return;
     }
-    // Among items that repeat, a few that do not may be alike by chance.
+    // If most items repeat, the few unique ones may match by chance, and so make poor anchors.
     const bool are_few = level == 0 && 8 * found.unique < found.shared;
     if (level == 0 ? are_few : level == kRuns.size()) {
       if (const std::optional<Pairing> exact = lopsided_subsequence(a, b, budget_)) {

@@ -1,9 +1,9 @@
 // A long common subsequence of two runs of hashes, in time close to linear.
 //
 // Myers' algorithm finds the longest when there are few edits. Past its budget, the algorithm of
-// Wu, Manber, Myers and Miller still does if most edits are of one kind, as when a block is put in.
-// Otherwise items that occur once on each side become anchors, as in patience diff, or runs of
-// items that do, and the search starts again between them.
+// Wu, Manber, Myers and Miller still does if most edits are of one kind, as when a block is
+// inserted. Otherwise items that occur once on each side become anchors, as in patience diff, or
+// runs of items that do, and the search starts again between them.
 #pragma once
 
 #include <cstdint>

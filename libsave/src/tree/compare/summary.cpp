@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kWidth = 44;
 
-// Text that cannot be taken for anything else goes without quotes.
+// Text that cannot be mistaken for another kind of value is shown without quotes.
 bool is_plain_word(std::string_view text) {
   return !text.empty() && is_letter(text[0]) && text != "true" && text != "false" &&
          text != "null" && text != "NaN" && text != "Infinity" &&

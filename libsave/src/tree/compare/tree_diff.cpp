@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/decimal.hpp"
-#include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "tree/compare/members.hpp"
@@ -30,7 +29,7 @@ void mark_slots(Value object, Children& members, bool is_top) {
   }
 }
 
-// Two elements that are each the one entry of a dictionary.
+// Whether two elements are dictionary entries with different keys.
 bool are_other_entries(Value a, Value b) {
   const Value was = entry_key(a);
   const Value is = was ? entry_key(b) : Value();
@@ -256,7 +255,7 @@ void TreeWalk::compare_element_order(const Children& from, const Children& to,
   }
 }
 
-// What is left of a serializer's tables of objects once every reference has been followed.
+// Compares what is left of a serializer's tables of objects once every reference has been followed.
 Result<void> TreeWalk::compare_tables(Value a, Value b) {
   Children from = children_of(a, a_, true);
   Children to = children_of(b, b_, true);

@@ -31,10 +31,11 @@ class TreeWalk {
   // A dictionary of parallel lists, while the object that holds it is compared.
   struct DictionaryUse {
     const ParallelDictionary* dictionary = nullptr;
-    // For each key that only one side has, the index of its change, and of that to its value.
+    // For each key that only one side has, the index of its change, and the index of the change to
+    // its value.
     std::map<const Value*, std::size_t> key_changes{};
     std::map<const Value*, std::size_t> value_changes{};
-    bool is_order_told = false;
+    bool is_order_reported = false;
   };
   struct ColumnUse {
     DictionaryUse* use;
@@ -63,7 +64,7 @@ class TreeWalk {
   void replaced(Value a, Value b);
   std::optional<std::size_t> report(Change&& change, Value a = {}, Value b = {});
 
-  // Lists, and the children that only one side has: list_diff.cpp. A list may be nothing.
+  // Lists, and the children that only one side has: list_diff.cpp. Either list may be absent.
   Result<void> compare_lists(Value a, Value b);
   // These three are out of line, so that their locals take no stack at each level of a deep save.
   [[gnu::noinline]] void report_displaced(const Children& from, const Children& to,
@@ -95,10 +96,10 @@ class TreeWalk {
   template <class Work>
   Result<void> elsewhere(DiffPosition place, std::size_t position, const Work& work) {
     std::swap(place_, place);
-    const std::optional<std::size_t> before = collector_.filed_under();
-    collector_.file_under(position);
+    const std::optional<std::size_t> before = collector_.position_override();
+    collector_.override_position(position);
     Result<void> done = work();
-    collector_.file_under(before);
+    collector_.override_position(before);
     place_ = std::move(place);
     return done;
   }

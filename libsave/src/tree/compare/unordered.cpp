@@ -24,8 +24,8 @@ void pair_equals(std::span<const Value> a, std::span<const Value> b, Fingerprint
   }
 }
 
-void pair_alikes(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
-                 double least, Pairing& pairing) {
+void pair_similar(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
+                  double least, Pairing& pairing) {
   constexpr std::size_t kPairsPerValue = 50;
   std::vector<bool> taken = paired_in_first(pairing, a.size());
   std::vector<std::size_t> from;

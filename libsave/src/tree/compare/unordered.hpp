@@ -13,9 +13,9 @@ namespace save {
 /// Pairs values that have the same fingerprint, in order.
 void pair_equals(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
                  Pairing& pairing);
-/// Objects and lists that are at least this alike, the most alike first. It does nothing where
-/// there are too many to try every pair.
-void pair_alikes(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
-                 double least, Pairing& pairing);
+/// Pairs objects and lists whose likeness is at least `least`, the most similar first. It does
+/// nothing if there are too many to try every pair.
+void pair_similar(std::span<const Value> a, std::span<const Value> b, Fingerprints& fingerprints,
+                  double least, Pairing& pairing);
 
 }  // namespace save

@@ -28,10 +28,10 @@ class BinaryEncoder {
   virtual Result<std::string> new_child(Value next, Value parent, Value neighbour) const = 0;
   /// The bytes of a member's name. `like` is the member itself, a neighbour, or nothing.
   virtual Result<std::string> name(std::string_view text, Value like) const = 0;
-  /// What makes a list of one when it is put before a value.
+  /// The bytes that turn a value into a one-item list when they are put before it.
   virtual Result<std::string> list_of_one() const = 0;
-  /// Adds the splices that correct what describes `container`, which now has `count` children, and
-  /// whose children take `growth` more bytes than they did.
+  /// Adds the splices that correct the stored count and size of `container`, which now has `count`
+  /// children, and whose children take `growth` more bytes than they did.
   virtual Result<void> correct(Value container, std::size_t count, std::ptrdiff_t growth,
                                std::vector<Splice>& splices) const = 0;
 };

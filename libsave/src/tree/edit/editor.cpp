@@ -71,8 +71,7 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
   if (parents.missed()) {
     return nothing_at(path, parents.miss);
   }
-  Path whole = start.path;
-  whole.insert(whole.end(), above.begin(), above.end());
+  const Path whole = joined(start.path, above);
   std::string miss;
   for (Match& parent : parents.found) {
     SAVE_TRY(container, open_for(nested_, parent.value, last));
@@ -103,7 +102,8 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
   return targets;
 }
 
-// A list of elements with no item yet has no member to look for, so the first item is that member.
+// An empty list of XML elements has no member at all, so appending its first item creates that
+// member.
 Result<std::vector<Target>> Editor::element_list_ends(const Match& start, PathView list,
                                                       KeepPaths keep) {
   SAVE_TRY(ends, targets(start, list, keep));
@@ -175,7 +175,7 @@ Result<Bytes> Editor::splice() {
   }
   SAVE_TRY(all, view_->splices(std::exchange(edits_[&view_->tree()], {})));
   const std::string_view old = view_->stored().view();
-  // A syntax that writes the whole save anew has already made the result.
+  // A syntax that rewrites the whole save has already made the result.
   const bool is_whole = all.size() == 1 && all[0].begin == 0 && all[0].end == old.size();
   return Bytes(is_whole ? std::move(all[0].text) : apply_splices(old, all));
 }

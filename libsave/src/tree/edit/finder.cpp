@@ -14,7 +14,7 @@
 namespace save {
 namespace {
 
-// A binary syntax shows an object that has several places at only one of them.
+// A binary syntax shows a shared object in full only once, and as {"$ref": …} everywhere else.
 bool is_shown_elsewhere(Value value) {
   return !value.rules().is_json && value.is(Kind::Object) && value.node().next == value.id() + 2 &&
          value.member("$ref").is(Kind::String);
@@ -163,7 +163,7 @@ class Walk {
         (segment.type == Type::Selector
              ? container.is_list()
              : segment.type == Type::Member && !segment.number && container.is(Kind::Object))) {
-      return visit_fitting(container, segment, step + 1);
+      return visit_matching(container, segment, step + 1);
     }
     const Result<Value> child = find_child(nested_, container, segment);
     if (!child) {
@@ -181,7 +181,7 @@ class Walk {
     return *child ? descend(*child, container, segment, step + 1) : note_miss(container, segment);
   }
 
-  Result<void> visit_fitting(Value container, const PathSegment& segment, std::size_t step) {
+  Result<void> visit_matching(Value container, const PathSegment& segment, std::size_t step) {
     const bool selects = segment.type == Type::Selector;
     bool found = false;
     for (const auto is_selected : {is_selected_by, is_selected_by_number}) {

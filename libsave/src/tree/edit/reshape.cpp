@@ -1,13 +1,12 @@
 // One round of edits cannot do everything: a container must not both lose and gain children, and
-// two edits of one self-closing tag collide. So the view is read again and compared anew, until no
-// edit is left to make. That also proves the result.
+// two edits of one self-closing tag collide. So the view is read again and compared again, until no
+// edit is left to make. The last round also verifies the result.
 #include "tree/edit/reshape.hpp"
 
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
 
-#include <numeric>
 #include "base/error.hpp"
 #include "tree/compare/align.hpp"
 #include "tree/compare/members.hpp"
@@ -18,7 +17,7 @@ namespace save {
 namespace {
 
 // Finds the bytes that the values of the goal had in the save. A value that was moved and then
-// changed arrives as it was, and the next round changes it.
+// changed is first written with its old bytes, and the next round changes it.
 class Sources {
  public:
   Sources(const View& original, SourceOf source_of)
@@ -35,8 +34,8 @@ class Sources {
     return source != now && !bytes_at(source, goal).empty() && original_.stored_form(now);
   }
 
-  // A new object or list that holds values of the save arrives empty, and the next round moves them
-  // in.
+  // A new object or list that holds values of the save is first written empty, and the next round
+  // moves them in.
   std::string json_to_write(Value goal) const {
     if (goal.is_container() && bytes_of(goal).empty()) {
       for (const Value inside : Subtree(goal)) {
@@ -58,8 +57,8 @@ class Sources {
   SourceOf source_of_;
 };
 
-// Whether a member is stored in the syntax of `top`. With elements, an empty list and empty text
-// are not, and the order follows from the rest.
+// Whether a member is stored in the syntax of `top`. In a syntax of elements, an empty list, empty
+// text and the member that describes the order are not.
 bool is_written(Value member, Value top) {
   const Role role = top.role_of(member.name());
   return role == Role::Member ||
@@ -106,7 +105,7 @@ class Round {
     return members;
   }
 
-  // A single value of the same kind keeps the type of its place.
+  // A scalar keeps the stored type of the value that it replaces, if both are of the same kind.
   void replace(Value now, Value goal) {
     // Untyped text shows an empty object as an empty list, so it cannot be filled in a later round.
     if (top_.rules().is_untyped && !top_.has_elements() && now.is(Kind::Array) && now.empty()) {
@@ -185,7 +184,7 @@ class Round {
     };
     if (items.size() != goals.size() || texts(items) == texts(goals)) {
       Pairing pairing = align(items, goals, fingerprints_);
-      // With types, an item that only shifted must not take the type of another.
+      // In a typed syntax, an item that only shifted must not take the type of another.
       for (std::size_t j = 0; j < goals.size() && !top_.rules().type_names.empty(); ++j) {
         const bool is_other = pairing[j] != kUnpaired && !goals[j].is_container() &&
                               items[pairing[j]].json() != goals[j].json();
@@ -193,9 +192,7 @@ class Round {
       }
       return pairing;
     }
-    Pairing in_place(items.size());
-    std::iota(in_place.begin(), in_place.end(), 0);
-    return in_place;
+    return pairing_by_index(items.size());
   }
 
   void approach_list(Value now, const std::vector<Value>& goals) {
@@ -234,8 +231,8 @@ class Round {
   Fingerprints fingerprints_{nested_};
 };
 
-// For a goal that says nothing of its sources. A value that has an equal has no source, since it
-// might get the other one's bytes.
+// Finds sources by their JSON text, when the caller gives no SourceOf. A value that occurs twice
+// has no source, since it might get the other one's bytes.
 SourceOf sources_by_text(Value top) {
   std::unordered_map<std::string_view, Value> by_json;
   for (const Value value : Subtree(top, Subtree::Numbers::Skip)) {

@@ -186,7 +186,8 @@ class Translator {
     respell(token.text.size() - 1, 1, "\"");
   }
 
-  // A raw zero byte or line end stays an error: it is what a lost block or a lost quote leaves.
+  // A raw zero byte or line end stays an error: it is a sign of a lost disk block or a missing
+  // quote.
   void take_string(const Token& token) {
     constexpr std::string_view kLetters = "0av?'";
     constexpr std::array kMeanings{"\\u0000", "\\u0007", "\\u000b", "?", "'"};

@@ -1,6 +1,7 @@
-// Translates the JSON that games and people write into strict JSON, and keeps the way back.
+// Translates the JSON that games and people write into strict JSON, and maps offsets back to the
+// source.
 //
-// Only what has one meaning is translated. All else is left for the strict reader to refuse.
+// Only unambiguous syntax is translated. Everything else is left for the strict reader to reject.
 #pragma once
 
 #include <cstddef>

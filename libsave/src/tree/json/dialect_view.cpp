@@ -172,12 +172,12 @@ class DialectView final : public View {
                             return may_be_bare(name);
                           });
     if (has_bare_names) {
-      // An object that replaces another takes its kind of names.
+      // An object that replaces another quotes its names if the old one did.
       const Value like = place != value && place.is(Kind::Object) && !place.empty() &&
                                  may_be_bare((*place.begin()).name())
                              ? *place.begin()
                              : Value();
-      SAVE_TRY(is_bare, goes_bare((*value.begin()).name(), like, place));
+      SAVE_TRY(is_bare, omits_quotes((*value.begin()).name(), like, place));
       has_bare_names = is_bare;
     }
     std::string text;
@@ -213,8 +213,8 @@ class DialectView final : public View {
     return source_of(member.node().name_begin, member.node().name_end).find_first_of("\"'") != 0;
   }
 
-  // A name goes without quotes where its neighbour does.
-  Result<bool> goes_bare(std::string_view name, Value neighbour, Value place) const {
+  // A name is written without quotes if its neighbour is.
+  Result<bool> omits_quotes(std::string_view name, Value neighbour, Value place) const {
     if (neighbour) {
       return has_bare_name(neighbour) && may_be_bare(neighbour.name());
     }
@@ -244,7 +244,7 @@ class DialectView final : public View {
       }
       return quote(edit.name);
     }
-    SAVE_TRY(is_bare, goes_bare(edit.name, neighbour, edit.parent));
+    SAVE_TRY(is_bare, omits_quotes(edit.name, neighbour, edit.parent));
     return is_bare ? edit.name : quote(edit.name);
   }
 

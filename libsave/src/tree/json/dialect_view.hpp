@@ -15,8 +15,8 @@ struct JsonSpelling {
   /// Respells the strings in a piece of JSON that does not end inside an escape.
   Result<std::string> (*respell)(std::string_view json);
   /// Whether a new member's name, which is itself JSON, goes without quotes when no neighbour shows
-  /// that. `place` is the object that takes it, in the save or in the new value.
-  /// None if the save does not tell.
+  /// that. `place` is the object that takes it, in the save or in the new value. None if the save
+  /// does not show it.
   std::optional<bool> (*is_bare_name)(Value place, std::string_view name);
 };
 

@@ -34,8 +34,8 @@ Word word_at(const char* at) {
 
 constexpr std::ptrdiff_t kStride = 2 * kWordSize;
 
-// How many bytes of the stride at `at` come before a quote, a backslash or a control character.
-// The compiler's own vectors, where it has them, serve on every processor.
+// How many bytes of the stride at `at` come before a quote, a backslash or a control character. It
+// uses the compiler's portable vector extension where that is available.
 std::ptrdiff_t plain_bytes_at(const char* at) {
 #ifdef __GNUC__
   using Stride [[gnu::vector_size(kStride)]] = unsigned char;
@@ -53,11 +53,12 @@ std::ptrdiff_t plain_bytes_at(const char* at) {
 #endif
 }
 
-// A list of more numbers than this is left unread.
+// A list of more numbers than this gets its nodes only on demand; see Node::kUnread.
 constexpr NodeId kLongList = 512;
 
-// Room for `more` nodes, and for as many as the text so far suggests. Pages that stay unused cost
-// nothing, so those of the gaps are neither copied nor backed by huge pages.
+// Makes room for `more` nodes, and for as many as the text so far suggests. Untouched pages use no
+// memory, so the gaps (see leave_gap()) are not copied, and huge pages are not requested if the
+// gaps are most of the array.
 [[gnu::noinline, gnu::cold]] void make_room(Tree& tree, std::size_t offset, std::size_t more) {
   constexpr std::size_t kFirstGuess = 64;
   const std::size_t count = tree.nodes.size() + more;
@@ -106,16 +107,16 @@ class JsonReader {
         next_id_(static_cast<NodeId>(tree.nodes.size())) {}
 
   std::optional<JsonStop> read(bool is_whole_text) {
-    bool sound = true;
+    bool is_valid = true;
     do {
-      sound = read_value() && (just_opened_ || leave_value());
-    } while (sound && !open_.empty());
-    if (sound && is_whole_text) {
+      is_valid = read_value() && (just_opened_ || leave_value());
+    } while (is_valid && !open_.empty());
+    if (is_valid && is_whole_text) {
       skip_space();
-      sound = at_ == end_ || expected("nothing more after the complete value");
+      is_valid = at_ == end_ || expected("nothing more after the complete value");
     }
-    return sound ? std::nullopt
-                 : std::optional(JsonStop{offset(), name_begin_, name_end_, problem_});
+    return is_valid ? std::nullopt
+                    : std::optional(JsonStop{offset(), name_begin_, name_end_, problem_});
   }
 
  private:
@@ -153,30 +154,30 @@ class JsonReader {
     const std::uint32_t begin = offset();
     bool escaped = false;
     Kind kind = Kind::Number;
-    bool sound = false;
+    bool is_valid = false;
     switch (const char first = peek()) {
       case '{':
       case '[': return open(first == '{');
       case '"':
         kind = Kind::String;
-        sound = read_string(escaped);
+        is_valid = read_string(escaped);
         break;
       case 't':
       case 'f':
         kind = Kind::Bool;
-        sound = read_word(first == 't' ? "true" : "false");
+        is_valid = read_word(first == 't' ? "true" : "false");
         break;
       case 'n':
         kind = Kind::Null;
-        sound = read_word("null");
+        is_valid = read_word("null");
         break;
-      case 'N': sound = read_word("NaN"); break;
-      default: sound = read_number();
+      case 'N': is_valid = read_word("NaN"); break;
+      default: is_valid = read_number();
     }
-    if (sound) {
+    if (is_valid) {
       add(kind, begin, escaped);
     }
-    return sound;
+    return is_valid;
   }
 
   void add(Kind kind, std::uint32_t begin, bool escaped) {
@@ -253,13 +254,14 @@ class JsonReader {
     return true;
   }
 
-  // Where the open list ends and how many numbers are left in it, or none if it has anything else.
-  // It works on a copy, so that this loop and the main one each have all the registers.
+  // Where the open list ends and how many numbers are left in it, or a count of 0 if it holds
+  // anything else. It works on a copy, so that this loop and the main one each have all the
+  // registers.
   [[gnu::noinline, gnu::flatten]] static std::pair<const char*, NodeId> numbers_ahead(
       JsonReader reader) {
     NodeId count = 0;
-    bool sound = true;
-    for (NodeId next_run = 0; sound;) {
+    bool is_valid = true;
+    for (NodeId next_run = 0; is_valid;) {
       if (count >= next_run) {
         constexpr NodeId kScalarNumbers = 64;
         const IntegerRun run = integer_run(reader.rest());
@@ -268,14 +270,14 @@ class JsonReader {
         next_run = count + kScalarNumbers;
       }
       reader.skip_space();
-      sound = reader.peek() == 'N' ? reader.read_word("NaN") : reader.read_number();
+      is_valid = reader.peek() == 'N' ? reader.read_word("NaN") : reader.read_number();
       ++count;
       reader.skip_space();
       if (!reader.take(',')) {
         break;
       }
     }
-    return {reader.at_, sound && reader.peek() == ']' ? count : 0};
+    return {reader.at_, is_valid && reader.peek() == ']' ? count : 0};
   }
 
   bool read_name() {
@@ -298,7 +300,7 @@ class JsonReader {
     return take(':') || expected("':'");
   }
 
-  // Up to a quote, a backslash or a control character. False if it gave up on a long run.
+  // Advances to a quote, a backslash or a control character. False if it gave up on a long run.
   bool skip_plain_text() {
     constexpr int kMostStrides = 4;
     for (int strides = 0; kIsLittleEndian && end_ - at_ >= kStride; at_ += kStride) {
@@ -413,7 +415,7 @@ class JsonReader {
 };
 
 // The reader is inlined into this one function, so that the compiler can keep its members in
-// registers. The hints of what is likely or cold serve the same end.
+// registers. The [[likely]] and [[gnu::cold]] attributes have the same purpose.
 [[gnu::flatten, gnu::noinline]] std::optional<JsonStop> scan(Tree& tree, std::vector<NodeId>& open,
                                                              std::size_t max_nesting,
                                                              std::size_t from, bool is_whole_text) {
@@ -446,9 +448,9 @@ void add_node(Tree& tree, const Node& node) {
 bool read_json_value(Tree& tree, std::size_t offset, std::size_t depth) {
   const std::size_t deepest = std::exchange(tree.total_nesting, 0);
   std::vector<NodeId> open;
-  const bool is_sound = !scan(tree, open, kMaxNesting - depth, offset, false);
+  const bool is_valid = !scan(tree, open, kMaxNesting - depth, offset, false);
   tree.total_nesting = std::max(deepest, depth + tree.total_nesting);
-  return is_sound;
+  return is_valid;
 }
 
 Result<Tree> read_json(Bytes text, const SectionFinder& find_section, std::size_t max_nesting,

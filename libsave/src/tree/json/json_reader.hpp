@@ -18,17 +18,17 @@ namespace save {
 /// the section that the place lies in, or nothing.
 using SectionFinder = std::function<std::string(std::span<const Value> open)>;
 
-/// For a text that was made from another: the place in that one, for an offset in this.
+/// For a text that was translated from another, maps an offset in it to a position in the original.
 using Locator = std::function<Position(std::size_t)>;
 
 /// An error has a position, and its message starts with the line and column.
 Result<Tree> read_json(Bytes text, const SectionFinder& find_section = {},
                        std::size_t max_nesting = kMaxNesting, const Locator& locate = {});
 
-// These three are for a reader that takes some containers apart by itself.
+// These three are for a reader that parses some containers itself.
 
 /// Appends the nodes of the one value at `offset`, which lies inside `depth` containers. False if
-/// it is not sound.
+/// it is not valid JSON.
 bool read_json_value(Tree& tree, std::size_t offset, std::size_t depth);
 void add_node(Tree& tree, const Node& node);
 /// Appends `count` ids that have no nodes until `container`, which gets `flag`, is entered. The

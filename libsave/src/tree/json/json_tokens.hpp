@@ -1,4 +1,4 @@
-// Splits JSON in any dialect into tokens. It checks nothing, and so also gets through damaged text.
+// Splits JSON in any dialect into tokens. It checks nothing, and so also works on damaged text.
 #pragma once
 
 #include <cstddef>

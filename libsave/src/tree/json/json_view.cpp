@@ -41,7 +41,7 @@ std::string_view body_of(const Bytes& literal) {
 
 class QuotedJsonView final : public View {
  public:
-  // What the JSON in a string takes over from the tree around it.
+  // What the JSON in a string inherits from the tree around it.
   struct Surroundings {
     Conventions conventions;
     std::size_t string_depth;

@@ -30,7 +30,7 @@ Splice insertion(const Edit& edit, const std::string& name, bool follows_another
   return {last.node().end, last.node().end, comma + entry};
 }
 
-// A child takes the comma after it along, or the one before it if nothing stays behind it.
+// A child is removed with the comma after it, or with the one before it if no later child remains.
 void add_removals(Value parent, const std::set<NodeId>& gone, std::vector<Splice>& splices) {
   Value kept;
   Value first_gone;

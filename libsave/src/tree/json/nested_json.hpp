@@ -10,7 +10,7 @@
 
 namespace save {
 
-/// Whether a string starts like one of those. It may still be ordinary text.
+/// Whether a string starts like JSON or like such a document. It may still be ordinary text.
 bool may_hold_json(Value value);
 
 /// The tree inside a string for which may_hold_json() holds, or why it has none.
@@ -38,8 +38,8 @@ class NestedJson {
     return inside ? *inside : value;
   }
 
-  /// An object's members in the order of their names, and then of the text. Null until a few
-  /// searches in that object have made this pay.
+  /// An object's members, stably sorted by name. Returns null until the object has been searched
+  /// often enough for sorting to be worthwhile.
   const std::vector<Value>* members_by_name(Value object);
 
   /// In the order opened, so that a string comes after the one that it lies in.

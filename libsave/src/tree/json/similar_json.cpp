@@ -27,7 +27,7 @@ class SimilarReader {
   NodeId next_id() const { return static_cast<NodeId>(tree_.nodes.size()); }
   std::uint32_t offset() const { return static_cast<std::uint32_t>(at_); }
 
-  char next_token() {
+  char peek_after_space() {
     while (at_ < text_.size() && is_space(text_[at_])) {
       ++at_;
     }
@@ -35,7 +35,7 @@ class SimilarReader {
   }
 
   bool take(char c) {
-    const bool there = next_token() == c;
+    const bool there = peek_after_space() == c;
     at_ += there ? 1U : 0U;
     return there;
   }
@@ -43,7 +43,7 @@ class SimilarReader {
   // `twin` is the lender's value that is most likely to be similar, or nothing.
   bool read_value(Value twin, std::size_t depth) {
     constexpr std::size_t kDeepest = 64;
-    if (is_worth_lending(twin) && depth < kDeepest && next_token() == twin.span().front()) {
+    if (is_worth_lending(twin) && depth < kDeepest && peek_after_space() == twin.span().front()) {
       return read_container(twin, depth + 1);
     }
     const NodeId id = next_id();
@@ -82,7 +82,7 @@ class SimilarReader {
       return read_value(twin, depth);
     }
     const NodeId id = next_id();
-    if (next_token() != '"' || !read_value({}, depth)) {
+    if (peek_after_space() != '"' || !read_value({}, depth)) {
       return false;
     }
     const Node name = tree_.nodes[id];
@@ -102,8 +102,8 @@ class SimilarReader {
     return true;
   }
 
-  // Whether our text has, at `here`, the lender's from `from` to the end of `child`. One byte more
-  // is compared, which shows that a number ends there too.
+  // Whether the text at `here` equals the lender's text from `from` to the end of `child`. One more
+  // byte is compared, to check that a number ends there too.
   bool matches(std::size_t here, std::size_t from, Value child) const {
     return text_.substr(here).starts_with(
         lender_.text.view().substr(from, child.node().end + 1 - from));
@@ -111,7 +111,7 @@ class SimilarReader {
 
   // Skips as many children as equal the lender's. False if the next one equals none.
   bool borrow(NodeId container, LoanSearch& search) {
-    next_token();
+    peek_after_space();
     const Value first = search.find([&](Value each) { return matches(at_, start_of(each), each); });
     if (!first) {
       return false;

@@ -1,6 +1,6 @@
 // Reads JSON that is mostly the same text as JSON that has been read already.
 //
-// Children whose bytes are equal are not parsed, at any depth: they are sound because the other
+// Children whose bytes are equal are not parsed, at any depth: they are valid because the other
 // text is, and their nodes are borrowed from its tree. All else is read as usual.
 #pragma once
 
@@ -11,8 +11,8 @@
 
 namespace save {
 
-/// The tree that read_json() would give. None if the text is damaged or unusual, and read_json()
-/// must then be asked. `lender` must be a tree from read_json().
+/// The tree that read_json() would give. None if the text is damaged or unusual, in which case the
+/// caller must use read_json(). `lender` must be a tree from read_json().
 std::optional<Tree> read_similar_json(Bytes text, std::shared_ptr<const Tree> lender);
 
 }  // namespace save

@@ -94,8 +94,8 @@ Result<Pattern> Pattern::compile(std::string source) {
 }
 
 Result<bool> Pattern::search(std::string_view text) const {
-  const std::string mended = matches_bytes_ || is_utf8(text) ? "" : as_valid_utf8(text);
-  text = mended.empty() ? text : mended;
+  const std::string valid_text = matches_bytes_ || is_utf8(text) ? "" : as_valid_utf8(text);
+  text = valid_text.empty() ? text : valid_text;
   const auto steps = static_cast<std::uint32_t>(std::min<std::size_t>(
       kLeastSteps + kStepsPerByte * text.size(), std::numeric_limits<std::uint32_t>::max()));
   const auto limits = owned(pcre2_match_context_create(nullptr), pcre2_match_context_free);
@@ -110,7 +110,7 @@ Result<bool> Pattern::search(std::string_view text) const {
     return result >= 0;
   }
   // Backtracking takes hours for ^(\w+\s?)*$ on one sentence. The other matcher does not backtrack,
-  // but knows no back-references. Its workspace bounds its work for each character.
+  // but does not support back-references. Its workspace bounds its work for each character.
   std::array<int, 2000> workspace{};
   const int second = pcre2_dfa_match(code, units_of(text), text.size(), 0, PCRE2_DFA_SHORTEST,
                                      match.get(), limits.get(), workspace.data(), workspace.size());

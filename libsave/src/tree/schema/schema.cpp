@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/hash.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "tree/json/json_reader.hpp"
 #include "tree/schema/rules.hpp"
@@ -72,9 +71,9 @@ struct Instance {
   std::optional<std::size_t> index{};
 };
 
-// Runs the rules over one value. A branch of `anyOf` or `not` is first only tried: it then lists no
-// violation, and stops at the first. check() may recurse kMostDepth times, so helpers with large
-// stack frames are kept out of it.
+// Runs the rules over one value. A branch of `anyOf` or `not` is first run as a trial, which
+// records no violation and stops at the first one. check() may recurse kMostDepth times, so helpers
+// with large stack frames are kept out of it.
 class Validation {
  public:
   Result<std::vector<Violation>> run(const Rules& rules, Value value) {

@@ -22,7 +22,7 @@ struct Rules;
 
 struct Violation {
   std::string path;
-  std::string rule;    ///< What is wrong, to follow the value.
+  std::string rule;    ///< What is wrong, worded to follow the value.
   std::string value;   ///< Shortened, and empty for an object or list.
   std::uint64_t hash;  ///< Of the whole value.
   bool is_unknown;     ///< A member or an enum value that the schema does not list.

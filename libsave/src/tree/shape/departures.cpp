@@ -14,7 +14,7 @@ namespace {
 
 using DepartureKind = Departure::Kind;
 
-// Comparing each pair of names is quadratic, and more than this many are no renames.
+// Comparing each pair of names is quadratic, and so many differences are unlikely to be renames.
 constexpr std::size_t kMostNamePairs = 10'000;
 
 bool lies_at_or_below(PathView path, PathView pattern) {
@@ -158,10 +158,11 @@ class ShapeCheck {
   void visit_object(const Shape& shape, Value object, bool may_vary, bool is_doubtful) {
     if (shape.variants.empty()) {
       // An item that has none of the known members is of a class that no sample had.
-      const bool is_stranger = may_vary && !object.empty() && shared_members(shape, object) == 0 &&
-                               (object.size() != shape.members.size() ||
-                                std::ranges::none_of(shape.members, &Shape::Member::is_required));
-      visit_members(shape, shape, object, is_doubtful || is_stranger);
+      const bool is_unknown_class =
+          may_vary && !object.empty() && shared_members(shape, object) == 0 &&
+          (object.size() != shape.members.size() ||
+           std::ranges::none_of(shape.members, &Shape::Member::is_required));
+      visit_members(shape, shape, object, is_doubtful || is_unknown_class);
       return;
     }
     const Value tag = object.member(shape.tag);
@@ -171,20 +172,20 @@ class ShapeCheck {
     });
     const std::string outer = variant_;
     variant_ = tag ? shape.tag + " is " + json : outer;
-    bool is_stranger = false;
+    bool is_unknown_class = false;
     if (variant == shape.variants.end()) {
       variant = std::ranges::max_element(shape.variants, {}, [&](const Shape::Variant& each) {
         return shared_members(each.shape, object);
       });
-      is_stranger =
+      is_unknown_class =
           tag || 2 * shared_members(variant->shape, object) < variant->shape.members.size();
       if (tag && !is_doubtful && is_serializers_tag(shape.tag)) {
         add(DepartureKind::NewClass, path_, Shape::kObject, nullptr, false);
       }
     } else if (!tag && !object.empty()) {
-      is_stranger = shared_members(variant->shape, object) == 0;
+      is_unknown_class = shared_members(variant->shape, object) == 0;
     }
-    visit_members(variant->shape, shape, object, is_doubtful || is_stranger);
+    visit_members(variant->shape, shape, object, is_doubtful || is_unknown_class);
     variant_ = outer;
   }
 
@@ -218,7 +219,7 @@ class ShapeCheck {
       if (names.contains(member.name)) {
         continue;
       }
-      // An optional member is no departure, but it may be what an extra one is now called.
+      // An optional member is not a departure, but it may be what an extra one is now called.
       const bool is_required = member.is_required && !in_any_variant(member.name, true) &&
                                !may_be_left_out(object, member.shape.solid_types());
       if (is_required || !optional_.contains(&member)) {
@@ -235,10 +236,10 @@ class ShapeCheck {
   };
 
   // The member at or inside a missing one whose name is most like `name`.
-  static Guess likest(std::string_view name, const Path& path, const Shape& shape) {
+  static Guess most_similar_member(std::string_view name, const Path& path, const Shape& shape) {
     Guess best{likeness_of(name, path.back().name), path};
     for (const Shape::Member& member : shape.members) {
-      Guess inner = likest(name, with_member(path, member.name), member.shape);
+      Guess inner = most_similar_member(name, with_member(path, member.name), member.shape);
       if (inner.likeness > best.likeness) {
         best = std::move(inner);
       }
@@ -266,7 +267,7 @@ class ShapeCheck {
     }
   }
 
-  // With no likeness, it pairs the only extra and the only missing member of an object.
+  // With Likeness::None, it pairs the only extra and the only missing member of an object.
   static void pair_rename(Found& extra, const std::vector<Found*>& extras,
                           const std::vector<Found*>& missing, Likeness least) {
     const Path& path = extra.departure.path;
@@ -278,7 +279,7 @@ class ShapeCheck {
     for (Found* other : missing) {
       const bool is_sibling = are_siblings(other->departure.path, path);
       const bool is_sure = !extra.is_doubtful && !other->is_doubtful;
-      Guess guess = likest(path.back().name, other->departure.path, *other->missing);
+      Guess guess = most_similar_member(path.back().name, other->departure.path, *other->missing);
       const bool is_inside = guess.path.size() > other->departure.path.size();
       const bool is_pair =
           least == Likeness::None

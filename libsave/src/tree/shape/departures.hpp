@@ -22,9 +22,10 @@ struct Departure {
   std::string variant{};  ///< Such as `kind is "axe"`, if the place is in an object with a tag.
 };
 
-/// A NewClass is no fault: it says that an object with a serializer's tag was hardly checked.
-/// Each departure once, however many items have it, but for those at or below a `waived` path.
-/// `survey` supplies the members to leave out. `is_item` is as for Survey::of().
+/// Returns each departure once, however many items have it, except those at or below a `waived`
+/// path. A NewClass is not a fault: it says that an object has an unknown serializer tag, and so
+/// was mostly not checked. `survey` supplies the members to leave out. `is_item` is as for
+/// Survey::of().
 std::vector<Departure> departures_from(const Shape& shape, Value root, Survey& survey,
                                        std::span<const Path> waived, bool is_item = false);
 

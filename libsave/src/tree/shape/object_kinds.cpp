@@ -23,7 +23,8 @@ int tag_strength(std::string_view name) {
   return !is_letter(name[0]) || words[0] == "data" ? 2 : 1;
 }
 
-// A programmer could not have given a field this name.
+// Whether the name must be data, such as a map's key, because no programmer would give it to a
+// field.
 bool is_data_name(std::string_view name) {
   if (name.ends_with(">k__BackingField")) {
     return false;

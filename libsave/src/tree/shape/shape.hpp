@@ -32,7 +32,7 @@ struct SeenValue {
 
 struct Shape {
   static constexpr std::uint8_t kNull = 1;
-  static constexpr std::uint8_t kBlank = 2;  ///< Empty text, which games write for nothing too.
+  static constexpr std::uint8_t kBlank = 2;  ///< Empty text, which games also write for null.
   static constexpr std::uint8_t kBool = 4;
   static constexpr std::uint8_t kNumber = 8;
   static constexpr std::uint8_t kText = 16;
@@ -44,7 +44,7 @@ struct Shape {
 
   explicit Shape(std::uint8_t its_types = 0);
 
-  /// The types that say something: all but kNull and kBlank.
+  /// The types without kNull and kBlank, which reveal nothing about a field's real type.
   std::uint8_t solid_types() const { return types & static_cast<std::uint8_t>(~(kNull | kBlank)); }
   const Member* member(std::string_view name) const;
 
@@ -58,7 +58,7 @@ struct Shape {
   // An object has members, or entries, or variants.
   std::vector<Member> members;
   bool allows_others = true;             ///< Members that are not listed.
-  bool may_be_map = false;               ///< Its members may be free keys all the same.
+  bool may_be_map = false;               ///< The listed members may really be the keys of a map.
   std::shared_ptr<const Shape> entries;  ///< The values of a map, whose keys are free.
   std::string tag;                       ///< The member that says which variant an object is.
   std::vector<Variant> variants;
@@ -94,14 +94,14 @@ std::uint8_t shape_type_of(Value value);
 std::string describe_types(std::uint8_t types);
 /// A tag as in Shape::Variant. `tag` may be nothing.
 std::string tag_text(Value tag);
-/// Whether a member only describes how its object is written, and so is no part of a shape.
+/// Whether a member only describes how its object is written, and so is not part of a shape.
 bool is_outside_shape(Value member);
 
 /// Makes shapes. They point into the samples and into this object, so both must outlive them.
 class Survey {
  public:
   enum class Purpose : bool {
-    Check,  ///< Variants are kept apart, and an object that may be a map is taken for one.
+    Check,  ///< Variants are kept apart, and an object that may be a map is treated as one.
     Draft,  ///< Variants are merged, since an op applies to all of them.
   };
 
@@ -114,7 +114,7 @@ class Survey {
 
   /// `are_items` says that the roots may be of several kinds, as the items of a list may.
   Shape of(std::vector<SeenValue> roots, bool are_items = false);
-  /// The shape of the values in these objects, whether or not they were taken for maps.
+  /// The shape of the values in these objects, whether or not they were treated as maps.
   Shape entries_of(const Shape& objects);
 
  private:

@@ -54,7 +54,7 @@ void find_splits(const Shape& shape, const Path& path, std::vector<SplitMember>&
       std::set<std::size_t> first = samples_in(a.shape);
       std::set<std::size_t> second = samples_in(b.shape);
       if (std::ranges::none_of(first, [&](std::size_t each) { return second.contains(each); })) {
-        // The fewer saves are taken to be the odd ones, and with as many on each side, all are.
+        // The smaller group of saves is reported. If the groups have the same size, both are.
         std::set<std::size_t> odd = first.size() < second.size() ? first : second;
         if (first.size() == second.size()) {
           odd.merge(first);

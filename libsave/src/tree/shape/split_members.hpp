@@ -1,4 +1,4 @@
-// Finds a rename among saves of one version, which would otherwise pass for two optional members.
+// Finds a rename among saves of one version, which would otherwise look like two optional members.
 #pragma once
 
 #include <cstddef>

@@ -23,7 +23,7 @@ class LoanSearch {
   Value after(Value child) const { return at(child.node().next); }
 
   /// The child that is expected next, if `is_wanted` holds for it. Otherwise it looks further, to
-  /// get past removed children, but ever more seldom while that keeps failing.
+  /// get past removed children, but less and less often while that keeps failing.
   template <class Test>
   Value find(const Test& is_wanted) {
     constexpr std::size_t kReach = 16;
@@ -45,13 +45,15 @@ class LoanSearch {
     return {};
   }
 
-  /// The reader has borrowed the children up to `last`, or has found that one's changed form.
+  /// Call it when the reader has borrowed the children up to `last`, or has found a changed form of
+  /// `last`.
   void take_up_to(Value last) {
     unmatched_ = expected_ = last.node().next;
     misses_ = 0;
   }
 
-  /// The reader has met a child that equals none. Returns the one that it most likely stands for.
+  /// Call it when the reader meets a child that has no equal. Returns the lender's child that most
+  /// likely corresponds to it.
   Value skip_expected() {
     const Value child = at(expected_);
     expected_ = child ? child.node().next : end_;
@@ -63,7 +65,7 @@ class LoanSearch {
 
   const Tree* tree_ = nullptr;
   NodeId unmatched_ = 0;
-  NodeId expected_ = 0;  // As many children further on as were skipped since.
+  NodeId expected_ = 0;  // `unmatched_`, advanced by one child for each skip_expected().
   NodeId end_ = 0;
   std::size_t misses_ = 0;
 };

@@ -38,7 +38,8 @@ struct ValueRules {
   bool steps_get_stored_bytes = false;
   /// Every single value is stored as text, so 1 equals "1", and 1.1 may differ from 1.10.
   bool is_untyped = false;
-  /// The game tells 5 from 5.0, so that is a change and no mere spelling.
+  /// The game distinguishes 5 from 5.0, so the diff reports that as a change and not as spelling
+  /// noise.
   bool has_integer_type = false;
 
   /// Only for a syntax of elements.
@@ -49,11 +50,12 @@ struct ValueRules {
   /// For each Node::type and Node::name_type, its name in messages. The first is empty. Two equal
   /// values differ if the names of their types do.
   std::span<const std::string_view> type_names{};
-  /// The members that the engine changes at every start, which the diff takes for clocks.
+  /// The members that the engine changes at every start, which the diff treats as timestamps.
   std::span<const std::string_view> clock_members{};
   /// The game loads an integer whichever of the syntax's integer types it is stored as.
   bool integer_types_mix = false;
-  /// The type that an op must state to store a new value like this one. Empty if its JSON says all.
+  /// The type that an op must state to store a new value like this one. Empty if the JSON alone
+  /// determines the type.
   std::string (*type_to_state)(Value value) = nullptr;
   /// The members of the top level are sections, and the game reads its keys from inside them.
   bool has_sections_on_top = false;
@@ -61,12 +63,13 @@ struct ValueRules {
 
 inline constexpr ValueRules kJsonRules{.is_json = true, .is_stored_text = true};
 
-/// What some serializer means by a shape. All but its name is optional.
+/// The special members and references that one serializer writes. Every field but `serializer` is
+/// optional.
 struct Convention {
   std::string_view serializer;
   /// The members that it reads only at the start of their object.
   std::span<const std::string_view> leading_members{};
-  /// The members whose values it hands out anew in each save, so that they identify nothing.
+  /// The members whose values it assigns again in each save, so that they identify nothing.
   std::span<const std::string_view> numbered_members{};
   /// Adds the ids and references in a tree. False if they may be the game's own data instead.
   bool (*find_references)(const Tree& tree, References& found) = nullptr;

@@ -16,8 +16,8 @@ inline Value stated_value(Value next) {
                                                                    : Value();
 }
 
-/// Two values with the same JSON have the same text here exactly if all their types are the same.
-/// It is empty for a syntax that names no types.
+/// Returns a signature of the stored types in `top`. Two values with the same JSON have the same
+/// signature exactly if all their types are the same. It is empty for a syntax that names no types.
 inline std::string stored_types(Value top) {
   const std::span<const std::string_view> names = top.rules().type_names;
   std::string types;

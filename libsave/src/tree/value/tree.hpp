@@ -5,8 +5,9 @@
 //
 // The text is JSON, unless the syntax's own text can serve (Node::kInPlace). The items of a long
 // list of numbers have their ids from the start, but their nodes are written only when the list is
-// entered (Node::kUnread). The same holds for children that are spelled as in another tree, from
-// which their nodes are then copied (Node::kBorrows). All are safe to use from several threads.
+// entered (Node::kUnread). The same holds for children whose text is identical in another tree,
+// called the lender, from which their nodes are then copied (Node::kBorrows). All are safe to use
+// from several threads.
 #pragma once
 
 #include <cstddef>
@@ -47,7 +48,7 @@ struct Node {
   /// container's span is its stored bytes.
   static constexpr std::uint8_t kInPlace = 8;
   static constexpr std::uint8_t kDecoded = 16;      ///< The span is in Tree::decoded.
-  static constexpr std::uint8_t kNameDecoded = 32;  ///< So is that of the name.
+  static constexpr std::uint8_t kNameDecoded = 32;  ///< The name's span is in Tree::decoded.
   static constexpr std::uint8_t kBorrows = 64;  ///< Some of its children are in Deferred::loans.
 
   std::uint32_t begin;
@@ -145,8 +146,9 @@ class Value {
     return tree_ == other.tree_ && other.id_ >= id_ && other.id_ < node().next;
   }
 
-  /// Whether its syntax is made of elements. Such a syntax cannot tell one element from a list of
-  /// one, or empty text from an empty object, so neither do paths and the diff.
+  /// Whether its syntax is made of elements. Such a syntax, like XML, cannot distinguish one
+  /// element from a list of one, or empty text from an empty object, so neither do paths and the
+  /// diff.
   bool has_elements() const { return rules().role_of != nullptr; }
   /// The role that a member of this name would have in this value's tree.
   Role role_of(std::string_view member) const {
@@ -200,11 +202,12 @@ class Value {
   /// These walk the children.
   std::size_t size() const;
   std::vector<Value> children() const;
-  /// As items(), but a borrowed item is the lender's own value, so that no nodes are written. It
-  /// serves only for reading values, since such an item is not in this tree.
+  /// As items(), but a borrowed item is the lender's own value, so that no nodes are written. Use
+  /// the result only to read values, since such an item is not in this tree. This value must have
+  /// Node::kBorrows.
   std::vector<Value> items_or_lenders() const;
   std::vector<std::string> names() const;
-  /// The first member of this name. Nothing if there is none, or if this is no object.
+  /// The first member of this name. Nothing if there is none, or if this is not an object.
   Value member(std::string_view wanted) const;
 
  private:
@@ -245,8 +248,8 @@ inline Value Tree::root() const {
   return {this, 0};
 }
 
-/// Whether two values are certainly the same, judged by their text and stored bytes alone. False
-/// says nothing: they may still be equal.
+/// Whether two values are certainly the same, judged by their text and stored bytes alone. After
+/// false, they may still be equal.
 bool are_spelled_alike(Value a, Value b);
 
 /// Equality as in RFC 6902: member order, escapes and the spelling of numbers do not count.

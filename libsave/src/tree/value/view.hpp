@@ -1,4 +1,4 @@
-// A root or a payload, parsed, and the edits that can be laid over it.
+// A root or a payload, parsed, and the edits that can be applied to it.
 //
 // Paths, steps and the diff see only a View's tree. How that tree is stored, and so which bytes
 // an edit touches, is the View's own business.
