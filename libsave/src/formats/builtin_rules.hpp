@@ -1,4 +1,5 @@
-// What a format knows of its own saves, to which the project file adds.
+// The migration and diff rules that a format supplies for its own saves. The project file adds to
+// them.
 #pragma once
 
 #include <optional>
@@ -11,12 +12,13 @@
 
 namespace save {
 
-/// The save system's own step to its current version.
+/// The migration step that the save system itself runs to reach its current version.
 struct BuiltinStep {
   struct Fill {
     Path path;
     std::string_view json;
-    bool overwrites = false;  ///< It acts as the op `add`, and otherwise as `default`.
+    /// If true, the fill acts as the op `add`. Otherwise it acts as the op `default`.
+    bool overwrites = false;
   };
 
   Version from;
@@ -28,7 +30,7 @@ struct BuiltinRules {
   std::optional<Path> version_path{};
   std::optional<BuiltinStep> step{};
   std::vector<DiffRules::Key> root_keys{};
-  std::vector<DiffRules::Key> payload_keys{};  ///< For every payload.
+  std::vector<DiffRules::Key> payload_keys{};  ///< These apply to every payload.
 };
 
 }  // namespace save

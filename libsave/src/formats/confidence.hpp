@@ -1,4 +1,5 @@
-// How sure a row of the tables is that some bytes are its own. The surest row reads them.
+// How sure a wrapper, syntax or layout is that some bytes are in its format. This answer is called
+// its bid, and the highest bidder reads the bytes.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@ namespace save {
 enum class Confidence : std::uint8_t {
   No,
   Weak,      ///< Only the first byte matches.
-  Possible,  ///< The bytes have the right look, which other data could have by chance.
+  Possible,  ///< The bytes look right, but other data could by chance.
   Likely,    ///< A short header or an alphabet matches, and so does what it decodes to.
   Complete,  ///< There is no magic number, but one structure accounts for every byte.
   Certain,   ///< A magic number or a checksum matches, even if the rest is damaged.

@@ -24,7 +24,7 @@ bool starts_like_text(std::string_view bytes) {
 }
 
 bool starts_like_content(std::string_view bytes) {
-  // Complete says nothing about a start: a few bytes cut from noise can be complete by chance.
+  // Complete is not accepted here, because a few random bytes can form a complete value by chance.
   const Confidence confidence = content_confidence(bytes);
   return confidence == Confidence::Likely || confidence == Confidence::Certain;
 }

@@ -1,4 +1,5 @@
-// Judges whether bytes are a save, for wrappers that cannot tell from their own header alone.
+// Checks whether unwrapped bytes look like a save. This is for wrappers that cannot be recognised
+// by their own header alone.
 #pragma once
 
 #include <string_view>
@@ -17,8 +18,8 @@ bool starts_like_content(std::string_view bytes);
 /// Whether all of the bytes are one document of a text syntax.
 bool is_whole_text(std::string_view bytes);
 
-/// Likely for text, or else the highest bid of any syntax or wrapper. `bytes` must be the whole
-/// content.
+/// Returns Likely for text, and otherwise the highest bid of any syntax or wrapper. `bytes` must be
+/// the whole content.
 Confidence content_confidence(std::string_view bytes);
 
 /// The bid of a text syntax whose documents start with one of the brackets in `openers`.

@@ -19,7 +19,7 @@ class Declarations {
   /// The layout of a type's payloads with this schema hash, or null if none is known.
   virtual const Layout* layout_of(std::string_view type,
                                   std::optional<std::uint32_t> hash) const = 0;
-  /// Those around the save, the outermost first.
+  /// The wrappers that the project declares around a save, the outermost first.
   virtual std::span<const DeclaredWrapper> wrappers() const = 0;
   /// The project with which to read this file of a zip or a tree.
   virtual Project for_file(const std::string& path) const = 0;

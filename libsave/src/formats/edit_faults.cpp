@@ -50,7 +50,8 @@ Characters count_non_ascii(std::string_view text) {
   return counts;
 }
 
-// Which code page it is in is not known, so only ASCII is sure to load as it reads.
+// Detects an edit that adds UTF-8 text to a save in an 8-bit code page. The code page is unknown,
+// so only ASCII is certain to load correctly.
 bool adds_utf8_to_code_page(const Model& before, const Model& after) {
   if (std::ranges::count(before.findings, "stray-bytes", &Finding::code) == 0) {
     return false;

@@ -1,4 +1,4 @@
-// What an edit may break without breaking the save's syntax or its layout.
+// Checks for edits that leave a save's syntax and layout valid, but change how the game loads it.
 #pragma once
 
 #include <optional>
@@ -9,21 +9,23 @@
 
 namespace save {
 
-/// Why the game's serializer would misread `after`, if it would not have misread `before` so.
+/// Describes why the game's serializer would misread `after`. Returns nothing if there is no such
+/// fault, or if `before` already had it.
 std::optional<std::string> new_load_fault(const Model& before, const Model& after);
 
-/// The text of `after` with each list's stored count corrected. None if that changes nothing, or if
-/// the counts of `before` were not true either.
+/// Returns the text of `after` with each list's stored count corrected. Returns nothing if no count
+/// needs correcting, or if `before` already had a wrong count.
 std::optional<Bytes> with_counts_renewed(const Model& before, const Model& after);
 
-/// Warnings that a save may come with, but that an edit must not add.
+/// The codes of warnings that a save may already have, but that an edit must not add.
 inline constexpr std::string_view kMisreadText = "misread-text";
 inline constexpr std::string_view kMisreadEntry = "misread-entry";
 
 /// A warning if the data has changed, and a member that looks like its checksum has not.
 std::optional<Finding> stale_checksum(const Model& before, const Model& after);
 
-/// Model::reread() puts that warning among the findings of its result. This copies it, once.
+/// Model::reread() adds the stale_checksum() warning to the findings of its result. This copies
+/// that warning from `edited` to `findings`, unless it is already there.
 void add_stale_checksum(const Document& edited, std::vector<Finding>& findings);
 
 }  // namespace save

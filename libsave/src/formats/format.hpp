@@ -1,5 +1,5 @@
-// The rows of the tables of syntaxes and layouts. Each row is defined in its own folder, and
-// table.cpp lists it. The default of each member is the cautious choice.
+// The structs that describe a syntax or a layout. Each instance is defined in its own folder and
+// listed as a row of a table in table.cpp. The default of each member is the cautious choice.
 #pragma once
 
 #include <memory>
@@ -37,19 +37,21 @@ struct SaveInput {
 /// A kind of save, as `ReadOptions::format` names it.
 struct Format {
   std::string_view id;
-  /// In lower case, with the dot. A folder lists such a file whatever it holds, so that a damaged
-  /// one is reported.
+  /// File extensions, in lower case and with the dot. A file with one of them is listed as a save
+  /// whatever it holds, so that a damaged one is reported.
   std::span<const std::string_view> endings{};
-  /// Whether a file's first bytes show such a save, and which companions it then has. The name is
-  /// in lower case.
+  /// Decides from a file's first bytes whether it is a save in this format, and which companions it
+  /// has. `file_name` is in lower case.
   FileTraits (*traits)(std::string_view file_name, std::string_view head) = nullptr;
-  /// If false, a file that only this row finds in a folder is a fixture only with an expectation,
-  /// and a slot only if no other file has its slot name. A new format leaves it false.
+  /// If false, a file that only this format recognises counts as a fixture only if it has an
+  /// expectation, and as a slot only if no other file has its slot name. Leave it false in a new
+  /// format.
   bool is_primary = false;
-  /// Games keep no settings in it, so commands on a folder may delete or rewrite such a file.
+  /// True if games never keep settings in this format, so that commands on a folder may delete or
+  /// rewrite such a file.
   bool is_surely_a_save = false;
   bool has_sections = false;
-  /// If null, all of the syntax's view is the root.
+  /// Builds the model. If it is null, the save has no sections and the whole view is the root.
   Result<ModelPtr> (*read)(const SaveInput& input) = nullptr;
 };
 
@@ -60,22 +62,23 @@ struct RepairNotes {
   std::vector<std::string> doubts{};
 };
 
-/// Knows where each value lies. It needs only `format`, `bid` and `parse`.
+/// An encoding of values, such as JSON or XML. Only `format`, `bid` and `parse` are required.
 struct Syntax {
-  Format format;  ///< Of a save in this syntax that no layout claims.
-  /// It is asked about every file and about the content of every wrapper, so it must reject other
-  /// bytes quickly.
+  Format format;  ///< The format of a save in this syntax that matches no layout.
+  /// This is called for every file and for the content of every wrapper, so it must reject other
+  /// formats quickly.
   Confidence (*bid)(std::string_view bytes);
   /// May be null if `format.read` does not use SaveInput::view().
   Result<ViewPtr> (*parse)(const Bytes& bytes, const SectionFinder& find_section) = nullptr;
-  /// View::text() is in this syntax. Otherwise it is JSON.
+  /// True if View::text() is in this syntax, and false if it is JSON.
   bool is_text = false;
   /// The save is a checkpoint and a log: it has ticks, and is read even with no main part.
   bool has_log = false;
 
   /// Replaces a reader's error with the likely cause. `stored_size` includes the wrappers.
   Error (*diagnose)(std::string_view bytes, std::size_t stored_size, Error error) = nullptr;
-  /// The bytes without their damage, or none. It may drop data only if `salvage` is set.
+  /// Returns the repaired bytes, or nothing if it cannot repair them. It may drop data only if
+  /// `salvage` is set.
   std::optional<Bytes> (*repair)(const Bytes& bytes, bool salvage, RepairNotes& notes) = nullptr;
   /// Warnings about the characters of a save that parses, for every command.
   std::vector<Finding> (*check_encoding)(std::string_view text,
@@ -87,7 +90,7 @@ struct Syntax {
                                                 std::string_view after) = nullptr;
 };
 
-/// Knows where a save system keeps its sections and versions within a syntax.
+/// Describes where one save system keeps its sections and versions within a syntax.
 struct SaveLayout {
   Format format;
   const Syntax* syntax;

@@ -67,7 +67,8 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
   model.options = options;
   model.bundle = bundle;
   model.wrappers = wrappers;
-  // With a log, the reader has made the bytes, by merging it into the checkpoint.
+  // For a save with a log, the reader has already set the bytes, by merging the log into the
+  // checkpoint.
   model.bytes = syntax.has_log ? model.bytes : envelope.content;
   model.wrapped = syntax.has_log ? model.bytes : stored;
   for (const Layer& layer : envelope.layers) {
@@ -86,7 +87,8 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
                               .message = "it lacks the wrappers that the project declares, so it "
                                          "is read and written without them"});
   }
-  // This would make every section of a world, so its reader calls it only where ids may clash.
+  // find_duplicates() would build every section of a world, which is slow. The world's reader calls
+  // it itself, and only if ids may clash.
   if (!model.sections_are_records) {
     find_duplicates(model);
   }
@@ -94,7 +96,7 @@ Result<ModelPtr> read_save(const Bundle& bundle, const Bytes& stored, const Read
 }
 
 // The game reads its .bak only if the save is missing. If the save is damaged, the error says
-// whether the .bak is sound.
+// whether the .bak is intact.
 Error with_pointer_to_backup(Error error, const Bundle& bundle, ReadOptions options) {
   options.format.clear();
   const Bytes* backup = bundle.find(Bundle::kGameBackup);

@@ -1,4 +1,4 @@
-// Reads a save with whichever wrappers, syntax and layout are surest of its bytes.
+// Reads a save with the wrappers, syntax and layout that bid highest for its bytes.
 #pragma once
 
 #include <memory>
@@ -7,12 +7,13 @@
 
 namespace save {
 
-/// An error names the save. `parsed` is used in place of a new parse if it is of the same text.
+/// An error names the save. If `parsed` is a view of the same text, it is used instead of parsing
+/// again.
 Result<std::unique_ptr<Model>> read_model(const Bundle& bundle, const ReadOptions& options,
 
                                           const ViewPtr& parsed = nullptr);
 
-/// Adds an error to the findings for each section whose id an earlier one has.
+/// Adds an error to the findings for each section that repeats the id of an earlier one.
 void find_duplicates(Model& model);
 
 }  // namespace save

@@ -1,5 +1,5 @@
-// What a format makes of a save's bytes: its root, its sections and how to write them back.
-// A Document is a handle to a Model.
+// A parsed save: its root, its sections and the means to write them back. A Document is a handle to
+// a Model.
 #pragma once
 
 #include <cstddef>
@@ -29,27 +29,31 @@ struct SectionPlace {
   Value payload;  ///< The value that belongs to its owner.
 };
 
-/// How the root holds a section of some id.
+/// Describes how a section with a given id is stored in the root.
 struct SectionForm {
   Path list;
-  std::vector<std::pair<std::string, std::string>> id_members;  ///< Names, and their text.
+  /// The name and text of each member that makes up the id.
+  std::vector<std::pair<std::string, std::string>> id_members;
   std::string version_member{};
-  std::string payload_member{};  ///< A string that holds it. Empty: the record is the payload.
+  /// The string member that holds the payload. If empty, the whole record is the payload.
+  std::string payload_member{};
 };
 
 struct SectionChange {
   std::size_t index;
   Bytes stored;
   std::optional<Version> version;
-  ViewPtr view;  ///< Only if the sections are records, which are encoded from it.
+  ViewPtr view;  ///< Set only if the sections are records, which are encoded from it.
 };
 
-/// Which entity of one save is which of a later save, where each load hands out new ids.
+/// Maps the entities of one save to those of a later save, for games that assign new ids at each
+/// load.
 struct EntityRenaming {
   std::map<std::string, std::string> later_ids{};  ///< By the id in the earlier save.
   std::vector<Finding> findings{};
-  /// For each section of the two saves, whether it is known to equal its partner and to name no
-  /// entity that has changed, so that a diff need only count it. Both may be empty.
+  /// One flag for each section of the two saves. It is set if the section is known to equal its
+  /// counterpart and does not label a changed entity, so that a diff only has to count it. Both
+  /// vectors may be empty.
   std::vector<bool> is_idle_earlier{};
   std::vector<bool> is_idle_later{};
 };
@@ -58,7 +62,8 @@ struct EntityRenaming {
 struct SectionIdentity {
   std::string id;
   std::string entity{};
-  std::optional<std::string> entity_label{};  ///< If this section names its entity for people.
+  /// Set if this section gives its entity a readable name.
+  std::optional<std::string> entity_label{};
 };
 
 using StateVisitor = std::function<Result<void>(const Document&)>;
@@ -73,7 +78,8 @@ class Model {
 
   virtual BuiltinRules builtin_rules() const { return {}; }
 
-  /// Parses a payload anew. An error names the place in the save, but not the save or section.
+  /// Parses a payload, with no caching. An error gives the position, but does not name the save or
+  /// the section.
   virtual Result<ViewPtr> payload(std::size_t index) const = 0;
   /// Two payloads with the same stored bytes are the same.
   virtual std::string_view stored_payload(std::size_t index) const {
@@ -90,31 +96,33 @@ class Model {
   /// The save's bytes with these sections changed, in order of index.
   virtual Result<Bytes> rewrite(std::span<const SectionChange> changes) const = 0;
 
-  /// A section that is a file, read as a save of its own. Errors are as for payload(), and their
-  /// code is Unavailable for a file that is in no known format, and so is not damaged.
+  /// Reads a section that is a file as a save of its own. Errors are as for payload(). A file in no
+  /// known format gives the code Unavailable, because it is not damaged.
   virtual Result<Document> file(std::size_t index) const;
-  /// The bytes of a new save that has only the files of these sections, with these bytes, for
-  /// reread(). `rename` gets the path of each file, of each empty folder and of the folder that
-  /// holds them all.
+  /// Returns the bytes of a new save, for reread(), that holds only the given files. `contents` is
+  /// keyed by section index. `rename` is called with the path of each file, of each empty folder
+  /// and of the top folder.
   virtual Result<Bytes> copy_files(const std::map<std::size_t, Bytes>& contents,
                                    const Renamer& rename) const;
 
-  /// The save need not have that section yet. Fails for an id that the format cannot have.
+  /// Describes how the section with this id is stored, even if the save does not have it yet. Fails
+  /// for an id that the format does not allow.
   virtual Result<SectionForm> form_of(const std::string& id) const;
 
   /// What the game's own loader would drop or refuse, beyond `findings`.
   virtual std::vector<Finding> check() const { return {}; }
-  /// What a member's value means, such as an enum's name, or nothing. `above` names the nearest
-  /// member that it lies in.
+  /// Returns a readable name for a member's value, such as an enum's name, or an empty string.
+  /// `above` is the name of the nearest enclosing member.
   virtual std::string label(std::size_t /*section*/, std::string_view /*above*/,
                             Value /*member*/) const {
     return {};
   }
-  /// One sentence for each difference from `before` that lies where no path leads.
+  /// Returns one sentence for each difference from `before` that no path can address.
   virtual std::vector<std::string> differences_outside_paths(const Model& /*before*/) const {
     return {};
   }
-  /// What the save holds that neither a path nor a search of its text can read, or nothing.
+  /// Describes any data in the save that neither a path nor a text search can reach. Empty if there
+  /// is none.
   virtual std::string unread_data() const { return {}; }
   /// Two sections with one id but of different kinds are not compared value by value. Empty if the
   /// format has only one kind.
@@ -128,7 +136,7 @@ class Model {
     return {sections[section].id};
   }
 
-  /// Each owner with each version that its sections have, in order. Pairs may repeat.
+  /// Lists the owner and version of each section that has a version, in order. Pairs may repeat.
   virtual std::vector<std::pair<std::string_view, Version>> owner_versions() const;
 
   /// For Document::world().
@@ -139,33 +147,34 @@ class Model {
                                       const StateVisitor& /*visit*/) const {
     return false;
   }
-  /// What the slot must hold once `stored` is its save.
+  /// Returns the parts that the slot must hold when `stored` becomes its save.
   virtual Bundle bundle_with(Bytes stored) const;
 
-  /// Why the game could not load this save, if it has more such faults than `before` had.
+  /// Describes a reason why the game could not load this save, if it has a fault that `before` did
+  /// not have.
   std::optional<std::string> new_fault(const Model& before) const;
 
   const std::string& name() const { return options.name; }
-  /// The one section with this id.
+  /// Finds the section with this id. Fails if there is none, or more than one.
   Result<std::size_t> section_index(std::string_view id) const;
   /// The same, but an error also names the save.
   Result<std::size_t> find_section(std::string_view id) const;
-  /// The same slot with another text for the save, in the same format and wrappers. `parsed` is
-  /// the root's view of that text, if the caller has one.
+  /// Reads `next` as the new text of this save, in the same format and wrappers. `parsed` is the
+  /// root's view of that text, if the caller has one.
   Result<Document> reread(Bytes next, const ViewPtr& parsed = nullptr) const;
-  /// Names the save and, if there is one, the section before the message.
+  /// Prefixes the message with the name of the save and, if one is given, of the section.
   Error locate(std::optional<std::size_t> section, Error error) const;
 
   ReadOptions options;
   std::string_view format;
   Bundle bundle;
-  Bytes bytes;    ///< The text, out of its wrappers.
-  Bytes wrapped;  ///< As it is stored.
+  Bytes bytes;    ///< The content, with its wrappers removed.
+  Bytes wrapped;  ///< The bytes as they are stored.
   std::vector<std::string> wrappers;
   std::string wrapper_data;                  ///< Layer::user_data, of all the layers.
-  std::function<Result<Bytes>(Bytes)> wrap;  ///< Only with wrappers.
-  /// The root is not stored, and gives at most the game's clock. It has no steps and cannot be
-  /// edited.
+  std::function<Result<Bytes>(Bytes)> wrap;  ///< Empty if there are no wrappers.
+  /// The reader made up the root, which holds at most the game's clock. It has no steps and cannot
+  /// be edited.
   bool root_is_synthetic = false;
   /// The sections are many small records that the format encodes itself. They are reported by type,
   /// and the game loads one that has no version as it is.
@@ -173,9 +182,9 @@ class Model {
   /// Each section is a file, in order of id. Its version, if any, lies in its own payload.
   bool sections_are_files = false;
   ViewPtr root;
-  std::string root_name;  ///< Of the root element, which XML has and paths leave out.
+  std::string root_name;  ///< The name of the root element in XML, which paths leave out.
   std::optional<Version> version;
-  bool version_on_root = false;  ///< Sections then have none, and only root steps apply.
+  bool version_on_root = false;  ///< If set, sections have no version and only root steps apply.
   Sections sections;
   std::vector<SectionPlace> places;  ///< One for each section, unless they lie outside the root.
   std::vector<Finding> findings;

@@ -1,4 +1,4 @@
-// A save with no sections, all of which is root.
+// The model of a save that has no sections, so that the root is the whole save.
 #pragma once
 
 #include <utility>

@@ -1,4 +1,4 @@
-// The sections of a Model. A world has so many that they are made only when they are first used.
+// The sections of a Model. A Wyrd.Ecs world has so many that they are built only on first use.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ class Sections {
     make_ = std::move(make);
   }
 
-  /// These three leave the other sections unmade.
+  /// size(), empty() and copy_of() do not cause all the sections to be built.
   std::size_t size() const { return make_ ? count_ : all_.size(); }
   bool empty() const { return size() == 0; }
   Section copy_of(std::size_t index) const { return make_ ? make_(index) : all_[index]; }

@@ -1,4 +1,4 @@
-// The tables of wrappers, syntaxes and layouts, and the questions that are put to all their rows.
+// The tables of wrappers, syntaxes and layouts, and the functions that search them.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 
 namespace save {
 
-/// Of two rows that are equally sure, the earlier wins.
+/// If two rows bid the same, the earlier one wins.
 std::span<const Wrapper* const> all_wrappers();
 std::span<const SaveLayout* const> all_layouts();
 
@@ -29,7 +29,8 @@ struct SyntaxBid {
   Confidence confidence;
 };
 
-/// Bytes that no row claims go to the first, which explains why they cannot be read.
+/// Returns the highest bidder. If no syntax bids, it returns the first, whose error then explains
+/// why the bytes cannot be read.
 SyntaxBid surest_syntax(std::string_view bytes);
 /// The syntax of what View::text() returned.
 const Syntax& syntax_of_text(std::string_view text);

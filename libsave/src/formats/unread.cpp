@@ -22,7 +22,8 @@ bool is_utf32(std::string_view bytes) {
     return head.size() == 8 && is_character(head.substr(0, 4)) && is_character(head.substr(4));
   };
   const std::string_view head = bytes.substr(0, 8);
-  // Two small sizes before a magic number look the same, but every character has a zero byte.
+  // A binary header that starts with two small sizes looks the same. In UTF-32, the third character
+  // has a zero byte too.
   const bool goes_on = bytes.size() < 12 || bytes[8] == '\0' || bytes[11] == '\0';
   return goes_on && (is_pair(head) || is_pair(std::string(head.rbegin(), head.rend())));
 }

@@ -10,11 +10,11 @@ struct UnreadFormat {
   std::string_view advice;  ///< Follows the name in the error, with its own punctuation.
   std::string_view magic{};
   bool (*matches)(std::string_view bytes) = nullptr;  ///< For a format with no magic number.
-  /// Set if the file is a store of saves, and so no save itself: the scheme that opens it.
+  /// The location scheme that opens the file, if it is a store of saves and not a save itself.
   std::string_view scheme{};
 };
 
-/// Null for any other bytes.
+/// Returns null unless the bytes are in one of these formats.
 const UnreadFormat* unread_format(std::string_view bytes);
 
 }  // namespace save

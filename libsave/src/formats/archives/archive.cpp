@@ -28,7 +28,7 @@ std::string from_code_page_437(std::string_view name) {
   return text;
 }
 
-// An entry under its path. A folder's path ends with a slash.
+// An entry and its normalised path. A folder's path ends with a slash.
 struct NamedEntry {
   std::string path;
   std::size_t index;
@@ -81,7 +81,8 @@ Result<void> check_no_clash(const std::vector<NamedEntry>& all) {
   return {};
 }
 
-// With its slash. `all` is in order of path, so the first and the last decide.
+// Returns the folder that holds all the entries, with its slash, or an empty string. `all` is
+// sorted by path, so only the first and the last need checking.
 std::string top_folder_of(const std::vector<NamedEntry>& all) {
   const auto first = std::ranges::find(all, false, &NamedEntry::is_left_out);
   if (first == all.end()) {
@@ -161,7 +162,7 @@ Result<Bytes> Archive::with_files(const FileMap& changed) const {
   return zip::with_entries(bytes.view(), directory_, contents);
 }
 
-Result<Bytes> Archive::packed_anew(const FileMap& others, const std::string& new_top) const {
+Result<Bytes> Archive::repacked(const FileMap& others, const std::string& new_top) const {
   return pack_files(others, new_top, is_tree);
 }
 

@@ -1,13 +1,13 @@
 // The files of a zip or a tree, by their paths.
 //
-// A slot holds one run of bytes, so a tree is held as a zip too: uncompressed, in order of path and
-// marked by its comment. The same files always give the same bytes.
+// A slot holds a single byte string, so a tree is also held in memory as a zip. That zip is
+// uncompressed, sorted by path and marked by its comment. The same files always give the same
+// bytes.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +18,8 @@
 
 namespace save {
 
-/// By relative path, with `/`. A path that ends with a slash is an empty folder.
+/// The key is a relative path with `/` separators. A path that ends with a slash is an empty
+/// folder.
 using FileMap = std::map<std::string, Bytes, std::less<>>;
 
 struct Archive {
@@ -26,10 +27,10 @@ struct Archive {
   /// unpacked sum, and is checked before anything is unpacked.
   static Result<Archive> read(const Bytes& bytes, std::size_t max_size);
 
-  /// These bytes with other content for some of `files`.
+  /// Returns this archive with the content of some of its `files` replaced.
   Result<Bytes> with_files(const FileMap& changed) const;
   /// A new archive of the same kind, which holds `others` and nothing else.
-  Result<Bytes> packed_anew(const FileMap& others, const std::string& new_top) const;
+  Result<Bytes> repacked(const FileMap& others, const std::string& new_top) const;
 
   Bytes bytes;
   bool is_tree = false;

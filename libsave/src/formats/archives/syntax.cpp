@@ -19,8 +19,8 @@ namespace {
 
 constexpr std::array<std::string_view, 1> kZipEndings{".zip"};
 
-// A save holds pictures, logs and files in the game's own encodings too. A file that does not parse
-// is only damaged if its name or its start shows a format that should have.
+// An archive may also hold pictures, logs and files in the game's own encodings. A file that does
+// not parse counts as damaged only if its name or its first bytes indicate a known format.
 bool should_parse(const std::string& id, std::string_view bytes) {
   const std::string name = lowercase(id);
   const std::string_view start = trimmed(bytes.substr(0, kJudgedBytes));
@@ -83,7 +83,7 @@ class FilesModel final : public Model {
                    ? within("unpacked, with the other files", too_large(options.max_size))
                    : error;
       }
-      // Those remedies apply to a whole save.
+      // The other remedies apply to a whole save, not to one file in it.
       std::erase_if(error.hints, [](auto& hint) { return hint.remedy != Remedy::GivePassword; });
       error.code = ErrorCode::Damaged;
       return should_parse(sections[index].id, content.view())
@@ -131,7 +131,7 @@ class FilesModel final : public Model {
         return fail(ErrorCode::Ambiguous, "two files would both be called {}", at->first);
       }
     }
-    return archive_.packed_anew(renamed, archive_.top.empty() ? "" : rename(archive_.top));
+    return archive_.repacked(renamed, archive_.top.empty() ? "" : rename(archive_.top));
   }
 
   std::vector<std::string> differences_outside_paths(const Model& before) const override {
@@ -176,8 +176,8 @@ class FilesModel final : public Model {
     return changed;
   }
 
-  // The size limit is on the sum of the files, also once they are out of their own wrappers. These
-  // two keep track of what the files that were opened so far have grown by.
+  // The size limit applies to the sum of the files after their own wrappers are removed. room_for()
+  // and count_unwrapped() track how much the files that were opened so far have grown.
   std::size_t room_for(std::size_t index) const {
     const std::scoped_lock lock(mutex_);
     const std::size_t used = archive_.unpacked_size + unwrapped_total_;

@@ -8,6 +8,7 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "formats/archives/limits.hpp"
+#include "formats/damage/offset.hpp"
 
 namespace save::zip {
 namespace {
@@ -17,15 +18,11 @@ constexpr std::uint64_t kDescriptorFlag = 8;
 constexpr std::uint64_t kZip64Extra = 1;
 constexpr std::uint64_t kUnicodePathExtra = 0x7075;
 
-Error damage(std::size_t at, std::string_view problem) {
-  return {ErrorCode::Damaged, fmt::format("offset {}: {}", at, problem), {}, Position{at, 0, 0}};
+Error damaged_entry(std::size_t at, const Entry& entry, std::string_view problem) {
+  return damage_at_offset(at, fmt::format("the entry \"{}\" {}", entry.name, problem));
 }
 
-Error damage(std::size_t at, const Entry& entry, std::string_view problem) {
-  return damage(at, fmt::format("the entry \"{}\" {}", entry.name, problem));
-}
-
-// Reads a part of the archive, and knows where in the whole each number lies.
+// Reads a part of the archive, and records each number's offset in the whole archive.
 class Cursor : public ByteReader {
  public:
   Cursor(std::string_view whole, std::string_view part) : ByteReader(part), whole_(whole) {}
@@ -52,7 +49,7 @@ std::optional<std::string_view> extra_field(std::string_view extras, std::uint64
 }
 
 struct End {
-  std::size_t begin = 0;  // Of the directory.
+  std::size_t begin = 0;  // The offset of the central directory.
   std::size_t size = 0;
   std::uint64_t count = 0;
   bool is_split = false;
@@ -94,8 +91,8 @@ std::optional<End> end_at(std::string_view bytes, std::size_t at) {
       return std::nullopt;
     }
   }
-  const bool fits = !record.overran() && end.begin <= stop && end.size == stop - end.begin;
-  return fits ? std::optional(end) : std::nullopt;
+  const bool is_consistent = !record.overran() && end.begin <= stop && end.size == stop - end.begin;
+  return is_consistent ? std::optional(end) : std::nullopt;
 }
 
 Result<End> find_end(std::string_view bytes) {
@@ -106,14 +103,14 @@ Result<End> find_end(std::string_view bytes) {
        at = rest.rfind(kEndMagic)) {
     if (const std::optional<End> end = end_at(bytes, from + at)) {
       if (end->is_split) {
-        return damage(from + at, "the zip is split into several files; join them first");
+        return damage_at_offset(from + at, "the zip is split into several files; join them first");
       }
       return *end;
     }
     rest = rest.substr(0, at);
   }
-  return damage(bytes.size(),
-                "the zip does not end with its list of entries, so it is cut short or damaged");
+  return damage_at_offset(
+      bytes.size(), "the zip does not end with its list of entries, so it is cut short or damaged");
 }
 
 Result<Entry> read_central_header(std::string_view bytes, Cursor& header) {
@@ -141,20 +138,21 @@ Result<Entry> read_central_header(std::string_view bytes, Cursor& header) {
     *field = field->value == kInZip64 ? wide.field(8) : *field;
   }
   if (!has_magic || header.overran() || wide.overran()) {
-    return damage(start, "the zip's list of entries is damaged");
+    return damage_at_offset(start, "the zip's list of entries is damaged");
   }
   ByteReader unicode(extra_field(extras, kUnicodePathExtra).value_or(""));
   if (unicode.number(1) == 1 && unicode.u32() == crc_of(entry.name)) {
     entry.unicode_name = unicode.rest();
   }
   if ((entry.flags & kEncryptedFlag) != 0) {
-    return damage(start, entry, "is encrypted; unpack the zip with its password first");
+    return damaged_entry(start, entry, "is encrypted; unpack the zip with its password first");
   }
   if (entry.method != kStored && entry.method != kDeflated) {
-    return damage(start, entry,
-                  fmt::format("is packed with method {}, and only stored and deflated entries are "
-                              "read; unpack the zip first",
-                              entry.method));
+    return damaged_entry(
+        start, entry,
+        fmt::format("is packed with method {}, and only stored and deflated entries are "
+                    "read; unpack the zip first",
+                    entry.method));
   }
   return entry;
 }
@@ -219,7 +217,7 @@ Result<void> read_local_header(std::string_view bytes, Entry& entry) {
       !std::ranges::equal(name, entry.name, {}, slashed, slashed) ||
       !std::ranges::all_of(entry.copies, [&](auto& copy) { return agree(copy, entry.measures); }) ||
       (has_descriptor && !read_descriptor(bytes, wide.has_value(), entry))) {
-    return damage(start, entry, "does not match the zip's list of entries");
+    return damaged_entry(start, entry, "does not match the zip's list of entries");
   }
   return {};
 }
@@ -237,14 +235,15 @@ Result<Directory> read_directory(std::string_view bytes) {
   }
   // Writers without Zip64 let the count wrap around.
   if ((directory.entries.size() - end.count) % 0x10000 != 0) {
-    return damage(end.begin, fmt::format("the zip says that it has {} entries, but lists {}",
-                                         end.count, directory.entries.size()));
+    return damage_at_offset(
+        end.begin, fmt::format("the zip says that it has {} entries, but lists {}", end.count,
+                               directory.entries.size()));
   }
   std::ranges::sort(directory.entries, {}, [](const Entry& entry) { return entry.offset.value; });
   std::size_t reached = 0;
   for (Entry& entry : directory.entries) {
     if (entry.offset.value < reached) {
-      return damage(entry.offset.value, entry, "shares its bytes with another");
+      return damaged_entry(entry.offset.value, entry, "shares its bytes with another");
     }
     SAVE_CHECK(read_local_header(bytes.substr(0, end.begin), entry));
     directory.unclaimed += bytes.substr(reached, entry.offset.value - reached);

@@ -1,5 +1,6 @@
-// Where each entry of a zip lies, and each number that describes it. The layout is that of PKWARE's
-// APPNOTE. The central directory decides, and all else must agree with it.
+// Reads the position of each zip entry, and of each number that describes it, as specified in
+// PKWARE's APPNOTE. The central directory is authoritative, and all other headers must agree with
+// it.
 #pragma once
 
 #include <cstddef>
@@ -44,7 +45,7 @@ struct Entry {
   std::uint64_t flags = 0;
   std::uint64_t method = 0;
   bool is_special = false;  ///< A link, a pipe or a device.
-  Field offset;             ///< Of its local header.
+  Field offset;             ///< The offset of its local header.
   Measures measures;
   std::vector<Measures> copies;  ///< In the local header, its Zip64 field and the data descriptor.
   std::size_t data = 0;          ///< Where its packed bytes start.
@@ -53,7 +54,7 @@ struct Entry {
 
 struct Directory {
   std::vector<Entry> entries;
-  std::vector<Field> offsets;  ///< Of the directory and of the Zip64 end record.
+  std::vector<Field> offsets;  ///< The offsets of the directory and of the Zip64 end record.
   std::string_view comment;
   std::string unclaimed;  ///< The bytes between the entries, and after the comment.
 };

@@ -18,7 +18,8 @@ namespace {
 
 constexpr char kDollarScheme = '$';
 
-// References show what the ids are for, so any small numbers will do. Steps and edits leave gaps.
+// If the save has references, any small numbers are accepted as ids. They need not be consecutive,
+// because steps and edits leave gaps.
 bool are_small_numbers(std::span<const Value> ids) {
   constexpr std::size_t kMostGaps = 1000;
   return std::ranges::all_of(ids, [&](Value id) {
@@ -39,8 +40,8 @@ bool are_counted_in_order(std::span<const Value> objects, std::span<const Value>
   return true;
 }
 
-// For ids that are counted in order. A serializer that numbers every object also numbers the top
-// one. Without that they may be the game's own ids, which other values name by the bare number.
+// Checks whether consecutive ids may be the game's own, which other values refer to by the bare
+// number. That is ruled out if the top object has an id, because a serializer numbers that one too.
 bool may_be_named_by_values(const Tree& tree, std::span<const Value> ids) {
   if (tree.root().is(Kind::Array) || ids.front().id() == 1) {
     return false;

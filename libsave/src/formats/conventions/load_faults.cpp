@@ -15,7 +15,8 @@ namespace {
 
 using os::has_text;
 
-// Newtonsoft.Json and Odin read forward once, and a reference stands for its whole object.
+// Newtonsoft.Json and Odin read in one pass, so an id must come before its references. A reference
+// object cannot have other members.
 void check_references(const Tree& tree, std::vector<LoadFault>& faults) {
   std::unordered_set<std::string> defined;
   for (const Value value : Subtree(tree.root(), Subtree::Numbers::Skip)) {
@@ -40,8 +41,8 @@ void check_references(const Tree& tree, std::vector<LoadFault>& faults) {
   }
 }
 
-// The ids of one graph must differ. A member called `use` must name one of them, and may come
-// before it, as RPG Maker MV links its references at the end.
+// The ids in the members called `name` must be unique. A member called `use` must refer to one of
+// them. It may come first, because RPG Maker MV resolves references after reading.
 void check_ids(const Tree& tree, std::string_view name, std::optional<std::string_view> use,
                std::vector<LoadFault>& faults) {
   std::unordered_set<std::string> ids;
@@ -101,7 +102,7 @@ void check_odin_length(Value object, std::vector<LoadFault>& faults) {
   }
 }
 
-// A dictionary as a list of keys beside a list of values, such as m_Keys and m_Values.
+// Checks a dictionary that is stored as two parallel lists, such as m_Keys and m_Values.
 void check_paired_lists(Value object, std::vector<LoadFault>& faults) {
   for (const Value keys : object) {
     const std::string_view name = keys.name();

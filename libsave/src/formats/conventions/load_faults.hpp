@@ -1,4 +1,4 @@
-// What a serializer's own reader would refuse or misread in a tree that is sound in its syntax.
+// Finds what a serializer's own reader would refuse or misread in a syntactically valid tree.
 #pragma once
 
 #include <string>
@@ -10,20 +10,21 @@
 namespace save {
 
 struct LoadFault {
-  std::string_view code;  ///< Of the finding.
+  std::string_view code;  ///< The finding's code.
   Value at;
   std::string message;
-  /// The id or the name at fault, by which the same fault is known after an edit has moved it.
+  /// The id or name at fault. It identifies the same fault after an edit has moved the value.
   std::string subject;
-  /// If the fault is only a stale count: that count, and what it should be.
+  /// If the fault is only a stale count, `stale` is that count and `count` is its correct value.
   Value stale{};
   std::size_t count = 0;
 };
 
-/// False only if a tree with this text has no such fault. The text may still be escaped.
+/// A quick test that returns false only if this text cannot have such a fault. The text may still
+/// be escaped.
 bool may_have_load_faults(std::string_view text);
 
-/// In the order of the text. It does not look inside strings.
+/// Returns the faults in text order. It does not look inside strings.
 std::vector<LoadFault> find_load_faults(const Tree& tree);
 
 }  // namespace save

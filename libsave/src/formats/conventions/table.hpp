@@ -1,4 +1,5 @@
-// The table of conventions: what the serializers of games mean by certain shapes.
+// The table of conventions. A convention is a serializer's use of special members, such as `$id`
+// and `$ref`.
 #pragma once
 
 #include "tree/value/rules.hpp"

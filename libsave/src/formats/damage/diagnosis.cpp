@@ -1,7 +1,5 @@
 #include "formats/damage/diagnosis.hpp"
 
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
@@ -83,7 +81,7 @@ Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error) {
     } else if (envelope.syntax->diagnose != nullptr) {
       error = envelope.syntax->diagnose(bytes, stored_size, std::move(error));
     }
-    // A wrong key can look like any kind of damage, and then a salvage would drop sound data.
+    // A wrong key can look like any kind of damage, and a salvage would then drop intact data.
     if (envelope.declared > 0) {
       error.message += ". Check the project's wrappers and their keys";
       error.hints.clear();

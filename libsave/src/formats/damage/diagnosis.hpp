@@ -1,4 +1,4 @@
-// Finds the likely cause when a save cannot be read, such as a cut or a merge conflict.
+// Finds the likely cause when a save cannot be read, such as truncation or a merge conflict.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +9,9 @@
 
 namespace save {
 
-/// `error` is the reader's, for the envelope's content.
+/// Adds the likely cause to `error`, which the reader returned for the envelope's content.
 Error diagnose(const Envelope& envelope, std::size_t stored_size, Error error);
-/// For an envelope with a flaw.
+/// Returns the error for an envelope that has a flaw in one of its wrappers.
 Error diagnose_wrapper(const Envelope& envelope, std::size_t stored_size);
 
 /// Serves as Syntax::diagnose.

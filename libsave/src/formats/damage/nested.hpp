@@ -1,4 +1,4 @@
-// Strings that are meant to hold JSON, and do not.
+// Finds strings that are meant to hold JSON but do not parse.
 #pragma once
 
 #include <optional>
@@ -8,8 +8,9 @@
 
 namespace save {
 
-/// Why a string that starts like a JSON object, with a name and a colon, does not parse. None if it
-/// does, in any dialect, and for ordinary text such as "{hero}". The position is in its own text.
+/// Returns the parse error for a string that starts like a JSON object, with a name and a colon.
+/// Returns nothing if it parses in any dialect, or is ordinary text such as "{hero}". The error's
+/// position is relative to the string's own text.
 std::optional<Error> damage_inside(Value value);
 
 }  // namespace save

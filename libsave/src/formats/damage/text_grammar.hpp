@@ -14,7 +14,8 @@ namespace save {
 /// Bytes that follow a complete document.
 struct Tail {
   std::size_t begin;
-  /// Why they may be data. Empty if they can only be the end of an older, longer save.
+  /// The reason why these bytes may be real data. Empty if they can only be the end of an older,
+  /// longer save.
   std::string_view doubt{};
 };
 
@@ -37,9 +38,9 @@ struct TextGrammar {
   bool (*parses)(std::string_view text);
   /// None unless a complete document is followed by more than white space.
   std::optional<Tail> (*find_tail)(std::string_view text);
-  /// The outermost first.
+  /// Lists the containers that are still open at the end of the text, the outermost first.
   std::vector<OpenContainer> (*open_containers)(std::string_view text);
-  /// Adds a cause that only this syntax has to the parser's error.
+  /// Adds a syntax-specific cause to the parser's error.
   Error (*explain)(std::string_view text, Error error) = nullptr;
   /// Makes the lossless fixes that only this syntax has.
   std::string (*fix)(std::string_view text, RepairNotes& notes) = nullptr;

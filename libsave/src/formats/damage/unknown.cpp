@@ -20,8 +20,8 @@ namespace {
 
 constexpr std::size_t kJudgedStart = 4096;
 
-// Some of these starts are short enough to occur by chance, so they only describe a file that no
-// reader or wrapper took.
+// Some of these signatures are short enough to occur by chance, so they are only used to describe a
+// file that no reader or wrapper accepted.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kFamiliarStarts{{
     {"\x04\x08", "Ruby's Marshal, which RPG Maker XP and VX use"},
     {"\x80\x02", "a Python pickle"},
@@ -62,7 +62,8 @@ bool starts_like_log(std::string_view bytes) {
          (is_letter(line[1]) || holds_any_of(line.substr(0, close), ":"));
 }
 
-// The name of a format or a wrapper that surely starts with these bytes, or nothing.
+// Returns the name of a format or wrapper that clearly starts at `rest`, or an empty string. With
+// `tries_whole`, the syntaxes see all of `rest` and not only its first bytes.
 std::string_view known_start(std::string_view rest, bool tries_whole) {
   constexpr std::size_t kLongestHeader = 64;
   for (const Wrapper* wrapper : all_wrappers()) {
@@ -125,7 +126,7 @@ bool looks_random(std::string_view bytes) {
   for (const char byte : bytes) {
     ++counts.at(static_cast<unsigned char>(byte));
   }
-  // Random bytes pass this limit less than once in a hundred million files.
+  // Random bytes exceed this limit less than once in a hundred million files.
   const double mean = static_cast<double>(bytes.size()) / 256;
   return static_cast<double>(std::ranges::max(counts)) <= mean + 7 * std::sqrt(mean) + 7;
 }

@@ -43,7 +43,8 @@ bool may_be_encrypted(std::string_view bytes) {
 
 Result<UnwrappedLayer> open_encrypted(std::string_view bytes, const std::string& password) {
   const std::string iv(bytes.substr(0, kAesBlock));
-  // Zeros at the end would decrypt to noise, but the last block may end in some of its own.
+  // Trailing zeros would decrypt to garbage, so they are dropped. The last real block may itself
+  // end in zeros.
   const std::size_t written = zero_tail(bytes);
   const std::size_t end = std::max(
       2 * kAesBlock, std::min(bytes.size(), written + kAesBlock - 1) / kAesBlock * kAesBlock);

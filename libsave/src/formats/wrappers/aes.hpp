@@ -12,7 +12,7 @@ namespace save {
 
 extern const Wrapper kAes;
 
-/// For content that was not encrypted before. It has a random IV.
+/// Returns a layer with a random IV, for content that was not encrypted before.
 Layer new_encryption(const std::string& password);
 
 }  // namespace save

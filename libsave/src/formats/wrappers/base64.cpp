@@ -77,7 +77,8 @@ std::optional<UnwrappedLayer> open_in_style(std::string_view bytes, const Base64
   return UnwrappedLayer{base64_layer(bytes, digits, style), std::move(*content)};
 }
 
-// Without `-` or `_` it cannot be told from standard base64, which may have lost its padding.
+// Text without `-` or `_` is not accepted here, because it may be standard base64 that has lost its
+// padding.
 std::optional<WrapperBid> open_url_safe_base64(std::string_view bytes,
                                                const ReadOptions& /*options*/) {
   const std::string_view digits = trimmed(without_bom(bytes));

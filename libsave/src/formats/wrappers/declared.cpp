@@ -96,7 +96,7 @@ Result<std::string> description_of(const DeclaredWrapper& own, std::string_view 
                                                 : sum;
 }
 
-// What the first of `declared` must store beside `rest`.
+// Returns the length or checksum that the first of `declared` must store beside `rest`.
 Result<std::string> field_for(DeclaredWrappers declared, std::string_view rest,
                               const ReadOptions& options) {
   const DeclaredWrapper& own = declared.front();
@@ -130,7 +130,7 @@ Result<UnwrappedLayer> open_described(DeclaredWrappers declared, std::string_vie
     return with_field(all.front(), field, next);
   };
   UnwrappedLayer opened{{own.type->wrapper, wrap}, std::string(parts.rest)};
-  // A wrapper further in that does not open reports that itself.
+  // If an inner wrapper does not open, it reports that error itself.
   const Result<std::string> wanted = field_for(declared, parts.rest, options);
   if (!wanted || *wanted != (is_hex ? lowercase(parts.field) : parts.field)) {
     const auto shown = [&](std::string_view field) {

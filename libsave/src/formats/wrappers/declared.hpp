@@ -32,24 +32,25 @@ struct DeclarableType {
   std::string_view type;
   std::string_view options;  ///< The keys that it takes beside "type", with a space between them.
   const Wrapper* wrapper;
-  /// Takes off the first of `declared`. The others lie inside it.
+  /// Removes the first wrapper in `declared`. The others are inside it.
   Result<UnwrappedLayer> (*open)(DeclaredWrappers declared, std::string_view bytes,
                                  const ReadOptions& options);
-  bool proves_itself = false;  ///< A save that is not in it would hardly open with no flaw.
+  bool proves_itself = false;  ///< If it opens with no flaw, the save is almost surely in it.
 };
 
 std::span<const DeclarableType> declarable_types();
 
 struct DeclaredWrapper {
   const DeclarableType* type;
-  std::size_t size = 0;  ///< Of a header, a tail or a length. A length of 0 has seven bits a byte.
-  std::string text{};    ///< What a header or a tail must be, if that is fixed.
+  /// The size of a header, a tail or a length. For a length, 0 means a varint.
+  std::size_t size = 0;
+  std::string text{};  ///< What a header or a tail must be, if that is fixed.
   bool is_at_end = false;
   bool is_big_endian = false;
   /// A length or a checksum describes what lies inside all the declared wrappers, and not the bytes
   /// beside it.
   bool is_of_content = false;
-  ByteSpelling spelling = ByteSpelling::Bytes;  ///< Of a checksum.
+  ByteSpelling spelling = ByteSpelling::Bytes;  ///< How a checksum is written.
   bool is_over_characters = false;              ///< XOR applies to UTF-16 units and not to bytes.
   bool is_ecb = false;
   bool has_padding = true;  ///< For base64.

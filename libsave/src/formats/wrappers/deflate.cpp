@@ -23,10 +23,10 @@ const Bytef* as_zlib(const char* bytes) {
 
 struct Inflation {
   int status = Z_OK;
-  std::size_t header = 0;  // Sizes.
+  std::size_t header = 0;  // The size of the header.
   std::size_t read = 0;
   std::size_t size = 0;
-  std::string content{};  // Up to `keep`.
+  std::string content{};  // At most `keep` bytes.
 };
 
 Inflation inflated(std::string_view bytes, std::size_t keep, std::size_t max_size,
@@ -102,22 +102,22 @@ bool has_zlib_header(std::string_view bytes) {
   return bytes.size() > 2 && (byte(0) & 0x8FU) == 8 && (byte(0) * 256 + byte(1)) % 31 == 0;
 }
 
-// Sound as far as it goes, even if it is cut short.
+// Whether the bytes start a valid zlib stream, even one that is cut short.
 bool starts_zlib_stream(std::string_view bytes) {
   bytes.remove_prefix(
       std::min(bytes.find_first_not_of(std::string_view("\0 \t\r\n", 5)), bytes.size()));
   return has_zlib_header(bytes) && inflated(bytes, 0, kPiece).status != Z_DATA_ERROR;
 }
 
-// zlib's two header bytes can be chance, so also look at what follows them.
+// zlib's two header bytes can occur by chance, so also look at what follows them.
 Confidence bid_on_zlib_header(std::string_view bytes) {
   constexpr std::size_t kEnough = 4096;
   if (!has_zlib_header(bytes)) {
     return Confidence::No;
   }
   const Inflation start = inflated(bytes, kEnough + kPiece, kEnough);
-  const bool is_sound = start.status == Z_OK || start.status == Z_STREAM_END;
-  return is_sound || starts_like_text(start.content) ? Confidence::Likely : Confidence::Possible;
+  const bool is_valid = start.status == Z_OK || start.status == Z_STREAM_END;
+  return is_valid || starts_like_text(start.content) ? Confidence::Likely : Confidence::Possible;
 }
 
 std::optional<WrapperBid> open_deflated(const Wrapper& wrapper, std::string_view bytes,

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostLayers = 8;
 
-// None unless a wrapper is surer than `to_beat`.
+// Returns the highest bid of any wrapper, if it is above `to_beat`.
 std::optional<WrapperBid> surest_wrapper(std::string_view bytes, const ReadOptions& options,
                                          Confidence to_beat) {
   std::optional<WrapperBid> best;
@@ -41,7 +41,7 @@ Result<void> add_layer(Envelope& envelope, UnwrappedLayer opened, const ReadOpti
   return envelope.content.size() > options.max_size ? too_large(options.max_size) : Result<void>();
 }
 
-// Takes off the layers that show themselves.
+// Removes the layers that can be detected from the bytes.
 Result<Envelope> open_detected(Envelope envelope, const ReadOptions& options) {
   const KnownFormat* named = find_format(options.format);
   const std::size_t most = envelope.layers.size() + kMostLayers;
@@ -52,7 +52,7 @@ Result<Envelope> open_detected(Envelope envelope, const ReadOptions& options) {
     envelope.confidence = named != nullptr ? Confidence::Certain : confidence;
     std::optional<WrapperBid> bid = surest_wrapper(
         bytes, options, unread_format(bytes) != nullptr ? Confidence::Certain : confidence);
-    // A format that the caller named gets any bytes that it can parse, unless a wrapper has proof.
+    // If the caller named a format and it can parse the bytes, only a Certain wrapper overrides it.
     if (!bid || (bid->confidence != Confidence::Certain && named != nullptr &&
                  named->syntax->parse != nullptr && named->syntax->parse(envelope.content, {}))) {
       return envelope;
@@ -82,7 +82,7 @@ Result<Envelope> open_declared(const Bytes& stored, DeclaredWrappers declared,
   return open_detected(std::move(envelope), options);
 }
 
-bool holds_sound_content(const Result<Envelope>& envelope) {
+bool holds_valid_content(const Result<Envelope>& envelope) {
   return envelope && envelope->confidence >= Confidence::Possible &&
          (envelope->syntax->parse == nullptr || envelope->syntax->parse(envelope->content, {}));
 }
@@ -96,11 +96,11 @@ Result<Envelope> Envelope::open(const Bytes& stored, const ReadOptions& options)
   }
   bool has_proof = false;
   Result<Envelope> wrapped = open_declared(stored, declared, options, has_proof);
-  if (has_proof || holds_sound_content(wrapped)) {
+  if (has_proof || holds_valid_content(wrapped)) {
     return wrapped;
   }
   Result<Envelope> bare = open_detected({.content = stored, .lacks_declared = true}, options);
-  return holds_sound_content(bare) && bare->flaw == UnwrappedLayer::Flaw::None ? bare : wrapped;
+  return holds_valid_content(bare) && bare->flaw == UnwrappedLayer::Flaw::None ? bare : wrapped;
 }
 
 Result<Bytes> Envelope::wrap(Bytes other) const {

@@ -11,7 +11,8 @@
 namespace save {
 namespace {
 
-// A length of one byte up to here is also white space, so the text would parse with it.
+// A one-byte length up to this value may be a white space character, so it cannot be told from text
+// that starts with white space.
 constexpr std::size_t kLongestAmbiguous = ' ';
 
 std::string four_byte_length(std::size_t size) {
@@ -90,7 +91,7 @@ std::optional<WrapperBid> open_header_line(std::string_view bytes, const ReadOpt
                                                          std::string(bytes.substr(end + 1))}};
 }
 
-// More than one zero is what a write that was not flushed leaves.
+// Only a single zero counts. Several zeros are the sign of a write that was not flushed.
 std::optional<WrapperBid> open_closing_zero(std::string_view bytes,
                                             const ReadOptions& /*options*/) {
   const std::string_view text = bytes.substr(0, zero_tail(bytes));

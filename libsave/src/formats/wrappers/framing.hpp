@@ -1,6 +1,7 @@
-// The little that games put around a text: its length, a header line, or a closing zero byte.
+// The minimal framing that games put around a text: its length, a header line, or a closing zero
+// byte.
 //
-// None has a magic number, so each is claimed only if the text inside parses as a whole.
+// None of these has a magic number, so each is accepted only if the whole text inside it parses.
 #pragma once
 
 #include "formats/wrappers/layer.hpp"

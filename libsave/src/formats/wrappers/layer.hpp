@@ -1,4 +1,4 @@
-// The rows of the table of wrappers, and one layer that a row has taken off a save.
+// The struct that describes a wrapper, and the result of removing one wrapper from a save.
 #pragma once
 
 #include <cstddef>
@@ -41,7 +41,7 @@ struct UnwrappedLayer {
   std::string damage{};  ///< The flaw in words.
 };
 
-/// A wrapper's claim on some bytes. The error, if any, is reported only if the claim wins.
+/// A wrapper's bid for some bytes. The error, if any, is reported only if the bid wins.
 struct WrapperBid {
   Confidence confidence;
   Result<UnwrappedLayer> opened;
@@ -53,8 +53,8 @@ struct Wrapper {
   }
 
   std::string_view id;  ///< As Document::wrappers() gives it.
-  /// None for bytes of another kind, which it must reject quickly. It unpacks no more than
-  /// `options.max_size`. Null for a wrapper that can only be declared.
+  /// Returns nothing for bytes of another kind, which it must reject quickly. It unpacks no more
+  /// than `options.max_size`. The pointer is null for a wrapper that can only be declared.
   std::optional<WrapperBid> (*open)(std::string_view bytes, const ReadOptions& options);
   /// These two let an outer wrapper recognise this one as its content. The second is for a
   /// wrapper with no magic number, and judges the first bytes alone.
@@ -63,12 +63,13 @@ struct Wrapper {
   /// If false, commands on a folder delete or rewrite a save in this wrapper only when asked by
   /// name, and its header alone does not make a file a fixture. A new wrapper leaves it false.
   bool is_primary = false;
-  /// A folder lists a file with this ending whatever it holds. It is in lower case, with the dot.
+  /// A file extension, in lower case and with the dot. A file that has it is listed as a save
+  /// whatever it holds.
   std::string_view ending{};
 };
 
-/// Whether the bytes after a compressed stream may hold another document. The alternative is the
-/// end of an older, longer stream, which is noise.
+/// Whether the bytes after a compressed stream may hold another document. Otherwise they are the
+/// useless end of an older, longer stream.
 bool tail_may_be_data(std::string_view tail);
 
 }  // namespace save

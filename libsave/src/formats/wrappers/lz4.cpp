@@ -17,11 +17,11 @@ namespace {
 constexpr std::string_view kLz4Magic = "\x04\x22\x4D\x18";
 
 struct Lz4Frames {
-  LZ4F_frameInfo_t settings{};  // Of the first frame.
+  LZ4F_frameInfo_t settings{};  // The settings of the first frame.
   std::size_t status = 0;       // 0 at the end of a frame, or else an error or a hint for more.
   std::size_t read = 0;
   std::size_t size = 0;
-  std::string content{};  // Up to `keep`.
+  std::string content{};  // At most `keep` bytes.
 };
 
 Lz4Frames read_lz4_frames(std::string_view bytes, std::size_t keep, std::size_t max_size) {

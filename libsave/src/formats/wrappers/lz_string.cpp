@@ -1,5 +1,5 @@
-// It is LZW over UTF-16 units. Code 0 announces a literal of 8 bits, 1 one of 16 bits, and 2 the
-// end. Bits are read from the top of each byte, and the first bit of a code is its lowest.
+// LZString is LZW over UTF-16 units. Code 0 announces a literal of 8 bits, 1 one of 16 bits, and 2
+// the end. Bits are read from the top of each byte, and the first bit of a code is its lowest.
 #include "formats/wrappers/lz_string.hpp"
 
 #include <bit>
@@ -172,7 +172,7 @@ std::optional<WrapperBid> open_lz_string(std::string_view bytes, const ReadOptio
     return std::nullopt;
   }
   const std::string_view digits = trimmed(bytes);
-  // Later releases end within a byte, so zeros complete the last group.
+  // Later releases of lz-string can end within a byte, so the last group is filled with zeros.
   std::string groups(digits.substr(0, digits.find_last_not_of('=') + 1));
   const std::size_t whole_bytes = (6 * groups.size() + 7) / 8;
   groups.append((4 - groups.size() % 4) % 4, 'A');

@@ -18,7 +18,7 @@ std::string escaped_but_for(std::string_view marks, std::string_view text) {
   });
 }
 
-// An encoder is taken only if it gives back exactly these bytes, so a + is never misread.
+// An encoder is chosen only if it reproduces these bytes exactly, so a + is never misread.
 std::optional<WrapperBid> open_percent(std::string_view bytes, const ReadOptions& /*options*/) {
   if (!bytes.starts_with("%7B") && !bytes.starts_with("%5B") && !bytes.starts_with("%3C")) {
     return std::nullopt;

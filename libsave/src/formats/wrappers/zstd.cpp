@@ -195,8 +195,8 @@ Result<UnwrappedLayer> read_zstd(std::string_view bytes, std::size_t max_size) {
   constexpr std::size_t kKeptAtFirst = std::size_t{64} << 20U;
   // Large content is only counted at first, so that a bomb takes no more memory than its window.
   ZstdStream stream = ZstdReader(bytes, kKeptAtFirst, max_size).run();
-  // Zeros after a cut would be read as empty blocks, or as part of the block that was cut. A sound
-  // frame may end in zeros too, so they are dropped only if that shows a cut.
+  // Zeros after a cut would be read as empty blocks, or as part of the block that was cut. An
+  // intact frame may end in zeros too, so they are dropped only if that reveals a cut.
   if (stream.end != ZstdStream::End::Whole && zero_tail(bytes) < bytes.size()) {
     const std::string_view written = bytes.substr(0, zero_tail(bytes));
     if (ZstdStream cut = ZstdReader(written, kKeptAtFirst, max_size).run();

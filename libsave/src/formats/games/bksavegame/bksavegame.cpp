@@ -11,7 +11,8 @@
 namespace save {
 namespace {
 
-// What makes the loader of a SaveGameObject throw or misread, or nothing.
+// Describes what would make the loader of a SaveGameObject throw or misread. Empty if nothing
+// would.
 std::string fault_in_object(const XmlElement& object) {
   const std::vector<XmlElement>& children = object.children;
   if (std::ranges::count(children, "state", &XmlElement::name) == 0) {
@@ -34,12 +35,13 @@ std::string fault_in_object(const XmlElement& object) {
   return {};
 }
 
-// The game finds the root's children by name, so their order is no part of the save.
+// The game finds the root's children by name, so their order does not matter.
 bool is_saved_object(std::string_view root, Value child) {
   return root == "bksavegame" && child.member("@name");
 }
 
-// An object must start with a state that closes itself.
+// The loader needs an object to start with a self-closing <state>. If it does not, "#order" is
+// shown, so that the diff reports the difference.
 std::optional<std::string_view> remark_on_state(std::string_view name,
                                                 std::span<const Value> children) {
   const auto is_state = [](Value child) { return child.name() == "state"; };

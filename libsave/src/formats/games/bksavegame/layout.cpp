@@ -14,7 +14,7 @@ Confidence bid_on_bksavegame(const SaveInput& input) {
                                                                : Confidence::No;
 }
 
-// The root element may lie beyond the head, so any XML save may have this game's screenshot.
+// The root element may start after `head`, so any XML save may be a bksavegame with a screenshot.
 FileTraits bksavegame_traits(std::string_view /*file_name*/, std::string_view head) {
   return {.has_screenshot = is_xml(head) && !prefs::flavour_of(head)};
 }

@@ -1,4 +1,4 @@
-// bksavegame as a row of the table.
+// The entry for bksavegame in the table of layouts.
 #pragma once
 
 #include "formats/format.hpp"

@@ -1,4 +1,4 @@
-// What CoCoFlow's own load would drop without a word, or refuse.
+// Finds what CoCoFlow's own loader would silently drop, or refuse.
 #pragma once
 
 #include <vector>

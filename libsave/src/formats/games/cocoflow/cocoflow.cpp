@@ -97,7 +97,7 @@ class CocoflowModel final : public Model {
     if (version) {
       const Value top = root->root();
       rules.version_path = path_to({}, field(top, "schemaVersion"), "schemaVersion");
-      // The game takes any lower number, even 0 or less, for the old schema.
+      // The game treats any lower number, even 0 or less, as the old schema.
       rules.step = {std::min(*version, Version(1)), kCurrentSchema, upgrade_fills(top)};
     }
     return rules;
@@ -122,7 +122,8 @@ class CocoflowModel final : public Model {
     if (root->tree().rules->is_stored_text) {
       return root->edited(std::move(edits));
     }
-    // A whole record written anew would lose its comments and quotes.
+    // Replacing a whole record would lose its comments and quoting style, so only the differences
+    // are applied.
     SAVE_TRY(goal, read_json(apply_splices(root->tree().text.view(), json_splices(edits))));
     SAVE_TRY(next, reshape(root, goal.root()));
     return next->stored();

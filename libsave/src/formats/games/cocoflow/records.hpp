@@ -21,11 +21,11 @@ Value context_records(Value root);
 bool has_typed_containers(Value root);
 Value container_records(Value root);
 
-/// A record's section id, or nothing for one that the game cannot place.
+/// Returns a record's section id, or an empty string if the record has no usable id.
 std::string context_id(Value record);
 std::string container_id(Value record, bool typed);
 
-/// The name of an enum's value, by the field that holds it, or nothing.
+/// Returns the name of the enum value that the field `field_name` holds, or an empty string.
 std::string_view enum_name(std::string_view field_name, Value value);
 
 }  // namespace save::cocoflow

@@ -27,7 +27,7 @@ struct Field {
 
 using Fields = std::span<const Field>;
 
-// Then the length of all the rest.
+// These fields are followed by the length of the rest of the payload.
 constexpr std::array<Field, 5> kEnvelope{{
     {"the envelope's magic number", Field::Type::Constant, 4, 0x43534750},
     {"the envelope's version", Field::Type::Constant, 4, 1},
@@ -36,7 +36,7 @@ constexpr std::array<Field, 5> kEnvelope{{
     {"timelinePosition", Field::Type::Float, 8},
 }};
 
-// Then the number of slots.
+// These fields are followed by the number of slots.
 constexpr std::array<Field, 13> kFrame{{
     {"the frame's magic number", Field::Type::Constant, 4, 0x43434650},
     {"the frame's version", Field::Type::Constant, 4, 2},
@@ -53,7 +53,7 @@ constexpr std::array<Field, 13> kFrame{{
     {"revision", Field::Type::Number, 8},
 }};
 
-// Then the length of its bytes, and the bytes.
+// These fields are followed by the length of the slot's data, and then the data.
 constexpr std::array<Field, 4> kSlot{{
     {"id", Field::Type::Id, 16},
     {"codecId", Field::Type::Id, 16},
@@ -141,7 +141,7 @@ class FrameReader {
   TreeBuilder out_;
 };
 
-Error unfit(std::string_view name) {
+Error type_mismatch(std::string_view name) {
   return fail(ErrorCode::Refused,
               "a StateGraph payload needs \"{}\", of the type and size that it had", name);
 }
@@ -170,7 +170,7 @@ Result<std::string> encode_field(Value member, const Field& field) {
         field.type == Field::Type::Float ? float_bits(text, 8) : parse_integer<std::uint64_t>(text);
   }
   if (!value || (field.size == 4 && *value >> 32U != 0)) {
-    return unfit(field.name);
+    return type_mismatch(field.name);
   }
   return bytes + little_endian(*value, std::min<std::size_t>(field.size, 8));
 }
@@ -187,7 +187,7 @@ Result<std::string> encode_fields(Value object, Fields fields) {
 Result<std::string> encode_slot_bytes(Value hex) {
   const auto value = hex.is(Kind::String) ? from_hex(hex.text()) : std::nullopt;
   if (!value || value->empty()) {
-    return unfit("bytes");
+    return type_mismatch("bytes");
   }
   return little_endian(value->size()) + *value;
 }
@@ -203,7 +203,7 @@ Result<std::string> encode_slot(Value slot) {
 
 Result<std::string> encode_slots(Value slots) {
   if (!slots.is(Kind::Array)) {
-    return unfit("slots");
+    return type_mismatch("slots");
   }
   std::string bytes = little_endian(slots.size());
   for (const Value slot : slots) {
@@ -216,8 +216,8 @@ Result<std::string> encode_slots(Value slots) {
 class FrameEncoder final : public BinaryEncoder {
  public:
   Result<std::string> replacement(Value next, Value old) const override {
-    if (old.id() == 0) {  // A path names the string around it instead.
-      return unfit("slots");
+    if (old.id() == 0) {  // A path never gives the root, only the string that holds it.
+      return type_mismatch("slots");
     }
     if (old.is_container()) {
       return old.is_member() ? encode_slots(next) : encode_slot(next);

@@ -8,7 +8,7 @@
 
 namespace save {
 
-/// Lets paths and the diff go into such a string.
+/// Lets paths and the diff descend into a string that holds a frame.
 extern const Convention kStateGraphFrames;
 
 /// The view is stored as a string literal. An error says which field is wrong.

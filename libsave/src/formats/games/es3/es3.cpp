@@ -33,16 +33,16 @@ std::string fault_of_entry(Value entry) {
     return fmt::format("Easy Save needs a __type and a value in the entry {}", entry.name());
   }
   const std::string_view name = type.body();
-  const bool fits =
+  const bool matches =
       is_one_of(name, "int long short byte System.Int32 System.Int64")
           ? value.is(Kind::Number) && is_integer_text(value.json())
       : is_one_of(name, "float double System.Single System.Double") ? value.is(Kind::Number)
       : is_one_of(name, "bool System.Boolean")                      ? value.is(Kind::Bool)
                                                : !is_one_of(name, "string System.String") ||
                                                      value.is(Kind::String) || value.is(Kind::Null);
-  return fits ? ""
-              : fmt::format("the entry {} has the __type {}, which cannot hold {}", entry.name(),
-                            name, shortened(value.json(), 40));
+  return matches ? ""
+                 : fmt::format("the entry {} has the __type {}, which cannot hold {}", entry.name(),
+                               name, shortened(value.json(), 40));
 }
 
 class EasySaveModel final : public PlainModel {

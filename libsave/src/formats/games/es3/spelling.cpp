@@ -1,7 +1,5 @@
 #include "formats/games/es3/spelling.hpp"
 
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "base/escape.hpp"
 #include "base/strings.hpp"
@@ -52,7 +50,8 @@ Result<std::string> respell_for_easy_save(std::string_view json) {
   return out.append(json);
 }
 
-// Each entry of the file states its type. That gives the key's type if the entry is one dictionary.
+// Decides whether a key is written without quotes. Each entry of the file states its type, which
+// gives the key's type if the entry is itself the dictionary.
 std::optional<bool> is_bare_key(Value place, std::string_view name) {
   if (name.find_first_of("{[") == 0) {
     return true;

@@ -1,4 +1,4 @@
-// What Easy Save's reader takes otherwise than JSON does. It ends a string at a curly quote, has no
+// The ways in which Easy Save's reader differs from JSON. It ends a string at a curly quote, has no
 // \u escape, and reads a dictionary's key as a value of the key's type.
 #pragma once
 

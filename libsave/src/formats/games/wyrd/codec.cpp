@@ -103,8 +103,8 @@ class Decoder {
     out_.close();
   }
 
-  // A header h: -1 for null, h UTF-16 units from 0 up, or else a UTF-16 length and ~h bytes of
-  // UTF-8.
+  // A string starts with a 32-bit header h. If h is -1, the string is null. If h >= 0, h UTF-16
+  // units follow. Otherwise the length in UTF-16 units follows, and then ~h bytes of UTF-8.
   void string() {
     const std::string_view before = in_.rest();
     const std::int32_t header = in_.i32();

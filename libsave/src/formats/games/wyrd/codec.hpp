@@ -1,4 +1,4 @@
-// A binary payload as a tree, by a layout from the project file, and back.
+// Converts between a binary payload and a tree, using a layout from the project file.
 //
 // Nothing is hidden: padding that is not zero shows as "$padding", and a payload that is longer or
 // shorter than its layout is an error.
@@ -14,8 +14,8 @@
 
 namespace save::wyrd {
 
-/// By its text, the bytes that each string was stored as. A string has several stored forms, and
-/// one that an edit leaves alone keeps its own.
+/// Maps each string's text to its stored bytes. A string has several possible encodings, and one
+/// that an edit does not change keeps its encoding.
 using StoredStrings = std::map<std::string, std::string_view>;
 
 Result<Tree> decode_payload(std::string_view bytes, const Layout& layout,

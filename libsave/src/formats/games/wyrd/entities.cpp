@@ -19,16 +19,16 @@ Digest mix(Digest a, Digest b) {
 }
 
 struct Edge {
-  Digest label;  // Its type, its payload and which way it points.
+  Digest label;  // A hash of the relation's type, payload and direction.
   std::size_t other;
 };
 
 struct Entity {
   EntityId id;
   Digest key = 0;      // 0 without the key component.
-  Digest shape = 1;    // Of the types of its components and tags.
-  Digest content = 1;  // Of those, with their values.
-  Digest colour = 0;   // Of its content, and that of all that it is related to.
+  Digest shape = 1;    // Hashes the types of its components and tags.
+  Digest content = 1;  // Hashes those types and their values.
+  Digest colour = 0;   // Hashes its content and that of all related entities.
   std::vector<Digest> values{};
   std::vector<Edge> edges{};
   std::size_t partner = kUnpaired;
@@ -66,8 +66,8 @@ Entities entities_of(std::span<const Record> records, std::string_view key_type)
   return entities;
 }
 
-// Each round adds the neighbours' colours to an entity's own, until no more entities become
-// distinct.
+// Colour refinement, as in graph isomorphism tests: each round mixes the neighbours' colours into
+// an entity's own, until no more entities become distinct.
 void colour(Entities& a, Entities& b) {
   constexpr int kMostRounds = 16;
   std::size_t distinct = 0;
@@ -145,7 +145,8 @@ class Matcher {
     return all;
   }
 
-  // An entity whose key only one side has is new or gone. One whose key repeats stays open.
+  // An entity whose key is on only one side was added or removed. Entities that share a key are
+  // left for the later passes.
   std::size_t match_keys() {
     std::vector<std::size_t> paired;
     for (const Class& each :
@@ -209,7 +210,7 @@ class Matcher {
     }
   }
 
-  // A component value that one entity on each side has is a vote for those two.
+  // If exactly one entity on each side has some component value, that is a vote to match the two.
   void match_rare_values() {
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> votes;
     for (const Class& each : classes([](const Entity& entity) { return entity.values; })) {
@@ -235,7 +236,7 @@ class Matcher {
 
 EntityMatch match_entities(std::span<const Record> a, std::span<const Record> b,
                            std::string_view key_type) {
-  // The first entity nearly always shows that two saves are of one run.
+  // Fast path: if two saves come from the same run, the first entity is nearly always in both.
   if (a.empty() || std::ranges::find(b, a.front().entity, &Record::entity) != b.end()) {
     return {.same_run = true};
   }

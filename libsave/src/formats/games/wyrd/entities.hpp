@@ -1,4 +1,4 @@
-// Says which entity of one world is which of another, when each load has given them new ids.
+// Matches the entities of two worlds, whose ids differ because each load assigns new ones.
 //
 // They are matched first by the component that the user names, then by content and relations
 // together, then by content alone, and last by rare values and by their set of types.

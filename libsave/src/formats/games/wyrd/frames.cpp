@@ -2,11 +2,10 @@
 
 #include <zlib.h>
 
-#include <algorithm>
-
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/damage/offset.hpp"
 
 namespace save::wyrd {
 namespace {
@@ -18,18 +17,13 @@ constexpr std::string_view kSegmentHeader = "WAL1\1\0"sv;
 constexpr std::size_t kCheckpointHeaderSize = 10;
 constexpr std::size_t kFrameOverhead = 8;
 
-Error damage_at(std::size_t offset, std::string_view problem) {
-  const Position position{offset, 0, 0};
-  return {ErrorCode::Damaged, fmt::format("{}: {}", to_string(position), problem), {}, position};
-}
-
 std::uint32_t checksum(std::string_view body) {
   return static_cast<std::uint32_t>(
       crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
 }
 
-// The body of the frame that `rest` starts with, if all of the frame is there. A run of zeros would
-// pass for an empty frame with a right checksum, so an empty body counts as none.
+// Returns the body of the frame at the start of `rest`, if the whole frame is there. An empty body
+// is rejected, because a run of zeros would look like an empty frame with a valid checksum.
 std::optional<std::string_view> body_of(std::string_view rest) {
   ByteReader in(rest);
   const std::size_t size = in.u32();
@@ -39,7 +33,7 @@ std::optional<std::string_view> body_of(std::string_view rest) {
   return in.take(size);
 }
 
-bool checksum_fits(std::string_view body) {
+bool checksum_matches(std::string_view body) {
   return ByteReader({body.end(), 4}).u32() == checksum(body);
 }
 
@@ -100,20 +94,20 @@ void write_record(std::string& body, RecordKind kind, bool has_value, const Reco
   }
 }
 
-// Of an event whose kind is unknown, only the tick is read.
+// If the event's kind is unknown, only its tick is read.
 std::optional<Event> read_event(std::string_view body) {
   ByteReader in(body);
   Event event;
   event.kind = static_cast<EventKind>(in.number(1));
   event.tick = in.i32();
   event.record.kind = subject_of(event.kind);
-  const bool sound =
+  const bool is_complete =
       event.kind > EventKind::TagRemoved ? !in.overran() : read_record(in, true, event.record);
-  return sound ? std::optional(event) : std::nullopt;
+  return is_complete ? std::optional(event) : std::nullopt;
 }
 
-// Finds a sound record after the bad frame at `from`. A crash only tears the last frame, so such a
-// record proves other damage.
+// Finds an intact record after the bad frame at `from`. A crash can only tear the last frame, so
+// such a record shows that the damage has another cause.
 std::optional<std::size_t> later_record(std::string_view bytes, std::size_t from) {
   // Crafted bytes could look like many long frames and take quadratic time, so the search has a
   // budget. Running out of it counts as damage.
@@ -124,7 +118,7 @@ std::optional<std::size_t> later_record(std::string_view bytes, std::size_t from
     if (!event || (event->kind > EventKind::TagRemoved && body->end() + 4 != bytes.end())) {
       continue;
     }
-    if (body->size() > budget || checksum_fits(*body)) {
+    if (body->size() > budget || checksum_matches(*body)) {
       return at;
     }
     budget -= body->size();
@@ -134,17 +128,17 @@ std::optional<std::size_t> later_record(std::string_view bytes, std::size_t from
 
 Result<void> check_checkpoint_header(std::string_view bytes) {
   if (is_segment(bytes)) {
-    return damage_at(0,
-                     "it is a log segment; name its checkpoint, which is its name without .wal.N");
+    return damage_at_offset(
+        0, "it is a log segment; name its checkpoint, which is its name without .wal.N");
   }
   if (bytes.size() < kCheckpointHeaderSize && kCheckpointStart.starts_with(bytes.substr(0, 6))) {
-    return damage_at(bytes.size(), "cut short: the checkpoint ends inside its header");
+    return damage_at_offset(bytes.size(), "cut short: the checkpoint ends inside its header");
   }
   if (!is_checkpoint(bytes)) {
-    return damage_at(0, "it does not start like a Wyrd.Ecs checkpoint");
+    return damage_at_offset(0, "it does not start like a Wyrd.Ecs checkpoint");
   }
   if (!bytes.starts_with(kCheckpointStart)) {
-    return damage_at(
+    return damage_at_offset(
         4, fmt::format("it is a checkpoint of version {}, and only 3 is read, as in the game",
                        ByteReader(bytes.substr(4)).number(2)));
   }
@@ -179,8 +173,8 @@ Result<std::int32_t> walk_checkpoint(
   SAVE_CHECK(check_checkpoint_header(bytes));
   for (std::size_t at = kCheckpointHeaderSize; at < bytes.size();) {
     const auto body = body_of(bytes.substr(at));
-    if (!body || (checksums == Checksums::Verify && !checksum_fits(*body))) {
-      return damage_at(
+    if (!body || (checksums == Checksums::Verify && !checksum_matches(*body))) {
+      return damage_at_offset(
           at, fmt::format("{}; the game would drop the {} from here on without any warning",
                           body ? "a record fails its checksum"
                                : "cut short or damaged: no complete record starts here",
@@ -189,11 +183,11 @@ Result<std::int32_t> walk_checkpoint(
     ByteReader in(*body);
     Record record{static_cast<RecordKind>(in.number(1))};
     if (record.kind > RecordKind::Tag) {
-      return damage_at(
+      return damage_at_offset(
           at, fmt::format("a record has the unknown kind {}", static_cast<int>(record.kind)));
     }
     if (!read_record(in, record.kind != RecordKind::Tag, record)) {
-      return damage_at(at, "a record is shorter than its own fields");
+      return damage_at_offset(at, "a record is shorter than its own fields");
     }
     visit(record, bytes.substr(at, body->size() + kFrameOverhead));
     at += body->size() + kFrameOverhead;
@@ -219,23 +213,23 @@ SegmentScan scan_segment(std::string_view bytes) {
     // A crash just after the file was made leaves the start of a header, or zeros.
     if (!kSegmentHeader.starts_with(bytes) &&
         bytes.find_first_not_of('\0') != std::string_view::npos) {
-      scan.damage = damage_at(0, "it does not start like a log segment of version 1");
+      scan.damage = damage_at_offset(0, "it does not start like a log segment of version 1");
     }
     return scan;
   }
   std::size_t& at = scan.segment.sound_size = kSegmentHeader.size();
   while (at < bytes.size()) {
     const auto body = body_of(bytes.substr(at));
-    if (!body || !checksum_fits(*body)) {
+    if (!body || !checksum_matches(*body)) {
       if (const auto later = later_record(bytes, at)) {
-        scan.damage =
-            damage_at(at, fmt::format("a record is damaged, and more follow at offset {}", *later));
+        scan.damage = damage_at_offset(
+            at, fmt::format("a record is damaged, and more follow at offset {}", *later));
       }
       break;
     }
     const auto event = read_event(*body);
     if (!event) {
-      scan.damage = damage_at(at, "a record is shorter than its own fields");
+      scan.damage = damage_at_offset(at, "a record is shorter than its own fields");
       break;
     }
     scan.segment.events.push_back(*event);

@@ -29,7 +29,8 @@ Result<std::int32_t> walk_checkpoint(
 std::string checkpoint_header(std::int32_t tick);
 void append_record(std::string& out, const Record& record);
 
-/// As much of a segment as is sound, and what is wrong after that if it is more than a torn tail.
+/// The intact part of a segment. `damage` is set if what follows it is worse than a half-written
+/// last frame (a torn tail).
 struct SegmentScan {
   Segment segment;
   std::optional<Error> damage;

@@ -85,7 +85,8 @@ void find_idle_records(std::span<const Record> earlier, std::span<const Record> 
       changed.insert(later[j].entity);
     }
   }
-  // One label always stays, to show that the saves have the key component.
+  // The diff must still see the labels of changed entities. It also sees the first label, which
+  // shows that the saves have the key component.
   for (const auto& [i, j] : labels) {
     if (i == labels.front().first || changed.contains(later[j].entity)) {
       out.is_idle_earlier[i] = out.is_idle_later[j] = false;

@@ -1,4 +1,4 @@
-// Gives the diff the ids under which the records of two worlds correspond.
+// Gives corresponding records of two worlds the same id, so that the diff can pair them.
 #pragma once
 
 #include <cstddef>

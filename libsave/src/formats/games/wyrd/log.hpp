@@ -1,8 +1,8 @@
 // Reads a slot's log segments as one log, and decides how much of it can be trusted.
 //
-// The game's merger stops at damage and goes on with the next segment, which makes a world that
-// never was. Here that is an error, unless the damage lies wholly outside the ticks that are
-// wanted.
+// The game's merger stops at damage and continues with the next segment, which produces a state
+// that never existed. Here that is an error, unless the damage is entirely outside the requested
+// ticks.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 namespace save::wyrd {
 
 struct Log {
-  std::vector<Event> events;  ///< Those to apply, in order. They point into the bundle.
+  std::vector<Event> events;  ///< The events to apply, in order. They point into the bundle.
   World world;
   std::vector<Finding> findings;
 };

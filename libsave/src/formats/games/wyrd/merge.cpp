@@ -74,13 +74,13 @@ class Merger {
     return std::move(groups_[0].append(groups_[1]).append(groups_[2]));
   }
 
-  // After run(): the log changes entities that it did not create, and the checkpoint has none of
-  // them.
+  // Call this after run(). True if the log changes entities that it did not create, and the
+  // checkpoint has none of them.
   bool seems_foreign() const { return !met_ && std::ranges::any_of(fates_, &Fate::inherited); }
 
  private:
-  // What the log says of an entity. Destruction comes last, so no later record brings one back,
-  // unless append_reuse() started a new entity under its id.
+  // What happens to an entity in the log. Destruction is final, so no later record brings the
+  // entity back, unless append_reuse() started a new entity under its id.
   struct Fate {
     bool created = false;
     bool destroyed = false;
@@ -88,7 +88,8 @@ class Merger {
     const Event* reused = nullptr;
   };
 
-  // A relation is tested at both of its ends. `event` is null for a record of the checkpoint.
+  // For a relation, this combines the fates of both entities. `event` is null for a record of the
+  // checkpoint.
   Fate fate_of(const Record& record, std::optional<std::size_t> entity,
                const Event* event = nullptr) const {
     Fate fate;
@@ -107,7 +108,7 @@ class Merger {
     return groups_[static_cast<std::size_t>(record.kind)];
   }
 
-  // Writes a record as the log's last event for it left it, unless that is already done.
+  // Writes a record's final state, from the log's last event for it, unless it is already written.
   void settle(std::size_t key) {
     const Event* event = std::exchange(last_[key], nullptr);
     if (event != nullptr && !deletes(event->kind) &&

@@ -23,7 +23,7 @@ struct Key {
   std::string_view type;
 };
 
-/// Stands for a record's key in a table, and is smaller.
+/// Used instead of a Key in hash tables, because it is smaller.
 struct KeyOf {
   friend bool operator==(KeyOf a, KeyOf b) { return Key(*a.record) == Key(*b.record); }
 
@@ -47,7 +47,7 @@ struct Merged {
 /// such pair.
 void append_reuse(std::vector<Event>& events, EntityId entity, std::int32_t tick);
 
-/// Whether the slot is a checkpoint, a log, or both, sound or not.
+/// Whether the slot holds a checkpoint, a log or both, even if they are damaged.
 bool is_wyrd(const Bundle& bundle);
 
 /// Checks every frame. An error does not name the save.

@@ -7,8 +7,9 @@
 
 namespace save::wyrd {
 
-/// Gives the checkpoint, and then the state after each tick that touches an entity in the id
-/// `section`. The states hold only those entities, so a long log costs no more than its length.
+/// Visits the checkpoint, and then the state after each tick that touches an entity named in the id
+/// `section`. The states hold only those entities, so the cost does not grow with the size of the
+/// world.
 Result<void> visit_states(const Model& model, const std::string& section,
                           const StateVisitor& visit);
 

@@ -1,4 +1,4 @@
-// Wyrd.Ecs checkpoints and logs as a row of the table.
+// The entry for Wyrd.Ecs checkpoints and logs in the table of syntaxes.
 #pragma once
 
 #include "formats/format.hpp"

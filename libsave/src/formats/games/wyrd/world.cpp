@@ -43,7 +43,8 @@ Result<Tree> as_bytes(std::string_view payload) {
   return builder.finish();
 }
 
-// A section's id leaves out the record's kind, and parts its fields by slashes.
+// A section's id leaves out the record's kind and separates its fields with slashes. Two ids can
+// therefore clash only if a type has a slash, or is used for two kinds of record.
 bool ids_may_clash(std::span<const Record> records) {
   std::map<std::string_view, RecordKind> kinds;
   return std::ranges::any_of(records, [&](const Record& record) {

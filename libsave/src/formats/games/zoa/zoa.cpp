@@ -29,7 +29,7 @@ Error malformed(Value at, std::string_view section, std::string_view problem) {
                 Remedy::ReadAsFormat, "json");
 }
 
-// Which of two members a game would read is not known, so a repeated one is refused.
+// A repeated member is refused, because it is not known which of the two the game would read.
 Result<Value> sole_member(Value object, std::string_view name, std::string_view section) {
   Value first;
   for (const Value member : object) {

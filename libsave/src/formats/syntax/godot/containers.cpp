@@ -6,6 +6,7 @@
 
 #include "base/encodings.hpp"
 #include "base/error.hpp"
+#include "formats/damage/offset.hpp"
 #include "formats/syntax/godot/fastlz.hpp"
 #include "formats/syntax/godot/reader.hpp"
 #include "formats/wrappers/crypto.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 constexpr std::string_view kCompressedMagic = "GCPF";
 constexpr std::string_view kEncryptedMagic = "GDEC";
-// By the number of the mode. FastLZ is no wrapper of its own.
+// Indexed by Godot's compression mode. Mode 0 is FastLZ, which has no Wrapper.
 constexpr std::array<const Wrapper*, 4> kModes{nullptr, &kZlib, &kZstd, &kGzip};
 // The engine fills a shorter block with zeros before FastLZ gets it.
 constexpr std::size_t kShortestFastLz = 16;
@@ -69,18 +70,19 @@ Result<UnwrappedLayer> decompress(std::string_view bytes, std::size_t max_size) 
   BlockFormat format{in.u32(), in.u32()};
   const std::size_t total = in.u32();
   if (format.mode >= kModes.size()) {
-    return damage_at(4,
-                     fmt::format("Godot compressed it with {}, which is not read; have the game "
-                                 "save it in another mode",
-                                 format.mode == kModes.size() ? "brotli" : "an unknown mode"),
-                     ErrorCode::Limit);
+    return damage_at_offset(
+        4,
+        fmt::format("Godot compressed it with {}, which is not read; have the game "
+                    "save it in another mode",
+                    format.mode == kModes.size() ? "brotli" : "an unknown mode"),
+        ErrorCode::Limit);
   }
   if (total > max_size) {
     return within("unpacked from Godot's blocks", too_large(max_size));
   }
   ByteReader table(in.take(format.size == 0 ? 0 : 4 * (total / format.size + 1)));
   if (format.size == 0 || in.overran()) {
-    return damage_at(8, "the header of this compressed Godot file is damaged or cut short");
+    return damage_at_offset(8, "the header of this compressed Godot file is damaged or cut short");
   }
   std::string content;
   while (!table.rest().empty()) {
@@ -88,7 +90,8 @@ Result<UnwrappedLayer> decompress(std::string_view bytes, std::size_t max_size) 
     std::optional<UnwrappedLayer> block = unpack_block(
         in.take(table.u32()), std::min(format.size, total - content.size()), kModes[format.mode]);
     if (!block || in.overran()) {
-      return damage_at(offset, "a block of this compressed Godot file is damaged or cut short");
+      return damage_at_offset(offset,
+                              "a block of this compressed Godot file is damaged or cut short");
     }
     content += block->content;
     if (!format.pack) {
@@ -97,7 +100,8 @@ Result<UnwrappedLayer> decompress(std::string_view bytes, std::size_t max_size) 
   }
   const std::size_t end = bytes.size() - in.rest().size();
   if (in.rest() != kCompressedMagic) {
-    return damage_at(end, "this compressed Godot file does not end with GCPF after its last block");
+    return damage_at_offset(
+        end, "this compressed Godot file does not end with GCPF after its last block");
   }
   return UnwrappedLayer{{&kCompressed, std::move(format)}, std::move(content)};
 }
@@ -116,8 +120,9 @@ Result<std::string> encrypt(const AesCipher& cipher, std::string_view content) {
          word(content.size(), 8) + cipher.iv + data;
 }
 
-// The key of open_encrypted_with_pass comes first. That of open_encrypted is given as it is, or in
-// hex. The file's MD5 shows which one is meant.
+// Returns the keys to try. The first is the one that open_encrypted_with_pass derives. The others
+// are for open_encrypted: the password as it is, and decoded from hex. The file's MD5 shows which
+// one is right.
 Result<std::vector<std::string>> keys_for(const std::string& password) {
   constexpr std::size_t kKeySize = 32;
   SAVE_TRY(sum, crypto_digest("MD5", password));
@@ -134,9 +139,10 @@ Result<UnwrappedLayer> decrypt(std::string_view bytes, const std::string& passwo
   const std::uint64_t size = in.number(8);
   const std::string iv(in.take(is_three ? 0 : kAesBlock));
   if (in.overran() || size > in.rest().size() || in_whole_blocks(size) != in.rest().size()) {
-    return damage_at(bytes.size(),
-                     "this encrypted Godot file is cut short or damaged: it does not have the "
-                     "length that its header states");
+    return damage_at_offset(
+        bytes.size(),
+        "this encrypted Godot file is cut short or damaged: it does not have the "
+        "length that its header states");
   }
   SAVE_TRY(keys, keys_for(password));
   for (const std::string& key : keys) {

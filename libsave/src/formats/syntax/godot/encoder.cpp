@@ -25,7 +25,7 @@ Error cannot_hold(Type type, Value next, std::string_view why = {}) {
               shortened(next.json(), 60), why);
 }
 
-// An unusual NaN is seen as text.
+// A NaN with unusual bits appears in the tree as a string.
 bool is_numeric(Value next) {
   return next.is(Kind::Number) || (next.is(Kind::String) && next.body().starts_with("NaN:"));
 }
@@ -37,8 +37,9 @@ bool has_fields_of(Value next, Type type) {
          });
 }
 
-// Whether `next` is to have the type of `old`, or be refused. JSON's own types give way to a value
-// of another kind, and every type gives way to null.
+// Whether `next` must be stored in the type of `old`, and refused if that type cannot hold it. A
+// type that JSON also has can be replaced by a value of another kind, and any type can be replaced
+// by null.
 bool takes_type(Value next, const Precedent& old) {
   if (!old.value || old.value.is(Kind::Null) || next.is(Kind::Null)) {
     return false;
@@ -96,7 +97,7 @@ Result<std::string> float_bytes(Value next, Type type) {
   return cannot_hold(type, next, nearest ? "; the nearest is " + float_json(*nearest, size) : "");
 }
 
-// The four bytes that stand for an int or a float of eight, if there are such.
+// Converts an 8-byte int or float to 4 bytes, if that loses nothing.
 std::optional<std::string> narrowed(std::string_view bytes, Type type) {
   const std::uint64_t bits = ByteReader(bytes).number(8);
   if (type == Type::Int) {
@@ -125,18 +126,18 @@ Result<std::string> node_path_bytes(Value next, std::string_view path) {
   std::string_view subnames = path.substr(is_absolute ? 1 : 0);
   const std::string_view names = take_until(subnames, ':');
   std::string parts;
-  bool is_sound = !names.ends_with('/') && !path.ends_with(':');
+  bool is_well_formed = !names.ends_with('/') && !path.ends_with(':');
   const auto add = [&](std::string_view rest, char separator) {
     std::uint32_t count = 0;
     for (; !rest.empty(); ++count) {
-      is_sound = is_sound && rest.front() != separator;
+      is_well_formed = is_well_formed && rest.front() != separator;
       parts += padded(take_until(rest, separator));
     }
     return count;
   };
   std::string bytes = word(add(names, '/') | 1U << 31U);
   bytes += word(add(subnames, ':')) + word(is_absolute ? 1 : 0);
-  return is_sound ? Result(bytes + parts) : cannot_hold(Type::NodePath, next);
+  return is_well_formed ? Result(bytes + parts) : cannot_hold(Type::NodePath, next);
 }
 
 Result<std::string> text_bytes(Value next, Type type) {
@@ -218,7 +219,8 @@ Result<std::string> Encoder::with_head(Value next, const Head& head, Precedent o
   return std::string(head.bytes) + data;
 }
 
-// As the engine does, it uses 32 bits where they are enough, unless the old value did not.
+// Like the engine, this uses 32 bits where they are enough, unless the old value used 64 bits
+// without needing them.
 Result<std::string> Encoder::number(Value next, const Head& head, Value old) const {
   const Type type = head.type;
   SAVE_TRY(wide, part(next, type, true));
@@ -261,7 +263,8 @@ Result<std::string> Encoder::part(Value next, Type type, bool is_wide) const {
   return bytes;
 }
 
-// A child that the old container has too keeps its type, and another item is like the last one.
+// A child that also exists in the old container keeps its type. A new list item is modelled on the
+// old last item.
 Result<std::string> Encoder::children(Value next, const Head& head, Precedent old) const {
   const bool is_list = head.type == Type::Array || is_packed(head.type);
   if (!next.is(is_list ? Kind::Array : Kind::Object)) {

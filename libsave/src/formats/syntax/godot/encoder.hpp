@@ -1,4 +1,4 @@
-// Turns JSON into the bytes of a Variant, in the type that its place calls for.
+// Encodes JSON as the bytes of a Variant, in the type that its destination requires.
 //
 // A value of the form {"$type": "Vector2", "$value": {"x": 1, "y": 2}} states its type.
 #pragma once
@@ -12,10 +12,11 @@
 
 namespace save::godot {
 
-/// A value of the save that shows how to store a new one.
+/// An existing value of the save whose type a new value should copy.
 struct Precedent {
   Value value{};
-  /// It is only a neighbour, so a value that does not resemble it gets a type of its own.
+  /// True if `value` is only a neighbour. A new value that does not resemble it then gets its own
+  /// type.
   bool is_loose = false;
 };
 
@@ -24,7 +25,7 @@ class Encoder {
  public:
   explicit Encoder(Engine engine) : engine_(engine) {}
 
-  /// With its header. `holds` is that of the container, or Nil.
+  /// Encodes a value with its header. `holds` is the element type of a typed container, or Nil.
   Result<std::string> variant(Value next, Precedent old, Type holds) const;
   /// A field or a packed item, which has no header.
   Result<std::string> part(Value next, Type type, bool is_wide) const;

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/conventions/table.hpp"
+#include "formats/damage/offset.hpp"
 #include "tree/value/builder.hpp"
 
 namespace save::godot {
@@ -56,7 +57,8 @@ class VariantReader {
     return finish();
   }
 
-  /// Counts and type numbers look like these when they are misread as floats.
+  /// Counts and type numbers become subnormal when they are misread as floats, so these suggest
+  /// that the wrong engine was assumed.
   std::size_t subnormal_floats() const { return subnormals_; }
   std::size_t values_read() const { return values_; }
 
@@ -67,7 +69,7 @@ class VariantReader {
   }
   void refuse(std::size_t offset, std::string_view problem, ErrorCode code = ErrorCode::Damaged) {
     if (!fault_) {
-      fault_ = damage_at(offset, problem, code);
+      fault_ = damage_at_offset(offset, problem, code);
     }
   }
   Result<Tree> finish() { return fault_ ? Result<Tree>(*fault_) : out_.finish(); }
@@ -244,14 +246,14 @@ class VariantReader {
     const std::size_t names = first & ~kTopBit;
     const std::size_t parts = names + in_.u32();
     const std::uint32_t is_absolute = in_.u32();
-    bool is_sound = first >= kTopBit && is_absolute <= 1;
+    bool is_well_formed = first >= kTopBit && is_absolute <= 1;
     std::string path(is_absolute == 1 ? "/" : "");
-    for (std::size_t i = 0; i < parts && is_sound; ++i) {
+    for (std::size_t i = 0; i < parts && is_well_formed; ++i) {
       const std::string_view part = read_padded(in_);
-      is_sound = !part.empty() && !holds_any_of(part, i < names ? "/:" : ":");
+      is_well_formed = !part.empty() && !holds_any_of(part, i < names ? "/:" : ":");
       path.append(i >= names ? ":" : i > 0 ? "/" : "").append(part);
     }
-    if (!is_sound) {
+    if (!is_well_formed) {
       refuse(begin, "a NodePath is malformed");
     }
     return path;
@@ -261,7 +263,7 @@ class VariantReader {
   Engine engine_;
   TreeBuilder out_;
   ByteReader in_{{}};
-  std::size_t end_ = 0;  // Of what `in_` reads.
+  std::size_t end_ = 0;  // The offset at which `in_` ends.
   bool is_key_ = false;
   std::size_t subnormals_ = 0;
   std::size_t values_ = 0;
@@ -276,7 +278,7 @@ Result<Variants> read_variants(const Bytes& bytes) {
   Result<Tree> as_three = three.read_file();
   Result<Tree> as_four = four.read_file();
   if (!as_three && !as_four) {
-    // The reading that got further has the engine's numbers.
+    // Report the error of the attempt that got further, since it probably assumed the right engine.
     const auto progress = [](const VariantReader& reader, const Error& error) {
       return std::tuple(error.code == ErrorCode::Limit, reader.subnormal_floats() == 0,
                         reader.values_read(), error.position ? error.position->offset : 0);
@@ -312,12 +314,6 @@ std::string name_of_key(Value key) {
 std::string_view stored_key(Value member) {
   const StoredSpan& at = member.tree().spans[member.id()];
   return member.tree().stored.view().substr(at.entry, at.begin - at.entry);
-}
-
-Error damage_at(std::size_t offset, std::string_view problem, ErrorCode code) {
-  Error error = fail(code, "offset {}: {}", offset, problem);
-  error.position = Position{offset, 0, 0};
-  return error;
 }
 
 }  // namespace save::godot

@@ -20,16 +20,15 @@ struct Variants {
   Engine engine;
 };
 
-/// It tries the type numbers of both engines.
+/// Tries the type numbers of both Godot 3 and Godot 4.
 Result<Variants> read_variants(const Bytes& bytes);
 
 /// A Dictionary's key as a tree of its own, which borrows `bytes`.
 Result<Tree> read_key(std::string_view bytes, Engine engine);
-/// Text stands for itself, a vector is written as `(1, 2)`, and any other key as its JSON.
+/// Returns the member name for a key. Text is used as it is, a vector is written as `(1, 2)`, and
+/// any other key as its JSON.
 std::string name_of_key(Value key);
 /// The bytes of a member's key.
 std::string_view stored_key(Value member);
-
-Error damage_at(std::size_t offset, std::string_view problem, ErrorCode code = ErrorCode::Damaged);
 
 }  // namespace save::godot

@@ -39,7 +39,8 @@ class GodotView final : public View {
   Result<ViewPtr> reread(Bytes stored) const override { return parse(stored, {}); }
 
  private:
-  // A vector in a packed array or a rectangle has no header, and needs one to stand alone.
+  // A vector inside a packed array or a rectangle is stored without a header. This adds one, so
+  // that the vector can be copied elsewhere.
   std::string_view whole_struct(Value value) const {
     if (has_own_header(value)) {
       return value.stored();
@@ -95,7 +96,7 @@ class ContainerTypes {
     }
   }
 
-  // Members pair by name. Items pair with an equal one, or else by their place.
+  // Members are paired by name. An item is paired with an equal item, or else by its index.
   void compare_children(Value a, Value b) {
     const auto identity = [&](Value child) {
       return a.is(Kind::Object) ? child.name() : child.json();
@@ -188,7 +189,8 @@ bool starts_container(std::string_view record, std::size_t size) {
 }
 
 // There is no magic number, so lengths and headers must account for every byte. A file that only
-// starts with a container or with text is claimed too, so that its error says what it is.
+// starts with a valid container or string also gets a bid, so that the error for it names this
+// format.
 Confidence bid(std::string_view bytes) {
   constexpr std::size_t kReadAtOnce = 256;
   constexpr std::size_t kShortestText = 16;

@@ -13,10 +13,11 @@
 
 namespace save::godot {
 
-/// A file does not state its engine. Either means that its bytes are as sound in both.
+/// A file does not state its engine. Either means that its bytes are equally valid for both.
 enum class Engine : std::uint8_t { Three, Four, Either };
 
-/// As Node::type. From Nil to PackedVector4Array they are in the order of Godot 4's numbers.
+/// The values of Node::type. From Nil to PackedVector4Array they are in the order of Godot 4's
+/// numbers.
 // clang-format off
 enum class Type : std::uint8_t {
   Sequence,  ///< Several values, each from its own call of store_var.
@@ -35,9 +36,9 @@ enum class Type : std::uint8_t {
 struct TypeInfo {
   std::string_view name;
   int number_in_3 = -1;
-  Type part = Type::Nil;         ///< Of each field or packed item.
-  std::string_view fields{};     ///< With a space between them.
-  std::string_view name_in_3{};  ///< If it differs.
+  Type part = Type::Nil;         ///< The type of each field or packed item.
+  std::string_view fields{};     ///< The field names, separated by spaces.
+  std::string_view name_in_3{};  ///< The name in Godot 3, if it differs.
 };
 
 const TypeInfo& info(Type type);
@@ -52,7 +53,7 @@ inline bool is_struct(Type type) {
 inline bool is_packed(Type type) {
   return info(type).part != Type::Nil && !is_struct(type);
 }
-/// Whether it is seen as its bytes, and cannot be written.
+/// Whether a value of this type is shown as raw bytes, and cannot be written.
 inline bool is_opaque(Type type) {
   return type == Type::Rid || type == Type::Callable || type == Type::Signal ||
          type == Type::Undecided;
@@ -72,7 +73,7 @@ struct Holds {
 
 /// All that comes before a value's data, or before a container's count.
 struct Head {
-  /// As in `Array[int]`.
+  /// The type's name, such as `Array[int]`.
   std::string name() const;
 
   Type type = Type::Nil;
@@ -84,14 +85,14 @@ struct Head {
 
 /// None if the engine has no such header.
 std::optional<Head> read_head(ByteReader& in, Engine engine);
-/// The head of some bytes that have been read before.
+/// Returns the head of a Variant that is known to be valid.
 Head head_in(std::string_view variant, Engine engine);
 /// None if the engine has no such type, or is not known and the number depends on it.
 std::optional<std::string> head_bytes(Type type, Engine engine, bool is_wide = false);
-/// The same for a name as GDScript has it, such as `Vector2` or `Dictionary[String, int]`.
+/// As above, for a type name as GDScript writes it, such as `Vector2` or `Dictionary[String, int]`.
 std::optional<std::string> head_bytes(std::string_view name, Engine engine);
 
-/// A length, so many bytes, and padding to a multiple of four.
+/// These read and write a 32-bit length, that many bytes, and padding to a multiple of four.
 std::string_view read_padded(ByteReader& in);
 std::string padded(std::string_view bytes);
 std::string word(std::uint64_t value, std::size_t size = 4);

@@ -15,7 +15,7 @@
 namespace save::godot {
 namespace {
 
-// For each node, the id of its container. The root has its own.
+// Returns the id of each node's parent. The root is its own parent.
 std::vector<NodeId> parents_in(const Tree& tree) {
   std::vector<NodeId> parents(tree.nodes.size());
   for (const Value value : Subtree(tree.root())) {
@@ -89,7 +89,7 @@ class VariantWriter final : public BinaryEncoder {
   Value parent_of(Value value) const { return {&tree_, parents_[value.id()]}; }
   static bool has_parts(Type type) { return info(type).part != Type::Nil; }
 
-  // A part has no header, and is as wide as the value that it lies in.
+  // A field or a packed item has no header, and has the same float width as its parent.
   Head head_of(Value value) const {
     if (type_of(value) == Type::Sequence) {
       return {Type::Sequence};
@@ -161,7 +161,7 @@ class VariantWriter final : public BinaryEncoder {
     return {};
   }
 
-  // For each top-level value whose size the splices change.
+  // Returns a splice that corrects the length of each top-level value whose size changes.
   std::vector<Splice> new_lengths(const std::vector<Splice>& splices) const {
     const Value root = tree_.root();
     std::vector<Splice> lengths;

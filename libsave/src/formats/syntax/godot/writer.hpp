@@ -1,4 +1,4 @@
-// The splices that edits make in a file of store_var, with its counts and lengths corrected.
+// Turns edits of a store_var file into splices, and corrects its counts and lengths.
 #pragma once
 
 #include <span>

@@ -117,7 +117,8 @@ class ValueReader {
     return {};
   }
 
-  // With a label, it is inside the brackets of Array[int]( ).
+  // Reads a list or a dictionary. If `label` is a type such as Array[int], the opening parenthesis
+  // after it has already been read.
   Result<void> collection(std::size_t begin, std::string_view label) {
     const bool has_keys = label.empty() ? in_.peek() == '{' : label.starts_with("Dictionary");
     SAVE_CHECK(in_.expect(has_keys ? '{' : '['));
@@ -242,7 +243,7 @@ class FileReader {
   }
 
  private:
-  // Godot allows more on the line, but writes nothing there, so it is taken for damage.
+  // Godot would accept more text on the line, but never writes any, so it is treated as damage.
   Result<void> end_line() {
     end_ = next_line(in_.text, in_.at);
     const std::string_view rest = trimmed(in_.text.substr(in_.at, end_ - in_.at));
@@ -333,7 +334,7 @@ class FileReader {
   Scanner in_;
   bool is_resource_;
   OutlineBuilder out_;
-  std::size_t end_ = 0;    // Of the last line that was read.
+  std::size_t end_ = 0;    // The end of the last line that was read.
   std::size_t lists_ = 0;  // How many of the listed tags have been reached.
   bool has_main_ = false;
 };

@@ -1,4 +1,4 @@
-// Reads a ConfigFile or a resource. Nothing that it names is made or loaded.
+// Reads a ConfigFile or a resource. It never instantiates or loads anything that the text names.
 #pragma once
 
 #include "formats/syntax/settings/outline.hpp"

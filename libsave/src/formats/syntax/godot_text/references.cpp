@@ -19,7 +19,8 @@ using ResourceId = std::pair<char, std::string>;
 constexpr std::array<std::pair<char, std::string_view>, 2> kLists{
     {{'E', "ext_resource"}, {'S', "sub_resource"}}};
 
-// The member that holds a reference's id. A dictionary's keys have a type, so none is taken for it.
+// Returns the member that holds the id, if `value` is a reference. A dictionary is never mistaken
+// for one, because its keys have a name_type.
 Value id_in(Value value) {
   const Value id = value.is(Kind::Object) && !value.empty() ? *value.begin() : Value();
   return id && value.node().next == value.id() + 2 && id.node().name_type == kNone &&
@@ -56,7 +57,7 @@ bool find_resource_ids(const Tree& tree, References& found) {
     }
   }
   for (const Value value : Subtree(tree.root())) {
-    // A name is compared as text, so the id in it must be too.
+    // Member names are compared as text, so ids cannot be renumbered if a key contains one.
     if (value.node().name_type == kOtherKey && !ids_in_text(value.name()).empty()) {
       return false;
     }

@@ -1,4 +1,5 @@
-// The ids of a resource's sections, which Godot hands out anew, and the references to them.
+// Handles the ids of a resource's sections, which Godot reassigns on saving, and the references to
+// them.
 #pragma once
 
 #include <functional>
@@ -15,7 +16,8 @@ extern const Convention kResourceIds;
 
 /// An error for each id that is used twice, and each reference with no such section before it.
 std::vector<Finding> check_references(const settings::Outline& outline);
-/// Gives a label such as Array[ExtResource("1_a")] with the script's path in place of its id.
+/// Returns a function that replaces the id in a label such as Array[ExtResource("1_a")] with the
+/// script's path.
 std::function<std::string(std::string_view)> label_reader(const settings::Outline& outline);
 
 }  // namespace save::godot_text

@@ -20,7 +20,7 @@ namespace {
 using settings::Form;
 using settings::Outline;
 
-Error unfit(Value next, std::string_view type) {
+Error type_mismatch(Value next, std::string_view type) {
   return fail(ErrorCode::Refused, "{} does not fit the type {}", shortened(next.json(), 60), type);
 }
 
@@ -46,7 +46,8 @@ Result<std::string> string_literal(std::string_view text, std::string_view old =
   return out + '"';
 }
 
-// Godot writes a float32 with any number of digits, so this asks whether some float32 has these.
+// Godot writes a float32 with any number of digits, so this checks whether some float32 rounds to
+// the given digits.
 bool is_float32(std::string_view number) {
   const std::size_t digits = Decimal::parse(number).value_or(Decimal()).digits.size();
   const double wide = to_double(number);
@@ -58,7 +59,7 @@ Result<std::string> number_literal(Value next, Type type, bool is_part) {
   std::string text = lowercase(next.json());
   if (type != kFloat && type != kReal) {
     text = text.substr(0, text.ends_with(".0") ? text.size() - 2 : text.size());
-    return number_json(text, type) ? Result(text) : unfit(next, kTypeNames.at(type));
+    return number_json(text, type) ? Result(text) : type_mismatch(next, kTypeNames.at(type));
   }
   if (text == "nan" || text.ends_with("infinity")) {
     return std::string(text == "nan" ? "nan" : text[0] == '-' ? "inf_neg" : "inf");
@@ -67,14 +68,15 @@ Result<std::string> number_literal(Value next, Type type, bool is_part) {
                                     : std::numeric_limits<double>::max();
   if (!number_json(text, type) || std::abs(to_double(text)) > most ||
       (type == kReal && !is_float32(text))) {
-    return unfit(next, kTypeNames.at(type));
+    return type_mismatch(next, kTypeNames.at(type));
   }
   text += is_integer_text(text) ? ".0" : "";
   text.resize(text.size() - (is_part && text.ends_with(".0") ? 2 : 0));
   return text;
 }
 
-// The types in the label Array[V] or Dictionary[K, V], or that of a shape's children.
+// Returns the key or value type from a label such as Array[V] or Dictionary[K, V], or the type of a
+// shape's children. Empty if any type is allowed.
 std::string_view child_type(std::string_view label, bool of_key = false) {
   if (!label.ends_with(']')) {
     return find_shape(label) == nullptr ? "" : find_shape(label)->part;
@@ -124,10 +126,10 @@ class GodotSpeller final : public settings::Speller {
     if (is_reference(label) && is_reference_json(next)) {
       return fresh(next);
     }
-    return unfit(next, is_part && !stated.empty() ? stated
-                       : !label.empty()           ? label
-                       : old.is(Kind::Array)      ? "Array"
-                                                  : "Dictionary");
+    return type_mismatch(next, is_part && !stated.empty() ? stated
+                               : !label.empty()           ? label
+                               : old.is(Kind::Array)      ? "Array"
+                                                          : "Dictionary");
   }
 
   Result<std::string> new_child(Value next, std::string_view stored, Value parent,
@@ -135,7 +137,7 @@ class GodotSpeller final : public settings::Speller {
     const std::string_view stated = parent ? child_type(outline_[parent].label) : "";
     if (const Value value = stated_value(next); value && !stated.empty()) {
       return next.member("$type").text() == stated ? new_child(value, {}, parent, {})
-                                                   : unfit(next, stated);
+                                                   : type_mismatch(next, stated);
     }
     if (parent && outline_[parent].form == Form::Fixed) {
       const Value like = *parent.begin();
@@ -144,8 +146,8 @@ class GodotSpeller final : public settings::Speller {
     if (find_type(stated) != kNone || find_shape(stated) != nullptr) {
       return typed(next, stated, is_constructor(parent));
     }
-    if (!stated.empty() && !fits_class(next, stated)) {
-      return unfit(next, stated);
+    if (!stated.empty() && !matches_class(next, stated)) {
+      return type_mismatch(next, stated);
     }
     if (!stored.empty()) {
       return moved(next, stored);
@@ -196,7 +198,7 @@ class GodotSpeller final : public settings::Speller {
            is_reference((*value.begin()).name());
   }
 
-  bool fits_class(Value next, std::string_view type) const {
+  bool matches_class(Value next, std::string_view type) const {
     return type == "Array"        ? next.is(Kind::Array)
            : type == "Dictionary" ? next.is(Kind::Object)
                                   : next.is(Kind::Null) || is_reference_json(next) ||
@@ -207,7 +209,8 @@ class GodotSpeller final : public settings::Speller {
     return fmt::format("{0}({1}{2}{1})", name, padding_, arguments);
   }
 
-  // A value that leaves a constructor is spelled as it must be on its own.
+  // Spells a moved value. One that was an argument of a constructor may need another spelling once
+  // it stands alone.
   Result<std::string> moved(Value next, std::string_view stored) const {
     if (next.is(Kind::Number) && is_integer_text(stored)) {
       return fresh(next);
@@ -226,7 +229,7 @@ class GodotSpeller final : public settings::Speller {
     const bool is_text =
         type == kString || type == kStringName || type == kNodePath || type == kBase64;
     if (!next.is(type == kBool ? Kind::Bool : is_text ? Kind::String : Kind::Number)) {
-      return unfit(next, kTypeNames.at(type));
+      return type_mismatch(next, kTypeNames.at(type));
     }
     if (!is_text) {
       return type == kBool ? Result(next.text())
@@ -245,13 +248,13 @@ class GodotSpeller final : public settings::Speller {
   Result<std::string> typed(Value next, std::string_view type, bool is_part) const {
     const Shape* shape = find_shape(type);
     if (shape == nullptr) {
-      return find_type(type) == kNone ? unfit(next, "of this place")
+      return find_type(type) == kNone ? type_mismatch(next, "of this place")
                                       : single(next, find_type(type), is_part);
     }
     std::string_view fields = shape->fields;
     if (fields.empty() ? !next.is(Kind::Array) || (shape->count > 0 && next.size() != shape->count)
                        : !has_fields(next, fields)) {
-      return unfit(next, type);
+      return type_mismatch(next, type);
     }
     std::string text;
     for (const Value child : next) {
@@ -271,7 +274,7 @@ class GodotSpeller final : public settings::Speller {
                   shortened(type, 60));
     }
     if (type == "Array" || type == "Dictionary") {
-      return fits_class(next, type) ? fresh(next) : unfit(next, type);
+      return matches_class(next, type) ? fresh(next) : type_mismatch(next, type);
     }
     const std::string_view item = type.starts_with("Array[") ? child_type(type) : "";
     if (find_shape(type) != nullptr || (find_type(type) != kNone && find_type(type) <= kNodePath)) {
@@ -285,11 +288,11 @@ class GodotSpeller final : public settings::Speller {
       SAVE_TRY(literal, typed(stated_value(child) ? stated_value(child) : child, item, false));
       text += (text.empty() ? "" : ", ") + literal;
     }
-    return next.is(Kind::Array) ? Result(call(type, '[' + text + ']')) : unfit(next, type);
+    return next.is(Kind::Array) ? Result(call(type, '[' + text + ']')) : type_mismatch(next, type);
   }
 
-  // `like` is a value of the save that has the same role, such as the item before. Its types are
-  // taken where they fit.
+  // Spells a new value. `like` is an existing value with the same role, such as the previous item.
+  // Its types are used where they can hold the new value.
   Result<std::string> fresh(Value next, Value like = {}) const {
     if (next.is(Kind::Null) || next.is(Kind::Bool)) {
       return next.text();
@@ -354,13 +357,8 @@ constexpr std::array<std::string_view, 1> kResourceEndings{".tres"};
 
 constexpr Syntax kSyntax{
     .format = {.id = "godot-text", .endings = kResourceEndings, .read = settings::read},
-    .bid =
-        [](std::string_view bytes) {
-          return settings::flavour_of(bytes) == kGrammar.flavour ? Confidence::Likely
-                                                                 : Confidence::No;
-        },
-    .parse = [](const Bytes& bytes,
-                const SectionFinder& /*find_section*/) { return settings::parse(kGrammar, bytes); },
+    .bid = settings::bid_for<kGrammar>,
+    .parse = settings::parse_with<kGrammar>,
     .diagnose =
         [](std::string_view text, std::size_t /*stored_size*/, Error error) {
           const bool is_sure = settings::is_godot_resource(text) ||

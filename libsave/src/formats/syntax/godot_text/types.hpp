@@ -31,9 +31,10 @@ inline constexpr std::array<std::string_view, 12> kTypeNames{
 /// A constructor whose arguments are one flat run of single values.
 struct Shape {
   std::string_view name;
-  std::string_view part;      ///< The type or shape of each child.
-  std::string_view fields{};  ///< With spaces between them. A shape without any is a list.
-  std::size_t count = 0;      ///< Of a list whose length is fixed.
+  std::string_view part;  ///< The type or shape of each child.
+  /// The field names, separated by spaces. A shape without any is a list.
+  std::string_view fields{};
+  std::size_t count = 0;  ///< The length of a list, if it is fixed.
 };
 
 inline constexpr auto kShapes = std::to_array<Shape>({
@@ -79,7 +80,7 @@ inline const Shape* find_shape(std::string_view name) {
   return found == kShapes.end() ? nullptr : found;
 }
 
-/// kNone for any other name.
+/// Returns kNone if the name is not in kTypeNames.
 inline Type find_type(std::string_view name) {
   const auto* found = std::ranges::find(kTypeNames, name);
   return found == kTypeNames.end() ? kNone : static_cast<Type>(found - kTypeNames.begin());

@@ -14,7 +14,8 @@
 namespace save::gvas {
 namespace {
 
-// What a game has put around the engine's header, without the lengths that follow from the rest.
+// Returns the game's own bytes before and after the engine's header. Length fields are masked,
+// because they only follow from the rest of the save.
 std::pair<std::string, std::string> own_header(const Tree& tree, const Header& header) {
   std::string bytes(tree.stored.view().substr(0, header.size));
   for (const std::size_t at : header.lengths) {
@@ -31,7 +32,7 @@ class TagComparison {
 
   // Returns whether a difference in the bytes is accounted for, here or by the diff of the trees.
   bool compare(Value a, Value b) {
-    if (entry_of(a) == entry_of(b) || said_.size() > kMostSentences) {
+    if (entry_of(a) == entry_of(b) || reported_.size() > kMostSentences) {
       return false;
     }
     const bool is_equal = a.json() == b.json();
@@ -42,10 +43,10 @@ class TagComparison {
     if (a.is_container() && a.kind() == b.kind()) {
       is_explained = compare_children(a, b) || is_explained;
     }
-    // The engine loads a string alike in 8 bits and in UTF-16.
+    // The engine loads the same string whether it is stored in 8 bits or in UTF-16.
     is_explained = is_explained || (is_string(layout_of(a)) && a.stored() != b.stored());
     if (is_equal && !is_explained && has_one_form()) {
-      say(b, "has the same value in other bytes");
+      report(b, "has the same value in other bytes");
     }
     return is_equal || is_explained;
   }
@@ -53,15 +54,15 @@ class TagComparison {
  private:
   static constexpr std::size_t kMostSentences = 20;
 
-  // Between the two forms of tag, every property has other bytes.
+  // If one save has old tags and the other new ones, the bytes of every property differ.
   bool has_one_form() const { return a_.has_type_trees() == b_.has_type_trees(); }
 
-  // A change to a struct's type is in each of its instances, and is said for the first.
-  void say(Value value, const std::string& what) {
-    if (!said_.emplace(value.is_member() ? value.name() : "", what).second) {
+  // A change to a struct's type shows in every instance, so only the first is reported.
+  void report(Value value, const std::string& what) {
+    if (!reported_.emplace(value.is_member() ? value.name() : "", what).second) {
       return;
     }
-    sentences_.push_back(said_.size() > kMostSentences
+    sentences_.push_back(reported_.size() > kMostSentences
                              ? "more properties are stored in another way"
                              : describe(path_to(value)) + ' ' + printable(what));
   }
@@ -75,15 +76,15 @@ class TagComparison {
                                           type_text(was) != type_text(is)
                                     : was.type.name != is.type.name;
     if (has_other_type) {
-      say(b, fmt::format("was stored as {}, now as {}", type_text(was), type_text(is)));
+      report(b, fmt::format("was stored as {}, now as {}", type_text(was), type_text(is)));
     } else if (was.name.data != is.name.data) {
       std::string old_name;
       std::string new_name;
-      say(b, fmt::format("had the full name {}, now {}", was.name.decoded(old_name),
-                         is.name.decoded(new_name)));
+      report(b, fmt::format("had the full name {}, now {}", was.name.decoded(old_name),
+                            is.name.decoded(new_name)));
     } else if (has_one_form() && (was.extra != is.extra ||
                                   (was.flags != is.flags && was.type.layout != Layout::Bool))) {
-      say(b, "has another GUID or other flags in its tag");
+      report(b, "has another GUID or other flags in its tag");
     } else {
       return false;
     }
@@ -116,7 +117,7 @@ class TagComparison {
   Dialect a_;
   Dialect b_;
   std::vector<std::string>& sentences_;
-  std::set<std::pair<std::string_view, std::string>> said_;
+  std::set<std::pair<std::string_view, std::string>> reported_;
 };
 
 }  // namespace

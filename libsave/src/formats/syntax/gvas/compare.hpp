@@ -9,7 +9,7 @@
 
 namespace save::gvas {
 
-/// One sentence for each.
+/// Returns one sentence for each difference.
 std::vector<std::string> hidden_differences(const Tree& a, const Header& header_a, const Tree& b,
                                             const Header& header_b);
 

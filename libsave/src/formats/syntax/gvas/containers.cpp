@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/damage/offset.hpp"
 #include "formats/syntax/gvas/cursor.hpp"
 #include "formats/syntax/gvas/header.hpp"
 #include "formats/wrappers/deflate.hpp"
@@ -44,11 +45,11 @@ Result<UnwrappedLayer> inflate_exactly(std::string_view bytes, std::size_t size,
 Confidence bid_on_palworld(std::string_view bytes) {
   const std::string_view mark = bytes.size() < kPalworldHeader ? "" : bytes.substr(8, 4);
   // Text may hold the same letters, but its first bytes are not two likely sizes.
-  const bool fits = (mark == "PlZ1" || mark == "PlZ2" || mark == "PlM1") &&
-                    std::ranges::any_of(bytes.substr(0, 8), [](char c) {
-                      return static_cast<unsigned char>(c) < ' ' && !is_space(c);
-                    });
-  return fits ? Confidence::Likely : Confidence::No;
+  const bool matches = (mark == "PlZ1" || mark == "PlZ2" || mark == "PlM1") &&
+                       std::ranges::any_of(bytes.substr(0, 8), [](char c) {
+                         return static_cast<unsigned char>(c) < ' ' && !is_space(c);
+                       });
+  return matches ? Confidence::Likely : Confidence::No;
 }
 
 Result<UnwrappedLayer> unpack_palworld(std::string_view bytes, std::size_t max_size) {
@@ -121,17 +122,17 @@ struct ChunkFormat {
   std::string start{};  // The tag, the compressor and the size of a block.
   std::size_t block_size = 0;
   std::size_t archives = 0;
-  std::size_t first_size = 0;  // Of the first archive's content.
+  std::size_t first_size = 0;  // The size of the first archive's content.
   Packer pack{};
 };
 
 struct Block {
   std::string_view packed;
   std::size_t size;
-  std::size_t offset;  // Of its archive.
+  std::size_t offset;  // The offset of its archive.
 };
 
-// Takes the size of the archive's content from `room`.
+// Appends the blocks of one archive to `all`, and subtracts the size of its content from `room`.
 Result<void> list_blocks(Cursor& in, std::size_t offset, std::size_t max_size, std::size_t& room,
                          ChunkFormat& format, std::vector<Block>& all) {
   constexpr std::uint64_t kOodle = 2;

@@ -1,4 +1,4 @@
-// The numbers and strings that all of an Unreal save is made of.
+// Reads and writes the numbers and strings of an Unreal save.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +28,7 @@ inline bool is_seven_bit(std::string_view text) {
 
 /// A string as it is stored, without its count and its final zero.
 struct StoredText {
-  /// As UTF-8. The result lies in the save or in `buffer`.
+  /// Returns the text as UTF-8. The result points into the save or into `buffer`.
   std::string_view decoded(std::string& buffer) const {
     if (is_wide) {
       return buffer = utf8_from_utf16(data, std::endian::little);
@@ -47,7 +47,8 @@ struct StoredText {
   bool is_wide = false;
 };
 
-/// After a read that fails, it is at the end and gives zeros, so a caller checks ok() once.
+/// After a failed read, the cursor stays at the end and returns zeros, so a caller only needs to
+/// check ok() once.
 class Cursor {
  public:
   explicit Cursor(std::string_view bytes) : at_(bytes.data()), end_(at_ + bytes.size()) {}
@@ -103,7 +104,7 @@ class Cursor {
   bool ok_ = true;
 };
 
-/// As the engine writes it: in UTF-16 once a character is not ASCII.
+/// Appends a string as the engine does, in UTF-16 if any character is not ASCII.
 inline void append_text(std::string& out, std::string_view text) {
   if (text.empty()) {
     append_number(out, 0, 4);

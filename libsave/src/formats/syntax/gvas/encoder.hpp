@@ -31,18 +31,19 @@ class Encoder {
 
   Precedents& precedents() { return precedents_; }
 
-  /// A tag and its value. With no `like` and no stated type, the type is inferred.
+  /// Writes a tag and its value. With no `like` and no stated type, the type is inferred.
   Result<void> property(const PropertyName& name, Value next, Value like);
-  /// A property that holds what `source` does, or with `as_list` an array of that one item.
+  /// Writes a property with the value of `source`, or with `as_list` an array of that one item.
   Result<void> copied_property(const PropertyName& name, Value source, bool as_list = false);
-  /// A value with no tag.
+  /// Writes a value with no tag.
   Result<void> value(Value next, Layout layout, const Place& place);
-  /// An item of a list or map, without its name.
+  /// Writes an item of a list or map, without its name.
   Result<void> item(Value next, Layout collection, ItemLayouts layouts, const Place& place);
   /// `like` is the collection, if the save has it.
   ItemLayouts item_layouts(const Tag& tag, Value like) const;
 
-  /// What comes before the items of a collection, and then `items`, which returns their count.
+  /// Writes the header of a collection, and then calls `items`, which writes the items and returns
+  /// their count.
   Result<void> collection(const Tag& tag, const PropertyName& name,
                           const std::function<Result<std::size_t>()>& items);
 

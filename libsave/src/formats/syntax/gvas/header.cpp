@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "formats/damage/offset.hpp"
 #include "formats/syntax/gvas/tags.hpp"
 
 namespace save::gvas {
@@ -18,8 +19,8 @@ bool starts_properties(std::string_view bytes, Dialect dialect) {
   return bytes.starts_with(kEndOfTags) || read_tag(in, dialect, tag);
 }
 
-// The size of a header that a game has put before the properties. A damaged tag must not pass for
-// one, and so neither may anything that starts with two strings or holds the name of a type.
+// Returns the size of a header that a game has put before the properties. A damaged tag must not be
+// mistaken for one, so it cannot start with two strings or contain a type's name.
 std::optional<std::size_t> own_header_size(std::string_view bytes, std::size_t control,
                                            Dialect dialect) {
   Cursor in(bytes);
@@ -51,12 +52,6 @@ void find_lengths(std::string_view bytes, std::size_t begin, std::size_t end, He
 }
 
 }  // namespace
-
-Error damage_at_offset(std::size_t offset, std::string_view problem, ErrorCode code) {
-  Error error = fail(code, "offset {}: {}", offset, problem);
-  error.position = Position{offset, 0, 0};
-  return error;
-}
 
 std::size_t find_magic(std::string_view bytes) {
   const std::size_t at = bytes.substr(0, kLongestOwnHeader).find("GVAS");

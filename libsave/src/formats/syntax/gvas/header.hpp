@@ -1,4 +1,5 @@
-// All that stands before the first property: the engine's header, and what a game puts around it.
+// Reads everything before the first property: the engine's header, and any bytes that a game puts
+// around it.
 #pragma once
 
 #include <cstddef>
@@ -18,19 +19,18 @@ struct Header {
   std::string class_name{};
   std::string_view versions{};  ///< From the magic number to the class name.
   std::string_view class_bytes{};
-  std::size_t magic = 0;  ///< Where that starts. The bytes before it are the game's own.
+  /// The offset of the magic number. Any bytes before it are the game's own.
+  std::size_t magic = 0;
   /// Where the class name ends. The bytes up to `size` are the game's own, or a control byte.
   std::size_t engine_end = 0;
   std::size_t size = 0;
-  /// The offsets of the numbers in the game's own bytes that count up to the end of the save.
+  /// The offsets of length fields in the game's own bytes. Each measures up to the end of the save,
+  /// so an edit must update it.
   std::vector<std::size_t> lengths{};
 };
 
 /// Where the engine's header starts, or npos.
 std::size_t find_magic(std::string_view bytes);
 Result<Header> read_header(std::string_view bytes);
-
-Error damage_at_offset(std::size_t offset, std::string_view problem,
-                       ErrorCode code = ErrorCode::Damaged);
 
 }  // namespace save::gvas

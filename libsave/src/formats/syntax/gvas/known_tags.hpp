@@ -1,5 +1,5 @@
-// Remembers what tags have said. A large save repeats a few dozen tags with only their sizes
-// changed, and comparing one with an earlier one is several times as fast as reading it.
+// A cache of parsed tags. A large save repeats a few dozen tags with only their sizes changed, and
+// comparing one with an earlier one is several times as fast as parsing it.
 #pragma once
 
 #include <cstddef>
@@ -12,14 +12,14 @@
 
 namespace save::gvas {
 
-/// All that the reader needs to know of a property that is no collection.
+/// All that the reader needs to know about a property that is not a collection.
 struct KnownTag {
-  std::string_view name{};  ///< As the tree has it. It needs no escape.
+  std::string_view name{};  ///< The name in the tree. It needs no escaping.
   std::span<const Layout> layouts{};
   bool truth = false;
 };
 
-/// It points into the save. A tag may be forgotten at any time.
+/// The cache points into the save, and may evict a tag at any time.
 class KnownTags {
  public:
   void remember(const Tag& tag, const KnownTag& known) {
@@ -28,8 +28,8 @@ class KnownTags {
     slots_[slot_of(head)] = {head, {head.data() + head.size() + 4, tag.value.data()}, known};
   }
 
-  /// Passes over a known tag and gives its value. Otherwise it gives null and leaves `in` alone.
-  /// The result is valid until the next remember().
+  /// If `in` is at a known tag, skips the tag and its value, and sets `value`. Otherwise it returns
+  /// null and leaves `in` unchanged. The result is valid until the next remember().
   const KnownTag* take(Cursor& in, std::string_view& value) const {
     const Slot& slot = slots_[slot_of(in.rest())];
     Cursor after = in;
@@ -54,7 +54,7 @@ class KnownTags {
   };
   static constexpr unsigned kSlotBits = 9;
 
-  // By the length of the name and the 12 bytes after it, which no tag is too short for.
+  // Hashes the length of the name and the 12 bytes after it. Every tag is at least that long.
   static std::size_t slot_of(std::string_view bytes) {
     constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
     Cursor in(bytes);

@@ -58,7 +58,7 @@ enum class Layout : std::uint8_t {
   Pair,
   Names,
   Delegates,
-  Text,  ///< Any of the next four. From there on, values have fixed fields.
+  Text,  ///< Any of the next four. From EmptyText on, values have fixed fields.
   EmptyText,
   PlainText,
   SourceText,
@@ -90,7 +90,7 @@ struct Field {
 
 struct LayoutInfo {
   std::string_view name;
-  std::size_t size = 0;  ///< Of a single value whose size is fixed.
+  std::size_t size = 0;  ///< The size of a single value, if it is fixed.
   std::span<const Field> fields{};
   std::string_view
       marker{};  ///< The bytes after the first field, which tell the kinds of text apart.
@@ -131,7 +131,7 @@ struct Type {
   Layout layout = Layout::None;
   std::string_view name{};
   std::string_view detail{};  ///< The name of its struct or enum, if the tag has it.
-  std::string_view tree{};    ///< In a new tag, all of its bytes.
+  std::string_view tree{};    ///< The type's bytes, in a tag of Unreal 5.4 or later.
 };
 
 /// The layouts that a value of the type may have, the likeliest first.

@@ -1,4 +1,5 @@
-// What a save can tell about a property that is new: its type, and its full name.
+// Infers the type and the full name of a new property from the properties that the save already
+// has.
 //
 // The engine leaves out a property that equals its default, so one struct often lacks a member that
 // another of the same type has.
@@ -24,8 +25,8 @@ class Precedents {
   /// A property of this name in any struct with this id, or nothing. The root's id is empty.
   Value find(std::string_view id, std::string_view name);
 
-  /// How to store `name` in a struct. `siblings` is that struct or one like it. `source` is the
-  /// property that is renamed, moved or copied. Either may be nothing.
+  /// Decides how to store `name` in a struct. `siblings` is that struct or a similar one. `source`
+  /// is the property that is renamed, moved or copied. Either may be an empty Value.
   Result<PropertyName> stored_name(std::string_view name, std::string_view id, Value siblings,
                                    Value source);
 
@@ -40,7 +41,7 @@ class Precedents {
 
 /// The type of any value of a save, as make_tag() takes it.
 std::string type_text_of(Value value, Dialect dialect);
-/// For ValueRules.
+/// Serves as ValueRules::type_to_state.
 std::string type_to_state(Value value);
 /// The type that a JSON value suggests. Empty if it suggests none.
 std::string inferred_type(Value next, Dialect dialect);

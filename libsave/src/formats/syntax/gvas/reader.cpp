@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/strings.hpp"
+#include "formats/damage/offset.hpp"
 #include "formats/syntax/gvas/known_tags.hpp"
 #include "formats/syntax/gvas/singles.hpp"
 #include "formats/syntax/gvas/tags.hpp"
@@ -14,7 +15,7 @@ namespace {
 constexpr std::size_t kDeepestStruct = 200;
 constexpr std::uint32_t kMostItems = 250'000'000;
 
-// The functions that return a bool say whether the bytes fit the reading that they tried.
+// The functions that return a bool report whether the bytes matched the layout that they tried.
 class Reader {
  public:
   Reader(const Bytes& bytes, Dialect dialect)
@@ -33,7 +34,8 @@ class Reader {
       return damage_at_offset(bytes_.size(),
                               "cut short: an Unreal save has 4 bytes after its last property");
     }
-    // A struct may lie in a pair in a list, and hold a list of values with fields.
+    // Each struct can add three levels to the tree: a list, a pair and itself. The innermost can
+    // hold a list of values with fields.
     return out_.finish(3 * deepest_ + 3);
   }
 
@@ -64,14 +66,14 @@ class Reader {
                     fmt::format("nested deeper than the limit of {} structs", kDeepestStruct));
     }
     const NodeId id = out_.open(Kind::Object, Layout::Tags, in.at());
-    bool fits = !limit_;
-    while (fits && !in.rest().starts_with(kEndOfTags)) {
-      fits = !limit_ && (read_known_property(in) || read_property(in));
+    bool matches = !limit_;
+    while (matches && !in.rest().starts_with(kEndOfTags)) {
+      matches = !limit_ && (read_known_property(in) || read_property(in));
     }
     in.take(kEndOfTags.size());
     out_.close(id, in.at());
     --depth_;
-    return fits;
+    return matches;
   }
 
   bool read_known_property(Cursor& in) {
@@ -116,7 +118,7 @@ class Reader {
     return true;
   }
 
-  // The value of a property that is no collection. Its tag is at `start`.
+  // Reads the value of a property that is not a collection. Its tag is at `start`.
   void read_tagged(const char* start, std::string_view value, std::span<const Layout> layouts,
                    bool truth) {
     if (layouts.front() == Layout::Bool && value.empty()) {
@@ -147,8 +149,8 @@ class Reader {
     }
   }
 
-  // Where the tag leaves a choice, each reading is skimmed: the properties in it are passed over by
-  // their sizes. The first that ends with the value is then read in full.
+  // If the tag allows several layouts, each is first skimmed, which skips nested properties by
+  // their sizes. The first layout that ends exactly where the value does is then read in full.
   bool read_collection(const Tag& tag, const TrialBuilder::Mark& mark) {
     const Layout layout = tag.type.layout;
     const auto is_readable = [](const Type& type) {
@@ -158,7 +160,8 @@ class Reader {
       return false;
     }
     Cursor in(tag.value);
-    // Keys that are removed from the class's defaults have no place in the tree.
+    // A set or map can list keys to remove from the class's defaults. The tree cannot show those,
+    // so such a value is kept as bytes.
     const bool removes = layout != Layout::Array && in.u32() != 0;
     const std::uint32_t count = in.u32();
     if (!removes && count > kMostItems && count > in.left()) {
@@ -185,10 +188,11 @@ class Reader {
     for (const Layout key : keys) {
       for (const Layout item : items) {
         is_skimming_ = true;
-        const bool fits = keys.size() * items.size() == 1 || read_items(tag, in, count, key, item);
+        const bool matches =
+            keys.size() * items.size() == 1 || read_items(tag, in, count, key, item);
         is_skimming_ = false;
         out_.rewind(mark);
-        if (fits) {
+        if (matches) {
           return read_items(tag, in, count, key, item);
         }
       }
@@ -215,9 +219,9 @@ class Reader {
 
   bool read_pair(Cursor& in, Layout key, Layout item) {
     const NodeId id = out_.open(Kind::Object, Layout::Pair, in.at());
-    const bool fits = read_field(in, {"Key", key}) && read_field(in, {"Value", item});
+    const bool matches = read_field(in, {"Key", key}) && read_field(in, {"Value", item});
     out_.close(id, in.at());
-    return fits;
+    return matches;
   }
 
   bool read_field(Cursor& in, const Field& field) {

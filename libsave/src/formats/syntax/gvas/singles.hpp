@@ -15,7 +15,7 @@ struct Single {
   std::string_view text;  ///< Unescaped. It lies in the save or in the caller's buffer.
 };
 
-/// Raw and Bytes take all that is left.
+/// The layouts Raw and Bytes consume the rest of `in`.
 Single read_single(Cursor& in, Layout layout, std::string& buffer);
 
 /// Refuses what the layout cannot hold exactly.

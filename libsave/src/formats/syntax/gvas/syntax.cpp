@@ -15,7 +15,7 @@
 namespace save::gvas {
 namespace {
 
-// The value whose entry_of() is these very bytes, or nothing.
+// Returns the value whose entry_of() has the address and size of `entry`, or an empty Value.
 Value value_at(const Tree& tree, std::string_view entry) {
   const std::string_view all = tree.stored.view();
   if (std::less()(entry.data(), all.data()) ||
@@ -24,7 +24,7 @@ Value value_at(const Tree& tree, std::string_view entry) {
   }
   const auto begin = static_cast<std::uint32_t>(entry.data() - all.data());
   const auto [first, last] = std::ranges::equal_range(tree.spans, begin, {}, &StoredSpan::entry);
-  // The last one, since the root starts where its first property does.
+  // Search backwards, because the root starts at the same offset as its first property.
   for (auto span = last; span != first;) {
     if ((--span)->end == begin + entry.size()) {
       return {&tree, static_cast<NodeId>(span - tree.spans.begin())};
@@ -123,7 +123,8 @@ Result<ModelPtr> read_save(const SaveInput& input) {
   return ModelPtr(std::make_unique<GvasModel>(view));
 }
 
-// The magic number may also lie near the start of an archive or a wrapper, which is surer.
+// An archive or a wrapper may also have the magic number near its start. It must outbid this
+// syntax.
 Confidence bid(std::string_view bytes) {
   const std::size_t at = find_magic(bytes);
   return at == 0                        ? Confidence::Certain

@@ -31,7 +31,7 @@ void skip_type_trees(Cursor& in, std::uint32_t count, std::size_t depth) {
   }
 }
 
-// With `tag`, the types of a collection's parts go there.
+// If `tag` is given, the key and item types of a collection are stored in it.
 Type read_type_tree(Cursor& in, Tag* tag) {
   const char* start = in.at();
   Type type = plain_type(in);
@@ -235,17 +235,16 @@ std::string_view blueprint_suffix(std::string_view name) {
   if (name.size() < kDigits + 4 || name[name.size() - kDigits - 1] != '_') {
     return {};
   }
-  const auto is_decimal = [](char c) { return c >= '0' && c <= '9'; };
   const std::size_t last = name.size() - kDigits - 1;
   std::size_t first = last - 1;
-  while (first > 0 && is_decimal(name[first])) {
+  while (first > 0 && is_digit(name[first])) {
     --first;
   }
-  const bool fits = first > 0 && first + 1 < last && name[first] == '_' &&
-                    std::ranges::all_of(name.substr(last + 1), [&](char c) {
-                      return is_decimal(c) || (c >= 'A' && c <= 'F');
-                    });
-  return fits ? name.substr(first) : std::string_view();
+  const bool matches = first > 0 && first + 1 < last && name[first] == '_' &&
+                       std::ranges::all_of(name.substr(last + 1), [&](char c) {
+                         return is_digit(c) || (c >= 'A' && c <= 'F');
+                       });
+  return matches ? name.substr(first) : std::string_view();
 }
 
 OpenTag::OpenTag(std::string& out, const Tag& tag, const PropertyName& name, bool truth,

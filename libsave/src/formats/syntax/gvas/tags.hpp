@@ -1,6 +1,6 @@
 // The tag that stands before each property's value, in the old form and in that of Unreal 5.4.
 //
-// A type is written for people as the new form nests it: MapProperty(NameProperty,IntProperty).
+// As text, a type is nested as in the new form: MapProperty(NameProperty,IntProperty).
 #pragma once
 
 #include <cstddef>
@@ -19,21 +19,21 @@ inline constexpr std::string_view kEndOfTags{"\5\0\0\0None\0", 9};
 /// It points into the bytes that it was read from.
 struct Tag {
   StoredText name{};
-  std::uint32_t index = 0;  ///< In an array of fixed size.
+  std::uint32_t index = 0;  ///< The index in a fixed-size array.
   Type type{};
-  Type key{};   ///< Of a map.
-  Type item{};  ///< Of an array or set, or a map's value.
+  Type key{};   ///< The key type of a map.
+  Type item{};  ///< The item type of an array or set, or the value type of a map.
   bool truth = false;
   std::uint8_t flags = 0;
   std::string_view name_bytes{};
   std::string_view type_bytes{};  ///< Between the name and the size.
-  std::string_view extra{};       ///< Between the value and the index, flags or truth.
+  std::string_view extra{};       ///< The bytes after the index, flags or truth, up to the value.
   std::string_view value{};
   /// An old array of structs has another tag after its count. These are that tag and the items.
   std::string_view inner{};
 };
 
-/// Passes over a tag and its value. `tag` must be new.
+/// Reads a tag and skips its value. `tag` must be default-constructed.
 bool read_tag(Cursor& in, Dialect dialect, Tag& tag);
 /// The tag at the start of bytes that are known to have one.
 Tag tag_in(std::string_view bytes, Dialect dialect);
@@ -56,7 +56,7 @@ class OpenTag {
  public:
   /// Writes a tag like `tag`.
   OpenTag(std::string& out, const Tag& tag, const PropertyName& name, bool truth, Dialect dialect);
-  /// Enters the size of what has been appended since.
+  /// Fills in the tag's size field with the number of bytes appended since the tag.
   void close() const { overwrite_u32(*out_, size_at_, out_->size() - value_at_); }
 
  private:
@@ -67,7 +67,8 @@ class OpenTag {
 
 std::string type_text(const Type& type);
 std::string type_text(const Tag& tag);
-/// Bytes for tag_in() from the text of a type. None if it is malformed or says too little.
+/// Builds the bytes of a tag, for tag_in(), from the text of a type. Returns nothing if the text is
+/// malformed or incomplete.
 std::optional<std::string> make_tag(std::string_view text, Dialect dialect);
 
 }  // namespace save::gvas

@@ -1,5 +1,5 @@
-// Builds a tree as TreeBuilder does, but can take back what it has added. A property is read on
-// trial, and becomes bytes if that reading does not end where its tag says.
+// Builds a tree as TreeBuilder does, but can roll back. A property is read speculatively, and is
+// kept as raw bytes if the read does not end where its tag says.
 #pragma once
 
 #include <algorithm>
@@ -127,8 +127,8 @@ class TrialBuilder {
   static std::uint32_t cut(std::size_t size) { return static_cast<std::uint32_t>(size); }
   std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - start_); }
 
-  // Room is taken in few steps, since pages that stay unused cost nothing, and a late copy would
-  // raise the peak. The first step is small, so that a save which fails early reserves little.
+  // Capacity grows in a few large steps, since unused pages cost nothing and a late copy would
+  // raise peak memory. The first step is small, so that a save which fails early reserves little.
   static std::size_t next_capacity(std::size_t now, std::size_t ample) {
     constexpr std::size_t kFirst = 16384;
     return std::max(2 * now + 1, std::min(ample, now == 0 ? kFirst : now * kFirst));

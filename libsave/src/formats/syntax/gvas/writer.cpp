@@ -33,7 +33,7 @@ class Writer {
     for (const Edit& edit : edits) {
       edits_.push_back(&edit);
     }
-    // An op makes its edits in order, and only the new version comes after them.
+    // An op makes its edits in node order, and only the edit of the version follows out of order.
     const auto unsorted = std::ranges::is_sorted_until(edits_, {}, node_of);
     std::ranges::stable_sort(unsorted, edits_.end(), {}, node_of);
     std::ranges::inplace_merge(edits_, unsorted, {}, node_of);
@@ -60,7 +60,7 @@ class Writer {
     return Edits(edits_).subspan(next_, end - next_);
   }
 
-  // After edits_of(value): whether it or anything in it has an edit.
+  // Whether `value` or anything in it has an edit. Call edits_of(value) first.
   bool is_touched(Value value) const {
     return next_ < edits_.size() && node_of(edits_[next_]) < value.node().next;
   }
@@ -159,7 +159,7 @@ class Writer {
            std::ranges::any_of(own, [](const Edit* edit) { return !edit->target; });
   }
 
-  // For a value with no tag, whose name is already written.
+  // Writes a value that has no tag, and whose name is already written.
   Result<void> write_value(Value value, std::string_view id) {
     current_ = value;
     const Edits edits = edits_of(value);
@@ -181,7 +181,7 @@ class Writer {
     return put_item(*edit, Layout::None, {.item = family_of(value)}, {value, id});
   }
 
-  // For a container that is no collection.
+  // Writes a container that is not a collection.
   Result<void> write_inside(Value value, std::string_view id) {
     const Layout layout = layout_of(value);
     if (layout == Layout::Tags) {
@@ -233,7 +233,7 @@ class Writer {
     return write_value(child, id);
   }
 
-  // Returns how many there are now.
+  // Returns the number of children after the edits.
   Result<std::size_t> write_children(Value container, ItemLayouts layouts, std::string_view id) {
     const Edits own = edits_of(container);
     std::size_t count = 0;
@@ -269,8 +269,8 @@ class Writer {
   std::string& out_;
   Encoder encoder_;
   std::vector<const Edit*> edits_;  // In order of node.
-  std::size_t next_ = 0;            // The first of them that is not behind the walk.
-  Value current_;                   // What a refusal is about.
+  std::size_t next_ = 0;            // The first edit that the walk has not passed.
+  Value current_;                   // The value that an error is about.
 };
 
 }  // namespace

@@ -1,8 +1,9 @@
 // Makes edits in an Unreal save.
 //
-// A tag holds a property's name, type and size, and the value of a boolean, and an item of an array
-// has none of them. So a value's bytes depend on where it goes, which binary_splices() cannot
-// express. Here, each value that holds an edit is written anew around copies of its other children.
+// A tag holds a property's name, type and size, and the value of a boolean, but an item of an array
+// has no tag. A value's bytes therefore depend on where it goes, which binary_splices() cannot
+// express. Instead, each value that contains an edit is rewritten, and its unchanged children are
+// copied.
 #pragma once
 
 #include <functional>
@@ -18,7 +19,7 @@ namespace save::gvas {
 /// The value that some Edit::stored was taken from, or nothing.
 using SourceFinder = std::function<Value(std::string_view stored)>;
 
-/// As View::splices(). There is one, for the whole save, so it need not be copied again.
+/// As View::splices(). It returns a single splice for the whole save, which avoids another copy.
 Result<std::vector<Splice>> splices_for(const Tree& tree, const Header& header,
                                         std::span<const Edit> edits, const SourceFinder& source_of);
 

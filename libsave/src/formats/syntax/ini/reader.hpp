@@ -8,13 +8,13 @@
 
 namespace save::ini {
 
-/// Node::type.
+/// How a value is written. This is its Node::type.
 enum Style : std::uint8_t { kBare = 1, kQuoted, kCapitalized };
 
 /// GameMaker and Unreal write a real number with this many digits after its point.
 inline constexpr std::size_t kDecimals = 6;
 
-/// How many digits follow the point, or 0 if the text is no number in that form.
+/// How many digits follow the point, or 0 if the text is not a decimal number with a point.
 std::size_t decimals_of(std::string_view text);
 /// Where the quote that opens `text` closes, or npos.
 std::size_t closing_quote(std::string_view text);

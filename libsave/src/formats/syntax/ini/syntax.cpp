@@ -22,7 +22,8 @@ std::string padded(std::string number) {
   return decimals == 0 ? number : number.append(kDecimals - std::min(decimals, kDecimals), '0');
 }
 
-// Whether a line would give `next` back for this text, or one whole value if there is no `next`.
+// Whether `text`, written as a value, would be read back as `next`. If `next` is an empty Value, it
+// only has to be read back as one whole value.
 bool reads_back(const std::string& text, Value next, bool is_in_group) {
   if (holds_any_of(text, "\r\n") || text.find('\0') != std::string::npos) {
     return false;
@@ -69,11 +70,11 @@ class IniSpeller final : public settings::Speller {
     if (stored.empty()) {
       return fresh(next, is_group(parent), neighbour);
     }
-    // A value that a script moves and changes first arrives as it was.
+    // If a script both moves and changes a value, the move comes first and carries the old text.
     if (reads_back(std::string(stored), {}, is_group(parent))) {
       return std::string(stored);
     }
-    return unfit(next);
+    return would_not_read_back(next);
   }
 
   Result<std::string> name(std::string_view text, Value parent, Value /*like*/) const override {
@@ -83,7 +84,7 @@ class IniSpeller final : public settings::Speller {
  private:
   bool is_group(Value parent) const { return parent && outline_[parent].form == Form::Commas; }
 
-  static Error unfit(Value next) {
+  static Error would_not_read_back(Value next) {
     return fail(ErrorCode::Refused,
                 "{} would not read back as it is, since INI has no null, and no "
                 "escape for a line break, a quote or a space at the end of bare text",
@@ -111,7 +112,7 @@ class IniSpeller final : public settings::Speller {
     const bool ends_early =
         style == kQuoted && !had_quotes && closing_quote(text) < text.size() - 1;
     if (next.is(Kind::Null) || ends_early || !reads_back(text, next, is_in_group)) {
-      return unfit(next);
+      return would_not_read_back(next);
     }
     return text;
   }
@@ -159,15 +160,9 @@ constexpr settings::Grammar kGrammar{
 
 }  // namespace
 
-constexpr Syntax kSyntax{
-    .format = {.id = "ini", .read = settings::read},
-    .bid =
-        [](std::string_view bytes) {
-          return settings::flavour_of(bytes) == kGrammar.flavour ? Confidence::Likely
-                                                                 : Confidence::No;
-        },
-    .parse = [](const Bytes& bytes,
-                const SectionFinder& /*find_section*/) { return settings::parse(kGrammar, bytes); },
-    .check_encoding = settings::check_encoding};
+constexpr Syntax kSyntax{.format = {.id = "ini", .read = settings::read},
+                         .bid = settings::bid_for<kGrammar>,
+                         .parse = settings::parse_with<kGrammar>,
+                         .check_encoding = settings::check_encoding};
 
 }  // namespace save::ini

@@ -16,7 +16,7 @@ namespace {
 struct NumberCommas {
   // Each turns the comma of a member's number, as in `"x":1,5`, into a point.
   std::vector<Splice> points;
-  // 1,000 may be a thousand, unless another number shows the locale.
+  // 1,000 may mean a thousand, so this is set only if some comma cannot be a thousands separator.
   bool are_decimal = false;
 };
 

@@ -33,8 +33,8 @@ bool continues_json(std::string_view first, std::string_view rest) {
                                                  parses_as_json(inside + ',' + std::string(rest));
 }
 
-// The end of a longer JSON document closes brackets that it never opened. Read backwards, its last
-// bracket finds no partner, and each string, object or list in it starts where a value may.
+// Whether `rest` could be the end of a longer JSON document. Read backwards, its last bracket must
+// stay unmatched, and each string, object or list in it must start where a value is allowed.
 bool may_be_end_of_json(std::string_view rest) {
   std::size_t depth = 0;
   bool in_string = false;
@@ -124,7 +124,8 @@ std::vector<OpenContainer> open_in_json(std::string_view text) {
   return open;
 }
 
-// Names the forms that are common in saves, and that have no single meaning as JSON.
+// Adds a hint for mistakes that are common in saves, and that cannot be read as JSON without
+// guessing.
 Error with_likely_cause(std::string_view text, Error error) {
   const std::size_t at = std::min(error.position.value_or(Position{}).offset, text.size());
   const std::string_view before = trimmed(text.substr(0, at));

@@ -1,4 +1,4 @@
-// How to find the sound parts of damaged JSON.
+// Finds the intact parts of damaged JSON.
 #pragma once
 
 #include <string_view>
@@ -9,7 +9,7 @@ namespace save {
 
 extern const TextGrammar kJsonGrammar;
 
-/// In any dialect.
+/// Whether the text parses in any dialect of JSON.
 bool parses_as_json(std::string_view text);
 
 }  // namespace save

@@ -28,7 +28,7 @@ FileTraits json_traits(std::string_view /*file_name*/, std::string_view head) {
   return {.is_save = start.starts_with('{') || is_list};
 }
 
-// The half of a surrogate pair that the escape at `at` gives: 1 for the first, 2 for the second.
+// Returns 1 if the escape at `at` is a high surrogate, 2 if it is a low one, and otherwise 0.
 int half_at(std::string_view text, std::size_t at) {
   const auto code = text.substr(at).starts_with("\\u")
                         ? parse_integer<unsigned>(text.substr(at + 2, 4), 16)

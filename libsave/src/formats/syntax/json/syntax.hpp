@@ -1,4 +1,4 @@
-// JSON and its dialects as a row of the table. The reader itself is in tree/json.
+// The entry for JSON and its dialects in the table of syntaxes. The reader itself is in tree/json.
 #pragma once
 
 #include "formats/format.hpp"

@@ -10,6 +10,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "formats/conventions/table.hpp"
+#include "formats/damage/offset.hpp"
 #include "formats/syntax/msgpack/tokens.hpp"
 #include "tree/value/builder.hpp"
 
@@ -78,9 +79,7 @@ class Reader {
   };
 
   Error damage(std::string_view problem, ErrorCode code = ErrorCode::Damaged) const {
-    Error error = fail(code, "offset {}: {}", at_, problem);
-    error.position = Position{at_, 0, 0};
-    return error;
+    return damage_at_offset(at_, problem, code);
   }
 
   Result<Token> take() {
@@ -100,8 +99,8 @@ class Reader {
     return {static_cast<std::uint8_t>(type), begin, at_};
   }
 
-  // A list of numbers is the usual key of this kind, as for a position. In a richer one, two
-  // different keys could have the same JSON.
+  // Reads a key that is a list, such as a position. Only simple items are allowed, because
+  // otherwise two different keys could have the same JSON.
   Result<std::string> read_list_key(std::uint64_t count) {
     std::string json;
     for (; count > 0; --count) {

@@ -1,8 +1,8 @@
 // Reads MessagePack into a tree that remembers how each value was stored.
 //
-// Bytes are seen as hex, a timestamp as ISO 8601 text, and any other extension as "TYPE:HEX". A key
-// that is not text is named by its JSON. A value that lists or maps follow is seen, with them, as a
-// list.
+// Bytes are shown as hex, a timestamp as ISO 8601 text, and any other extension as "TYPE:HEX". A
+// key that is not text is named by its JSON. If more lists or maps follow the first value, all the
+// values are shown as one list.
 #pragma once
 
 #include "tree/value/tree.hpp"

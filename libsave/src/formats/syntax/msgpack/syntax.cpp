@@ -39,7 +39,7 @@ Result<ViewPtr> parse(const Bytes& bytes, const SectionFinder& /*find_section*/)
   return ViewPtr(std::make_shared<MsgpackView>(std::move(tree)));
 }
 
-// What one list or map at the start of some bytes shows, as far as it goes.
+// Statistics about the list or map at the start of some bytes, as far as it can be read.
 struct Evidence {
   std::size_t names = 0;     // Keys that are text.
   std::size_t values = 0;    // Keys count too.
@@ -78,8 +78,9 @@ Evidence weigh(std::string_view bytes) {
   return found;
 }
 
-// There is no magic number, so one list or map must account for every byte, and be unlike chance.
-// One byte of the game's own, such as a version, may come before a map with several names.
+// There is no magic number, so one list or map must account for every byte, and must not look like
+// random data. One byte of the game's own, such as a version, may come before a map with several
+// names.
 Confidence bid(std::string_view bytes) {
   constexpr std::size_t kSureNames = 3;
   constexpr std::size_t kLeastValues = 3;

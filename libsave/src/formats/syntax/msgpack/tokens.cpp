@@ -7,11 +7,13 @@
 #include <chrono>
 
 #include "base/strings.hpp"
+#include "formats/syntax/big_endian.hpp"
 
 namespace save::msgpack {
 namespace {
 
-// A run of first bytes. Within a run of several, the byte itself gives the length or the number.
+// A range of first bytes that share a type. If the range has several, the byte itself holds the
+// length or the number.
 struct Form {
   Type type;
   std::uint8_t first;
@@ -67,14 +69,6 @@ const Form& shortest_form(Type type, std::uint64_t length) {
   });
 }
 
-std::uint64_t from_big_endian(std::string_view bytes) {
-  std::uint64_t number = 0;
-  for (const char byte : bytes) {
-    number = number << 8U | static_cast<unsigned char>(byte);
-  }
-  return number;
-}
-
 constexpr unsigned kSecondBits = 34;  // In the timestamp of 8 bytes.
 constexpr std::int64_t kFirstSecond = -62'167'219'200;
 constexpr std::int64_t kLastSecond = 253'402'300'799;
@@ -110,14 +104,6 @@ std::optional<Token> read_token(std::string_view bytes) {
   return token;
 }
 
-std::string big_endian(std::uint64_t number, std::size_t size) {
-  std::string bytes;
-  while (size-- > 0) {
-    bytes += static_cast<char>(number >> (8 * size));
-  }
-  return bytes;
-}
-
 std::string header(Type type, std::uint64_t length, std::string_view like) {
   const Form* form = &shortest_form(type, length);
   if (const std::optional<Token> old = read_token(like); old && old->type == type) {
@@ -126,7 +112,8 @@ std::string header(Type type, std::uint64_t length, std::string_view like) {
     form = &own != &shortest_form(type, old_length) && holds_length(own, length) ? &own : form;
   }
   const bool in_first = form->field == 0 && form->fixed == 0;
-  return static_cast<char>(form->first + (in_first ? length : 0)) + big_endian(length, form->field);
+  return static_cast<char>(form->first + (in_first ? length : 0)) +
+         to_big_endian(length, form->field);
 }
 
 std::optional<std::string> timestamp_text(std::string_view data) {
@@ -167,10 +154,10 @@ std::optional<std::string> timestamp_data(std::string_view text, std::size_t lea
       field(17, 2));
   const std::uint64_t nanoseconds = field(20, 9);
   const std::string data = seconds >> kSecondBits != 0 || least_size > 8
-                               ? big_endian(nanoseconds, 4) + big_endian(seconds, 8)
+                               ? to_big_endian(nanoseconds, 4) + to_big_endian(seconds, 8)
                            : seconds >> 32U != 0 || nanoseconds != 0 || least_size > 4
-                               ? big_endian(nanoseconds << kSecondBits | seconds, 8)
-                               : big_endian(seconds, 4);
+                               ? to_big_endian(nanoseconds << kSecondBits | seconds, 8)
+                               : to_big_endian(seconds, 4);
   return timestamp_text(data) == text ? std::optional(data) : std::nullopt;
 }
 

@@ -50,19 +50,16 @@ struct Token {
   Type type;
   /// A number's bits, with the sign extended; a count; or an extension's own type.
   std::uint64_t number = 0;
-  std::string_view data{};  ///< Of text, bytes or an extension.
-  std::size_t size = 1;     ///< Of the whole token.
+  std::string_view data{};  ///< The content of text, bytes or an extension.
+  std::size_t size = 1;     ///< The size of the whole token.
 };
 
 /// None if the bytes end inside it.
 std::optional<Token> read_token(std::string_view bytes);
 
-/// The low `size` bytes of `number`, highest first.
-std::string big_endian(std::uint64_t number, std::size_t size);
-
-/// What stands before text, bytes or an extension of this length, or before so many items or
-/// members. `like` holds a token of the same type, or is empty. The header is the shortest one,
-/// unless that of `like` was longer than it had to be and can hold the length too.
+/// Returns the header for text, bytes or an extension of this length, or for this many items or
+/// members. `like` holds a token of the same type, or is empty. The shortest header is used, unless
+/// `like` has a longer one than it needs, and that one can hold the length.
 std::string header(Type type, std::uint64_t length, std::string_view like = {});
 
 /// A timestamp's data as in 2018-01-02T03:04:05.000000006Z. None if it is malformed, or outside the

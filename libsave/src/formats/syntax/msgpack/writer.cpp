@@ -11,6 +11,7 @@
 #include "base/escape.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "formats/syntax/big_endian.hpp"
 #include "formats/syntax/msgpack/tokens.hpp"
 #include "tree/edit/binary_writer.hpp"
 #include "tree/json/json_reader.hpp"
@@ -18,7 +19,7 @@
 namespace save::msgpack {
 namespace {
 
-// How something was stored that a new value takes the place of, or stands beside.
+// How an existing value is stored, which a new value replaces or is placed beside.
 struct Precedent {
   static Precedent of(Value value) {
     return value ? Precedent{static_cast<Type>(value.node().type), value.stored(), value}
@@ -53,7 +54,7 @@ Result<std::string> encode_integer(Value next, Type kept) {
   }
   const std::uint64_t bits = as_unsigned ? *as_unsigned : static_cast<std::uint64_t>(*as_signed);
   if (kept == Type::FixInt && as_signed && *as_signed >= -32 && *as_signed <= 127) {
-    return big_endian(bits, 1);
+    return to_big_endian(bits, 1);
   }
   const bool is_signed = as_signed && (kept >= Type::Int8 || *as_signed < 0);
   const auto fits = [&](unsigned width) {
@@ -67,13 +68,13 @@ Result<std::string> encode_integer(Value next, Type kept) {
   while (!fits(width)) {
     ++width;
   }
-  return static_cast<char>((is_signed ? 0xD0 : 0xCC) + width) + big_endian(bits, 1U << width);
+  return static_cast<char>((is_signed ? 0xD0 : 0xCC) + width) + to_big_endian(bits, 1U << width);
 }
 
 Result<std::string> encode_float(Value next, Type type) {
   const std::size_t size = type == Type::Float32 ? 4 : 8;
   if (const auto bits = exact_float_bits(next.text(), size)) {
-    return (size == 4 ? '\xCA' : '\xCB') + big_endian(*bits, size);
+    return (size == 4 ? '\xCA' : '\xCB') + to_big_endian(*bits, size);
   }
   const auto nearest = float_bits(next.text(), size);
   return cannot_hold(fmt::format("a float of {} bits", 8 * size), next,
@@ -129,7 +130,7 @@ class Encoder final : public BinaryEncoder {
     return encode_beside(next, parent.is(Kind::Array) ? neighbour : Value());
   }
 
-  // A name has the type of the one that it is like, if it can be read as that type.
+  // A new key gets the type of the key of `like`, if its text can be read as that type.
   Result<std::string> name(std::string_view text, Value like) const override {
     const Precedent old = Precedent::of_name(like);
     const Result<Tree> key = read_json(
@@ -196,7 +197,7 @@ class Encoder final : public BinaryEncoder {
     return usual ? usual : encode_float(next, Type::Float64);
   }
 
-  // A child that `old` has too keeps its type.
+  // A child that also exists in `old` keeps its type.
   Result<std::string> encode_children(Value next, const Precedent& old) const {
     const bool is_map = next.is(Kind::Object);
     const std::vector<Value> olds =
@@ -232,7 +233,7 @@ class Encoder final : public BinaryEncoder {
       case Kind::Null: return std::string("\xC0");
       case Kind::Bool: return std::string(next.json() == "true" ? "\xC3" : "\xC2");
       case Kind::Number: return encode_number(next, old.type);
-      case Kind::String:  // An unusual NaN is seen as text.
+      case Kind::String:  // A NaN with unusual bits appears as a string.
         return is_float(old.type) && next.body().starts_with("NaN:") ? encode_float(next, old.type)
                                                                      : encode_text(next, old);
       default: return encode_children(next, old);

@@ -41,8 +41,8 @@ class TypeComparison {
 
   std::vector<std::string> run() {
     compare(a_.tree.root(), b_.tree.root(), true);
-    // A member's stated type follows the value in the first object of its class, so it can differ
-    // for no other reason than that the values do.
+    // A member's declared type depends on its value in the first object of its class. Declarations
+    // can differ just because values do, so they are compared only if all values are equal.
     if (sentences_.empty() && a_.tree.text.view() == b_.tree.text.view() &&
         a_.tree.stored.view() == b_.tree.stored.view()) {
       compare_definitions();
@@ -72,7 +72,8 @@ class TypeComparison {
     return text;
   }
 
-  // What decides full_type(), so that a long name is not compared for each object that has it.
+  // A cheap key that determines full_type(), so that long names are not compared again for each
+  // object.
   static std::array<Index, 3> type_key(const Picture& picture, Index index) {
     const Record& record = picture.graph.records[index];
     const Form form = picture.contents[index].form;
@@ -102,7 +103,8 @@ class TypeComparison {
     }
   }
 
-  // Items of lists that differ in length may be different things, and so have different types.
+  // `is_same_thing` is false for the items of lists that differ in length. Those may be unrelated,
+  // so their types are not compared.
   void compare(Value a, Value b, bool is_same_thing) {
     const Picture::Source& was = a_.source(a);
     const Picture::Source& is = b_.source(b);

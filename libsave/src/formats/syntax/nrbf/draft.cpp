@@ -11,7 +11,7 @@
 namespace save::nrbf {
 namespace {
 
-// As .NET does, it joins the nulls of an array with one dimension into runs.
+// Joins consecutive nulls of a one-dimensional array into runs, as .NET does.
 void regroup_nulls(std::vector<Slot>& slots, const Record& array) {
   if (std::ranges::equal(slots, array.slots, [](const Slot& a, const Slot& b) {
         return a.is_null() == b.is_null() && a.null_tag == b.null_tag;

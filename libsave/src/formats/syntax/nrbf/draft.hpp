@@ -13,8 +13,8 @@
 
 namespace save::nrbf {
 
-/// New strings have ids from here on, which tells them from the game's own. New objects must not:
-/// .NET sizes a table by their ids.
+/// New strings get ids from here on, which distinguishes them from the game's own. New objects must
+/// not get such high ids, because .NET sizes a table by them.
 inline constexpr std::int32_t kFirstNewString = 1 << 30;
 
 class Draft {
@@ -22,18 +22,20 @@ class Draft {
   /// `earlier` are the pictures that `start` was edited from. No new record gets one of their ids.
   Draft(const Picture& start, std::span<const PicturePtr> earlier);
 
-  /// A view of the text that lasts as long as the draft.
+  /// Stores the text, and returns a view that lasts as long as the draft.
   std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
   /// Gives the record a new id.
   Index add(Record record);
   /// A new collection of the same type as one of the picture's, with nothing in it.
   Index add_empty(Index model);
-  /// Copies a value of this or an earlier picture. An object with an `$id` stays the one object.
+  /// Copies a value of this or an earlier picture. An object with an `$id` is shared, not
+  /// duplicated.
   Slot import(const Picture& from, const Slot& slot);
   /// The picture's record with this `$id`, or 0.
   Index find(std::uint64_t identity);
 
-  /// Also declares a member anew if its value has another type. Other objects keep their class.
+  /// Also changes a member's declared type if its value has another type. Other objects keep their
+  /// class.
   void set_members(Index object, Class type, std::vector<Slot> slots);
   /// Returns the collection, which is a new one if it was an empty array that others use.
   /// `elements` is the array to start from in a set or dictionary that never had one.

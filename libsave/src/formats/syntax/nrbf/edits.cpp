@@ -17,7 +17,7 @@ bool is_label(std::string_view name) {
   return name == "$type" || name == "$id";
 }
 
-// The path is left as it is after an error, which so gets its place.
+// `path_` is not unwound after an error, so that run() can report where the error happened.
 class GraphEditor {
  public:
   GraphEditor(const Picture& picture, std::span<const PicturePtr> earlier,
@@ -47,7 +47,7 @@ class GraphEditor {
   // A child of a container after the edits: one that it had, or a new one.
   struct Child {
     Value old;
-    std::size_t index = 0;  // Of its slot.
+    std::size_t index = 0;  // The index of its slot.
     const Edit* insertion = nullptr;
   };
   struct Moved {
@@ -78,7 +78,7 @@ class GraphEditor {
         continue;
       }
       if (edit->name == "$id") {
-        skipped_id_ = true;  // It comes with the first reference.
+        skipped_id_ = true;  // An $id appears with the first reference.
       } else {
         children.push_back({.old = {}, .insertion = edit});
       }
@@ -94,7 +94,7 @@ class GraphEditor {
       if (!child.is_member() || !is_label(child.name())) {
         children.insert(children.end(), is_removed ? 0 : 1, {child, index++});
       } else if (child.name() == "$id" && is_removed) {
-        skipped_id_ = true;  // It goes with the last reference.
+        skipped_id_ = true;  // An $id disappears with the last reference.
       } else if (is_touched(child)) {
         return fail(
             ErrorCode::Refused, "its {} cannot be changed or removed{}", child.name(),
@@ -152,7 +152,7 @@ class GraphEditor {
     return edit != nullptr ? edit : find(value, Edit::Type::Patch);
   }
 
-  // `place` has the value's slot as `like`.
+  // Returns the value's slot after the edits. `place.like` is its current slot.
   Result<Slot> edited(Value value, const Place& place) {
     if (find(value, Edit::Type::Wrap) != nullptr) {
       return fail(ErrorCode::Refused, "the type of a list around it is not known");

@@ -1,5 +1,5 @@
-// Makes edits of a picture's tree in its graph, and writes that. Untouched records keep their
-// bytes.
+// Applies edits of a picture's tree to its graph, and writes the graph. Untouched records keep
+// their bytes.
 #pragma once
 
 #include <span>

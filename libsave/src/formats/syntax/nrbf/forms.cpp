@@ -40,7 +40,7 @@ std::optional<Contents> as_list(const Graph& graph, const Record& list) {
   return found.count <= graph.records[found.holder].length() ? std::optional(found) : std::nullopt;
 }
 
-// .NET reads the elements exactly if the capacity is not 0.
+// .NET reads the elements if and only if the capacity is not 0.
 std::optional<Contents> as_hashed(const Graph& graph, const Record& table, Form form,
                                   std::string_view capacity, std::string_view elements) {
   const Class& type = graph.classes[table.type];

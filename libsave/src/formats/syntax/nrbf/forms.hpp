@@ -1,5 +1,5 @@
-// What records are to a C# programmer: lists, dictionaries, sets, enums, and members by their
-// names.
+// Interprets records as a C# programmer sees them: lists, dictionaries, sets, enums and named
+// members.
 //
 // A collection that is not stored in the usual way is a plain object, so that nothing is hidden.
 #pragma once
@@ -17,7 +17,7 @@ namespace save::nrbf {
 
 enum class Form : std::uint8_t { String, Enum, Object, Array, Grid, List, Set, Dictionary };
 
-/// The places of the members of the collections.
+/// The indexes of the members that .NET's collections store.
 inline constexpr std::size_t kListSize = 1;
 inline constexpr std::size_t kComparer = 1;
 inline constexpr std::size_t kCapacity = 2;
@@ -35,9 +35,9 @@ std::span<const Slot> slots_of(const Graph& graph, const Contents& contents);
 /// The name of a dictionary's key, which is text, a primitive or an enum.
 std::string key_name(const Graph& graph, const Slot& key);
 
-/// A stored name with one more `$` if it starts with one, so that it is never taken for `$type`.
+/// Adds another `$` to a name that starts with one, so that it is never mistaken for `$type`.
 std::string escaped_name(std::string_view name);
-/// `name` in `Base+name` and in `<name>k__BackingField`. It is a part of `stored`.
+/// Returns the `name` part of `Base+name` or `<name>k__BackingField`, as a view into `stored`.
 std::string_view bare_name(std::string_view stored);
 /// The bare names of the members, or the stored ones where two would be the same.
 std::vector<std::string> shown_names(const Class& type);

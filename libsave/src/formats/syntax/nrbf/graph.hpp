@@ -1,7 +1,8 @@
 // The records of BinaryFormatter streams, as Microsoft's [MS-NRBF] defines them.
 //
-// A graph keeps the ids and the order of its records, so it is written as it was read. The names of
-// types are only ever text. Every view of text points into bytes that must outlive the graph.
+// A graph keeps the ids and the order of its records, so it is written as it was read. Type names
+// are treated as text, and are never loaded. Every string_view points into bytes that must outlive
+// the graph.
 #pragma once
 
 #include <cstddef>
@@ -40,7 +41,7 @@ enum class Tag : std::uint8_t {
   StringArray,
 };
 
-/// What a member or the items of an array are said to hold. Only a Primitive has no tag before it.
+/// The declared type of a member or of an array's items. Only a Primitive is stored without a tag.
 enum class Holds : std::uint8_t {
   Primitive,
   String,
@@ -57,7 +58,7 @@ using Index = std::uint32_t;
 struct Declared {
   Holds holds = Holds::Object;
   Type primitive = Type::None;
-  Index library = 0;  ///< Its place in the stream's list, from 1. The system's library is 0.
+  Index library = 0;  ///< Its 1-based index in the stream's list, or 0 for the system library.
   std::string_view name{};
 };
 
@@ -78,7 +79,7 @@ struct Slot {
   bool is_null() const { return primitive == Type::None && record == 0; }
 
   Type primitive = Type::None;
-  Tag null_tag = Tag::Null;  ///< Header for a null that continues a run.
+  Tag null_tag = Tag::Null;  ///< Tag::Header marks a null that continues a run.
   Index record = 0;
   Index libraries = 0;  ///< How many libraries the stream has named before it.
   std::string_view data{};
@@ -93,7 +94,7 @@ struct Record {
   std::size_t length() const { return is_bytes() ? data.size() : slots.size(); }
 
   Tag tag = Tag::Object;
-  bool is_inline = false;   ///< It stands at its first use, as strings and structs do.
+  bool is_inline = false;   ///< It is stored at its first use, as strings and structs are.
   std::uint8_t layout = 0;  ///< The byte that says whether an Array is jagged or rectangular.
   std::int32_t id = 0;
   Index stream = 0;
@@ -102,7 +103,8 @@ struct Record {
   Index libraries = 0;  ///< As in a slot.
   Declared item{};
   std::string_view data{};
-  std::string_view bounds{};  ///< The rank, lengths and lower bounds of an array that is no vector.
+  /// The rank, lengths and lower bounds of an array that is not a vector.
+  std::string_view bounds{};
   std::vector<Slot> slots{};
 };
 
@@ -117,7 +119,7 @@ struct Graph {
     return library == 0 ? std::string_view() : libraries[stream][library - 1].name;
   }
 
-  /// The first is not stored. Its slots are the roots of the streams.
+  /// The first record is not in the file. Its slots are the roots of the streams.
   std::deque<Record> records{Record{.tag = Tag::ObjectArray}};
   std::deque<Class> classes{};
   std::vector<std::vector<Library>> libraries{};  ///< For each stream.
@@ -129,7 +131,7 @@ bool starts_stream(std::string_view bytes);
 Result<Graph> read_graph(std::string_view bytes);
 /// Leaves out the records that no root leads to.
 Result<std::string> write_graph(const Graph& graph);
-/// The same text for two classes exactly if they have the same names and types.
+/// Returns a text that is equal for two classes if and only if they have the same names and types.
 std::string definition_of(const Graph& graph, const Class& type);
 /// For each record, whether a root leads to it.
 std::vector<bool> reachable(const Graph& graph);

@@ -228,7 +228,7 @@ Result<Slot> Maker::modelled(Value json, const Place& place, Index model) {
     }
     return form == Form::Object ? object(json, model) : dictionary(json, model);
   }
-  // Bytes are one value, which is changed where it is.
+  // A byte array is a single value in the tree, so its record is changed in place.
   const bool is_own = place.is_own && old_.graph.records[old_.contents[model].holder].is_bytes() &&
                       model == place.like.record && !old_.is_shared[model];
   return sequence(json, is_own ? model : draft_.add_empty(model), form, item_place(model), model);

@@ -1,4 +1,5 @@
-// Makes records from JSON. A value gets the type of its place, and is refused if it does not fit.
+// Makes records from JSON. A value gets the type of its destination, and is refused if that type
+// cannot hold it.
 //
 // No class is invented: a new object, enum or collection is modelled on one that the stream has.
 #pragma once
@@ -19,17 +20,18 @@ struct Place {
   Declared declared{};
   Slot like{};             ///< A value of the picture whose type it keeps, or null.
   bool is_own = false;     ///< `like` is the value that stands there now.
-  bool is_member = false;  ///< Of an object, which can declare it anew.
+  bool is_member = false;  ///< It is a member of an object, so its declared type can change.
 };
 
 class Maker {
  public:
-  /// With `may_share`, a string that an edit has split off may join an equal one again.
+  /// With `may_share`, a string that an earlier edit unshared may share the record of an equal
+  /// string again.
   Maker(Draft& draft, bool may_share) : draft_(draft), old_(draft.old), may_share_(may_share) {}
 
   Result<Slot> make(Value json, const Place& place);
   Result<Slot> reference(std::string_view id, const Place& place);
-  /// Whether a value of a picture can go there with the type that it has.
+  /// Whether a value of a picture can go to `place` with its current type.
   bool admits(const Place& place, const Picture& from, const Slot& slot);
 
   /// The place of a new item of one of the picture's collections, or of a dictionary's value.
@@ -38,9 +40,10 @@ class Maker {
   Result<Index> set_items(Index collection, Index model, std::vector<Slot> items);
   Result<Slot> key(Index dictionary, std::string_view name);
   Slot pair(Index dictionary, const Slot& key, const Slot& value);
-  /// How other objects of the class store a member of this name, or else a field of any type.
+  /// Returns the member of this name as other objects of the class declare it, or else a new member
+  /// that holds any type.
   Result<Member> member(const Class& type, std::string_view name);
-  /// The stored form of a name that is shown so.
+  /// Converts a name as the tree shows it to the name that is stored.
   Result<std::string_view> stored_name(std::string_view shown);
 
  private:

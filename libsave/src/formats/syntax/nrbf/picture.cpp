@@ -35,7 +35,8 @@ constexpr Convention kSharedObjects{.serializer = "BinaryFormatter",
                                     .find_references = find_shared_objects};
 constexpr std::array kOwnConventions{&kSharedObjects};
 
-// The tree does not name an enum, so an op that states this type is refused until someone does.
+// The tree does not record an enum's type name, so an op that states this type is refused until the
+// user fills in the name.
 std::string type_to_state(Value value) {
   const std::string_view type = kTypeNames.at(value.node().type);
   const bool is_inferred =
@@ -52,15 +53,15 @@ constexpr ValueRules kValueRules{.steps_get_stored_bytes = true,
 constexpr std::size_t kMostGrowth = 32;
 constexpr std::size_t kSpareText = std::size_t{64} << 20U;
 
-class Painter {
+class PictureBuilder {
  public:
-  explicit Painter(Picture& picture)
+  explicit PictureBuilder(Picture& picture)
       : picture_(picture),
         graph_(picture.graph),
         out_(kValueRules, kOwnConventions),
         homes_(graph_.records.size()) {}
 
-  Result<void> paint() {
+  Result<void> build() {
     find_homes();
     if (graph_.roots().size() == 1) {
       SAVE_CHECK(add({graph_.roots().data()}));
@@ -296,7 +297,7 @@ Result<PicturePtr> read_picture(const Bytes& bytes) {
     picture->names.push_back(
         {short_name(type.name), shown_names(type), definition_of(picture->graph, type).size()});
   }
-  SAVE_CHECK(Painter(*picture).paint());
+  SAVE_CHECK(PictureBuilder(*picture).build());
   return PicturePtr(picture);
 }
 

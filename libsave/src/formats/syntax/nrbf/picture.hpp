@@ -1,11 +1,13 @@
-// A graph, and the tree in which paths, steps and the diff see it.
+// A Picture is a graph of records together with the tree that presents it to paths, steps and the
+// diff.
 //
-// An object has its class as `$type`. One that is used in several places stands at the place
-// nearest to the top, with an `$id`, and the others are `{"$ref": ID}`.
+// An object's class is shown as `$type`. An object that is used in several places is shown in full
+// at the place nearest to the root, with an `$id`. The other places show `{"$ref": ID}`.
 //
-// A value's records lie all over a stream, so Tree::stored is not the stream. It has each value's
-// type in place of each byte of its data. Two equal values thus have the same stored bytes exactly
-// if they have the same types, and the address of those bytes says which value they are of.
+// A value's records are scattered over the stream, so Tree::stored cannot be the stream. It is a
+// synthetic buffer with one type code for each byte of a value's data. Two equal values therefore
+// have the same stored bytes only if they have the same types, and the address of those bytes
+// identifies the value.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +25,7 @@ struct Picture {
   struct Source {
     const Slot* slot = nullptr;
     const Member* member = nullptr;
-    const Class* owner = nullptr;  ///< Of the member.
+    const Class* owner = nullptr;  ///< The class that declares the member.
   };
   struct ClassNames {
     std::string name;

@@ -49,14 +49,15 @@ inline std::string_view name_of(Type type) {
 inline bool is_primitive(Type type) {
   return type <= Type::UInt64 && !name_of(type).empty();
 }
-/// The primitive that is called so in C# or in .NET, as `int` or `System.Int32`, or else None.
+/// Finds a primitive by its C# or .NET name, such as `int` or `System.Int32`. Returns None for any
+/// other name.
 Type primitive_named(std::string_view name);
 
 /// 0 for a char and a decimal, whose sizes vary.
 std::size_t width_of(Type type);
 /// Whether .NET could have written `data`, which has the right size.
 bool is_valid(Type type, std::string_view data);
-/// `data` is valid. That of a decimal is its text, without the length.
+/// `data` must be valid. For a decimal, it is the text without its length.
 std::string primitive_json(Type type, std::string_view data);
 /// Refuses a value that the type would round or cannot hold.
 Result<std::string> primitive_data(Type type, Value json);

@@ -6,6 +6,7 @@
 #include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "formats/damage/offset.hpp"
 #include "formats/syntax/nrbf/graph.hpp"
 
 namespace save::nrbf {
@@ -52,8 +53,7 @@ class GraphReader {
 
   void fault(std::size_t offset, std::string_view problem, ErrorCode code = ErrorCode::Damaged) {
     if (!error_) {
-      error_ = fail(code, "offset {}: {}", offset, problem);
-      error_->position = Position{offset, 0, 0};
+      error_ = damage_at_offset(offset, problem, code);
     }
   }
 
@@ -311,7 +311,7 @@ class GraphReader {
   std::size_t slots_left_;
   Graph graph_;
   std::optional<Error> error_;
-  // These are of the current stream.
+  // These are reset for each stream.
   std::map<std::int32_t, Index> library_ids_;
   std::map<std::int32_t, Index> class_ids_;
   std::map<std::int32_t, Index> record_ids_;

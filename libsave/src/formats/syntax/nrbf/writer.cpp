@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -192,7 +191,7 @@ class GraphWriter {
   const Graph& graph_;
   std::string out_;
   std::size_t stream_ = 0;
-  std::size_t named_ = 0;  // Libraries of this stream.
+  std::size_t named_ = 0;  // How many libraries of this stream have been written.
   std::vector<bool> is_written_;
   std::vector<std::optional<std::int32_t>> described_by_;
 };

@@ -49,7 +49,7 @@ class AndroidFile final : public XmlFile {
       unread += name == nullptr ? key : "";
       has_encoded_ = has_encoded_ || key == "__UNITY_PLAYERPREFS_VERSION__";
       Entry entry{key, setting_of(key, element)};
-      // Unity reads a%20b as "a b", but any other program takes it as it stands.
+      // Unity reads a%20b as "a b", but any other program reads it literally.
       const auto is_plain = [](const std::string& text) {
         return android_form_of(text) == AndroidForm::Plain;
       };

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/utf16.hpp"
+#include "formats/syntax/big_endian.hpp"
 #include "formats/syntax/prefs/flavours.hpp"
 #include "formats/syntax/prefs/plist_objects.hpp"
 #include "tree/value/tree.hpp"
@@ -231,7 +232,7 @@ class BinaryPlist final : public File {
   }
 
   PlistObjects plist_;
-  std::size_t dictionaries_ = 0;  // How many the current entry has had so far.
+  std::size_t dictionaries_ = 0;  // The number of dictionaries seen in the current entry.
   std::size_t room_ = 0;          // How many more bytes of objects may be expanded.
 };
 

@@ -49,7 +49,8 @@ std::vector<std::string> differing_registry_keys(const File& a, const File& b) {
   return names;
 }
 
-// For each key in the view, with its section's place there and its type: how the file stores it.
+// Maps the section's index in the view, the key and its type to a description of how the file
+// stores that key.
 using StoredForms = std::map<std::tuple<std::ptrdiff_t, std::string, Type>, std::string>;
 
 StoredForms stored_forms(const File& file, bool with_registry_types) {

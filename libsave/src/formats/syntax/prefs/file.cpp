@@ -60,8 +60,8 @@ std::string_view describe(Type type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
-// One platform writes the float 0.8 as 0.8, another as 0.800000012, a third as a double. Digits
-// that are no rounding of a float are kept.
+// One platform writes the float 0.8 as 0.8, another as 0.800000012, a third as a double. All become
+// 0.8. A number that is not a rounded 32-bit float is kept as a double.
 std::optional<Setting> float_setting(std::string_view text) {
   const auto bits = float_bits(text, 8);
   if (!bits) {

@@ -32,7 +32,8 @@ struct Setting {
   std::string value{};  ///< Text as it is; anything else as JSON.
 };
 
-/// A float from its text, spelled the same on every platform. None if it is no number.
+/// Parses a float, and gives it the same spelling for every platform. Returns nothing if the text
+/// is not a number.
 std::optional<Setting> float_setting(std::string_view text);
 Setting float_setting(double number);
 /// A Float's value as the game holds it.
@@ -56,7 +57,7 @@ struct Section {
   std::string details{};  ///< Wine's lines about the key itself, such as its class.
 };
 
-/// The same for each spelling of one section's name: in any case, with or without the user's hive.
+/// Normalises a section's name, by ignoring case and any HKEY_CURRENT_USER prefix.
 std::string section_key(std::string_view name);
 
 struct Change {
@@ -80,8 +81,8 @@ class File {
   /// A file with no keys.
   static FilePtr blank(Flavour flavour);
 
-  /// The file after the changes, no two of which may concern one entry. The result is parsed
-  /// again, and refused unless it holds exactly the expected entries.
+  /// Returns the file after the changes, of which at most one may concern each entry. The result is
+  /// parsed again, and refused unless it holds exactly the expected entries.
   Result<FilePtr> changed(std::span<const Change> changes) const;
   /// The registry with one more key, as its last section.
   virtual Result<FilePtr> with_section(const std::string& name) const;
@@ -93,7 +94,7 @@ class File {
   std::vector<Section> sections;
   std::vector<Entry> entries;
   std::vector<Finding> findings;
-  /// What the file says of itself, such as the version of its layout.
+  /// The file's own metadata, such as the version of its layout.
   std::string header;
   /// Content that the flavour has no place for, and that no entry shows. Usually empty.
   std::string unread;

@@ -7,6 +7,7 @@
 
 #include "base/binary.hpp"
 #include "base/error.hpp"
+#include "formats/syntax/big_endian.hpp"
 
 namespace save::prefs {
 namespace {
@@ -86,21 +87,6 @@ std::optional<PlistObject> take_plist_object(ByteReader& in, std::size_t referen
 
 }  // namespace
 
-std::uint64_t from_big_endian(std::string_view bytes) {
-  std::uint64_t number = 0;
-  for (const char byte : bytes) {
-    number = number << 8U | static_cast<unsigned char>(byte);
-  }
-  return number;
-}
-
-std::string to_big_endian(std::uint64_t number, std::size_t size) {
-  std::string bytes;
-  append_number(bytes, number, size);
-  std::ranges::reverse(bytes);
-  return bytes;
-}
-
 // Only an integer of 8 bytes or more has a sign.
 PlistObject plist_integer(std::int64_t number) {
   const auto bits = static_cast<std::uint64_t>(number);
@@ -169,7 +155,8 @@ Result<PlistObjects> PlistObjects::read(std::string_view bytes) {
 }
 
 std::string PlistObjects::write() const {
-  std::map<std::size_t, std::size_t> numbers;  // From the index of each object in use.
+  // The new number of each reachable object, by its index.
+  std::map<std::size_t, std::size_t> numbers;
   for (std::vector<std::size_t> waiting{top}; !waiting.empty();) {
     const std::size_t index = waiting.back();
     waiting.pop_back();

@@ -33,7 +33,7 @@ struct PlistObject {
 
   std::string head{};  ///< The first byte, and any length after it. Empty for an unused object.
   std::string body{};
-  std::vector<std::size_t> children{};  ///< Of a dictionary: its keys, and then its values.
+  std::vector<std::size_t> children{};  ///< For a dictionary: its keys, and then its values.
 };
 
 struct PlistObjects {
@@ -51,8 +51,5 @@ struct PlistObjects {
 /// The head of an object that has this many bytes, characters, items or pairs.
 std::string plist_head(PlistObject::Type type, std::size_t count);
 PlistObject plist_integer(std::int64_t number);
-
-std::uint64_t from_big_endian(std::string_view bytes);
-std::string to_big_endian(std::uint64_t number, std::size_t size);
 
 }  // namespace save::prefs

@@ -1,4 +1,4 @@
-// One key of the registry, between its values and the file that regedit exports for it.
+// Converts between the values of one registry key and the file that regedit exports for it.
 #pragma once
 
 #include <span>

@@ -197,7 +197,7 @@ std::string registry_escaped(std::string_view text, bool wine, std::string_view 
   return out;
 }
 
-// Whether the hash takes bytes above 127 as negative is not known, so either is accepted.
+// It is not known whether Unity hashes bytes as signed or unsigned, so either is accepted.
 std::optional<std::string> key_in_name(const std::string& name) {
   const std::size_t split = name.rfind("_h");
   if (split == std::string::npos) {
@@ -232,7 +232,7 @@ std::optional<Setting> take_value(std::string_view& text, bool wine, bool named_
 
 std::optional<os::RegistryValue> stored_value(std::string name, std::string_view text, bool wine) {
   const std::string line =
-      std::string(text) + '\n';  // Without its end, an empty list is cut short.
+      std::string(text) + '\n';  // Without a line end, an empty byte list counts as truncated.
   text = line;
   std::optional<Spelled> value = take_spelled(text, wine);
   if (!value || (value->is_text && !is_utf8(value->content))) {

@@ -11,8 +11,9 @@
 
 namespace save::prefs {
 
-/// Takes from the front of `text` all up to an unescaped `close`, and that too. None if there is no
-/// such character. Wine has the escapes of C; regedit only \\ and \".
+/// Consumes `text` up to and including an unescaped `close`, and returns the unescaped part before
+/// it. Returns nothing if there is no such character. Wine has the escapes of C; regedit has only
+/// \\ and \".
 std::optional<std::string> take_escaped(std::string_view& text, char close, bool wine);
 /// Escapes text for use between quotes, or in a Wine file between brackets.
 std::string registry_escaped(std::string_view text, bool wine, std::string_view special = "\"");

@@ -22,21 +22,6 @@ std::string_view space_before(std::string_view source, std::string_view part) {
 
 }  // namespace
 
-Setting tagged(std::string_view type, std::string_view text) {
-  return {Type::Other, '{' + quote(type) + ':' + quote(text) + '}'};
-}
-
-std::string json_of(const Setting& setting) {
-  return setting.type == Type::Text ? quote(setting.value) : setting.value;
-}
-
-void append_json(std::string& container, std::optional<std::string_view> name,
-                 std::string_view json) {
-  container += container.size() > 1 ? "," : "";
-  container += name ? quote(*name) + ':' : "";
-  container += json;
-}
-
 Result<std::string> TextFile::written(std::span<const Change> changes) const {
   std::vector<Splice> splices;
   const auto replace = [&](const Spot& spot, const std::string& text) {

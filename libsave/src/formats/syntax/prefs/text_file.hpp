@@ -11,8 +11,8 @@
 
 namespace save::prefs {
 
-/// A stretch of the text that can be replaced. What takes its place goes between `before` and
-/// `after`, which open up an empty element.
+/// A span of the text that can be replaced. The replacement is written between `before` and
+/// `after`, which turn a self-closing element into a pair of tags.
 struct Spot {
   std::string_view text;
   std::string before{};
@@ -38,7 +38,7 @@ class TextFile : public File {
   virtual Result<std::string> value_text(const Setting& setting, const EntrySpots* old) const = 0;
   virtual std::string entry_text(const std::string& name, const std::string& value, Type type,
                                  const std::string& lead) const = 0;
-  /// From `text`, which the spots lie in, to the file's bytes.
+  /// Converts an edited copy of `text_` to the file's encoding.
   virtual std::string encoded(std::string edited) const { return edited; }
 
   Bytes text_;
@@ -54,9 +54,9 @@ class XmlFile : public TextFile {
  protected:
   /// Returns the root element.
   Result<XmlElement> open(Bytes source, Flavour kind, Doctype doctype = Doctype::Refuse);
-  /// `indent` is for a first child.
+  /// Sets the element to which new entries are added. `indent` is used if it has no children yet.
   void set_parent(const XmlElement& parent, std::string_view indent);
-  /// An entry that goes from the start of `first` to the end of `last`.
+  /// Adds an entry that spans from the start of `first` to the end of `last`.
   void add(Entry entry, const XmlElement& first, const XmlElement& last, Spot name, Spot value);
   /// Reports a value that does not match its declared type, and keeps it as it is.
   Setting unreadable(const std::string& key, const XmlElement& element, std::string_view why);
@@ -72,7 +72,7 @@ class XmlFile : public TextFile {
   static std::optional<std::string> text_in(const XmlElement& element);
   /// Empty if there is no such attribute.
   static std::string attribute_of(const XmlElement& element, std::string_view name);
-  /// Of an int or a float.
+  /// Parses an int or a float.
   static std::optional<Setting> number_from(Type type, const std::optional<std::string>& text);
 };
 

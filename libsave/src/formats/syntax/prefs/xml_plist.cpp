@@ -1,4 +1,4 @@
-// Property lists in XML. libplist would write the whole file anew, and reads a bad number as 0, so
+// Property lists in XML. libplist would rewrite the whole file, and reads a bad number as 0, so
 // these are spliced like any other XML.
 #include <utility>
 
@@ -118,7 +118,7 @@ class XmlPlist final : public XmlFile {
                        value);
   }
 
-  std::size_t dictionaries_ = 0;  // How many the current entry has had so far.
+  std::size_t dictionaries_ = 0;  // The number of dictionaries seen in the current entry.
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ bool is_literal(std::string_view word) {
   return std::ranges::count(kWords, word) > 0;
 }
 
-// Whether a header is more than a JSON list of one word, sound or mistyped, such as [tru].
+// Whether a header cannot be a one-item JSON list, either valid or mistyped, such as [tru].
 bool is_unlike_json(std::string_view header) {
   constexpr std::array<std::string_view, 6> kWords{"true", "false", "null",
                                                    "inf",  "nan",   "infinity"};
@@ -46,7 +46,7 @@ bool is_godot_value(std::string_view value) {
 
 class Survey {
  public:
-  // False once the text is known to be something else.
+  // Returns false once the text is known to be neither INI nor Godot's.
   bool add(std::string_view line) {
     if (line.empty()) {
       follows_blank_ = true;
@@ -85,7 +85,7 @@ class Survey {
         (words_ < 2 || 3 * words_ < keys_ + godot_values_)) {
       return Flavour::Godot;
     }
-    // A cut leaves one odd line at the end.
+    // Truncation leaves one malformed line at the end, which is not counted.
     const std::size_t odd = others_ - (ends_oddly_ && others_ > 0 ? 1 : 0);
     const bool is_ini = headers_ > 0 ? 4 * odd <= keys_ : odd == 0 && has_two_keys_;
     return is_ini ? Flavour::Ini : Flavour::None;
@@ -147,8 +147,8 @@ Flavour flavour_of(std::string_view text) {
   }
   text = without_bom(text);
   const std::string_view head = trimmed(text).substr(0, kLongestName + 2);
-  // Most other files end here, before a line of any length is searched. A lone header with no line
-  // end is more likely a damaged JSON list.
+  // Most other files are rejected here, before a possibly huge line is searched. A lone header with
+  // no line end is more likely a damaged JSON list.
   if (!holds_any_of(head, "=];#") ||
       (text.starts_with('[') && text == head && !holds_any_of(head, "\n")) ||
       holds_any_of(head.substr(0, 1), "{<") || head.starts_with("[{") || head.starts_with("[[") ||

@@ -1,4 +1,4 @@
-// Tells INI from Godot's text formats, and both from other text.
+// Distinguishes INI from Godot's text formats, and both from other text.
 //
 // Many files are valid in both grammars, so the choice rests on what every save of one game shares:
 // Godot puts a blank line after a header, and GameMaker and Unreal do not. Whether the text parses

@@ -18,7 +18,7 @@ enum class Form : std::uint8_t {
   Section,   ///< A header and lines.
   Sections,  ///< A list of sections that have one tag.
   Commas,    ///< Any number of children, with commas between them.
-  Fixed,     ///< Children that can change, but cannot come, go or be renamed.
+  Fixed,     ///< Children whose values can change, but that cannot be added, removed or renamed.
 };
 
 /// Offsets into the text. A section whose header holds only its name begins at the header's `]`.

@@ -125,7 +125,8 @@ class HiddenDifferences {
     }
   }
 
-  // The order of resources is no difference, so those with the same keys are compared.
+  // The order of resources does not matter, so they are sorted to pair those that have the same
+  // keys.
   static void sort_by_content(std::vector<Value>& sections) {
     std::map<std::vector<std::string>, std::vector<Value>> by_keys;
     for (const Value section : std::exchange(sections, {})) {

@@ -22,14 +22,14 @@ struct Arrival {
   std::string_view stored{};
 };
 
-// What happens to one node.
+// The edits that apply to one node.
 struct Fate {
   Arrival next{};
   const std::string* new_name = nullptr;
   bool is_removed = false;
   bool is_wrapped = false;
   bool is_retyped = false;
-  bool is_part = false;  // Of a larger replacement, so it takes another type if it must.
+  bool is_part = false;  // It is part of a larger replacement, so its type may change.
   std::vector<Arrival> before{};
   std::vector<Arrival> last{};
 };
@@ -94,8 +94,8 @@ class TextWriter {
     return text ? std::move(text) : refusal(at, text.error().message);
   }
 
-  // A list or object that takes the place of another changes it child by child, so that the types,
-  // comments and layout of the old one stay. False if the old one has a fixed shape that differs.
+  // Replaces a list or object child by child, so that the types, comments and layout of the old one
+  // stay. Returns false if the old one has a fixed shape that `next` does not match.
   bool spread(Value old, Value next) {
     const std::vector<Value> olds = old.children();
     const std::vector<Value> nexts = next.children();
@@ -228,7 +228,8 @@ class TextWriter {
     return form == Form::Commas ? reshape_commas(container) : reshape_lines(container);
   }
 
-  // The text between two offsets if it is only `mark` and white space, and otherwise `usual`.
+  // Returns the text between two offsets if it differs from `usual` only in white space, and
+  // otherwise `usual`.
   std::string_view gap(std::size_t begin, std::size_t end, std::string_view usual) const {
     const std::string_view found = outline_.text(begin, end);
     return trimmed(found) == trimmed(usual) ? found : usual;
@@ -291,7 +292,8 @@ class TextWriter {
     return lines.ends_with('\n') ? std::move(lines) : lines + newline_;
   }
 
-  // `lines` end with a line break. A last line that has none keeps it that way.
+  // Inserts `lines`, which end with a line break. A file that has no final line break still has
+  // none afterwards.
   void put_lines(std::size_t at, std::string lines) {
     if (at == text_.size() && !without_bom(text_).empty() && !text_.ends_with('\n')) {
       lines = newline_ + lines.substr(0, lines.size() - (lines.ends_with("\r\n") ? 2 : 1));
@@ -299,7 +301,8 @@ class TextWriter {
     put(at, at, std::move(lines));
   }
 
-  // A key takes its line with it if it is alone there, and a section the blank lines before it.
+  // Removes a key, with its line if it is alone there, or a section, with the blank lines before
+  // it. Nothing before the offset `floor` is removed.
   void remove_lines(Value child, std::size_t floor) {
     const Place& at = outline_[child];
     const std::string_view blank = is_inline(child) ? " \t" : " \t\r\n";

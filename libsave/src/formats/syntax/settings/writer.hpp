@@ -1,5 +1,5 @@
-// Turns edits of an outline into splices. It lays out lines, sections and commas, and a syntax
-// supplies the spelling of single things.
+// Turns edits of an outline into splices. It lays out lines, sections and commas, and each syntax
+// supplies a Speller for names and values.
 #pragma once
 
 #include <span>
@@ -22,8 +22,9 @@ class Speller {
 
   /// The JSON value `next` in the type and style of `old`, which is a child of `parent`.
   virtual Result<std::string> replacement(Value next, Value old, Value parent) const = 0;
-  /// A new child of `parent`, which is nothing for a new section. `stored` is its text if it comes
-  /// from the same save, and `neighbour` is a value whose style it may follow, or nothing.
+  /// Spells a new child of `parent`, which is an empty Value inside a new section. `stored` is the
+  /// child's text if it comes from the same save. `neighbour`, if set, is a value whose style it
+  /// may follow.
   virtual Result<std::string> new_child(Value next, std::string_view stored, Value parent,
                                         Value neighbour) const = 0;
   /// A member's name. `like` is the member itself, a neighbour, or nothing.

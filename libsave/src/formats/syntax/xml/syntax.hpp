@@ -1,4 +1,4 @@
-// XML as a row of the table.
+// The entry for XML in the table of syntaxes.
 #pragma once
 
 #include "formats/format.hpp"

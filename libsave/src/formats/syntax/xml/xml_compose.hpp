@@ -10,7 +10,7 @@
 
 namespace save {
 
-/// Text, a number or a boolean.
+/// Encodes text, a number or a boolean.
 Result<std::string> compose_text(Value value, XmlPlace place);
 
 /// One element, or for a list one for each item, with `separator` between them.

@@ -1,4 +1,4 @@
-// How to find the sound parts of damaged XML.
+// Finds the intact parts of damaged XML.
 #pragma once
 
 #include "formats/damage/text_grammar.hpp"

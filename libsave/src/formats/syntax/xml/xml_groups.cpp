@@ -78,8 +78,8 @@ std::string XmlGrouper::order_of(std::string_view name, bool is_mixed, bool is_r
   return matters ? order.append(remark.value_or("")) : std::string();
 }
 
-// Writes the children anew from the last to the first, group by group. If they are in that order
-// already, each only moves towards the end, and so they need no copy.
+// Rewrites the children from the last to the first, group by group. If they are already in group
+// order, each only moves towards the end, so no temporary copy is needed.
 void XmlGrouper::rearrange(NodeId first, bool drops_some) {
   auto& nodes = tree_.nodes;
   std::vector<std::size_t> sorted(children_.size());

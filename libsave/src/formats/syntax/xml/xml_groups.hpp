@@ -41,7 +41,7 @@ class XmlGrouper {
   std::vector<std::size_t> group_of_;  // For each child.
   std::vector<Group> groups_;
   std::unordered_map<std::string_view, std::size_t>
-      by_name_;  // Only the later ones of many groups.
+      by_name_;  // Holds only the groups beyond those that are searched linearly.
 };
 
 }  // namespace save

@@ -9,8 +9,8 @@
 namespace save {
 namespace {
 
-// Nothing if the order of the parent's children is recorded, since that would name each skipped
-// one.
+// Returns the member of `parent` to borrow from. There is none if `parent` has an "#order", since
+// that would have to name each skipped element.
 Value member_to_lend(Value parent, std::string_view name) {
   constexpr std::size_t kMostMembers = 256;
   Value found;
@@ -89,7 +89,8 @@ std::string_view XmlLoans::lend(Value first, Value last, std::uint32_t shift) {
 }
 
 bool XmlLoans::finish() {
-  // Blank text is kept or dropped by what the elements above it say.
+  // Whether blank text is kept can depend on an ancestor's xml:space, which may differ in the
+  // lender.
   if (tree_.decoded.find("@xml:space") != std::string::npos) {
     return false;
   }
@@ -104,7 +105,8 @@ bool XmlLoans::finish() {
     ids.push_back(ids.back() + (loan == nullptr ? 1 : loan->lender_end - loan->lender_first));
   }
   tree_.nodes.resize(ids.back());
-  std::vector<std::pair<NodeId, bool>> above;  // And whether a list in it has borrowed.
+  // Each ancestor, and whether a list in it borrows nodes.
+  std::vector<std::pair<NodeId, bool>> above;
   for (NodeId old = 0; old < built.size(); ++old) {
     while (!above.empty() && tree_.nodes[above.back().first].next <= ids[old]) {
       above.pop_back();

@@ -1,8 +1,9 @@
-// Lets the reader of XML skip repeated elements whose bytes are equal in XML that has been read
-// already. They are sound because the other text is, and their nodes are borrowed from its tree.
+// Lets the XML reader skip repeated elements whose bytes also occur in a document that was already
+// read, called the lender. They are known to be well formed, and their nodes are borrowed from the
+// lender's tree.
 //
-// While the tree is built, each skipped stretch is one empty element with the flag kBorrows. At the
-// end those are replaced by as many ids as they stand for.
+// While the tree is built, each skipped stretch is one empty stand-in element with the flag
+// kBorrows. At the end, each stand-in is replaced by as many node ids as its stretch needs.
 #pragma once
 
 #include <cstddef>
@@ -19,8 +20,8 @@ namespace save {
 
 class XmlLoans {
  public:
-  /// Two elements or more. There is a stand-in for the first and one for the others, so that they
-  /// become a list.
+  /// A run of two or more skipped elements. There is a stand-in for the first and one for the
+  /// others, so that they become a list.
   struct Stretch {
     std::string_view first;
     std::string_view others;
@@ -33,7 +34,8 @@ class XmlLoans {
   std::optional<Stretch> find(std::string_view rest, std::string_view name);
   void open() { open_.push_back({next_twin_}); }
   void close() { open_.pop_back(); }
-  /// False if the skipped elements mean something else here than in the lender.
+  /// Replaces the stand-ins. Returns false if the skipped elements would be read differently here
+  /// than in the lender.
   bool finish();
 
  private:

@@ -1,4 +1,4 @@
-// The one pass over XML. It checks that the text is well formed, and reports what it meets to a
+// The single pass over XML. It checks that the text is well formed, and reports each part to a
 // handler, as spans of the source. Nothing is converted, and a DTD is refused.
 //
 // A handler has these functions:
@@ -168,12 +168,13 @@ class XmlScanner {
         at_ = at;
         return kinds;
       }
-      // Once a text is known not to be blank, ordinary bytes tell nothing more about it.
+      // Once a text is known not to be blank, ordinary bytes cannot change `kinds`, so they are
+      // skipped.
       at += (kinds & XmlRun::kNotSpace) != 0 ? text_run({at, end_}, R"(<&"'\)") : 0;
     }
   }
 
-  // Up to the next tag, or the end.
+  // Reads up to the next tag, or to the end.
   bool read_text(XmlRun& run) {
     const char* begin = at_;
     std::uint8_t kinds = skip_to('<');

@@ -18,7 +18,7 @@ constexpr std::string_view kCData = "<![CDATA[";
 constexpr std::array<std::pair<std::string_view, char>, 5> kEntities{
     {{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}}};
 
-// What stands between & and ;. Any code point is taken, since some games write &#0;.
+// Decodes the name between & and ;. Any code point is accepted, since some games write &#0;.
 std::optional<char32_t> referenced(std::string_view name) {
   if (name.starts_with('#')) {
     const bool hex = name.starts_with("#x");
@@ -78,7 +78,7 @@ Result<std::string> decode_xml(std::string_view source, XmlPlace place,
     return std::string(source);
   }
   std::string text;
-  std::size_t cdata_end = 0;  // Of the text in the section that `at` is in.
+  std::size_t cdata_end = 0;  // Where the text of the current CDATA section ends.
   for (std::size_t at = 0; at < source.size();) {
     const std::size_t start = at;
     const std::string_view rest = source.substr(at);

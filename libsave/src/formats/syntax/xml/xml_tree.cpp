@@ -113,8 +113,8 @@ class XmlTreeBuilder {
     }
   }
 
-  // White space with a line break is how elements were laid out. Without one it is text, but only
-  // if the element has other text too, which is not known until it ends.
+  // White space with a line break is only indentation. Without one it is text, but only if the
+  // element has other text too, which is not known until the element ends.
   void gap(const XmlRun& run) {
     Element& element = current();
     element.has_children = true;
@@ -146,7 +146,8 @@ class XmlTreeBuilder {
 
  private:
   struct Element {
-    // Two names that set the same two bits may be equal, which is then left to the grouper.
+    // `names` is a Bloom filter. If a name may have been seen before, the grouper checks it
+    // exactly.
     void note_name(std::string_view name) {
       const auto byte = [&](std::size_t at) {
         return std::size_t{static_cast<unsigned char>(name[at])};
@@ -161,7 +162,7 @@ class XmlTreeBuilder {
     }
 
     NodeId node = 0;
-    NodeId content = 0;  // Its first member that is no attribute.
+    NodeId content = 0;  // Its first member that is not an attribute.
     std::size_t height = 0;
     bool preserves = false;  // By its own xml:space, or by an ancestor's.
     bool says_preserve = false;
@@ -284,7 +285,7 @@ class XmlTreeBuilder {
   // An element with neither attributes nor children.
   void close_single(const XmlRun& run, std::size_t end) {
     Node& node = tree_.nodes.back();
-    if (run.source.data() == nullptr) {  // Its text is the nothing between '/' and '>'.
+    if (run.source.data() == nullptr) {  // Its text is the empty span between '/' and '>'.
       set_value(node, {source_.substr(end - 1, 0), 0}, XmlPlace::Content);
     } else if (run.source.empty() || is_leaf_text(run)) {
       set_value(node, run, XmlPlace::Content);

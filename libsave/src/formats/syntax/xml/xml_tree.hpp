@@ -31,7 +31,8 @@ inline XmlType xml_type(Value value) {
 struct XmlOrderRules {
   /// Whether the loader finds this child of the root element wherever it stands.
   bool (*ignores_place_of)(std::string_view root, Value child);
-  /// If "#order" must be shown for an element with these children, what to add to it.
+  /// Returns a note to append to "#order" if that must be shown for an element with these children.
+  /// The note may be empty.
   std::optional<std::string_view> (*remark_on)(std::string_view name,
                                                std::span<const Value> children);
 };
@@ -60,7 +61,8 @@ struct XmlTags {
 
 /// Where the text of a single value lies in the source, not decoded.
 std::string_view xml_text_span(Value single);
-/// For a decoded value whose text lies `shift` bytes later than it did. The sum wraps around.
+/// Moves the recorded source span of a decoded value by `shift` bytes. The sum wraps around, so it
+/// can also move backwards.
 void move_xml_text_span(Tree& tree, const Node& single, std::uint32_t shift);
 
 }  // namespace save

@@ -23,8 +23,8 @@ class XmlView final : public View {
   std::string spelled(Value value) const override;
   std::optional<std::string_view> stored_form(Value value) const override;
   Result<std::vector<Splice>> splices(std::span<const Edit> edits) const override;
-  /// This checks the text, but builds its tree only when that is first asked for. The result of a
-  /// last edit is often only written.
+  /// This checks the text, but builds its tree only on first use. The result of the last edit is
+  /// often written without being read.
   Result<ViewPtr> reread(Bytes stored) const override;
   ViewPtr read_similar(const ViewPtr& self, const Bytes& stored) const override;
 

@@ -174,7 +174,7 @@ class XmlWriter {
     return {span, XmlPlace::Content};
   }
 
-  // Without its "@".
+  // Returns the attribute's name in the source, which has no "@".
   std::string_view name_of_attribute(Value attribute) const {
     const std::size_t size = attribute.name().size() - 1;
     const std::size_t last =
@@ -182,7 +182,7 @@ class XmlWriter {
     return source_.substr(last + 1 - size, size);
   }
 
-  // Opens a self-closing tag where it must.
+  // Turns a self-closing tag into a pair of tags if necessary.
   void append_content(const XmlTags& element, const std::string& content) {
     if (!element.is_self_closing()) {
       put(end_of(element.content), content);
@@ -242,7 +242,8 @@ class XmlWriter {
     return {};
   }
 
-  // The splices are in the tree's string literal, and go out through both kinds of escape.
+  // The edit's splices refer to the tree's JSON string literal, so their offsets and text are
+  // converted from JSON escapes to XML escapes.
   Result<void> patch(const Edit& edit) {
     const TextSpan where = text_span(edit.target);
     const std::string literal = edit.target.copy_json();
