@@ -92,7 +92,7 @@ class Island {
     keeper.weather_seed = keeper.weather_seed * 6364136223846793005U + 1;
     player_ = {.scene_id = "island", .capture_reason = "dawn", .vitals = {{"rest", {6, 10}}}};
     panels_.panels.try_emplace("logbook", save::PanelPlacement{40, 40, 320, 240});
-    // The night goes on while this is written.
+    // The game keeps running while the autosave is written in the background.
     const save::BackgroundSave dusk = saves_.autosave();
 
     const auto along = static_cast<float>(keeper.weather_seed >> 58U);
@@ -134,10 +134,10 @@ class Island {
   save::PlayerStateSnapshot player_;
   save::PlayerStateOwner player_owner_;
   save::PanelLayout panels_;
-  std::vector<save::Registration> registrations_;  // Last, so that they end first.
+  std::vector<save::Registration> registrations_;  // Declared last, so destroyed before the owners.
 };
 
-// A practice night is saved in a store of the game's own, which forgets it.
+// A custom backend that keeps saves in memory, so a practice night is gone when the game exits.
 save::SaveBackendProvider practice_backend() {
   static std::map<std::string, std::optional<std::string>> values;
   const auto put = [](const std::string& key, std::optional<std::string> value) {
@@ -170,7 +170,7 @@ save::Result<std::unique_ptr<save::SaveSystem>> open_saves(const std::string& st
   return std::move(saves);
 }
 
-// Tells the player of a fall-back to an older save, and fails if the load has an error.
+// Warns the player if an older save had to be loaded, and fails if the load has an error.
 save::Result<void> check_load(const save::RestoreReport& report) {
   for (const save::Finding& finding : report.findings) {
     std::cerr << (finding.code == "fell-back" ? save::printable(finding.message) + '\n' : "");

@@ -7,7 +7,7 @@
 
 namespace lantern {
 
-/// Loads the store's newest sound save if it has one, plays a night, and saves.
+/// Loads the store's newest intact save if it has one, plays a night, and saves.
 save::Result<void> play(const std::string& store, int release);
 /// Prints a line for each save and autosave.
 save::Result<void> menu(const std::string& store);

@@ -113,7 +113,8 @@ save::Result<void> sail(const std::string& file, int ticks) {
     return loaded.error();
   }
   sea.print(world.tick() + 1);
-  // Far more often than a real game would, since its ticks come far faster.
+  // This flushes and merges far more often than a real game would, because the demo runs its ticks
+  // without pausing.
   SAVE_CHECK(world.start(sea.whole(world.changes()), {.flush_every = 2ms, .merge_every = 10ms}));
   for (int done = 1; done <= ticks; ++done) {
     const Changes changes = sea.step(world.changes(), world.tick() + 1);

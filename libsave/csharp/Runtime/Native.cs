@@ -30,7 +30,7 @@ namespace LibSave
         const string Library = "save";
         const CallingConvention Cdecl = CallingConvention.Cdecl;
 
-        // It throws for text that is not Unicode, where the default would change it.
+        // This encoding throws on invalid Unicode, which the default one would silently replace.
         public static readonly Encoding Utf8 = new UTF8Encoding(false, true);
 
         [UnmanagedFunctionPointer(Cdecl)]

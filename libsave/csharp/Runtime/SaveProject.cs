@@ -16,7 +16,7 @@ namespace LibSave
 
         readonly NativeHandle project;
 
-        /// <summary>No project file: only the built-in steps.</summary>
+        /// <summary>Creates a project that has only the built-in steps.</summary>
         public SaveProject()
         {
             project = new NativeHandle();
@@ -62,8 +62,8 @@ namespace LibSave
         }
 
         /// <summary>
-        /// A copy with one more step, from a payload's text to its new text. An exception fails the
-        /// migration. `drops` has the paths of what it may lose.
+        /// Returns a copy of the project with one more step. `step` maps a payload's old text to its new
+        /// text, and fails the migration if it throws. `drops` lists the paths that it may remove.
         /// </summary>
         public SaveProject WithStep(string package, int from, int to, Func<string, string> step, params string[] drops)
         {

@@ -40,7 +40,7 @@ namespace LibSave
         public SaveResult OrThrow() => Status == SaveStatus.Yes ? this : throw new SaveException(this);
     }
 
-    /// <summary>Its message is the result's report.</summary>
+    /// <summary>Thrown by OrThrow. Its message is the result's JSON report.</summary>
     public sealed class SaveException : Exception
     {
         public SaveResult Result { get; }

@@ -65,7 +65,7 @@ Result<Location> parse_location(std::string_view text) {
     return Location{"file", std::string(text)};
   }
   const std::size_t colon = text.find(':');
-  // The question mark of Windows' prefix for long paths starts no options.
+  // The question mark in the Windows long-path prefix does not start the options.
   const std::size_t start = colon + (text.substr(colon + 1).starts_with(R"(\\?\)") ? 4 : 0);
   const std::size_t question = std::min(text.find('?', start), text.size());
   Location location{std::string(text.substr(0, colon)),
@@ -84,7 +84,8 @@ Result<void> add_options(Location& location, std::string_view query) {
     query.remove_prefix(std::min(option.size() + 1, query.size()));
     const std::size_t equals = option.find('=');
     const std::string name(option.substr(0, equals));
-    // An empty `slot=` is an unset shell variable far more often than a wish for the whole store.
+    // An empty `slot=` usually comes from an unset shell variable, so it must not select the whole
+    // store.
     if (equals == std::string_view::npos || (equals + 1 == option.size() && name != "prefix")) {
       return fail(ErrorCode::Usage, "the option \"{}\" needs a value, as in {}=NAME", name, name);
     }

@@ -14,8 +14,8 @@ namespace save {
 namespace {
 
 constexpr std::string_view kMarkExtra = "run";
-// A companion of this name says that the slot has no main part, and that its empty value is only a
-// placeholder.
+// A companion with this name means that the slot has no main part, and that its empty value is only
+// a placeholder.
 constexpr std::string_view kNoMain = "absent";
 
 void add_under(Extras& extras, std::string_view prefix, const Bundle& bundle) {
@@ -234,11 +234,11 @@ Result<std::optional<Bundle>> RecordBackend::backup(const SlotId& slot, const Bu
   if (current.parts.empty()) {
     prefix = all.begin()->first.substr(0, prefix.size());
   }
-  const Extras fitting = extras_under(all, prefix);
-  if (fitting.empty()) {
+  const Extras matching = extras_under(all, prefix);
+  if (matching.empty()) {
     return within(describe(slot), stale_backup());
   }
-  return std::optional(taken_from_under(fitting, prefix));
+  return std::optional(taken_from_under(matching, prefix));
 }
 
 Result<std::vector<std::string>> RecordBackend::belongings(const SlotId& slot) {

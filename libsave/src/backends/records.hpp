@@ -1,6 +1,6 @@
-// The base of every backend but the file backend. A slot is a record: one value, which the game may
-// own, and named extras that only libsave uses. The extras hold the slot's companions, its file
-// name, its backup and the mark of a run.
+// The base class of the backends that do not store slots as files. A slot is a record: one value,
+// which the game may own, and named extras that only libsave uses. The extras hold the slot's
+// companions, its file name, its backup and the mark of a run.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,7 @@ inline constexpr std::string_view kCompanionPrefix = "companion:";  ///< The par
 inline constexpr std::string_view kBackupPrefix = "backup:";
 inline constexpr std::string_view kSetAsidePrefix = "kept:";
 
-/// How many slots a page lists, more or less.
+/// The approximate number of slots in one page of a listing.
 inline constexpr std::size_t kPageSlots = 500;
 /// Larger values are read and written one by one, so that a batch of them cannot fill the memory.
 inline constexpr std::size_t kSmallRecord = 65'536;
@@ -42,7 +42,7 @@ struct RecordChange {
   std::optional<Bytes> value{};        ///< None to delete it.
   std::vector<std::string> dropped{};  ///< First, the extras with these prefixes are deleted.
   Extras added{};                      ///< Then these are added.
-  bool is_move = false;                ///< A deletion that must take no other data along.
+  bool is_move = false;                ///< If set, the deletion must remove no other data.
 };
 
 struct SlotChange {
@@ -97,9 +97,9 @@ class RecordBackend : public SaveBackend {
   virtual Result<Record> fetch(const std::string& slot) = 0;
   /// The slot's extras whose name starts with `prefix`.
   virtual Result<Extras> extras(const std::string& slot, std::string_view prefix) = 0;
-  /// Holds off other writers, calls expect(), makes the whole change, and reads it back.
+  /// Locks out other writers, calls expect(), makes the whole change, and reads it back.
   virtual Result<void> commit(const std::string& slot, const RecordChange& change) = 0;
-  /// Refused if the store as a whole takes no changes, so that a move does not begin.
+  /// Fails with Refused if the whole store is read-only. A move checks this before it copies.
   virtual Result<void> check_writable() { return {}; }
   /// Refused if the value cannot be deleted without other data that the user did not name.
   virtual Result<RestOfRow> rest_of_row(const std::string& /*slot*/) { return RestOfRow{}; }
@@ -109,7 +109,7 @@ class RecordBackend : public SaveBackend {
     return std::vector<std::optional<Record>>(slots.size());
   }
   /// Commits those of the changes that it can make together, and leaves the others' outcomes empty.
-  /// A change deletes a slot only if the backend is one file.
+  /// `changes` includes deletions only if Traits::is_one_file is set.
   virtual void commit_many(std::span<const SlotChange> /*changes*/,
                            std::span<Committed> /*outcomes*/) {}
 
@@ -120,7 +120,7 @@ class RecordBackend : public SaveBackend {
 
   const Location& location() const { return location_; }
   std::size_t max_size() const { return max_size_; }
-  /// Names the store before the message.
+  /// Prefixes the message with the store's location.
   Error in_store(Error error) const;
 
  private:

@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::string_view kMask = "***";
 
-// Whether the last @ lies in the value of an option, behind a sound address with no password.
+// Whether the @ at index `at` is inside an option's value, after a valid address that has no
+// password.
 bool is_in_option(std::string_view rest, std::size_t at) {
   const std::size_t question = rest.find('?');
   if (question > at || rest.find('=', rest.find_last_of("?&", at)) > at) {
@@ -78,7 +79,7 @@ void mask_option(std::string& text) {
   }
 }
 
-// A pasted location may bring a space, a quote or a variable's name along.
+// A pasted location may have a space, a quote or a variable's name before its scheme.
 std::string without_password(std::string_view location) {
   std::size_t start = has_scheme(location) ? std::string_view::npos : location.find("://");
   start = start == std::string_view::npos ? 0 : start;

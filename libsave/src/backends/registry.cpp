@@ -26,25 +26,6 @@ std::string scheme_hint(const std::string& scheme, std::span<const std::string> 
 
 }  // namespace
 
-std::vector<Result<void>> SaveBackend::write_many(std::span<const SlotWrite> writes) {
-  std::vector<Result<void>> results;
-  for (const SlotWrite& each : writes) {
-    results.push_back(write(
-        each.slot, each.next, each.previous,
-        each.sound_backup && each.sound_backup != each.previous ? Backup::Skip : each.backup));
-  }
-  return results;
-}
-
-std::vector<Result<void>> SaveBackend::remove_many(std::span<const SlotRemoval> removals) {
-  std::vector<Result<void>> results;
-  results.reserve(removals.size());
-  for (const SlotRemoval& each : removals) {
-    results.push_back(remove(each.slot, each.current));
-  }
-  return results;
-}
-
 SaveBackendRegistry::SaveBackendRegistry()
     : providers_{local_file_provider(player_prefs_sidecars()),
                  player_prefs_provider(),

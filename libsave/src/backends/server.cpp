@@ -1,7 +1,5 @@
 #include "backends/server.hpp"
 
-#include <utility>
-
 #include "backends/location.hpp"
 #include "backends/providers.hpp"
 #include "base/error.hpp"
@@ -104,7 +102,7 @@ Result<Server> read_server(const Location& location, const ServerKind& kind) {
                     ? kind.port
                     : parse_integer<std::uint16_t>(address.substr(colon + 1)).value_or(0);
   server.socket = option_of(location, "socket");
-  // An empty host or port is more often an unset shell variable than a wish for a default.
+  // An empty host or port usually comes from an unset shell variable, so it gets no default.
   if (server.port == 0 || (server.host.empty() && server.socket.empty())) {
     return fail(
         ErrorCode::Usage, "{}; write it as {}",

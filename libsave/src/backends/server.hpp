@@ -1,4 +1,5 @@
-// What a location says about reaching a database server, and the errors of not reaching it.
+// The connection settings in a database server's location, and the errors that the server backends
+// share.
 #pragma once
 
 #include <array>
@@ -52,7 +53,8 @@ Error no_answer(std::chrono::seconds limit, std::string_view option);
 /// The error for a connection that was lost after the request that makes a write final.
 Error lost_at_commit(Error error);
 
-// Each pair exists only in a build with that backend. The first loads the client library.
+// These functions are defined only in a build with that backend. unavailable_reason() loads the
+// client library.
 namespace mysql {
 std::string unavailable_reason();
 Result<std::unique_ptr<SaveBackend>> open(const Server& server, const Location& location,

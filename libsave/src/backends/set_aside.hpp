@@ -12,8 +12,8 @@
 
 namespace save {
 
-/// The copies to keep, by name. Each part of the sound backup becomes "sound-DIGESTPART", since the
-/// next save would replace that backup. Each part of what the slot held becomes
+/// The copies to keep, by name. Each part of the intact backup becomes "sound-DIGESTPART", since
+/// the next save would replace that backup. Each part of what the slot held becomes
 /// "damaged-DIGESTPART".
 inline std::map<std::string, Bytes> set_aside_by(const SlotWrite& write) {
   std::map<std::string, Bytes> copies;
@@ -32,7 +32,7 @@ inline std::map<std::string, Bytes> set_aside_by(const SlotWrite& write) {
   return copies;
 }
 
-/// Refused if `names` shows that a damaged save was once replaced. The sound copy that was set
+/// Refused if `names` shows that a damaged save was once replaced. The intact copy that was set
 /// aside then may hold data that the slot has lost.
 inline Result<void> check_none_set_aside(const std::string& slot,
                                          const std::vector<std::string>& names,

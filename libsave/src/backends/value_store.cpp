@@ -39,7 +39,7 @@ class ValueBackend final : public RecordBackend {
   ValueBackend(ValueStore store, const Location& where, std::size_t most)
       : RecordBackend(where, most), store_(std::move(store)) {}
 
-  // The read back is left to Slot.
+  // `reads_back` is false, so Slot verifies each write.
   Traits traits() const override { return {}; }
 
   Result<SlotId> place(const SlotId& incoming) override {
@@ -122,13 +122,14 @@ class ValueBackend final : public RecordBackend {
     return Record{value, extras_under(parts, kCompanionPrefix)};
   }
 
-  // Only the companions must match the value of the moment, and fetch() reads those.
+  // Only the companions depend on the slot's current value, and fetch() reads those. So no value is
+  // passed here.
   Result<Extras> extras(const std::string& slot, std::string_view prefix) override {
     SAVE_TRY(all, get_extras(slot + (is_copy_of_save(prefix) ? kCopiesEnding : kPartsEnding), {}));
     return extras_under(all, prefix);
   }
 
-  // Wherever this is cut off, the slot holds the old bundle or the new one, and is listed.
+  // Wherever this is interrupted, the slot holds the old bundle or the new one, and is listed.
   Result<void> commit(const std::string& slot, const RecordChange& change) override {
     SAVE_TRY(record, fetch(slot));
     SAVE_CHECK(expect(record, change));
@@ -140,7 +141,8 @@ class ValueBackend final : public RecordBackend {
     if (const Extras next = after_change(copies, change, true); next != copies) {
       SAVE_CHECK(put_extras(slot + kCopiesEnding, next));
     }
-    // An interrupted write may have left two lists, which the next value must not choose between.
+    // An interrupted write may have left two lists of extras (see packed_extras.hpp). They must be
+    // rewritten, or the new value could select the wrong one.
     const bool parts_stay =
         next_parts == parts && (!packed || packed->view() == pack_extras(parts));
     const auto write_record = [&]() -> Result<void> {

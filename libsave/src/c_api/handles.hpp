@@ -12,7 +12,7 @@
 
 namespace save::c_api {
 
-/// Each handle starts with this, so that save_free() takes any.
+/// The base class of every handle, so that save_free() can delete any of them.
 struct Handle {
   Handle() = default;
   Handle(const Handle&) = delete;
@@ -39,8 +39,8 @@ save_result* answer(const Call& call) noexcept {
   }
 }
 
-/// answer() for a call that runs none of the caller's steps. A deeply nested save can need more
-/// stack than a game's thread has.
+/// Like answer(), but on a large stack. Use it only for a call that runs none of the caller's
+/// steps. A deeply nested save can need more stack than a game's thread has.
 template <class Call>
 save_result* answer_on_large_stack(const Call& call) noexcept {
   save_result* result = nullptr;

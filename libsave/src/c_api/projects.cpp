@@ -1,4 +1,4 @@
-// Making the C API's projects.
+// The C API's functions that create projects.
 #include <memory>
 #include <utility>
 
@@ -115,15 +115,15 @@ void save_output_write(save_output* output, const void* bytes, size_t size) {
 
 save_result* save_project_with_step(const save_project* base, const char* step_json, save_step step,
                                     void* user, save_release release, save_project** project) {
-  const auto let_go = [user, release](void* /*unused*/) {
+  const auto release_user = [user, release](void* /*unused*/) {
     if (release != nullptr) {
       release(user);
     }
   };
   bool is_held = false;
   save_result* result = save::c_api::hand_out(project, [&]() -> save::Result<save::Project> {
-    is_held = true;  // A shared_ptr calls its deleter even if it cannot be made.
-    const std::shared_ptr<void> held(user, let_go);
+    is_held = true;  // A shared_ptr calls its deleter even if its constructor throws.
+    const std::shared_ptr<void> held(user, release_user);
     SAVE_TRY(code, step == nullptr ? save::fail(save::ErrorCode::Usage, "step is NULL")
                                    : save::c_api::read_code_step(step_json));
     code.migrate = [step, held](std::string_view payload) {
@@ -132,7 +132,7 @@ save_result* save_project_with_step(const save_project* base, const char* step_j
     return save::c_api::project_of(base).with(std::move(code));
   });
   if (!is_held) {
-    let_go(nullptr);
+    release_user(nullptr);
   }
   return result;
 }

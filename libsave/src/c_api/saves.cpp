@@ -14,7 +14,7 @@ namespace {
 // One call's project and options.
 class Request {
  public:
-  /// `known` has the options of this call, beside those for reading a save.
+  /// `known` lists the options that this call accepts in addition to those for reading a save.
   static Result<Request> of(const save_project* project, const char* options,
                             std::vector<std::string> known) {
     known.insert(known.end(), {"name", "format", "password", "maxSize"});
@@ -136,14 +136,11 @@ Result<Answer> redact_bytes(const Request& request, const Document& document) {
   SAVE_TRY(paths, request.texts("private"));
   SAVE_TRY(texts, request.texts("privateText"));
   SAVE_TRY(redactor, Redactor::create(request.project(), {paths, texts}));
-  const auto hidden = [&redactor = redactor](const auto& result) {
-    return Error{result.error().code, redactor.text(result.error().message)};
-  };
   const Result<void> learnt = redactor.learn(document);
   const Result<void> ready = learnt ? redactor.check_paths() : learnt;
   const Result<RedactedSave> copy = ready ? redactor.copy(document) : ready.error();
   if (!copy) {
-    return hidden(copy);
+    return Error{copy.error().code, redactor.text(copy.error().message)};
   }
   const std::string name = redactor.text(document.name());
   return Answer{0, JsonReports().redact(name, *copy, {name, WriteOutcome::Created}),

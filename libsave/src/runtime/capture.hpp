@@ -1,5 +1,5 @@
-// One capture, in two halves. OwnerSession gathers it on the game's thread. The rest touches no
-// owner, and so may run on another.
+// A capture is the owners' state on its way into a save. OwnerSession gathers it on the game's
+// thread. encode() and finish() call no owner, so they may run on another thread.
 #pragma once
 
 #include <optional>
@@ -23,10 +23,11 @@ struct Capture {
     std::vector<Finding> findings{};
   };
 
-  /// Returns `base`, out of its wrappers, with the parts that can be encoded. Makes a base if there
-  /// is none.
+  /// Returns `base` without its wrappers, updated with each part that could be encoded. If `base`
+  /// is empty, it is first set to a new root.
   Result<Document> encode(const RootFormat& format, const Project& project, bool pretty);
-  /// Takes what encode() gave, perhaps with metadata added, for the capture's root.
+  /// Wraps `plain` and stores it in `root`. `plain` is the result of encode(), perhaps with
+  /// metadata added.
   Result<CaptureReport> finish(const Document& plain, const SaveBackendSettings& settings);
 
   std::optional<Document> base;

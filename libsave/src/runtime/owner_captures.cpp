@@ -1,5 +1,4 @@
 // The half of OwnerSession that asks owners for their state.
-#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"

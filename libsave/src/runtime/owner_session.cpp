@@ -36,10 +36,10 @@ std::string CaptureReport::failures() const {
   return joined_errors(findings);
 }
 
-OwnerSession::OwnerSession(Project project, bool is_for_xml, std::function<void()> settle)
+OwnerSession::OwnerSession(Project project, bool is_for_xml, std::function<void()> wait_for_save)
     : project_(std::move(project)),
       is_for_xml_(is_for_xml),
-      settle_(std::move(settle)),
+      wait_for_save_(std::move(wait_for_save)),
       listening_(owners_.subscribe([this](auto event, const std::string& id) {
         if (event == SaveOwnershipRegistry::Event::Unregistered) {
           if (in_play_.erase(id) > 0 && !handed_over_.contains(id)) {
@@ -50,11 +50,11 @@ OwnerSession::OwnerSession(Project project, bool is_for_xml, std::function<void(
           handed_over_.erase(id);
           return;
         }
-        settle_();
+        wait_for_save_();
         if (begun_ || pending_section(id) != nullptr) {
           waiting_.insert(id);
         }
-        // Its parent may be the next to register.
+        // The owner's parent may register next, so keep waiting for missing parents.
         deliver(false);
       })) {}
 
@@ -152,7 +152,7 @@ void OwnerSession::deliver(bool orphans_too) {
   if (orphans_too) {
     restore_waiting_objects();
   }
-  // Before any load or new game, an owner's state counts as the playthrough's once the owner is
+  // If there has been no load or new game yet, an owner joins the playthrough as soon as it is
   // ready.
   for (const std::string& id : begun_ ? std::vector<std::string>() : owners_.packages()) {
     if (!in_play_.contains(id) && !waiting_.contains(id) && owners_.find(id)->ready()) {
@@ -210,7 +210,7 @@ bool OwnerSession::serve_blocked(bool orphans_too) {
 }
 
 void OwnerSession::serve(const std::string& id) {
-  settle_();
+  wait_for_save_();
   waiting_.erase(id);
   failed_.erase(id);
   in_play_.insert(id);

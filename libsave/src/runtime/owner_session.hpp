@@ -39,9 +39,9 @@ class OwnerSession {
   /// time. So only a Handover shows that an owner which then unregisters has no unsaved state.
   enum class Purpose : bool { Save, Handover };
 
-  /// `settle` must accept() any capture that is still being written. It is called before an owner
-  /// gets its section.
-  OwnerSession(Project project, bool is_for_xml, std::function<void()> settle);
+  /// `wait_for_save` must accept() any capture that is still being written. It is called before an
+  /// owner gets its section.
+  OwnerSession(Project project, bool is_for_xml, std::function<void()> wait_for_save);
 
   SaveOwnershipRegistry& owners() { return owners_; }
   const Project& project() const { return project_; }
@@ -55,7 +55,7 @@ class OwnerSession {
   /// and clear_pending().
   Result<void> check_idle() const;
 
-  /// `prepared` is what migrate_root() made of `root`.
+  /// `prepared` is the result of migrate_root() for `root`.
   void apply(const Document& root, MigrationReport prepared);
   void restart();
   /// With `orphans_too`, owners stop waiting for a parent that is not registered.
@@ -67,7 +67,7 @@ class OwnerSession {
 
   /// Each capture that is gathered must be given to accept(), before the next is gathered.
   Capture gather(Purpose purpose, const std::function<SlotSummary()>& summarize = {});
-  /// Unless the capture `is_saved`, the next one reports its losses again.
+  /// If `is_saved` is false, the next capture reports this one's losses again.
   void accept(Capture capture, bool is_saved);
 
  private:
@@ -89,25 +89,25 @@ class OwnerSession {
 
   Project project_;
   bool is_for_xml_;
-  std::function<void()> settle_;
+  std::function<void()> wait_for_save_;
   SaveOwnershipRegistry owners_;
   Registration listening_;
   std::optional<Document> loaded_;
-  std::optional<Document>
-      root_;  // The root as last loaded or captured. Migrating a section does not change it.
+  // The root as last loaded or captured. Migrating a section does not change it.
+  std::optional<Document> root_;
   RestoreReport report_;
   std::set<std::string> waiting_;  // Registered, and not yet restored or reset.
   std::set<std::string> offered_;  // Sections that an owner has seen or made.
-  std::map<std::string, std::string>
-      failed_;                         // Owners that must not replace their section, and why.
+  // Owners that must not replace their section, and why.
+  std::map<std::string, std::string> failed_;
   std::set<std::string> withheld_;     // Sections that clear_pending() keeps from late owners.
   std::set<std::string> emptied_;      // Waiting owners that have been reset in the meantime.
-  std::set<std::string> orphans_;      // Owners that were served without their parent.
+  std::set<std::string> orphans_;      // Owners that were restored without their parent.
   std::set<std::string> unusable_;     // Sections that are damaged or repeated.
   std::set<std::string> in_play_;      // Owners that hold this playthrough's state.
   std::set<std::string> handed_over_;  // Those of them that may unregister without losing state.
-  std::map<std::string, CapturedSection>
-      originals_;  // Old sections to add when their owner is next captured.
+  // Old sections to add when their owner is next captured.
+  std::map<std::string, CapturedSection> originals_;
   std::map<std::pair<std::string, std::string>, Finding> lost_;  // By section and path.
   Purpose purpose_ = Purpose::Handover;
   bool begun_ = false;

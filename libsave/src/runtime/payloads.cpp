@@ -23,7 +23,7 @@ Result<void> read_float(const PayloadValue& value, Float& out) {
   return bits ? Result<void>() : value.is_not("a number in its range");
 }
 
-// XML has no types, so there any single value serves as any kind.
+// XML has no types, so any scalar in XML is accepted for any `kind`.
 std::string text_of_kind(Value value, Kind kind) {
   const Value single = value.has_elements() && value.size() == 1 ? value.own_text() : value;
   return single.is(kind) || (single && single.has_elements() && !single.is_container())

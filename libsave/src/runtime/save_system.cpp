@@ -58,7 +58,8 @@ void SaveSystem::State::confirm_selected_slot() {
 
 void SaveSystem::State::end_playthrough() {
   playthrough.forget_saves();
-  // What a game retires before it has started is meant for the save that it loads first.
+  // Ids that the game retires before it has started are kept, and apply to the first save that it
+  // loads.
   if (started) {
     playthrough.retired = {};
     ++playthrough_number;
@@ -94,7 +95,7 @@ Result<bool> SaveSystem::State::load(bool must_exist) {
   return false;
 }
 
-// A playthrough that is loaded from an autosave or a backup goes on in the slot that it belongs to.
+// A playthrough that is loaded from an autosave or a backup continues in the main slot.
 Result<void> SaveSystem::State::enter(LoadedSave loaded) {
   const std::string main = split_slot_name(loaded.name, storage.settings).main;
   SAVE_TRY(home, main == loaded.name && !loaded.is_own_backup

@@ -14,7 +14,7 @@
 
 namespace save {
 
-// It would otherwise be exported with its class.
+// Without SAVE_HIDDEN, this struct would be exported along with SaveSystem.
 struct SAVE_HIDDEN SaveSystem::State {
   /// A background save works on copies, which wait() takes back. So the game's thread can go on
   /// reading the originals with no lock.
@@ -33,9 +33,9 @@ struct SAVE_HIDDEN SaveSystem::State {
   State& operator=(const State&) = delete;
   ~State() { wait(); }
 
-  /// Waits for a background save, and takes in what it did.
+  /// Waits for a background save, and applies its results to this state.
   void wait();
-  /// wait(), and then fails if an owner is being called.
+  /// Calls wait(), and then fails if an owner is being called.
   Result<void> become_idle() {
     wait();
     return session.check_idle();
@@ -55,7 +55,8 @@ struct SAVE_HIDDEN SaveSystem::State {
   std::string own_slot() const {
     return load_failed && slot_before ? *slot_before : storage.settings.slot;
   }
-  /// The same, for a write, which ends the choice unless a load has failed.
+  /// Like own_slot(), but for a write. It also confirms the selected slot, unless that failed to
+  /// load.
   std::string slot_to_write();
   void confirm_selected_slot();
   void end_playthrough();
@@ -74,7 +75,7 @@ struct SAVE_HIDDEN SaveSystem::State {
   Playthrough playthrough;
   std::weak_ptr<std::function<SlotSummary()>> summarizer;
   std::unique_ptr<Job> job;
-  BackgroundSave background;  ///< Of the latest save, if that was one.
+  BackgroundSave background;  ///< Set if the latest save ran in the background.
   /// The active slot before a select_slot() that nothing has used yet.
   std::optional<std::string> slot_before;
   bool load_failed = false;    ///< A load has failed since that select_slot().

@@ -1,4 +1,4 @@
-// Restoring a slot, and keeping its sound backup when the save is damaged or missing.
+// Restores a slot, and preserves its intact backup when the save is damaged or missing.
 #include <set>
 #include <utility>
 
@@ -9,7 +9,7 @@
 
 namespace save {
 
-// A save that is too large, or whose password we lack, may well be sound.
+// A save that is too large, or whose password we lack, may still be intact.
 bool Slot::is_damaged_or_missing(const std::optional<Bundle>& held) const {
   if (!held || held->find(Bundle::kMain) == nullptr) {
     return true;
@@ -32,8 +32,8 @@ Result<std::optional<Bundle>> Slot::backup_in_place_of(const std::optional<Bundl
 
 Result<SlotWrite> Slot::keeping_sound_backup(SlotWrite write) const {
   if (write.previous != write.next) {
-    SAVE_TRY(sound, backup_in_place_of(write.previous));
-    write.sound_backup = std::move(sound);
+    SAVE_TRY(intact, backup_in_place_of(write.previous));
+    write.sound_backup = std::move(intact);
   }
   return write;
 }
@@ -45,7 +45,7 @@ Error Slot::with_restore_hint(Error error) const {
 
 // Games keep their own backups under names like these.
 Error Slot::with_sound_copies_named(Error error, const ReadOptions& options) const {
-  const auto is_sound = [&](const Result<std::optional<Bundle>>& other) {
+  const auto is_intact = [&](const Result<std::optional<Bundle>>& other) {
     return other && *other && Document::parse(**other, options);
   };
   const std::string& file = id_.file_name;
@@ -54,12 +54,12 @@ Error Slot::with_sound_copies_named(Error error, const ReadOptions& options) con
        {"_old", ".old", ".bac", ".backup", "-Backup", "_backup", "_SVBAK", "_SVEMERG"}) {
     for (const std::string& name :
          std::set{file + mark, file.substr(0, stem) + mark + file.substr(stem)}) {
-      if (backend_->traits().is_folder && is_sound(backend_->read(slot_of_file(name)))) {
+      if (backend_->traits().is_folder && is_intact(backend_->read(slot_of_file(name)))) {
         error.message += fmt::format(". {} beside it is intact", name);
       }
     }
   }
-  return is_sound(backend_->backup(id_, {})) ? with_restore_hint(error) : error;
+  return is_intact(backend_->backup(id_, {})) ? with_restore_hint(error) : error;
 }
 
 Result<void> Slot::restore() const {
@@ -75,9 +75,9 @@ Result<RestoreOutcome> Slot::restore_backup() const {
     SAVE_CHECK(commit({id_, **matching, current}));
     return RestoreOutcome::Swapped;
   }
-  SAVE_TRY(sound, backup_in_place_of(current));
-  if (sound) {
-    SAVE_CHECK(commit({.slot = id_, .next = *sound, .previous = current, .sound_backup = sound}));
+  SAVE_TRY(intact, backup_in_place_of(current));
+  if (intact) {
+    SAVE_CHECK(commit({.slot = id_, .next = *intact, .previous = current, .sound_backup = intact}));
     return present ? RestoreOutcome::ReplacedDamaged : RestoreOutcome::ReplacedMissing;
   }
   if (!present) {

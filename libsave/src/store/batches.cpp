@@ -11,8 +11,8 @@ namespace save {
 namespace {
 
 constexpr std::size_t kBatchSlots = 500;
-constexpr std::size_t kBatchFiles = 32;  // Each file is synced separately, and Ctrl-C waits for the
-                                         // end of a batch, so batches of files are small.
+// Each file is synced separately, and Ctrl-C waits for the end of a batch, so these are small.
+constexpr std::size_t kBatchFiles = 32;
 constexpr std::size_t kBatchBytes = std::size_t{8} << 20U;
 // A store that is one file is held in memory anyway, and each batch rewrites all of it.
 constexpr std::size_t kOneFileFactor = 32;
@@ -32,7 +32,8 @@ Batches::Batches(const Store& store, const SweepOptions& options)
   }
 }
 
-// Names are looked for in the listing, since a database may take another spelling for the same.
+// Requested names are matched against the listing, and not looked up directly, since a database may
+// treat two spellings as the same name.
 bool Batches::is_named(const SlotId& id) {
   const auto mark = [&](const std::string& name) {
     const auto found = named_.find(name);
@@ -113,7 +114,8 @@ Result<void> Batches::list_more() {
       selection.slots.push_back(store_.slot_for(std::move(id)));
     }
   }
-  // Selecting the whole store also explains why there is nothing in it.
+  // If paging is impossible or found nothing, select() lists the whole store. Its error explains an
+  // empty result.
   if (cursor_.empty() && !found_any_ && selection.slots.empty()) {
     SAVE_TRY(whole, store_.select(options_.globs));
     return enqueue(std::move(whole), std::nullopt);

@@ -36,7 +36,8 @@ bool look_similar(std::string_view a, std::string_view b) {
   return 2 * found >= kSamples;
 }
 
-// None if the bundle has to be parsed on its own. That is also how any damage is explained.
+// Parses `bundle` by reusing the parts that equal `first`. Returns none if it must be parsed on its
+// own instead, which includes any damaged save, so that the usual parser reports the damage.
 std::optional<Document> parse_like(const Model& first, const Bundle& bundle,
                                    const ReadOptions& options) {
   const ViewPtr root = first.root->read_similar(first.root, bundle.data());

@@ -69,7 +69,8 @@ Result<LocalSaves> Store::local_saves(const std::vector<std::string>& globs,
       add(slot, bundle, false);
       continue;
     }
-    // A file of several games is no error if `prefs` names it, since that chooses the game.
+    // A file with several games is not an error if `prefs` names it, since that location selects
+    // one game.
     const Result<bool> has_keys = holds_one_game(slot.location(), bundle.data());
     if (!has_keys && !named_files.contains(os::file_identity(slot.location()))) {
       return has_keys.error();

@@ -14,7 +14,7 @@
 namespace save {
 namespace {
 
-// `above` has the identity of each folder on the way here. A link back to one is not followed.
+// `above` holds the identity of each ancestor folder. A link back to an ancestor is not followed.
 Result<void> add_files_below(const std::string& top, const std::string& folder,
                              std::vector<std::string> above, std::vector<std::string>& files) {
   SAVE_TRY(names, os::list_directory(os::join(top, folder)));
@@ -81,7 +81,7 @@ Result<std::vector<std::string>> Store::other_files(const std::vector<Slot>& slo
   std::erase_if(files, [&](const std::string& path) {
     const std::string name = os::name_of(path);
     return slot_files.contains(path) || is_screenshot_of_slot(*top, path, slot_files) ||
-           slot_files.contains(path.substr(0, path.size() - suffix_part(path).size())) ||
+           slot_files.contains(without_suffix_part(path)) ||
            !(globs.empty() || matches_any_glob(globs, path) || matches_any_glob(globs, name) ||
              matches_any_glob(globs, slot_of_file(name).name));
   });

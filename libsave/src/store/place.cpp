@@ -1,4 +1,4 @@
-// Decides where in a store the slots of another belong.
+// Chooses the destination slot for each slot that is copied into a store.
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -21,8 +21,8 @@ bool share_a_file_name(const std::vector<SlotId>& slots) {
       slots, [&](const SlotId& id) { return names.insert(name_of_its_file(id)).second; });
 }
 
-Result<void> check_apart(const std::vector<Slot>& sources,
-                         const std::vector<Result<Slot>>& places) {
+Result<void> check_places_distinct(const std::vector<Slot>& sources,
+                                   const std::vector<Result<Slot>>& places) {
   std::set<std::vector<std::string>> read;
   std::set<std::vector<std::string>> containers;
   for (const Slot& source : sources) {
@@ -95,8 +95,7 @@ Result<Slot> Store::place_one(const Slot& source, SlotId incoming) const {
   SAVE_TRY(id, backend_->place(incoming));
   Slot place = slot_for(id);
   const std::vector<std::string> identity = source.identity();
-  const std::string owner =
-      id.file_name.substr(0, id.file_name.size() - suffix_part(id.file_name).size());
+  const std::string owner = without_suffix_part(id.file_name);
   if (identity.size() == 1 && owner != id.file_name &&
       identity == backend_->identity({id.name, owner})) {
     return fail(ErrorCode::Usage,
@@ -123,7 +122,7 @@ Result<std::vector<Result<Slot>>> Store::place_each(const std::vector<Slot>& sou
     }
     places.push_back(place ? std::move(place) : within(sources[i].location(), place.error()));
   }
-  SAVE_CHECK(check_apart(sources, places));
+  SAVE_CHECK(check_places_distinct(sources, places));
   return places;
 }
 

@@ -44,8 +44,9 @@ bool is_save_of_any_format(std::string_view name, std::string_view head) {
          (has_no_ending && std::ranges::any_of(all_wrappers(), is_packed));
 }
 
-// Asks every format, and opens no wrapper. A save that no primary format finds is marked as a
-// packed copy, so that folders and replay give it second place.
+// Tests the file against every format, without opening any wrapper. A save that matches no primary
+// format is marked as a packed copy, so that folders and replay prefer another file with the same
+// slot name.
 FileTraits judge_unpacked(std::string_view name, std::string_view head) {
   FileTraits all{.is_save = is_save_of_any_format(name, head)};
   bool is_primary = all.is_save;
@@ -79,7 +80,8 @@ bool looks_like_packed_save(std::string_view name, std::string_view head) {
   }
   const std::string_view inner_name = name.substr(0, name.rfind('.'));
   const std::string_view inner_head = envelope->content.view().substr(0, kJudgedBytes);
-  // A wrapper that unpacks whole blocks may give nothing for the head, which leaves only the name.
+  // A wrapper that unpacks whole blocks may return nothing for the first bytes. Then only the name
+  // can decide.
   return (!inner_head.empty() || inner_name.find('.') != std::string_view::npos) &&
          judge_unpacked(inner_name, inner_head).is_save;
 }

@@ -1,4 +1,4 @@
-// What the files in a game's folder are, from their names and first bytes.
+// Classifies the files in a game's folder by their names and first bytes.
 #pragma once
 
 #include <span>
@@ -18,9 +18,10 @@ bool is_save_file(std::string_view file_name, const Bundle& bundle, const ReadOp
 /// A folder lists no `.ini` or `.cfg` file, unless a glob that spells out that ending matches it.
 bool is_named_settings_file(std::string_view file_name, std::span<const std::string> globs);
 
-/// Whether it is sound and in a save system's own format, and so cannot be settings. A packed
-/// file whose name is not a save's, such as `copy.json.gz`, may be someone's archive, and is not.
-/// `file_name` may be empty, and so may `format`, which the caller may know from parsing.
+/// Whether the bundle is intact and in a save system's own format, so that it cannot be settings.
+/// It returns false for a packed file whose name is not a save's, such as `copy.json.gz`, which may
+/// be someone's archive. `file_name` may be empty. Pass `format` if the bundle has already been
+/// parsed.
 bool is_surely_a_save(std::string_view file_name, const Bundle& bundle, const ReadOptions& keys,
                       std::string_view format = {});
 

@@ -10,7 +10,7 @@
 namespace save {
 namespace {
 
-bool is_sound_id(std::string_view id) {
+bool is_valid_retired_id(std::string_view id) {
   return is_utf8(id) && std::ranges::none_of(id, [](char c) {
            return static_cast<unsigned char>(c) < 0x20 || c == 0x7F;
          });
@@ -38,7 +38,7 @@ RetiredList read_retired(const Bundle& bundle) {
   std::size_t number = 0;
   for (const std::string_view line : lines_of(text_of(bundle))) {
     ++number;
-    if (const std::string_view id = trimmed(line); !is_sound_id(id)) {
+    if (const std::string_view id = trimmed(line); !is_valid_retired_id(id)) {
       list.findings.push_back(
           {"damaged-retired-list",
            Severity::Warning,
@@ -58,7 +58,7 @@ Result<Bundle> retire(Bundle bundle, std::span<const std::string> ids) {
   std::string text(text_of(bundle));
   const char* line_end = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   for (const std::string& id : ids) {
-    if (id.empty() || id != trimmed(without_bom(id)) || !is_sound_id(id)) {
+    if (id.empty() || id != trimmed(without_bom(id)) || !is_valid_retired_id(id)) {
       return fail(
           ErrorCode::Usage,
           "\"{}\" cannot be retired: an id is one line of text, with no space at either end", id);

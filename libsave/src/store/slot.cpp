@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "backends/file/folder.hpp"
 #include "backends/read_back.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
@@ -18,7 +17,8 @@ std::string companions_of(const Bundle& bundle) {
   return ' ' + listed(bundle.companions());
 }
 
-// Adds "(the slot is unchanged)" to a storage failure that left it so, since users ask that first.
+// Adds "(the slot is unchanged)" to an I/O error that did not change the slot, since that is the
+// first thing that users want to know.
 template <class T>
 Result<T> noting_unchanged(Result<T> result) {
   if (result || result.error().code != ErrorCode::Io ||
@@ -260,7 +260,8 @@ Result<void> finish_move(const Slot& from, const Slot& to, const Bundle& bundle)
   SAVE_CHECK(from.check_movable());
   SAVE_CHECK(to.check_move_from(from));
   SAVE_CHECK(noting_unchanged(from.backend_->remove_moved(from.id_, bundle)));
-  // Two locations can be one row in ways that no backend sees, such as through a view.
+  // Check the copy again, since two locations can name the same row in ways that no backend
+  // detects, such as through a view.
   const Result<void> still_there = check_copy();
   if (still_there) {
     return {};

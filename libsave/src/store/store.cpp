@@ -73,7 +73,8 @@ Result<Location> resolve(std::string_view text, const Project& project,
     }
     return named_location(text, project);
   }
-  // A file that exists may have a colon in its name, unless a backend's scheme stands before it.
+  // A file that exists may have a colon in its name, unless the text before the colon is a
+  // backend's scheme.
   if (has_scheme(text) &&
       std::ranges::count(registry.providers(), text.substr(0, text.find(':')),
                          &SaveBackendProvider::scheme) == 0 &&

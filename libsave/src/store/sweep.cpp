@@ -1,4 +1,5 @@
-// While the other threads plan one batch, the caller's writes the batch before and reads the next.
+// Runs a sweep as a pipeline. While worker threads plan one batch, the calling thread writes the
+// previous batch and reads the next.
 #include "save/sweep.hpp"
 
 #include <utility>
@@ -39,7 +40,7 @@ class Sweep {
       if (options_.jobs > 1) {
         in_parallel(current.slots.size(), options_.jobs, plan_slot, write_and_read);
       } else {
-        // Only on one thread may a planner read from the store.
+        // A planner may read from the store only if the sweep runs on one thread.
         write_and_read();
         store_.read_together([&] { in_parallel(current.slots.size(), 1, plan_slot); });
       }
@@ -122,7 +123,8 @@ class Sweep {
         writes.push_back(std::move(*one));
         written.push_back(i);
       }
-      // What a destination holds may be far larger than what replaces it.
+      // Write early if the old values use too much memory, since they may be far larger than the
+      // new ones.
       if (!writes.empty() &&
           (i + 1 == slots.size() || (held > kMostHeld && !target_.traits().is_one_file))) {
         const std::vector<Result<void>> results = target_.write_many(writes);

@@ -60,8 +60,8 @@ Result<std::optional<Bundle>> FileBackups::find(const Bundle& current, std::size
   std::erase_if(paths, [](const std::string& path) { return !path.ends_with(kEnding); });
   std::string prefix = prefix_for(current);
   if (current.parts.empty()) {
-    // A killed write may leave two backups, so take the newer. The main part's file is named by the
-    // digest alone.
+    // A killed write may leave two backups, so take the newer. The main part has an empty name, so
+    // its file is `<digest>.old`.
     std::optional<std::int64_t> latest;
     for (const std::string& path : paths) {
       const std::int64_t time = os::time_of_change(path);
@@ -101,6 +101,11 @@ Result<std::vector<std::string>> FileBackups::files() const {
 Result<std::string> FileBackups::mark() const {
   SAVE_TRY(bytes, os::read_file(os::join(folder_, kMarkFile), kDefaultMaxSize));
   return std::string(bytes.value_or(Bytes()).view());
+}
+
+Result<void> FileBackups::check_movable(const std::string& location) const {
+  SAVE_TRY(names, os::list_directory(folder_));
+  return check_none_set_aside(location, names, folder_);
 }
 
 Result<void> FileBackups::prune(const std::optional<Bundle>& current) const {

@@ -1,7 +1,8 @@
 // The backup of a slot's files: `.savetool/<file name>~/<digest><part>.old` in their folder.
 //
-// The digest is of the bundle that replaced them. So the backup for a slot is found from the slot's
-// content alone, and a crash between writing the backup and the slot leaves the older one in force.
+// The digest is that of the bundle that replaced those files, so a slot's content alone determines
+// which backup is current. After a crash between writing the backup and writing the slot, the
+// previous backup still applies.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +30,8 @@ class FileBackups {
   Result<std::vector<std::string>> files() const;
   /// Reads the file `run` beside the backups. See SlotWrite::mark.
   Result<std::string> mark() const;
+  /// See check_none_set_aside(). The error names `location`.
+  Result<void> check_movable(const std::string& location) const;
   /// Deletes every backup but the one that `current` replaced. With no `current`, it also deletes
   /// the mark and the copies that were set aside.
   Result<void> prune(const std::optional<Bundle>& current) const;

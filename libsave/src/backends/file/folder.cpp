@@ -28,11 +28,11 @@ class Scan {
     const std::string owner = name.substr(0, name.size() - part.size());
     const Result<std::string> head = os::read_head(path, kJudgedBytes);
     const FileTraits traits = head ? judge_(owner, *head) : FileTraits{.is_save = true};
-    const bool stands_in =
+    const bool implies_slot =
         Bundle::log_start(part) || (part == Bundle::kGameBackup && traits.read_from_backup);
     if (part.empty() && (traits.is_packed_copy || (traits.is_save && is_sidecar_name(name)))) {
       secondary_.push_back(name);
-    } else if (part.empty() ? traits.is_save : stands_in) {
+    } else if (part.empty() ? traits.is_save : implies_slot) {
       slots_.insert(owner);
     } else {
       others_.push_back(name);
@@ -63,8 +63,7 @@ class Scan {
     }
     std::ranges::stable_sort(out.slots, {}, &SlotId::name);
     for (const std::string& name : others_) {
-      if (!screenshots_.contains(name) &&
-          !slots_.contains(name.substr(0, name.size() - suffix_part(name).size()))) {
+      if (!screenshots_.contains(name) && !slots_.contains(without_suffix_part(name))) {
         out.skipped.push_back(os::join(folder_, name));
       }
     }
@@ -93,6 +92,10 @@ std::string suffix_part(const std::string& name) {
     }
   }
   return {};
+}
+
+std::string without_suffix_part(const std::string& name) {
+  return name.substr(0, name.size() - suffix_part(name).size());
 }
 
 SlotId slot_of_file(const std::string& file_name) {

@@ -10,8 +10,10 @@
 namespace save {
 
 SlotId slot_of_file(const std::string& file_name);
-/// The part that a file's name ends in, such as ".bak". Empty if the name is not a companion's.
+/// Returns the companion suffix of a file name, such as ".bak", or "" if it has none.
 std::string suffix_part(const std::string& name);
+/// Returns the name of the save that a companion belongs to. Any other name is returned unchanged.
+std::string without_suffix_part(const std::string& name);
 
 /// A file that cannot be examined counts as a slot, so that reading it reports why.
 Result<Listing> scan_folder(const std::string& folder, const FileJudge& judge);

@@ -12,7 +12,6 @@
 #include "backends/location.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
-#include "backends/set_aside.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "os/durable.hpp"
@@ -26,8 +25,8 @@ namespace {
 // A name from another store is untrusted. It must not lead out of the folder, or make a hidden
 // file.
 bool is_safe_file_name(const std::string& name) {
-  constexpr std::size_t kLongestName =
-      254;  // This leaves room for a backup's "~" within the usual 255.
+  // This leaves room for a backup's "~" within the usual limit of 255.
+  constexpr std::size_t kLongestName = 254;
   return !name.empty() && name.size() <= kLongestName && name[0] != '.' &&
          name.find_first_of("/\\") == std::string::npos && printable(name) == name;
 }
@@ -158,9 +157,7 @@ class FileBackend final : public OneByOneBackend {
   }
 
   Result<void> check_movable(const SlotId& slot) override {
-    const std::string own = own_folder(describe(slot));
-    SAVE_TRY(own_files, os::list_directory(own));
-    SAVE_CHECK(check_none_set_aside(describe(slot), own_files, own));
+    SAVE_CHECK(FileBackups(describe(slot)).check_movable(describe(slot)));
     SAVE_TRY(sidecars, sidecars_.list(describe(slot)));
     return sidecars.empty() ? Result<void>() : sidecars_.move_refusal(describe(slot));
   }
@@ -204,7 +201,7 @@ class FileBackend final : public OneByOneBackend {
     return os::lock_directory(os::parent_of(target));
   }
 
-  // Slot names differ by case, and the file names of Windows do not.
+  // Slot names are case-sensitive, but file names on Windows are not.
   Result<void> check_own_name(const SlotId& slot) const {
     const std::string stored = is_store_ ? os::stored_name(describe(slot)) : slot.file_name;
     return stored == slot.file_name ? Result<void>()

@@ -25,7 +25,7 @@ class OneByOneBackend : public SaveBackend {
   }
 
  private:
-  /// Unlike write(), it gets the mark of a run too.
+  /// Unlike write(), this also receives SlotWrite::mark and SlotWrite::sound_backup.
   virtual Result<void> write_one(const SlotWrite& write) = 0;
 };
 

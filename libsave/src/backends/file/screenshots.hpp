@@ -15,7 +15,8 @@ bool is_screenshot(std::string_view part);
 /// The file that holds this screenshot part of the save `file`.
 std::string screenshot_path(const std::string& file, std::string_view part);
 
-/// Refused if `next` has a screenshot that a later read of the save `file` would not look for.
+/// Fails with Refused if `next` has a screenshot but is not a kind of save that has one, since a
+/// later read of `file` would not find the image.
 Result<void> check_screenshots(const std::string& file, const Bundle& next, const FileJudge& judge);
 
 }  // namespace save

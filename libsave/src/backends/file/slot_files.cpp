@@ -55,7 +55,8 @@ Result<void> SlotFiles::read_into(Bundle& bundle, const std::vector<std::string>
   return bundle.size() > max_size_ ? within(file_, too_large(max_size_)) : Result<void>();
 }
 
-// After the header, for each change: "OLD_DIGEST SIZE PART\n" and the bytes, with "-" for none.
+// After the header, each change is a line "OLD_DIGEST SIZE PART" followed by the new bytes. The
+// digest is "-" for a new part, and the size is "-" for a deleted one.
 Result<std::vector<SlotFiles::Change>> SlotFiles::read_intent() const {
   SAVE_TRY(intent, os::read_file(intent_, std::numeric_limits<std::size_t>::max() / 4));
   std::vector<Change> changes;

@@ -1,9 +1,10 @@
-// The files of one slot, and changing them as a whole.
+// Reads the files of one slot, and changes them atomically.
 //
-// One file changes by one rename. For several, an intent file first records each change: the digest
-// of what the part held, and the bytes it is to hold. While that file exists, a read gives the
-// intended state and says that it is unfinished, and the next write carries it out. If a part holds
-// neither its old nor its new bytes, the game has saved since, and nothing is assumed.
+// A single file is replaced by a rename. To change several, an intent file first records each
+// change: the digest of what the part held, and the bytes it is to hold. While that file exists, a
+// read returns the intended state, marked as interrupted, and the next write completes the change.
+// If a part holds neither its old nor its new bytes, the game has saved since, and both fail with
+// Conflict.
 #pragma once
 
 #include <cstddef>
@@ -32,9 +33,9 @@ class SlotFiles {
   /// If a write was interrupted, this changes `bundle` to the state that the write was to leave.
   Result<void> add_intended(Bundle& bundle) const;
 
-  /// The caller holds the folder's lock for these two.
+  /// The caller must hold the folder's lock for finish_interrupted() and change().
   Result<void> finish_interrupted() const;
-  /// `last_check` runs when all is prepared, just before the slot starts to change.
+  /// `last_check` runs after the temporary file is written, just before the slot starts to change.
   Result<void> change(const Bundle& previous, const Bundle& next,
                       const std::function<Result<void>()>& last_check) const;
 

@@ -18,8 +18,8 @@ class SlotLeftovers {
 
   /// The paths of the leftovers of a slot that holds `bundle`.
   Result<std::vector<std::string>> of(const SlotFiles& files, const Bundle& bundle);
-  /// Deletes those that no living writer holds. It follows a write that has succeeded, so a failure
-  /// is not reported.
+  /// Deletes the leftovers that no running writer is using. It is called after a successful write,
+  /// so a failure is not reported.
   void remove_abandoned(const SlotFiles& files, const Bundle& bundle);
 
  private:

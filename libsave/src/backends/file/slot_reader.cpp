@@ -35,8 +35,9 @@ std::string SlotReader::path_of(const SlotId& slot) const {
   return os::join(folder_, slot.file_name.empty() ? slot.name : slot.file_name);
 }
 
-// A running game merges its log by replacing the checkpoint and then deleting segments, so what
-// was read belongs together only if the checkpoint's head, with its tick, is still the same.
+// A running game merges its log by replacing the checkpoint and then deleting segments, so the
+// parts that were read are consistent only if the start of the checkpoint, which holds its tick,
+// has not changed meanwhile.
 Result<std::optional<Bundle>> SlotReader::read(const SlotId& slot) {
   constexpr int kTries = 100;
   for (int tries = 0; tries < kTries; ++tries) {
@@ -74,8 +75,8 @@ Result<void> SlotReader::expect(const SlotId& slot, const std::optional<Bundle>&
   return now == expected ? Result<void>() : within(path_of(slot), conflict());
 }
 
-// Finding logs takes a listing of the folder. Only a save that keeps one gets a fresh listing,
-// or going through a large folder would take quadratic time.
+// Finding logs requires listing the folder. The listing is refreshed only for a kind of save that
+// has a log, since reading every slot of a large folder would otherwise take quadratic time.
 Result<std::vector<std::string>> SlotReader::log_parts(const std::string& file_name, bool fresh) {
   if (fresh || !logs_) {
     SAVE_TRY(logs, find_logs(folder_));

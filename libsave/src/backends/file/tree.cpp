@@ -1,24 +1,26 @@
-// A folder, with all below it, as one slot. Its bytes are the packed tree of its files.
+// Treats a folder and everything below it as one slot. The slot's bytes are an uncompressed zip of
+// the files.
 #include <algorithm>
 #include <utility>
 
 #include "backends/file/file_backups.hpp"
 #include "backends/file/one_by_one.hpp"
-#include "backends/file/slot_files.hpp"
 #include "backends/file/tree_folder.hpp"
 #include "backends/location.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
-#include "backends/set_aside.hpp"
+#include "base/error.hpp"
 #include "base/strings.hpp"
 #include "formats/archives/archive.hpp"
 #include "os/durable.hpp"
+#include "os/files.hpp"
 #include "os/folders.hpp"
 
 namespace save {
 namespace {
 
-// A packed tree is larger than its files, whose sum was checked when they were read.
+// The size limit for backups. The zip is larger than its files, whose total size was already
+// checked when they were read.
 constexpr std::size_t kAnySize = std::size_t{1} << 32U;
 
 class TreeBackend final : public OneByOneBackend {
@@ -54,7 +56,8 @@ class TreeBackend final : public OneByOneBackend {
   }
 
   Result<std::optional<Bundle>> read(const SlotId& /*slot*/) override {
-    // Another writer's exchange could otherwise give files from both of its folders.
+    // If another writer swaps the folder during the read, the files may be a mix of old and new, so
+    // read again.
     constexpr int kTries = 100;
     for (int tries = 0; tries < kTries; ++tries) {
       const std::string before = os::file_identity(folder_);
@@ -104,8 +107,7 @@ class TreeBackend final : public OneByOneBackend {
   }
 
   Result<void> check_movable(const SlotId& /*slot*/) override {
-    SAVE_TRY(own_files, os::list_directory(own_folder(folder_)));
-    SAVE_CHECK(check_none_set_aside(location_, own_files, own_folder(folder_)));
+    SAVE_CHECK(FileBackups(folder_).check_movable(location_));
     return tree_.check_not_in_use();
   }
 
@@ -141,7 +143,7 @@ class TreeBackend final : public OneByOneBackend {
     return archive ? std::move(archive) : within(location_ + ": the save for it", archive.error());
   }
 
-  // What the folder holds, if that is `expected`.
+  // Returns the folder's contents, or fails with Conflict if they differ from `expected`.
   Result<FolderState> expect(const std::optional<Bundle>& expected) const {
     SAVE_TRY(state, tree_.read());
     SAVE_TRY(now, state.files.empty() ? std::optional<Bundle>() : bundle_of(state.files));

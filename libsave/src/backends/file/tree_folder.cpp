@@ -95,7 +95,7 @@ Result<void> TreeFolder::check_not_in_use() const {
   return {};
 }
 
-// Replacing a folder ignores the modes of what is in it.
+// Swapping the folder would bypass the permissions of the files in it, so they are checked here.
 Result<void> TreeFolder::check_changeable(const FileMap& now, const FileMap& next) const {
   for (const auto& [from, to] : {std::pair(&now, &next), std::pair(&next, &now)}) {
     for (const auto& [path, content] : *from) {
@@ -151,7 +151,8 @@ Result<void> TreeFolder::check_holds(const std::string& folder, const FileMap& f
   return state.files == files ? Result<void>() : within(location_, conflict());
 }
 
-// The new folder did not read back. A game may have written to a file that both folders share.
+// Returns the error for a staged folder that does not hold what was written. That is a Conflict if
+// the game wrote to a file that is hard-linked into both folders.
 Result<void> TreeFolder::cannot_hold(const FileMap& before) const {
   SAVE_CHECK(check_holds(folder_, before));
   return fail(ErrorCode::Refused,

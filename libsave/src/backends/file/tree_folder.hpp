@@ -1,7 +1,8 @@
-// The files of a tree on disk, and changing them as a whole.
+// Reads the files of a tree on disk, and changes them atomically.
 //
-// The game reads the folder itself, so no journal could make a write whole. One file changes by one
-// rename. For more, the whole next state is built beside the folder, and the two trade places.
+// The game reads the folder itself, so a journal could not hide a partial write from it. A single
+// file is replaced by a rename. For any other change, a new folder is built beside the old one, and
+// the two are swapped.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +16,7 @@ namespace save {
 
 struct FolderState {
   FileMap files;
-  std::vector<std::string> left_out;  ///< What lies in the folder and is no part of the save.
+  std::vector<std::string> left_out;  ///< Paths in the folder that are not part of the save.
 };
 
 class TreeFolder {
@@ -27,8 +28,8 @@ class TreeFolder {
 
   /// A missing folder has no files.
   Result<FolderState> read() const { return read_state(folder_); }
-  /// A Conflict unless the folder still holds `now`. `prepare` runs when all is built, just before
-  /// the folder changes. The caller holds the lock of the folder's parent.
+  /// Fails with Conflict unless the folder still holds `now`. `prepare` runs after the new files
+  /// are written, just before the folder changes. The caller holds the lock of the folder's parent.
   Result<void> change(const FolderState& now, const FileMap& next, const Action& prepare) const;
   /// Refused if the working directory is in the folder, since replacing that would leave the user's
   /// shell in a deleted one.

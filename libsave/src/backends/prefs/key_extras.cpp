@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "backends/file/slot_files.hpp"
 #include "backends/packed_extras.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -13,7 +14,7 @@ namespace save::prefs {
 namespace {
 
 std::string keys_folder(const std::string& file) {
-  return os::join(os::join(os::parent_of(file), ".savetool"), os::name_of(file) + "~keys");
+  return own_folder(file) + "keys";
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
 // The extras of one key of a prefs file: `.savetool/<file name>~keys/<digest of the key>`.
 //
-// They are kept outside the prefs file, which the game loads whole. So a change to both takes three
-// steps: this file gets the new extras too, filed under the digest of the new value; the prefs file
-// is replaced; this file drops the old extras. At each moment, the key's value says which apply.
+// They are kept outside the prefs file, which the game loads whole. Changing both therefore takes
+// three steps. First the new extras are added to this file, under the digest of the new value. Then
+// the prefs file is replaced, and finally the old extras are removed. If this is interrupted, the
+// key's value determines which extras apply.
 #pragma once
 
 #include <optional>

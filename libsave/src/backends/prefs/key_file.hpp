@@ -1,5 +1,5 @@
-// The file that holds a game's keys, or the key of the live registry that stands for one: reading
-// it as seldom as is safe, and replacing it.
+// Reads, caches and replaces the file that holds a game's PlayerPrefs. A key of the live registry
+// is treated as such a file too.
 #pragma once
 
 #include <cstddef>
@@ -26,14 +26,14 @@ class KeyFile {
           std::size_t max_size);
   KeyFile(LiveKey live, std::size_t max_size);
 
-  /// Of the file, or of the live key's stand-in.
+  /// The path of the file, or LiveKey::stand_in() for a registry key.
   const std::string& path() const { return path_; }
   const std::string& section_name() const { return section_; }
   std::string identity() const;
 
   /// Parses the file again only if it has changed.
   Result<void> load();
-  /// Loads it, and then lets load() do nothing while `reads` runs.
+  /// Loads the file once and calls `reads`, during which load() keeps the cached copy.
   void hold(const std::function<void()>& reads);
   bool is_held() const { return is_held_; }
 
@@ -49,9 +49,11 @@ class KeyFile {
   /// The indexes of the entries that have this key, in any section.
   std::vector<std::size_t> entries_with(std::string_view key) const;
 
-  /// Holds off other writers, and loads the file. Returns the lock and the file's own path.
+  /// Locks out other writers, and loads the file. Returns the lock and the file's path with links
+  /// resolved.
   Result<std::pair<os::Descriptor, std::string>> begin_write();
-  /// A Conflict if the file has changed since it was loaded. `prepare` runs just before it changes.
+  /// Fails with Conflict if the file has changed since it was loaded. `prepare` runs just before it
+  /// changes.
   Result<void> replace(const std::string& target, const FilePtr& file,
                        const std::function<Result<void>()>& prepare);
 

@@ -19,7 +19,8 @@
 namespace save::prefs {
 namespace {
 
-// After it come the size of the old export, a line end, and the two exports.
+// The header is followed by a line with the size of the old export, and then by the old and new
+// exports.
 constexpr std::string_view kKeyIntentHeader = "registry intent 1\n";
 
 const os::RegistryValue* value_named(const RegistryValues& values, const std::string& name) {
@@ -27,19 +28,19 @@ const os::RegistryValue* value_named(const RegistryValues& values, const std::st
   return found != values.end() && found->name == name ? &*found : nullptr;
 }
 
-// The registry compares names in capitals, in every alphabet.
-std::string in_capitals(std::string_view name) {
-  std::string capitals;
+// The registry compares names in upper case, including letters outside ASCII.
+std::string uppercase_key_name(std::string_view name) {
+  std::string upper;
   while (!name.empty()) {
     const Character next = first_character(name);
-    append_utf8(capitals,
+    append_utf8(upper,
                 static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(next.code))));
     name.remove_prefix(next.size);
   }
-  return capitals;
+  return upper;
 }
 
-// A game's key with another below it would no longer be a save.
+// A key that has subkeys cannot be read as one save, so no key may be created below a game's key.
 Result<void> check_not_below_a_game(std::string key) {
   while (key.find('\\') != std::string::npos) {
     key.resize(key.rfind('\\'));
@@ -53,7 +54,7 @@ Result<void> check_not_below_a_game(std::string key) {
   return {};
 }
 
-// What turns the values `now` into `next`.
+// The removals and writes that turn the values `now` into `next`.
 struct KeyChange {
   KeyChange(const RegistryValues& now, const RegistryValues& next) {
     for (const os::RegistryValue& value : now) {
@@ -89,7 +90,7 @@ Result<LiveKey> LiveKey::open(const std::string& key) {
     return fail(ErrorCode::Usage, R"(name the game's key, as in HKCU\Software\Company\Product)");
   }
   const std::string stored = os::stored_key_name(key);
-  return LiveKey(stored, os::join(folder, digest(std::string_view(in_capitals(stored)))));
+  return LiveKey(stored, os::join(folder, digest(std::string_view(uppercase_key_name(stored)))));
 }
 
 Result<LiveKey::State> LiveKey::stored() const {
@@ -115,14 +116,14 @@ Result<RegistryValues> LiveKey::intended(const Bytes& record, const RegistryValu
     return stuck("the record of that write is damaged");
   }
   const KeyChange done(*old, now);
-  const bool is_on_the_way = KeyChange(*next, done.written).written.empty() &&
-                             std::ranges::none_of(done.removed, [&](const auto& name) {
-                               return value_named(*next, name);
-                             });
-  return is_on_the_way ? std::move(next) : stuck("the game has saved since");
+  const bool is_partly_applied = KeyChange(*next, done.written).written.empty() &&
+                                 std::ranges::none_of(done.removed, [&](const auto& name) {
+                                   return value_named(*next, name);
+                                 });
+  return is_partly_applied ? std::move(next) : stuck("the game has saved since");
 }
 
-// The values are read twice, since a writer may have been between two of them.
+// The values are read twice, since a writer may have changed only some of them so far.
 Result<LiveKey::State> LiveKey::read() const {
   constexpr int kTries = 100;
   for (int tries = 0; tries < kTries; ++tries) {
@@ -162,7 +163,7 @@ Result<void> LiveKey::write(const std::optional<Bytes>& previous,
   SAVE_CHECK(exported(now.values) == previous ? Result<void>() : conflict());
   SAVE_CHECK(now.interrupted ? carry_out(now.values) : Result<void>());
   SAVE_CHECK(check_not_below_a_game(key_));
-  // This fails on a key that the user may not change, before there is an intent to be stuck with.
+  // This empty change tests for write access, so that a denied write leaves no intent file behind.
   SAVE_CHECK(os::change_registry_key(key_, {}, {}));
   if (const KeyChange change(now.values, next); change.removed.size() + change.written.size() > 1) {
     const Bytes old = export_of(key_, now.values);

@@ -1,9 +1,9 @@
 // A key of the live registry, read and written as the file that regedit would export for it.
 //
 // The registry changes one value at a time. So before a write of several, an intent file records
-// the old export and the new one. While that file exists, a read gives the new one, and the next
-// write carries it out. If a value is neither old nor new, the game has saved since, and nothing is
-// assumed.
+// the old export and the new one. While that file exists, a read returns the new export, and the
+// next write completes the change. If a value is neither old nor new, the game has saved since, and
+// both fail with Conflict.
 #pragma once
 
 #include <optional>
@@ -36,9 +36,9 @@ class LiveKey {
   Result<State> read() const;
   /// None if there are no values.
   std::optional<Bytes> exported(const RegistryValues& values) const;
-  /// Holds off other libsave writers.
+  /// Locks out other libsave writers.
   Result<os::Descriptor> lock() const;
-  /// A Conflict unless the key holds the export `previous`. The caller holds the lock.
+  /// Fails with Conflict unless the key holds the export `previous`. The caller holds the lock.
   Result<void> write(const std::optional<Bytes>& previous, const RegistryValues& next) const;
 
  private:

@@ -232,8 +232,8 @@ class PrefsBackend final : public RecordBackend {
     return file->changed(changes);
   }
 
-  // A backup of the whole file is deleted with a key that it may hold, and so are the files that
-  // killed writes have left.
+  // When a key is deleted, this deletes the other copies of its value: a backup of the whole file
+  // that may hold the key, and the temporary files of killed writes.
   Result<void> remove_leftovers(const std::string& file, std::span<const KeyPlan> plans) {
     backups_.forget();
     bool deletes = false;
@@ -250,8 +250,8 @@ class PrefsBackend final : public RecordBackend {
     return {};
   }
 
-  // Makes the changes in one write of the file, which `file` is to replace unless it is null. An
-  // error means that none of them is known to be made.
+  // Applies all the plans in one write, which replaces `target` with `file`. `file` is null if only
+  // extras change. An error means that no change is known to have been made.
   Result<std::vector<Result<void>>> carry_out(const std::string& target, const FilePtr& file,
                                               std::span<const KeyPlan> plans) {
     SAVE_CHECK(with_storage(remove_leftovers(target, plans), StorageState::Unchanged));
@@ -292,8 +292,8 @@ class PrefsBackend final : public RecordBackend {
     return results.front();
   }
 
-  // A change that cannot be planned or stored is left for commit() to explain. One that the file
-  // cannot hold is found by halving.
+  // A change that cannot be planned or stored is left to commit(), which reports the error. A
+  // change that the file cannot hold is found by bisecting the batch.
   void commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) override {
     if (changes.size() > 1 && !commit_together(changes, outcomes)) {
       const std::size_t half = changes.size() / 2;
@@ -319,7 +319,8 @@ class PrefsBackend final : public RecordBackend {
     const auto results = carry_out(begun->second, *file, plans);
     for (std::size_t i = 0; i < plans.size(); ++i) {
       Committed& outcome = outcomes[static_cast<std::size_t>(plans[i].wanted - changes.data())];
-      // If the game has saved meanwhile, most keys may still be as they were read.
+      // A Conflict means that the game has saved meanwhile. Most keys may be unaffected, so their
+      // outcomes stay empty and commit() retries each.
       if (results || results.error().code != ErrorCode::Conflict) {
         outcome = results ? (*results)[i] : results.error();
       }

@@ -3,14 +3,11 @@
 
 #include "backends/file/file_backups.hpp"
 #include "backends/file/one_by_one.hpp"
-#include "backends/file/slot_files.hpp"
 #include "backends/prefs/live_key.hpp"
 #include "backends/providers.hpp"
 #include "backends/read_back.hpp"
-#include "backends/set_aside.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "os/files.hpp"
 #include "os/storage_errors.hpp"
 
 namespace save {
@@ -45,7 +42,7 @@ class WholeKeyBackend final : public OneByOneBackend {
     if (!state) {
       return within(location_, state.error());
     }
-    // This keeps a slip of the hand from wiping or replacing other programs' settings.
+    // This keeps a mistyped key from wiping or replacing other programs' settings.
     if (state->has_subkeys || (!state->values.empty() && !holds_prefs(state->values))) {
       return fail(ErrorCode::Refused,
                   R"({}: {}; name a game's key, as in HKCU\Software\Company\Product)", location_,
@@ -81,9 +78,7 @@ class WholeKeyBackend final : public OneByOneBackend {
   }
 
   Result<void> check_movable(const SlotId& /*slot*/) override {
-    const std::string own = own_folder(key_.stand_in());
-    SAVE_TRY(own_files, os::list_directory(own));
-    SAVE_CHECK(check_none_set_aside(location_, own_files, own));
+    SAVE_CHECK(backups_.check_movable(location_));
     SAVE_TRY(extras, sidecars_.list(key_.stand_in()));
     return extras.empty() ? Result<void>() : sidecars_.move_refusal(location_);
   }

@@ -14,7 +14,7 @@
 namespace save::redis {
 namespace {
 
-// Calls `next` with each cursor in turn, and gathers what the pages hold.
+// Calls `next` with each cursor in turn, and returns the items of all pages.
 Result<std::vector<Reply>> scan(const std::function<Result<Reply>(std::string_view)>& next) {
   std::vector<Reply> found;
   std::string cursor = "0";
@@ -311,7 +311,7 @@ class RedisBackend final : public RecordBackend {
       for (const auto& [extra, bytes] : change.added) {
         commands.push_back({"HSET", hash, extra, bytes.view()});
       }
-      // A backup expires with its key. Companions do not, since the game may extend the key's life.
+      // A backup expires with its key. Companions do not, since the game may extend the key's TTL.
       const bool expires = life.number >= 0 && extras_under(change.added, kCompanionPrefix).empty();
       commands.push_back(expires ? Command{"PEXPIRE", hash, milliseconds}
                                  : Command{"PERSIST", hash});
@@ -320,7 +320,8 @@ class RedisBackend final : public RecordBackend {
     return execute(node, commands);
   }
 
-  // EXEC is sent only once all else has arrived, so a connection lost before it changes nothing.
+  // EXEC is sent only after the server has queued every command, so losing the connection before
+  // then changes nothing.
   static Result<Reply> execute(Node& node, const std::vector<Command>& commands) {
     SAVE_CHECK(node.require({"MULTI"}));
     for (const Command& command : commands) {

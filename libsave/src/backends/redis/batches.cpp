@@ -12,11 +12,12 @@
 namespace save::redis {
 namespace {
 
-// WATCH cannot be pipelined, so a script compares and sets. The old extras go last, and so stay if
-// the server refuses a command on the way. KEYS: the key and its hash. ARGV: whether there is an
-// old value, that value, the new one, the memory ceiling, how many prefixes to drop, those, then
-// fields and values. The ceiling is checked here because other shards may be filling the server at
-// the same time.
+// WATCH cannot be pipelined, so a script compares and sets. The old extras are deleted last, so
+// they survive if the server refuses an earlier command. KEYS holds the key and its hash. ARGV
+// holds whether there is an old value, the old value, the new value, the memory ceiling, the number
+// of prefixes to drop, those prefixes, and then pairs of field and value. The script returns 0 if
+// it changed nothing, 1 on success, and 2 if the value did not read back. The ceiling is checked
+// here because other shards may be filling the server at the same time.
 constexpr std::string_view kSwapScript = R"(
 local key, hash, drops = KEYS[1], KEYS[2], tonumber(ARGV[5])
 if ARGV[4] ~= '0' then
@@ -43,7 +44,7 @@ for _, field in ipairs(fields) do
 end
 return redis.call('GET', key) == ARGV[3] and 1 or 2)";
 
-// A scan's cursor counts with its bits reversed.
+// Estimates how much of a SCAN is done. Redis increments the cursor with its bits reversed.
 double fraction_at(std::string_view cursor) {
   double fraction = 0;
   double weight = 0.5;
@@ -96,7 +97,7 @@ std::string pattern_for_prefix(std::string_view prefix) {
   return pattern + '*';
 }
 
-// The cursor is the number of a node, and that node's own cursor.
+// The cursor is the index of a node, a space, and that node's SCAN cursor.
 Result<Listing> scan_page(Client& client, const std::string& prefix, const std::string& cursor) {
   SAVE_TRY(nodes, client.primaries());
   std::string_view rest = cursor;
@@ -167,8 +168,7 @@ void commit_keys(Client& client, const std::string& prefix, std::span<const Slot
   std::vector<std::size_t> sent;
   for (std::size_t i = 0; i < changes.size(); ++i) {
     const auto& [slot, change] = changes[i];
-    if (changes.size() < 2 || !is_plain(*change.after) ||
-        (change.before && !is_plain(*change.before))) {
+    if (!is_plain(*change.after) || (change.before && !is_plain(*change.before))) {
       continue;
     }
     const std::string& key = words.emplace_back(prefix + slot);

@@ -18,11 +18,12 @@ namespace save::redis {
 /// A pattern for MATCH that selects the names with this prefix.
 std::string pattern_for_prefix(std::string_view prefix);
 
-/// A key that a scan has met may come again on a later page, if the server shrinks its table.
+/// A key may be listed again on a later page if the server shrinks its hash table.
 Result<Listing> scan_page(Client& client, const std::string& prefix, const std::string& cursor);
 std::vector<std::optional<Record>> fetch_keys(Client& client, const std::string& prefix,
                                               std::span<const std::string> slots);
-/// A node that uses more memory than its entry in `ceilings`, unless that is 0, takes no more keys.
+/// A key is skipped if its node uses more memory than the node's entry in `ceilings`. An entry of 0
+/// means no limit.
 void commit_keys(Client& client, const std::string& prefix, std::span<const SlotChange> changes,
                  const std::map<const Node*, std::int64_t>& ceilings,
                  std::span<Committed> outcomes);

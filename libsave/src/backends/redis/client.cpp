@@ -1,8 +1,8 @@
 #include "backends/redis/client.hpp"
 
-#include <algorithm>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
@@ -38,8 +38,8 @@ unsigned hash_slot(std::string_view key) {
 
 std::string key_beside(const std::string& key) {
   std::string tag(hashed_text(key));
-  if (tag.find('}') != std::string::npos) {  // A tag cannot contain a }, so use a number that has
-                                             // the same hash slot.
+  // A tag cannot contain a }, so use a number that has the same hash slot.
+  if (tag.find('}') != std::string::npos) {
     const unsigned wanted = hash_slot(key);
     unsigned number = 0;
     while (hash_slot(std::to_string(number)) != wanted) {
@@ -170,7 +170,8 @@ const std::string& Client::identity() {
     return identity_;
   }
   identity_ = seed_.server().address();
-  // In a cluster, any one key leads to the same node from wherever it is asked.
+  // A cluster is identified by the node that owns one fixed key, which is the same whichever node
+  // was contacted first.
   const Result<void> reached = seed_.connect();
   const bool located = reached && (!seed_.is_in_cluster() || call({"EXISTS", "savetool:"}));
   if (const Result<Reply> info =

@@ -33,7 +33,7 @@ class Client {
   /// another. It waits a moment if the cluster is moving the key, or during an outage.
   bool should_retry(const Reply& reply, std::string_view key, Deadline until);
 
-  /// The nodes that together have every key, as they were when it was first asked.
+  /// Returns the nodes that together hold every key. The list is cached after the first call.
   Result<std::vector<Node*>> primaries();
   /// The nodes to which pipeline() sends: the primaries, or the first node if they are unknown.
   std::vector<Node*> pipeline_nodes();

@@ -26,8 +26,8 @@ class EvictionGuard {
   /// `warn` may be empty.
   explicit EvictionGuard(std::function<void(const std::string&)> warn) : warn_(std::move(warn)) {}
 
-  /// How many more bytes the node holds before it evicts. None if it does not evict, or will not
-  /// say.
+  /// How many more bytes the node holds before it evicts. Empty if it does not evict, or does not
+  /// report its memory.
   static std::optional<std::int64_t> free_bytes(Node& node);
 
   /// Refused if the node is so full that going through its keys would make it evict some.

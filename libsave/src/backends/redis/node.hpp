@@ -48,7 +48,8 @@ class Node {
   explicit Node(Server server);
 
   Result<void> connect();
-  /// An Error is a lost connection; a command that the server refuses has a Reply.
+  /// Returns an Error only if the connection fails. A command that the server refuses returns a
+  /// Reply whose failed() is true.
   Result<Reply> call(const Command& command);
   /// The same as call(), but during an outage it repeats the command until the timeout.
   Result<Reply> ask(const Command& command);

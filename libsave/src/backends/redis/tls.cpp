@@ -57,7 +57,7 @@ Result<void> load_certificates(SSL_CTX* context, const Tls& tls) {
                   tls.ca.empty() ? "the system's list of authorities" : tls.ca);
     }
   }
-  // One file may hold both.
+  // One file may hold both the certificate and the key.
   const std::string& certificate = tls.certificate.empty() ? tls.key : tls.certificate;
   const std::string& key = tls.key.empty() ? tls.certificate : tls.key;
   if (!key.empty() &&

@@ -42,7 +42,7 @@ inline Statement list_of(std::vector<Parameter> values) {
   return {marks + ')', std::move(values)};
 }
 
-/// How many prepared statements a connection keeps before it starts afresh.
+/// How many prepared statements a connection keeps before it discards them all.
 inline constexpr std::size_t kMostPrepared = 48;
 
 /// A blob's bytes, any other value as UTF-8, or none for NULL. Valid only inside the callback.
@@ -54,8 +54,8 @@ struct Column {
   std::string name;
   bool nullable = false;
   bool derived = false;  ///< The column is computed from others, so it holds no data of its own.
-  bool stamps_itself =
-      false;                ///< The column is set to the time of each update that does not set it.
+  /// The column is set to the time of each update that does not set it.
+  bool stamps_itself = false;
   bool only_blobs = false;  ///< It refuses a value that is bound as text.
   std::string type{};       ///< In lower case, where the database enforces it.
   std::string charset{};    ///< Set if the column may store text in an encoding other than UTF-8.
@@ -81,11 +81,11 @@ struct Dialect {
   std::string_view list_references;
   /// The names of the triggers that may delete other rows when one of the table ? is deleted.
   std::string_view list_deleting_triggers;
-  std::string_view
-      on_conflict;  ///< It follows UPDATE and INSERT, and makes a broken constraint an error.
+  /// It follows UPDATE and INSERT, and makes a broken constraint an error.
+  std::string_view on_conflict;
   std::string_view lock_rows;  ///< It follows a SELECT in a transaction.
-  std::string_view
-      type_of;  ///< Gives the type of a column's value, such as 'blob', if rows can differ.
+  /// Gives the type of a column's value, such as 'blob', if rows can differ.
+  std::string_view type_of;
   std::string_view if_small;  ///< Takes a column and a size. It may give NULL for a larger value.
 };
 
@@ -117,7 +117,7 @@ class Database {
                            ") FROM " + quoted(table)};
     return run(select + where, [&](const Row& row) { head = row[0]; }) ? head : std::nullopt;
   }
-  /// None if there is no such table.
+  /// Returns an empty list if there is no such table.
   virtual Result<std::vector<Column>> columns(const std::string& table) = 0;
   /// A quick estimate of the number of rows.
   virtual Result<std::size_t> estimate_rows(const std::string& table) = 0;
@@ -140,8 +140,8 @@ class Database {
 
   /// Lets the reads in `work` see one state of the database.
   virtual Result<void> snapshot(const Work& work) = 0;
-  /// Commits if `work` succeeds, and otherwise rolls back. `work` may run more than once. No other
-  /// writer gets at the rows that it reads, nor at any of the `locked` tables.
+  /// Commits if `work` succeeds, and otherwise rolls back. `work` may run more than once. Other
+  /// writers are locked out of the rows that it reads, and out of the `locked` tables.
   virtual Result<void> transaction(const std::vector<std::string>& locked, const Work& work) = 0;
 
   /// A table or column name for use in SQL.

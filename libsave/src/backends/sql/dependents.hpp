@@ -13,8 +13,8 @@ class Dependents {
   /// Reads the foreign keys and triggers of `table`.
   static Result<Dependents> of(Database& database, const std::string& table);
 
-  /// Describes, for people, what would be deleted with the row that `row` selects, as in " FROM t
-  /// WHERE id = ?".
+  /// Describes, for a message, what would be deleted together with a row. `row` selects it, and has
+  /// the form `FROM t WHERE id = ?` with a leading space.
   Result<std::vector<std::string>> of_row(Database& database, const Statement& row) const;
   /// Whether a deletion can cascade back to other rows of the same table.
   bool reach_own_table() const { return reach_own_table_; }

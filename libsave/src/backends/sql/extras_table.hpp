@@ -25,7 +25,7 @@ class ExtrasTable {
   /// Call it after a rollback, which may have undone the creation of the table.
   void forget() { known_to_exist_ = false; }
 
-  /// `ending` follows the SELECT.
+  /// `ending` is appended to the SELECT, as with Dialect::lock_rows.
   Result<Extras> get(const std::string& slot, std::string_view prefix, std::string_view ending);
   /// The names of all the extras of each slot. Only small extras under `prefix` come with their
   /// bytes.

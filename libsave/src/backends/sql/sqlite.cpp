@@ -275,8 +275,8 @@ class Sqlite final : public Database {
   }
 
   Result<void> open(Access access) {
-    // The old connection is closed first, since closing one with no locks of its own would drop
-    // those of the new one.
+    // The old connection is closed first. If it holds no locks itself, closing it later would
+    // release the new connection's locks.
     prepared_.clear();
     file_.reset();
     SAVE_TRY(file, SqliteFile::open(path_, access));
@@ -293,7 +293,7 @@ class Sqlite final : public Database {
     // locked out only then.
     ready = ready ? execute({"PRAGMA cache_size = -32000"}, {}) : ready;
     if (!ready && sqlite3_extended_errcode(database) == SQLITE_READONLY_ROLLBACK && !writable_) {
-      return open(Access::Write);  // Only a writer can roll back what a crash left.
+      return open(Access::Write);  // Only a writer can roll back after a crash.
     }
     return ready;
   }

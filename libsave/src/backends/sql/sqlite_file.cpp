@@ -59,8 +59,8 @@ Result<void> SqliteFile::prepare_guest(const std::string& path) {
   if (!is_wal) {
     return {};
   }
-  const std::string file =
-      sqlite3_db_filename(lock.get(), "main");  // SQLite has followed any links.
+  // SQLite has followed any links.
+  const std::string file = sqlite3_db_filename(lock.get(), "main");
   if (os::file_identity(file + "-wal").empty()) {
     missing_file_ = file + "-wal";
     database_ = std::move(lock);

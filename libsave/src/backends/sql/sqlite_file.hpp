@@ -2,10 +2,10 @@
 //
 // To read a database in WAL mode, SQLite creates its -wal and -shm files and leaves them there. If
 // they belong to another user, the game cannot write any more, and in a read-only folder they
-// cannot be created at all. So where one is missing, a guest reads without them, and holds a shared
-// lock on the database. Any program that opens the database creates the missing file before it
-// changes anything, and cannot delete it while the lock is held. While that file is missing, what
-// the guest has read is therefore current.
+// cannot be created at all. So if one is missing, a reader who does not own the database (a guest)
+// reads without them, and holds a shared lock on the database. Any program that opens the database
+// creates the missing file before it changes anything, and cannot delete it while the lock is held.
+// While that file is missing, what the guest has read is therefore current.
 #pragma once
 
 #include <sqlite3.h>

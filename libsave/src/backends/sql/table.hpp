@@ -26,8 +26,8 @@ struct FoundRow {
   Record record;
   bool exists = false;  // A row whose data is NULL holds no save.
   bool is_blob = false;
-  std::optional<std::string>
-      lookalike;         // Another slot's name that the column's collation treats as equal.
+  // Another slot's name that the column's collation treats as equal.
+  std::optional<std::string> lookalike;
   bool unclear = false;  // Set by find_many() if the row must be read with find().
   Extras extras{};  // Set by find_many(): all the extras, as ExtrasTable::of_slots() gives them.
 };
@@ -59,15 +59,15 @@ class TableBackend final : public RecordBackend {
   Error view_refusal() const;
   Result<void> create_tables(const RecordChange& change);
   Statement where(const std::string& slot) const;
-  // `ending` follows each SELECT.
+  // `ending` is appended to each SELECT, as with Dialect::lock_rows.
   Result<FoundRow> find(const std::string& slot, std::string_view ending);
   Result<void> change_row(const std::string& slot, const RecordChange& change, const FoundRow& row);
   // Text is stored as text, so that games and database shells read it like their own values.
   Result<void> put_value(const std::string& slot, const std::optional<Bytes>& value,
                          const FoundRow& row);
-  // Undoes a write to a table that has no rollback, and that is locked meanwhile. A new row is
-  // found by a similar name, since the table may have altered the name, and had no similar row
-  // before.
+  // Undoes a write to a table that cannot roll back. The table must still be locked. A new row is
+  // found with Database::similar(), since the table may have altered its name. That is safe,
+  // because commit() has checked that no similar row existed before.
   Error undo(const std::string& slot, const RecordChange& change, const FoundRow& row, Error error);
   std::string is_blob() const;
 

@@ -1,6 +1,5 @@
 #include "backends/sql/table_backend.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "backends/location.hpp"

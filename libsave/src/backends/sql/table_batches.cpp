@@ -1,6 +1,5 @@
 // Many rows at once: listing by pages, and reading and writing in a few statements.
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "backends/sql/table.hpp"
@@ -11,7 +10,8 @@
 namespace save::sql {
 namespace {
 
-// What list_page() needs to go on: "SEEN TOTAL TYPE VALUE", with the last value of the slot column.
+// The position at which list_page() continues. Its text is "SEEN TOTAL TYPE VALUE", where TYPE and
+// VALUE describe the last slot name of the previous page.
 struct Cursor {
   static Cursor parse(std::string_view text) {
     Cursor cursor;
@@ -192,24 +192,24 @@ Result<void> TableBackend::change_rows(std::span<const SlotChange> changes,
   return {};
 }
 
-// A batch that fails is rolled back and halved. A single slot goes through commit(), which gives
-// the reason.
+// A batch that fails is rolled back, and each half is retried. A single slot is left to commit(),
+// which reports the error.
 void TableBackend::commit_many(std::span<const SlotChange> changes, std::span<Committed> outcomes) {
   if (changes.size() < 2 || !db_->connect(Access::Write) || !db_->check_writable()) {
     return;
   }
-  const auto neediest = std::ranges::max_element(changes, {}, [](const SlotChange& each) {
+  const auto with_most_extras = std::ranges::max_element(changes, {}, [](const SlotChange& each) {
     return std::pair(each.change.needs_extras(), each.change.added.size());
   });
   const bool creates_inside = db_->dialect().creates_in_transaction;
-  if (!creates_inside && (!create_tables(neediest->change) || !table_->kind.rolls_back)) {
+  if (!creates_inside && (!create_tables(with_most_extras->change) || !table_->kind.rolls_back)) {
     return;
   }
   bool failed_inside = false;
   const Result<void> done = db_->transaction({}, [&]() -> Result<void> {
     failed_inside = true;
     if (creates_inside) {
-      SAVE_CHECK(create_tables(neediest->change));
+      SAVE_CHECK(create_tables(with_most_extras->change));
     }
     const Result<void> changed = change_rows(changes, outcomes);
     failed_inside = !changed;

@@ -60,8 +60,8 @@ class CommandRun {
   }
 
   Result<void> operator()(const command::AddItems& order) {
-    constexpr std::size_t kMostStacks =
-        1'000'000;  // This limit keeps a wrong count from filling the memory.
+    // This limit keeps a wrong count from filling the memory.
+    constexpr std::size_t kMostStacks = 1'000'000;
     SAVE_CHECK(check_count(order.count));
     SAVE_TRY(item, defined(catalog_.items, order.item_id, "item"));
     SAVE_TRY(container, open(order.container, ContainerType::ItemStorage));

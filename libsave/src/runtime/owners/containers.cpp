@@ -66,14 +66,14 @@ Result<void> check_catalog(const ContainerCatalog& catalog) {
 
 // The commands rely on valid counts, so a save that was edited to have an invalid one is refused.
 Result<void> check_counts(const std::string& id, const Container& container) {
-  const bool sound =
+  const bool valid =
       container.revision >= 0 &&
       container.revision < std::numeric_limits<std::int64_t>::max() / 2 &&
       std::ranges::all_of(
           container.stacks, [](const auto& stack) { return stack.count > 0; }) &&
       std::ranges::all_of(
           container.quests, [](const auto& quest) { return quest.second.count >= 0; });
-  return sound ? Result<void>()
+  return valid ? Result<void>()
                : fail(ErrorCode::Refused, "{} has an empty stack, or a count that is out of range",
                       id);
 }

@@ -183,7 +183,7 @@ Result<PackageOwner::Encoder> Scene::capture_values() {
       state.note("instance-destroyed", Severity::Info, id, "it was destroyed, so it was left out");
     }
   }
-  // The encoder takes the replaced records along, so that its thread frees them.
+  // The encoder captures the replaced records, so that the background thread frees them.
   return Encoder(
       [all = std::move(saved), garbage = std::move(replaced)] { return write_objects(all); });
 }

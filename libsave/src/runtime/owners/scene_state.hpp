@@ -1,4 +1,5 @@
-// A Scene's objects and records, and how the one is restored from and captured into the other.
+// The state of a Scene. It restores live objects from saved records, and captures them into
+// records.
 #pragma once
 
 #include <algorithm>
@@ -64,8 +65,9 @@ struct Scene::State {
     return target.playthrough != system.playthrough_number();
   }
 
-  // Whether restoring the record's components would leave the object with something that it had
-  // before. Within one playthrough, a component that the game has destroyed stays destroyed.
+  // Whether the object's components differ from the record's, so that it must be reset or
+  // recreated. A component that the object lacks counts only if the object is from another
+  // playthrough: within one, a component that the game has destroyed stays destroyed.
   bool has_other_components(const Live& target, const ObjectRecord& record) const {
     return std::ranges::any_of(adapters, [&](const auto& entry) {
       const auto has = guarded([&] { return Result<bool>(entry.second.fits(*target.object)); });
@@ -159,7 +161,8 @@ struct Scene::State {
     restore_object(target, record);
   }
 
-  // `set` is null for all objects.
+  // Makes the live objects of `set` match the records: it destroys the instances that do not match,
+  // and then restores each record. A null `set` means all objects.
   void match(const std::string* set) {
     std::vector<std::string> strays;
     for (const auto& [id, each] : live) {
@@ -324,7 +327,7 @@ struct Scene::State {
   std::set<std::string> left_uncaptured;
   std::set<std::string> waiting;    // The objects that are not ready for their records.
   std::set<std::string> destroyed;  // The saved instances that were removed since the last save.
-  std::map<std::string, std::uint64_t> left_in;  // The playthrough in which an object left.
+  std::map<std::string, std::uint64_t> left_in;  // Each unregistered object's playthrough.
   bool begun = false;
   bool is_from_save = false;  // The records came from a save, and not from a new game.
   std::vector<Finding> findings;

@@ -40,7 +40,7 @@ TimePoint time_in(const std::string& text) {
   };
   const time::year_month_day date(time::year(static_cast<int>(at(0, 4))), time::month(at(5, 2)),
                                   time::day(at(8, 2)));
-  // The clock counts nanoseconds in 64 bits, which do not reach every year.
+  // The clock counts nanoseconds in 64 bits, so it cannot represent every year.
   if (!date.ok() || date.year() < time::year(1970) || date.year() > time::year(2200)) {
     return {};
   }

@@ -64,7 +64,7 @@ std::string without_null_members(Value value) {
   return value.is(Kind::Array) ? '[' + text + ']' : '{' + text + '}';
 }
 
-// The captured object, in which the members that make up the section's id are those of the owner.
+// Returns the captured object, with the members that form the section's id set from the owner's id.
 Result<Tree> record_of(const std::string& payload, const SectionForm& form, bool is_xml) {
   const Result<Tree> captured = read_json(Bytes(nullptr, payload));
   if (!captured || !captured->root().is(Kind::Object)) {

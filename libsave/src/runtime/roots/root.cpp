@@ -79,13 +79,13 @@ Result<Document> without_section(const Document& root, const std::string& id) {
 }
 
 std::set<std::string> unusable_sections(const Document& root) {
-  std::set<std::string> sound;
+  std::set<std::string> intact;
   for (const Section& section : root.sections()) {
-    sound.insert(section.id);
+    intact.insert(section.id);
   }
   std::set<std::string> unusable;
   for (const auto& record : records_by_id(root)) {
-    if (sound.erase(record.first) == 0) {
+    if (intact.erase(record.first) == 0) {
       unusable.insert(record.first);
     }
   }
@@ -122,7 +122,7 @@ Result<Document> wrapped_root(const Document& plain, const Document& base,
   }
   ReadOptions options = model.options;
   options.password = settings.password;
-  // Any other backend may hold only text.
+  // Backends other than local-file may be unable to store binary data.
   return Document::parse(settings.active_backend == "local-file" ? bytes : to_base64(bytes.view()),
                          options);
 }

@@ -29,9 +29,9 @@ Ladder allowing_losses(Ladder ladder) {
   return ladder;
 }
 
-// A save that no step has touched is as the game wrote it. Refusing it would cost the player their
-// progress and mend nothing.
-void soften(std::vector<Finding>& findings) {
+// This is for a save that no step has changed. It is exactly what the game wrote, so refusing it
+// would cost the player their progress and fix nothing.
+void demote_errors_to_warnings(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
     finding.severity = std::min(finding.severity, Severity::Warning);
   }
@@ -54,7 +54,7 @@ Result<void> check_whole_save(const Document& root, const Project& project,
   }
   std::vector<Finding> found = check_root(package, root.model(), whole->document->model(), *whole);
   if (whole->results.empty()) {
-    soften(found);
+    demote_errors_to_warnings(found);
   }
   if (const Finding* error = first_error(found)) {
     return fail(ErrorCode::Refused, "{}: root: {} [{}]", root.name(), error->message, error->code);
@@ -70,7 +70,7 @@ void check_section(const Package& package, const Result<ViewPtr>& saved, LadderR
     fail_migration(found, migrated.outcome, {&*migrated.replay, 1});
   } else if (saved) {
     CheckRunner().run(package, {*saved}, {}, migrated.outcome, found);
-    soften(found);
+    demote_errors_to_warnings(found);
   }
   migrated.findings.insert(migrated.findings.end(), found.begin(), found.end());
 }
@@ -160,7 +160,7 @@ MigratedSection migrate_section(const Document& root, const Section& section,
     return {{section.id, PackageSectionRestoreStatus::FailedRestore, migrated.error().message,
              section.version, goal}};
   }
-  // Checks are written for the project's version, which an owner may be short of.
+  // Checks are written for the project's version, so they are skipped if the owner's is older.
   if (!package.checks.empty() && !is_failure(migrated->outcome.status) &&
       Version(goal) >= package.ladder.version.value_or(goal)) {
     check_section(package, model.payload(index), *migrated);

@@ -1,4 +1,4 @@
-// Migrating a loaded save for its owners. One section's failure never costs another its state.
+// Migrates a loaded save for its owners. A failure in one section does not affect the others.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,8 @@ Result<MigrationReport> migrate_root(const Document& root, const Project& projec
                                      std::string_view format);
 
 /// The version at which the owner's section is restored and saved. A game cannot change the
-/// schema_version() of a ready-made owner, so there the project's version counts.
+/// schema_version() of an owner that libsave provides, such as Scene, so for those the project's
+/// version is used if it is higher.
 std::int32_t version_of(const PackageOwner& owner, const Project& project);
 
 struct MigratedSection {

@@ -40,7 +40,8 @@ Result<Document> with_zoa_sections(const Document& root, std::span<const Capture
   std::vector<Edit> edits;
   std::string first_records;
   for (const CapturedSection& section : sections) {
-    // A section that is kept beside its migrated form follows that, and shares its fate.
+    // The pre-migration copy of a section, "ID@vN", comes after that section in the list. It is
+    // skipped if that section was refused.
     if (refused.contains(section.id.substr(0, section.id.rfind("@v")))) {
       continue;
     }

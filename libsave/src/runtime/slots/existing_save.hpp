@@ -1,4 +1,4 @@
-// How a game reads and writes a slot that may well be empty.
+// Helpers with which the runtime reads and writes a slot that may be empty.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace save {
 
-/// The parts of a Slot that the runtime needs and programs do not.
+/// Gives the runtime access to the private members of a Slot.
 struct SlotAccess {
   static SaveBackend& backend(const Slot& slot) { return *slot.backend_; }
   static Slot with_file_name(Slot slot, std::string name) {
@@ -32,7 +32,7 @@ Result<std::optional<Bundle>> read_if_present(const Slot& slot);
 /// game itself loaded or wrote the save in `current`.
 Result<void> write_over(const Slot& slot, const std::optional<Bundle>& current, Bundle next,
                         Replace replace, bool is_own);
-/// Adds to a refusal how a game can replace the save anyway.
+/// Appends advice on how a game can replace the save anyway.
 Error with_way_to_replace(Error error);
 
 }  // namespace save

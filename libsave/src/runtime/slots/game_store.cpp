@@ -96,7 +96,7 @@ Result<OpenedSlot> GameStore::read(const std::string& name) const {
 }
 
 Result<Document> GameStore::parse(const OpenedSlot& place) const {
-  // For an empty slot, Slot has the error that names its backup or its neighbours.
+  // For an empty slot, Slot::read() fails with an error that names the backup or the other slots.
   SAVE_TRY(bundle, place.save() != nullptr ? *place.current : place.slot.read());
   return place.slot.parse(bundle, read_options());
 }
@@ -105,7 +105,7 @@ std::optional<SlotMetadata> GameStore::metadata_in_start(const Slot& slot) const
   // A multiple of this many bytes ends neither inside a block of AES nor inside a group of base64.
   constexpr std::size_t kUnit = 192;
   std::size_t size = 16 * kUnit;
-  // A cut in encrypted data can look like its end by chance, so a failure is tried again.
+  // Truncated ciphertext can look complete by chance, so a failure is retried with more bytes.
   for (int tries = 0; tries < 4; ++tries) {
     const auto head = SlotAccess::backend(slot).read_head(slot.id(), size);
     if (!head) {
@@ -169,13 +169,14 @@ int GameStore::highest_number_after(const std::string& prefix) const {
   return highest;
 }
 
-// A folder's own listing would fail on two files with one name, of which one may be the game's.
+// The folder backend's list() is not used, because it fails if two files have the same slot name.
+// One of the two may be another file of the game, and not a save.
 Result<std::vector<std::string>> GameStore::names() const {
   std::set<std::string> found;
   if (const std::optional<std::string> folder = store_.folder()) {
     SAVE_TRY(files, os::list_directory(*folder));
     for (const std::string& file : files) {
-      const std::string owner = file.substr(0, file.size() - suffix_part(file).size());
+      const std::string owner = without_suffix_part(file);
       if (!file.starts_with('.') && file != "savetool.json" &&
           (owner.ends_with(storage_->format->ending) ||
            may_be_save_file(os::join(*folder, owner)))) {

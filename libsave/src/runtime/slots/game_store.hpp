@@ -39,7 +39,7 @@ class GameStore {
 
   const Storage& storage() const { return *storage_; }
   bool is_folder() const { return store_.folder().has_value(); }
-  /// In a folder that is NAME.json or NAME.xml, or a save in the format with the same name and
+  /// In a folder, the slot is NAME.json or NAME.xml, or a save in the format with the same name and
   /// another extension. Any other file, such as NAME.meta, belongs to the game and is left alone.
   Result<Slot> slot(const std::string& name) const;
   Result<OpenedSlot> read(const std::string& name) const;
@@ -47,8 +47,8 @@ class GameStore {
   /// It reads only the start of the save, if that has the metadata. An empty slot is NotFound, and
   /// a save in another format is Refused.
   Result<SlotMetadata> metadata(const std::string& name) const;
-  /// Among the slots whose names are `prefix` and a number. It is 0 outside a folder, since a
-  /// database may have too many slots to list at each save.
+  /// Returns the highest number that follows `prefix` in a slot's name. It returns 0 if the store
+  /// is not a folder, since a database may have too many slots to list at each save.
   int highest_number_after(const std::string& prefix) const;
   /// The rows of a load menu.
   Result<std::vector<SlotInfo>> describe_slots(

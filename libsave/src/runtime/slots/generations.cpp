@@ -19,11 +19,13 @@ int count_of(Generation kind, const SaveBackendSettings& settings) {
   return kind == Generation::Autosave ? settings.autosaves : settings.backups;
 }
 
-// The slots that hold anything, with `main` last.
+// Returns those of the slot's autosaves and backups that are not empty, and then `main` unless it
+// is empty. Fails if all are empty.
 Result<std::vector<std::pair<std::string, OpenedSlot>>> family_of(const GameStore& store,
                                                                   const std::string& main) {
   SAVE_TRY(relatives, relatives_of(store, main));
-  // A game that makes none of a kind may have slots of its own with such names.
+  // If the game has autosaves or backups turned off, a slot with such a name may be an ordinary
+  // one.
   std::erase_if(relatives, [&](const Relative& each) {
     return count_of(each.kind, store.storage().settings) <= 0;
   });
@@ -106,7 +108,7 @@ Result<std::vector<Relative>> newest_first(const GameStore& store, const std::st
   SAVE_TRY(all, relatives_of(store, main));
   std::erase_if(all, [](const Relative& each) { return each.is_empty(); });
   all.insert(all.begin(), Relative{main, Generation::Main, store.metadata(main)});
-  // A save that does not show its age may be the newest. A backup is never newer than its slot.
+  // A save whose metadata cannot be read may be the newest. A backup is never newer than its slot.
   const auto age_of = [](const Relative& each) {
     return each.metadata ? std::pair(each.metadata->serial, each.metadata->saved_at)
                          : std::pair(std::numeric_limits<std::uint64_t>::max(),

@@ -1,11 +1,11 @@
-// A slot's numbered backups and autosaves. Each is a slot of its own, such as NAME.autosave-2. The
-// numbers say nothing of their age: a new one replaces the oldest, so that nothing is renamed.
+// A slot's numbered backups and autosaves, which the code calls its relatives or generations. Each
+// is a slot of its own, such as NAME.autosave-2. The numbers say nothing of their age: a new one
+// replaces the oldest, so that nothing is renamed.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "runtime/slots/game_store.hpp"
@@ -40,14 +40,14 @@ const Relative& next_to_replace(const std::vector<Relative>& all, Generation kin
 /// try loading them.
 Result<std::vector<Relative>> newest_first(const GameStore& store, const std::string& main);
 
-/// The slot itself goes last, so that an interrupted call leaves no older save to fall back to.
+/// The main slot is deleted last, so that an interrupted call leaves no older save to fall back to.
 Result<void> delete_with_relatives(const GameStore& store, const std::string& main);
 /// Refused if there is a save among `all`, which are the relatives of the empty slot `main`.
 Result<void> check_no_generations(const GameStore& store, const std::string& main,
                                   const std::vector<Relative>& all);
 
 using OnRenamed = std::function<void(const std::string& from, const std::string& to)>;
-/// It copies all, then calls `on_renamed` for each, and then deletes the old ones.
+/// It copies every slot, then calls `on_renamed` for each, and then deletes the old ones.
 Result<void> rename_with_relatives(const GameStore& store, const std::string& from,
                                    const std::string& to, const OnRenamed& on_renamed);
 

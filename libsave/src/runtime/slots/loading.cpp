@@ -15,7 +15,7 @@
 namespace save {
 namespace {
 
-// Damage at the start of an encrypted save looks the same.
+// Damage at the start of an encrypted save gives the same error as a wrong password.
 bool needs_other_password(const Error& error) {
   return error.code == ErrorCode::Usage ||
          std::ranges::count(error.hints, Remedy::GivePassword, &Hint::remedy) > 0;
@@ -26,7 +26,7 @@ bool may_be_damage(const Error& error) {
          needs_other_password(error);
 }
 
-Result<void> check_sections_whole(const LoadedSave& loaded) {
+Result<void> check_sections_intact(const LoadedSave& loaded) {
   const Model& model = loaded.root.model();
   std::vector<Finding> faults = model.check();
   faults.insert(faults.begin(), model.findings.begin(), model.findings.end());
@@ -49,14 +49,14 @@ class NewestSearch {
   Result<bool> consider(const std::string& name, const OpenedSlot& place,
                         bool is_own_backup = false) {
     Result<LoadedSave> loaded = prepare_load(store_, name, place);
-    const Result<void> whole = loaded ? check_sections_whole(*loaded) : loaded.error();
+    const Result<void> intact = loaded ? check_sections_intact(*loaded) : loaded.error();
     const bool is_main = split_slot_name(name, store_.storage().settings).kind == Generation::Main;
-    if (!whole &&
-        (!may_be_damage(whole.error()) || (is_main && needs_other_password(whole.error())))) {
-      return whole.error();
+    if (!intact &&
+        (!may_be_damage(intact.error()) || (is_main && needs_other_password(intact.error())))) {
+      return intact.error();
     }
-    // A save with a damaged section serves if no save is whole.
-    if (whole || (loaded && !best_)) {
+    // A save with a damaged section is used only if no save is intact.
+    if (intact || (loaded && !best_)) {
       best_.emplace(std::move(*loaded));
       best_->is_own_backup = is_own_backup;
       for (const Error& error : skipped_) {
@@ -68,10 +68,10 @@ class NewestSearch {
                                     error.message)});
       }
     }
-    if (!whole) {
-      skipped_.push_back(whole.error());
+    if (!intact) {
+      skipped_.push_back(intact.error());
     }
-    return static_cast<bool>(whole);
+    return static_cast<bool>(intact);
   }
 
   Result<LoadedSave> result(const Slot& main) && {

@@ -8,10 +8,10 @@
 namespace save {
 
 struct LoadedSave {
-  std::string name;  ///< Of the slot that it is from.
+  std::string name;  ///< The name of the slot that it was loaded from.
   OpenedSlot place;
   Document root;
-  MigrationReport prepared;    ///< What migrate_root() made of it, with the findings of the search.
+  MigrationReport prepared;    ///< The result of migrate_root(), plus the search's findings.
   bool is_own_backup = false;  ///< It is what restore_backup() would put in the slot.
 };
 

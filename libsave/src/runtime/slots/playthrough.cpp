@@ -110,7 +110,8 @@ Result<void> Playthrough::write_retired(const Storage& storage, const std::strin
     for (const std::string& name : names) {
       SAVE_TRY(place, store.read(name));
       const bool is_first = name == names.front();
-      // Elsewhere than in a folder, a list with no save would be an empty row among the game's.
+      // Only a folder gets a list without a save. In a database, that would add an empty row to the
+      // game's table.
       SAVE_TRY(takes_list,
                place.save() != nullptr
                    ? owns(name, place) || (!is_first && is_earlier_save(store, name, names.front()))

@@ -1,4 +1,4 @@
-// What one playthrough has left in storage, and so what it may replace there.
+// Tracks which saves a playthrough has loaded or written, and therefore may replace.
 #pragma once
 
 #include <map>

@@ -48,21 +48,21 @@ void RetiredIds::rename(const std::string& from, const std::string& to) {
 }
 
 Result<Bundle> RetiredIds::with_all(Bundle bundle) const {
-  std::vector<std::string> lifted = read_retired(bundle).ids;
-  std::erase_if(lifted, [&](const std::string& id) { return contains(id); });
-  return save::retire(save::unretire(std::move(bundle), lifted),
+  std::vector<std::string> unretired = read_retired(bundle).ids;
+  std::erase_if(unretired, [&](const std::string& id) { return contains(id); });
+  return save::retire(save::unretire(std::move(bundle), unretired),
                       std::vector(ids_.begin(), ids_.end()));
 }
 
 Result<Bundle> RetiredIds::with_changes(const std::string& slot, Bundle bundle) const {
   std::vector<std::string> added;
-  std::vector<std::string> lifted;
+  std::vector<std::string> unretired;
   if (const auto list = slots_.find(slot); list != slots_.end()) {
     for (const std::string& id : list->second.unwritten) {
-      (contains(id) ? added : lifted).push_back(id);
+      (contains(id) ? added : unretired).push_back(id);
     }
   }
-  return save::retire(save::unretire(std::move(bundle), lifted), added);
+  return save::retire(save::unretire(std::move(bundle), unretired), added);
 }
 
 void RetiredIds::mark_seen(const std::string& slot, const Bundle& bundle) {

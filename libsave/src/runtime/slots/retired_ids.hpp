@@ -23,7 +23,7 @@ class RetiredIds {
   /// Starts from the list of a slot that is being loaded. Ids that could not be written to that
   /// slot stay retired.
   void load(const std::string& slot, const Bundle& bundle);
-  /// Takes in the ids that another program has added to the slot's list since we last saw it.
+  /// Adds the ids that another program has added to the slot's list since we last saw it.
   void absorb(const std::string& slot, const Bundle& bundle);
   /// Fails, and changes nothing, for an id that a list cannot hold.
   Result<void> retire(const std::string& slot, const std::string& id);

@@ -46,10 +46,10 @@ class SaveWriter {
       return {};
     }
     SAVE_CHECK(playthrough_.check_replaceable(request_.slot, main_));
-    const bool is_at_home = std::ranges::any_of(playthrough_.own_saves, [&](const auto& own) {
+    const bool has_used_slot = std::ranges::any_of(playthrough_.own_saves, [&](const auto& own) {
       return split_slot_name(own.first, storage_.settings).main == request_.slot;
     });
-    if (main_.save() == nullptr && !is_at_home) {
+    if (main_.save() == nullptr && !has_used_slot) {
       const Result<void> unused = check_no_generations(store_, request_.slot, relatives_);
       return unused ? unused : with_way_to_replace(unused.error());
     }
@@ -92,8 +92,9 @@ class SaveWriter {
   }
 
  private:
-  // bksavegame keeps its screenshot beside the save, where only plain XML has one. This moves the
-  // image between the summary and the bundle, to where this save will have it.
+  // bksavegame keeps its screenshot in a file beside the save, which is found only if the save is
+  // plain XML. So this puts the image in the bundle for a plain save, and in the summary for a
+  // compressed or encrypted one.
   void place_screenshot(const Capture& capture, SlotSummary& summary, Bundle& next) const {
     if (storage_.format != &kBksavegameRoots) {
       return;
@@ -134,7 +135,8 @@ class SaveWriter {
         is_own_ && !request_.is_autosave && serial == old.serial &&
         capture.base->bytes() == *main_.save() && plain.bytes() == capture.base->model().bytes &&
         (!capture.summary || summary == old.summary) && summary.thumbnail == old.summary.thumbnail;
-    // The project's schema of the root may forbid a member that the game has no use for.
+    // The project's root schema may forbid the metadata member, so it is not added unless the game
+    // needs it.
     const bool is_unwanted = !storage_.project.data().root.ladder.schemas.empty() &&
                              old.serial == 0 && !capture.summary && relatives_.empty();
     if (is_same || is_unwanted) {

@@ -13,9 +13,9 @@ struct SaveRequest {
   std::string slot;
   Replace replace = Replace::OwnSave;
   bool is_autosave = false;
-  /// False if the selected slot failed to load, and this is the one before.
+  /// False if the selected slot failed to load, so that `slot` is the previously active one.
   bool is_selected = true;
-  /// A copy of that slot's save has been set aside. A save updates it.
+  /// Whether a copy of that earlier slot's save has been set aside. write_save() updates this flag.
   bool has_kept_copy = false;
 };
 

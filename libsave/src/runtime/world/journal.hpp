@@ -1,6 +1,6 @@
 // The two threads of continuous persistence. The writer turns queued ticks into segments, and the
-// merger turns segments into the checkpoint, so a long merge holds up no flush. The first failure
-// stops both.
+// merger turns segments into the checkpoint, so a long merge does not delay a flush. The first
+// failure stops both.
 #pragma once
 
 #include <condition_variable>

@@ -1,7 +1,7 @@
 // The files of a world that is being logged.
 //
-// A segment gets its name only once it is whole and synced. A merge replaces the checkpoint before
-// it deletes anything, and a merged segment that a crash leaves behind has no effect.
+// A segment gets its name only once it is complete and synced. A merge replaces the checkpoint
+// before it deletes anything, and a merged segment that a crash leaves behind has no effect.
 #pragma once
 
 #include <cstdint>

@@ -64,7 +64,8 @@ struct WorldFile::State {
     }
   }
 
-  // The world's events, merged over the unknown records as a log would be.
+  // Builds a checkpoint by applying the world's events, like a log, to the loaded records that have
+  // no codec.
   Result<Bytes> checkpoint_of(std::span<const Event> world, std::int32_t at) const {
     std::vector<Event> events;
     for (const EntityId entity : destroyed) {
@@ -84,10 +85,10 @@ struct WorldFile::State {
   SaveBackendRegistry backends;
   CodecRegistry codecs;
   std::int32_t tick = 0;
-  std::string
-      own_checkpoint{};  // The digest of the checkpoint that this object last read or wrote.
+  // The digest of the checkpoint that this object last read or wrote.
+  std::string own_checkpoint{};
   std::int32_t own_last_start = 0;
-  std::string unknown{};  // The frames of loaded records that no codec takes.
+  std::string unknown{};  // The frames of loaded records that have no codec.
   std::set<EntityId> unknown_on{};
   std::vector<EntityId> destroyed{};  // The destroyed entities among those records.
   std::unique_ptr<WorldLog> log{};

@@ -19,7 +19,8 @@ class WorldLog {
   WorldLog& operator=(const WorldLog&) = delete;
   virtual ~WorldLog() = default;
 
-  /// Takes charge of the checkpoint that has just been written.
+  /// Starts tracking the checkpoint that has just been written. Fails if another program has
+  /// replaced it.
   virtual Result<void> claim() = 0;
   /// The segment appears whole or not at all.
   virtual Result<void> add_segment(std::int32_t start, std::string_view bytes) = 0;

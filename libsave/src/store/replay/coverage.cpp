@@ -6,7 +6,7 @@
 namespace save {
 namespace {
 
-// This stands for a whole step, where other values are the indexes of its ops.
+// This value takes the place of an op's index to mean the step as a whole.
 constexpr std::size_t kWholeStep = ~std::size_t{0};
 
 }  // namespace

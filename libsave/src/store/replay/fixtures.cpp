@@ -182,7 +182,7 @@ class FixtureSearch {
   std::set<std::string> expectations_;
   std::set<std::string> skipped_;
   std::set<std::string> folders_;
-  // For each folder, the names in it by the name that their refusal would have.
+  // For each folder, this maps NAME.refused to the files that such a refusal could belong to.
   std::map<std::string, std::multimap<std::string, std::string>> names_by_refusal_;
 };
 

@@ -1,5 +1,5 @@
-// The files that may lie beside a fixture NAME.EXT and say what its replay must give.
-// For the fixture tree:NAME, the result is tree:NAME.expected.
+// The expectation files beside a fixture NAME.EXT, which record what its replay must produce. For
+// the fixture tree:NAME, the result is tree:NAME.expected.
 #pragma once
 
 #include <string>

@@ -32,14 +32,14 @@ Verdict mismatch_with_hints(std::string message, std::vector<Hint> hints) {
   return std::optional(Mismatch{std::move(message), {}, std::move(hints)});
 }
 
-// An expectation that cannot be read fails its fixture, and stops no other.
+// An expectation that cannot be read fails its own fixture, and the others still run.
 Verdict error_as_mismatch(Verdict verdict) {
   return verdict || verdict.error().code == ErrorCode::Limit
              ? std::move(verdict)
              : mismatch_with_hints(verdict.error().message, verdict.error().hints);
 }
 
-// Without a trace, only a ladder of one step can tell which step is wrong.
+// Without a trace, the faulty step can be identified only if just one step ran.
 std::string suspect_steps_text(const MigrationReport& migration, const SaveDiffReport& difference) {
   for (const SaveDiffEntry& entry : difference.entries) {
     const auto ladder = std::ranges::find(migration.results, entry.section.value_or(""),

@@ -52,7 +52,7 @@ class ShapeRun {
   };
   struct Group {
     std::vector<Subject> saved;     // Fixtures of this version.
-    std::vector<Subject> migrated;  // Older ones that have been brought to it.
+    std::vector<Subject> migrated;  // Older fixtures that were migrated to it.
   };
   using Key = std::pair<std::string, std::optional<Version>>;
 

@@ -24,7 +24,8 @@ Result<std::optional<Mismatch>> check_trace(const Document& trace,
 
 /// The same results always give the same text: every duration is 0.
 std::string write_trace(std::span<const MigrationReplayResult> results);
-/// Whether write_trace() made it. Any other is evidence of what the game does.
+/// Whether write_trace() produced this trace. Any other was recorded by the game, and must not be
+/// overwritten.
 bool is_own_trace(std::string_view text);
 
 }  // namespace save

@@ -1,4 +1,4 @@
-// Questions to a MySQL or MariaDB server before a write. None of them changes anything.
+// Read-only checks that are run on a MySQL or MariaDB server before a write.
 #pragma once
 
 #include <cstdint>

@@ -48,7 +48,8 @@ const Api& api() {
   return loaded;
 }
 
-// On Windows the connector counts in 32 bits. A server takes no more than 1 GiB.
+// On Windows the connector's lengths have 32 bits. Clamping is safe, since a server accepts at most
+// 1 GiB.
 unsigned long length_of(std::string_view bytes) {
   return static_cast<unsigned long>(
       std::min<std::size_t>(bytes.size(), std::numeric_limits<unsigned long>::max()));
@@ -244,7 +245,8 @@ Result<void> Connection::start_session() {
 
 // Containers can share a host name, a port, a data folder and, if they are clones, a server_uuid.
 // So the id uses the end of a UUID(), which is a random number from the server's start and its
-// network address. Two are compared, in case a server makes fully random ones.
+// network address. The query takes two UUIDs, and their ends are used only if they are equal, in
+// case a server generates fully random ones.
 Result<void> Connection::identify_server() {
   SAVE_CHECK(run(
       {"SELECT @@max_allowed_packet, VERSION() LIKE '%MariaDB%', CONCAT_WS(' ', "

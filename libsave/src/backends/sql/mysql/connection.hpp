@@ -34,11 +34,11 @@ class Connection {
   bool is_mariadb() const { return is_mariadb_; }
   /// Refused if a request with values of this size is more than the server takes.
   Result<void> check_packet(std::size_t bytes) const;
-  /// Whether the last statement failed for want of a privilege.
+  /// Whether the last statement failed because a privilege was missing.
   bool was_denied() const { return denied_; }
   bool is_lost() const { return lost_.has_value(); }
-  /// Whether the server has undone a transaction that may succeed if it runs again. Asking resets
-  /// it.
+  /// Whether the server has rolled back a transaction that may succeed if it is retried. The call
+  /// clears the flag.
   bool take_deadlock();
 
  private:
