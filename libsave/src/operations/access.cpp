@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/strings.hpp"
 #include "save/edit.hpp"
 #include "tree/edit/editor.hpp"
 #include "tree/json/json_reader.hpp"
@@ -42,7 +41,8 @@ Result<Document> with_edits(const Model& model, const Scope& scope, Editor& edit
   return with_view(model, scope, payload);
 }
 
-// A typed syntax may store another spelling than it was given, such as 5 for 5.0.
+// A format with typed values may store the value differently from how it was given, such as 5 for
+// 5.0.
 void note_stored_values(const Document& edited, const Address& address,
                         std::vector<Assignment>& assignments) {
   const Result<std::vector<FoundValue>> stored = edited.get(address);

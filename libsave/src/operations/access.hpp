@@ -16,11 +16,12 @@ struct Scope {
   Path path;
 };
 
-/// An error names the save. It is NotFound only for a section that the save lacks.
+/// The error's message includes the save's name. Its code is NotFound only if the section is
+/// missing.
 Result<Scope> resolve(const Model& model, const Address& address);
-/// Refused for a root that is not stored.
+/// Fails if the scope is a root that the save does not store, as in a zip or a world.
 Result<void> check_editable(const Model& model, const Scope& scope);
-/// The save with `edited`, which was made from the scope's view, in the place of that.
+/// Returns the save with the scope's view replaced by `edited`, which must be derived from it.
 Result<Document> with_view(const Model& model, const Scope& scope, const ViewPtr& edited);
 
 /// How many segments come before the first wildcard or selector.

@@ -1,5 +1,5 @@
-// Making a path costs far more than looking at a value. So the values are found first, and only
-// the ways to them are walked with paths.
+// Building a path costs far more than looking at a value. So the search first collects the matching
+// values, and then builds paths only along the branches that lead to them.
 #include "save/find.hpp"
 
 #include "base/error.hpp"
@@ -29,7 +29,8 @@ class TextSearch {
 
   Result<void> search_section(std::size_t index) {
     const std::string& id = model_.sections[index].id;
-    // Where the root holds the id as a value, it has been found there.
+    // If the sections are stored inside the root, the search of the root has already covered the
+    // id.
     if (model_.places.empty() && holds(id)) {
       report.found.push_back({.address = {"", id}, .in_name = true});
     }

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "formats/model.hpp"
+#include "operations/access.hpp"
 #include "tree/compare/tree_diff.hpp"
 #include "tree/compare/words.hpp"
 #include "tree/edit/editor.hpp"
@@ -14,9 +15,9 @@
 namespace save {
 namespace {
 
-// What the JSON of some values does not show.
+// What is lost when values are converted to JSON text.
 struct Unseen {
-  Tree like;  // Has the rules of the tree that they come from.
+  Tree like;  // An empty tree with the rules of the tree that the values came from.
   std::string types;
 };
 
@@ -36,29 +37,23 @@ struct Found {
 };
 
 Result<Found> values_at(const Model& model, const Address& address, PathView path, Unseen& unseen) {
-  std::optional<std::size_t> section;
-  if (address.section && (*address.section != "root" || model.find_section("root"))) {
-    SAVE_TRY(index, model.find_section(*address.section));
-    section = index;
-  }
-  const Result<ViewPtr> view = section ? model.payload(*section) : model.root;
-  if (!view) {
-    return model.locate(section, view.error());
-  }
-  Editor editor(*view);
+  SAVE_TRY(scope, resolve(model, {"", address.section}));
+  Editor editor(scope.view);
   Result<std::vector<Match>> matches = editor.require(editor.top(), path);
-  // A stack may be split in any save, so a selector stands for all the items that it fits.
+  // Any save may hold several items with one id, such as a split stack, so use every item that the
+  // selector matches.
   NestedJson nested;
   if (!matches && matches.error().code == ErrorCode::Ambiguous &&
       has_segment(path, PathSegment::Type::Selector)) {
-    SAVE_TRY(all, find_all(nested, (*view)->root(), path));
+    SAVE_TRY(all, find_all(nested, scope.view->root(), path));
     if (all.missed()) {
-      return model.locate(section, fail(ErrorCode::NotFound, "nothing is at {}", describe(path)));
+      return model.locate(scope.section,
+                          fail(ErrorCode::NotFound, "nothing is at {}", describe(path)));
     }
     matches = std::move(all.found);
   }
   if (!matches) {
-    return model.locate(section, matches.error());
+    return model.locate(scope.section, matches.error());
   }
   Found found;
   for (const Match& match : *matches) {
@@ -69,7 +64,8 @@ Result<Found> values_at(const Model& model, const Address& address, PathView pat
   return found;
 }
 
-// Each side is a list of the values at the start of the path, up to any wildcard. `rest` follows.
+// Each scope is a JSON list of the values at the part of the path before its first wildcard. `rest`
+// is the remainder of the path.
 Result<std::vector<Change>> changes_between(const std::string& old_scope, const std::string& scope,
                                             Path rest, const Tree& like) {
   SAVE_TRY(before, read_json(old_scope, {}, 2 * kMaxNesting + 3));

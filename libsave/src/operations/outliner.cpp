@@ -67,7 +67,7 @@ bool Outliner::visit(Value value, Value inside, std::size_t index, std::size_t d
   return visit_(node_, value);
 }
 
-// A value has no `depth` while it is only on the way to a start.
+// `depth` is empty for a value that is only walked through on the way to a start value.
 Result<void> Outliner::walk(Value value, std::size_t index, std::optional<std::size_t> depth) {
   if (payloads_ != nullptr && &value.tree() == &view_.tree() && payloads_->contains(value.id())) {
     (*payloads_)[value.id()] = place_.path();
@@ -101,7 +101,8 @@ Result<void> Outliner::walk(Value value, std::size_t index, std::optional<std::s
   return {};
 }
 
-// With one save to go by, only a member that is named like an id is taken for a key.
+// Returns the members that identify the list's items. With only one save as evidence, a key is
+// inferred only from a member that is named like an id.
 std::vector<std::string> Outliner::key_of(Value list) {
   std::vector<Value> items = list.children();
   const auto declared =

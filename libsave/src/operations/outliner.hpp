@@ -35,7 +35,7 @@ class Outliner {
   NestedJson& nested() { return nested_; }
   /// Visits only these values, each at depth 0, and what the visitor enters from them.
   void start_at(const std::vector<Value>& values);
-  /// `payloads` are skipped, and get their paths.
+  /// The nodes in `payloads` are not visited. The path of each is stored in the map instead.
   Result<void> run(OutlineNode top, std::unordered_map<NodeId, std::string>* payloads = nullptr);
 
  private:
@@ -52,7 +52,7 @@ class Outliner {
   Visitor visit_;
   std::unordered_map<NodeId, std::string>* payloads_ = nullptr;
   std::optional<Nodes> starts_;
-  Nodes on_the_way_;  // The starts, and the strings that they lie in.
+  Nodes on_the_way_;  // The start values, and the JSON strings that contain them.
   NestedJson nested_;
   Fingerprints fingerprints_{nested_, {.follows_references = true}};
   DiffPosition place_;

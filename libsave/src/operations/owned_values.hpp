@@ -1,4 +1,4 @@
-// A save as the values that have a version and a shape of their own: its root, payloads and files.
+// Splits a save into the parts that have their own version and shape: its root, payloads and files.
 #pragma once
 
 #include <memory>
@@ -14,10 +14,10 @@ namespace save {
 struct OwnedValue {
   /// "root", a section's owner, or a file's path with a star for each run of digits.
   std::string owner;
-  std::string target;  ///< What MigrateOptions::targets calls its ladder.
+  std::string target;  ///< The key of its ladder in MigrateOptions::targets.
   ViewPtr view;
   std::shared_ptr<const Ladder> ladder;
-  std::optional<Version> format{};   ///< The lowest version that shares the format of its own.
+  std::optional<Version> format{};   ///< The lowest version with the same format as this value's.
   std::optional<Version> current{};  ///< The same for the current version.
   std::vector<Path> waived{};
   bool is_one_of_many = false;  ///< Its owner has many sections, which may be of several kinds.
@@ -30,7 +30,8 @@ struct OwnedValue {
 Result<std::vector<OwnedValue>> owned_values(const Document& save, const Project& project,
                                              Survey& survey);
 
-/// Leaves the value at `path` out of the survey, and returns it. Nothing if there is none.
+/// Leaves the value at `path` out of the survey and returns it. Returns an empty Value unless the
+/// path has exactly one match.
 Value omit_version(Survey& survey, const ViewPtr& root, PathView path);
 void omit_sections(Survey& survey, const Model& model);
 

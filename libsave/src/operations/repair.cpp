@@ -34,8 +34,9 @@ class Repairer {
     }
     SAVE_CHECK(document);
     SAVE_CHECK(check_each_file(document->model()));
-    SAVE_TRY(sound, repair_strings(*document));
-    return Repair{sound, std::move(notes_.fixes), std::move(notes_.gone), std::move(notes_.doubts)};
+    SAVE_TRY(intact, repair_strings(*document));
+    return Repair{intact, std::move(notes_.fixes), std::move(notes_.gone),
+                  std::move(notes_.doubts)};
   }
 
  private:
@@ -66,12 +67,12 @@ class Repairer {
     if (!envelope) {
       return std::nullopt;
     }
-    // Without a repair of its own, a syntax still gains from the repair of its wrappers.
+    // A format that has no repair function can still have its wrappers repaired.
     const auto repair_content = envelope->syntax->repair;
     const std::optional<Bytes> text = repair_content == nullptr
                                           ? envelope->content
                                           : repair_content(envelope->content, salvages_, notes_);
-    // A cut in a wrapper may have taken its checksum, or whole lines.
+    // A damaged wrapper may have lost its checksum or whole lines, so only a salvage accepts it.
     if (!text || (envelope->flaw >= UnwrappedLayer::Flaw::More && !salvages_)) {
       return std::nullopt;
     }
@@ -107,8 +108,8 @@ class Repairer {
           place != model.places.end()
               ? "section " +
                     model.sections[static_cast<std::size_t>(place - model.places.begin())].id
-          : host.node().name_end != 0 ? "the text of " + std::string(host.name())
-                                      : "a string";
+          : host.is_member() ? "the text of " + std::string(host.name())
+                             : "a string";
       const std::string text = host.text();
       std::vector<Splice> points = fix_decimal_commas(text, " in " + name, notes_);
       if (!parses_as_json(apply_splices(text, points))) {

@@ -9,6 +9,7 @@
 #include "base/utf16.hpp"
 #include "os/files.hpp"
 #include "tree/json/json_reader.hpp"
+#include "tree/json/json_writer.hpp"
 
 namespace save {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 std::string without_comments(std::string_view source) {
   std::string text(source);
   bool in_string = false;
-  std::size_t last = 0;  // The last character that was no white space and in no comment.
+  std::size_t last = 0;  // The last character outside comments and white space.
   for (std::size_t i = 0; i < text.size(); ++i) {
     const std::string_view two = source.substr(i, 2);
     std::size_t end = i;
@@ -47,7 +48,7 @@ std::string without_comments(std::string_view source) {
 }
 
 std::string subject(Value value) {
-  return value.node().name_end != 0 ? fmt::format("\"{}\"", value.name()) : "this";
+  return value.is_member() ? fmt::format("\"{}\"", value.name()) : "this";
 }
 
 }  // namespace
@@ -66,9 +67,7 @@ Result<Config> Config::parse(std::string_view text, const std::string& file) {
 }
 
 Error Config::error(Value at, std::string_view problem) const {
-  const Node& node = at.node();
-  const Position position =
-      position_in(tree_->text.view(), node.name_end != 0 ? node.name_begin : node.begin);
+  const Position position = position_in(tree_->text.view(), start_of(at));
   return {ErrorCode::Project,
           fmt::format("{}: {}: {}", file_, to_string(position), problem),
           {},

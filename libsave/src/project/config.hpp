@@ -1,7 +1,7 @@
-// Typed access to the project file's tree. Each complaint names the file, line and column.
+// Typed access to the project file's tree. Each error names the file, line and column.
 //
-// The file goes through the span tree and not nlohmann_json, because a `value` in a step must
-// reach the save with its own digits.
+// The file is read with libsave's own parser and not with nlohmann_json, because a number in a
+// step's `value` must reach the save with exactly the digits that were written.
 #pragma once
 
 #include <map>

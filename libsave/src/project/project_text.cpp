@@ -1,12 +1,11 @@
 #include "project/project_text.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "base/escape.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "save/text.hpp"
+#include "tree/json/json_writer.hpp"
 #include "tree/value/splice.hpp"
 
 namespace save {
@@ -18,10 +17,6 @@ std::string with_line_ends(std::string_view lines, std::string_view line_end) {
     text += c == '\n' ? line_end : std::string_view(&c, 1);
   }
   return text;
-}
-
-std::size_t start_of_entry(Value entry) {
-  return entry.is_member() ? entry.node().name_begin : entry.node().begin;
 }
 
 Value value_named(const Config& config, const ProjectText::Names& names) {
@@ -153,14 +148,15 @@ void ProjectText::insert_last(const Config& config, Value container, const std::
   const std::vector<Value> entries = container.children();
   const std::size_t close = container.node().end - 1;
   const std::string outer = indent_at(container.node().begin);
-  const std::size_t last = entries.empty() ? 0 : start_of_entry(entries.back());
+  const std::size_t last = entries.empty() ? 0 : start_of(entries.back());
   const bool has_own_line = text_.find('\n', container.node().begin) < last;
   const std::string indent =
       has_own_line ? indent_at(last) : outer + (outer.starts_with('\t') ? "\t" : "  ");
   const std::size_t at = text_.find_last_not_of(" \t\r\n", close - 1) + 1;
   const bool ends_line = text_.find('\n', at) < close;
   text_.insert(at, indented('\n' + entry, indent) + (ends_line ? "" : indented("\n", outer)));
-  // The text reads as it is only if there was no entry, or the last had a trailing comma.
+  // The text already parses if the container was empty or had a trailing comma. Otherwise add the
+  // comma.
   if (!entries.empty() && !Config::parse(text_, config.file())) {
     text_.insert(entries.back().node().end, ",");
   }

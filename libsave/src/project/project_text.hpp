@@ -38,9 +38,9 @@ class ProjectText {
   Result<std::size_t> count(const Names& list) const;
   /// Takes one item out of a list.
   Result<void> remove(const Names& list, std::size_t index);
-  /// Calls `edit` with the index of each of `keys`, and the object of that name in `parent` as a
-  /// text of its own. A missing one is added unless it stays empty. Each edit of the whole text
-  /// parses it, so this is far faster for many objects.
+  /// For each of `keys`, calls `edit` with the key's index and a separate ProjectText for the
+  /// object of that name in `parent`. A missing object is added unless it stays empty. Every other
+  /// edit parses the whole text, so this is much faster for many objects.
   Result<void> edit_each(const Names& parent, const Names& keys,
                          const std::function<Result<void>(std::size_t, ProjectText&)>& edit);
 

@@ -16,7 +16,7 @@ struct OpSyntax {
   Op::Type type;
   std::string_view argument{};  // The key that it takes besides `path`.
   std::optional<Kind> kind{};   // If it is none, any kind is accepted.
-  std::string_view check{};     // The key of its Op::is_checked.
+  std::string_view check{};     // The key that sets Op::is_checked.
 };
 
 constexpr std::array kOps{
@@ -59,7 +59,8 @@ std::string_view fault_in(const Op& op) {
   if (moves && !starts_with(op.path, shared_scope(op.from))) {
     return R"("path" must start like "from", up to its last wildcard)";
   }
-  // With only members, it goes into a new object that takes its place.
+  // A value can move below its own path only through plain members. A new object then takes its
+  // place and holds it.
   if (op.type == Op::Type::Move && starts_with(op.path, op.from) && op.path != op.from &&
       (op.from.empty() ||
        std::ranges::any_of(PathView(op.path).subspan(op.from.size() - 1), [](const auto& each) {
@@ -86,7 +87,8 @@ Result<const OpSyntax*> read_op_name(const Config& config, Value object) {
                                           suggestion(name, names), listed(names)));
 }
 
-// RFC 6902 has its operations ignore other members, so there they are only a warning.
+// RFC 6902 requires its six operations to ignore unknown keys, so for those an unknown key is only
+// a warning.
 Result<void> check_op_keys(Config& config, Value object, const OpSyntax& syntax) {
   std::vector<std::string> known{"op", "path", "optional"};
   for (const std::string_view key : {syntax.argument, syntax.check}) {

@@ -71,7 +71,8 @@ class SchemaCompiler {
     return &owned_->rules[schema.id()];
   }
 
-  // A subschema that applies to the same value is read at once, so that a cycle of them shows.
+  // A subschema that applies to the same value is read immediately, so that a cycle of them is
+  // detected.
   Result<const Rules*> read(Value schema, std::size_t depth) {
     Rules& rules = owned_->rules[schema.id()];
     if (const auto [state, fresh] = finished_.emplace(schema.id(), false); !fresh) {

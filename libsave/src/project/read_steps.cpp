@@ -1,10 +1,10 @@
 #include "project/read_steps.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <utility>
 
-#include <algorithm>
 #include "base/decimal.hpp"
 #include "base/error.hpp"
 #include "base/utf16.hpp"
@@ -12,6 +12,7 @@
 #include "project/lua/step.hpp"
 #include "project/read_ops.hpp"
 #include "project/steps/exec.hpp"
+#include "project/steps/todo_step.hpp"
 
 namespace save {
 namespace {

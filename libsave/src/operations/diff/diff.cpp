@@ -57,7 +57,8 @@ class DocumentDiff {
     return options_.sections.empty() || matches_any_glob(options_.sections, id);
   }
 
-  // Each share of the work has a report of its own, and they are joined in order.
+  // The sections are divided into shares that can run in parallel. Each share fills its own report,
+  // and the reports are joined in order.
   Result<void> compare_all_sections() {
     constexpr std::size_t kMostShares = 256;
     std::vector<const SectionPair*> chosen;
@@ -78,12 +79,12 @@ class DocumentDiff {
     report_.entries.reserve(report_.entries.size() + chosen.size());
     for (std::size_t share = 0; share < count; ++share) {
       SAVE_CHECK(outcomes[share]);
-      SaveDiffReport view = std::move(shares[share]);
-      std::ranges::move(view.entries, std::back_inserter(report_.entries));
-      std::ranges::move(view.findings, std::back_inserter(report_.findings));
-      report_.renumbered_count += view.renumbered_count;
-      report_.ignored_count += view.ignored_count;
-      report_.outside_count += view.outside_count;
+      SaveDiffReport part = std::move(shares[share]);
+      std::ranges::move(part.entries, std::back_inserter(report_.entries));
+      std::ranges::move(part.findings, std::back_inserter(report_.findings));
+      report_.renumbered_count += part.renumbered_count;
+      report_.ignored_count += part.ignored_count;
+      report_.outside_count += part.outside_count;
     }
     return {};
   }
@@ -141,8 +142,8 @@ class DocumentDiff {
     return {};
   }
 
-  // Sections are compared by themselves, so the root's diff skips the payload of a section that
-  // both saves have, and all of any other section.
+  // Sections are compared separately, so the root's diff hides them. If both saves have a section,
+  // only its payload is hidden. Otherwise its whole record is.
   DiffSide root_side(const Model& model) const {
     DiffSide side{.root = model.root->root(), .is_excerpt = model.version_on_root};
     for (std::size_t i = 0; i < model.places.size(); ++i) {
@@ -151,7 +152,7 @@ class DocumentDiff {
       side.hidden.insert((pair.a && pair.b ? place.payload : place.record).id());
       side.unordered.insert(place.list.id());
     }
-    // A list of elements exists only through its items, so it goes with them.
+    // A list of XML elements is not stored apart from its items, so hide it if they are all hidden.
     for (const NodeId list :
          side.root.has_elements() ? side.unordered : std::unordered_set<NodeId>{}) {
       if (std::ranges::all_of(Value(&side.root.tree(), list).children(),
@@ -166,7 +167,8 @@ class DocumentDiff {
     return side;
   }
 
-  // The folder that a zip was made from is no part of the save, but may be another slot's.
+  // A different top folder in a zip is not a change to the save. It gets a note, because it may
+  // mean that the two saves are from different slots.
   void note_root_names(SaveDiffEntry& root) {
     if (a_.sections_are_files || b_.sections_are_files) {
       report_.findings.push_back(
@@ -192,7 +194,7 @@ class DocumentDiff {
       entry.changes.push_back({.summary = std::move(sentence)});
     }
     if (a_.sections_are_records && b_.sections_are_records && !entry.changes.empty()) {
-      // Such a root holds only the game's clock, which each load sets back.
+      // A world's root holds only the game's clock, which is reset on each load.
       entry.changes.front().noise = Noise::Timestamp;
       report_.ignored_count += options_.ignore_noise ? std::exchange(entry.changes, {}).size() : 0;
     }
@@ -208,7 +210,7 @@ class DocumentDiff {
     return {};
   }
 
-  // Null for a payload that does not parse, which is then a finding.
+  // If the payload does not parse, this adds a finding and returns null.
   static Result<ViewPtr> payload_of(const Model& model, std::size_t index, SaveDiffReport& report) {
     Result<ViewPtr> payload = model.payload(index);
     if (payload) {
@@ -327,7 +329,7 @@ class DocumentDiff {
       SAVE_CHECK(compare_payloads(entry, *pair.a, *pair.b, report));
       const bool same = entry.changes.empty() && entry.old_version == entry.new_version;
       entry.operation = same ? Operation::Unchanged : Operation::Modified;
-      // Any path may have been in a payload that is damaged.
+      // A damaged payload may have held any path, so `only` must not filter out its entry.
       if (report.findings.empty() || report.findings.back().code != kDamagedPayload ||
           report.findings.back().section != id) {
         add_narrowed(report, std::move(entry), report.outside_count - outside, given_.only);

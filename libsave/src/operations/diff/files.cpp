@@ -13,7 +13,7 @@
 namespace save {
 namespace {
 
-// None for a file that cannot be read. If it is damaged, that is a finding.
+// Returns nullopt if the file cannot be read, and also adds a finding if the file is damaged.
 Result<std::optional<Document>> readable_file(const FileOf& file, std::vector<Finding>& findings) {
   const Result<Document> document = file.save.file(file.index);
   if (document) {

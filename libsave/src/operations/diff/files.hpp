@@ -19,7 +19,8 @@ struct FileOf {
 /// Fills the entry's changes from the roots of two files.
 using RootComparer = std::function<Result<void>(Value before, Value after, DiffRules rules)>;
 
-/// For two files whose bytes differ. If either cannot be read, that difference is the one change.
+/// Compares two files whose bytes differ. If either cannot be parsed, the entry gets a single
+/// change that says where the bytes differ.
 Result<void> compare_files(const FileOf& a, const FileOf& b, const ProjectData& project,
                            SaveDiffEntry& entry, std::vector<Finding>& findings,
                            const RootComparer& compare_roots);

@@ -20,7 +20,8 @@ bool section_holds_any(const Model& model, std::size_t section, std::span<const 
   }
   const Result<ViewPtr> payload = model.payload(section);
   if (!payload) {
-    // A picture holds no path, but a damaged payload may hold any.
+    // No path can match in a file of unknown format, such as a picture. Any path might match in a
+    // damaged payload.
     return payload.error().code != ErrorCode::Unavailable;
   }
   NestedJson nested;
@@ -37,7 +38,7 @@ void add_narrowed(SaveDiffReport& report, SaveDiffEntry entry, std::size_t outsi
     const bool differs = outside > 0 || entry.operation != SaveDiffOperation::Unchanged;
     report.outside_count += pathless;
     if (differs && entry.changes.empty()) {
-      // If nothing was counted, it was its version that differed.
+      // If no change was counted, only the version differed, and that counts as one.
       report.outside_count += outside + pathless == 0 ? 1U : 0U;
       return;
     }

@@ -37,9 +37,10 @@ bool needs_replacing(std::span<const Value> a, std::span<const Value> b, const P
 
 class PatchWriter {
  public:
-  std::optional<std::string> retyped;  // Where only the stored types differ.
+  // The pointer to a value whose JSON is equal but whose stored type differs.
+  std::optional<std::string> retyped;
 
-  void turn(Value a, Value b, const std::string& pointer) {
+  void compare(Value a, Value b, const std::string& pointer) {
     if (a.json() == b.json() && &a.rules() == &b.rules() && stored_types(a) != stored_types(b)) {
       retyped = pointer;
     }
@@ -62,7 +63,7 @@ class PatchWriter {
     const auto place = [&](const std::vector<Value>& children, std::size_t i) {
       return is_list ? fmt::format("{}/{}", pointer, i) : below(pointer, children[i].name());
     };
-    // From the end, so that the indexes still to be removed stay as they were.
+    // Remove from the end, so that the remaining indexes stay valid.
     const std::vector<bool> kept = paired_in_first(pairing, from.size());
     for (std::size_t i = from.size(); i-- > 0;) {
       if (!kept[i]) {
@@ -73,7 +74,7 @@ class PatchWriter {
       if (pairing[j] == kUnpaired) {
         write("add", place(to, j), to[j]);
       } else if (!are_spelled_alike(from[pairing[j]], to[j])) {
-        turn(from[pairing[j]], to[j], place(to, j));
+        compare(from[pairing[j]], to[j], place(to, j));
       }
     }
   }
@@ -119,7 +120,7 @@ Result<std::string> json_patch(const Document& before, const Document& after) {
                 after.name());
   }
   PatchWriter writer;
-  writer.turn(before.model().root->root(), after.model().root->root(), "");
+  writer.compare(before.model().root->root(), after.model().root->root(), "");
   if (writer.retyped) {
     return fail(
         ErrorCode::Usage,

@@ -1,4 +1,4 @@
-// Items that left one section and came to another.
+// Finds list items that moved from one section to another.
 #pragma once
 
 #include "save/diff.hpp"

@@ -15,7 +15,7 @@ namespace save {
 struct SectionPair {
   std::optional<std::size_t> a;
   std::optional<std::size_t> b;
-  std::string entity{};  ///< In the second save's ids, where it has the entity.
+  std::string entity{};  ///< The entity's id in the second save, if that save has the entity.
 };
 
 struct SectionPairs {

@@ -11,7 +11,7 @@ namespace save {
 /// Notes on their formats, versions, wrappers and encodings. None of these counts as a change.
 std::vector<Finding> storage_findings(const Model& a, const Model& b, const ProjectData& project);
 
-/// One sentence for each difference that does count, though no path leads to it.
+/// Returns one sentence for each difference that counts as a change but has no path.
 std::vector<std::string> differences_outside_trees(const Model& a, const Model& b);
 
 }  // namespace save

@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/strings.hpp"
 #include "base/utf16.hpp"
 #include "operations/draft/propose_ops.hpp"
 #include "operations/draft/section_moves.hpp"
@@ -35,7 +34,7 @@ class StepsDrafter {
     SAVE_CHECK(check_one_kind(originals_));
     SAVE_TRY(path, given_version_path(originals_.front(), version_path));
     for (const Document& save : originals_) {
-      saves_.push_back(brought_up(save, base_));
+      saves_.push_back(after_finished_steps(save, base_));
       has_migrated_ = has_migrated_ || saves_.back().bytes().view() != save.bytes().view();
     }
     SAVE_TRY(owners, owners_in(saves_, first_later_, base_.data(), path, survey_));
@@ -65,7 +64,8 @@ class StepsDrafter {
   }
 
  private:
-  // Two shapes of one owner. Without versions it is no step, but may show a move between sections.
+  // The old and new shape of one owner. If `versions` is empty, no step is drafted from it, but it
+  // may still reveal a move between sections.
   struct Comparison {
     DraftOwner* owner;
     const Shape* old_shape;
@@ -98,7 +98,7 @@ class StepsDrafter {
     Comparison& comparison = comparisons_.emplace_back(Comparison{&owner, old_shape, new_shape});
     if (old_shape != nullptr && new_shape != nullptr) {
       EvidenceScale scale(*old_shape, *new_shape);
-      // A serializer of elements leaves out whatever is null, so any save may lack any of them.
+      // XML serializers omit null members, so any save may lack any element.
       const bool has_elements = owner.samples.front().view->root().has_elements();
       comparison.proposal =
           propose_ops(*old_shape, *new_shape, survey_, scale, all_optional || has_elements);

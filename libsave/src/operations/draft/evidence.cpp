@@ -12,7 +12,8 @@
 namespace save {
 namespace {
 
-// A number's key starts with '#'. Empty for a value that holds nothing.
+// Returns a key that is the same for equal values. A number's key starts with '#'. The key is empty
+// for null, empty text and containers.
 std::string value_key(Value value) {
   const std::string text = value.is(Kind::Null) || value.is_container() ? "" : value.text();
   const bool may_be_number =
@@ -61,11 +62,12 @@ std::vector<std::string> words_in(PathView path) {
   return words;
 }
 
-// The names alone, and the paths from where they part, so that position_x is like position.x.
+// Scores how similar two members' names are. It compares the last names, and also the paths from
+// where they diverge, so that position_x matches position.x.
 double name_score(PathView from, PathView to, Vicinity vicinity) {
   const auto [a, b] = std::ranges::mismatch(from, to);
   if (a == from.end() && b == to.end()) {
-    return score_of(Likeness::Same);  // They lie in two sections.
+    return score_of(Likeness::Same);  // The same path, in two different sections.
   }
   if (a == from.end() || b == to.end()) {
     // One takes the other's place, as when hp becomes hp.current.
@@ -76,7 +78,7 @@ double name_score(PathView from, PathView to, Vicinity vicinity) {
   const double own = score_of(likeness_of(from.back().name, to.back().name));
   const Likeness whole = likeness_of(words_in({a, from.end()}), words_in({b, to.end()}));
   const bool is_rename = a + 1 == from.end() && b + 1 == to.end();
-  // Any object may have a name or an id, so meeting one elsewhere says little.
+  // Any object may have a name or an id, so finding one in another object is weak evidence.
   const bool is_generic = !is_rename && is_one_of(lowercase(from.back().name),
                                                   "name id type value count key state data index");
   const double alone =
@@ -91,19 +93,20 @@ const Shape& innermost(const Shape& shape) {
   return shape.items ? innermost(*shape.items) : shape.entries ? *shape.entries : shape;
 }
 
-// Every vector has x, y and z, so names of one letter say little.
+// Scores how many member names two objects share. One-letter names are weak evidence, because every
+// vector has x, y and z.
 double structure_score(const Shape& a, const Shape& b) {
   std::size_t shared = 0;
-  std::size_t telling = 0;
+  std::size_t distinctive = 0;
   for (const Shape::Member& member : a.members) {
     const bool is_shared = b.member(member.name) != nullptr;
     shared += is_shared ? 1U : 0U;
-    telling += is_shared && member.name.size() > 1 ? 1U : 0U;
+    distinctive += is_shared && member.name.size() > 1 ? 1U : 0U;
   }
   if (shared == 0 || 2 * shared < std::max(a.members.size(), b.members.size())) {
     return 0;
   }
-  return telling >= 2 ? 2 : 0.5;
+  return distinctive >= 2 ? 2 : 0.5;
 }
 
 }  // namespace
@@ -194,7 +197,8 @@ EvidenceScale::Overlap EvidenceScale::overlap(const Shape& a, const Shape& b) {
   }
   Overlap out{.disagrees = 2 * equal_items < shared_items};
   if (equal_items == 0 || out.disagrees) {
-    // Without the same items, small numbers overlap by chance unless there are very few.
+    // If the values cannot be compared item by item, small numbers may be equal by chance. They
+    // count only if there are very few distinct values.
     equal.clear();
     const bool are_few =
         shared_items == 0 && std::max(ours.all.size(), theirs.all.size()) <= kFewValues;
@@ -240,7 +244,7 @@ Evidence EvidenceScale::weigh(const PlacedShape& from, const PlacedShape& to, Vi
     return {};
   }
   evidence.score += (vicinity == Vicinity::SamePlace ? 1 : 0) - (is_converted ? 0.5 : 0);
-  // Where every other value is equal, a renamed one would be too.
+  // If every other value is equal in the old and new saves, a renamed one would be equal too.
   if (values.disagrees && !is_converted && equal_ >= 2 && equal_ == compared_ && name < 2) {
     evidence.score = std::min(evidence.score, Evidence::kEnough - 0.25);
   }

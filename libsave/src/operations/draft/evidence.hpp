@@ -13,12 +13,13 @@
 namespace save {
 
 struct Evidence {
-  /// At this score a pair is taken, if no other pair with either member comes within 1 of it.
+  /// A pair with this score is accepted, unless another pair that shares a member with it scores
+  /// within 1 of it.
   static constexpr double kEnough = 2;
-  static constexpr double kTypeAlone = 0.125;  ///< For a type that fits, and nothing else.
+  static constexpr double kTypeAlone = 0.125;  ///< The score if only the types match.
 
   double score = 0;
-  std::string text{};  ///< For people.
+  std::string text{};  ///< The reasons, as shown to the user.
   bool has_like_name = false;
   bool has_equal_values = false;
 };
@@ -33,29 +34,30 @@ struct PlacedShape {
 enum class Vicinity : std::uint8_t {
   SamePlace,  ///< In one object, after the same neighbour.
   Elsewhere,
-  AmongStrangers,  ///< In an object that is gone, and in one that is new. A name says little there.
+  /// One is in a removed object and the other in a new one, so a similar name is weak evidence.
+  AmongStrangers,
 };
 
 class EvidenceScale {
  public:
-  /// The whole shapes show how closely the samples are related.
+  /// Compares the two root shapes to estimate how closely the samples are related.
   EvidenceScale(const Shape& old_root, const Shape& new_root);
 
   /// Whether most values that both sides have are equal, as they are within one playthrough.
   bool is_one_playthrough() const { return equal_ > 0 && 2 * equal_ >= compared_; }
   Evidence weigh(const PlacedShape& from, const PlacedShape& to, Vicinity vicinity);
-  /// It remembers the values of each shape by its address, so call this before a shape goes.
+  /// Values are cached by the address of their shape, so call this before destroying a shape.
   void forget_values() { values_.clear(); }
 
  private:
   struct Values {
     std::map<std::uint64_t, std::set<std::string>> by_item;
-    std::map<std::string, Value> all;  // By a text that is the same for 5, 5.0 and "5".
+    std::map<std::string, Value> all;  // The key is the same for 5, 5.0 and "5".
   };
   struct Overlap {
     double weight = 0;
     Value example{};
-    bool disagrees = false;  // The same items have other values.
+    bool disagrees = false;  // Most shared items have different values.
   };
 
   const Values& values_of(const Shape& shape);

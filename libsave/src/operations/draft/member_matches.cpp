@@ -38,8 +38,9 @@ std::vector<std::size_t> children_of(const std::vector<Field>& side, std::size_t
   return children;
 }
 
-// Whether all the objects of some variant that both sides have hold the member.
-bool is_telling(const Shape& member, const Shape& ours, const Shape& theirs) {
+// Whether the member's absence from `theirs` is meaningful. It is if, in some variant that both
+// sides have, every object of `ours` has the member.
+bool is_conclusive(const Shape& member, const Shape& ours, const Shape& theirs) {
   if (member.is_repeated ||
       std::ranges::all_of(theirs.seen, [](const SeenValue& each) { return each.value.empty(); })) {
     return false;
@@ -73,7 +74,7 @@ class MemberMatcher {
 
   MemberMatches run() {
     link(0, 0);
-    // An object goes first, so that its members move with it.
+    // Match objects first, so that their members move with them.
     while (take_clear_pairs(true) || take_clear_pairs(false)) {
     }
     for (Pair& pair : open_pairs(false)) {
@@ -126,20 +127,21 @@ class MemberMatcher {
         link(child, other->second);
       }
     }
-    mark_untelling(olds_, from, b);
-    mark_untelling(news_, to, a);
+    mark_conclusive(olds_, from, b);
+    mark_conclusive(news_, to, a);
   }
 
-  static void mark_untelling(std::vector<Field>& side, std::size_t parent, const Shape& theirs) {
+  static void mark_conclusive(std::vector<Field>& side, std::size_t parent, const Shape& theirs) {
     for (const std::size_t child : children_of(side, parent)) {
       if (!side[child].match) {
-        side[child].is_telling = is_telling(*side[child].shape, *side[parent].shape, theirs);
-        mark_inside(side, child, &Field::is_telling, side[child].is_telling);
+        side[child].is_conclusive = is_conclusive(*side[child].shape, *side[parent].shape, theirs);
+        mark_inside(side, child, &Field::is_conclusive, side[child].is_conclusive);
       }
     }
   }
 
-  // The nearest earlier member of its object that has a match there, and how far back that is.
+  // Returns a field's position as the nearest earlier sibling that stayed in the same object (or
+  // else the parent), and the number of unmatched siblings in between.
   static std::pair<std::size_t, std::size_t> position_of(const std::vector<Field>& side,
                                                          const std::vector<Field>& other,
                                                          std::size_t index) {
@@ -166,7 +168,7 @@ class MemberMatcher {
     return open;
   }
 
-  // The likeliest first.
+  // Returns the plausible pairs of unmatched fields, the likeliest first.
   std::vector<Pair> open_pairs(bool only_records) {
     constexpr std::size_t kMostPairs = 40'000;
     const std::vector<std::size_t> gone = unmatched(olds_, only_records);
@@ -175,7 +177,8 @@ class MemberMatcher {
     std::vector<std::pair<std::size_t, std::size_t>> positions(fresh.size());
     std::ranges::transform(fresh, positions.begin(),
                            [&](std::size_t to) { return position_of(news_, olds_, to); });
-    // Among many, a member is compared only with those of its name and the one in its place.
+    // If there are too many pairs, a member is compared only with members of the same name and with
+    // the one at the same position.
     std::multimap<std::string_view, std::size_t> by_name;
     std::map<std::tuple<std::size_t, std::size_t, std::size_t>, std::size_t> by_place;
     std::vector<std::size_t> others(are_many ? 0 : fresh.size());
@@ -211,9 +214,10 @@ class MemberMatcher {
             : !olds_[a.parent].match && !news_[b.parent].match ? Vicinity::AmongStrangers
                                                                : Vicinity::Elsewhere;
         Evidence evidence = scale_.weigh({*a.shape, a.path}, {*b.shape, b.path}, vicinity);
-        // A member that may only be absent from these samples needs more than its position.
+        // An optional member may just be absent from these samples, so its position alone is not
+        // enough evidence.
         const bool is_sibling = olds_[a.parent].match == b.parent;
-        const int doubts = (a.is_telling ? 0 : 1) + (b.is_telling ? 0 : 1);
+        const int doubts = (a.is_conclusive ? 0 : 1) + (b.is_conclusive ? 0 : 1);
         const bool is_plausible =
             doubts == 0 || (is_sibling && (evidence.has_like_name || evidence.has_equal_values)) ||
             (evidence.has_equal_values && (doubts == 1 || evidence.has_like_name));

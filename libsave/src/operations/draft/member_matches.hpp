@@ -13,7 +13,7 @@
 
 namespace save {
 
-/// A member at any depth. The first of a side is the object itself.
+/// A member at any depth. Fields are listed in pre-order, and the first is the object itself.
 struct Field {
   struct Candidate {
     std::size_t field;
@@ -23,12 +23,12 @@ struct Field {
   const Shape* shape;
   Path path{};
   std::size_t parent = 0;
-  std::size_t end = 0;      ///< The fields before this index lie inside it.
+  std::size_t end = 0;      ///< One past the index of its last descendant.
   bool is_required = true;  ///< Every object that could have it has it.
-  bool is_always = true;    ///< So do all those above it.
-  /// The other side would have it too if nothing had changed. False for an optional member, or one
-  /// of a variant that the other side lacks.
-  bool is_telling = true;
+  bool is_always = true;    ///< It and all its ancestors are required.
+  /// Whether its absence from the other side proves a change. False for an optional member, and for
+  /// a member of a variant that the other side lacks.
+  bool is_conclusive = true;
   bool is_closed = false;  ///< It lies in something that is compared as a whole.
   std::optional<std::size_t> match{};
   std::string evidence{};               ///< Empty if it is matched because it stayed in its object.

@@ -128,7 +128,7 @@ bool is_written_whole(Value number) {
   return is_integer_text(number.text());
 }
 
-// Only a writer that tells the two kinds of number apart writes 5.0.
+// Only a serializer that distinguishes floats from integers writes 5.0.
 bool are_marked_floats(const std::vector<Value>& numbers) {
   return std::ranges::none_of(numbers, is_written_whole) &&
          std::ranges::any_of(numbers, [](Value each) { return each.json().ends_with(".0"); });
@@ -147,7 +147,8 @@ ProposedOp convert_op(std::string_view type, std::string evidence) {
       std::move(evidence)};
 }
 
-// A table is settled if each old value became one new value, in every item that both sides have.
+// Builds a map op. It is only a candidate unless the samples show exactly one new value for each
+// old value.
 ProposedOp map_op(const Shape& from, const Shape& to, bool are_related) {
   constexpr std::size_t kMostRows = 50;
   std::map<std::uint64_t, std::set<std::string>> later;
@@ -203,7 +204,7 @@ std::optional<ProposedOp> change_of_type(const Shape& from, const Shape& to, boo
     op.is_candidate = !all_convert(olds, type);
     return op;
   }
-  // Without types, only the text shows that an enum is now written by name.
+  // In an untyped format, only the text shows that an enum is now written by name.
   const auto is_word = [](Value each) {
     return each.is(Kind::String) && !each.body().empty() && is_letter(each.body()[0]);
   };

@@ -12,20 +12,20 @@ namespace save {
 struct NewValue {
   std::string json;
   std::string evidence;
-  bool is_personal =
-      false;  ///< It looks like an id or a belonging of one player, and so is no default.
+  /// The value looks specific to one player, such as an id, so it is not a safe default.
+  bool is_personal = false;
 };
 
 /// What an old save should get for a member that the new ones have in this shape.
 NewValue default_for(const Shape& shape, std::string_view name);
 
-/// The convert or map op that turns single values of one type into those of another, without its
-/// path. It is a candidate if the samples do not settle it, and none if nothing needs to change.
-/// `are_related` says that equal items on the two sides are the same items.
+/// Returns the convert or map op for a change of type, with an empty path, or nullopt if nothing
+/// needs to change. The op is only a candidate if the samples leave it in doubt. `are_related`
+/// means that the saves are from one playthrough, so items can be compared across the two sides.
 std::optional<ProposedOp> change_of_type(const Shape& from, const Shape& to, bool are_related);
 
-/// A candidate map of the objects' tag, if the same items have the same members under a class name
-/// that only the newer saves have.
+/// Detects a renamed class: the same items have the same members, under a class name that only the
+/// newer saves have. Returns a candidate map op for the member that holds the class name.
 std::optional<ProposedOp> change_of_class(const Shape& from, const Shape& to);
 
 /// Whether the old texts have a separator that no item of the new lists has, as in "a,b,c".

@@ -1,9 +1,9 @@
 #include "operations/draft/owners.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/error.hpp"
-#include "base/strings.hpp"
 #include "operations/init/file_groups.hpp"
 #include "operations/init/version_member.hpp"
 #include "operations/owned_values.hpp"
@@ -39,7 +39,7 @@ class VersionReader {
     }
     SAVE_CHECK(choose_order());
     for (std::size_t i = 0; i < texts_.size(); ++i) {
-      SAVE_TRY(version, texts_[i] ? read(i) : stand_in(owner_.samples[i]));
+      SAVE_TRY(version, texts_[i] ? read(i) : assumed_version(owner_.samples[i]));
       owner_.samples[i].version = package.ladder.format_of(version);
     }
     return {};
@@ -63,8 +63,8 @@ class VersionReader {
                           version.error().message);
   }
 
-  // The version of a sample that has none.
-  Result<Version> stand_in(const OwnedSample& sample) {
+  // Chooses a version for a sample that does not store one.
+  Result<Version> assumed_version(const OwnedSample& sample) {
     Package& package = owner_.package;
     if (package.unversioned) {
       return *package.unversioned;
@@ -87,7 +87,8 @@ class VersionReader {
     return version;
   }
 
-  // Whether the newest version by this order is in a later save. None if it cannot read them all.
+  // Whether the later saves have the newest version under this order. Returns nullopt if the order
+  // cannot read every version, or if the result is in doubt.
   std::optional<bool> goes_up(const VersionOrder& order) const {
     std::optional<Version> earlier;
     std::optional<Version> later;
@@ -108,7 +109,8 @@ class VersionReader {
     return !earlier || !later || *earlier <= *later;
   }
 
-  // The two sides say which release is the later one, so they settle an order that is in doubt.
+  // The user has said which saves are the later ones, so choose a version order that agrees with
+  // that.
   Result<void> choose_order() {
     Ladder& ladder = owner_.package.ladder;
     const std::optional<bool> rises = goes_up(ladder.order);
@@ -167,7 +169,8 @@ Result<std::vector<DraftOwner>> file_owners(std::span<const Document> saves,
   return owners;
 }
 
-// Where the version is on the root, its steps reach into the sections, so they count as the root's.
+// If only the root has a version, its steps also change the sections, so the sections get no owners
+// of their own.
 Result<std::vector<DraftOwner>> section_owners(std::span<const Document> saves,
                                                std::size_t first_later, const ProjectData& project,
                                                Survey& survey) {
@@ -244,7 +247,7 @@ Result<std::vector<DraftOwner>> owners_in(std::span<const Document> saves, std::
   return std::move(owners);
 }
 
-Document brought_up(const Document& save, const Project& project) {
+Document after_finished_steps(const Document& save, const Project& project) {
   Survey unused(Survey::Purpose::Draft);
   const Result<std::vector<OwnedValue>> values = owned_values(save, project, unused);
   MigrateOptions options{.only_targets = true};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,7 +18,7 @@ struct OwnedSample {
   std::size_t save;  ///< The earlier saves come first.
   bool is_later;
   ViewPtr view;
-  std::optional<Version> version{};  ///< The lowest with its format.
+  std::optional<Version> version{};  ///< The lowest version that has the same format.
   std::string section{};
 };
 
@@ -44,6 +43,6 @@ Result<std::vector<DraftOwner>> owners_in(std::span<const Document> saves, std::
                                           const std::optional<Path>& version_path, Survey& survey);
 
 /// Migrates a save as far as the project's finished steps reach, or else leaves it as it is.
-Document brought_up(const Document& save, const Project& project);
+Document after_finished_steps(const Document& save, const Project& project);
 
 }  // namespace save

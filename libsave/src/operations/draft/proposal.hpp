@@ -21,7 +21,7 @@ struct ProposedOp {
   std::string evidence{};
   bool is_optional = false;
   bool is_candidate = false;
-  std::string new_name{};  ///< Of a rename.
+  std::string new_name{};  ///< Set only for a rename.
 };
 
 /// A member outside every list that only one side has, and that may have changed sections.
@@ -40,7 +40,9 @@ struct Proposal {
   std::vector<ProposedOp> ops{};
   std::vector<Question> todo{};
   std::vector<std::string> notes{};
-  std::vector<std::string> unmade_moves{};  ///< For people, whether or not there is a step.
+  /// Descriptions of moves between sections that got no op. They are shown even if there is no
+  /// step.
+  std::vector<std::string> unmade_moves{};
   std::vector<LooseMember> gone{};
   std::vector<LooseMember> added{};
 };

@@ -29,13 +29,13 @@ struct DraftState {
   // Members that the other side may lack only because it has no such object.
   std::vector<std::string> only_old{};
   std::vector<std::string> only_new{};
-  std::deque<Shape> made{};  // The scale remembers shapes by their address.
+  std::deque<Shape> made{};  // Keeps temporary shapes alive, because `scale` caches by address.
 };
 
 void propose_for_value(DraftState& state, const Shape& from, const Shape& to, const Path& path,
                        bool is_optional);
 
-// The ops for one object, and for all that lies in it.
+// Proposes the ops for one object and everything inside it.
 class ObjectDraft {
  public:
   ObjectDraft(DraftState& state, const Shape& from, const Shape& to, Path path, bool is_optional)
@@ -142,7 +142,7 @@ class ObjectDraft {
       if (field.match || MemberMatches::holds_match(olds_, i)) {
         ask_about_gone(i);
         remove_if_emptied(field);
-      } else if (field.is_telling) {
+      } else if (field.is_conclusive) {
         ask_about(field);
       } else {
         state_.only_old.push_back(describe(whole(now_at(field))));
@@ -219,7 +219,7 @@ class ObjectDraft {
       }
       if (field.match || MemberMatches::holds_match(news_, i)) {
         add_new(i);
-      } else if (field.is_telling) {
+      } else if (field.is_conclusive) {
         add_default(field);
       } else if (field.is_required) {
         state_.only_new.push_back(describe(whole(field.path)));

@@ -6,8 +6,8 @@
 
 namespace save {
 
-/// `survey` made both shapes, and `scale` was made from them. With `all_optional`, the ops also
-/// pass over a save that has the new shape already.
+/// `survey` must have made both shapes, and `scale` must be built from them. With `all_optional`,
+/// every op is optional, so that it skips a save that already has the new shape.
 Proposal propose_ops(const Shape& old_shape, const Shape& new_shape, Survey& survey,
                      EvidenceScale& scale, bool all_optional);
 

@@ -28,7 +28,7 @@ std::optional<Path> payload_path_in_root(const Model& model, const DraftOwner& o
                 Path{PathSegment::selector(name, id), PathSegment::member(form->payload_member)});
 }
 
-// A new member, and the members inside it.
+// Adds a new member and every member inside it to `targets`.
 void add_targets(std::vector<LooseMember>& targets, const Shape& shape, const Path& path) {
   if (!path.empty()) {
     targets.push_back({&shape, path});
@@ -48,7 +48,8 @@ std::vector<LooseMember> gone_from(const PackageChange& change) {
   return gone;
 }
 
-// A move needs the same name or an equal value, and no rival.
+// Returns the unambiguous moves. Each needs the same name or an equal value, and no competing move
+// with a similar score.
 std::vector<CrossMove> clear_moves(const std::vector<PackageChange>& changes) {
   constexpr double kEnoughAcrossSections = 3;
   const Shape nothing;

@@ -1,4 +1,5 @@
-// Finds the members that have changed sections, which only a step of the root can do.
+// Finds members that moved from one section to another. Only a step of the root can make such a
+// move.
 #pragma once
 
 #include <vector>
@@ -9,7 +10,8 @@
 
 namespace save {
 
-/// What is left over in one package. `proposal` loses whatever a move explains.
+/// The unexplained changes in one package. Ops and questions that a move explains are removed from
+/// `proposal`.
 struct PackageChange {
   const DraftOwner* owner;
   Proposal* proposal;

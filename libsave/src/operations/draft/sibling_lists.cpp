@@ -7,7 +7,7 @@
 namespace save {
 namespace {
 
-// Whether `items` has the member, and mostly those that `model` has.
+// Whether `items` has the member `name`, and shares most of its members with `model`.
 bool resembles(const Shape& items, const Shape& model, const std::string& name) {
   const auto shared =
       static_cast<std::size_t>(std::ranges::count_if(items.members, [&](const Shape::Member& each) {

@@ -10,7 +10,7 @@
 namespace save {
 namespace {
 
-// Every candidate has a comma, so that it works once its slashes are gone.
+// Candidates are written as comments. Each ends in a comma, so that it is valid once uncommented.
 std::string ops_text(const std::vector<DraftedOp>& ops) {
   std::string text = "[";
   for (const DraftedOp& op : ops) {

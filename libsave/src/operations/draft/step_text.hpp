@@ -6,9 +6,10 @@
 
 namespace save {
 
-/// `text` is the owner's own object in the project file. Adds its settings and `steps`, and raises
-/// its version to the newest of its samples and steps. A step that is only a todo makes way.
-/// Without `with_todo`, the steps can be run.
+/// `text` is the owner's object in the project file. This adds the owner's settings and `steps`,
+/// and raises its version to the newest among its samples and steps. A placeholder step for the
+/// same versions is removed. Without `with_todo`, the questions are left out so that the steps can
+/// run.
 Result<void> write_owner(ProjectText& text, const DraftOwner& owner,
                          const std::vector<DraftedStep>& steps, bool with_todo);
 

@@ -13,14 +13,15 @@ namespace save {
 
 struct TrialFailure {
   std::optional<std::string> package_id;  ///< None for the root.
-  std::optional<Version> from;  ///< Of the step that failed. None stands for the owner's last.
+  /// The version that the failed step starts from. If empty, the owner's last step is meant.
+  std::optional<Version> from;
   std::string message;
-  bool is_listed = false;  ///< It is among the differences too.
+  bool is_listed = false;  ///< It also appears in Trial::differences.
 };
 
 struct Trial {
   std::vector<TrialFailure> failures{};
-  /// For people: where the migrated earlier saves depart from the shape of the later ones.
+  /// Describes where the migrated earlier saves differ from the shape of the later ones.
   std::vector<std::string> differences{};
 };
 

@@ -29,7 +29,7 @@ Result<Rung> rung_of(std::shared_ptr<const Step> step, const FixOptions& options
   return rung;
 }
 
-// The fix is no part of the project, so a mistake in it is not the project's.
+// A fix does not come from the project file, so a mistake in it is a usage error.
 Error as_usage(Error error) {
   error.code = ErrorCode::Usage;
   return error;
@@ -133,7 +133,8 @@ Result<Fix> Fix::from_ops(std::string_view text, const std::string& file,
   }
   auto op = ops->begin();
   for (const Value item : list) {
-    // Many saves have no item that such a path picks, and nothing is wrong with them.
+    // A path with a wildcard or a selector matches nothing in many valid saves, so such an op is
+    // optional by default.
     const Path& searched = op->from.empty() ? op->path : op->from;
     if (op->type != Op::Type::Test && !item.member("optional")) {
       op->optional = fixed_size(searched) < searched.size();

@@ -1,6 +1,7 @@
-// An edit must not add a schema violation, or keep a save from migrating. What it changed must also
-// pass its checks, whether or not it did before: a check stops at its first failure, which could
-// hide a new one. Checks are written for the current versions, so they see an older save migrated.
+// An edit must not add a schema violation or stop a save from migrating. The parts that it changed
+// must also pass their checks, even if they failed before, because a check stops at its first
+// failure and could hide a new one. Checks are written for the current versions, so an older save
+// is migrated before they run.
 #include "operations/edit/verify.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Holds an edited save to the project's schemas, steps and checks.
+// Verifies an edited save against the project's schemas, steps and checks.
 #pragma once
 
 #include <vector>

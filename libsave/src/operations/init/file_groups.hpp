@@ -16,11 +16,12 @@ struct SampleFile {
   std::size_t index;
 };
 
-/// Has one star for each run of digits, so that it is the same for files of one kind.
+/// Replaces each run of digits with a star, so that files of one kind get the same name.
 std::string with_stars_for_digits(std::string_view path);
 
-/// By a key for `packages`. Files whose names differ at most in their digits share a glob, unless
-/// that would match other files too. Any other file has its path as its key.
+/// Groups the files by the key that `packages` would use for them. Files whose names differ only in
+/// their digits share a glob, unless it would also match other files. Any other file's key is its
+/// path.
 std::map<std::string, std::vector<SampleFile>> group_files(std::span<const Document> samples);
 
 /// Skips the files that are in no known format, and fails for a damaged one.

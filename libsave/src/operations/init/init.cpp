@@ -45,7 +45,7 @@ struct Observations {
 
   std::set<Version> versions;
   std::optional<Version> current;
-  std::optional<Path> version_path;  // Of files.
+  std::optional<Path> version_path;  // Set only for a group of files.
   ListKeys keys;
 };
 
@@ -149,7 +149,7 @@ class Drafter {
     return {};
   }
 
-  // They have a version only if every root has one at `path`.
+  // Versions are recorded only if every root has one at `path`.
   static Observations observe_roots(const std::vector<ViewPtr>& roots,
                                     const std::optional<Path>& path) {
     Observations seen;

@@ -9,7 +9,8 @@
 namespace save {
 namespace {
 
-// A declared key is never put to the test, so an id of something that the item has is not taken.
+// The diff trusts a declared key without testing it. So accept only the item's own id, and not the
+// id of something that it refers to.
 std::vector<std::string> id_members(Value item, Identities& identities) {
   std::vector<std::string> names;
   for (KeyCandidate& candidate : key_candidates(item, identities, true)) {

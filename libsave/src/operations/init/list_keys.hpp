@@ -15,7 +15,8 @@ class ListKeys {
  public:
   /// Does not look at or below the nodes in `skipped`.
   void observe(Value root, const std::unordered_set<NodeId>& skipped = {});
-  /// By the list's path: the first of the items' own ids that was a key in every list there.
+  /// Maps each list's path to the first id member that was a valid key in every list seen at that
+  /// path.
   std::map<std::string, std::string> found() const;
 
  private:

@@ -18,9 +18,9 @@ Result<void> check_one_kind(std::span<const Document> samples);
 Result<std::optional<Path>> given_version_path(const Document& sample,
                                                const std::optional<std::string>& text);
 
-/// A member of the top two levels that is named like a version, and that holds one in all of
-/// `roots`. One whose value differs between them, or from that in any of `older`, comes first. With
-/// `older`, which gives them an order, the versions may be any text.
+/// Finds a member in the top two levels that is named like a version and holds one in all of
+/// `roots`. A member whose value varies among `roots` and `older` is preferred. If `older` is
+/// given, the order of the versions is known, so a version may be any text.
 std::optional<Path> guess_version_path(std::span<const ViewPtr> roots,
                                        std::span<const ViewPtr> older = {});
 

@@ -30,7 +30,8 @@ class SectionChecks {
     for (std::size_t i = 0; i < std::min(model.sections.size(), report_.sections.size()); ++i) {
       const std::string& owner = model.sections[i].owner;
       std::vector<Finding> findings;
-      // A file is checked by every key that matches it, as it is compared by the rules of each.
+      // A file gets the checks of every package whose key matches it, just as a diff uses the rules
+      // of each.
       for (const KeyedPackage& keyed :
            model.sections_are_files
                ? project_.packages_of(owner)

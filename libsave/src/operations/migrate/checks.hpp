@@ -18,13 +18,14 @@ inline constexpr std::string_view kChecksSkipped = "checks-skipped";
 /// Runs the checks of one save.
 class CheckRunner {
  public:
-  /// Adds an error for each of the package's checks that fails, and a note for each line that one
-  /// prints. `outcome` says whose value `now` is.
+  /// Adds an error for each of the package's checks that fails, and a note for each line that a
+  /// check prints. `outcome` identifies the root or section that `now` belongs to.
   void run(const Package& package, const lua::Subject& now, const lua::Subject& before,
            const PackageSectionRestoreResult& outcome, std::vector<Finding>& findings);
 
  private:
-  // A check that has passed a limit is not run again, or a world's many records would each wait.
+  // A check that exceeded a limit is not run again. Otherwise it could time out once for each of a
+  // world's many records.
   std::map<const lua::Check*, Error> exhausted_;
 };
 

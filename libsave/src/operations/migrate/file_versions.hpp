@@ -13,8 +13,8 @@ struct VersionedFile {
   Version version;
 };
 
-/// None if no package gives the file a version, or if only a glob does and the file is in no known
-/// format. An error names neither the save nor the file.
+/// Returns nullopt if no package gives the file a version, or if only a glob does and the file's
+/// format is unknown. The caller must add the names of the save and the file to an error.
 Result<std::optional<VersionedFile>> versioned_file(const Model& model, std::size_t index,
                                                     const ProjectData& project);
 

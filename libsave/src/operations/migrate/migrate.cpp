@@ -117,7 +117,8 @@ class Migration {
         {.code = std::move(code), .severity = Severity::Error, .message = message, .hints = hints});
   }
 
-  // Steps may write anything, so what they made must read as a sound save of the same format.
+  // Makes `bytes` the current document. Steps can write anything, so the result must first parse as
+  // a valid save of the same format.
   void adopt(Bytes bytes, const ViewPtr& parsed = nullptr) {
     const Result<Document> next = document_.model().reread(std::move(bytes), parsed);
     const std::string failure = "the steps leave a save that cannot be loaded: ";
@@ -272,8 +273,8 @@ class Migration {
       }
     }
     std::vector<SectionChange> changes;
-    // Threads do not pay for a world's many small records, and the program of an exec step must not
-    // run twice at once.
+    // Threads are not worth their cost for a world's many small records, and an exec step's program
+    // must not run twice at once.
     const bool spread = options_.jobs > 1 && !model.sections_are_records && !options_.allow_exec &&
                         model.bytes.size() >= kWorthThreads;
     std::vector<Result<LadderResult>> results(spread ? model.sections.size() : 0, LadderResult{});

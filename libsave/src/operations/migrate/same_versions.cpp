@@ -47,7 +47,8 @@ RootVersions of_roots(const Model& a, const Model& b, const ProjectData& project
              : RootVersions{};
 }
 
-// By file. Equal files are not parsed, and one whose version cannot be read is left to the diff.
+// Returns the differing versions by file. Equal files are not parsed. A file whose version cannot
+// be read is skipped, and the diff reports it.
 VersionPairs of_files(const Model& a, const Model& b, const ProjectData& project) {
   VersionPairs pairs;
   for (std::size_t i = 0; i < a.sections.size() && !project.packages.empty(); ++i) {
@@ -103,8 +104,8 @@ Result<Version> meeting_point(const std::string& owner, const Ladder& ladder, co
              : *ladder.version;
 }
 
-Result<void> bring_up(Document& document, const Project& project, const MigrateOptions& options,
-                      std::vector<std::string>& lines) {
+Result<void> migrate_and_note(Document& document, const Project& project,
+                              const MigrateOptions& options, std::vector<std::string>& lines) {
   SAVE_TRY(report, migrate(document, project, options));
   if (!report.document) {
     const Finding& why = *first_error(report.findings);
@@ -148,8 +149,9 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
   const RootVersions at_root = of_roots(first.model(), second.model(), project.data());
   if (at_root.lone) {
     // The migration refuses the save without a version, and says why that cannot be read.
-    SAVE_CHECK(bring_up(at_root.first_has_it ? out.second : out.first, project,
-                        {.targets = {{"root", *at_root.lone}}, .only_targets = true}, out.climbed));
+    SAVE_CHECK(migrate_and_note(at_root.first_has_it ? out.second : out.first, project,
+                                {.targets = {{"root", *at_root.lone}}, .only_targets = true},
+                                out.climbed));
   }
   // The roots come first, since their steps may change what the sections are.
   for (const bool roots : {true, false}) {
@@ -177,8 +179,8 @@ Result<SameVersions> to_same_versions(const Document& first, const Document& sec
       options.targets.emplace(owner, goal);
     }
     if (!options.targets.empty()) {
-      SAVE_CHECK(bring_up(out.first, project, options, out.climbed));
-      SAVE_CHECK(bring_up(out.second, project, options, out.climbed));
+      SAVE_CHECK(migrate_and_note(out.first, project, options, out.climbed));
+      SAVE_CHECK(migrate_and_note(out.second, project, options, out.climbed));
     }
   }
   return out;

@@ -6,7 +6,7 @@
 
 namespace save {
 
-/// The arguments of both must outlive the check.
+/// The arguments of both functions must outlive the check that they return.
 SchemaCheck payload_check(const Ladder& ladder);
 /// Where the version is on the root, its sections are checked with it, against their owners'
 /// schemas.

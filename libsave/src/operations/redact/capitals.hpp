@@ -8,7 +8,7 @@ namespace save::redaction {
 
 /// The text with its Latin, Greek, Cyrillic and Armenian letters in lower case.
 std::string without_capitals(std::string_view text);
-/// `text`, with a capital wherever `original` has one. The two are of one size.
+/// Returns `text` with a capital wherever `original` has one. Both must have the same size.
 std::string with_capitals_of(std::string_view original, std::string text);
 
 }  // namespace save::redaction

@@ -94,7 +94,7 @@ void find_ipv6(std::string_view text, Finds& found) {
   for (std::size_t at = text.find(':'); at != kNowhere; at = text.find(':', at)) {
     std::size_t begin = run_start(text, at, belongs);
     at = run_end(text, at, belongs);
-    // In `peer:2001:db8::1`, the end of the label is no part of the address.
+    // In `peer:2001:db8::1`, the label and its colon are not part of the address.
     if (text[begin] == ':' ? !text.substr(begin).starts_with("::")
                            : begin > 0 && is_alphanumeric(text[begin - 1])) {
       begin = text.find(':', begin) + 1;
@@ -125,7 +125,7 @@ void find_emails(std::string_view text, Finds& found) {
   for (std::size_t at = text.find('@'); at != kNowhere; at = text.find('@', at + 1)) {
     const std::size_t begin = run_start(text, at, in_name);
     std::string_view domain = text.substr(at + 1, run_end(text, at + 1, in_domain) - at - 1);
-    // What follows the address may be the ending of a file that is named after it.
+    // A file may be named after the address, so strip any file extensions.
     while (!is_mail_domain(domain) && domain.find('.') != kNowhere && domain.size() < 256) {
       domain = domain.substr(0, domain.rfind('.'));
     }
@@ -153,7 +153,7 @@ bool is_top_of_disk(std::string_view before) {
                     : above.size() <= 1 || above == "drive_c" || above == "var" || above == "..");
 }
 
-// These show a user's folder wherever it has been copied to.
+// A folder that contains one of these is a user's folder, wherever it has been copied to.
 bool starts_with_profile_folder(std::string_view folded) {
   constexpr std::array<std::string_view, 8> kFolders{
       "appdata", "documents", "saved games", "desktop",
@@ -161,7 +161,8 @@ bool starts_with_profile_folder(std::string_view folded) {
   return std::ranges::any_of(kFolders, [&](auto folder) { return folded.starts_with(folder); });
 }
 
-// A name may have spaces. Where no separator ends it, further words count if they have capitals.
+// A user name may contain spaces. If no path separator ends it, a further word belongs to it only
+// if that word starts with a capital.
 std::string_view user_name_in(std::string_view rest) {
   constexpr std::size_t kLongest = 64;
   const auto in_name = [](char c) {

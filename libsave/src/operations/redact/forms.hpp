@@ -24,8 +24,8 @@ std::vector<Found> find_by_form(std::string_view text);
 bool is_steam_id(std::string_view digits);
 /// False also for the addresses that say nothing about anyone, such as 127.0.0.1.
 bool is_ipv4(std::string_view text);
-/// Whether a member's name, or the words before a value, call it a version. A version such as
-/// 1.4.2.7 cannot be told from an IP address in any other way.
+/// Whether a member's name, or the words before a value, say that it is a version. That is the only
+/// way to distinguish a version such as 1.4.2.7 from an IP address.
 bool speaks_of_version(std::string_view words);
 
 /// Whether the digits at `at` are a number's fraction. Those in `slot1.7656` and `1.7656.sav` are

@@ -1,10 +1,9 @@
-// No syntax lists its comments. So each private value that is left in a save's text is replaced on
-// trial, and the change is kept if the save still reads as the same data.
+// The parsers do not report where comments are. So each private value that remains in a save's text
+// is replaced tentatively, and the change is kept if the save still parses to the same data.
 #include "operations/redact/leftovers.hpp"
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
@@ -43,7 +42,8 @@ std::optional<Document> try_replacing(PrivateValues& values, const Document& doc
   return *next;
 }
 
-// What a wrapper writes whatever its content is, such as the file name in a gzip header.
+// Returns the leading bytes that a wrapper writes for any content, such as the file name in a gzip
+// header.
 std::string header_of(const Layer& layer) {
   const Result<std::string> a = layer.wrap("a");
   const Result<std::string> b = layer.wrap("[1, 2]");
@@ -57,7 +57,8 @@ void learn_leftovers(PrivateValues& values, const Document& document) {
   if (const std::string_view text = model.bytes.view();
       model.root->stored().view().data() == text.data()) {
     for (const Found& found : find_by_form(text)) {
-      // An escape may cut a name short here. The trees have given such a name whole.
+      // In the raw text, an escape may cut a name short. Such a name has already been learned in
+      // full from the parsed trees.
       const std::string_view rest =
           text.substr(static_cast<std::size_t>(found.text.end() - text.begin()));
       const bool is_cut =
@@ -81,7 +82,8 @@ void learn_leftovers(PrivateValues& values, const Document& document) {
 
 Result<Document> without_leftovers_in_text(PrivateValues& values, Document document,
                                            std::vector<Finding>& findings) {
-  constexpr std::size_t kNoChance = 8;  // No syntax or encoding spells so long a value itself.
+  // A value this long does not appear by chance in a format's own syntax.
+  constexpr std::size_t kNoChance = 8;
   const Bytes text = document.model().bytes;
   const Hits all = hits_in_bytes(values, text.view());
   if (all.empty()) {

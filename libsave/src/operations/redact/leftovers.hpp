@@ -1,4 +1,5 @@
-// The private values that lie where no path leads: in comments, declarations and wrappers' headers.
+// Redacts private values that no path can reach: those in comments, declarations and wrapper
+// headers.
 #pragma once
 
 #include <vector>
@@ -11,11 +12,11 @@ namespace save::redaction {
 /// Learns from the save's own text and from its wrappers. Call it once the trees are learned.
 void learn_leftovers(PrivateValues& values, const Document& document);
 
-/// `document`, whose trees are redacted, with the rest of its text redacted too. It is refused if
-/// some value can only be replaced by changing what the save says.
+/// Redacts the rest of the text of a document whose trees are already redacted. Fails if a value
+/// cannot be replaced without changing the save's data.
 Result<Document> without_leftovers_in_text(PrivateValues& values, Document document,
                                            std::vector<Finding>& findings);
-/// The same for its wrappers too, as stored bytes.
+/// Does the same, also redacts the wrappers, and returns the bytes to store.
 Result<Bytes> without_leftovers(PrivateValues& values, const Document& document,
                                 std::vector<Finding>& findings);
 

@@ -13,7 +13,8 @@
 namespace save::redaction {
 namespace {
 
-// From these sizes on, a value is found in any capitals, and also inside a longer word or number.
+// The minimum sizes at which a value is matched in any letter case, inside a longer word, and
+// inside a longer number.
 constexpr std::size_t kAnyCapitals = 4;
 constexpr std::size_t kInsideWords = 8;
 constexpr std::size_t kInsideNumbers = 12;
@@ -27,7 +28,8 @@ std::size_t first_two(std::string_view text) {
          static_cast<unsigned char>(text[1]);
 }
 
-// A word ends at any other character, and before the capital in `AnnFarm`.
+// Whether `at` is inside a word. A word ends at any character that is not a letter, and before the
+// F in `AnnFarm`.
 bool splits_word(std::string_view text, std::size_t at) {
   return at > 0 && at < text.size() && is_letter(text[at - 1]) && is_letter(text[at]) &&
          (is_capital(text[at - 1]) || !is_capital(text[at]));
@@ -100,7 +102,8 @@ void PrivateValues::learn(std::string_view text, std::string_view name) {
   }
 }
 
-// A longer stand-in has too many possibilities to meet another text by chance.
+// Only short words are reserved, because a long stand-in is very unlikely to equal another text by
+// chance.
 void PrivateValues::reserve(std::string_view text) {
   constexpr std::size_t kLongest = 24;
   const auto keep = [this](std::string_view word) {
@@ -125,7 +128,8 @@ bool PrivateValues::is_reserved(std::string_view text) const {
   return (reserved_.get()[bit / 64] >> (bit % 64) & 1U) != 0;
 }
 
-// The needles that `rest` starts with all sort before it, the longest last.
+// Returns the longest needle that matches at `at`, and sets `size`. Every needle that is a prefix
+// of `rest` sorts no later than `rest`, with the longest last.
 const PrivateValues::Needle* PrivateValues::longest_at(std::string_view text,
                                                        std::string_view folded, std::size_t at,
                                                        std::size_t& size) const {

@@ -1,8 +1,8 @@
 // The private values of one run with their stand-ins, and the search for them in text.
 //
-// Values are kept in lower case, and a stand-in takes the capitals of the text that it replaces. So
-// two spellings of a name stay two. A stand-in is drawn at its first use, by when all is learned
-// that it must not collide with.
+// Values are kept in lower case, and a stand-in copies the capitals of the text that it replaces,
+// so two spellings of a name stay distinct. A stand-in is chosen when it is first used. By then,
+// everything that it must not collide with has been learned.
 #pragma once
 
 #include <bitset>
@@ -25,8 +25,8 @@
 
 namespace save::redaction {
 
-/// A small number or a single character is no evidence of anyone, and is replaced only where a path
-/// names it.
+/// A small number or a single character does not identify anyone, so it is replaced only where a
+/// private path names it.
 bool is_too_short_to_search(std::string_view value);
 
 class PrivateValues {
@@ -50,24 +50,25 @@ class PrivateValues {
   };
 
   void add(PrivateKind kind, std::string_view value);
-  /// Adds the values that `text` shows by their form. `name` is that of the member that holds it.
+  /// Adds the private values that can be recognised in `text` by their form. `name` is the name of
+  /// the member that holds the text.
   void learn(std::string_view text, std::string_view name = {});
-  /// Keeps stand-ins from being this text, or a word of it.
+  /// Ensures that no stand-in equals this text or one of its words.
   void reserve(std::string_view text);
 
-  /// In order. Two may overlap, but none lies within another.
+  /// Returns the matches in order. Two may overlap, but none lies inside another.
   std::vector<Hit> hits(std::string_view text) const;
   /// `text` with these of its hits replaced. It has the same size.
   std::string replace(std::string_view text, const std::vector<Hit>& hits, bool counts = true);
   std::string replace(std::string_view text) { return replace(text, hits(text)); }
-  /// For text that only describes a place.
+  /// Replaces without counting the uses, for text that only describes a place, such as a path.
   std::string replace_uncounted(std::string_view text) { return replace(text, hits(text), false); }
   /// For a value that a path names, however short it is.
   std::string replace_whole(std::string_view value);
-  /// A number is not searched within, since its digits are no text.
+  /// Replaces a number only if all of it is private, or if it contains a Steam id.
   std::string replace_number(std::string_view number);
 
-  /// Gives a place to the values that have been replaced since the last call, if they have none.
+  /// Records `place` for each value that was replaced since the last call and has no place yet.
   void note_place(const std::function<Address()>& place);
   std::vector<Replacement> replaced() const;
   void forget_uses();
@@ -87,10 +88,11 @@ class PrivateValues {
   std::unordered_map<std::string, Entry> entries_;
   std::map<std::string, Needle, std::less<>> needles_;
   std::bitset<65'536> starts_;  // The first two bytes of each needle.
-  // A bit for each hash of a reserved word. A clash only makes a stand-in be drawn again.
+  // A bit set of the hashes of reserved words. A collision only causes another stand-in to be
+  // drawn.
   std::shared_ptr<std::uint64_t> reserved_ = os::new_zeros(kReservedBits / 64);
   std::unordered_set<std::string> issued_;
-  std::set<std::string, std::less<>> versions_;  // They look like IP addresses.
+  std::set<std::string, std::less<>> versions_;  // Version numbers that look like IP addresses.
   std::vector<Entry*> used_;
   std::vector<Entry*> unplaced_;
   StandIns stand_ins_;

@@ -15,7 +15,8 @@ namespace {
 
 using redaction::SaveRedaction;
 
-// What happened to each section, and how many changes it has. The order depends on the ids.
+// Returns each entry's operation and number of changes. It is sorted, because the order of entries
+// depends on ids that redaction may change.
 std::vector<std::pair<SaveDiffOperation, std::size_t>> tally_of(const SaveDiffReport& report) {
   std::vector<std::pair<SaveDiffOperation, std::size_t>> tally;
   tally.reserve(report.entries.size());
@@ -26,7 +27,7 @@ std::vector<std::pair<SaveDiffOperation, std::size_t>> tally_of(const SaveDiffRe
   return tally;
 }
 
-// What is known only outside the trees comes as sentences.
+// Changes without a path and findings are free text, so redact that text.
 void hide_in_sentences(SaveRedaction& saves, SaveDiffReport& report) {
   for (SaveDiffEntry& entry : report.entries) {
     for (Change& change : entry.changes) {
@@ -166,7 +167,8 @@ Result<SaveDiffReport> Redactor::diff(const Document& before, const Document& af
   SAVE_TRY(report, save::diff(first.document, second.document, state_->project,
                               with_stand_ins(*state_, options)));
   SAVE_TRY(truth, save::diff(before, after, state_->project, options));
-  // An archive's comment is not in its copy, and its root has nothing but sentences.
+  // The redacted copy of an archive has no comment, so take the root's entry from the original
+  // diff. That entry holds only sentences, which are redacted below.
   if (before.has_files() && after.has_files() && !truth.entries.empty() &&
       !truth.entries[0].section) {
     report.entries.at(0) = truth.entries[0];

@@ -28,12 +28,13 @@ struct Redacted {
 
 class SaveRedaction {
  public:
-  /// For a diff, files that cannot be read stay, and so do the bytes that no diff shows.
+  /// A copy leaves out files that cannot be read. A diff keeps them, and does not redact bytes that
+  /// it never shows.
   enum class Purpose : bool { Copy, Diff };
 
   Result<void> learn(const Document& document);
   Result<Redacted> replace(const Document& document, Purpose purpose);
-  /// Learns from the text too.
+  /// Learns the private values in `text`, and returns it with them replaced.
   std::string hide(std::string_view text);
 
   Project project;
@@ -43,7 +44,7 @@ class SaveRedaction {
  private:
   using TreeVisitor = std::function<Result<void>(TreeRedaction&, std::optional<std::size_t>)>;
 
-  // `file` is the document's id in the save of many files that holds it, or null.
+  // `file` is the document's id inside a zip or tree, or null for a save of one file.
   Result<void> learn(const Document& document, const std::string* file);
   Result<void> for_each_tree(const Model& model, const std::string* file,
                              std::vector<Finding>& findings, const TreeVisitor& visit);

@@ -48,7 +48,7 @@ std::string in_url(std::string_view value) {
   });
 }
 
-// Between two characters, it matches the other byte order too.
+// The last zero byte is dropped, so that ASCII text also matches in big-endian UTF-16.
 std::string in_utf16(std::string_view value) {
   std::string units = utf16_from_utf8(value, std::endian::little);
   if (units.ends_with('\0')) {
@@ -68,7 +68,8 @@ std::string in_eight_bytes(std::string_view value) {
 constexpr std::array<Spelling, 7> kSpellings{
     escape, in_ascii_json, in_markup<false>, in_markup<true>, in_url, in_utf16, in_eight_bytes};
 
-// Only a text that encodes back to itself is taken, so that nothing else in it changes.
+// Base64 is accepted only if it encodes back to the same text, so that redaction changes nothing
+// else in it.
 std::optional<Decoded> decode_text(std::string_view text) {
   constexpr std::size_t kShortest = 8;
   if (text.size() < kShortest || text.size() % 2 != 0) {

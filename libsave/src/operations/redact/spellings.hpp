@@ -11,13 +11,13 @@
 
 namespace save::redaction {
 
-/// Gives nothing for a value that has no such spelling.
+/// Encodes a value. The result is empty if the value has no such spelling.
 using Spelling = std::string (*)(std::string_view value);
 
 /// Escapes of JSON, XML and URLs, UTF-16, and the eight bytes of a Steam id.
 std::span<const Spelling> other_spellings();
 
-/// The bytes that a value in hex or base64 stands for, out of any compression.
+/// The bytes that a hex or base64 value decodes to, decompressed if they were compressed.
 struct Decoded {
   std::string bytes;
   std::function<Result<std::string>(std::string_view)> encode;

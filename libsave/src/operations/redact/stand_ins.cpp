@@ -83,7 +83,7 @@ std::string StandIns::integer(std::string_view original) {
          std::to_string(between(std::max<std::uint64_t>(least, negative), most));
 }
 
-// If a float of 32 or 64 bits holds the original exactly, one holds the stand-in too.
+// If the original is exact as a 32-bit or 64-bit float, the stand-in is too.
 std::string StandIns::fraction(std::string_view original) {
   constexpr int kMostTries = 2000;
   const std::size_t width = exact_float_bits(original, 4)   ? 4
@@ -100,7 +100,8 @@ std::string StandIns::fraction(std::string_view original) {
     } else {
       drawn[first] = '0';
     }
-    // A float of 32 bits that was widened to a double has more digits than chance would hit.
+    // A 32-bit float that was printed as a double has many digits, and random digits would almost
+    // never be such a float. Round to one instead.
     if (const auto bits = float_bits(drawn, 4); width == 4 && end - first > 10 && bits) {
       const std::string wide = fmt::format(
           "{}", static_cast<double>(std::bit_cast<float>(static_cast<std::uint32_t>(*bits))));
@@ -142,7 +143,7 @@ std::string StandIns::date(std::string_view original) {
   return drawn + (is_zone ? std::string(rest) : characters(rest, false));
 }
 
-// Consonants and vowels take turns, whatever the original has, so that a reader can say a name.
+// Consonants and vowels alternate, so that the stand-in for a name can be pronounced.
 std::string StandIns::characters(std::string_view original, bool is_hex) {
   const auto one_of = [this](std::string_view all) { return all[between(0, all.size() - 1)]; };
   const auto is_kept = [](char c) {

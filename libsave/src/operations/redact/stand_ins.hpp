@@ -1,5 +1,5 @@
-// Draws stand-ins. One has as many bytes as its original, and its punctuation in the same places,
-// so that it can take the original's place in any text without a length or an escape changing.
+// Generates random stand-ins. Each has the same byte length as its original and the same
+// punctuation in the same places, so substituting it never changes a length field or an escape.
 #pragma once
 
 #include <cstdint>
@@ -27,8 +27,8 @@ class StandIns {
   std::string date(std::string_view original);
   std::string characters(std::string_view original, bool is_hex);
 
-  // The system's own source takes microseconds for each number. A stand-in owes nothing but its
-  // form to its original, so one that could be predicted gives nothing away.
+  // std::random_device takes microseconds for each number, so it only provides the seed. A stand-in
+  // depends only on the form of its original, so a predictable one reveals nothing.
   std::mt19937_64 entropy_{std::uint64_t{std::random_device()()} << 32U | std::random_device()()};
 };
 

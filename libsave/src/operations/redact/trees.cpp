@@ -12,7 +12,7 @@
 namespace save::redaction {
 namespace {
 
-// The other roles have names that the syntax makes up.
+// The member that holds an element's text has a name that the parser makes up.
 bool has_stored_name(Value value) {
   return value.is_member() && value.role() != Role::Text;
 }
@@ -37,7 +37,7 @@ bool is_type_name(Value member) {
          std::ranges::all_of(type, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
 }
 
-// Odin's count of the list beside it.
+// Whether this is the member in which the Odin serializer stores the length of a sibling list.
 bool is_item_count(Value member, Value object) {
   const Value items = member.name() == "$rlength"   ? object.member("$rcontent")
                       : member.name() == "$plength" ? object.member("$pcontent")
@@ -80,7 +80,7 @@ bool TreeRedaction::is_unreadable(Value value) {
   return inside && inside->is(Kind::String);
 }
 
-// A class name, id or count, without which the game could not load the object that has it.
+// Whether the value is a class name, reference id or count that the game needs to load its object.
 bool TreeRedaction::is_serializers_own(Value value) {
   const auto [known, is_new] = references_.try_emplace(&value.tree());
   if (is_new) {
@@ -97,7 +97,7 @@ Value TreeRedaction::parent() {
                                                   : steps_[steps_.size() - 2].first);
 }
 
-// `visit` gets each value, whether it is a single one, and whether a path has named it.
+// Calls `visit` with each value, whether it is a scalar, and whether a private path covers it.
 template <class Visit>
 Result<void> TreeRedaction::walk(Value value, bool is_named, const Visit& visit) {
   if (value.role() == Role::Order) {

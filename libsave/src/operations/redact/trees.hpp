@@ -16,16 +16,16 @@
 
 namespace save::redaction {
 
-/// What a redaction could not do well, for its findings.
+/// The places where redaction may be incomplete or may break the save. They become warnings.
 struct Doubts {
-  std::vector<Address> renamed{};  ///< Members that may be the game's own, and not the player's.
+  std::vector<Address> renamed{};  ///< Renamed members that the game may rely on.
   std::vector<Address> binary{};   ///< Values that were searched only as bytes.
 };
 
 /// Adds the private values that bytes of unknown structure show by their form.
 void learn_bytes(PrivateValues& values, std::string_view bytes);
-/// The hits in such bytes. Unless they are text, the shortest values are left out, as chance would
-/// spell them.
+/// Finds private values in such bytes. In binary data, very short matches are ignored because they
+/// occur by chance.
 std::vector<PrivateValues::Hit> hits_in_bytes(const PrivateValues& values, std::string_view bytes);
 
 class TreeRedaction {
@@ -34,7 +34,7 @@ class TreeRedaction {
   TreeRedaction(PrivateValues& values, const ViewPtr& view, std::optional<std::string> section)
       : values_(values), editor_(view), section_(std::move(section)) {}
 
-  /// Makes all at and below `path` private. Returns whether it names anything.
+  /// Marks everything at and below `path` as private. Returns whether the path matched anything.
   Result<bool> mark(Value start, PathView path);
   /// Whether `value` is a string that should hold a document, but does not parse.
   bool is_unreadable(Value value);
@@ -58,7 +58,8 @@ class TreeRedaction {
   std::optional<std::string> section_;
   std::set<std::pair<const Tree*, NodeId>> named_;
   std::map<const Tree*, std::optional<References>> references_;
-  std::vector<std::pair<Value, std::size_t>> steps_;  // Down to the value in hand, with indexes.
+  // The values from the root down to the current one, each with its index.
+  std::vector<std::pair<Value, std::size_t>> steps_;
 };
 
 }  // namespace save::redaction

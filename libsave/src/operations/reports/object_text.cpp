@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/escape.hpp"
-#include "base/utf8.hpp"
+#include "save/text.hpp"
 
 namespace save::reports {
 
@@ -26,7 +26,7 @@ void ObjectText::add_object(std::string_view name, ObjectText value) {
 void ObjectText::add_text(std::string_view name, std::string_view value) {
   constexpr std::size_t kLarge = std::size_t{1} << 16U;
   start_member(name);
-  // Our own escaping is several times faster than the library's, but keeps what is not ASCII.
+  // escape() is several times faster than nlohmann_json, but does not escape non-ASCII characters.
   if (std::ranges::all_of(value, [](unsigned char c) { return c < '\x7F'; })) {
     text_.append("\"").append(escape(value)).append("\"");
   } else {

@@ -19,7 +19,8 @@ class ObjectText {
   ObjectText() = default;
   explicit ObjectText(const Json& members) { add(members); }
 
-  /// Appends the members of an object. Here and below, no name may need an escape.
+  /// Appends the members of an object. In every method, names are written as given and must not
+  /// need escaping.
   void add(const Json& members);
   void add(std::string_view name, const Json& value);
   void add_object(std::string_view name, ObjectText value);
@@ -27,41 +28,43 @@ class ObjectText {
   /// `convert` turns an item into a Json or an ObjectText.
   template <class Range, class Convert>
   void add_list(std::string_view name, const Range& items, Convert convert) {
+    write_list(name, items, [&](const auto& item) { append(convert(item)); });
+  }
+
+  /// Adds a list of objects. `fill` writes each item's members by calling the methods of this
+  /// ObjectText, so no item is built in memory first.
+  template <class Range, class Fill>
+  void add_objects(std::string_view name, const Range& items, Fill fill) {
+    write_list(name, items, [&](const auto& item) {
+      text_ += '{';
+      has_members_ = false;
+      fill(item);
+      text_ += '}';
+      has_members_ = true;
+    });
+  }
+
+  /// Adds a text that may be as large as a save.
+  void add_text(std::string_view name, std::string_view value);
+  /// After this call, add_text() flushes the buffer to `sink` whenever it has grown large.
+  void drain_into(std::function<void(std::string_view)> sink) { sink_ = std::move(sink); }
+
+  /// Returns the text that has not been flushed, with the closing brace. Add nothing afterwards.
+  std::string finish();
+
+ private:
+  template <class Range, class Write>
+  void write_list(std::string_view name, const Range& items, Write write_item) {
     start_member(name);
     text_ += '[';
     const char* separator = "";
     for (const auto& item : items) {
       text_ += std::exchange(separator, ",");
-      append(convert(item));
+      write_item(item);
     }
     text_ += ']';
   }
 
-  /// `fill` adds an item's members to this same object, so that no item is held as a whole.
-  template <class Range, class Fill>
-  void add_objects(std::string_view name, const Range& items, Fill fill) {
-    start_member(name);
-    text_ += '[';
-    const char* separator = "";
-    for (const auto& item : items) {
-      text_.append(std::exchange(separator, ",")).append("{");
-      has_members_ = false;
-      fill(item);
-      text_ += '}';
-      has_members_ = true;
-    }
-    text_ += ']';
-  }
-
-  /// Adds a text that may be as large as a save.
-  void add_text(std::string_view name, std::string_view value);
-  /// From now on, the text so far is handed to `sink` whenever a large one has been added.
-  void drain_into(std::function<void(std::string_view)> sink) { sink_ = std::move(sink); }
-
-  /// The finished object, or what is left of it. Nothing may be added afterwards.
-  std::string finish();
-
- private:
   void start_member(std::string_view name);
   void append(const Json& value);
   void append(ObjectText value) { text_ += value.finish(); }

@@ -1,4 +1,4 @@
-// Checks each file of a zip or a tree as the save that it would be alone.
+// Validates each file of a zip or a tree as if it were a save by itself.
 #pragma once
 
 #include <cstddef>

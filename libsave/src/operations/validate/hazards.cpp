@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMostOfAKind = 10;
 
-// Of the root or of one payload.
+// Searches the root or one payload.
 class HazardSearch {
  public:
   HazardSearch(const Model& model, std::string section)
@@ -45,7 +45,7 @@ class HazardSearch {
   std::map<std::string, std::size_t> counts;
 
  private:
-  // The place is `at`, or else the value that is being visited.
+  // Adds a finding at `at`, or at the value being visited if `at` is empty.
   void note(const std::string& code, std::string message, Severity severity = Severity::Warning,
             Value at = {}) {
     if (++counts[code] <= kMostOfAKind) {
@@ -81,7 +81,7 @@ class HazardSearch {
     visit_children(value);
   }
 
-  // Most values are passed over here, in a loop that must stay tight.
+  // This hot loop skips most values, so keep it small.
   [[gnu::flatten]] void visit_children(Value value) {
     std::size_t index = 0;
     for (const Value child : value) {

@@ -1,4 +1,4 @@
-// What parses here, and may still trip a game or another tool.
+// Finds content that libsave can parse but that a game or another tool may fail on.
 #pragma once
 
 #include <vector>
@@ -10,11 +10,13 @@ namespace save {
 
 struct Hazards {
   std::vector<Finding> findings;
-  std::vector<Parsed> payloads;  ///< By section. Empty for a world.
+  /// Whether each section parsed. Empty for a world, a zip or a tree.
+  std::vector<Parsed> payloads;
 };
 
-/// Where the save is not strict JSON; its non-finite numbers, repeated names and `$type` or `$id`
-/// out of first place; and damaged JSON inside its strings. Of each kind, only the first few.
+/// Reports syntax that is not strict JSON, non-finite numbers, repeated names, a `$type` or `$id`
+/// that is not first in its object, and damaged JSON inside strings. Only the first few of each
+/// kind are listed.
 Hazards find_hazards(const Model& model, std::size_t jobs);
 
 }  // namespace save

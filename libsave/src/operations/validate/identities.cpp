@@ -96,7 +96,7 @@ class IdentityCheck {
     }
   }
 
-  // The save cannot be called sound by a rule that could not be applied.
+  // A rule that could not be applied proves nothing about the save, so that is an error.
   void unusable(const Path& rule, const std::string& section, const std::string& why) {
     complete_ = false;
     if (unusable_.insert(&rule).second) {
@@ -105,7 +105,7 @@ class IdentityCheck {
     }
   }
 
-  // A rule that fits no section at all is a typo, and would otherwise pass every save.
+  // A rule that matches in no section is probably a typo, and would otherwise accept every save.
   void note_miss(const Path& rule, const std::string& section, const std::string& why) {
     if (noted_.insert(&rule).second) {
       misses_.emplace_back(&rule,
@@ -189,7 +189,8 @@ class IdentityCheck {
   const ProjectData& project_;
   std::vector<Mention> claims_;
   std::vector<Mention> references_;
-  bool complete_ = true;  // Every claim is known, so a reference to none of them is to nothing.
+  // True if every id was collected. Only then can a reference be reported as dangling.
+  bool complete_ = true;
   std::set<const Path*> matched_;
   std::set<const Path*> noted_;
   std::set<const Path*> unusable_;

@@ -49,15 +49,16 @@ Result<void> check_payload(const Model& model, std::size_t index, bool has_proje
   return {};
 }
 
-// Files that make the same climb get one note.
+// Files that migrate between the same two versions share one note.
 void note_files(SaveCompatibilityReport& report) {
-  std::map<std::string_view, std::pair<const PackageSectionRestoreResult*, std::size_t>> climbs;
+  std::map<std::string_view, std::pair<const PackageSectionRestoreResult*, std::size_t>>
+      by_migration;
   for (const PackageSectionRestoreResult& result : report.sections) {
     if (result.status == Status::RestoredAfterMigration) {
-      ++climbs.try_emplace(result.detail, &result, 0).first->second.second;
+      ++by_migration.try_emplace(result.detail, &result, 0).first->second.second;
     }
   }
-  for (const auto& [detail, files] : climbs) {
+  for (const auto& [detail, files] : by_migration) {
     note_migration(*files.first, report.findings);
     if (files.second > 1) {
       report.findings.back().message += ", like " + counted(files.second - 1, "other file");
@@ -133,9 +134,11 @@ Result<SaveCompatibilityReport> validate(const Document& document, const Project
   }
   const bool has_payloads = !model.version_on_root && !model.sections_are_files;
   for (std::size_t i = 0; has_payloads && i < model.sections.size(); ++i) {
-    const bool is_sound = i < hazards.payloads.size() && hazards.payloads[i] == Parsed::Yes &&
-                          (!report.root || report.root->status != Status::RestoredAfterMigration);
-    if (!is_sound && (!owned.contains(model.sections[i].owner) || !model.sections[i].version)) {
+    const bool is_known_to_parse =
+        i < hazards.payloads.size() && hazards.payloads[i] == Parsed::Yes &&
+        (!report.root || report.root->status != Status::RestoredAfterMigration);
+    if (!is_known_to_parse &&
+        (!owned.contains(model.sections[i].owner) || !model.sections[i].version)) {
       SAVE_CHECK(check_payload(model, i, !project.file().empty(), report.findings));
     }
   }

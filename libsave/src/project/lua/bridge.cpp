@@ -30,6 +30,7 @@ void push_pointer(lua_State* state, const void* pointer, const char* type) {
   luaL_setmetatable(state, type);
 }
 
+// Stores the value at `index` in the registry, and returns its reference.
 int held(lua_State* state, int index) {
   lua_pushvalue(state, index);
   return luaL_ref(state, LUA_REGISTRYINDEX);
@@ -121,13 +122,13 @@ void Bridge::push_single(Value value) {
     default: break;
   }
   if (!value.has(Node::kEscaped) && is_utf8(value.body())) {
-    if (!odd_texts_.empty()) {
-      odd_texts_.erase(value.text());
+    if (!text_spellings_.empty()) {
+      text_spellings_.erase(value.text());
     }
     push_text(state_, value.body());
     return;
   }
-  const auto [known, fresh] = odd_texts_.insert_or_assign(value.text(), value.json());
+  const auto [known, fresh] = text_spellings_.insert_or_assign(value.text(), value.json());
   Sandbox::of(state_).charge(fresh ? kOverhead + known->first.size() : 0);
   push_text(state_, known->first);
 }
@@ -210,8 +211,9 @@ std::string Bridge::spell_float(double number) {
 }
 
 std::string Bridge::spell_text(std::string_view text) const {
-  if (const auto known = odd_texts_.empty() ? odd_texts_.end() : odd_texts_.find(std::string(text));
-      known != odd_texts_.end()) {
+  if (const auto known =
+          text_spellings_.empty() ? text_spellings_.end() : text_spellings_.find(std::string(text));
+      known != text_spellings_.end()) {
     return std::string(known->second);
   }
   if (!is_utf8(text)) {

@@ -1,9 +1,9 @@
 // Carries values between a save and Lua without losing their spelling.
 //
-// Text and numbers become Lua's own, so that ==, math and the string functions work on them. The
-// bridge remembers how the save spelled each, and writes it so wherever the script puts it. An
-// integer past 64 bits becomes an exact number: a userdata that holds its digits. Objects and lists
-// become userdata over drafts.
+// Text and numbers become native Lua values, so that ==, math and the string functions work on
+// them. The bridge remembers how the save spelled each one, and writes that spelling wherever the
+// script puts the value. An integer beyond 64 bits becomes an exact number, which is a userdata
+// that holds its digits. Objects and lists become userdata that point to a Draft.
 #pragma once
 
 #include <cstdint>
@@ -34,8 +34,8 @@ class Bridge {
     trace_.flags.resize(input.nodes.size());
   }
 
-  /// Makes the metatables and the global `json`, unless an earlier bridge has. No value from that
-  /// bridge may still be in a script's reach.
+  /// Creates the metatables and the global `json`, unless an earlier bridge did so in this state.
+  /// Scripts must no longer be able to reach any value from that bridge.
   void open(lua_State* state);
   static Bridge& of(lua_State* state);
 
@@ -44,19 +44,19 @@ class Bridge {
   void push_null() const;
   /// Pushes a new, empty list or object.
   Draft& push_new(bool is_list);
-  /// The Lua value at `index`, which must not be nil.
+  /// Converts the Lua value at `index`, which must not be nil.
   Item take(int index);
   void assign(Item& place, Item value) const;
 
-  /// The draft at `index`, with its entries filled in. Null if the value there is no draft.
+  /// Returns the draft at `index` with its entries filled in, or null if the value is not a draft.
   Draft* draft_at(int index) const;
-  /// Null if the value at `index` is no exact number.
+  /// Returns the digits of the exact number at `index`, or null if the value is not one.
   const std::string* exact_at(int index) const;
   /// What these return stays valid as long as the bridge does.
   std::string_view keep_name(std::string_view name);
   Value keep_tree(Tree tree);
 
-  /// False for no value, and for one from json.decode.
+  /// False for an empty Value, and for a value from json.decode.
   bool is_input(Value value) const { return value && &value.tree() == &input_; }
   /// Sets a flag of ScriptTrace, if the value belongs to the input.
   void mark(Value value, std::uint8_t flag);
@@ -86,9 +86,11 @@ class Bridge {
   std::deque<Draft> drafts_;
   std::deque<Tree> trees_;
   std::unordered_set<std::string> names_;
-  std::unordered_map<std::string, int> exact_;  // Equal digits are one value, also as a key.
+  // Equal digits share one userdata, so that they work as a table key.
+  std::unordered_map<std::string, int> exact_;
   std::unordered_map<std::uint64_t, Spelling> floats_;
-  std::unordered_map<std::string, std::string_view> odd_texts_;
+  // The original JSON of each text that has escapes or is not UTF-8.
+  std::unordered_map<std::string, std::string_view> text_spellings_;
   Floats ambiguous_;
   std::string clash_;
 };

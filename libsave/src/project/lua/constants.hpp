@@ -1,4 +1,4 @@
-// Finds the fields that a script spells out in its table constructors.
+// Finds the fields that have a literal value in a script's table constructors.
 #pragma once
 
 #include <string_view>

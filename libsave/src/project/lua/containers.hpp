@@ -8,7 +8,7 @@ namespace save::lua {
 /// As Draft::find(), but a repeated name is an error.
 std::optional<std::size_t> find_member(lua_State* state, Draft& object, std::string_view name);
 
-/// `draft[key] = value`, for two places on the stack.
+/// Performs `draft[key] = value`, where `key` and `value` are stack indexes.
 void set_child(lua_State* state, Draft& draft, int key, int value);
 
 }  // namespace save::lua

@@ -28,7 +28,7 @@ struct Item {
 };
 
 struct Entry {
-  Value origin{};  ///< The member or item whose place and layout this has.
+  Value origin{};  ///< The original child at this position, whose layout is reused.
   std::string_view name{};
   Item item{};
 };
@@ -44,7 +44,7 @@ struct Draft {
   Entry& append(std::string_view name);
   void rename(std::size_t index, std::string_view name);
 
-  Value source;  ///< Nothing for one that the script made.
+  Value source;  ///< Empty if the script created this object or list.
   bool is_list;
   int self = LUA_NOREF;  ///< Its userdata, so that it is the same value each time.
   bool is_open = false;

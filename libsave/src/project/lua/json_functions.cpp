@@ -1,4 +1,4 @@
-// The global `json`: what JSON can say and a Lua table cannot.
+// The global `json`, with functions for what JSON can express and a Lua table cannot.
 #include <fmt/core.h>
 
 #include "base/decimal.hpp"

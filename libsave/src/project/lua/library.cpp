@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/decimal.hpp"
 #include "base/utf8.hpp"
 #include "project/lua/patterns.hpp"
@@ -49,7 +47,7 @@ int type_of(lua_State* state) {
   return 1;
 }
 
-// Replaces a table or function that would be shown by its address.
+// Replaces a table or function with its type name, because its address differs between runs.
 void hide_address(lua_State* state, int index) {
   if (lua_istable(state, index) || lua_isfunction(state, index)) {
     if (luaL_getmetafield(state, index, "__tostring") != LUA_TNIL) {

@@ -1,10 +1,9 @@
-// Lua orders a table's keys by hashes that it seeds anew in each run, and its sort takes pivots
-// from the clock. Here keys come in sorted order, and the sort is stable.
+// Lua orders a table's keys by hashes whose seed differs in each run, and its sort chooses pivots
+// from the clock. These replacements visit keys in sorted order, and sort stably.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <list>
-#include <numeric>
 #include <variant>
 
 #include "project/lua/library.hpp"
@@ -13,7 +12,7 @@
 namespace save::lua {
 namespace {
 
-// The last field holds the digits of an exact number. Any text points into the table's own key.
+// The std::string holds the digits of an exact number. The string_view points into the table's key.
 using Key = std::variant<lua_Integer, lua_Number, std::string_view, bool, std::string>;
 
 Key key_at(lua_State* state, int index) {
@@ -109,8 +108,8 @@ int sort_stably(lua_State* state) {
   const lua_Integer count = luaL_len(state, 1);
   Sandbox& sandbox = Sandbox::of(state);
   lua_newtable(state);
-  std::list<lua_Integer>
-      order;  // Its merge sort is safe with a comparison that contradicts itself.
+  // std::list::sort is safe even if the script's comparison is inconsistent.
+  std::list<lua_Integer> order;
   for (lua_Integer i = 1; i <= count; ++i) {
     sandbox.spend(1);
     if (lua_geti(state, 1, i) == LUA_TNIL) {

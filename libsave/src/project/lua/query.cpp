@@ -1,14 +1,12 @@
-// A check gets a fresh Lua state, as a step does. Making one takes longer than reading a small
-// save, so a condition uses a state again. Nothing can pass from one save to the next through it:
-// each run has a table of globals of its own, which gets a copy of a library's table on first use,
-// and every metatable that the runs share is hidden.
+// A check gets a fresh Lua state, as a step does. Creating a state takes longer than reading a
+// small save, so a condition reuses its states. No data can leak from one save to the next: each
+// run has its own table of globals, a library's table is copied into it on first use, and every
+// shared metatable is hidden.
 #include "project/lua/query.hpp"
 
 #include <functional>
 
 #include "base/error.hpp"
-#include "base/escape.hpp"
-#include "base/strings.hpp"
 #include "project/lua/bridge.hpp"
 #include "project/lua/script.hpp"
 
@@ -44,7 +42,8 @@ Result<bool> ask(Sandbox& sandbox, const Subject& subject, const Question& quest
   return answer;
 }
 
-// Reading a name that means nothing is an error, or `gold == 5` would be false for every save.
+// The __index of a run's globals. An undefined name is an error, because otherwise `gold == 5`
+// would be false for every save.
 int borrow_global(lua_State* state) {
   const std::string_view name = text_at(state, 2);
   if (name == LUA_GNAME) {

@@ -11,7 +11,8 @@
 namespace save::lua {
 namespace {
 
-// Each function here has the Reading as its first upvalue. Those on files have their save next.
+// Each function here has the Reading as its first upvalue. Those that read files have the save's
+// Model as their second.
 template <class T>
 T& upvalue_as(lua_State* state, int number) {
   return *static_cast<T*>(lua_touserdata(state, lua_upvalueindex(number)));
@@ -34,7 +35,7 @@ std::vector<Match> matches_of_argument(lua_State* state, bool takes_all) {
   if (reading.start.files != nullptr) {
     refuse("this save has several files, and a path must start inside one of them");
   }
-  // A list that was compared with one value would be false for every save.
+  // get() rejects wildcards, because comparing a list with one value would be false for every save.
   if (!takes_all && std::ranges::any_of(*path, std::mem_fn(&PathSegment::is_wildcard))) {
     refuse("a wildcard stands for many values; all(PATH) gives a list of them");
   }

@@ -138,7 +138,8 @@ std::string Sandbox::place() const {
   return file_;
 }
 
-// Lua's own messages start with the place, unless a C function or error(…, 0) raised them.
+// Prefixes an error with the file and line. Lua's own messages already have them, unless a C
+// function or error(…, 0) raised the error.
 int Sandbox::add_place(lua_State* state) {
   const Sandbox& sandbox = of(state);
   const std::string message =

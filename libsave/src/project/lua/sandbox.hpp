@@ -1,7 +1,7 @@
 // A Lua state that reaches nothing outside itself, and stops at its limits.
 //
-// Once a limit is passed the sandbox stays stopped: every further instruction raises the error
-// again, and pcall hands it on. Lua is built as C++ here, so its errors unwind our frames too.
+// Once a limit is exceeded, the sandbox stays stopped: every further instruction raises the error
+// again, and pcall rethrows it. Lua is built as C++ here, so its errors unwind C++ frames too.
 #pragma once
 
 #include <chrono>
@@ -22,7 +22,7 @@ struct Limits {
   std::uint64_t instructions;
   std::size_t memory;
   std::chrono::milliseconds time;
-  bool is_fixed = false;  ///< There is no `timeout` that raises them.
+  bool is_fixed = false;  ///< The user cannot raise these with a `timeout`.
 };
 
 enum class Stop : std::uint8_t { Instructions, Memory, Time };
@@ -34,7 +34,7 @@ class Sandbox {
  public:
   struct Options {
     Limits limits;
-    bool follows_lines = false;  ///< Slow, but running out of memory then has a line.
+    bool follows_lines = false;  ///< Slow, but gives an out-of-memory error a line number.
   };
 
   Sandbox(std::string file, Options options);
@@ -52,8 +52,6 @@ class Sandbox {
   /// Gives the next run() its own time and instructions. The sandbox must not have been stopped.
   void restart(const Limits& limits);
 
-  const std::string& file() const { return file_; }
-  const Limits& limits() const { return options_.limits; }
   /// The bytes that count against the limit on memory.
   std::size_t held() const { return held_; }
 
@@ -76,7 +74,8 @@ class Sandbox {
   std::chrono::steady_clock::time_point deadline_;
   std::uint64_t spent_ = 0;
   std::size_t held_ = 0;
-  std::size_t refused_ = 0;  // The size of an allocation that failed, until Lua gets it after all.
+  // The size of a refused allocation. It is reset if Lua's retry succeeds.
+  std::size_t refused_ = 0;
   int line_ = 0;
   bool has_library_ = false;
   std::optional<Stop> stopped_;

@@ -28,9 +28,9 @@ Value ValueSources::find(Value result) {
   if (traced || read == read_.end()) {
     return traced;
   }
-  const bool can_be_written_anew = read->second.first.rules().integer_types_mix &&
-                                   result.is(Kind::Number) && is_integer_text(result.json());
-  if (read->second.other && !can_be_written_anew) {
+  const bool can_take_any_integer_type = read->second.first.rules().integer_types_mix &&
+                                         result.is(Kind::Number) && is_integer_text(result.json());
+  if (read->second.other && !can_take_any_integer_type) {
     unclear_ = read->second;
   }
   return read->second.other ? Value() : read->second.first;

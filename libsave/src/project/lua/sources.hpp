@@ -1,8 +1,8 @@
 // Which value of the save each value of a script's result came from.
 //
-// The trace says that for objects and lists. A single value has no identity in Lua, but in a binary
-// save it has a type that its JSON does not show. So it is looked up among the equal values that
-// the script has read.
+// The trace records the source of each object and list. A scalar has no identity in Lua, but in a
+// binary save it has a stored type that its JSON does not show. To recover that type, the scalar is
+// looked up among the equal values that the script read.
 #pragma once
 
 #include <string_view>
@@ -17,7 +17,7 @@ class ValueSources {
   /// Both must outlive this.
   ValueSources(const Tree& input, const Provenance& provenance);
 
-  /// Nothing for a value that the script made.
+  /// Returns the source of `result`, or an empty Value if the script created it.
   Value find(Value result);
   /// Fails if find() was asked for a value that could have come from two of different types.
   Result<void> check() const;

@@ -5,12 +5,10 @@
 //    those as exact numbers, and that result counts if only spellings differ from the first.
 #include "project/lua/step.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/decimal.hpp"
 #include "base/error.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "os/memory.hpp"
 #include "project/lua/bridge.hpp"
@@ -37,7 +35,7 @@ bool differ_in_spelling_alone(std::string first, std::string second) {
     const Value x(&*a, id);
     const Value y(&*b, id);
     alike = x.kind() == y.kind() && x.node().next == y.node().next &&
-            (x.node().name_end == 0 || x.name() == y.name()) &&
+            (!x.is_member() || x.name() == y.name()) &&
             (x.is_container() || x.json() == y.json() ||
              (x.is(Kind::Number) && !is_integer_text(x.json()) &&
               to_double(x.json()) == to_double(y.json())));
@@ -65,7 +63,7 @@ class LuaStep final : public Step {
 
   Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const override {
     const Tree& json = input->tree().as_json();
-    Attempt made = settle(json.root(), {limits_for(json.text.size(), timeout_)});
+    Attempt made = attempt_with_retry(json.root(), {limits_for(json.text.size(), timeout_)});
     call.printed = std::move(made.printed);
     SAVE_TRY(splices, std::move(made.splices));
     if (splices.empty()) {
@@ -108,7 +106,7 @@ class LuaStep final : public Step {
             std::move(bridge.trace())};
   }
 
-  Attempt settle(Value payload, Sandbox::Options options) const {
+  Attempt attempt_with_retry(Value payload, Sandbox::Options options) const {
     Attempt first = attempt(payload, options, {});
     if (first.stopped == Stop::Memory) {
       options.follows_lines = true;
@@ -131,11 +129,14 @@ class LuaStep final : public Step {
     return first;
   }
 
-  // The trace describes the JSON that the script wrote. A view that stores it in another way may
-  // show other nodes, so then that JSON is parsed for the loss guard.
+  // Applies the splices, and records where each value came from. The trace describes the JSON that
+  // the script wrote. If the view stores that JSON in another form, its nodes may not line up with
+  // the trace, so the JSON is parsed separately for the loss guard.
   Result<ViewPtr> finish(const ViewPtr& input, std::vector<Splice> splices, ScriptTrace trace,
                          StepCall& call) const {
     const Tree& tree = input->tree();
+    // If the tree's text is the stored bytes themselves, splice them directly. This keeps fewer
+    // copies of a large save in memory than the general path below.
     if (tree.rules->is_stored_text && input->stored().view().data() == tree.text.view().data()) {
       os::return_free_memory(tree.text.size());
       for (Splice& splice : splices) {

@@ -14,8 +14,9 @@
 namespace save::lua {
 namespace {
 
-// `origin` below is the value that stood in a place before. `home` says that the place is still
-// where the old text has it, so that its bytes can stay and need not be written again.
+// In this class, `origin` is the value that was at a position before the script ran. `home` is true
+// if that position has not moved within the old text, so unchanged bytes there can stay and need no
+// splice.
 class DraftWriter {
  public:
   DraftWriter(lua_State* state, Value old)
@@ -58,7 +59,8 @@ class DraftWriter {
     bridge_.trace().sources.push_back(bridge_.is_input(source) ? source.id() : made);
   }
 
-  // `table` is one that the script made, and was recorded last.
+  // Marks a table that the script created as reused if it was written before. Call this right after
+  // record() for that table.
   void note_use(const void* table) {
     if (!is_result_) {
       return;

@@ -9,9 +9,9 @@
 
 namespace save::lua {
 
-/// The splices that turn the JSON of `old` into that of the value at `index`. With no `old`, one
-/// splice that holds it all. With one, it also fills in the bridge's trace. Raises a Lua error for
-/// what JSON cannot hold.
+/// Returns the splices that turn the JSON of `old` into the JSON of the value at `index`, and fills
+/// in the bridge's trace. If `old` is empty, it returns one splice with the whole text and records
+/// no sources. Raises a Lua error for a value that JSON cannot hold.
 std::vector<Splice> write_value(lua_State* state, int index, Value old);
 
 }  // namespace save::lua

@@ -15,37 +15,38 @@
 
 namespace save {
 
-/// A single value, as it is recognised elsewhere: 2.50, 2.5 and "2.5" are one.
+/// Identifies a scalar wherever it moves. 2.50, 2.5 and "2.5" have the same text.
 struct ValueKey {
   static ValueKey of(Value value, std::size_t scope);
 
   std::string text;
   std::string_view name;  ///< Empty for an item.
-  std::size_t scope;      ///< Numbers the container in which it appeared or disappeared.
+  std::size_t scope;      ///< The id of the container where it appeared or disappeared.
 };
 
 class AddedValues {
  public:
   /// How closely an added value must match. The closest kind is tried first, so that the right
   /// value is reported as lost.
-  enum class Fit : std::uint8_t { SameName, SameScope, Anywhere, Overwriting };
-  static constexpr std::array kFits{Fit::SameName, Fit::SameScope, Fit::Anywhere, Fit::Overwriting};
+  enum class Closeness : std::uint8_t { SameName, SameScope, Anywhere, Overwriting };
+  static constexpr std::array kClosestFirst{Closeness::SameName, Closeness::SameScope,
+                                            Closeness::Anywhere, Closeness::Overwriting};
 
   struct Place {
     ValueKey value;
-    std::optional<std::size_t> displaced;  ///< Numbers the value that was here before, if one was.
+    std::optional<std::size_t> displaced;  ///< The id of the value that it overwrote, if any.
     bool taken = false;
   };
 
   void add(Place place) { places_.push_back(std::move(place)); }
   /// Uses up an added value that matches, or returns null. Do not call add() after this.
-  const Place* take(const ValueKey& value, Fit fit);
+  const Place* take(const ValueKey& value, Closeness closeness);
 
  private:
   using Index = std::unordered_map<std::string, std::vector<std::size_t>>;
 
   std::vector<Place> places_;
-  std::array<std::optional<Index>, kFits.size()> indexes_;
+  std::array<std::optional<Index>, kClosestFirst.size()> indexes_;
 };
 
 }  // namespace save

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/escape.hpp"
-#include "base/strings.hpp"
 #include "base/utf8.hpp"
 
 namespace save {

@@ -1,4 +1,5 @@
-// Losses and schema violations in words. A long run of them is cut short, and the rest counted.
+// Turns losses and schema violations into messages. Only the first few are listed, and the rest are
+// counted.
 #pragma once
 
 #include <span>

@@ -63,8 +63,7 @@ std::optional<KeyedPairing> pair_by_id(std::span<const Value> before,
   return keyed && is_id_like(keyed->members[0]) ? std::move(keyed) : std::nullopt;
 }
 
-// In a list that grew or shrank, a different text is taken for a different item, and not for an
-// edit.
+// In a list that grew or shrank, a different text counts as a different item and not as an edit.
 bool is_other_text(Value before, Value after) {
   return before.is(Kind::String) && !may_hold_json(before) && !equivalent(before, after);
 }
@@ -86,8 +85,9 @@ std::vector<std::string> marks_of(Value item, bool allow_numbers) {
 // a list may also rename the members. `guessed` decides a tie.
 Pairing pair_by_marks(std::span<const Value> before, std::span<const Value> after,
                       const Pairing& guessed) {
-  constexpr std::size_t kMostHolders = 16;  // A commoner mark says little, and would be slow.
-  // Equal numbers are often a coincidence, so they only help to tell which items were left out.
+  constexpr std::size_t kMostHolders = 16;  // A more common mark is weak evidence, and slow.
+  // Equal numbers are often a coincidence, so they are used only to identify which items were left
+  // out.
   const bool allow_numbers = after.size() < before.size();
   std::unordered_map<std::string, std::vector<std::size_t>> holders;
   for (std::size_t i = 0; i < before.size(); ++i) {
@@ -127,8 +127,8 @@ Pairing pair_by_marks(std::span<const Value> before, std::span<const Value> afte
   return pairing;
 }
 
-// For a script that rebuilt the items of a list and added or left out some. `may_go` is for
-// `before`.
+// Pairs the items of a list that a script rebuilt with a different length. `may_go[i]` is true if
+// the step may drop `before[i]`.
 Pairing pair_resized(std::span<const Value> before, std::span<const Value> after,
                      const std::vector<bool>& may_go, const Pairing& guessed) {
   Pairing pairing = pair_by_marks(before, after, guessed);
@@ -139,11 +139,12 @@ Pairing pair_resized(std::span<const Value> before, std::span<const Value> after
       staying.push_back(i);
     }
   }
-  // If as many items must stay as are still unpaired, they are the ones.
-  const bool fits = std::ranges::count(may_go, true) > 0 &&
-                    std::cmp_equal(staying.size(), std::ranges::count(pairing, kUnpaired));
+  // If the old items that may not be dropped are exactly as many as the unpaired new ones, pair
+  // them in order.
+  const bool counts_match = std::ranges::count(may_go, true) > 0 &&
+                            std::cmp_equal(staying.size(), std::ranges::count(pairing, kUnpaired));
   for (std::size_t j = 0, next = 0; j < after.size(); ++j) {
-    if (pairing[j] == kUnpaired && fits) {
+    if (pairing[j] == kUnpaired && counts_match) {
       pairing[j] = staying[next++];
     } else if (pairing[j] == kUnpaired && guessed[j] != kUnpaired && !taken[guessed[j]]) {
       pairing[j] = guessed[j];

@@ -1,4 +1,4 @@
-// Which item of a list after a step is which item before it.
+// Pairs the items of a list after a step with its items before the step.
 #pragma once
 
 #include <span>
@@ -16,11 +16,13 @@ struct ItemPairing {
   std::vector<Value> keys{};  ///< For each item before the step, if a member names the items.
 };
 
-/// An item with a source is paired with it, so a copy shares its partner with the original. For the
-/// others, unlike in a diff, a list that keeps its length is taken to be edited in place unless its
-/// items show that they have shifted, since a step often rewrites every item, ids included.
-/// `is_same_list` says that the first list is the source of the second, and `may_go` which of
-/// its items the step may drop.
+/// An item with a known source is paired with that source, so a copy and its original have the same
+/// partner. For other items, a list that keeps its length is assumed to be edited in place unless
+/// its items have clearly shifted. A diff does not assume this, but a step often rewrites every
+/// item, ids included.
+///
+/// `is_same_list` is true if the first list is the source of the second. `may_go[i]` is true if the
+/// step may drop `before[i]`.
 ItemPairing find_item_pairing(std::span<const Value> before, std::span<const Value> after,
                               bool is_same_list, const std::vector<bool>& may_go,
                               const Provenance& provenance, Fingerprints& fingerprints);

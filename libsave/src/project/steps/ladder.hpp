@@ -15,7 +15,8 @@ namespace save {
 
 /// Every version that is passed to it must have been read by `order`, as place() does.
 struct Ladder {
-  /// The same version, so that it compares with the ladder's. Fails if `order` has no place for it.
+  /// Reads the version again with `order`, so that it can be compared with the ladder's versions.
+  /// Fails if `order` does not accept it.
   Result<Version> place(const Version& any) const;
   /// Whether a save of this version has the current format.
   bool is_current(const Version& saved) const;
@@ -34,7 +35,9 @@ struct Ladder {
   Result<std::vector<const Rung*>> route(const Version& from, const Version& goal) const;
 
   std::optional<Version> version;  ///< The current one, or the lowest of them.
-  std::vector<Rung> rungs;         ///< No two start at one version. Each goes up, but for hashes.
+  /// No two start at the same version. Each leads to a later version, except between hashes, which
+  /// have no order.
+  std::vector<Rung> rungs;
   std::map<Version, Schema> schemas;
   std::optional<Version> newest{};  ///< If a range of versions is current, the highest.
   VersionOrder order{};

@@ -28,12 +28,12 @@ bool has_compound_items(Value value) {
   return value.is(Kind::Array) && std::ranges::any_of(value.children(), &Value::is_container);
 }
 
-// Counts what became of the single values of an object or list in the table that replaced it.
+// Counts what happened to the scalars of an object or list when a Lua table replaced it.
 class RebuildEvidence {
  public:
   explicit RebuildEvidence(const Provenance& provenance) : provenance_(provenance) {}
 
-  // An id may lie a little further in. Going to any depth would take quadratic time.
+  // Descends `levels` deep, because an id may be nested. Unlimited depth would take quadratic time.
   void add_children(Value before, Value after, int levels) {
     if (has_compound_items(before)) {
       return;
@@ -198,8 +198,8 @@ bool is_rebuilt_from(Value before, Value after, Standing standing, const Provena
   if (seen.id_changed_unread || (seen.id_changed && standing == Standing::Inserted)) {
     return false;
   }
-  // If the script spelled out every value of the new table, any value that equals an old one does
-  // so by chance.
+  // If every value of the new table is a literal in the script, any match with an old value is a
+  // coincidence.
   if ((is_member ? seen.id_changed : seen.text_changed) && provenance.is_constant(after)) {
     return false;
   }

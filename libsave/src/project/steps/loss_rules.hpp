@@ -1,4 +1,5 @@
-// What the loss guard counts as data, and when it takes a new value for an edit of the old one.
+// The loss guard's rules for what counts as data, and for when a new value counts as an edit of the
+// old one.
 #pragma once
 
 #include <cstdint>
@@ -20,19 +21,20 @@ bool is_set_of_names(Value object);
 /// False for a member that only describes the order of elements.
 bool can_be_in_set(Value member);
 
-/// Whether `after` is what a program prints that has kept `before` in a double. Either may be text.
+/// Whether `after` is `before` with the precision lost by passing through a double. Either may be a
+/// number written as text.
 bool is_rounded(Value before, Value after);
 
 /// Whether `after` is `before` in another case or with an affix, as "item.axe" is of "Axe".
 bool is_derived(Value before, Value after);
 
-/// Whether an object has become so different that it may be another, and not an edit.
+/// Whether an object has changed so much that it may be a different object and not an edited one.
 bool may_be_another(Value before, Value after);
 /// Whether two objects have several single values under the same names, and no new one equals or
 /// is derived from the old one.
 bool have_nothing_in_common(Value before, Value after);
 
-/// The place in which a table that a script made has replaced an object or list of the save.
+/// Where a table that a script created has replaced an object or list of the save.
 enum class Standing : std::uint8_t {
   Member,
   Item,         ///< In a list that kept some of its items.
@@ -40,7 +42,8 @@ enum class Standing : std::uint8_t {
   Inserted,     ///< The old item was removed, and this one inserted.
 };
 
-/// Whether the script built `after` from `before`. If not, it has replaced `before` with another.
+/// Whether the script built `after` from `before`. If not, it replaced `before` with something
+/// unrelated.
 bool is_rebuilt_from(Value before, Value after, Standing standing, const Provenance& provenance);
 
 }  // namespace save

@@ -20,6 +20,9 @@ ValueKey likeness_of_empty(Value value, std::size_t scope) {
   return {std::string(1, '\0').append(describe(value.kind())), "", scope};
 }
 
+// Works in two phases. First, compare() and compare_moved() walk both trees and collect the removed
+// values in gone_ and the added values in arrivals_. Then match_removed_values() looks for each
+// removed value among the added ones, and reports those that it cannot find.
 class LossFinder {
  public:
   LossFinder(Drops& drops, Path at, const Provenance& provenance)
@@ -35,7 +38,7 @@ class LossFinder {
       gone_.push_back({before, trail_, scope_, Cause::Overwritten});
     }
     if (!gone_.empty()) {
-      SAVE_CHECK(settle());
+      SAVE_CHECK(match_removed_values());
     }
     return std::move(losses_);
   }
@@ -46,20 +49,17 @@ class LossFinder {
     Path path;
     std::size_t scope;
     Cause cause = Cause::Dropped;
-    bool in_set = false;  // Its name is data.
+    bool in_set = false;  // It is in a set of names, so its name is the data.
   };
   struct Arrival {
     Value value;
     std::size_t scope;
-    std::optional<std::size_t> displaced{};  // In changed_.
+    std::optional<std::size_t> displaced{};  // The index in changed_ of the value that it replaced.
     bool is_new_member = false;
   };
 
   // A string past the nesting limit counts as text.
-  Value opened(Value value) {
-    const Result<Value> inside = drops_.nested().open(value);
-    return inside ? *inside : value;
-  }
+  Value opened(Value value) { return drops_.nested().open_or_keep(value); }
 
   template <class Visit>
   void for_each_within(Value value, const Visit& visit) {
@@ -89,7 +89,7 @@ class LossFinder {
     // A value that may be dropped, such as a table of defaults, counts as one that the script made.
     SAVE_TRY(is_spare, source ? drops_.covers(source) : Result<bool>(true));
     if (!is_spare && (a.is_container() || (provenance_.is_moved(b) && !holds_text_of(b, a)))) {
-      const bool unwraps = source != a && a.contains(source);
+      const bool unwraps = a.contains(source);
       note_replaced(a, b, unwraps ? Cause::Dropped : Cause::Overwritten);
       return {};
     }
@@ -172,8 +172,8 @@ class LossFinder {
     return rounded && !holds_text_of(wrapper, single);
   }
 
-  // Whether the input held `now` elsewhere, and the step has left fewer objects like `old`. A sort
-  // leaves as many.
+  // Whether `old` was overwritten by a copy of another object: the input had `now` elsewhere, and
+  // the result has fewer objects equal to `old`. Sorting a list does not reduce that count.
   bool is_displaced_by_copy(Value old, Value now) {
     if (objects_.empty()) {
       for (const Value root : {before_, after_}) {
@@ -203,8 +203,7 @@ class LossFinder {
         find_item_pairing(old, now, is_same_list, may_go, provenance_, fingerprints_), true);
   }
 
-  // Whether the script made every item anew, and did not just change one item in a copy of the
-  // list.
+  // Whether the script rebuilt every item, as opposed to changing one item in a copy of the list.
   bool is_rebuilt_list(const std::vector<Value>& a, const std::vector<Value>& b) {
     if (std::ranges::any_of(a, [&](Value item) { return provenance_.is_kept(item); })) {
       return false;
@@ -295,7 +294,7 @@ class LossFinder {
   void collect_places(Value place, bool has_new_name, std::size_t scope,
                       std::vector<ValueKey>& values) {
     // A list that becomes a map has its ids as names.
-    if (has_new_name && place.node().name_end != 0) {
+    if (has_new_name && place.is_member()) {
       values.push_back({std::string(place.name()), "#name", 0});
     }
     // A value that the script moved here covers only its own source, and no other removed value.
@@ -358,7 +357,7 @@ class LossFinder {
     return {};
   }
 
-  Result<void> settle() {
+  Result<void> match_removed_values() {
     cancel_whole_moves();
     for (const Arrival& arrival : arrivals_) {
       add_places(arrival);
@@ -370,8 +369,8 @@ class LossFinder {
         SAVE_CHECK(
             add_undeclared(gone_[done].value, gone_[done].scope, gone_[done].in_set, missing));
       }
-      for (const AddedValues::Fit fit : AddedValues::kFits) {
-        std::erase_if(missing, [&](const Missing& each) { return find_place(each, fit); });
+      for (const AddedValues::Closeness closeness : AddedValues::kClosestFirst) {
+        std::erase_if(missing, [&](const Missing& each) { return find_place(each, closeness); });
       }
       for (const Missing& each : missing) {
         lost_.emplace(&each.value.tree(), each.value.id());
@@ -384,27 +383,28 @@ class LossFinder {
     return {};
   }
 
-  bool find_place(const Missing& missing, AddedValues::Fit fit) {
+  bool find_place(const Missing& missing, AddedValues::Closeness closeness) {
     const bool was_read = provenance_.was_read(missing.value);
     if (missing.is_name) {
-      return take_place(missing.likeness, fit) ||
+      return take_place(missing.likeness, closeness) ||
              (was_read &&
-              take_place(likeness_of_empty(missing.value, missing.likeness.scope), fit));
+              take_place(likeness_of_empty(missing.value, missing.likeness.scope), closeness));
     }
     // A script cannot have moved a value that it never read, though it may have written the same
     // constant again.
-    return (was_read || fit == AddedValues::Fit::SameName) && take_place(missing.likeness, fit);
+    return (was_read || closeness == AddedValues::Closeness::SameName) &&
+           take_place(missing.likeness, closeness);
   }
 
-  bool take_place(const ValueKey& value, AddedValues::Fit fit) {
-    // A flag or a small count is not taken for moved just because another one now has the same
+  bool take_place(const ValueKey& value, AddedValues::Closeness closeness) {
+    // A boolean or a zero does not count as moved just because another member changed to the same
     // value.
-    if (fit == AddedValues::Fit::Overwriting &&
+    if (closeness == AddedValues::Closeness::Overwriting &&
         (value.text == "true" || value.text == "false" || value.text == "0") &&
         !value.name.empty()) {
       return false;
     }
-    const AddedValues::Place* place = places_.take(value, fit);
+    const AddedValues::Place* place = places_.take(value, closeness);
     if (place != nullptr && place->displaced && changed_[*place->displaced].value) {
       gone_.push_back(changed_[*place->displaced]);
       changed_[*place->displaced].value = {};

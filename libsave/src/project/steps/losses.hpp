@@ -1,8 +1,8 @@
 // The loss guard finds the values that a step removed without declaring it. A value with a known
 // source is paired with that source, wherever it is. The rest of the two trees is paired as in a
 // diff. A value that only the first tree has was removed, and it counts as moved only if the step
-// also added an equal value. Changing a value in place is no loss. But if a moved value overwrites
-// another, that other value counts as removed.
+// also added an equal value. Changing a value in place is not a loss. But if a moved value
+// overwrites another, that other value counts as removed.
 #pragma once
 
 #include <cstdint>
@@ -47,7 +47,8 @@ class Drops {
   std::optional<std::set<std::pair<const Tree*, NodeId>>> covered_;
 };
 
-/// `before` lies at `at` in the tree of `drops`. With no `after`, it was overwritten whole.
+/// `at` is the path of `before` in the tree of `drops`. An empty `after` means that all of `before`
+/// was overwritten.
 Result<std::vector<Loss>> find_losses(Value before, Value after, Drops& drops, const Path& at = {},
                                       const Provenance& provenance = {});
 

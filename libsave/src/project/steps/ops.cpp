@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/escape.hpp"
 #include "base/utf8.hpp"
 #include "project/steps/section_ops.hpp"
 #include "project/steps/shared_pass.hpp"
@@ -19,7 +18,8 @@ namespace {
 
 using OpType = Op::Type;
 
-// A single value replaces only the text of an element with attributes.
+// Whether replacing `old` with `next` changes only one scalar. In an element with attributes, a
+// scalar replaces only the text.
 bool only_changes_text(Value old, Value next) {
   if (old.has_elements() && next.is(Kind::Array)) {
     return false;
@@ -181,15 +181,15 @@ class OpRun {
     return {};
   }
 
-  // A value that the step itself put here, or has copied elsewhere, is no loss.
+  // Overwriting a value is not a loss if the step itself put it there or has copied it elsewhere.
   void mark_spare(const Path& path, Value value) {
     if (keep_ == KeepPaths::Yes) {
       spare_.emplace(format_path(path), compact(value));
     }
   }
 
-  // Records what an op overwrites. `next` is set only for a value that the op itself spells out,
-  // since only such a value can be an edit of the old one.
+  // Records the losses from overwriting `old`. `next` is set only for a literal value in the op,
+  // because only such a value can be an edit of the old one.
   Result<void> note_overwrite(Pass& pass, const Path& path, Value old, Value next) {
     // RFC 6902 has no way to remove the top level, so replacing it is how that is declared.
     if (!old || (next && (old == pass.editor.top().value || only_changes_text(old, next))) ||
@@ -201,8 +201,8 @@ class OpRun {
     return {};
   }
 
-  // RFC 6902's add: it replaces a member, but goes in before a list's item.
-  // Returns how many places took the value.
+  // Adds as RFC 6902 does: it replaces an existing member, but inserts before an existing list
+  // item. Returns the number of places that received the value.
   Result<std::size_t> add_at(Pass& pass, const Op& op, const Match& start, PathView path,
                              Value value, std::string_view stored = {}) {
     const bool own = op.type == OpType::Add;
@@ -298,8 +298,8 @@ class OpRun {
     return {};
   }
 
-  // Adds the objects that `path` goes through, wherever a value is to go. A JSON Pointer gets none,
-  // since RFC 6902 makes a missing parent an error.
+  // Creates the missing parent objects of `path` in each scope that has a value to move. It creates
+  // none for a JSON Pointer, because RFC 6902 makes a missing parent an error.
   static Result<ViewPtr> with_parents(ViewPtr view, PathView path, PathView scope,
                                       const std::vector<Value>& values) {
     const auto is_member = [](const PathSegment& segment) {
@@ -326,8 +326,8 @@ class OpRun {
     return view;
   }
 
-  // Takes the values out in one pass and puts them in in another, since RFC 6902 reads `path` in
-  // the document that the removal has left.
+  // Removes the values in one pass and inserts them in a second, because RFC 6902 resolves `path`
+  // after the removal.
   Result<ViewPtr> move_or_copy(const Op& op, const ViewPtr& input) {
     Editor source(input);
     const auto any = source.require(source.top(), op.from);
@@ -415,20 +415,6 @@ class OpsStep final : public Step {
   std::vector<Op> ops_;
 };
 
-class TodoStep final : public Step {
- public:
-  explicit TodoStep(std::vector<std::string> questions) : questions_(std::move(questions)) {}
-
-  Result<ViewPtr> apply(const ViewPtr& /*input*/, StepCall& /*call*/) const override {
-    return fail(ErrorCode::Refused, "it is marked \"todo\" in the project file{}{}",
-                questions_.empty() ? "" : ", which says: " + quote(questions_.front()),
-                questions_.size() > 1 ? fmt::format(" (and {} more)", questions_.size() - 1) : "");
-  }
-
- private:
-  std::vector<std::string> questions_;
-};
-
 }  // namespace
 
 PathView shared_scope(const Path& from) {
@@ -439,10 +425,6 @@ PathView shared_scope(const Path& from) {
 
 std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops) {
   return std::make_shared<OpsStep>(std::move(ops));
-}
-
-std::shared_ptr<const Step> make_todo_step(std::vector<std::string> questions) {
-  return std::make_shared<TodoStep>(std::move(questions));
 }
 
 }  // namespace save

@@ -4,11 +4,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <optional>
 #include "project/steps/step.hpp"
 #include "tree/value/path.hpp"
 #include "tree/value/tree.hpp"
@@ -42,7 +42,7 @@ struct Op {
   Path from{};
   /// Its `value`, `to`, `emptyIf` or `values`, in the project file's own digits.
   Value argument{};
-  std::shared_ptr<const Tree> source{};  ///< Where the argument lies.
+  std::shared_ptr<const Tree> source{};  ///< Keeps the tree of `argument` alive.
   bool optional = false;
   bool is_checked = false;  ///< The `strict` of a map, or the `ifEmpty` of a remove.
 
@@ -58,7 +58,5 @@ struct Op {
 PathView shared_scope(const Path& from);
 
 std::shared_ptr<const Step> make_ops_step(std::vector<Op> ops);
-/// A step that is still to be written, and so fails.
-std::shared_ptr<const Step> make_todo_step(std::vector<std::string> questions);
 
 }  // namespace save

@@ -54,8 +54,8 @@ Path Provenance::path_to(Value before) const {
   Path path;
   for (NodeId id = before.id(); id != 0; id = links_[id].parent) {
     const Value value(input_, id);
-    path.push_back(value.node().name_end != 0 ? PathSegment::member(value.name())
-                                              : PathSegment::item(links_[id].index));
+    path.push_back(value.is_member() ? PathSegment::member(value.name())
+                                     : PathSegment::item(links_[id].index));
   }
   std::ranges::reverse(path);
   return path;

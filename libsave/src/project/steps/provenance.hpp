@@ -1,8 +1,8 @@
 // Where each value of a step's result came from, and which values of its input the step read.
 //
-// Only a Lua step can say this. Its objects and lists keep their identity wherever the script puts
-// them. A single value has none once it is in a Lua variable, but a value that the script never
-// read cannot have been moved or converted.
+// Only a Lua step provides this. Objects and lists keep their identity wherever the script puts
+// them. A scalar loses its identity in a Lua variable, but a value that the script never read
+// cannot have been moved or converted.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +16,13 @@
 
 namespace save {
 
-/// What a run of a script records. It holds no pointers, so it can come from a child process.
+/// What a run of a script records.
 struct ScriptTrace {
-  static constexpr NodeId kMade = ~NodeId{0};     ///< The script made the value.
-  static constexpr NodeId kInserted = kMade - 1;  ///< It made it, as an extra item of a list.
-  static constexpr NodeId kReused =
-      kMade - 2;  ///< It made one table, and put it in several places.
+  static constexpr NodeId kMade = ~NodeId{0};  ///< The script made the value.
+  /// The script made it as an extra item of a list.
+  static constexpr NodeId kInserted = kMade - 1;
+  /// The script made one table and put it in several places.
+  static constexpr NodeId kReused = kMade - 2;
   static constexpr std::uint8_t kRead = 1;
   static constexpr std::uint8_t kAssigned = 2;  ///< Another value was assigned to its place.
 
@@ -29,7 +30,7 @@ struct ScriptTrace {
   std::vector<std::uint8_t> flags;  ///< For each node of the input.
 };
 
-/// The names and texts of the fields that a script spells out, as in `{ id = "map" }`.
+/// The name and value of each field that has a literal value in a script, as in `{ id = "map" }`.
 using ConstantFields = std::set<std::pair<std::string, std::string>>;
 
 /// Values of other trees, such as JSON inside a string, have no source and count as read. So does
@@ -44,13 +45,13 @@ class Provenance {
   bool traces(Value before) const { return &before.tree() == input_; }
   Value result() const { return result_ == nullptr ? Value() : result_->root(); }
 
-  /// The input's value that `after` is, edited or not. Nothing for one that the script made.
+  /// Returns the input value that `after` came from, edited or not. Empty if the script made it.
   Value source_of(Value after) const;
   /// Whether `after` has a source that the result holds only here.
   bool is_moved(Value after) const;
   bool is_inserted(Value after) const { return is_marked(after, ScriptTrace::kInserted); }
   bool is_reused(Value after) const { return is_marked(after, ScriptTrace::kReused); }
-  /// Whether `after` is an object whose single values the script spells out.
+  /// Whether `after` is an object whose scalars are all literals in the script.
   bool is_constant(Value after) const;
 
   /// Whether `before` is the source of some value.

@@ -10,7 +10,7 @@
 namespace save {
 namespace {
 
-// The JSON for a version, in the form that `old` has. `old` may be nothing.
+// Returns the JSON for a version, written in the same style as `old`, which may be empty.
 std::string spelled_like(Value old, const Version& version) {
   const std::string& text = version.text();
   const auto dots = std::ranges::count(text, '.');
@@ -34,8 +34,8 @@ Result<Version> read_root_version(const ViewPtr& root, PathView path,
     }
     return within("the save's version", matches.error());
   }
-  const Value value =
-      matches->front().value;  // The path has no wildcard, so it finds one or fails.
+  // The path has no wildcard, so there is exactly one match.
+  const Value value = matches->front().value;
   Result<Version> version = order.read(value.text());
   return version ? std::move(version)
                  : fail(ErrorCode::Refused, "the save's version at {} is {}, which {}",
@@ -48,7 +48,7 @@ std::string version_json(const Version& version) {
 
 Result<ViewPtr> stamp_root_version(const ViewPtr& root, PathView path, const Version& version) {
   Editor editor(root);
-  // The member is new where a format takes a missing version for the current one.
+  // The member may not exist yet, because some saves store no version.
   SAVE_TRY(targets, editor.targets(editor.top(), path));
   editor.assign(targets.front(), spelled_like(targets.front().existing, version));
   return editor.finish();

@@ -12,7 +12,7 @@
 
 namespace save {
 
-/// `unversioned` stands in where there is nothing at the path.
+/// Returns `unversioned`, if it is set, when there is nothing at the path.
 Result<Version> read_root_version(const ViewPtr& root, PathView path,
                                   const std::optional<Version>& unversioned = {},
                                   const VersionOrder& order = {});
@@ -20,10 +20,10 @@ Result<Version> read_root_version(const ViewPtr& root, PathView path,
 /// As a project file or a trace writes it: a number, unless it is dotted or a hash.
 std::string version_json(const Version& version);
 
-/// Keeps the way that the save writes its version: `2`, `2.0` or `"2"`.
+/// Writes the version in the style that the save already uses: `2`, `2.0` or `"2"`.
 Result<ViewPtr> stamp_root_version(const ViewPtr& root, PathView path, const Version& version);
-/// Adds the same edit to those that `editor` holds. False, with nothing added, unless the version
-/// is a plain member that those edits leave alone.
+/// Adds that edit to the pending edits of `editor`. Returns false and adds nothing unless the
+/// version is a plain member that those edits do not touch.
 bool stamp_beside_edits(Editor& editor, PathView path, const Version& version);
 
 }  // namespace save

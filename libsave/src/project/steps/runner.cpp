@@ -93,7 +93,7 @@ class Runner::LadderRun {
     }
   }
 
-  // The failure comes first among the findings, and its particulars after it.
+  // Puts the failure first among the findings, ahead of its details.
   LadderResult failed(Status status, std::string_view code, const Error& why) {
     out_.outcome.status = status;
     out_.outcome.detail = why.message;
@@ -114,7 +114,8 @@ class Runner::LadderRun {
     return runner_.options_.step_texts == StepTexts::None ? Bytes() : view.text();
   }
 
-  // Otherwise a ladder would hold a copy of the save for each of its steps.
+  // Stores the previous step's output as a delta. Otherwise the report would hold a full copy of
+  // the save for each step.
   void pack_text_before_last_step() {
     constexpr std::size_t kWorthPacking = std::size_t{4} << 20U;
     std::vector<MigrationReplayStep>& steps = out_.replay->steps;

@@ -25,8 +25,8 @@ struct LadderInput {
   /// Parses the root or payload. It is not called if the versions alone rule out a migration.
   std::function<Result<ViewPtr>()> load;
   SchemaCheck check;
-  /// Where the new version is written, in a view that holds its own. A step need not keep that
-  /// value.
+  /// The path at which each step's new version is written, or empty if the view does not store its
+  /// version. A step may drop the value there.
   Path version_path{};
 };
 
@@ -55,7 +55,8 @@ class Runner {
 
   const MigrateOptions& options_;
   std::mutex mutex_;
-  // A step that has passed a limit is not run again, or a world's many records would each wait.
+  // A step that exceeded a limit is not run again. Otherwise it could time out once for each of a
+  // world's many records.
   std::map<const Step*, Error> exhausted_;
 };
 

@@ -14,8 +14,8 @@ std::string_view kind_of_rule(const Violation& violation) {
   return std::string_view(violation.rule).substr(0, violation.rule.find_first_of("\"-0123456789"));
 }
 
-// From the closest to the loosest: unchanged, moved, edited in its place, and an object or list
-// that was both moved and edited.
+// The keys by which a violation after a step is matched with one before it, strictest first:
+// unchanged, moved, edited in place, and an object or list that was both moved and edited.
 constexpr std::array<std::string (*)(const Violation&), 4> kResemblances{
     [](const Violation& v) {
       return fmt::format("{} {} {} {}", v.hash, v.section, v.path, v.rule);

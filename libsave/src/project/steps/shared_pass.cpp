@@ -85,7 +85,8 @@ class SiblingOps {
     if (!parents || !editor.skipped().empty()) {
       return false;
     }
-    // With several paths, making room for each in turn would copy the earlier edits each time.
+    // Reserve only if there is one path. Reserving for each path in turn would copy the earlier
+    // edits every time.
     if (seen == nullptr) {
       editor.expect(
           std::min(parents->found.size() * ops_.size(), editor.top().value.tree().nodes.size()));

@@ -18,11 +18,12 @@ namespace save {
 /// least 1.
 std::size_t count_independent(std::span<const Op> ops);
 
-/// Gets an op's index, an object, and the op's member of that. For an op that creates its member,
-/// there is none yet. Returning false gives up.
+/// Receives an op's index, an object, and the member that the op applies to. `member` is empty if
+/// the op is to create it. Return false to abandon the shared pass.
 using MemberVisitor = std::function<bool(std::size_t op, Value object, Value member)>;
 
-/// Visits every place at which one of these independent ops has work. False if it gave up.
+/// Visits every place that one of these independent ops applies to. Returns false if the ops must
+/// run one by one instead.
 bool visit_work(Editor& editor, std::span<const Op> ops, const MemberVisitor& visit);
 
 }  // namespace save

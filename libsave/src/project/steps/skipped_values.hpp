@@ -10,8 +10,9 @@
 
 namespace save {
 
-/// Fails if a value that `editor` skipped surely holds work for `op`, which is one of `step`. Where
-/// that is not certain, it describes the first such value for a warning, and is otherwise empty.
+/// Fails if `editor` skipped a value that `op` was certainly meant to change. If that is only
+/// possible, it returns a warning about the first such value, and otherwise an empty string. `step`
+/// is all the ops of the step.
 Result<std::string> check_skipped(Editor& editor, const Op& op, std::span<const Op> step);
 
 }  // namespace save

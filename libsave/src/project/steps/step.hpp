@@ -33,10 +33,10 @@ struct Rung {
   bool is_placeholder = false;    ///< It has nothing but its versions and `"todo": true`.
 };
 
-/// What a step is told, and what it has to say besides its result.
+/// The inputs of one run of a step, followed by everything that it reports besides its result.
 struct StepCall {
   const Rung& rung;
-  const Model& model;      ///< The save before the ladder was started on.
+  const Model& model;      ///< The save as it was before the ladder's first step.
   const Section* section;  ///< Null for the root.
   bool allow_exec = false;
   /// Adds the new version to the step's last edits, and says whether it could. May be empty.
@@ -44,7 +44,7 @@ struct StepCall {
 
   bool is_stamped = false;
   std::vector<Loss> losses{};
-  std::vector<std::size_t> idle_ops{};  ///< Those that found nothing to do, from 0.
+  std::vector<std::size_t> idle_ops{};  ///< The indexes of the ops that found nothing to do.
   std::vector<std::string> printed{};
   std::vector<std::string> skips{};  ///< Says where an op may have left data in the old form.
   Provenance provenance{};           ///< If the step knows it.
@@ -59,7 +59,8 @@ class Step {
   Step& operator=(const Step&) = delete;
   virtual ~Step() = default;
 
-  /// The same input always gives the same bytes. Passing a limit of its own is a Limit error.
+  /// The same input always gives the same bytes. A step that exceeds one of its own limits fails
+  /// with ErrorCode::Limit.
   virtual Result<ViewPtr> apply(const ViewPtr& input, StepCall& call) const = 0;
   /// Whether apply() fills in the losses. If not, its input and output are compared to find them.
   virtual bool knows_its_losses() const { return false; }
