@@ -35,6 +35,7 @@ TEST_CASE("a condition that cannot be answered is an error") {
            {"false, true", "one Lua expression"},
            {"gold == 5", "gold is not defined; write save.gold"},
            {"save.none > 1", "usage: save: condition:1: attempt to compare"},
+           {"gold", "usage: save: condition:1: gold is not defined"},
            {"get('q[*]') == 1", "all(PATH) gives a list"},
            {"all('q[s=z]')", "write #all(PATH) > 0"},
            {"get('q[s=a]')", "several items"},

@@ -25,6 +25,8 @@ TEST_CASE("repair removes zeros and an older tail and nothing that may be data")
     }
     CHECK_CONTAINS(repaired(sound + sound), "refused");
   }
+  CHECK_CONTAINS(repaired(R"({"a":{"x":1}}},"gold":200})"), "a stray closing bracket");
+  CHECK_CONTAINS(repaired(R"({"a":1}],"b":2})"), "a stray closing bracket");
   CHECK_CONTAINS(repaired(R"({"a":1},"b":2})"), "this could also be a stray closing bracket");
   CHECK_CONTAINS(repaired("{\"a\":1}\n{\"a\":2}\n{\"a\""), "refused");
   CHECK_CONTAINS(repaired("{\"a\":1} // note\n ,\"b\":2}"), "a stray closing bracket");

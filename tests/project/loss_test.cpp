@@ -264,7 +264,7 @@ TEST_CASE("a sort is no loss") {
 
 TEST_CASE("the names in a set of empty members are data") {
   const std::string saved = R"({"unlocked":{"jump":{},"dash":{}}})";
-  const std::string why = " (a name is what would be lost)";
+  const std::string why = " (the member's name is the data)";
   const std::string whole = R"(lose unlocked = {"jump":{},"dash":{}})" + why;
   CHECK(by_lua(saved, "p.unlocked = nil") == whole);
   CHECK(by_code(saved, "{}") == whole);

@@ -21,7 +21,7 @@
 
 namespace save::wyrd {
 
-/// A random id. Never give a destroyed entity's id to another.
+/// A random id for a new entity.
 SAVE_API EntityId new_entity_id();
 
 /// How a component or a relation of the type T is stored.

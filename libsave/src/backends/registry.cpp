@@ -37,7 +37,9 @@ SaveBackendRegistry::SaveBackendRegistry()
 Result<void> SaveBackendRegistry::add(SaveBackendProvider provider) {
   for (const SaveBackendProvider& known : providers_) {
     if (known.id == provider.id || known.scheme == provider.scheme) {
-      return fail(ErrorCode::Usage, "cannot add the backend {} for {}: since {} has {}: already",
+      return fail(ErrorCode::Usage,
+                  "cannot add the backend {} with the scheme {}, because the backend {} with the "
+                  "scheme {} is already there",
                   provider.id, provider.scheme, known.id, known.scheme);
     }
   }

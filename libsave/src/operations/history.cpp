@@ -21,10 +21,6 @@ struct Unseen {
   std::string types;
 };
 
-bool has_segment(PathView path, PathSegment::Type type) {
-  return std::ranges::count(path, type, &PathSegment::type) > 0;
-}
-
 bool has_wildcard(PathView path) {
   return std::ranges::any_of(path, std::mem_fn(&PathSegment::is_wildcard));
 }

@@ -37,15 +37,12 @@ constexpr std::array kOps{
     OpSyntax{"dropSection", Op::Type::DropSection},
 };
 
-bool has_any_depth(const Path& path) {
-  return std::ranges::count(path, PathSegment::Type::AnyDepth, &PathSegment::type) > 0;
-}
-
 // Why the op would fail on every save. Empty if it may succeed.
 std::string_view fault_in(const Op& op) {
   const bool moves = op.type == Op::Type::Move || op.type == Op::Type::Copy;
   const bool creates = moves || op.type == Op::Type::Add || op.type == Op::Type::Default;
-  if (creates && (has_any_depth(op.path) || has_any_depth(op.from))) {
+  if (creates && (has_segment(op.path, PathSegment::Type::AnyDepth) ||
+                  has_segment(op.from, PathSegment::Type::AnyDepth))) {
     return "** cannot say where a new value goes; spell the path out, with * or [*]";
   }
   if (op.type == Op::Type::Remove &&

@@ -149,8 +149,8 @@ Result<WriteOutcome> Slot::put(const Bundle& next, const PutOptions& options) co
     if (next.has_log() || next.find(Bundle::kRetired) != nullptr ||
         next.find(Bundle::kMain) == nullptr) {
       return fail(ErrorCode::Refused,
-                  "{}: a stream takes one file, and this save is also its{}; write it to a file or "
-                  "a database",
+                  "{}: a stream takes one file, but this save also has its{}; write it to a file "
+                  "or a database",
                   location(), companions_of(next));
     }
     return commit({id_, next, std::nullopt, Backup::Skip});

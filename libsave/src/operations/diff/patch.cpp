@@ -81,9 +81,10 @@ class PatchWriter {
 
   Result<std::string> finish() {
     if (!unwritable_.empty()) {
-      return fail(ErrorCode::Damaged,
-                  "the change at {} holds bytes that are not UTF-8, and a patch cannot",
-                  unwritable_);
+      return fail(
+          ErrorCode::Damaged,
+          "the change at {} holds bytes that are not UTF-8, which a JSON patch cannot represent",
+          unwritable_);
     }
     return text_.empty() ? "[]\n" : '[' + text_.substr(1) + "\n]\n";
   }

@@ -151,7 +151,7 @@ Result<void> StagedFolder::exchange() const {
   }
   return move_path(aside, path_)
              ? Result<void>()
-             : with_storage(system_error(aside, "put away"), StorageState::Changed);
+             : with_storage(system_error(aside, "move the old folder"), StorageState::Changed);
 }
 
 Result<void> StagedFolder::recover(const std::string& path, const std::string& destination) {

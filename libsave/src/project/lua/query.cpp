@@ -110,11 +110,13 @@ Result<void> Check::run(const Subject& now, const Subject& before,
 }
 
 Result<std::shared_ptr<const Predicate>> Predicate::parse(std::string_view expression) {
-  // Without the brackets, a syntax error quotes only what the user wrote. With them, a list of
-  // expressions is refused.
+  // The code that runs has no brackets, so that an error quotes only what the user wrote and has
+  // the right line. Compiling it with them too refuses a list of expressions.
   Result<std::string> code = compile(kConditionName, fmt::format("return {}", expression));
-  if (code) {
-    code = compile(kConditionName, fmt::format("return ({}\n)", expression));
+  if (const auto single =
+          code ? compile(kConditionName, fmt::format("return ({}\n)", expression)) : code;
+      !single) {
+    code = single;
   }
   if (!code) {
     return fail(ErrorCode::Usage,

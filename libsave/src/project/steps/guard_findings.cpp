@@ -40,7 +40,7 @@ const char* verb_of(const Loss& loss) {
 }
 
 std::string value_of(const Loss& loss, std::size_t most) {
-  return shortened(loss.value, most) + (loss.is_name ? " (a name is what would be lost)" : "");
+  return shortened(loss.value, most) + (loss.is_name ? " (the member's name is the data)" : "");
 }
 
 std::string for_any_item(const std::string& concrete,

@@ -356,7 +356,7 @@ class OpRun {
     Pass pass(ready, call_.rung);
     SAVE_TRY(places, pass.editor.find(pass.editor.top(), scope, KeepPaths::Yes));
     if (places.found.size() != values.size()) {
-      return fail(ErrorCode::Refused, "taking the values out changes what {} matches",
+      return fail(ErrorCode::Refused, "removing the source values changes what {} matches",
                   format_path(scope));
     }
     for (std::size_t i = 0; i < values.size(); ++i) {

@@ -50,17 +50,13 @@ std::vector<std::string> names_read(const Op& op) {
   return names;
 }
 
-bool has_segment(const Op& op, PathSegment::Type type) {
-  return std::ranges::count(op.path, type, &PathSegment::type) > 0;
-}
-
 // A name that is a number or "-" may stand for a place in a list.
 bool can_share(const Op& op) {
   constexpr std::array kTypes{Op::Type::Rename, Op::Type::Remove, Op::Type::Replace, Op::Type::Map,
                               Op::Type::Wrap,   Op::Type::Add,    Op::Type::Default};
   return std::ranges::count(kTypes, op.type) > 0 && !op.path.empty() &&
          op.path.back().names_member() && !op.path.back().number &&
-         !has_segment(op, PathSegment::Type::AnyDepth) &&
+         !has_segment(op.path, PathSegment::Type::AnyDepth) &&
          std::ranges::none_of(names_written(op), [](const std::string& name) {
            return name.empty() || is_digit(name.front()) || name.front() == '-';
          });
@@ -171,7 +167,7 @@ std::size_t count_independent(std::span<const Op> ops) {
         has_several_parents || !std::ranges::equal(parent_path(op), parent_path(ops[0]));
     // `*` enters members of any name, and a new member changes what `[*]` makes of an object.
     needs_one_parent =
-        needs_one_parent || creates_member(op) || has_segment(op, PathSegment::Type::AnyChild);
+        needs_one_parent || creates_member(op) || has_segment(op.path, PathSegment::Type::AnyChild);
     removes = removes || op.type == Op::Type::Remove;
     creates = creates || creates_member(op);
     bool is_independent = !(has_several_parents && needs_one_parent) && !(removes && creates);

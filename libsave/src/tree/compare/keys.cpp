@@ -223,7 +223,7 @@ Result<KeyedPairing> pair_by_key(std::span<const Value> a, std::span<const Value
   KeyedPairing keyed{{members.begin(), members.end()}, std::move(keys_a), std::move(keys_b)};
   if (const Value repeated = pair_keys(keyed)) {
     return fail(ErrorCode::Ambiguous, "two items share {}{}", shortened(repeated.copy_json(), 60),
-                members.size() > 1 ? " and the rest of it" : "");
+                members.size() > 1 ? " and the key's other members" : "");
   }
   return keyed;
 }

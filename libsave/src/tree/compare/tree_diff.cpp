@@ -117,7 +117,7 @@ Result<void> TreeWalk::compare(Value a, Value b) {
                                            : ReferenceMatcher::Verdict::Compare;
       verdict != ReferenceMatcher::Verdict::Compare) {
     if (verdict == ReferenceMatcher::Verdict::OtherObject) {
-      report({.summary = "is another object than before"});
+      report({.summary = "is now a different object"});
     }
     return {};
   }

@@ -70,7 +70,7 @@ class DialectView final : public View {
     std::vector<Splice> lines;
     for (Edit edit : edits) {
       if (translation_.has(DialectFeature::Lines) && edit.target == root()) {
-        return fail(ErrorCode::Refused, "it has one document a line; change those one by one");
+        return fail(ErrorCode::Refused, "it has one document on each line; edit each separately");
       }
       SAVE_CHECK(respell(edit));
       if (translation_.has(DialectFeature::Lines) && edit.type == Edit::Type::Insert &&

@@ -25,7 +25,7 @@ constexpr std::string_view kUnknownValue = "is not one of the values that the sc
 constexpr std::string_view kUnknownMember = "is a member that the schema does not have";
 constexpr std::string_view kBadName = "has a name that the schema does not allow";
 
-std::string wanted_types(Value value, const std::vector<std::string>& wanted) {
+std::string wanted_types(Value value, const std::set<std::string>& wanted) {
   std::string names;
   for (const std::string& type : wanted) {
     names += (names.empty() ? "\"" : " or \"") + type + '"';

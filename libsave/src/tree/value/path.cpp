@@ -225,6 +225,10 @@ Path joined(Path path, PathView rest) {
   return path;
 }
 
+bool has_segment(PathView path, PathSegment::Type type) {
+  return std::ranges::count(path, type, &PathSegment::type) > 0;
+}
+
 bool starts_with(PathView path, PathView prefix) {
   return path.size() >= prefix.size() && std::ranges::equal(path.first(prefix.size()), prefix);
 }

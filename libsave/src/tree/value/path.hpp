@@ -54,6 +54,7 @@ using PathView = std::span<const PathSegment>;
 
 Path joined(Path path, PathView rest);
 bool starts_with(PathView path, PathView prefix);
+bool has_segment(PathView path, PathSegment::Type type);
 
 Result<Path> parse_path(std::string_view text);
 /// Safe to print, and parse_path() reads it back.

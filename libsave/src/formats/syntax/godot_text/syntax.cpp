@@ -248,7 +248,7 @@ class GodotSpeller final : public settings::Speller {
   Result<std::string> typed(Value next, std::string_view type, bool is_part) const {
     const Shape* shape = find_shape(type);
     if (shape == nullptr) {
-      return find_type(type) == kNone ? type_mismatch(next, "of this place")
+      return find_type(type) == kNone ? type_mismatch(next, "that is stored here")
                                       : single(next, find_type(type), is_part);
     }
     std::string_view fields = shape->fields;

@@ -25,9 +25,11 @@ std::size_t end_of_json(std::string_view text) {
   return 0;
 }
 
-// Whether `rest` would continue the document if the last bracket of `first` were a stray one.
+// Whether `rest` would continue the document if the last bracket of `first`, and any closing
+// brackets directly after it, were stray ones.
 bool continues_json(std::string_view first, std::string_view rest) {
   const std::string inside(first.substr(0, first.size() - 1));
+  rest.remove_prefix(std::min(rest.find_first_not_of("]} \t\r\n"), rest.size()));
   return next_significant(rest, 0).is(',') ? parses_as_json(inside + std::string(rest))
                                            : rest.find(':') != std::string_view::npos &&
                                                  parses_as_json(inside + ',' + std::string(rest));

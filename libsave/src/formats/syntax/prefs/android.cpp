@@ -94,7 +94,7 @@ class AndroidFile final : public XmlFile {
       return tagged(element.name, value);
     }
     const auto number = number_from(element.name == "int" ? Type::Int : Type::Float, value);
-    return number ? *number : unreadable(key, element, "no " + std::string(element.name));
+    return number ? *number : unreadable(key, element, "not a valid " + std::string(element.name));
   }
 
   Result<std::string> name_text(const std::string& key, std::size_t /*section*/) const override {

@@ -44,7 +44,7 @@ class LinuxFile final : public XmlFile {
       return tagged("xml", element.whole);
     }
     const auto number = number_from(type == "int" ? Type::Int : Type::Float, text);
-    return number ? *number : unreadable(key, element, "no " + type);
+    return number ? *number : unreadable(key, element, "not a valid " + type);
   }
 
   Result<std::string> name_text(const std::string& key, std::size_t /*section*/) const override {

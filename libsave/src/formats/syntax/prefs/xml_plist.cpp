@@ -65,7 +65,8 @@ class XmlPlist final : public XmlFile {
     std::optional<std::string> text = text_in(element);
     if (element.name == "integer" || element.name == "real") {
       const auto number = number_from(element.name == "real" ? Type::Float : Type::Int, text);
-      return number ? *number : unreadable(key, element, "no " + std::string(element.name));
+      return number ? *number
+                    : unreadable(key, element, "not a valid " + std::string(element.name));
     }
     if (text && element.name == "string") {
       return Setting{Type::Text, std::move(*text)};
