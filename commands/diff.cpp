@@ -13,6 +13,19 @@
 namespace savetool {
 namespace {
 
+constexpr const char* kPathsStartAtTop =
+    ". A path starts at the top of the save, and **.NAME matches a name at any depth";
+
+// False only if the path is in neither the root nor any section. A world has too many to search.
+bool may_have(const save::Document& document, const std::string& path) {
+  const auto is_in = [&](const std::optional<std::string>& section) {
+    const auto found = document.get({path, section});
+    return found || found.error().code == save::ErrorCode::Ambiguous;
+  };
+  return document.world() || is_in(std::nullopt) ||
+         std::ranges::any_of(document.sections(), is_in, &save::Section::id);
+}
+
 // If the first save fails to load, the second is loaded only if it is large or `needs_both` is set.
 std::pair<save::Result<save::Document>, save::Result<save::Document>> load_sides(
     const Context& context, const save::Result<save::Slot>& earlier,
@@ -86,6 +99,15 @@ Outcome diff_locations(DiffJob& job, const std::string& before, const std::strin
     SAVE_CHECK(context.printer.redactor()->check_paths());
   }
   SAVE_TRY(comparison, job.comparer.compare(*a, *b));
+  for (const std::string& path : job.options.rules.only) {
+    if (comparison.report.outside_count > 0 && !may_have(*a, path) && !may_have(*b, path)) {
+      comparison.report.findings.push_back({.code = "unused-rule",
+                                            .severity = save::Severity::Warning,
+                                            .message = "--only " + context.printer.hidden(path) +
+                                                       " matches nothing in either save" +
+                                                       kPathsStartAtTop});
+    }
+  }
   // A stream has no companions, and a patch covers only the save itself.
   if (!earlier->is_stream() && !later->is_stream() && !job.options.output->needs_patch &&
       job.options.rules.sections.empty()) {

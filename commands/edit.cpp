@@ -38,6 +38,7 @@ class StoreEdit {
       loop_.use_one_thread();
     }
     if (options_.destination.in_place) {
+      loop_.refuse_repeats();
       loop_.finish_by("run the same command with --resume");
     }
     SAVE_TRY(exit, loop_.run([&](const auto&... about) { return plan(about...); }));

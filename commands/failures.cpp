@@ -39,7 +39,7 @@ void Failures::print_store_failure(bool stopped_early) {
 }
 
 void Failures::report(std::string_view location, const save::Error& error) {
-  last_message_ = with_advice(error);
+  last_error_ = followed_by(error, "");
   printer_.report([&] { return json_reports().error(save::redact(location), error, verdict_); });
 }
 

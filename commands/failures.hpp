@@ -46,15 +46,15 @@ class Failures {
   bool has_store_failure() const { return store_failure_.has_value(); }
   /// Prints the error that print() counted, if any, with the number of slots that had it.
   void print_store_failure(bool stopped_early = false);
-  /// The message of the last error that was reported.
-  const std::string& last_message() const { return last_message_; }
+  /// The last error that was reported, with its advice in its message.
+  const save::Error& last_error() const { return last_error_; }
 
  private:
   void print_error(const save::Error& error, const std::string& ending = {}) const;
 
   Printer& printer_;
   std::string verdict_;
-  std::string last_message_;
+  save::Error last_error_;
   std::optional<save::Error> store_failure_;
   std::size_t store_failures_ = 0;
 };

@@ -220,7 +220,7 @@ class Inspector {
     }
     if (next_ && loop_.store().names_one_slot() && !context_.options.json &&
         !context_.options.quiet) {
-      context_.printer.err().print(next_->purpose + ", run:", Style::Dim);
+      context_.printer.err().print(next_->purpose + ':', Style::Dim);
       context_.printer.err().print("  " + next_->command);
     }
     return exit;
@@ -234,7 +234,7 @@ class Inspector {
   }
 
   NextCommand closer_look(const std::string& location) const {
-    return {"To see more of it",
+    return {"To see more of it, run",
             shell_command(context_.loader.with_read_options(
                 {"savetool", "inspect", as_argument(location), "--depth", "2"}))};
   }

@@ -12,9 +12,8 @@ namespace savetool {
 namespace {
 
 // A sort key that pads each run of digits, so that auto9 comes before auto10.
-std::string natural_order(const save::Slot& slot) {
+std::string natural_order(const std::string& name) {
   constexpr std::size_t kDigits = 20;
-  const std::string& name = slot.id().name;
   std::string key;
   for (std::size_t at = 0; at < name.size();) {
     const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
@@ -58,11 +57,19 @@ void print_point(const Console& out, const std::string& location, const save::Hi
 }  // namespace
 
 Outcome run_log(Context& context, const LogOptions& options) {
+  // A shell sorts the matches of a wildcard alphabetically.
+  if (const auto later = std::ranges::is_sorted_until(options.saves, {}, natural_order);
+      later != options.saves.end() && std::ranges::is_sorted(options.saves)) {
+    context.printer.warn(fmt::format(
+        "{} was given before {}. To take numbered saves in order, give their folder instead",
+        save::redact(*(later - 1)), save::redact(*later)));
+  }
   std::vector<save::Slot> slots;
   for (const std::string& location : options.saves) {
     SAVE_TRY(store, context.loader.open(location));
     SAVE_TRY(selected, context.loader.select(store));
-    std::ranges::stable_sort(selected, {}, natural_order);
+    std::ranges::stable_sort(selected, {},
+                             [](const save::Slot& slot) { return natural_order(slot.id().name); });
     slots.insert(slots.end(), selected.begin(), selected.end());
   }
   save::History history(options.address);

@@ -96,8 +96,10 @@ void Printer::warn(const std::string& message) const {
 }
 
 void Printer::note_skipped(const std::string& what) const {
-  note(what + (what.ends_with('/') ? ": skipped: this command does not look in subfolders"
-                                   : ": skipped: this does not look like a save"));
+  note(what +
+       (what.ends_with('/')
+            ? ": skipped: this command does not look in subfolders"
+            : ": skipped: it does not look like a save, or another save has the same slot name"));
 }
 
 void Printer::announce(const std::string& location, std::span<const save::Finding> findings) const {

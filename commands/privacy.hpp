@@ -10,7 +10,8 @@
 namespace savetool {
 
 inline constexpr std::string_view kCannotKnow =
-    "Names and chat are not detected. Read the result, and add --private PATH for anything else "
+    "Names, chat and other services' ids are not detected. Read the result, and add --private PATH "
+    "for anything else "
     "that is private";
 
 /// Loads the project. After this call, messages hide every private value that has been found so

@@ -47,6 +47,15 @@ std::string from_working_directory(const std::string& fixture) {
   return seen_from(folder_of(""), path_of_fixture(fixture));
 }
 
+// An error in a project file, a script or a schema starts with that file's name.
+Annotation annotation_of(const save::Error& error, const std::string& otherwise) {
+  const std::string named = error.message.substr(0, error.message.find(": "));
+  const bool is_file = save::os::has_type(named, save::os::FileType::Regular);
+  return {.file = from_working_directory(is_file ? named : otherwise),
+          .message = error.message,
+          .line = is_file && error.position ? std::max<std::size_t>(error.position->line, 1) : 1};
+}
+
 // A trace is named after its fixture without the extension, so a.json and a.sav would overwrite
 // each other's trace.
 save::Result<void> check_distinct(const std::vector<std::string>& files) {
@@ -200,6 +209,14 @@ class Replayer {
         context_.printer.announce(report.file, {&finding, 1});
       }
     }
+    if ((report.failure || !report.blessed.empty()) &&
+        std::ranges::count(report.migration.findings, "newer-than-owner", &save::Finding::code) >
+            0) {
+      context_.printer.warn(
+          report.file +
+          ": it is newer than the project. If it is from your current build, raise \"version\" in "
+          "the project file and add a step, and keep no .refused file for it");
+    }
     if (only_drifts) {
       print_blessings(context_.printer.out(), report);
     } else if (!report.failure || repeats_.is_first(report)) {
@@ -213,13 +230,15 @@ class Replayer {
     }
     worst_ = std::max(worst_, Exit::No);
     std::ostringstream details;
-    if (!only_drifts) {
-      print_fixture({&details, false}, report, rerun);
-    }
     for (const save::ShapeDrift& drift : drifts) {
       Console(&details, false).print(drift_text(drift));
     }
-    result.failure = with_advice(*report.failure, report.hints);
+    if (!only_drifts) {
+      print_fixture({&details, false}, report, rerun);
+    }
+    // A new fixture is also unpinned, but its changed shape matters more.
+    result.failure = !report.pinned && !drifts.empty() ? drift_text(drifts.front())
+                                                       : with_advice(*report.failure, report.hints);
     result.details = details.str();
     annotations.push_back({from_working_directory(report.file), *result.failure, result.details});
   }
@@ -269,11 +288,10 @@ Outcome run_replay(Context& context, const ReplayOptions& options) {
       with_report_file(
           context, options.report, first, [&] { return replayer.run(); }, replayer.coverage));
   if (replayer.cases.empty()) {
-    replayer.cases.push_back({"replay", "replay", context.failures.last_message(), {}, true});
+    replayer.cases.push_back({"replay", "replay", context.failures.last_error().message, {}, true});
   }
   if (exit != Exit::Done && std::ranges::none_of(replayer.annotations, &Annotation::is_error)) {
-    replayer.annotations.push_back(
-        {from_working_directory(first), context.failures.last_message()});
+    replayer.annotations.push_back(annotation_of(context.failures.last_error(), first));
   }
   if (options.annotations) {
     std::cout << (*options.annotations == "github" ? github_annotations

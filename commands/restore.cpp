@@ -8,9 +8,19 @@
 namespace savetool {
 namespace {
 
+using RunCounts = std::map<std::string, std::size_t>;
+
+std::string runs_text(const RunCounts& runs) {
+  std::string names;
+  for (const auto& [name, count] : runs) {
+    names += fmt::format("{}{} ({})", names.empty() ? "" : ", ", name, plural(count, "slot"));
+  }
+  return names;
+}
+
 // Returns the store's only run. If there are several, the user must choose one.
 save::Result<std::string> only_run(const Context& context, const save::Store& store) {
-  std::map<std::string, std::size_t> runs;
+  RunCounts runs;
   const auto show_progress = [&](std::size_t slots, double /*fraction*/) {
     context.printer.show_progress(slots == 0 ? "" : "Looking for runs: " + plural(slots, "slot"));
     return true;
@@ -34,24 +44,24 @@ save::Result<std::string> only_run(const Context& context, const save::Store& st
     return save::Error{save::ErrorCode::NotFound,
                        store.name() + ": it has no run to undo; name one save to restore it alone"};
   }
-  std::string names;
-  for (const auto& [name, count] : runs) {
-    names += fmt::format("{}{} ({})", names.empty() ? "" : ", ", name, plural(count, "slot"));
-  }
   return save::Error{save::ErrorCode::Ambiguous,
-                     store.name() + ": choose a run with --run: " + names};
+                     store.name() + ": choose a run with --run: " + runs_text(runs)};
 }
 
 Outcome undo_run(Context& context, const save::Store& store) {
   SAVE_TRY(run, context.options.run ? *context.options.run : only_run(context, store));
   SlotLoop loop(context, store);
   loop.use_one_thread();
+  RunCounts others;
   std::size_t restored = 0;
   std::size_t saved_since = 0;
   const auto plan = [&](const save::Slot& slot, const save::Slot& /*place*/,
                         const save::Bundle& bundle) -> save::Result<SlotLoop::Plan> {
     SAVE_TRY(record, slot.last_run(bundle));
     const bool of_run = record && record->run == run;
+    if (record && !of_run) {
+      ++others[record->run];
+    }
     return SlotLoop::Plan{
         [&, of_run](const auto& written) -> Outcome {
           SAVE_CHECK(written);
@@ -76,7 +86,9 @@ Outcome undo_run(Context& context, const save::Store& store) {
     const std::string message =
         fmt::format("{}: nothing of the run {} is left to undo", store.name(), run);
     if (!context.options.shard) {
-      return save::Error{save::ErrorCode::NotFound, message};
+      return save::Error{
+          save::ErrorCode::NotFound,
+          message + (others.empty() ? "" : ". It has these runs: " + runs_text(others))};
     }
     context.printer.warn(message + " in this shard");
   }

@@ -43,6 +43,8 @@ class SlotLoop {
   /// from `kind` and `about`, so that shards and reruns agree on it.
   void name_run(const std::string& kind, const std::string& about);
   const std::string& run_name() const { return options_.run; }
+  /// Makes it an error for the run to change a slot that it has changed before.
+  void refuse_repeats() { options_.once_for_each_slot = true; }
   /// What to tell the user to do after Ctrl-C, if running the command again would be wrong.
   void finish_by(std::string advice) { way_to_finish_ = std::move(advice); }
   /// A planner that uses storage itself must run on one thread.

@@ -56,13 +56,15 @@ std::string CommandLine::typed_command() const {
 Exit CommandLine::run(const std::vector<std::string>& arguments) {
   try {
     app_.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
-  } catch (const CLI::CallForHelp&) {
-    print_help(std::cout, command_tree(), typed_command());
-    return Exit::Done;
-  } catch (const CLI::Success& version) {
+  } catch (const CLI::CallForVersion& version) {
     app_.exit(version);
     return Exit::Done;
   } catch (const CLI::ParseError& error) {
+    // After `--help diff`, CLI11 reports the command's missing arguments instead.
+    if (error.get_name() == "CallForHelp" || app_.get_help_ptr()->count() > 0) {
+      print_help(std::cout, command_tree(), typed_command());
+      return Exit::Done;
+    }
     common_.json = std::ranges::count(arguments, "--json") > 0;
     const std::vector<std::string> unknown = app_.remaining(true);
     return usage_error(unknown.empty()

@@ -66,9 +66,10 @@ std::string unknown_option_text(const CommandTree& tree, const CommandInfo& comm
     }
   }
   if (!others.empty()) {
-    return &command == &tree.program ? name + " must come after the command"
-                                     : fmt::format("{} has no option {}. It belongs to {}",
-                                                   command.name, name, fmt::join(others, ", "));
+    return &command == &tree.program || command.option(name) != nullptr
+               ? name + " must come after the command"
+               : fmt::format("{} has no option {}. It belongs to {}", command.name, name,
+                             fmt::join(others, ", "));
   }
   std::vector<std::string> known;
   for (const OptionInfo& option : command.options) {

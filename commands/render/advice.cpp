@@ -69,7 +69,10 @@ std::string advice_for(const save::Hint& hint) {
                  ? ""
                  : ". If the game puts its own header, checksum or cipher around a known format, "
                    "declare those as \"wrappers\" in savetool.json";
-    case DeclareHeader: return ". To read it, declare that header in savetool.json";
+    case DeclareHeader:
+      return R"(. To read it, declare that header under "wrappers" in a project file)";
+    case NameNewRun:
+      return ". Add --resume to skip such slots, or --run with a new name to change them again";
   }
   return {};
 }

@@ -27,8 +27,8 @@ std::string github_annotations(std::span<const Annotation> annotations) {
                                  ? save::printable(each.message)
                                  : each.details.substr(0, each.details.find_last_not_of('\n') + 1);
     lines += fmt::format(
-        "::{} file={},line=1,title=savetool replay::{}\n", each.is_error ? "error" : "warning",
-        github_escaped(save::printable(each.file), "%:,"), github_escaped(text, "%\n"));
+        "::{} file={},line={},title=savetool replay::{}\n", each.is_error ? "error" : "warning",
+        github_escaped(save::printable(each.file), "%:,"), each.line, github_escaped(text, "%\n"));
   }
   return lines;
 }
@@ -43,7 +43,7 @@ std::string gitlab_annotations(std::span<const Annotation> annotations) {
          {"check_name", "savetool replay"},
          {"fingerprint", fmt::format("{:016x}", fingerprint)},
          {"severity", each.is_error ? "major" : "minor"},
-         {"location", {{"path", save::valid_utf8(each.file)}, {"lines", {{"begin", 1}}}}}});
+         {"location", {{"path", save::valid_utf8(each.file)}, {"lines", {{"begin", each.line}}}}}});
   }
   return report.dump(2) + '\n';
 }

@@ -1,6 +1,7 @@
 // The failures of a replay, in the forms that CI systems show beside the files of a change.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 
@@ -11,6 +12,7 @@ struct Annotation {
   std::string message;
   std::string details{};  ///< Printable lines that replace `message` where there is room for them.
   bool is_error = true;   ///< Otherwise it is a warning.
+  std::size_t line = 1;
 };
 
 /// One workflow command of GitHub Actions on each line.

@@ -55,7 +55,7 @@ struct Tally {
 
 std::string headline_of(const Tally& tally) {
   std::string line = tally.changes > 0      ? plural(tally.changes, "change")
-                     : tally.outside > 0    ? "No changes at those paths"
+                     : tally.outside > 0    ? "The saves differ, but not at those paths"
                      : !tally.noise.empty() ? "Only noise differs"
                      : tally.ignored > 0    ? "No other changes"
                                             : "No changes";

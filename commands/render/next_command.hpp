@@ -9,7 +9,7 @@
 namespace savetool {
 
 struct NextCommand {
-  std::string purpose;  ///< Completes "..., run:".
+  std::string purpose;  ///< The sentence before the command, without its colon.
   std::string command;
 };
 

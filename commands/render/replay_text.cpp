@@ -109,11 +109,11 @@ void print_drifts(const Console& out, std::span<const save::ShapeDrift> drifts) 
                           first_few(drift.files)));
   }
   if (!drifts.empty()) {
-    out.print_wrapped(
-        {{"If the member is optional, delete the shape's file and run --bless again with these "
-          "fixtures. To stop comparing a path, list it under \"waive\" in the project file.",
-          Style::Dim}},
-        0);
+    out.print_wrapped({{"If the member is optional, add fixtures of that version with and without "
+                        "it, delete the shape's file, and run --bless again. To stop comparing a "
+                        "path, list it under \"waive\" in the project file.",
+                        Style::Dim}},
+                      0);
   }
 }
 
@@ -133,8 +133,8 @@ void print_pinned(const Console& out, const std::vector<std::string>& files) {
 
 std::string unpinned_shapes_text(const std::vector<std::string>& files) {
   return fmt::format(
-      "no shape is pinned in {}. Run savetool replay --shapes --bless to record it from the "
-      "fixtures",
+      "no shape is pinned in {}. It needs a fixture of that version, and a run with --shapes "
+      "--bless",
       first_few(files));
 }
 

@@ -62,8 +62,10 @@ void StoreSummary::add_failure(const save::Slot& slot, const save::Finding& find
 }
 
 void StoreSummary::add_failure(const save::Slot& slot, const save::Error& error) {
-  add_failure(slot,
-              save::Finding{.code = std::string(to_string(error.code)), .section = error.section});
+  add_failure(slot, error.code == save::ErrorCode::Damaged
+                        ? save::report_of_damage(error).findings.front()
+                        : save::Finding{.code = std::string(to_string(error.code)),
+                                        .section = error.section});
 }
 
 void StoreSummary::print(const Console& out) const {

@@ -59,7 +59,7 @@ TEST_CASE("the companions of PlayerPrefs keys are not left behind by their file"
 TEST_CASE("a password that is given in place of its variable or file is not shown") {
   for (const std::string option : {"password-env", "password-file"}) {
     const Run run = Scratch().savetool("inspect 'redis:///?socket=none&" + option + "=hunter2' ");
-    CHECK_CONTAINS(run.err, option + " names no");
+    CHECK_CONTAINS(run.err, "given as " + option);
     CHECK(run.err.find("hunter2") == std::string::npos);
   }
 }

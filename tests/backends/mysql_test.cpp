@@ -92,7 +92,7 @@ TEST_CASE("MySQL takes a password from the environment or a file and verifies TL
   CHECK_CONTAINS(said("SAVETOOL_MYSQL_PASSWORD=hunter2 savetool convert-backend a.sav " + qa + "'"),
                  "0 Copied");
   CHECK(said("PW=hunter2 savetool get " + qa + "&password-env=PW' /0") == "0 1\n");
-  CHECK_CONTAINS(said("savetool get " + qa + "&password-env=UNSET' /0"), "no variable that is set");
+  CHECK_CONTAINS(said("savetool get " + qa + "&password-env=UNSET' /0"), "password-env is not set");
   CHECK_CONTAINS(said("savetool set " + qa + "&password-file=secret' /0 2 --in-place"),
                  "need the table savetool_parts");
   CHECK_CONTAINS(said("savetool get 'mysql://qa@/game?slot=a&password-file=secret&socket=" +

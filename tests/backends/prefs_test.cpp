@@ -56,7 +56,7 @@ TEST_CASE("set keeps the type of a pref and every other byte") {
     CHECK_CONTAINS(value_after(before, "name", "5"), "\"name\" is a string");
     CHECK_CONTAINS(value_after(before, "volume", "0.123456789"),
                    "nearest float of 32 bits is 0.12345679");
-    CHECK_CONTAINS(value_after(before, "fresh", "true"), "no int, float or string");
+    CHECK_CONTAINS(value_after(before, "fresh", "true"), "an int, a float or a string");
     for (const auto& [path, old] :
          {std::pair("lives", "-3"), {"volume", "0.8"}, {R"(["save.slot1"].gold)", "5"}}) {
       const std::string back = after_set(after_set(before, {path}, "12345"), {path}, old);
@@ -224,8 +224,8 @@ TEST_CASE("wipe --all-local takes the saves and their PlayerPrefs copies and not
   CHECK(listed.exit == 1);
   CHECK(scratch.files() == full);
   CHECK_CONTAINS(listed.out, "  prefs:game/prefs?slot=zoa.slot1\n");
-  CHECK_CONTAINS(listed.err, "game/settings.json: left in place");
-  CHECK_CONTAINS(listed.err, "prefs:game/prefs?slot=save.slot1: left in place");
+  CHECK_CONTAINS(listed.err, "game/settings.json: not deleted");
+  CHECK_CONTAINS(listed.err, "prefs:game/prefs?slot=save.slot1: not deleted");
   const Run added = scratch.savetool(wipe + " --prefs 'prefs:game/prefs?prefix=save.'");
   CHECK_CONTAINS(added.out, "  prefs:game/prefs?slot=zoa.slot1\n");
   CHECK_CONTAINS(added.out, "  prefs:game/prefs?prefix=save.&slot=slot1\n");

@@ -31,7 +31,7 @@ TEST_CASE("Redis keys that are no saves are left alone") {
   CHECK(scratch.savetool("wipe '" + server.url() + "?prefix=sav*' --yes").exit == 0);
   CHECK(server.cli("dbsize") == "3");
   const Run run = scratch.savetool("wipe " + server.url() + " --yes");
-  CHECK_CONTAINS(run.err, "the hash save:h: passed over");
+  CHECK_CONTAINS(run.err, "the hash save:h: skipped");
   CHECK(server.cli("exists config save:h") == "2");
   CHECK(server.cli("dbsize") == "2");
   must(slot_at(replaced(server.url(), "/0", "/3?slot=a")).put(saved("[3]")));

@@ -27,17 +27,17 @@ TEST_CASE("savetool gives the same advice in text and in JSON") {
   scratch.write("savetool.json", R"({"root": {"version": 2, "versionPath": "v",
                                      "steps": [{"from": 1, "to": 2, "exec": ["cat"]}]}})");
   for (const auto& [command, advice] : std::vector<std::pair<std::string, std::string>>{
-           {"get a.json v --max-size 2", "--max-size raises it"},
-           {"validate cut.json", "repair --salvage keeps what is whole"},
-           {"convert-backend cut.json c.json", "what is whole. It was not copied"},
-           {"convert-backend a.json b.json", "--overwrite replaces it"},
-           {"get a.json v --as zoa", "sound JSON, which --as json reads"},
+           {"get a.json v --max-size 2", "--max-size SIZE to raise"},
+           {"validate cut.json", "repair --salvage to keep the intact part"},
+           {"convert-backend cut.json c.json", "intact part. It was not copied"},
+           {"convert-backend a.json b.json", "--overwrite to replace it"},
+           {"get a.json v --as zoa", "valid JSON, which --as json reads"},
            {"restore a.json", "only --in-place and --overwrite keep one"},
-           {"validate a.json", "needs --allow-exec"},
-           {"diff a.json b.json --migrate", "needs --allow-exec"},
-           {"replay a.json", "needs --allow-exec"},
+           {"validate a.json", "Add --allow-exec"},
+           {"diff a.json b.json --migrate", "Add --allow-exec"},
+           {"replay a.json", "Add --allow-exec"},
            {"replay fixtures --strict", "--bless writes fixtures/b.expected.json"},
-           {"init a.json -o new.json --overwrite", "--version-path names"}}) {
+           {"init a.json -o new.json --overwrite", "Add --version-path"}}) {
     INFO(command);
     const Run text = scratch.savetool(command);
     CHECK_CONTAINS(text.out + text.err, advice);
@@ -47,7 +47,7 @@ TEST_CASE("savetool gives the same advice in text and in JSON") {
       nlohmann::json::parse(scratch.savetool("migrate a.json --dry-run --json").out);
   for (const char* field : {"/root/detail", "/results/0/errorMessage", "/findings/0/message"}) {
     CHECK_CONTAINS(report.at(nlohmann::json::json_pointer(field)).get<std::string>(),
-                   "needs --allow-exec");
+                   "Add --allow-exec");
   }
 }
 

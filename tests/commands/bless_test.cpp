@@ -76,7 +76,7 @@ TEST_CASE("blessing never pins a loss nor replaces a trace from the game") {
       game.shell(R"(rm saves/new.json; sed -i 's/"recordedBy": "savetool",//' saves/*.trace.json)")
           .exit == 0);
   files = game.files();
-  CHECK_CONTAINS(game.savetool("replay saves --bless").out, "leaves a trace that it did not write");
+  CHECK_CONTAINS(game.savetool("replay saves --bless").out, "blessing does not replace it");
   CHECK(game.files() == files);
 }
 

@@ -14,7 +14,7 @@ TEST_CASE("a slot with companions survives file to SQLite to file whole") {
       "cp -r in copy && savetool convert-backend copy sqlite:s.db --move && savetool "
       "convert-backend sqlite:s.db out --move && diff -r in out && rmdir copy");
   CHECK(run.exit == 0);
-  CHECK(run.err.find("passed over") == std::string::npos);
+  CHECK(run.err.find("skipped") == std::string::npos);
   CHECK(scratch.sql("s.db", "SELECT * FROM saves; SELECT * FROM savetool_parts").empty());
 }
 
@@ -99,7 +99,7 @@ TEST_CASE("a CoCoFlow backup stands in for a missing save and never for a damage
   scratch.write(save, std::string(100, '\0'));
   const Run damaged = scratch.savetool("get " + save + " schemaVersion");
   CHECK(damaged.exit == 2);
-  CHECK_CONTAINS(damaged.err, "The .bak beside it is sound");
+  CHECK_CONTAINS(damaged.err, "The .bak beside it is intact");
   CHECK(scratch.savetool("convert-backend " + save + ".bak " + save + " --overwrite").exit == 0);
   CHECK(scratch.read(save) == scratch.read(save + ".bak"));
   scratch.write("other.json.bak", zoa({}));

@@ -58,7 +58,7 @@ TEST_CASE("--migrate refuses a save with no version beside one that has one") {
   for (const std::string saves : {"old.json new.json", "new.json old.json"}) {
     const Run run = scratch.savetool("diff --migrate " + saves);
     CHECK(run.exit == 2);
-    CHECK_CONTAINS(run.err, "root.unversioned");
+    CHECK_CONTAINS(run.err, "set \"unversioned\"");
     CHECK_CONTAINS(scratch.savetool("diff " + saves).err, "root 2 and none");
   }
   scratch.write("savetool.json", replaced(project, R"("version")", R"("unversioned":1,"version")"));
@@ -73,7 +73,7 @@ TEST_CASE("a report on a folder and a table counts what it passed over") {
   REQUIRE(scratch.savetool("convert-backend a sqlite:b.db").exit == 0);
   for (const std::string format : {"text", "markdown", "html"}) {
     CHECK_CONTAINS(scratch.savetool("diff a sqlite:b.db --format " + format).out,
-                   "other files passed over: 2");
+                   "other files skipped: 2");
   }
 }
 

@@ -13,8 +13,8 @@ TEST_CASE("an export warns of each name that Windows would lose, and still write
   scratch.write("out/ärger.json", "[0]");
   const Run run = scratch.savetool("convert-backend sqlite:s.db out/");
   CHECK(run.exit == 0);
-  CHECK_CONTAINS(run.err, "out/slot1.json: Windows and macOS treat this name and Slot1.json for");
-  CHECK_CONTAINS(run.err, "out/ÄRGER.json: Windows and macOS treat this name and ärger.json for");
+  CHECK_CONTAINS(run.err, "out/slot1.json: Windows and macOS treat this name and Slot1.json as");
+  CHECK_CONTAINS(run.err, "out/ÄRGER.json: Windows and macOS treat this name and ärger.json as");
   CHECK_CONTAINS(run.err, "out/aux.json: Windows reserves this name");
   CHECK_CONTAINS(run.err, "out/COM1.x.json: Windows reserves this name");
   CHECK_CONTAINS(run.err, "out/a:b.json: Windows does not allow : in");

@@ -129,7 +129,7 @@ TEST_CASE("--only narrows the list and keeps the exit code") {
         "392 differences outside the paths of --only.\n1 change.\n");
   const Run nothing = scratch.savetool("diff a.json b.json --only player.name");
   CHECK(nothing.exit == 1);
-  CHECK_CONTAINS(nothing.out, "No changes at those paths.");
+  CHECK_CONTAINS(nothing.out, "The saves differ, but not at those paths.");
   CHECK(scratch.savetool("diff a.json a.json --only day").exit == 0);
   CHECK(scratch.savetool("diff a.json b.json --only day --format patch").exit == 2);
 }

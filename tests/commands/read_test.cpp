@@ -111,7 +111,7 @@ TEST_CASE("validate says no to damage and cannot answer for a missing file") {
   const Run run = scratch.savetool("validate .");
   CHECK(run.exit == 1);
   CHECK_CONTAINS(run.out, "3 of 4 saves are valid.");
-  CHECK_CONTAINS(run.err, "Player.log: passed over");
+  CHECK_CONTAINS(run.err, "Player.log: skipped");
   CHECK(scratch.savetool("validate after.json nothing.json").exit == 2);
   CHECK(scratch.savetool("validate after.json --max-size 1000").exit == 2);
   CHECK(scratch.shell("yes | savetool validate - --max-size 1MB").exit == 2);

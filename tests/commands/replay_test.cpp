@@ -88,7 +88,7 @@ TEST_CASE("replay with nothing to check is not a pass") {
 TEST_CASE("an expectation whose fixture is gone fails a strict replay") {
   const Scratch scratch("demo");
   CHECK_CONTAINS(scratch.shell("rm v1/harbour.json; savetool replay .").err,
-                 "harbour.expected.json: it has no fixture");
+                 "harbour.expected.json: there is no fixture");
   CHECK(scratch.savetool("replay . --strict").exit == 1);
 }
 
@@ -138,6 +138,9 @@ TEST_CASE("annotations name each failed fixture and each gap, with their text es
   CHECK(gitlab[0]["fingerprint"] != gitlab[1]["fingerprint"]);
 
   CHECK(scratch.savetool("replay saves --annotations github --json").exit == 2);
-  scratch.write("savetool.json", "{");
-  CHECK_CONTAINS(scratch.savetool("replay saves --annotations github").out, "::error file=saves,");
+  scratch.write("saves/next.json", R"({"v":4})");
+  CHECK_CONTAINS(scratch.savetool("replay saves/next.json --bless").err, "raise \"version\"");
+  scratch.write("savetool.json", "{\n\"rot\":{}}");
+  CHECK_CONTAINS(scratch.savetool("replay saves --annotations github").out,
+                 "::error file=savetool.json,line=2,");
 }

@@ -33,8 +33,8 @@ TEST_CASE("fault 3: Godot's inf and nan are read and kept and pointed at") {
   const std::string text = R"({"best":inf,"avg":nan,"cap":1e99999})";
   CHECK(on_save(text, "get s '*'").out == "inf\nnan\n1e99999\n");
   const std::string said = on_save(text, "validate s").out;
-  CHECK_CONTAINS(said, "best: inf is no number");
-  CHECK_CONTAINS(said, "avg: nan is no number");
+  CHECK_CONTAINS(said, "best: inf is not a valid number");
+  CHECK_CONTAINS(said, "avg: nan is not a valid number");
   CHECK(said.find("cap") == std::string::npos);
   CHECK(on_save(text, "diff s s").exit == 0);
 }
@@ -81,7 +81,7 @@ TEST_CASE("fault 8: a file of zeros is called that and its backup survives") {
   CHECK(run.exit == 1);
   CHECK_CONTAINS(run.err,
                  "every byte is zero, as after a power cut, so it holds nothing to recover. The "
-                 ".bak beside it is sound");
+                 ".bak beside it is intact");
   CHECK(scratch.files() == files);
 }
 
@@ -178,6 +178,6 @@ TEST_CASE("fault 19: what a schema does not know is reported and kept") {
       R"({"root":{"version":2,"versionPath":"v","steps":[{"from":1,"to":2,"ops":[]}],"schemas":{"2":"schema.json"}}})");
   const Run run = scratch.savetool("migrate s -o -");
   CHECK(run.out == replaced(text, "1", "2"));
-  CHECK_CONTAINS(run.err, "ills[1]: \"Frostbite\" is not among");
+  CHECK_CONTAINS(run.err, "ills[1]: \"Frostbite\" is not one of");
   CHECK_CONTAINS(run.err, "pet: it is a member that the schema does not have");
 }

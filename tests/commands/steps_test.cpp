@@ -19,7 +19,7 @@ TEST_CASE("an exec step runs only when allowed and from the project's folder") {
   const std::string step = R"x("exec":["sh","up.sh","$(id) *"])x";
   const Run refused = run_exec(scratch, step, "");
   CHECK(refused.exit == 1);
-  CHECK_CONTAINS(refused.err, "needs --allow-exec");
+  CHECK_CONTAINS(refused.err, "Add --allow-exec");
   CHECK(scratch.savetool("validate a.json --project game/savetool.json").exit == 1);
   CHECK_FALSE(scratch.exists("game/ran"));
   CHECK(scratch.savetool("validate a.json --project game/savetool.json --allow-exec").exit == 0);
@@ -33,7 +33,7 @@ TEST_CASE("an exec step that goes wrong says how and writes nothing") {
            {R"(["sh","-c","kill -9 $$"])", "ended by signal 9"},
            {R"(["no-such-migrator"])", "no-such-migrator: cannot run"},
            {R"(["true"])", "printed nothing"},
-           {R"(["echo","Loading..."])", "is no payload: line 1, column 1"},
+           {R"(["echo","Loading..."])", "is not a valid payload: line 1, column 1"},
            {R"(["echo","{}"])", "it would lose qty = 18446744073709551615"},
            {R"(["yes"])", "printed more than the limit"},
            {R"(["sleep","600"],"timeout":0.2)", "past the step's timeout of 0.2 s"}}) {

@@ -44,7 +44,7 @@ TEST_CASE("text from a save cannot send a command to a CI runner") {
   scratch.write("a.json", zoa({{"::error::x", 1, R"({"a":"##[group]y"})"}}));
   scratch.write("b.json", zoa({{"::error::x", 1, R"({"a":1})"}}));
   const std::string out = scratch.savetool("diff a.json b.json").out;
-  CHECK_CONTAINS(out, "\\u003a:error::x\n");
+  CHECK_CONTAINS(out, "\\u003a:error::x v1\n");
   CHECK_CONTAINS(out, "##\\u005bgroup]y");
 }
 

@@ -25,6 +25,7 @@ TEST_CASE("the help groups the commands by job, and each has its own help with e
     }
   }
   CHECK(commands == 22);
+  CHECK(scratch.savetool("--help diff").out == scratch.savetool("help diff").out);
   CHECK(scratch.savetool("").exit == 2);
 }
 
@@ -79,6 +80,25 @@ TEST_CASE("arguments in the wrong order get the corrected command, and change no
     INFO(line);
     CHECK(scratch.savetool(line).err.find("wrong order") == std::string::npos);
   }
+}
+
+TEST_CASE("an empty or misleading answer comes with its likely cause") {
+  const Scratch scratch;
+  scratch.write("auto/day3.json", R"({"player":{"gold":1}})");
+  scratch.write("auto/day10.json", R"({"player":{"gold":2}})");
+  scratch.write("auto/day3.rpgsave", "N4IgXg9g");
+  const std::string diff = "diff auto/day3.json auto/day10.json --only ";
+  CHECK_CONTAINS(scratch.savetool(diff + "gold").err, "--only gold matches nothing in either save");
+  CHECK(scratch.savetool(diff + "player.gold").err.empty());
+  CHECK_CONTAINS(scratch.savetool("log player auto/day10.json auto/day3.json").err,
+                 "auto/day10.json was given before auto/day3.json");
+  CHECK(scratch.savetool("log player auto/day3.json auto/day10.json").err.empty());
+  const Run found = scratch.savetool("find auto --match '*' --where save.gold");
+  CHECK_CONTAINS(found.err, "no save meets the condition");
+  CHECK_CONTAINS(found.err, "day3.rpgsave: skipped");
+  REQUIRE(scratch.savetool("set auto x 1 --match '*.json' --in-place --run gift").exit == 0);
+  CHECK_CONTAINS(scratch.savetool("restore auto --run gfit").err,
+                 "It has these runs: gift (2 slots)");
 }
 
 TEST_CASE("inspect of an unknown save ends with the command to try next") {

@@ -117,7 +117,8 @@ TEST_CASE("a missing password and a wrong one and damage inside each get their o
   CHECK_CONTAINS(wrong.err, "the password does not open it");
   CHECK_CONTAINS(scratch.savetool("get bad.es3 n --password-file right").err,
                  "inside its AES: line 1, column 6, in n: expected a value");
-  CHECK_CONTAINS(scratch.savetool("get cut.es3 n --password-file right").err, "the password fits");
+  CHECK_CONTAINS(scratch.savetool("get cut.es3 n --password-file right").err,
+                 "the password is right");
 }
 
 TEST_CASE("a password does not open bytes that decrypt to a bracket by chance") {
@@ -159,7 +160,7 @@ TEST_CASE("a damaged save points to the sound backups beside it") {
   scratch.write("slot-Backup.json", "{}");
   scratch.write("slot.json_old", "{");
   const std::string said = scratch.savetool("inspect slot.json").err;
-  CHECK_CONTAINS(said, "slot-Backup.json beside it is sound");
+  CHECK_CONTAINS(said, "slot-Backup.json beside it is intact");
   CHECK(said.find("_old") == std::string::npos);
 }
 
@@ -204,7 +205,7 @@ TEST_CASE("bombs are refused under a cap on memory") {
            {"gzip", "unpacked from gzip: larger than the limit of 1073741824 bytes"},
            {"brackets", "limit of 1000"},
            {"xml", "limit of 1000"},
-           {"frame", "no whole record"}}) {
+           {"frame", "no complete record"}}) {
     const Run run = scratch.shell(cap + "savetool inspect " + name);
     CHECK(run.exit == 2);
     CHECK_CONTAINS(run.err, message);

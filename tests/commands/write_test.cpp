@@ -37,7 +37,7 @@ TEST_CASE("bad input is explained and nothing is written") {
   for (const auto& [input, message] : std::vector<std::pair<std::string, std::string>>{
            {"empty.json", "empty.json: line 1, column 1: empty"},
            {"cut.json", "cut.json: line 27, column 172, in section com.zoa.inventory: cut short"},
-           {"text.json", "text.json: it is in no known format"},
+           {"text.json", "text.json: its format is not recognised"},
            {"aftr.json", "aftr.json: no such file (did you mean \"after.json\"?)"},
            {"after.json --project wrong.json", "wrong.json: line 1, column 2: unknown key"}}) {
     for (const std::string command :

@@ -66,7 +66,7 @@ TEST_CASE("draft changes types only as the samples show") {
         "map mode by { \"1\": \"hard\" }\n");
   CHECK_CONTAINS(drafted_for(R"("who":"Ann","mode":1)", R"("who":"Bob","mode":"hard")"),
                  "todo: mode has values such as 1, and now such as \"hard\"");
-  CHECK_CONTAINS(drafted_for(R"("pets":["cat"])", R"("pets":"cat")"), "takes a Lua step");
+  CHECK_CONTAINS(drafted_for(R"("pets":["cat"])", R"("pets":"cat")"), "needs a Lua step");
 }
 
 TEST_CASE("draft asks where it would have to guess or to lose data") {

@@ -111,6 +111,15 @@ TEST_CASE("a resumed edit changes no slot twice") {
   CHECK_CONTAINS(scratch.savetool(edit + "--resume").out,
                  "2 edited, 0 unchanged, 1 edited earlier");
   CHECK(scratch.savetool("get sqlite:s.db gold").out == "a\t109\nb\t108\nc\t107\n");
+
+  const Run again = scratch.savetool(edit);
+  CHECK(again.exit == 1);
+  CHECK_CONTAINS(again.err, "has already changed it, so it was not changed again. Add --resume");
+  CHECK(scratch.savetool("restore sqlite:s.db").exit == 0);
+  CHECK(scratch.savetool("get sqlite:s.db gold").out == "a\t9\nb\t8\nc\t7\n");
+  CHECK(scratch.savetool(edit).exit == 0);
+  CHECK(scratch.savetool(edit + "--run second").exit == 0);
+  CHECK(scratch.savetool("get sqlite:s.db gold").out == "a\t209\nb\t208\nc\t207\n");
 }
 
 TEST_CASE("edit names the drops that it needs and spares what may be settings") {
@@ -122,8 +131,9 @@ TEST_CASE("edit names the drops that it needs and spares what may be settings") 
   const std::size_t from = refused.err.find("--drops");
   const std::string edit =
       "edit --lua drop.lua " + refused.err.substr(from, refused.err.find(". Nothing") - from);
-  CHECK_CONTAINS(scratch.savetool(edit + " game --in-place").err, "may be settings");
-  CHECK_CONTAINS(scratch.savetool("set game x 1 --where true --in-place").err, "may be settings");
+  CHECK_CONTAINS(scratch.savetool(edit + " game --in-place").err, "may be a settings file");
+  CHECK_CONTAINS(scratch.savetool("set game x 1 --where true --in-place").err,
+                 "may be a settings file");
   CHECK(scratch.savetool(edit + " game/a.json --where false -o -").out == R"({"it's":5})");
   CHECK(scratch.savetool(edit + " game --match '*' --in-place").exit == 0);
   CHECK(scratch.read("game/a.json") == "{}");

@@ -40,7 +40,7 @@ TEST_CASE("a condition that cannot be answered is an error") {
            {"all('q[s=z]')", "write #all(PATH) > 0"},
            {"get('q[s=a]')", "several items"},
            {"get('q[')", R"(get("q["))"},
-           {"get('cut.x')", "cannot be looked into"},
+           {"get('cut.x')", "cannot be parsed as JSON"},
            {"os.exit()", "os is not defined"},
            {"pcall(table.move, {}, 1, 1 << 40, 2)", "limit: "}}) {
     CHECK_CONTAINS(answer_of(lua, R"({"q":[{"s":"a"},{"s":"a"}],"cut":"{\"x\":"})"), message);

@@ -159,7 +159,7 @@ write("deep.zip", FILES + [("deep.json", "[" * 2000 + "]" * 2000)])
 )");
   const save::Document sound = must(zip_in(scratch, "sound.zip"));
   CHECK(codes_of(sound).empty());
-  CHECK_CONTAINS(error_of(sound.get({"a", "shot.png"})), "only compared by its bytes");
+  CHECK_CONTAINS(error_of(sound.get({"a", "shot.png"})), "compared byte for byte");
   const save::Document cut = must(zip_in(scratch, "cut.zip"));
   CHECK(codes_of(cut) == "error damaged-payload;error damaged-payload;");
   CHECK_CONTAINS(error_of(save::repair(cut.bundle())), "section cut.json");

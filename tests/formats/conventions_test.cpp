@@ -64,6 +64,19 @@ TEST_CASE("a fault that a save came with is a warning and blocks no other edit")
   CHECK(after_set(save, {"gold"}, "1000") == replaced(save, ":5", ":1000"));
 }
 
+TEST_CASE("a default or a wildcard leaves a nil element null") {
+  const std::string farm =
+      R"(<s xmlns:i="x"><v>1</v><hat i:nil="true"/><it><n>1</n></it><it a="b" i:nil="true"/></s>)";
+  const std::string with_lost = replaced(farm, "<n>1</n>", "<n>1</n><lost>false</lost>");
+  CHECK(after_set(farm, {"it[*].lost"}, "false") == with_lost);
+  const Scratch scratch;
+  scratch.write("s.xml", farm);
+  scratch.write("savetool.json", R"({"root":{"version":2,"versionPath":"v","steps":[
+      {"from":1,"to":2,"ops":[{"op":"default","path":"it[*].lost","value":false},
+                              {"op":"default","path":"hat.lost","value":false}]}]}})");
+  CHECK(scratch.savetool("migrate s.xml -o -").out == replaced(with_lost, "<v>1", "<v>2"));
+}
+
 TEST_CASE("a value ends an element's nil and a stale checksum is named") {
   const std::string farm = R"(<s xmlns:i="x"><pet i:nil="true" /></s>)";
   CHECK(after_set(farm, {"pet"}, "3") == R"(<s xmlns:i="x"><pet>3</pet></s>)");

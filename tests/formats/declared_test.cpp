@@ -145,7 +145,7 @@ TEST_CASE("a file that no reader claims is of unknown format and not damaged") {
   };
   for (const auto& [bytes, look] : std::vector<std::pair<std::string, std::string>>{
            {"HERO\3\0\0\0Ann\0\0\0\0\0\7"s, "binary data, and starts with the bytes 4845524f"},
-           {"SAVE\1\0\0\0"s + kCoffer, "json after a header of 8 bytes"},
+           {"SAVE\1\0\0\0"s + kCoffer, "json data after a header of 8 bytes"},
            {"return {gold = 5}", "a Lua table"},
            {"Day 3, and it rains.", "text that starts with"},
            {"[12:00:01] Loaded\n", "text that starts with"},

@@ -130,7 +130,7 @@ TEST_CASE("what Lua moves keeps its MessagePack type, also in a new table or in 
   CHECK(after(both, "p.t = {p.o.y}").ends_with(packed("'t' 91 c4 01 09")));
   CHECK(after(both, "p.t = p.s * 2").ends_with(packed("'t' cb 3fc999999999999a")));
   CHECK_CONTAINS(after(both, "p.a = p.s; p.b = p.o.x"),
-                 "s (float32) and o.x (float64) are one value");
+                 "s (float32) and o.x (float64) are the same value");
   CHECK_CONTAINS(after(both, "p.s = p.s * 3"), "at s: it is stored as a float of 32 bits");
   CHECK(after("'a' 91" + f32 + "'b' 92 01" + f64, "p.a, p.b = p.b, p.a") ==
         packed("83 'v' 02 'a' 92 01" + f64 + "'b' 91" + f32));

@@ -141,7 +141,7 @@ TEST_CASE("nrbf: an edit that Mono would not load as it reads is refused") {
     CHECK_CONTAINS(after_set(bytes, {path}, json), reason);
   }
   CHECK_CONTAINS(game.after("lua", "p.a, p.b, p.rank, p.version = p.rank, p.version, nil, nil"),
-                 "one could take the other's type");
+                 "stored types could be mixed up");
   CHECK_CONTAINS(game.after("lua", "p.held = nil"), "keep the object of each $ref");
   CHECK_CONTAINS(game.after("ops", R"([{"op": "replace", "path": "bag[*].count", "value": 0}])"),
                  "bag[2] is a reference");

@@ -94,7 +94,7 @@ TEST_CASE("nrbf: damage is an error that names its place") {
   CHECK_CONTAINS(stream_json(stream(objects(1, 1) + byte(13) + byte(2))), "does not fit its array");
   CHECK_CONTAINS(stream_json(stream(objects(1, -1))), "expected a count, found -1");
   CHECK_CONTAINS(stream_json(stream(byte(3))), "without its members' types");
-  CHECK_CONTAINS(stream_json(stream_with({"x", 1, byte(2)})), "these bytes are no bool");
+  CHECK_CONTAINS(stream_json(stream_with({"x", 1, byte(2)})), "these bytes are not a valid bool");
 }
 
 TEST_CASE("nrbf: huge counts and deep nesting and heavy sharing are refused") {

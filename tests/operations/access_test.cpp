@@ -40,7 +40,7 @@ TEST_CASE("a path that finds nothing says why") {
   CHECK_CONTAINS(got(kBag, "items[id=8]"), "has no item whose id is 8");
   CHECK_CONTAINS(got(kBag, "items[0].n.x"), "items[0].n is a number, not an object");
   CHECK_CONTAINS(got(kBag, "/items/01"), "not-found");
-  CHECK_CONTAINS(got(R"({"s":"{\"y\":1z}"})", "s.y"), "cannot be looked into (line 1, column 7");
+  CHECK_CONTAINS(got(R"({"s":"{\"y\":1z}"})", "s.y"), "cannot be parsed as JSON (line 1, column 7");
   CHECK(got(R"({"items":[]})", "items[*].n").empty());
 }
 

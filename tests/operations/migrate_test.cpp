@@ -139,7 +139,7 @@ TEST_CASE("a wrong project file is placed and explained") {
       {"from":1,"to":2,"ops":[]},{"from":1,"to":3,"ops":[]}]}}})"),
                  "two steps of p start from version 1");
   CHECK_CONTAINS(project_error(R"({"root":{"version":3,"steps":[{"from":2,"to":2,"ops":[]}]}})"),
-                 "must go up");
+                 "must lead to a later version");
   CHECK_CONTAINS(project_error(R"({"root":{"version":3,"steps":[{"from":2,"to":3}]}})"),
                  "needs \"ops\"");
   CHECK_CONTAINS(project_error(R"({"packages":{"p":{},"p":{}}})"), "appears twice");

@@ -115,7 +115,7 @@ TEST_CASE("a format that is not read is named") {
     CHECK_CONTAINS(diagnosis(text), "UTF-32");
   }
   CHECK_CONTAINS(diagnosis("[" + std::string(7, '\0')), "cut short");
-  CHECK_CONTAINS(diagnosis("not-a_save"), "no known format");
+  CHECK_CONTAINS(diagnosis("not-a_save"), "format is not recognised");
   CHECK_CONTAINS(diagnosis("eyJhIjoxfQ"), "lacks its = padding");
   CHECK_CONTAINS(diagnosis("eyJhIjoxf"), "stops within a group");
 }

@@ -131,7 +131,7 @@ TEST_CASE("after --redact no private value is in any output, and the same change
         const Run run = scratch.savetool("diff " + saves + ' ' + output + redact);
         CHECK_MESSAGE(run.exit == truth.exit, output, run.err);
         check_clean(run.out + run.err, game.secrets);
-        CHECK_CONTAINS(run.out + run.err, "cannot know what else is private");
+        CHECK_CONTAINS(run.out + run.err, "are not detected");
       }
     }
     const Run run = scratch.savetool("redact tree:b --private 'p[*].name' -o tree:out");
@@ -160,7 +160,7 @@ TEST_CASE("a report shows neither the player's id nor the name, in paths and key
   const Run mistyped = scratch.savetool(diff + "--private 'players[*].nmae'");
   CHECK(mistyped.exit == 2);
   CHECK(mistyped.out.empty());
-  CHECK_CONTAINS(mistyped.err, "names nothing");
+  CHECK_CONTAINS(mistyped.err, "matches nothing");
 }
 
 TEST_CASE("an error of a redacted run quotes nothing private") {

@@ -33,7 +33,7 @@ TEST_CASE("two spellings of one float each go where Lua puts them") {
         R"({"x":2.50,"y":2.5,"z":5.0})");
   const std::string close = R"({"a":0.10000000000000000001,"b":0.1})";
   CHECK(after_lua(close, "return { p.a, p.b }") == "[0.10000000000000000001,0.1]");
-  CHECK_CONTAINS(after_lua(close, "return { p.a, p.b, p.a == 0.1 }"), "are one number to Lua");
+  CHECK_CONTAINS(after_lua(close, "return { p.a, p.b, p.a == 0.1 }"), "are the same number in Lua");
 }
 
 TEST_CASE("reading every value and writing it back in Lua changes no byte") {
@@ -93,11 +93,13 @@ TEST_CASE("what JSON cannot hold or Lua cannot tell is an error with its place")
   CHECK_CONTAINS(after_lua("{}", "p.a = { 1, x = 2 }"), "neither all text nor 1, 2, 3");
   CHECK_CONTAINS(after_lua("[1,2]", "p[1] = nil"), "has nil as item 1");
   CHECK_CONTAINS(after_lua("{}", "p.me = p"), "holds itself");
-  CHECK_CONTAINS(after_lua("{}", "\n\np.f = print"), "step.lua:4: a save cannot hold a function");
+  CHECK_CONTAINS(after_lua("{}", "\n\np.f = print"),
+                 "step.lua:4: a save cannot hold a value of type function");
   CHECK_CONTAINS(after_lua("{}", "return true"), "must return the payload or nothing");
   CHECK_CONTAINS(after_lua("{}", "p.a.b = 1"),
                  "step.lua:2: attempt to index a nil value (field 'a')");
-  CHECK_CONTAINS(after_lua("{}", "error({})"), "step.lua:2: the error is a table");
+  CHECK_CONTAINS(after_lua("{}", "error({})"),
+                 "step.lua:2: the script raised an error of type table");
   CHECK_CONTAINS(after_lua(R"({"a":1,"a":2})", "p.b = p.a"), "several members named \"a\"");
   CHECK_THROWS_WITH(after_lua("{}", "if"), doctest::Contains("step.lua:3: unexpected symbol"));
 }

@@ -231,7 +231,7 @@ TEST_CASE("convert changes a type only where the value stays the same") {
                                     {"9007199254740993", "float"},
                                     {"2", "boolean"},
                                     {"{}", "string"}}) {
-    CHECK_CONTAINS(convert(std::string("[") + value + ']', type), "means the same");
+    CHECK_CONTAINS(convert(std::string("[") + value + ']', type), "without changing it");
   }
   CHECK_CONTAINS(convert("[1]", "int"), R"(convert goes "to")");
 }
@@ -239,7 +239,7 @@ TEST_CASE("convert changes a type only where the value stays the same") {
 TEST_CASE("a strict map and a remove of something empty refuse anything else") {
   const std::string map = R"({"op":"map","path":"[*]","values":{"0":"common"},"strict":true})";
   CHECK(stepped("[0]", map) == R"(["common"])");
-  CHECK_CONTAINS(stepped("[0,2]", map), "it found 2, which is not among");
+  CHECK_CONTAINS(stepped("[0,2]", map), "it found 2, which is not one of");
   const std::string remove = R"({"op":"remove","path":"a","ifEmpty":true})";
   CHECK(stepped(R"({"a":{},"b":1})", remove) == R"({"b":1})");
   CHECK_CONTAINS(stepped(R"({"a":{"mod":0}})", remove), R"(not empty, but holds {"mod":0})");

@@ -52,7 +52,7 @@ TEST_CASE("decimal versions need the project to say so") {
   CHECK(at_version("0.450", step_between("0.45", "0.5")) == R"({"v":0.5})");
   CHECK_CONTAINS(at_version("0.6", step_between("0.45", "0.5")), "newer-than-owner");
   CHECK(at_version("0.5", step_between("0.5", "0.45")) == R"({"v":0.45})");
-  CHECK_CONTAINS(at_version(R"("1.2.3")", step_between("0.45", "0.5")), "is no decimal");
+  CHECK_CONTAINS(at_version(R"("1.2.3")", step_between("0.45", "0.5")), "is not a decimal number");
 }
 
 TEST_CASE("an order that is in doubt is refused until versionOrder says it") {
@@ -67,7 +67,7 @@ TEST_CASE("an order that is in doubt is refused until versionOrder says it") {
   CHECK_CONTAINS(at_version("1.15", range + R"(,"versionOrder":"dotted")"), "newer-than-owner");
   CHECK_CONTAINS(at_version("1", step_between(R"(["1.2","1.12"])", "2")), "versionOrder");
   const std::string tenth = step_between(R"("1-rc10")", R"("1-rc2")");
-  CHECK_CONTAINS(at_version(R"("1-rc10")", tenth), "a step must go up");
+  CHECK_CONTAINS(at_version(R"("1-rc10")", tenth), "a step must lead to a later version");
   CHECK(at_version(R"("1-rc10")", tenth + R"(,"versionOrder":"semver")") == R"({"v":"1-rc2"})");
 }
 

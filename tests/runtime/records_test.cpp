@@ -124,7 +124,7 @@ TEST_CASE("quests and events and facts are saved with their containers") {
                      command::SetEventState{"log", "storm", "over"},
                      command::SetFact{"facts", "depth", 2.0}}));
   CHECK_CONTAINS(error_of(store->apply({command::AdvanceQuest{"book", "hunt", "shoot"}})),
-                 "not the objective");
+                 "not the current objective");
 
   save::ContainerCatalog changed = catalog();
   changed.initial["cellar"] = "chest";

@@ -126,7 +126,8 @@ TEST_CASE("godot-text: a new value has the type that it states or that its neigh
         head + "Vector2(1, 2)\n");
   CHECK(after_set(head + "{}\n", {"a.k"}, stated("Array[int]", "[1]")) ==
         head + "Array[int]([1])\n");
-  CHECK_CONTAINS(after_set(head + "1\n", {"a.n"}, stated("Hero", "1")), "Hero is no type");
+  CHECK_CONTAINS(after_set(head + "1\n", {"a.n"}, stated("Hero", "1")),
+                 "the type Hero cannot be used");
   CHECK_CONTAINS(after_set(head + "Vector2( 1, 2 )\n", {"a.n"}, stated("StringName", R"("x")")),
                  "Godot 3");
   CHECK_CONTAINS(after_set(head + "[{\"at\": Vector2(1, 2), 7: 1.5}]\n", {"a.k[-]"},

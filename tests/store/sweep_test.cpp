@@ -82,7 +82,7 @@ TEST_CASE("threads: a store migrates past its bad slots and restore undoes the r
     const Run undone = tool("restore");
     CHECK(undone.exit == 1);
     CHECK(std::ranges::count(undone.err, '\n') == 1);
-    CHECK_CONTAINS(undone.err, "saved since the run");
+    CHECK_CONTAINS(undone.err, "saved again since the run");
     CHECK_CONTAINS(undone.out, std::to_string(count - 4) + " restored, 1 saved since.");
     CHECK_CONTAINS(tool("restore").out, ": 0 restored, 1 saved since.");
     auto after = contents_of(store.whole);

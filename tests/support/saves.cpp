@@ -2,7 +2,7 @@
 #include "support/scratch.hpp"
 
 void check_contains(const std::string& text, const std::string& part, const char* file, int line) {
-  INFO(file, ":", line, ": looking for <", part, "> in <", text, ">");
+  INFO(std::string(file), ":", line, ": looking for <", part, "> in <", text, ">");
   CHECK(text.find(part) != std::string::npos);
 }
 

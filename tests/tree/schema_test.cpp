@@ -149,14 +149,14 @@ TEST_CASE("a schema that could not be checked as written is an error in the proj
   CHECK_CONTAINS(error(R"({"multipleOf":0})"), "a number above 0");
   CHECK_CONTAINS(error(R"({"maxItems":-1})"), "not negative");
   CHECK_CONTAINS(error(R"({"items":{"required":true}})"),
-                 "line 1, column 11: this is no JSON Schema");
+                 "line 1, column 11: this is not a valid JSON Schema");
   CHECK_CONTAINS(error(R"({"allOf":[{"$ref":"#"}]})"), "refers to itself without end");
   CHECK_CONTAINS(error(R"({"items":{"$ref":"other.json"}})"),
                  "2.json: line 1, column 11: a $ref must point into its own file");
   CHECK_CONTAINS(error(R"({"$ref":"#/definitions/gone"})"), "nothing at");
   CHECK_CONTAINS(error(R"({"items":{"prefixItems":[]}})"), "later than draft 7");
   CHECK_CONTAINS(error(R"({"pattern":"("})"), "pattern cannot be read");
-  CHECK_CONTAINS(error(R"({"type":"text"})"), "no JSON Schema of draft 7");
+  CHECK_CONTAINS(error(R"({"type":"text"})"), "not a valid JSON Schema (draft 7)");
   CHECK(error(R"({"properties":{"prefixItems":{},"pattern":{},"$ref":{}}})") == "no error");
 }
 

@@ -1,5 +1,5 @@
-// The one error style of libsave: a function that can fail returns Result<T>, and throws nothing
-// but std::bad_alloc.
+// The one error style of libsave: a function that can fail returns Result<T>, and does not throw
+// unless memory or threads run out.
 #pragma once
 
 #include <cstddef>
@@ -74,6 +74,7 @@ enum class Remedy : std::uint8_t {
                      ///< header or cipher, declare those in the project file. `argument` says what
                      ///< the file is, if that is known.
   DeclareHeader,     ///< Declare a header of `argument` bytes in the project's wrappers.
+  NameNewRun,        ///< Skip the slots that this run has changed, or give the run another name.
 };
 
 /// Advice as data. A message is complete without its hints, and each program puts them into words

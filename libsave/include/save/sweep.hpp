@@ -45,6 +45,9 @@ struct SweepOptions {
   /// If set, only the slots of these names, or in a folder of these file names. A name that the
   /// store lacks is planned last, with a NotFound error in place of what was read.
   std::optional<std::vector<std::string>> names{};
+  /// Refuse to replace a slot in place if `run` was the last to change it. Set this for a change
+  /// that must not be applied twice.
+  bool once_for_each_slot = false;
 };
 
 /// A slot's name as one line of a list, safe to print. An unusual name is quoted and escaped.

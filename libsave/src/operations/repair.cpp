@@ -43,7 +43,9 @@ class Repairer {
   Error beyond_repair(Error error) const {
     error.code = ErrorCode::Refused;
     if (salvages_) {
-      std::erase_if(error.hints, [](const Hint& hint) { return hint.remedy == Remedy::Salvage; });
+      std::erase_if(error.hints, [](const Hint& hint) {
+        return hint.remedy == Remedy::Salvage || hint.remedy == Remedy::SalvageFirst;
+      });
     }
     error.message +=
         salvages_ ? ". Nothing can be salvaged"

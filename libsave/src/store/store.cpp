@@ -168,7 +168,7 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
     return Selection{{named}, {}};
   }
   SAVE_TRY(listing, backend_->list());
-  Selection selection{{}, globs.empty() ? listing.skipped : std::vector<std::string>{}};
+  Selection selection;
   // Only a folder shows file names to the user, so in other stores the globs match slot names
   // alone.
   const bool files = backend_->traits().is_folder;
@@ -176,6 +176,8 @@ Result<Selection> Store::select(const std::vector<std::string>& globs) const {
     if (files && is_named_settings_file(os::name_of(path), globs)) {
       const SlotId id = slot_of_file(os::name_of(path));
       listing.slots.insert(std::ranges::upper_bound(listing.slots, id.name, {}, &SlotId::name), id);
+    } else if (globs.empty() || (files && matches_any_glob(globs, os::name_of(path)))) {
+      selection.skipped.push_back(path);
     }
   }
   for (const SlotId& id : listing.slots) {

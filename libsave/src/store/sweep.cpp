@@ -64,10 +64,28 @@ class Sweep {
     }
   }
 
+  Result<void> check_first_change(const SweptSlot& each) const {
+    if (!options_.once_for_each_slot || options_.run.empty()) {
+      return {};
+    }
+    // The mark alone rules out most slots, and saves reading their backups.
+    SAVE_TRY(mark, target_.mark_of(each.slot.id()));
+    SAVE_TRY(last, mark.ends_with(' ' + options_.run) ? each.slot.last_run(*each.read)
+                                                      : std::optional<RunRecord>());
+    if (last && last->run == options_.run) {
+      return hinted(fail(ErrorCode::Refused,
+                         "{}: the run {} has already changed it, so it was not changed again",
+                         each.slot.location(), options_.run),
+                    Remedy::NameNewRun);
+    }
+    return {};
+  }
+
   Result<SlotWrite> write_for(const SweptSlot& each, ReadAhead ahead) const {
     const Bundle& next = *each.plan.write;
     if (!options_.destination) {
       SAVE_CHECK(each.read);
+      SAVE_CHECK(check_first_change(each));
       SAVE_TRY(stored, target_.stored_form(next, false));
       SlotWrite write{each.slot.id(), std::move(stored), *each.read};
       return each.plan.read_is_sound ? write : each.slot.keeping_sound_backup(std::move(write));

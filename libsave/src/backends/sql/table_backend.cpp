@@ -213,9 +213,10 @@ Result<Column> TableBackend::column_named(const std::vector<Column>& columns,
       names.push_back(column.name);
     }
   }
-  return fail(ErrorCode::NotFound,
-              R"(the table "{}" has no column "{}"; it has {}. Name one with {}=)", table_name_,
-              name, listed(names), option);
+  return fail(
+      ErrorCode::NotFound,
+      R"(the table "{}" has no column "{}"; it has {}. Add &{}=NAME to the location, and put it in quotes)",
+      table_name_, name, listed(names), option);
 }
 
 Error TableBackend::no_table() {
@@ -228,7 +229,7 @@ Error TableBackend::no_table() {
                       [&](const Row& row) { tables.emplace_back(*row[0]); }));
   std::erase(tables, kExtrasTable);
   return fail(ErrorCode::NotFound, "no table \"{}\"; it has {}", table_name_,
-              tables.empty() ? "no tables" : listed(tables) + ". Name one with ?table=");
+              tables.empty() ? "no tables" : listed(tables) + ". Add ?table=NAME to the location");
 }
 
 Result<void> TableBackend::create_tables(const RecordChange& change) {

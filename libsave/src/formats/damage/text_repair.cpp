@@ -77,7 +77,7 @@ std::optional<Bytes> repair_text(const TextGrammar& grammar, const Bytes& bytes,
   }
   notes.fixes.push_back(kept->last_list.empty()
                             ? "kept the complete top-level members"
-                            : fmt::format("kept everything up to and including the first {} of {}",
+                            : fmt::format("kept {} of {}, and everything before that list",
                                           counted(kept->items, "item"), kept->last_list));
   if (std::string_view part = trimmed(std::string_view(text).substr(kept->kept));
       !part.empty() && part != ",") {

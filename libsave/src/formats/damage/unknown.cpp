@@ -22,11 +22,12 @@ constexpr std::size_t kJudgedStart = 4096;
 
 // Some of these signatures are short enough to occur by chance, so they are only used to describe a
 // file that no reader or wrapper accepted.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kFamiliarStarts{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kFamiliarStarts{{
     {"\x04\x08", "Ruby's Marshal, which RPG Maker XP and VX use"},
     {"\x80\x02", "a Python pickle"},
     {"\x80\x04\x95", "a Python pickle"},
     {"\x80\x05\x95", "a Python pickle"},
+    {std::string_view("\x0A\0\0", 3), "Minecraft's NBT"},
     {"\xAC\xED", "Java's serialization"},
     {"\xFD"
      "7zXZ",

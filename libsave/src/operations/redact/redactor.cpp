@@ -125,7 +125,10 @@ Result<void> Redactor::check_paths() const {
   if (missed == state_->given.end()) {
     return {};
   }
-  return fail(ErrorCode::NotFound, "the private path {} matches nothing in any save", missed->text);
+  return fail(ErrorCode::NotFound,
+              "the private path {} matches nothing in any save. A path starts at the top of the "
+              "save, and **.NAME matches a name at any depth",
+              missed->text);
 }
 
 Result<RedactedSave> Redactor::copy(const Document& document) {

@@ -12,6 +12,7 @@
 #include "project/steps/skipped_values.hpp"
 #include "project/steps/value_ops.hpp"
 #include "tree/edit/editor.hpp"
+#include "tree/edit/nil.hpp"
 
 namespace save {
 namespace {
@@ -230,7 +231,7 @@ class OpRun {
   Result<void> add_defaults(Editor& editor, const Op& op) {
     SAVE_TRY(targets, editor.targets(editor.top(), op.path, keep_));
     for (const Target& target : targets) {
-      if (!target.existing) {
+      if (!target.existing && !is_nil_element(target.parent)) {
         editor.assign(target, compact(op.argument));
         mark_spare(target.path, op.argument);
       }

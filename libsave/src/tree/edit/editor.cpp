@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "os/memory.hpp"
+#include "tree/edit/nil.hpp"
 
 namespace save {
 namespace {
@@ -72,6 +73,7 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
     return nothing_at(path, parents.miss);
   }
   const Path whole = joined(start.path, above);
+  const bool has_wildcard = std::ranges::any_of(above, &PathSegment::is_wildcard);
   std::string miss;
   for (Match& parent : parents.found) {
     SAVE_TRY(container, open_for(nested_, parent.value, last));
@@ -79,7 +81,10 @@ Result<std::vector<Target>> Editor::targets(const Match& start, PathView path, K
     if (!child) {
       return fail(child.error().code, "{} {}", describe(whole), child.error().message);
     }
-
+    // A wildcard skips a null item, since a new member would turn it into an object.
+    if (!*child && has_wildcard && is_nil_element(container)) {
+      continue;
+    }
     if (*child || can_create(container, last)) {
       parent.path.push_back(last);
       const bool in_list = picks_item(container, last);

@@ -10,6 +10,7 @@
 #include "base/utf8.hpp"
 #include "formats/syntax/xml/xml_compose.hpp"
 #include "formats/syntax/xml/xml_prolog.hpp"
+#include "tree/edit/nil.hpp"
 #include "tree/json/json_reader.hpp"
 
 namespace save {
@@ -111,12 +112,9 @@ class XmlWriter {
     return {};
   }
 
-  // An element that is marked as nil loads as null, whatever it holds.
   void unmark_nil(Value element) {
     for (const Value member : element) {
-      if (xml_type(member) == XmlType::Attribute && member.name().ends_with(":nil") &&
-          (member.text() == "true" || member.text() == "1") &&
-          unmarked_.insert(member.id()).second) {
+      if (marks_nil(member) && unmarked_.insert(member.id()).second) {
         remove(member);
       }
     }
