@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "commands.hpp"
 #include "render/advice.hpp"
 #include "slot_loop.hpp"
@@ -106,22 +109,25 @@ class Converter {
     const bool keeps_source =
         options_.move && context_.loader.must_keep_as_settings(loop_.store(), slot, bundle,
                                                                document ? document->format() : "");
-    return SlotLoop::Plan{[&, document, keeps_source](const auto& written) -> Outcome {
-                            if (document) {
-                              note_document(*document);
+    // The plan keeps only what it prints, since a document is slow to free on another thread.
+    std::vector<save::Finding> warnings;
+    StoreSummary::Versions versions;
+    if (document) {
+      std::ranges::copy_if(
+          document->findings(), std::back_inserter(warnings),
+          [](const auto& each) { return each.severity == save::Severity::Warning; });
+      versions = StoreSummary::versions_of(*document);
+    }
+    return SlotLoop::Plan{[&, warnings = std::move(warnings), versions = std::move(versions),
+                           keeps_source](const auto& written) -> Outcome {
+                            if (!warnings.empty()) {
+                              context_.printer.announce(slot.location(), warnings);
                             }
+                            loop_.summary().add_versions(versions);
                             return written ? finish(slot, place, bundle, **written, keeps_source)
                                            : written.error();
                           },
                           bundle};
-  }
-
-  void note_document(const save::Document& document) {
-    std::vector<save::Finding> warnings(document.findings().begin(), document.findings().end());
-    std::erase_if(warnings,
-                  [](const auto& each) { return each.severity != save::Severity::Warning; });
-    context_.printer.announce(document.name(), warnings);
-    loop_.summary().add_versions(StoreSummary::versions_of(document));
   }
 
   Outcome finish(const save::Slot& slot, const save::Slot& place, const save::Bundle& bundle,

@@ -239,7 +239,7 @@ TEST_CASE("convert changes a type only where the value stays the same") {
 TEST_CASE("a strict map and a remove of something empty refuse anything else") {
   const std::string map = R"({"op":"map","path":"[*]","values":{"0":"common"},"strict":true})";
   CHECK(stepped("[0]", map) == R"(["common"])");
-  CHECK_CONTAINS(stepped("[0,2]", map), "it found 2, which is not one of");
+  CHECK_CONTAINS(stepped("[0,2]", map), "it found 2, which is not among");
   const std::string remove = R"({"op":"remove","path":"a","ifEmpty":true})";
   CHECK(stepped(R"({"a":{},"b":1})", remove) == R"({"b":1})");
   CHECK_CONTAINS(stepped(R"({"a":{"mod":0}})", remove), R"(not empty, but holds {"mod":0})");
