@@ -18,7 +18,9 @@ save::Result<save::DiffOptions::Key> key_of(const std::string& text) {
     key.members.push_back(text.substr(at, end - at));
     at = end;
   }
-  if (key.members.empty() || std::ranges::count(key.members, "") > 0 || text.ends_with(']')) {
+  // In items[id=axe], the equals sign belongs to the path.
+  const bool is_in_selector = text.find(']', equals) < text.find('[', equals);
+  if (key.members.empty() || std::ranges::count(key.members, "") > 0 || is_in_selector) {
     return wrong_option("--key takes PATH=MEMBER, as in items=instanceId or tiles=x,y, and not " +
                         text);
   }

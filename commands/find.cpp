@@ -92,11 +92,12 @@ Outcome run_find(Context& context, const FindOptions& options) {
   for (const std::string& location : options.saves) {
     worst = std::max(worst, context.failures.exit_code(location, search(location)));
   }
-  if (where.is_given() && !has_found && worst == Exit::Done && !context.options.json) {
+  SAVE_TRY(exit, where.finish(context, std::max(worst, has_found ? Exit::Done : Exit::No)));
+  if (where.has_run() && exit == Exit::No && !context.options.json) {
     context.printer.note(
         "no save meets the condition. A misspelt path is nil, so check yours with savetool get");
   }
-  return where.finish(context, std::max(worst, has_found ? Exit::Done : Exit::No));
+  return exit;
 }
 
 }  // namespace savetool

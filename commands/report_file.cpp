@@ -38,7 +38,9 @@ save::Result<std::optional<save::Bundle>> ReportFile::read_replaceable() const {
                                               : "-o will replace it only with --overwrite";
   // From diff, the exit code of a refusal would mean that the saves differ.
   return save::Error{kind_ == Kind::Diff ? save::ErrorCode::Usage : save::ErrorCode::Refused,
-                     slot_.location() + ": it is not an earlier report, so " + advice};
+                     slot_.location() +
+                         ": it is not an earlier report of a kind that savetool recognises, so " +
+                         advice};
 }
 
 save::Result<ReportFile> ReportFile::open(Context& context, const std::string& file, Kind kind) {

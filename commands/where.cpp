@@ -23,14 +23,14 @@ save::Result<std::optional<SlotLoop::Plan>> Where::leave_out(const save::Documen
             "the condition exceeded its time or memory limit on {} slots in a row", kMostLimits),
         .store_wide = true};
   }
-  const save::Result<bool> fits = condition_ ? condition_->test(document) : true;
-  if (!fits && fits.error().code != save::ErrorCode::NotFound) {
-    limits_in_a_row_ += fits.error().code == save::ErrorCode::Limit ? 1U : 0U;
-    return fits.error();
+  const save::Result<bool> is_met = condition_ ? condition_->test(document) : true;
+  if (!is_met && is_met.error().code != save::ErrorCode::NotFound) {
+    limits_in_a_row_ += is_met.error().code == save::ErrorCode::Limit ? 1U : 0U;
+    return is_met.error();
   }
-  if (!fits) {
+  if (!is_met) {
     return std::optional(SlotLoop::Plan{.finish =
-                                            [this, why = fits.error()](const auto& /*nothing*/) {
+                                            [this, why = is_met.error()](const auto& /*nothing*/) {
                                               first_lack_ = lacking_++ == 0 ? why : first_lack_;
                                               return Exit::Done;
                                             },
@@ -42,7 +42,7 @@ save::Result<std::optional<SlotLoop::Plan>> Where::leave_out(const save::Documen
     has_answer_ = true;
     limits_in_a_row_ = 0;
   }
-  return *fits ? std::nullopt : std::optional(SlotLoop::Plan{.is_selected = false});
+  return *is_met ? std::nullopt : std::optional(SlotLoop::Plan{.is_selected = false});
 }
 
 Outcome Where::finish(const Context& context, Exit exit) const {

@@ -16,6 +16,8 @@ class Where {
   save::Result<void> parse(const std::optional<std::string>& lua,
                            const std::optional<std::string>& section);
   bool is_given() const { return condition_.has_value(); }
+  /// Whether the condition has given an answer for any save.
+  bool has_run() const { return is_given() && has_answer_; }
 
   /// For a planner: the plan for a save that is left out, or none if it is selected. An error means
   /// that this is not known.

@@ -128,6 +128,8 @@ std::string program_page(const CommandTree& tree, const std::string& date) {
   }
   return page + options_of(tree.program) + ".SH ENVIRONMENT\n" +
          entry(bold("SAVETOOL_PASSWORD"), "The password of an encrypted save") +
+         entry(bold("SAVETOOL_MYSQL_PASSWORD") + ", " + bold("SAVETOOL_REDIS_PASSWORD"),
+               "The password of a database server") +
          entry(bold("NO_COLOR"), "If this is set, --color auto prints no colour") +
          entry(bold("COLUMNS"), "The width at which lines are wrapped") +
          exit_codes("each command's page says when") + ".SH SEE ALSO\n" + kSectionFive;

@@ -71,8 +71,9 @@ void add_repair(CommandLine& line) {
       .summary = "Repair a damaged save",
       .usage = "SAVE (-o DEST | --in-place | --dry-run)",
       .about =
-          "It makes only repairs that lose nothing, such as removing stray bytes after the end. If "
-          "the save is cut short, --salvage keeps the complete part and lists what is lost.",
+          "It makes only repairs that lose nothing, such as removing zero bytes or the end of an "
+          "older save from after the data. If the save is cut short, --salvage keeps the complete "
+          "part and lists what is lost.",
       .examples =
           "  savetool repair slot1.json --in-place\n"
           "  savetool repair cut.json --salvage -o rest.json",

@@ -90,7 +90,7 @@ void add_diff(CommandLine& line) {
           "  savetool diff before.json after.json\n"
           "  savetool diff before.zip after.zip --redact -o bug.html\n"
           "  savetool diff old-build.json 'sqlite:saves.db?slot=auto' --migrate",
-      .exit_1 = "the saves differ, even if only by noise, or --migrate was refused",
+      .exit_1 = "the saves differ, even if only by noise",
       .takes = Format | Overwrite | Match | Tick | AllowExec | Jobs,
       .loads_project_first = false};
   line.add(command, run_diff, [&line](CLI::App& app, DiffOptions& options) {

@@ -36,11 +36,12 @@ void add_wipe(CommandLine& line) {
       .usage = "SAVE",
       .about =
           "On a terminal, it lists what it will delete and asks first. In a script, it deletes "
-          "nothing without --yes. This cannot be undone.",
+          "nothing without --yes. This cannot be undone. In a folder, a plain JSON or XML file may "
+          "be settings, so it is deleted only if --match selects it.",
       .examples =
           "  savetool wipe 'sqlite:saves.db?slot=auto' --yes\n"
           "  savetool wipe ~/.config/unity3d/Company/Game --all-local",
-      .exit_1 = "it was not confirmed, or the files may be settings",
+      .exit_1 = "it was not confirmed, or the file that you named does not look like a save",
       .verdict = "deleted",
       .takes = Match};
   line.add(command, run_wipe, [](CLI::App& app, WipeOptions& options) {

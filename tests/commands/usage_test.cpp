@@ -101,6 +101,15 @@ TEST_CASE("an empty or misleading answer comes with its likely cause") {
                  "It has these runs: gift (2 slots)");
 }
 
+TEST_CASE("--key takes a member that ends in an index, but needs a member after a selector") {
+  const Scratch scratch;
+  scratch.write("a.json", R"({"t":[{"p":[1],"n":1},{"p":[2],"n":1}]})");
+  scratch.write("b.json", R"({"t":[{"p":[1],"n":1},{"p":[2],"n":2}]})");
+  CHECK_CONTAINS(scratch.savetool("diff a.json b.json --key 't=p[0]'").out, "t[p[0]=2].n");
+  CHECK_CONTAINS(scratch.savetool("diff a.json b.json --key 't[n=1]'").err,
+                 "--key takes PATH=MEMBER");
+}
+
 TEST_CASE("inspect of an unknown save ends with the command to try next") {
   const Scratch scratch;
   scratch.write("plain.json", "{}");

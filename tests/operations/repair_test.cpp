@@ -25,8 +25,12 @@ TEST_CASE("repair removes zeros and an older tail and nothing that may be data")
     }
     CHECK_CONTAINS(repaired(sound + sound), "refused");
   }
-  CHECK_CONTAINS(repaired(R"({"a":{"x":1}}},"gold":200})"), "a stray closing bracket");
-  CHECK_CONTAINS(repaired(R"({"a":1}],"b":2})"), "a stray closing bracket");
+  for (const std::string stray :
+       {R"({"a":{"x":1}}},"gold":200})", R"({"a":1}],"b":2})", R"({"a":1}},"b":2}})",
+        R"({"o":{"a":1}}},"b":2},"c":3})", R"({"l":[{"a":1}]}]},{"a":2}],"z":1})",
+        "<a><b>1</b></a></a><c>2</c></a>"}) {
+    CHECK_CONTAINS(repaired(stray), "this could also be a stray closing");
+  }
   CHECK_CONTAINS(repaired(R"({"a":1},"b":2})"), "this could also be a stray closing bracket");
   CHECK_CONTAINS(repaired("{\"a\":1}\n{\"a\":2}\n{\"a\""), "refused");
   CHECK_CONTAINS(repaired("{\"a\":1} // note\n ,\"b\":2}"), "a stray closing bracket");

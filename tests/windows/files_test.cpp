@@ -73,7 +73,7 @@ TEST_CASE("windows: a slot whose name Windows cannot give a file stays in its st
   }
   const Run run = scratch.savetool("convert-backend sqlite:s.db out/ --move --overwrite");
   CHECK(run.exit == 1);
-  CHECK_CONTAINS(run.err, "Slot1.json for the same file");
+  CHECK_CONTAINS(run.err, "Slot1.json as the same file");
   CHECK_CONTAINS(run.err, "aux.json: Windows reserves this name for a device");
   CHECK_CONTAINS(run.err, "Windows does not allow :");
   CHECK(scratch.shell("ls out").out == "Slot1.json\n");

@@ -32,8 +32,8 @@ TEST_CASE("windows: wildcards are expanded in files and nowhere else") {
   CHECK(all == "B.SAV\na.sav\ne.sav\n");
   CHECK(scratch.savetool("get 't?o/*' 'list[0]'").out == "1\n");
   CHECK(scratch.savetool("diff 'one/*.sav' --ignore '*'").exit == 0);
-  CHECK_CONTAINS(scratch.savetool("wipe 'one/*' --yes").err, "one/* fits 3 files");
-  CHECK_CONTAINS(scratch.savetool("validate '*.zip'").err, "no file fits *.zip");
+  CHECK_CONTAINS(scratch.savetool("wipe 'one/*' --yes").err, "one/* matches 3 files");
+  CHECK_CONTAINS(scratch.savetool("validate '*.zip'").err, "no file matches *.zip");
 }
 
 TEST_CASE("windows: a hint can be pasted into cmd whatever names the save has") {

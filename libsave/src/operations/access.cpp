@@ -137,8 +137,8 @@ Result<EditedDocument> Document::set(const Address& address, std::string_view js
   }
   const Result<Document> edited = with_edits(*model_, scope, editor);
   if (!edited) {
-    Error error = fail(ErrorCode::Refused, "{}: it cannot take this edit: {}", name(),
-                       edited.error().message);
+    Error error =
+        fail(ErrorCode::Refused, "{}: the edit was refused: {}", name(), edited.error().message);
     error.hints = edited.error().hints;
     return error;
   }

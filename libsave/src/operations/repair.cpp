@@ -57,8 +57,10 @@ class Repairer {
     for (std::size_t i = 0; model.sections_are_files && i < model.sections.size(); ++i) {
       if (const Result<Document> file = model.file(i);
           !file && file.error().code == ErrorCode::Damaged) {
-        return model.locate(i, fail(ErrorCode::Refused, "{}. Repair that file alone, in a folder",
-                                    file.error().message));
+        return model.locate(
+            i, fail(ErrorCode::Refused,
+                    "{}. Repair that file by its own path, after unpacking the save if it is a zip",
+                    file.error().message));
       }
     }
     return {};

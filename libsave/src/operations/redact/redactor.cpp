@@ -177,12 +177,11 @@ Result<SaveDiffReport> Redactor::diff(const Document& before, const Document& af
     report.entries.at(0) = truth.entries[0];
   }
   if (report.has_changes() != truth.has_changes()) {
-    return fail(
-        ErrorCode::Ambiguous,
-        "{} and {} {}, but would not with stand-ins: a rule or a private path treats the two "
-        "differently. Leave out the tolerance or noise rule for private numbers, and use [*] in "
-        "private paths",
-        before.name(), after.name(), truth.has_changes() ? "differ" : "are the same");
+    return fail(ErrorCode::Ambiguous,
+                "{} and {} {}, but with stand-ins the answer would be the opposite: a rule or a "
+                "private path treats the two differently. Leave out the tolerance or noise rule "
+                "for private numbers, and use [*] in private paths",
+                before.name(), after.name(), truth.has_changes() ? "differ" : "are the same");
   }
   std::set<std::string> unread;
   for (const RedactedSide* side : {&first, &second}) {

@@ -128,10 +128,10 @@ class HazardSearch {
       const auto numbers = occurrences(members);
       for (std::size_t i = 0; i < members.size(); ++i) {
         if (numbers[i] == 1) {
-          note("repeated-key",
-               fmt::format(
-                   "\"{}\" appears more than once, and JSON parsers differ on which one they use",
-                   members[i].name()));
+          note(
+              "repeated-key",
+              fmt::format("\"{}\" appears more than once, and readers differ on which one they use",
+                          members[i].name()));
         }
       }
     }

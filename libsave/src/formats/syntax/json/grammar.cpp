@@ -61,9 +61,16 @@ bool may_be_end_of_json(std::string_view rest) {
   return true;
 }
 
+// Stray brackets, however many, leave a rest that starts between two values. The end of an older
+// save usually starts in the middle of one.
+bool starts_between_values(std::string_view rest) {
+  const std::size_t start = rest.find_first_not_of("]} \t\r\n");
+  return start != std::string_view::npos && rest[start] == ',';
+}
+
 // Why the bytes after the document `first` may be data, or nothing.
 std::string_view doubt_about_json_tail(std::string_view first, std::string_view rest) {
-  if (continues_json(first, rest)) {
+  if (continues_json(first, rest) || (starts_between_values(rest) && may_be_end_of_json(rest))) {
     return "this could also be a stray closing bracket";
   }
   const bool has_json_lines =

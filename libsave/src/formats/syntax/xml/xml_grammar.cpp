@@ -53,9 +53,20 @@ bool may_be_end_of_xml(std::string_view first, std::string_view rest) {
          (rest.ends_with(closing) || closing.ends_with(rest));
 }
 
+// Stray closing tags, however many, leave a rest that starts between two elements. The end of an
+// older save usually starts in the middle of one.
+bool starts_between_elements(std::string_view rest) {
+  while (rest.starts_with("</")) {
+    take_until(rest, '>');
+    rest = trimmed(rest);
+  }
+  return rest.starts_with('<');
+}
+
 // Why the bytes after the document `first` may be data, or nothing.
 std::string_view doubt_about_xml_tail(std::string_view first, std::string_view rest) {
-  if (continues_xml(first, rest)) {
+  if (continues_xml(first, rest) ||
+      (starts_between_elements(rest) && may_be_end_of_xml(first, rest))) {
     return "this could also be a stray closing tag";
   }
   if (rest.find('\0') != std::string_view::npos) {
