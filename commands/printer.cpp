@@ -97,9 +97,10 @@ void Printer::warn(const std::string& message) const {
 
 void Printer::note_skipped(const std::string& what) const {
   note(what +
-       (what.ends_with('/')
-            ? ": skipped: this command does not look in subfolders"
-            : ": skipped: it does not look like a save, or another save has the same slot name"));
+       (what.ends_with('/') ? ": skipped: this command does not look in subfolders"
+        : save::os::has_type(what, save::os::FileType::Regular)
+            ? ": skipped: it does not look like a save, or another save has the same slot name"
+            : ": skipped: it cannot hold a save"));
 }
 
 void Printer::announce(const std::string& location, std::span<const save::Finding> findings) const {

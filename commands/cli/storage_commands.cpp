@@ -41,7 +41,7 @@ void add_wipe(CommandLine& line) {
       .examples =
           "  savetool wipe 'sqlite:saves.db?slot=auto' --yes\n"
           "  savetool wipe ~/.config/unity3d/Company/Game --all-local",
-      .exit_1 = "it was not confirmed, or the file that you named does not look like a save",
+      .exit_1 = "the deletion was not confirmed",
       .verdict = "deleted",
       .takes = Match};
   line.add(command, run_wipe, [](CLI::App& app, WipeOptions& options) {

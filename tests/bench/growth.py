@@ -143,7 +143,7 @@ def commands(folder: Path) -> None:
         slowest = max(ratios, key=lambda ratio: ratio.large.cpu)
         notes = [f"no {command}: {reason}" for command, reason in form.refuses.items()]
         if not form.mendable:
-            notes.append("repair has no fixes, and checks a sound save")
+            notes.append("repair has no fixes, and checks an intact save")
         print(f"  {form.name:11}CPU {cpu.cpu:4.1f} {cpu.command:16}memory {memory.memory:4.1f} "
               f"{memory.command:16}{slowest.large.cpu:5.2f} s {slowest.command:16}"
               f"{'; '.join(notes)}".rstrip(), flush=True)
