@@ -105,7 +105,7 @@ TEST_CASE("--key takes a member that ends in an index, but needs a member after 
   const Scratch scratch;
   scratch.write("a.json", R"({"t":[{"p":[1],"n":1},{"p":[2],"n":1}]})");
   scratch.write("b.json", R"({"t":[{"p":[1],"n":1},{"p":[2],"n":2}]})");
-  CHECK_CONTAINS(scratch.savetool("diff a.json b.json --key 't=p[0]'").out, "t[p[0]=2].n");
+  CHECK_CONTAINS(scratch.savetool("diff a.json b.json --key 't=p[0]'").out, "t matched by p[0]");
   CHECK_CONTAINS(scratch.savetool("diff a.json b.json --key 't[n=1]'").err,
                  "--key takes PATH=MEMBER");
 }

@@ -202,7 +202,7 @@ TEST_CASE("a redacted diff fails rather than give another answer") {
   save::Redactor redactor = must(save::Redactor::create({}, {{"lat"}}));
   CHECK(must(redactor.diff(before, after)).has_changes());
   CHECK_CONTAINS(error_of(redactor.diff(before, after, {.tolerances = {{"", 0.0000011}}})),
-                 "are the same, but would not");
+                 "are the same, but with stand-ins");
 }
 
 TEST_CASE("a Steam id after a numbered name and a dot is no fraction") {
