@@ -97,9 +97,13 @@ save::Result<save::Store> Loader::open_selected(std::string_view location) const
   return store;
 }
 
-save::Result<save::Bundle> Loader::read_file(const std::string& path) const {
+save::Result<save::Slot> Loader::open_file(const std::string& path) const {
   SAVE_TRY(store, open(save::os::is_rooted(path) ? path : "./" + path));
-  SAVE_TRY(slot, store.slot());
+  return store.slot();
+}
+
+save::Result<save::Bundle> Loader::read_file(const std::string& path) const {
+  SAVE_TRY(slot, open_file(path));
   return slot.read();
 }
 

@@ -55,7 +55,9 @@ class Loader {
   save::Result<save::Store> open(std::string_view location, bool expect_store = false) const;
   /// The same as open(), but a whole store is an error unless names_slots() holds.
   save::Result<save::Store> open_selected(std::string_view location) const;
-  /// Reads a file and its companions, even if its path looks like another kind of location.
+  /// Opens a file, even if its path looks like another kind of location.
+  save::Result<save::Slot> open_file(const std::string& path) const;
+  /// Reads such a file and its companions.
   save::Result<save::Bundle> read_file(const std::string& path) const;
   /// Reads a file that is not a save, or for `-` the standard input.
   save::Result<std::string> read_text(const std::string& path) const;

@@ -53,9 +53,7 @@ save::Result<save::Slot> place_with_stand_ins(Context& context, const save::Stor
     return destination.slot(hidden);
   }
   SAVE_CHECK(save::os::make_directories(*folder));
-  const std::string path = save::os::join(*folder, hidden);
-  SAVE_TRY(file, context.loader.open(save::os::is_rooted(path) ? path : "./" + path));
-  return file.slot();
+  return context.loader.open_file(save::os::join(*folder, hidden));
 }
 
 Outcome write_redacted(Context& context, const RedactOptions& options,

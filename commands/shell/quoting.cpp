@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "save/detail/files.hpp"
 #include "save/text.hpp"
 #include "terminal.hpp"
 
@@ -28,13 +29,7 @@ std::string for_posix(std::string_view word) {
 // cmd expands % and ! even inside quotes, and treats \" as a closing quote. Where that matters,
 // every special character of the word is escaped with a caret.
 std::string for_cmd(std::string_view word) {
-  std::string argument = "\"";
-  std::size_t backslashes = 0;
-  for (const char c : word) {
-    argument.append(c == '"' ? backslashes + 1 : 0, '\\') += c;
-    backslashes = c == '\\' ? backslashes + 1 : 0;
-  }
-  argument.append(backslashes, '\\') += '"';
+  std::string argument = save::os::windows_argument(word);
   if (word.find_first_of(word.find('"') == std::string_view::npos ? "%!" : "%!^<>&|()") ==
           std::string_view::npos &&
       std::ranges::count(word, '"') % 2 == 0) {

@@ -113,4 +113,14 @@ std::string windows_name_problem(std::string_view name) {
                                 : "";
 }
 
+std::string windows_argument(std::string_view word) {
+  std::string text = "\"";
+  std::size_t backslashes = 0;
+  for (const char c : word) {
+    text.append(c == '"' ? backslashes + 1 : 0, '\\') += c;
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+  }
+  return text.append(backslashes, '\\') + '"';
+}
+
 }  // namespace save::os

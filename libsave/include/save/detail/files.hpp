@@ -27,6 +27,8 @@ SAVE_API std::string absolute(const std::string& path);
 SAVE_API std::string normal_path(std::string_view path);
 /// Why Windows cannot give a file this name. Empty if it can.
 SAVE_API std::string windows_name_problem(std::string_view name);
+/// The word in double quotes, so that the C runtime of a Windows program reads it back unchanged.
+SAVE_API std::string windows_argument(std::string_view word);
 
 #ifdef _WIN32
 /// Nothing is lost either way, not even half of a surrogate pair in a file's name.

@@ -16,11 +16,11 @@ inline std::uint64_t from_big_endian(std::string_view bytes) {
   return number;
 }
 
-/// Returns the low `size` bytes of `number`, the highest first. `size` is at most 8.
+/// Returns the low `size` bytes of `number`, the highest first.
 inline std::string to_big_endian(std::uint64_t number, std::size_t size) {
-  std::string bytes;
-  while (size-- > 0) {
-    bytes += static_cast<char>(number >> (8 * size));
+  std::string bytes(size, '\0');
+  for (; size > 0; number >>= 8U) {
+    bytes[--size] = static_cast<char>(number);
   }
   return bytes;
 }

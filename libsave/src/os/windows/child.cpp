@@ -58,18 +58,9 @@ Result<std::string> find_program(const Program& program) {
   return fail(ErrorCode::NotFound, "{}: cannot run: No such file or directory", name);
 }
 
-// Quotes an argument so that the child's C runtime parses it back unchanged.
 std::string quoted_argument(const std::string& argument) {
-  if (!argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos) {
-    return argument;
-  }
-  std::string text = "\"";
-  std::size_t backslashes = 0;
-  for (const char c : argument) {
-    text.append(c == '"' ? backslashes + 1 : 0, '\\') += c;
-    backslashes = c == '\\' ? backslashes + 1 : 0;
-  }
-  return text.append(backslashes, '\\') + '"';
+  const bool is_plain = !argument.empty() && argument.find_first_of(" \t\n\"") == std::string::npos;
+  return is_plain ? argument : windows_argument(argument);
 }
 
 std::wstring environment_with(const std::vector<std::string>& added) {
