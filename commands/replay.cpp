@@ -283,8 +283,9 @@ Outcome run_replay(Context& context, const ReplayOptions& options) {
   }
   Replayer replayer(context, options);
   const std::string& first = options.paths.front();
+  // Scripts rely on the JSON report of an error having no location unless a file is written.
   const Exit exit = context.failures.exit_code(
-      first,
+      junit ? first : "",
       with_report_file(
           context, options.report, first, [&] { return replayer.run(); }, replayer.coverage));
   if (replayer.cases.empty()) {

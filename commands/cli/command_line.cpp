@@ -12,7 +12,7 @@ namespace {
 
 // CLI11's own words for these mistakes are hard to understand.
 std::string parse_error_text(const CLI::ParseError& error) {
-  const std::string text = error.what();
+  std::string text = error.what();
   const std::string option = text.substr(0, text.find_first_of(": "));
   if (error.get_name() == "RequiredError") {
     return option + " is missing";

@@ -138,6 +138,7 @@ TEST_CASE("annotations name each failed fixture and each gap, with their text es
   CHECK(gitlab[0]["fingerprint"] != gitlab[1]["fingerprint"]);
 
   CHECK(scratch.savetool("replay saves --annotations github --json").exit == 2);
+  CHECK_CONTAINS(scratch.savetool("replay missing --json").out, R"("location":null)");
   scratch.write("saves/next.json", R"({"v":4})");
   CHECK_CONTAINS(scratch.savetool("replay saves/next.json --bless").err, "raise \"version\"");
   scratch.write("savetool.json", "{\n\"rot\":{}}");

@@ -13,7 +13,7 @@
 namespace save {
 namespace {
 
-constexpr std::string_view kEnding = ".old";
+constexpr std::string_view kBackupEnding = ".old";
 constexpr std::string_view kSetAsideEnding = ".kept";
 
 }  // namespace
@@ -37,7 +37,7 @@ Result<void> FileBackups::keep(const SlotWrite& write) const {
   const std::string prefix = prefix_for(write.next);
   const Bundle& backup = write.sound_backup ? *write.sound_backup : *write.previous;
   const auto path_of = [&](const std::string& part) {
-    return prefix + part + std::string(kEnding);
+    return prefix + part + std::string(kBackupEnding);
   };
   SAVE_TRY(paths, files());
   for (const std::string& path : paths) {
@@ -57,7 +57,7 @@ Result<void> FileBackups::keep(const SlotWrite& write) const {
 
 Result<std::optional<Bundle>> FileBackups::find(const Bundle& current, std::size_t max_size) const {
   SAVE_TRY(paths, files());
-  std::erase_if(paths, [](const std::string& path) { return !path.ends_with(kEnding); });
+  std::erase_if(paths, [](const std::string& path) { return !path.ends_with(kBackupEnding); });
   std::string prefix = prefix_for(current);
   if (current.parts.empty()) {
     // A killed write may leave two backups, so take the newer. The main part has an empty name, so
@@ -65,7 +65,7 @@ Result<std::optional<Bundle>> FileBackups::find(const Bundle& current, std::size
     std::optional<std::int64_t> latest;
     for (const std::string& path : paths) {
       const std::int64_t time = os::time_of_change(path);
-      if (path.size() == prefix.size() + kEnding.size() && (!latest || time > *latest)) {
+      if (path.size() == prefix.size() + kBackupEnding.size() && (!latest || time > *latest)) {
         latest = time;
         prefix = path.substr(0, prefix.size());
       }
@@ -78,8 +78,8 @@ Result<std::optional<Bundle>> FileBackups::find(const Bundle& current, std::size
       if (!bytes) {
         return within(path, conflict());
       }
-      backup.parts.emplace(path.substr(prefix.size(), path.size() - prefix.size() - kEnding.size()),
-                           *bytes);
+      backup.parts.emplace(
+          path.substr(prefix.size(), path.size() - prefix.size() - kBackupEnding.size()), *bytes);
     }
   }
   if (paths.empty() || !backup.parts.empty()) {

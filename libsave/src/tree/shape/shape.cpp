@@ -7,8 +7,8 @@
 
 #include "base/escape.hpp"
 #include "base/hash.hpp"
-#include "tree/compare/meanings.hpp"
 #include "tree/compare/words.hpp"
+#include "tree/edit/nil.hpp"
 #include "tree/shape/object_kinds.hpp"
 
 namespace save {
@@ -26,11 +26,6 @@ bool is_reference(Value value) {
          is_outside_shape(*value.begin());
 }
 
-bool marks_nil(Value first_member) {
-  return first_member.role() == Role::Attribute &&
-         Meanings().of(first_member.name()) == Meaning::Nil;
-}
-
 }  // namespace
 
 Shape::Shape(std::uint8_t its_types) : types(its_types) {}
@@ -41,7 +36,7 @@ const Shape::Member* Shape::member(std::string_view name) const {
 }
 
 std::uint8_t shape_type_of(Value value) {
-  if (value.is_element() && value.takes_members() && (value.empty() || marks_nil(*value.begin()))) {
+  if (value.is_element() && value.takes_members() && (value.empty() || is_nil_element(value))) {
     return Shape::kNull;
   }
   if (is_reference(value)) {
