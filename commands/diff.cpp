@@ -1,5 +1,6 @@
 #include "diff.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <sstream>
 #include <utility>
